@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compute/result.h"
+
+#include <QString>
+
+namespace kindred {
+
+/// `failure` for Qt's strings. Each %1, %2... in `format` is replaced once, so a file name that
+/// holds a percent sign stays as it is.
+template <typename... Text>
+std::unexpected<Error> fail(const char* format, const QString& first, const Text&... rest)
+{
+    return failure(QString::fromUtf8(format).arg(first, rest...).toStdString());
+}
+
+template <typename... Text>
+std::unexpected<Error> misuse(const char* format, const QString& first, const Text&... rest)
+{
+    return usageError(fail(format, first, rest...).error().message);
+}
+
+inline QString messageOf(const Error& error)
+{
+    return QString::fromStdString(error.message);
+}
+
+} // namespace kindred

@@ -1,0 +1,52 @@
+#include "base/files.h"
+
+#include "base/errors.h"
+
+#include <QFileInfo>
+#include <QLocale>
+#include <QSaveFile>
+
+namespace kindred {
+
+Result<QByteArray> readFile(const QString& path, qint64 limit)
+{
+    const QFileInfo info(path);
+    // Opening a pipe would wait for ever.
+    if (info.exists() && !info.isFile()) {
+        return failure("not a regular file");
+    }
+    if (info.size() > limit) {
+        const QLocale english(QLocale::English);
+        return fail("its %1 are over the limit of %2", english.formattedDataSize(info.size()),
+                    english.formattedDataSize(limit));
+    }
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return fail("%1", file.errorString());
+    }
+    QByteArray bytes = file.readAll();
+    if (file.error() != QFile::NoError) {
+        return fail("%1", file.errorString());
+    }
+    return bytes;
+}
+
+Result<> writeFile(const QString& path, const QByteArray& bytes)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
+        return fail("Cannot write %1: %2.", path, file.errorString());
+    }
+    return {};
+}
+
+Result<> checkWritable(const QString& path)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly)) {
+        return fail("Cannot write %1: %2.", path, file.errorString());
+    }
+    return {};
+}
+
+} // namespace kindred

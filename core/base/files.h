@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compute/result.h"
+
+#include <QByteArray>
+#include <QString>
+
+namespace kindred {
+
+/// Reads a regular file of at most `limit` bytes. The error gives the cause without the name.
+Result<QByteArray> readFile(const QString& path, qint64 limit);
+
+/// Replaces the file whole, or leaves it as it was.
+Result<> writeFile(const QString& path, const QByteArray& bytes);
+
+/// Says, before long work starts, why `writeFile` would fail on this path.
+Result<> checkWritable(const QString& path);
+
+} // namespace kindred

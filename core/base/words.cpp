@@ -1,0 +1,66 @@
+#include "base/words.h"
+
+#include "base/errors.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+QString countText(qint64 count)
+{
+    return QLocale(QLocale::English).toString(count);
+}
+
+QString countText(qint64 count, const QString& noun)
+{
+    return u"%1 %2%3"_s.arg(countText(count), noun, count == 1 ? u""_s : u"s"_s);
+}
+
+QString durationText(double seconds)
+{
+    const qint64 minutes = std::llround(seconds / 60);
+    if (seconds < 90) {
+        return u"%1 s"_s.arg(std::llround(std::ceil(seconds)));
+    }
+    return minutes < 90 ? u"%1 min"_s.arg(minutes)
+                        : u"%1 h %2 min"_s.arg(minutes / 60).arg(minutes % 60);
+}
+
+QString percentText(double share)
+{
+    return QString::number(100 * share, 'g', share < 0.995 ? 2 : 3) + u'%';
+}
+
+QString shareText(double share)
+{
+    return share > 0.2 || share <= 0 ? u"about "_s + percentText(share)
+                                     : u"about 1 in "_s + countText(std::llround(1 / share));
+}
+
+Result<double> parsePrior(const QString& text)
+{
+    static const QRegularExpression ratio(
+        uR"(^(?:about )?(\d+) ?(?:in|/) ?(\d+|\d{1,3}(?:,\d{3})+)$)"_s);
+    QString typed = text.simplified().toLower();
+    double share = 0;
+    if (const auto match = ratio.match(typed); match.hasMatch()) {
+        share = match.captured(1).toDouble() / match.captured(2).remove(u',').toDouble();
+    } else {
+        const bool percent = typed.endsWith(u'%');
+        typed.chop(percent ? 1 : 0);
+        share = typed.replace(u',', u'.').toDouble() / (percent ? 100 : 1);
+    }
+    if (share > 0 && share < 1) {
+        return share;
+    }
+    return misuse("The prior is the share of the pool that you want, so it must lie between 0 and "
+                  "1, such as 0.02, 2% or 1 in 50. \"%1\" does not.",
+                  text);
+}
+
+} // namespace kindred

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compute/result.h"
+
+#include <QString>
+
+namespace kindred {
+
+/// "4,210".
+QString countText(qint64 count);
+
+/// "1 image", "4,210 images".
+QString countText(qint64 count, const QString& noun);
+
+/// "45 s", "10 min", "2 h 5 min".
+QString durationText(double seconds);
+
+/// "2.5%", "40%".
+QString percentText(double share);
+
+/// "about 1 in 40", or "about 40%" for a common thing.
+QString shareText(double share);
+
+/// Reads a share in (0, 1) typed as 0.02, 0,02, 2% or 1 in 50.
+Result<double> parsePrior(const QString& text);
+
+} // namespace kindred

@@ -1,0 +1,89 @@
+#include "compute/device.h"
+
+#include "compute/encoders/int16linear.h"
+
+#include <ATen/Parallel.h>
+#include <torch/cuda.h>
+
+#include <format>
+
+namespace kindred {
+namespace {
+
+Precision fastestOnCpu()
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512bf16")) {
+        return Precision::Bf16;
+    }
+    // 512-bit floats already match 256-bit integers.
+    if (Int16Linear::supported() && !__builtin_cpu_supports("avx512f")) {
+        return Precision::Int16;
+    }
+#endif
+    return Precision::Fp32;
+}
+
+} // namespace
+
+Result<Device> chooseDevice(std::string_view name)
+{
+    if (name == "cpu") {
+        return Device::Cpu;
+    }
+    if (name != "auto" && name != "cuda") {
+        return usageError(std::format("Unknown device \"{}\": use auto, cpu or cuda.", name));
+    }
+    if (torch::cuda::is_available()) {
+        return Device::Cuda;
+    }
+    if (name == "cuda") {
+        return failure("No CUDA GPU is available: this machine has none, or Kindred was built on "
+                       "a LibTorch without CUDA. Use --device cpu or auto.");
+    }
+    return Device::Cpu;
+}
+
+Result<Precision> choosePrecision(std::string_view name, Device device)
+{
+    if (name == "auto") {
+        // Every CUDA GPU has fp16, while bf16 needs a recent one.
+        return device == Device::Cuda ? Precision::Fp16 : fastestOnCpu();
+    }
+    if (name == nameOf(Precision::Int16) && (device != Device::Cpu || !Int16Linear::supported())) {
+        return failure("precision=int16 runs only on a CPU with AVX2.");
+    }
+    for (const auto known : {Precision::Fp32, Precision::Bf16, Precision::Fp16, Precision::Int16}) {
+        if (name == nameOf(known)) {
+            return known;
+        }
+    }
+    return usageError(std::format("Unknown precision \"{}\".", name));
+}
+
+std::string_view nameOf(Device device)
+{
+    return device == Device::Cuda ? "cuda" : "cpu";
+}
+
+std::string_view nameOf(Precision precision)
+{
+    switch (precision) {
+    case Precision::Bf16:
+        return "bf16";
+    case Precision::Fp16:
+        return "fp16";
+    case Precision::Int16:
+        return "int16";
+    case Precision::Fp32:
+        break;
+    }
+    return "fp32";
+}
+
+int computeThreads()
+{
+    return at::get_num_threads();
+}
+
+} // namespace kindred

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compute/result.h"
+
+#include <cstdint>
+#include <string_view>
+
+namespace kindred {
+
+enum class Device : std::uint8_t { Cpu, Cuda };
+
+/// The number format of an encoder's matrix products. The residual stream is always fp32.
+enum class Precision : std::uint8_t { Fp32, Bf16, Fp16, Int16 };
+
+/// Resolves "auto", "cpu" or "cuda" against this machine.
+Result<Device> chooseDevice(std::string_view name);
+
+/// Resolves "auto" to the fastest format for `device` on this machine, or checks a named one.
+Result<Precision> choosePrecision(std::string_view name, Device device);
+
+std::string_view nameOf(Device device);
+std::string_view nameOf(Precision precision);
+
+/// The number of threads that numerical work uses.
+int computeThreads();
+
+} // namespace kindred

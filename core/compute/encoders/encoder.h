@@ -1,0 +1,40 @@
+#pragma once
+
+#include "compute/device.h"
+#include "compute/encoders/vitconfig.h"
+#include "compute/result.h"
+#include "compute/rgbimage.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+namespace kindred {
+
+class VitNetwork;
+
+/// Turns images of any size into features.
+class Encoder {
+public:
+    /// Gives image `index`, or nothing to pass it over. Called from several threads at once.
+    using Load = std::function<std::optional<RgbImage>(std::size_t index)>;
+    /// Takes the features of image `index`. Called from several threads at once. A failure ends the work.
+    using Store = std::function<Result<>(std::size_t index, std::span<const float> features)>;
+
+    static Result<Encoder> create(const VitConfig& config, const Weights& weights,
+                                  Precision precision, Device device);
+
+    /// Embeds images 0 to count - 1, roughly in order, on all cores. Blocks until done or stopped.
+    /// On the CPU an image's features do not depend on the other images or the number of threads.
+    Result<> embed(std::size_t count, const Load& load, const Store& store,
+                   const std::stop_token& stop) const;
+
+private:
+    Encoder(std::shared_ptr<const VitNetwork> network, Device device);
+
+    std::shared_ptr<const VitNetwork> m_network;
+    Device m_device;
+};
+
+} // namespace kindred

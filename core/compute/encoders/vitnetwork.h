@@ -1,0 +1,54 @@
+#pragma once
+
+#include "compute/encoders/dense.h"
+#include "compute/encoders/vitconfig.h"
+
+#include <vector>
+
+namespace kindred {
+
+/// The forward pass of ViT and DINOv2, up to the configured block. Any number of threads may call
+/// it at once.
+class VitNetwork {
+public:
+    /// Copies what it needs of `weights`. Throws if one is missing or malformed.
+    VitNetwork(const VitConfig& config, const Weights& weights, Precision precision, Device device);
+
+    /// `pixels` is [N, 3, 224, 224] RGB bytes on any device. Returns [N, featureSize] in fp32.
+    Tensor operator()(const Tensor& pixels) const;
+
+private:
+    class Reader;
+
+    struct Norm {
+        Tensor weight;
+        Tensor bias;
+    };
+
+    struct Block {
+        Norm attentionNorm;
+        Dense queryKeyValue;
+        Dense projection;
+        Norm mlpNorm;
+        Dense expand;
+        Dense contract;
+        bool gated = false;
+    };
+
+    VitNetwork(const VitConfig& config, const Reader& reader);
+    Tensor tokens(const Tensor& pixels) const;
+    Tensor norm(const Tensor& x, const Norm& norm) const;
+    Tensor attend(const Tensor& queryKeyValue, std::int64_t queries) const;
+
+    VitConfig m_config;
+    Precision m_precision;
+    Tensor m_mean;
+    Tensor m_deviation;
+    Dense m_patches;
+    Tensor m_classToken;
+    Tensor m_positions;
+    std::vector<Block> m_blocks;
+    Norm m_finalNorm;
+};
+
+} // namespace kindred

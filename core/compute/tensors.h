@@ -1,0 +1,58 @@
+#pragma once
+
+// The bridge between plain arrays and LibTorch. No header that ui/ or app/ sees may include it.
+
+#include "compute/device.h"
+#include "compute/matrix.h"
+#include "compute/result.h"
+
+#include <ATen/ATen.h>
+
+#include <exception>
+#include <vector>
+
+namespace kindred {
+
+using at::Tensor;
+
+inline at::Device torchDevice(Device device)
+{
+    return {device == Device::Cuda ? at::kCUDA : at::kCPU};
+}
+
+/// On the CPU the tensor shares the matrix's memory: it must not be written or outlive it.
+inline Tensor viewOf(const Matrix& matrix, Device device = Device::Cpu)
+{
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): LibTorch has no read-only view.
+    auto* data = const_cast<float*>(matrix.values.data());
+    return at::from_blob(data, {matrix.rows, matrix.cols}, at::kFloat).to(torchDevice(device));
+}
+
+inline std::vector<float> toVector(const Tensor& tensor)
+{
+    const Tensor flat = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
+    const std::span values(flat.const_data_ptr<float>(), flat.numel());
+    return {values.begin(), values.end()};
+}
+
+/// A vector becomes one row.
+inline Matrix toMatrix(const Tensor& tensor)
+{
+    const Tensor table = at::atleast_2d(tensor);
+    return {table.size(0), table.size(1), toVector(table)};
+}
+
+/// Calls a function that returns a Result, and turns what LibTorch or FAISS throws into an Error.
+template <typename Function>
+auto guarded(const Function& function) -> decltype(function())
+{
+    try {
+        return function();
+    } catch (const c10::Error& error) {
+        return failure(error.what_without_backtrace());
+    } catch (const std::exception& error) {
+        return failure(error.what());
+    }
+}
+
+} // namespace kindred

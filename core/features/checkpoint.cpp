@@ -1,0 +1,142 @@
+#include "features/checkpoint.h"
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/locations.h"
+#include "features/download.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QLockFile>
+#include <QRegularExpression>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qint64 kMaxConfigBytes = 16 << 20;
+constexpr auto kConfigFile = "config.json"_L1;
+constexpr auto kWeightsFile = "model.safetensors"_L1;
+
+Result<VitConfig> readConfig(const QString& path)
+{
+    const auto bytes = readFile(path, kMaxConfigBytes);
+    if (!bytes) {
+        return fail("Cannot read %1: %2.", path, messageOf(bytes.error()));
+    }
+    const QJsonObject json = QJsonDocument::fromJson(*bytes).object();
+    const QString type = json["model_type"_L1].toString();
+    if (type != "vit"_L1 && type != "dinov2"_L1) {
+        return fail("%1 has model_type \"%2\". Kindred runs vit and dinov2 models.", path, type);
+    }
+    const bool dino = type == "dinov2"_L1;
+    const int depth = json["num_hidden_layers"_L1].toInt();
+    const VitConfig config{.family = dino ? VitFamily::Dinov2 : VitFamily::Vit,
+                           .width = json["hidden_size"_L1].toInt(),
+                           .depth = depth,
+                           .heads = json["num_attention_heads"_L1].toInt(),
+                           .patchSize = json["patch_size"_L1].toInt(),
+                           .normEpsilon = json["layer_norm_eps"_L1].toDouble(dino ? 1e-6 : 1e-12),
+                           .block = depth};
+    if (std::min({config.width, depth, config.heads, config.patchSize}) <= 0 ||
+        config.width % config.heads != 0 || kEncoderInputSize % config.patchSize != 0 ||
+        json["hidden_act"_L1].toString(u"gelu"_s) != "gelu"_L1) {
+        return fail("%1 describes a model that Kindred cannot run: it needs GELU, a width that its "
+                    "heads divide and a patch size that divides 224.",
+                    path);
+    }
+    return config;
+}
+
+Result<Checkpoint> inFolder(const QDir& folder, const Job& job)
+{
+    const auto config = readConfig(folder.filePath(kConfigFile));
+    if (!config) {
+        return passOn(config);
+    }
+    const QString weights = folder.filePath(kWeightsFile);
+    return sha256Of(weights, job).transform(
+        [&](const QByteArray& hash) { return Checkpoint{weights, hash, *config}; });
+}
+
+Result<QByteArray> fetch(const QString& name, const QString& target, const QByteArray& sha256,
+                         const Job& job)
+{
+    QString hub = qEnvironmentVariable("HF_ENDPOINT");
+    if (hub.isEmpty()) {
+        hub = u"https://huggingface.co"_s;
+    }
+    const QUrl url(joinPath(hub, name + u"/resolve/main/"_s + QFileInfo(target).fileName()));
+    auto hash = download({url, target, sha256, qgetenv("HF_TOKEN"), name}, job);
+    if (!hash && hash.error().kind == Error::Kind::Failed) {
+        hash.error().message += " Try again to resume, or name a folder with config.json and "
+                                "model.safetensors as the encoder.";
+    }
+    return hash;
+}
+
+/// The weights' hash and size, written once a download is whole, so that later runs need not hash
+/// them again.
+QByteArray receiptFor(const QString& weights, const QByteArray& hash)
+{
+    return hash + ' ' + QByteArray::number(QFileInfo(weights).size());
+}
+
+Result<Checkpoint> fromHub(const QString& name, const QByteArray& sha256, const Job& job)
+{
+    const QDir folder(cacheFolder() + u"/models/"_s + name);
+    if (!folder.mkpath(u"."_s)) {
+        return fail("Cannot create %1. Set KINDRED_CACHE to a folder of your own.", folder.path());
+    }
+    QLockFile lock(folder.filePath(u"lock"_s));
+    lock.setStaleLockTime(0);
+    while (!lock.tryLock(100) && lock.error() == QLockFile::LockFailedError) {
+        job.report({u"Waiting for another Kindred to download "_s + name});
+        if (job.stop.stop_requested()) {
+            return stopped();
+        }
+    }
+
+    const QString configPath = folder.filePath(kConfigFile);
+    if (!readConfig(configPath)) {
+        if (const auto fetched = fetch(name, configPath, {}, job); !fetched) {
+            return passOn(fetched);
+        }
+    }
+    const auto config = readConfig(configPath);
+    if (!config) {
+        return passOn(config);
+    }
+
+    const QString weights = folder.filePath(kWeightsFile);
+    const QString receiptPath = folder.filePath(u"receipt"_s);
+    const QByteArray receipt = readFile(receiptPath, kMaxConfigBytes).value_or(QByteArray());
+    if (const QByteArray hash = receipt.split(' ').first();
+        receipt == receiptFor(weights, hash) && (sha256.isEmpty() || hash == sha256)) {
+        return Checkpoint{weights, hash, *config};
+    }
+    const auto hash = fetch(name, weights, sha256, job);
+    if (!hash) {
+        return passOn(hash);
+    }
+    return writeFile(receiptPath, receiptFor(weights, *hash)).transform([&] {
+        return Checkpoint{weights, *hash, *config};
+    });
+}
+
+} // namespace
+
+bool isCheckpointSource(const QString& source)
+{
+    static const QRegularExpression hubName(uR"(^\w[\w.-]*/\w[\w.-]*$)"_s);
+    return QFileInfo(source).isDir() || hubName.match(source).hasMatch();
+}
+
+Result<Checkpoint> findCheckpoint(const QString& source, const QByteArray& sha256, const Job& job)
+{
+    return QFileInfo(source).isDir() ? inFolder(source, job) : fromHub(source, sha256, job);
+}
+
+} // namespace kindred

@@ -1,0 +1,198 @@
+#include "features/download.h"
+
+#include "base/errors.h"
+
+#include <QCryptographicHash>
+#include <QElapsedTimer>
+#include <QEventLoop>
+#include <QFile>
+#include <QNetworkAccessManager>
+#include <QNetworkProxyFactory>
+#include <QNetworkReply>
+#include <QRegularExpression>
+
+#include <memory>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kMaxRedirects = 10;
+constexpr std::chrono::seconds kSilenceLimit{60};
+constexpr int kOk = 200;
+constexpr int kPartial = 206;
+constexpr int kRangePastEnd = 416;
+
+int statusOf(const QNetworkReply& reply)
+{
+    return reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+}
+
+QUrl redirectOf(const QNetworkReply& reply)
+{
+    return reply.attribute(QNetworkRequest::RedirectionTargetAttribute).toUrl();
+}
+
+/// The hub names a large file's SHA-256 when it redirects. A mirror that serves the file itself
+/// gives it as the ETag, while the ETag of the hub's storage host is some other hash.
+QByteArray namedChecksum(const QNetworkReply& reply, bool fromHub)
+{
+    static const QRegularExpression sha256(u"\\b[0-9a-f]{64}\\b"_s);
+    QByteArray tag = reply.rawHeader("X-Linked-Etag");
+    if (tag.isEmpty() && fromHub && redirectOf(reply).isEmpty()) {
+        tag = reply.rawHeader("ETag");
+    }
+    return sha256.match(QString::fromLatin1(tag)).captured().toLatin1();
+}
+
+QString causeOf(const QNetworkReply& reply)
+{
+    switch (const int status = statusOf(reply)) {
+    case 401:
+    case 403:
+        return u"the server refused access (HTTP %1); check the name, and set HF_TOKEN if the "
+               "model is private"_s.arg(status);
+    case 404:
+        return u"the server has no such file (HTTP 404)"_s;
+    case 429:
+        return u"the server asks for fewer requests (HTTP 429); try again later"_s;
+    default:
+        return status >= 400 ? u"the server answered HTTP %1"_s.arg(status) : reply.errorString();
+    }
+}
+
+/// Waits for one request to end, appending a successful answer's body to `part`.
+Result<> receive(QNetworkReply& reply, QFile& part, const QString& title, const Job& job)
+{
+    Result<> written;
+    QElapsedTimer clock;
+    clock.start();
+    qint64 received = 0;
+    QObject::connect(&reply, &QNetworkReply::readyRead, [&] {
+        const QByteArray bytes = reply.readAll();
+        const int status = statusOf(reply);
+        if (status != kOk && status != kPartial) {
+            return;
+        }
+        // A server that ignores ranges sends the file from its start.
+        const bool placed = received > 0 || status == kPartial || part.resize(0);
+        if (!placed || part.write(bytes) != bytes.size()) {
+            written = fail("Cannot write %1: %2.", part.fileName(), part.errorString());
+            reply.abort();
+            return;
+        }
+        received += bytes.size();
+        const qint64 length = reply.header(QNetworkRequest::ContentLengthHeader).toLongLong();
+        job.report({u"Downloading "_s + title, part.size(),
+                    length > 0 ? part.size() - received + length : 0, Progress::Unit::Bytes,
+                    1000.0 * static_cast<double>(received) /
+                        static_cast<double>(clock.elapsed() + 1)});
+    });
+    QEventLoop loop;
+    QObject::connect(&reply, &QNetworkReply::finished, &loop, &QEventLoop::quit);
+    const std::stop_callback onStop(job.stop, [&reply] {
+        QMetaObject::invokeMethod(&reply, &QNetworkReply::abort, Qt::QueuedConnection);
+    });
+    loop.exec();
+    reply.disconnect();
+    return job.stop.stop_requested() ? stopped() : written;
+}
+
+/// Completes `part`. Returns the checksum that the server named, if any.
+Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job)
+{
+    QNetworkProxyFactory::setUseSystemConfiguration(true);
+    QNetworkAccessManager network;
+    QByteArray checksum;
+    QUrl url = request.url;
+    const auto origin = QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment;
+    for (int hop = 0; hop <= kMaxRedirects; ++hop) {
+        const bool fromHub = url.matches(request.url, origin);
+        QNetworkRequest get(url);
+        get.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
+                         QNetworkRequest::ManualRedirectPolicy);
+        get.setTransferTimeout(kSilenceLimit);
+        get.setRawHeader("Accept-Encoding", "identity");
+        if (part.size() > 0) {
+            get.setRawHeader("Range", "bytes=" + QByteArray::number(part.size()) + '-');
+        }
+        if (fromHub && !request.token.isEmpty()) {
+            get.setRawHeader("Authorization", "Bearer " + request.token);
+        }
+        const std::unique_ptr<QNetworkReply> reply(network.get(get));
+        if (const auto done = receive(*reply, part, request.title, job); !done) {
+            return passOn(done);
+        }
+        if (checksum.isEmpty()) {
+            checksum = namedChecksum(*reply, fromHub);
+        }
+        if (statusOf(*reply) == kRangePastEnd && part.resize(0)) {
+            continue;
+        }
+        if (reply->error() != QNetworkReply::NoError) {
+            return fail("Could not download %1: %2.", request.url.toDisplayString(), causeOf(*reply));
+        }
+        if (redirectOf(*reply).isEmpty()) {
+            return checksum;
+        }
+        url = url.resolved(redirectOf(*reply));
+        if (url.scheme() != "https"_L1 && url.scheme() != request.url.scheme()) {
+            break;
+        }
+    }
+    return fail("Could not download %1: its redirects are endless or unsafe.",
+                request.url.toDisplayString());
+}
+
+} // namespace
+
+Result<QByteArray> download(const Download& request, const Job& job)
+{
+    QFile part(request.target + u".part"_s);
+    if (!part.open(QIODevice::Append | QIODevice::Unbuffered)) {
+        return fail("Cannot write %1: %2.", part.fileName(), part.errorString());
+    }
+    job.report({u"Downloading "_s + request.title});
+    const auto named = transfer(request, part, job);
+    part.close();
+    if (!named) {
+        return named;
+    }
+    const QByteArray expected = request.sha256.isEmpty() ? *named : request.sha256;
+    auto actual = sha256Of(part.fileName(), job);
+    if (!actual) {
+        return actual;
+    }
+    if (!expected.isEmpty() && *actual != expected) {
+        part.remove();
+        return fail("The download of %1 has the wrong checksum and was discarded.",
+                    request.url.toDisplayString());
+    }
+    QFile::remove(request.target);
+    if (!part.rename(request.target)) {
+        return fail("Cannot write %1: %2.", request.target, part.errorString());
+    }
+    return actual;
+}
+
+Result<QByteArray> sha256Of(const QString& path, const Job& job)
+{
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    if (file.open(QIODevice::ReadOnly)) {
+        while (!file.atEnd() && file.error() == QFile::NoError) {
+            if (job.stop.stop_requested()) {
+                return stopped();
+            }
+            hash.addData(file.read(1 << 20));
+            job.report({u"Checking the weights"_s, file.pos(), file.size(), Progress::Unit::Bytes});
+        }
+    }
+    if (file.error() != QFile::NoError) {
+        return fail("Cannot read %1: %2.", path, file.errorString());
+    }
+    return hash.result().toHex();
+}
+
+} // namespace kindred

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/device.h"
+#include "compute/methods/options.h"
+#include "features/checkpoint.h"
+
+#include <QStringList>
+
+namespace kindred {
+
+/// The encoder that a user asked for.
+struct EncoderChoice {
+    /// One of `encoderNames()`, a Hugging Face name or a folder.
+    QString name = QStringLiteral("dinov2-small");
+    /// Values for `encoderOptions()`.
+    Settings settings{};
+    Device device = Device::Cpu;
+
+    bool operator==(const EncoderChoice&) const = default;
+};
+
+/// A choice with everything worked out, and its weights on this machine.
+struct ResolvedEncoder {
+    Checkpoint checkpoint;
+    Precision precision = Precision::Fp32;
+    Device device = Device::Cpu;
+
+    /// Names all that decides an image's features, apart from the image.
+    QString cacheKey() const;
+};
+
+QStringList encoderNames();
+const std::vector<OptionSpec>& encoderOptions();
+
+/// Finds the mistakes that show without the weights.
+Result<> checkEncoder(const EncoderChoice& choice);
+
+/// Downloads the weights if need be.
+Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& job);
+
+} // namespace kindred

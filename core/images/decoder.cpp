@@ -1,0 +1,128 @@
+#include "images/decoder.h"
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/words.h"
+
+#include <QColorSpace>
+
+#include <vips/vips8>
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <shared_mutex>
+
+namespace kindred {
+namespace {
+
+using vips::VImage;
+
+constexpr qint64 kMaxFileBytes = 1LL << 30;
+constexpr qint64 kMaxPixels = 500'000'000;
+constexpr double kBackground = 128;
+
+void startVips()
+{
+    static std::once_flag once;
+    std::call_once(once, [] {
+        // Failures come back as reasons, so libvips's own warnings would only clutter a terminal.
+        g_log_set_handler(
+            "VIPS", G_LOG_LEVEL_WARNING, [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {},
+            nullptr);
+        if (vips_init("kindred") != 0) {
+            vips_error_exit(nullptr);
+        }
+        // Callers already decode one image on each core, and never the same one twice.
+        vips_concurrency_set(1);
+        vips_cache_set_max(0);
+    });
+}
+
+/// Most profiles only say sRGB, and converting those would cost time and add rounding.
+bool hasOtherProfile(const VImage& image)
+{
+    if (image.get_typeof(VIPS_META_ICC_NAME) == 0) {
+        return false;
+    }
+    std::size_t size = 0;
+    const auto* profile = static_cast<const char*>(image.get_blob(VIPS_META_ICC_NAME, &size));
+    return QColorSpace::fromIccProfile({profile, static_cast<qsizetype>(size)}) != QColorSpace::SRgb;
+}
+
+VImage shrunk(const QByteArray& bytes, const VImage& header, int longest, Shrink shrink)
+{
+    vips::VOption* options = VImage::option()->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
+    int width = longest;
+    if (shrink == Shrink::EachSide) {
+        const bool turned = vips_image_get_orientation_swap(header.get_image()) != 0;
+        width = std::min(longest, turned ? header.height() : header.width());
+        options->set("height", std::min(longest, turned ? header.width() : header.height()))
+            ->set("size", VIPS_SIZE_FORCE);
+    } else {
+        options->set("size", VIPS_SIZE_DOWN);
+    }
+    if (hasOtherProfile(header)) {
+        options->set("output_profile", "srgb");
+    }
+    const vips::VSource source = vips::VSource::new_from_memory(bytes.data(), bytes.size());
+    // The loader gets its own copy of the setting: thumbnail does not pass it on to every one.
+    return VImage::thumbnail_source(source, width,
+                                    options->set("option_string", "fail_on=truncated"));
+}
+
+Result<RgbImage> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrink)
+{
+    const vips::VSource source = vips::VSource::new_from_memory(bytes.data(), bytes.size());
+    if (vips_foreign_find_load_source(source.get_source()) == nullptr &&
+        vips_foreign_find_load_buffer(bytes.data(), bytes.size()) == nullptr) {
+        return failure("not an image in a known format");
+    }
+    const VImage header = VImage::new_from_source(source, "");
+    if (const qint64 pixels = qint64{header.width()} * header.height(); pixels > kMaxPixels) {
+        return fail("its %1 pixels are over the limit of %2", countText(pixels),
+                    countText(kMaxPixels));
+    }
+    VImage image = shrunk(bytes, header, longest, shrink).colourspace(VIPS_INTERPRETATION_sRGB);
+    if (image.has_alpha()) {
+        image = image.flatten(VImage::option()->set("background", std::vector{kBackground}));
+    }
+    image = image.extract_band(0, VImage::option()->set("n", 3)).cast(VIPS_FORMAT_UCHAR);
+    std::size_t size = 0;
+    const std::unique_ptr<void, decltype(&g_free)> memory(image.write_to_memory(&size), g_free);
+    const auto* first = static_cast<const std::uint8_t*>(memory.get());
+    return RgbImage{image.width(), image.height(), {first, first + size}};
+}
+
+} // namespace
+
+Result<QByteArray> readImageFile(const QString& path)
+{
+    return readFile(path, kMaxFileBytes);
+}
+
+Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink)
+{
+    if (bytes.isEmpty()) {
+        return failure("the file is empty");
+    }
+    startVips();
+    // All threads write libvips's errors to one buffer. A file that fails is therefore decoded
+    // again alone, so that the reason is its own.
+    static std::shared_mutex errorBuffer;
+    try {
+        const std::shared_lock together(errorBuffer);
+        return decodeOrThrow(bytes, longest, shrink);
+    } catch (const vips::VError&) {
+        const std::scoped_lock alone(errorBuffer);
+        vips_error_clear();
+        try {
+            return decodeOrThrow(bytes, longest, shrink);
+        } catch (const vips::VError& error) {
+            const QString first = QString::fromUtf8(error.what()).section(u'\n', 0, 0);
+            return fail("damaged or unsupported image (%1)", first.simplified());
+        }
+    }
+}
+
+} // namespace kindred

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "compute/result.h"
+#include "compute/rgbimage.h"
+
+#include <QByteArray>
+#include <QString>
+
+#include <cstdint>
+
+namespace kindred {
+
+enum class Shrink : std::uint8_t {
+    KeepShape, ///< For people to look at.
+    EachSide,  ///< For an encoder, which squashes the image anyway.
+};
+
+/// Reads an image file's bytes. The error is a short reason without the file's name.
+Result<QByteArray> readImageFile(const QString& path);
+
+/// The one decoder. Gives upright sRGB with no side longer than `longest`; smaller images keep
+/// their size. Transparent parts lie on mid-grey, where both black and white drawings show. The
+/// error is a short reason without the file's name. Safe on any thread.
+Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink);
+
+} // namespace kindred

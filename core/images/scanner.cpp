@@ -1,0 +1,107 @@
+#include "images/scanner.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+
+#include <QDirListing>
+#include <QElapsedTimer>
+#include <QFileInfo>
+#include <QSet>
+
+#include <algorithm>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qint64 kBatchMilliseconds = 200;
+
+/// Folders end in a slash, which also sorts them where their files' full paths belong.
+QStringList sortedEntries(const QString& folder, const std::stop_token& stop)
+{
+    QStringList entries;
+    for (const auto& entry : QDirListing(folder)) {
+        if (stop.stop_requested()) {
+            break;
+        }
+        if (entry.isDir()) {
+            if (entry.fileName() != "__MACOSX"_L1) {
+                entries << joinPath(folder, entry.fileName()) + u'/';
+            }
+        } else if (imageSuffixes().contains(entry.suffix().toLower())) {
+            entries << joinPath(folder, entry.fileName());
+        }
+    }
+    entries.sort();
+    return entries;
+}
+
+} // namespace
+
+const QStringList& imageSuffixes()
+{
+    static const QStringList suffixes =
+        u"jpg jpeg jpe jfif png tif tiff webp gif bmp heic heif avif jxl jp2 pbm pgm ppm pnm"_s
+            .split(u' ');
+    return suffixes;
+}
+
+Result<Scan> scanFolder(const QString& root, const Job& job,
+                        const std::function<void(const QStringList&)>& found)
+{
+    if (const QFileInfo info(root); !info.isDir()) {
+        return fail(info.exists() ? "%1 is a file, not a folder." : "The folder %1 does not exist.",
+                    root);
+    }
+    Scan scan;
+    qsizetype announced = 0;
+    QElapsedTimer sinceBatch;
+    const auto announce = [&] {
+        if (found && announced < scan.images.size()) {
+            found(scan.images.sliced(announced));
+        }
+        announced = scan.images.size();
+        job.report({u"Looking for images:"_s, announced});
+        sinceBatch.start();
+    };
+
+    QSet<QString> entered;
+    QStringList pending{joinPath(root, {})};
+    while (!pending.isEmpty() && !job.stop.stop_requested()) {
+        const QString path = pending.takeLast();
+        if (!path.endsWith(u'/')) {
+            scan.images << path;
+            continue;
+        }
+        if (announced == 0 || sinceBatch.hasExpired(kBatchMilliseconds)) {
+            announce();
+        }
+        const QFileInfo folder(path);
+        const QString real = folder.canonicalFilePath();
+        // A link to another part of the same tree adds nothing, and must not take that part's name.
+        const bool alias = isInside(real, root) && real != folder.absolutePath();
+        if (alias || entered.contains(real)) {
+            continue;
+        }
+        entered << real;
+        if (!folder.isReadable()) {
+            scan.unreadableFolders << path;
+        }
+        const QStringList entries = sortedEntries(path, job.stop);
+        std::ranges::reverse_copy(entries, std::back_inserter(pending));
+    }
+    if (job.stop.stop_requested()) {
+        return stopped();
+    }
+    announce();
+    if (scan.images.isEmpty()) {
+        return fail(scan.unreadableFolders.isEmpty()
+                        ? "The folder %1 holds no image files."
+                        : "No images were found in %1: permission to read it is missing.",
+                    root);
+    }
+    return scan;
+}
+
+} // namespace kindred

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "compute/result.h"
+#include "jobs/job.h"
+
+#include <QStringList>
+
+namespace kindred {
+
+/// What a folder holds. Paths are absolute.
+struct Scan {
+    /// In sorted order.
+    QStringList images;
+    QStringList unreadableFolders;
+};
+
+/// File name endings, in lower case, that count as images.
+const QStringList& imageSuffixes();
+
+/// Lists the image files under `root`, which is a `normalPath`. Hidden files and folders are passed
+/// over, and a linked folder is entered once. `found` gets the images in batches as they appear.
+/// Fails if the folder is missing or holds no image.
+Result<Scan> scanFolder(const QString& root, const Job& job,
+                        const std::function<void(const QStringList&)>& found = {});
+
+} // namespace kindred

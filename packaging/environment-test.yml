@@ -1,0 +1,15 @@
+# Linters, and the Python oracle that tests and benchmarks compare with. The product needs neither.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22
+  - clang-format=22
+  - shellcheck
+  - ruff
+  - mypy
+  - python=3.12
+  - pytorch=2.13=cpu_generic*
+  - transformers
+  - pillow
+  - numpy

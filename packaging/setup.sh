@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# Set-up steps shared by packaging/run and packaging/test. Each does nothing when its result is
+# current, needs no root, and writes only under .kindred/ and the tools' own caches.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+work=$root/.kindred
+build=$work/build
+
+say() { printf 'kindred: %s\n' "$*" >&2; }
+die() {
+    say "$@"
+    exit 1
+}
+
+# Two set-ups at once would damage each other's environment and build.
+lock_work_folder() {
+    mkdir -p "$work" || die "Cannot write to $root: copy Kindred to a folder of your own."
+    exec 9>"$work/lock"
+    flock 9
+}
+
+unlock_work_folder() { exec 9>&-; }
+
+# ensure_environment NAME FILE: creates .kindred/NAME from packaging/FILE.
+ensure_environment() {
+    local prefix=$work/$1 file=$root/packaging/$2 wanted tool
+    # Conda writes its prefix into files, so a moved checkout needs a new environment.
+    wanted="$prefix $(grep -v '^ *#' "$file" | cksum)"
+    [[ -f $prefix/.made && $(<"$prefix/.made") == "$wanted" ]] && return
+    tool=$(type -P micromamba mamba conda | head -n 1) || true
+    [[ -n $tool ]] || die "Kindred needs micromamba, mamba or conda on PATH: install one as" \
+        "https://mamba.readthedocs.io describes, then run this again."
+    say "Installing the packages in packaging/$2, which takes a few minutes the first time."
+    rm -rf "$prefix"
+    "$tool" env create --yes --quiet --prefix "$prefix" --file "$file" >&2 ||
+        die "The packages in packaging/$2 could not be installed: check the network and free space."
+    printf '%s\n' "$wanted" >"$prefix/.made"
+}
+
+# Unpacks what conda-forge lacks from Debian's packages. Elsewhere CMake looks for installed copies.
+ensure_debian_packages() {
+    local packages=(libqcustomplot-dev libqcustomplot2.1-qt6 libcsv-dev libcsv3 dataset-fashion-mnist)
+    local target=$work/debian scratch=$work/apt package
+    [[ -f $target/.made && $(<"$target/.made") == "${packages[*]}" ]] && return
+    type -P apt-get >/dev/null || return 0
+    say "Fetching QCustomPlot, libcsv and the sample images from Debian."
+    rm -rf "$target" "$scratch"
+    mkdir -p "$target" "$scratch/lists/partial" "$scratch/cache/archives/partial"
+    # Private lists and cache: a fresh machine has none, and the system's need root.
+    local apt=(apt-get -qq -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch/cache"
+        -o "APT::Sandbox::User=$(id -un)")
+    (cd "$scratch" && "${apt[@]}" update && "${apt[@]}" download "${packages[@]}") >&2 ||
+        die "apt-get could not fetch ${packages[*]}: check the network and your apt sources."
+    for package in "$scratch"/*.deb; do
+        dpkg-deb -x "$package" "$target"
+    done
+    rm -rf "$scratch"
+    printf '%s\n' "${packages[*]}" >"$target/.made"
+}
+
+# Runs a command with the environment's compiler and tools first on PATH.
+in_environment() {
+    env -u CFLAGS -u CXXFLAGS -u LDFLAGS -u LIBRARY_PATH -u CPATH PATH="$work/env/bin:$PATH" \
+        CCACHE_BASEDIR="$root" CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros \
+        "$@"
+}
+
+# build_target TARGET: configures when needed and builds. Silent when there is nothing to do.
+build_target() {
+    if [[ ! -f $build/.made || $work/env/.made -nt $build/.made ]]; then
+        say "Building, which takes several minutes the first time."
+        rm -rf "$build"
+        in_environment cmake -S "$root" --preset packaged --log-level=WARNING >&2 ||
+            die "CMake could not configure the build: see its message above."
+        touch "$build/.made"
+    fi
+    in_environment ninja -C "$build" -j "$(nproc)" "$1" |
+        sed -u '/^ninja: \(no work to do\|Entering directory\)/d' >&2 ||
+        die "The build failed: see the compiler's message above."
+}
+
+# Installs the linters and the Python oracle that tests and benchmarks compare with.
+ensure_test_tools() {
+    ensure_environment test-env environment-test.yml
+    export KINDRED_PYTHON=${KINDRED_PYTHON:-$work/test-env/bin/python}
+}
+
+export KINDRED_TEST_DATA=${KINDRED_TEST_DATA:-$root/../shared/data}
