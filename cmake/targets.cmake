@@ -1,14 +1,31 @@
 # LibTorch's headers take longer to compile than all the code that uses them, so they are compiled
 # once for every target that calls kindred_use_torch.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/torchheaders.cpp CONTENT "")
-add_library(torch_headers OBJECT ${PROJECT_BINARY_DIR}/torchheaders.cpp)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+add_library(torch_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
 target_link_libraries(torch_headers PRIVATE torch OpenMP::OpenMP_CXX)
-target_precompile_headers(torch_headers PRIVATE <ATen/ATen.h> <format>)
+target_precompile_headers(torch_headers PRIVATE <ATen/ATen.h> <format> <random>)
 
 function(kindred_use_torch target)
     target_link_libraries(${target} PRIVATE torch OpenMP::OpenMP_CXX)
     target_precompile_headers(${target} REUSE_FROM torch_headers)
     set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
+endfunction()
+
+# The same for Qt's. Its keyword macros are off, since LibTorch's headers break on `slots`.
+if(NOT KINDRED_COMPUTE_ONLY)
+    add_library(qt_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+    target_link_libraries(qt_headers PUBLIC Qt6::Gui)
+    target_compile_definitions(qt_headers PUBLIC QT_NO_KEYWORDS)
+    # libvips asks for this, and a precompiled header must match its users.
+    target_compile_options(qt_headers PUBLIC -pthread)
+    target_precompile_headers(qt_headers PRIVATE
+        <QDateTime> <QDir> <QHash> <QImage> <QJsonArray> <QJsonDocument> <QJsonObject> <QMap>
+        <QObject> <QThreadPool> <QTimer> <QVariant> <expected> <mutex> <stop_token>)
+endif()
+
+function(kindred_use_qt target)
+    target_link_libraries(${target} PRIVATE qt_headers)
+    target_precompile_headers(${target} REUSE_FROM qt_headers)
 endfunction()
 
 # kindred_add_plugin(NAME ENTRY file SOURCES files...)

@@ -1,16 +1,28 @@
+set(plain_sources
+    encoders/int16attention.cpp
+    encoders/int16linear.cpp
+    methods/options.cpp
+    metrics/metrics.cpp
+    priors/prior.cpp
+)
 add_library(kindred_compute SHARED
+    ${plain_sources}
     device.cpp
     encoders/dense.cpp
     encoders/encoder.cpp
-    encoders/int16attention.cpp
-    encoders/int16linear.cpp
     encoders/vitnetwork.cpp
-    methods/options.cpp
+    neighbors/neighbors.cpp
+    networks/layers.cpp
+    training/adam.cpp
+    training/featurespace.cpp
+    training/heads.cpp
+    training/train.cpp
 )
 target_include_directories(kindred_compute PUBLIC ${PROJECT_SOURCE_DIR}/core)
 kindred_use_torch(kindred_compute)
-set_source_files_properties(
-    encoders/int16attention.cpp
-    encoders/int16linear.cpp
-    methods/options.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(${plain_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+if(TARGET faiss)
+    target_link_libraries(kindred_compute PRIVATE faiss)
+    set_source_files_properties(neighbors/neighbors.cpp
+        PROPERTIES COMPILE_DEFINITIONS KINDRED_WITH_FAISS)
+endif()

@@ -7,6 +7,7 @@
 #include "compute/result.h"
 
 #include <ATen/ATen.h>
+#include <ATen/core/grad_mode.h>
 
 #include <exception>
 #include <vector>

@@ -3,7 +3,6 @@
 namespace kindred {
 namespace {
 
-
 Tensor applyTo(const Tensor& y, const Int16Linear& layer, const Tensor& x,
                Int16Linear::Finish finish)
 {

@@ -19,7 +19,8 @@ class Encoder {
 public:
     /// Gives image `index`, or nothing to pass it over. Called from several threads at once.
     using Load = std::function<std::optional<RgbImage>(std::size_t index)>;
-    /// Takes the features of image `index`. Called from several threads at once. A failure ends the work.
+    /// Takes the features of image `index`. Called from several threads at once. A failure ends the
+    /// work.
     using Store = std::function<Result<>(std::size_t index, std::span<const float> features)>;
 
     static Result<Encoder> create(const VitConfig& config, const Weights& weights,

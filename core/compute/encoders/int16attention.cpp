@@ -24,11 +24,13 @@ KINDRED_AVX2 inline float exponential(float x)
     // Adding 1.5 * 2^23 rounds to a whole number, which is left in the low bits.
     constexpr float kRounder = 12582912;
     // Negative floats order as their bits do, and an integer minimum cannot trap.
-    const auto floored = std::min(std::bit_cast<std::uint32_t>(x), std::bit_cast<std::uint32_t>(-60.0F));
+    const auto floored =
+        std::min(std::bit_cast<std::uint32_t>(x), std::bit_cast<std::uint32_t>(-60.0F));
     const float power = std::bit_cast<float>(floored) * std::numbers::log2e_v<float>;
     const float rounded = power + kRounder;
     const float r = (power - (rounded - kRounder)) * std::numbers::ln2_v<float>;
-    const float series = 1 + r * (1 + r * (1.0F / 2 + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120)))));
+    const float series =
+        1 + r * (1 + r * (1.0F / 2 + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120)))));
     return std::bit_cast<float>(std::bit_cast<std::uint32_t>(series) +
                                 (std::bit_cast<std::uint32_t>(rounded) << 23U));
 }
@@ -84,7 +86,8 @@ void int16Attention(const Rows& queryKeyValue, int heads, const Rows& mixed)
         for (std::int64_t top = 0; top < mixed.count; top += kQueryBlock) {
             const std::int64_t count = std::min(kQueryBlock, mixed.count - top);
             const Rows block{scores.data(), count, padded, padded};
-            keys.apply({query + top * stride, count, size, stride}, block, Int16Linear::Finish::Store);
+            keys.apply({query + top * stride, count, size, stride}, block,
+                       Int16Linear::Finish::Store);
             for (std::int64_t row = 0; row < count; ++row) {
                 softmax(block[row]);
             }

@@ -77,7 +77,7 @@ constexpr std::int64_t kBlockBytes = 200'000;
 }
 
 struct Tile {
-    const std::int16_t* rows = nullptr;  ///< kTileRows rows of 2 * pairs values.
+    const std::int16_t* rows = nullptr; ///< kTileRows rows of 2 * pairs values.
     const Int16Linear::Line* panel = nullptr;
     std::int64_t pairs = 0;
     /// Eight bytes for each pair are fetched from here, for a later tile.
@@ -171,8 +171,8 @@ bool Int16Linear::supported()
 
 Int16Linear::Int16Linear(const Rows& weight, std::span<const float> bias)
     : m_outputs(std::ssize(bias)), m_inputs(weight.size),
-      m_pairs(roundUp(m_inputs, 2 * kUnroll) / 2), m_panels(m_outputs / kPanel * m_pairs), m_scales(m_outputs),
-      m_bias(bias.begin(), bias.end())
+      m_pairs(roundUp(m_inputs, 2 * kUnroll) / 2), m_panels(m_outputs / kPanel * m_pairs),
+      m_scales(m_outputs), m_bias(bias.begin(), bias.end())
 {
     if (m_outputs % kPanel != 0 || weight.count > m_outputs) {
         throw std::invalid_argument("An int16 layer needs a multiple of 16 outputs.");
@@ -217,8 +217,9 @@ void Int16Linear::apply(const Rows& x, const Rows& y, Finish finish) const
                 multiply({&block[row * stride], panel, m_pairs,
                           next + row / kTileRows % 8 * 8 * m_pairs},
                          sums);
-                write(sums, {&y[top + row][column], y.stride, std::span(rowScales).subspan(row, rows),
-                             &m_scales[column], &m_bias[column], finish});
+                write(sums,
+                      {&y[top + row][column], y.stride, std::span(rowScales).subspan(row, rows),
+                       &m_scales[column], &m_bias[column], finish});
             }
         }
     }

@@ -75,12 +75,12 @@ public:
             contract = "mlp.weights_out";
         }
         return {norm(layer + (dino ? "norm1" : "layernorm_before")),
-                     queryKeyValue(layer + "attention.attention."),
-                     dense(layer + "attention.output.dense", layer + "layer_scale1.lambda1"),
-                     norm(layer + (dino ? "norm2" : "layernorm_after")),
-                     dense(layer + expand),
-                     dense(layer + contract, layer + "layer_scale2.lambda1"),
-                     gated};
+                queryKeyValue(layer + "attention.attention."),
+                dense(layer + "attention.output.dense", layer + "layer_scale1.lambda1"),
+                norm(layer + (dino ? "norm2" : "layernorm_after")),
+                dense(layer + expand),
+                dense(layer + contract, layer + "layer_scale2.lambda1"),
+                gated};
     }
 
     /// [patches, width], resampled from the grid that the model was trained with.
@@ -135,7 +135,8 @@ VitNetwork::VitNetwork(const VitConfig& config, const Weights& weights, Precisio
 }
 
 VitNetwork::VitNetwork(const VitConfig& config, const Reader& reader)
-    : m_config(config), m_precision(reader.precision()), m_mean(reader.perChannel({0.485F, 0.456F, 0.406F})),
+    : m_config(config), m_precision(reader.precision()),
+      m_mean(reader.perChannel({0.485F, 0.456F, 0.406F})),
       m_deviation(reader.perChannel({0.229F, 0.224F, 0.225F})),
       m_patches(reader.dense("embeddings.patch_embeddings.projection")),
       m_classToken(reader.tensor("embeddings.cls_token") +
@@ -198,14 +199,16 @@ Tensor VitNetwork::norm(const Tensor& x, const Norm& norm) const
 /// Attention for the first `queries` tokens: [N, tokens, 3 width] to [N, queries, width].
 Tensor VitNetwork::attend(const Tensor& queryKeyValue, std::int64_t queries) const
 {
-    if (m_precision == Precision::Int16 && m_config.width / m_config.heads % Int16Linear::kPanel == 0) {
+    if (m_precision == Precision::Int16 &&
+        m_config.width / m_config.heads % Int16Linear::kPanel == 0) {
         Tensor mixed = at::empty({queryKeyValue.size(0), queries, m_config.width}, at::kFloat);
         for (std::int64_t image = 0; image < mixed.size(0); ++image) {
             int16Attention(rowsOf(queryKeyValue[image]), m_config.heads, rowsOf(mixed[image]));
         }
         return mixed;
     }
-    const Tensor split = queryKeyValue.unflatten(2, {3, m_config.heads, -1}).permute({2, 0, 3, 1, 4});
+    const Tensor split =
+        queryKeyValue.unflatten(2, {3, m_config.heads, -1}).permute({2, 0, 3, 1, 4});
     const Tensor query = split[0].slice(2, 0, queries);
     // LibTorch's fused attention is very slow on 16-bit floats on the CPU.
     const bool fused = query.is_cuda() || query.scalar_type() == at::kFloat;

@@ -55,7 +55,7 @@ OptionSpec OptionSpec::real(std::string name, double minimum, double maximum, st
 OptionSpec OptionSpec::choice(std::string name, std::vector<std::string> choices, std::string help)
 {
     std::string first = choices.front();
-    return {std::move(name), Type::Choice, std::move(first), std::move(help), 0, 0,
+    return {std::move(name),   Type::Choice, std::move(first), std::move(help), 0, 0,
             std::move(choices)};
 }
 
@@ -77,8 +77,9 @@ Result<Options> Options::parse(std::span<const OptionSpec> specs, const Settings
     for (const auto& [name, value] : settings) {
         const auto spec = std::ranges::find(specs, name, &OptionSpec::name);
         if (spec == specs.end()) {
-            return usageError(std::format("Unknown option \"{}\". The options here are {}.", name,
-                                          joined(specs | std::views::transform(&OptionSpec::name))));
+            return usageError(
+                std::format("Unknown option \"{}\". The options here are {}.", name,
+                            joined(specs | std::views::transform(&OptionSpec::name))));
         }
         if (!allows(*spec, value)) {
             return usageError(

@@ -1,0 +1,104 @@
+#include "compute/metrics/metrics.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kindred {
+namespace {
+
+double ratio(std::int64_t part, std::int64_t whole)
+{
+    return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+/// Extends the curve, and its area by the trapezoid under the new segment.
+void addPoint(Roc& roc, double falseRate, double trueRate)
+{
+    roc.auc +=
+        (falseRate - roc.falsePositiveRate.back()) * (trueRate + roc.truePositiveRate.back()) / 2;
+    roc.falsePositiveRate.push_back(falseRate);
+    roc.truePositiveRate.push_back(trueRate);
+}
+
+} // namespace
+
+double scoreOf(float logit)
+{
+    return 1 / (1 + std::exp(-static_cast<double>(logit)));
+}
+
+std::optional<Quality> measure(std::span<const float> logits, std::span<const Label> truth,
+                               double threshold)
+{
+    std::vector<std::pair<float, bool>> known;
+    Quality quality;
+    for (std::size_t i = 0; i < logits.size(); ++i) {
+        if (truth[i] != Label::None && !std::isnan(logits[i])) {
+            known.emplace_back(logits[i], truth[i] == Label::Positive);
+            ++(known.back().second ? quality.positives : quality.negatives);
+        }
+    }
+    if (quality.positives == 0 || quality.negatives == 0) {
+        return std::nullopt;
+    }
+    std::ranges::sort(known, std::greater());
+
+    quality.roc = {{0}, {0}, 0};
+    std::int64_t hits = 0;
+    for (std::int64_t taken = 1; taken <= std::ssize(known); ++taken) {
+        const auto [logit, positive] = known[taken - 1];
+        hits += positive ? 1 : 0;
+        if (taken < std::ssize(known) && known[taken].first == logit) {
+            continue;
+        }
+        const double recall = ratio(hits, quality.positives);
+        quality.averagePrecision +=
+            (recall - quality.roc.truePositiveRate.back()) * ratio(hits, taken);
+        addPoint(quality.roc, ratio(taken - hits, quality.negatives), recall);
+        if (scoreOf(logit) >= threshold) {
+            quality.precision = ratio(hits, taken);
+            quality.recall = recall;
+            quality.f1 = ratio(2 * hits, taken + quality.positives);
+        }
+    }
+    return quality;
+}
+
+Roc estimateRoc(std::span<const float> ranks, double prior)
+{
+    std::vector<float> sorted(ranks.begin(), ranks.end());
+    std::ranges::sort(sorted);
+    Roc roc{{0}, {0}, 0};
+    double meanRank = 0;
+    for (std::int64_t i = 0; i < std::ssize(sorted); ++i) {
+        const double trueRate = ratio(i + 1, std::ssize(sorted));
+        const double falseRate = (sorted[i] - prior * trueRate) / (1 - prior);
+        const double monotone = std::clamp(falseRate, roc.falsePositiveRate.back(), 1.0);
+        addPoint(roc, monotone, roc.truePositiveRate.back());
+        addPoint(roc, monotone, trueRate);
+        meanRank += sorted[i] / static_cast<double>(sorted.size());
+    }
+    addPoint(roc, 1, 1);
+    // The area under the monotone curve keeps every upward error, so the unbiased form replaces it.
+    roc.auc = std::clamp((1 - meanRank - prior / 2) / (1 - prior), 0.0, 1.0);
+    return roc;
+}
+
+double positiveRate(std::span<const float> logits, double threshold)
+{
+    return ratio(std::ranges::count_if(logits, [&](float f) { return scoreOf(f) >= threshold; }),
+                 std::ranges::count_if(logits, [](float f) { return !std::isnan(f); }));
+}
+
+std::vector<double> scoreHistogram(std::span<const float> logits, int bins)
+{
+    std::vector<double> counts(bins);
+    for (const float logit : logits) {
+        if (!std::isnan(logit)) {
+            ++counts[std::min(bins - 1, static_cast<int>(scoreOf(logit) * bins))];
+        }
+    }
+    return counts;
+}
+
+} // namespace kindred

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace kindred {
+
+/// What a person or a truth file says of an image.
+enum class Label : std::int8_t { None = -1, Negative = 0, Positive = 1 };
+
+struct Roc {
+    std::vector<double> falsePositiveRate;
+    std::vector<double> truePositiveRate;
+    double auc = 0;
+};
+
+/// A ranking measured against known labels.
+struct Quality {
+    std::int64_t positives = 0;
+    std::int64_t negatives = 0;
+    double averagePrecision = 0;
+    Roc roc;
+    /// These three are for the images at or above the threshold.
+    double precision = 0;
+    double recall = 0;
+    double f1 = 0;
+};
+
+/// In double precision, which keeps large logits apart.
+double scoreOf(float logit);
+
+/// Images with no label or a NaN logit are left out, and equal logits share a rank. Empty unless
+/// both classes remain. `threshold` is a score.
+std::optional<Quality> measure(std::span<const float> logits, std::span<const Label> truth,
+                               double threshold);
+
+/// The ROC without negatives. Each of `ranks` is the share of the pool that scores above one
+/// held-out pick. It holds if the picks are a random sample of the positives and `prior` is right.
+Roc estimateRoc(std::span<const float> ranks, double prior);
+
+/// The share of images, NaN logits aside, whose score is at least `threshold`.
+double positiveRate(std::span<const float> logits, double threshold);
+
+/// How many scores fall in each of `bins` equal parts of [0, 1].
+std::vector<double> scoreHistogram(std::span<const float> logits, int bins);
+
+} // namespace kindred

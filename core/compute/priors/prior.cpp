@@ -1,0 +1,52 @@
+#include "compute/priors/prior.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+namespace kindred {
+namespace {
+
+constexpr double kAssumed = 0.05;
+constexpr double kHighestEstimate = 0.7;
+constexpr double kHighestBound = 0.99;
+constexpr double kTail = 0.05;
+
+/// The largest k for which k or fewer of n fair coins land heads with a chance within kTail. The
+/// median then lies between the sorted values k and n - 1 - k. Under five values, that is all.
+std::size_t intervalIndex(std::size_t n)
+{
+    double logChance = -static_cast<double>(n) * std::numbers::ln2;
+    double total = std::exp(logChance);
+    std::size_t k = 0;
+    for (;; ++k) {
+        logChance += std::log(static_cast<double>(n - k) / static_cast<double>(k + 1));
+        total += std::exp(logChance);
+        if (total > kTail) {
+            return k;
+        }
+    }
+}
+
+} // namespace
+
+Prior priorFromRanks(std::span<const float> ranks, double floor)
+{
+    const auto bounded = [&](double value, double highest) {
+        return std::min(std::max(std::min(value, highest), floor), kHighestBound);
+    };
+    if (ranks.size() < kFewestPicksToHoldOut) {
+        return {bounded(kAssumed, 1), bounded(0, 1), bounded(kHighestEstimate, 1),
+                Prior::Source::Assumed};
+    }
+    std::vector<double> sorted(ranks.begin(), ranks.end());
+    std::ranges::sort(sorted);
+    const std::size_t last = sorted.size() - 1;
+    const std::size_t k = intervalIndex(sorted.size());
+    return {bounded(sorted[last / 2] + sorted[(last + 1) / 2], kHighestEstimate),
+            bounded(2 * sorted[k], kHighestEstimate), bounded(2 * sorted[last - k], 1),
+            Prior::Source::Estimated};
+}
+
+} // namespace kindred

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace kindred {
+
+/// The share of the pool that is positive, and a range for it.
+struct Prior {
+    enum class Source : std::uint8_t { Given, Estimated, Assumed };
+
+    double value = 0;
+    double low = 0;
+    double high = 0;
+    Source source = Source::Given;
+
+    static Prior given(double value) { return {value, value, value, Source::Given}; }
+};
+
+/// Fewer picks than this cannot be held out from each other.
+constexpr int kFewestPicksToHoldOut = 3;
+
+/// Estimates the prior from held-out picks' ranks: for each, the share of the pool that scores
+/// above it. A random positive's rank is about uniform on (0, prior), so this is twice the median.
+/// The range is twice the median's 90% interval from order statistics. With too few ranks it
+/// assumes 5%. `floor` is the share of the pool that is known to be positive.
+Prior priorFromRanks(std::span<const float> ranks, double floor);
+
+} // namespace kindred

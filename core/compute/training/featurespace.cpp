@@ -1,0 +1,69 @@
+#include "compute/training/featurespace.h"
+
+#include "compute/networks/layers.h"
+
+namespace kindred {
+namespace {
+
+/// Rows go in blocks, which stay in cache and let a stop through.
+constexpr std::int64_t kBlockRows = 1024;
+constexpr double kTiny = 1e-12;
+
+} // namespace
+
+std::optional<FeatureSpace> FeatureSpace::create(const Matrix& pool, const Matrix& positives,
+                                                 int parts, Device device,
+                                                 const std::stop_token& stop)
+{
+    FeatureSpace space;
+    const Layer byPart{.kind = Layer::Kind::Normalize, .parts = parts};
+    const Tensor raw = viewOf(pool, device);
+    space.m_pool = at::empty_like(raw);
+    const auto blocks = space.m_pool.split(kBlockRows);
+    const auto rawBlocks = raw.split(kBlockRows);
+    for (std::size_t i = 0; i < blocks.size() && !stop.stop_requested(); ++i) {
+        blocks[i].copy_(forward({byPart}, rawBlocks[i]));
+    }
+    const Model centre{{.kind = Layer::Kind::Add, .bias = toMatrix(-space.m_pool.mean(0))},
+                       {.kind = Layer::Kind::Normalize}};
+    Tensor products = raw.new_zeros({pool.cols, pool.cols});
+    for (const Tensor& block : blocks) {
+        if (stop.stop_requested()) {
+            return std::nullopt;
+        }
+        block.copy_(forward(centre, block));
+        products.addmm_(block.t(), block);
+    }
+    const Tensor mean = space.m_pool.mean(0);
+    const auto [variances, axes] = at::linalg_eigh(products / pool.rows - at::outer(mean, mean));
+    space.m_axes = axes;
+    space.m_variances = variances.clamp_min(kTiny).unsqueeze(1);
+    space.m_layers = {byPart, centre[0], centre[1]};
+    space.m_positives = forward(space.m_layers, viewOf(positives, device));
+    return space;
+}
+
+Model FeatureSpace::model(const Tensor& weight, const Tensor& bias) const
+{
+    Model layers = m_layers;
+    layers.push_back(linearLayer(weight, bias));
+    return layers;
+}
+
+Tensor FeatureSpace::whiten(const Tensor& directions, double ridge) const
+{
+    return m_axes.mm(m_axes.t().mm(directions) / (m_variances + ridge * m_variances.mean()));
+}
+
+Tensor FeatureSpace::atUnitDeviation(const Tensor& directions) const
+{
+    const Tensor variance = (m_axes.t().mm(directions).square() * m_variances).sum(0);
+    return directions / variance.sqrt().clamp_min(kTiny);
+}
+
+Tensor FeatureSpace::compressedPool(std::int64_t count) const
+{
+    return forward({{.kind = Layer::Kind::Normalize}}, m_pool.mm(m_axes.slice(1, -count)));
+}
+
+} // namespace kindred

@@ -1,0 +1,62 @@
+#include "compute/training/heads.h"
+
+#include "compute/priors/prior.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kindred {
+
+Tensor learnsFrom(const FeatureSpace& space, std::int64_t folds)
+{
+    const std::int64_t picks = space.positives().size(0);
+    const auto onDevice = space.pool().options();
+    if (picks < kFewestPicksToHoldOut) {
+        return at::ones({picks, 1}, onDevice);
+    }
+    folds = std::min(folds, picks);
+    const Tensor leftOutBy = at::arange(picks) % folds + 1;
+    return leftOutBy.unsqueeze(1).ne(at::arange(folds + 1)).to(onDevice);
+}
+
+Tensor meanDirections(const FeatureSpace& space, const Tensor& learns)
+{
+    return space.atUnitDeviation(space.positives().t().mm(learns));
+}
+
+Tensor anchorDirections(const FeatureSpace& space, const Tensor& learns)
+{
+    const Tensor plain = meanDirections(space, learns);
+    const Tensor whitened = space.atUnitDeviation(space.whiten(plain, 3));
+    const Tensor picks = learns.sum(0);
+    return space.atUnitDeviation(at::lerp(plain, whitened, picks / (picks + 15)));
+}
+
+Heads cutAtPrior(const FeatureSpace& space, const Tensor& directions, double prior)
+{
+    const std::int64_t size = space.pool().size(0);
+    const auto above =
+        std::clamp<std::int64_t>(std::llround(prior * static_cast<double>(size)), 1, size - 1);
+    // Halfway between two images, so that rounding moves neither across.
+    const Tensor top = std::get<0>(space.pool().mm(directions).topk(above + 1, 0));
+    return {directions, -top.slice(0, -2).mean(0)};
+}
+
+Step describeHeads(const FeatureSpace& space, const Heads& heads, const Tensor& learns, Step step)
+{
+    const at::NoGradGuard noGradient;
+    const Tensor pool = heads.logits(space.pool());
+    step.logits = toVector(pool.select(1, 0));
+    step.model = space.model(heads.weight.select(1, 0), heads.bias[0]);
+    if (learns.size(1) > 1) {
+        const Tensor sorted = std::get<0>(pool.t().sort(1)).contiguous();
+        const Tensor notAbove =
+            at::searchsorted(sorted, heads.logits(space.positives()).t().contiguous(), false, true);
+        // The half keeps the best pick's rank above zero.
+        const Tensor ranks = (pool.size(0) + 0.5 - notAbove.t()) / (pool.size(0) + 1);
+        step.heldOutRanks = toVector((ranks * (1 - learns)).sum(1));
+    }
+    return step;
+}
+
+} // namespace kindred

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/methods/method.h"
+#include "compute/training/featurespace.h"
+
+namespace kindred {
+
+/// Several linear models side by side, as the columns of one matrix. Head 0 learns from every pick
+/// and is the result. Each other head leaves one fold of the picks out, to rank them honestly.
+struct Heads {
+    /// [d, heads] and [heads].
+    Tensor weight;
+    Tensor bias;
+
+    /// [rows, heads] for `x` [rows, d].
+    Tensor logits(const Tensor& x) const { return at::addmm(bias, x, weight); }
+};
+
+/// [picks, heads]: 1 where a head learns from a pick. There are at most `folds` heads after the
+/// first, and none if the picks are too few.
+Tensor learnsFrom(const FeatureSpace& space, std::int64_t folds = 5);
+
+/// The direction of each head's picks' mean, at unit deviation on the pool.
+Tensor meanDirections(const FeatureSpace& space, const Tensor& learns);
+
+/// The mean direction blended with its whitened form, which n picks earn a weight of n / (n + 15).
+Tensor anchorDirections(const FeatureSpace& space, const Tensor& learns);
+
+/// Heads along `directions` that give the top `prior` of the pool a positive logit.
+Heads cutAtPrior(const FeatureSpace& space, const Tensor& directions, double prior);
+
+/// Fills in a step's logits, held-out ranks and model.
+Step describeHeads(const FeatureSpace& space, const Heads& heads, const Tensor& learns,
+                   Step step = {});
+
+} // namespace kindred

@@ -1,0 +1,60 @@
+#include "methods/methodregistry.h"
+
+#include "base/errors.h"
+#include "methods/methodplugin.h"
+
+#include <QDir>
+#include <QJsonObject>
+#include <QPluginLoader>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+MethodRegistry::MethodRegistry(const QString& folder)
+{
+    for (const QFileInfo& file : QDir(folder).entryInfoList({u"*.so"_s}, QDir::Files, QDir::Name)) {
+        if (const auto loaded = load(file.filePath()); !loaded) {
+            m_problems << u"The plugin %1 was not loaded: %2"_s.arg(file.filePath(),
+                                                                    messageOf(loaded.error()));
+        }
+    }
+}
+
+Result<> MethodRegistry::load(const QString& path)
+{
+    // Metadata is read without running the plugin's code, which a wrong version could crash in.
+    QPluginLoader loader(path);
+    const QJsonObject metadata = loader.metaData();
+    if (metadata.isEmpty()) {
+        return fail("%1", loader.errorString());
+    }
+    const QString interface = metadata["IID"_L1].toString();
+    const QString torch = metadata["MetaData"_L1]["libtorch"_L1].toString();
+    if (interface != QLatin1StringView(KINDRED_METHOD_PLUGIN_IID) ||
+        torch != QLatin1StringView(KINDRED_TORCH_VERSION)) {
+        return fail("it was built for %1 on LibTorch %2, not " KINDRED_METHOD_PLUGIN_IID
+                    " on " KINDRED_TORCH_VERSION ".",
+                    interface, torch);
+    }
+    const auto* plugin = qobject_cast<MethodPlugin*>(loader.instance());
+    if (plugin == nullptr) {
+        return fail("%1", loader.errorString());
+    }
+    std::ranges::copy(plugin->methods(), std::back_inserter(m_methods));
+    return {};
+}
+
+Result<std::shared_ptr<const Method>> MethodRegistry::find(const QString& name) const
+{
+    QStringList names;
+    for (const auto& method : m_methods) {
+        names << QString::fromStdString(method->info().name);
+        if (names.last() == name) {
+            return method;
+        }
+    }
+    return misuse("Unknown method \"%1\". The methods here are: %2.", name, names.join(u", "_s));
+}
+
+} // namespace kindred

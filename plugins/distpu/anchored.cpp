@@ -1,0 +1,146 @@
+#include "distpu/recipes.h"
+
+#include "compute/neighbors/neighbors.h"
+#include "compute/training/adam.h"
+#include "compute/training/heads.h"
+#include "compute/training/sampler.h"
+#include "distpu/objective.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kindred::distpu {
+namespace {
+
+/// Logits per deviation of the anchor's score.
+constexpr double kAnchorSlope = 4;
+constexpr std::int64_t kPicksInBatch = 32;
+constexpr std::int64_t kProvisionalInBatch = 16;
+constexpr double kBiasRate = 2e-2;
+constexpr double kRefitRidge = 0.01;
+/// Neighbours found along this many main axes smooth as well as those in the full space.
+constexpr std::int64_t kNeighborAxes = 128;
+constexpr int kReports = 20;
+
+/// The anchor, its trained correction, and how batches are drawn.
+class AnchoredHeads {
+public:
+    AnchoredHeads(const Problem& problem, Tensor neighbors, std::int64_t halfOfPositives)
+        : m_space(problem.space), m_prior(problem.prior), m_neighbors(std::move(neighbors)),
+          m_learns(learnsFrom(*m_space)),
+          m_anchor(
+              cutAtPrior(*m_space, kAnchorSlope * anchorDirections(*m_space, m_learns), m_prior)),
+          m_provisional(std::get<1>(
+              smoothed(m_anchor.logits(m_space->pool()), m_neighbors).topk(halfOfPositives, 0))),
+          m_correction{at::zeros_like(m_anchor.weight).requires_grad_(),
+                       at::zeros_like(m_anchor.bias).requires_grad_()}
+    {
+    }
+
+    const Heads& correction() const { return m_correction; }
+    const Tensor& learns() const { return m_learns; }
+
+    Heads heads() const
+    {
+        return {m_anchor.weight + std::sqrt(m_anchor.weight.size(0)) * m_correction.weight,
+                m_anchor.bias + m_correction.bias};
+    }
+
+    /// Picks, then each head's own provisional positives, then `count` of the pool.
+    Batch batch(Sampler& sampler, std::int64_t count) const
+    {
+        const Heads now = heads();
+        const Tensor& pool = m_space->pool();
+        const Tensor picks = sampler.indices(m_learns.size(0), kPicksInBatch);
+        const Tensor provisional = at::embedding(
+            pool, m_provisional.index_select(
+                      0, sampler.indices(m_provisional.size(0), kProvisionalInBatch)));
+        const Tensor sample = count < pool.size(0)
+                                  ? pool.index_select(0, sampler.indices(pool.size(0), count))
+                                  : pool;
+        const Tensor logits =
+            at::cat({now.logits(m_space->positives().index_select(0, picks)),
+                     (provisional * now.weight.t()).sum(2) + now.bias, now.logits(sample)});
+        const Tensor unlabeled = at::arange(logits.size(0), pool.options())
+                                     .ge(kPicksInBatch + kProvisionalInBatch)
+                                     .to(at::kFloat)
+                                     .unsqueeze(1);
+        const Tensor positive = (1 - unlabeled).expand_as(logits).clone();
+        positive.slice(0, 0, kPicksInBatch).copy_(m_learns.index_select(0, picks));
+        return {logits, positive, unlabeled};
+    }
+
+    /// Ridge regression to the mean of the logits and their smoothed form. The result gains from
+    /// the neighbours and stays linear, so it needs none of them to score a new image.
+    Heads refitted() const
+    {
+        const at::NoGradGuard noGradient;
+        const Tensor& pool = m_space->pool();
+        const Tensor logits = heads().logits(pool);
+        const Tensor target = (logits + smoothed(logits, m_neighbors)) / 2;
+        const Tensor covariance = pool.t().mm(target - target.mean(0)) / pool.size(0);
+        return cutAtPrior(*m_space, m_space->whiten(covariance, kRefitRidge), m_prior);
+    }
+
+private:
+    const FeatureSpace* m_space;
+    double m_prior;
+    Tensor m_neighbors;
+    Tensor m_learns;
+    Heads m_anchor;
+    /// [count, heads] rows of the pool.
+    Tensor m_provisional;
+    Heads m_correction;
+};
+
+} // namespace
+
+void fitAnchored(const Problem& problem, const Options& options, const std::stop_token& stop,
+                 const Observer& observer)
+{
+    const FeatureSpace& space = *problem.space;
+    const std::int64_t size = problem.pool->rows;
+    const auto halfOfPositives =
+        std::max<std::int64_t>(1, std::llround(problem.prior * static_cast<double>(size) / 2));
+    // Where positives are very few, ten neighbours would mostly be negatives.
+    const std::int64_t k =
+        options.integer("neighbors").value_or(std::min<std::int64_t>(10, halfOfPositives));
+    auto neighbors =
+        nearestNeighbors(space.compressedPool(kNeighborAxes), std::min(k, size - 1), stop);
+    if (!neighbors) {
+        return;
+    }
+    const AnchoredHeads model(problem, std::move(*neighbors), halfOfPositives);
+
+    const Weights weights{options.real("mu").value_or(0.02), options.real("nu").value_or(5),
+                          options.real("gamma").value_or(0.3)};
+    const double alpha = options.real("alpha").value_or(2);
+    const int batchSize = options.integer("batch").value_or(1024);
+    const int steps = options.integer("steps").value_or(200);
+    const double decay = 2 / static_cast<double>(problem.positives->rows);
+    Adam adam({{model.correction().weight, options.real("lr").value_or(1.5e-3), decay},
+               {model.correction().bias, kBiasRate, 0}});
+    Sampler sampler(problem.seed, space.pool().device());
+    LossLog log;
+
+    if (!observer(describeHeads(space, model.heads(), model.learns(), {0, steps}))) {
+        return;
+    }
+    const int reportEvery = std::clamp(steps / kReports, 1, 100);
+    for (int step = 1; step <= steps && !stop.stop_requested(); ++step) {
+        const Batch batch = model.batch(sampler, batchSize);
+        const Terms terms = objective(batch, problem.prior,
+                                      Mixup{sampler.permutation(batch.logits.size(0)),
+                                            sampler.beta(alpha), scores(batch.logits.detach())});
+        adam.descend(terms.total(weights));
+        log.add(terms);
+        if (step % reportEvery == 0 || step == steps) {
+            const Heads heads = step == steps ? model.refitted() : model.heads();
+            if (!observer(describeHeads(space, heads, model.learns(), {step, steps, log.take()}))) {
+                return;
+            }
+        }
+    }
+}
+
+} // namespace kindred::distpu

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compute/methods/method.h"
+
+namespace kindred {
+
+/// Dist-PU (Zhao et al., CVPR 2022) on features. docs/distpu.md has both recipes.
+class DistPu : public Method {
+public:
+    MethodInfo info() const override;
+    void fit(const Problem& problem, const Options& options, const std::stop_token& stop,
+             const Observer& observer) const override;
+};
+
+} // namespace kindred

@@ -1,0 +1,80 @@
+#include "distpu/objective.h"
+
+#include <algorithm>
+
+namespace kindred::distpu {
+namespace {
+
+Tensor clamped(const Tensor& logits)
+{
+    return logits.clamp(-10, 10);
+}
+
+/// Zero where `rows` selects nothing.
+Tensor meanOver(const Tensor& rows, const Tensor& values)
+{
+    return (values * rows).sum(0) / rows.sum(0).clamp_min(1);
+}
+
+/// -t ln s - (1 - t) ln (1 - s), for s = sigmoid(f).
+Tensor crossEntropy(const Tensor& f, const Tensor& t)
+{
+    return at::softplus(f) - t * f;
+}
+
+Tensor entropy(const Tensor& f)
+{
+    return crossEntropy(f, f.sigmoid());
+}
+
+} // namespace
+
+Tensor Terms::total(const Weights& weights) const
+{
+    return (alignment + weights.mu * entropy + weights.nu * mixup + weights.gamma * mixedEntropy)
+        .sum();
+}
+
+Tensor scores(const Tensor& logits)
+{
+    return clamped(logits).sigmoid();
+}
+
+Terms objective(const Batch& batch, double prior, const std::optional<Mixup>& mixup)
+{
+    const Tensor f = clamped(batch.logits);
+    const Tensor s = f.sigmoid();
+    const Tensor none = f.new_zeros(f.size(1));
+    Terms terms{meanOver(batch.positive, s - 1).abs() +
+                    meanOver(batch.unlabeled, s - prior).abs() / (2 * prior),
+                meanOver(batch.unlabeled, entropy(f)), none, none};
+    if (mixup) {
+        const double l = std::max(mixup->lambda, 1 - mixup->lambda);
+        const auto mixed = [&](const Tensor& x) {
+            return at::lerp(x.index_select(0, mixup->partners), x, l);
+        };
+        const Tensor fMixed = clamped(mixed(batch.logits));
+        // Cross-entropy is linear in its target, so l BCE(t1) + (1 - l) BCE(t2) is one term.
+        terms.mixup =
+            crossEntropy(fMixed, mixed(at::maximum(mixup->targets, batch.positive))).mean(0);
+        terms.mixedEntropy = entropy(fMixed).mean(0);
+    }
+    return terms;
+}
+
+void LossLog::add(const Terms& terms)
+{
+    const at::NoGradGuard noGradient;
+    m_terms.push_back(at::stack({terms.alignment, terms.entropy, terms.mixup, terms.mixedEntropy}));
+}
+
+std::vector<std::pair<std::string, double>> LossLog::take()
+{
+    const auto mean = toVector(at::stack(std::exchange(m_terms, {})).mean(0).select(1, 0));
+    return {{"alignment", mean[0]},
+            {"entropy", mean[1]},
+            {"mixup", mean[2]},
+            {"mixed entropy", mean[3]}};
+}
+
+} // namespace kindred::distpu

@@ -1,0 +1,127 @@
+#include "distpu/recipes.h"
+
+#include "compute/training/adam.h"
+#include "compute/training/heads.h"
+#include "compute/training/sampler.h"
+#include "distpu/objective.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace kindred::distpu {
+namespace {
+
+/// One of the two stretches of training, each with an Adam of its own.
+struct Phase {
+    int epochs = 0;
+    double firstRate = 0;
+    double lastRate = 0;
+    double weightDecay = 0;
+    double firstMu = 0;
+    double lastMu = 0;
+    bool mixup = false;
+
+    double rateAt(double progress) const
+    {
+        return std::lerp(lastRate, firstRate, (1 + std::cos(std::numbers::pi * progress)) / 2);
+    }
+};
+
+/// One linear layer that passes over the picks and the pool, shuffled together.
+class PaperTrainer {
+public:
+    PaperTrainer(const Problem& problem, const Options& options)
+        : m_prior(problem.prior), m_alpha(options.real("alpha").value_or(6)),
+          m_batchSize(options.integer("batch").value_or(256)),
+          m_scale(std::sqrt(problem.pool->cols)),
+          m_sampler(problem.seed, problem.space->pool().device()),
+          m_learns(learnsFrom(*problem.space)),
+          m_features(at::cat({problem.space->positives(), problem.space->pool()})),
+          m_positive(at::constant_pad_nd(m_learns, {0, 0, 0, problem.pool->rows})),
+          m_unlabeled(1 - m_positive.slice(1, 0, 1))
+    {
+        const auto start = [&](std::int64_t rows) {
+            return m_sampler.uniform({rows, 1}, 1 / m_scale).repeat({1, m_learns.size(1)});
+        };
+        m_layer = {start(problem.pool->cols).requires_grad_(),
+                   start(1)[0].clone().requires_grad_()};
+        m_targets = scores(heads().logits(m_features).detach());
+    }
+
+    const Heads& layer() const { return m_layer; }
+    const Tensor& learns() const { return m_learns; }
+    /// The layer sees features at a variance of about 1 each.
+    Heads heads() const { return {m_scale * m_layer.weight, m_layer.bias}; }
+
+    /// False if stopped.
+    bool runEpoch(Adam& adam, const Weights& weights, bool mix, LossLog& log,
+                  const std::stop_token& stop)
+    {
+        for (const Tensor& rows : m_sampler.permutation(m_features.size(0)).split(m_batchSize)) {
+            if (stop.stop_requested()) {
+                return false;
+            }
+            const Batch batch{heads().logits(m_features.index_select(0, rows)),
+                              m_positive.index_select(0, rows), m_unlabeled.index_select(0, rows)};
+            std::optional<Mixup> mixup;
+            if (mix) {
+                mixup = {m_sampler.permutation(rows.size(0)), m_sampler.beta(m_alpha),
+                         m_targets.index_select(0, rows)};
+            }
+            const Terms terms = objective(batch, m_prior, mixup);
+            adam.descend(terms.total(weights));
+            log.add(terms);
+            m_targets.index_copy_(0, rows, scores(batch.logits.detach()));
+        }
+        return true;
+    }
+
+private:
+    double m_prior;
+    double m_alpha;
+    int m_batchSize;
+    double m_scale;
+    Sampler m_sampler;
+    Tensor m_learns;
+    Tensor m_features;
+    Tensor m_positive;
+    Tensor m_unlabeled;
+    Heads m_layer;
+    /// Each image's score at its last visit.
+    Tensor m_targets;
+};
+
+} // namespace
+
+void fitPaper(const Problem& problem, const Options& options, const std::stop_token& stop,
+              const Observer& observer)
+{
+    const double rate = options.real("lr").value_or(5e-4);
+    const double mu = options.real("mu").value_or(0.004);
+    const Phase warmUp{
+        options.integer("warmup").value_or(60), rate, 0, 5e-3, mu / 2, mu / 2, false};
+    const Phase mixing{
+        options.integer("epochs").value_or(60), 0.1 * rate, 0.07 * rate, 1e-3, 0, mu, true};
+    Weights weights{.nu = options.real("nu").value_or(5),
+                    .gamma = options.real("gamma").value_or(0.04)};
+
+    PaperTrainer trainer(problem, options);
+    LossLog log;
+    int done = 0;
+    for (const Phase& phase : {warmUp, mixing}) {
+        Adam adam({{trainer.layer().weight, phase.firstRate, phase.weightDecay},
+                   {trainer.layer().bias, phase.firstRate, phase.weightDecay}});
+        for (int epoch = 0; epoch < phase.epochs; ++epoch) {
+            const double progress = static_cast<double>(epoch) / phase.epochs;
+            adam.setRate(phase.rateAt(progress));
+            weights.mu = std::lerp(phase.firstMu, phase.lastMu, progress);
+            if (!trainer.runEpoch(adam, weights, phase.mixup, log, stop) ||
+                !observer(describeHeads(*problem.space, trainer.heads(), trainer.learns(),
+                                        {++done, warmUp.epochs + mixing.epochs, log.take()}))) {
+                return;
+            }
+        }
+    }
+}
+
+} // namespace kindred::distpu
