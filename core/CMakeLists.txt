@@ -2,6 +2,8 @@ add_library(kindred_core STATIC
     base/files.cpp
     base/locations.cpp
     base/words.cpp
+    export/features.cpp
+    export/scores.cpp
     features/checkpoint.cpp
     features/download.cpp
     features/embedder.cpp
@@ -11,15 +13,31 @@ add_library(kindred_core STATIC
     images/decoder.cpp
     images/filehashes.cpp
     images/scanner.cpp
+    images/thumbnails.cpp
     jobs/job.cpp
+    jobs/jobrunner.cpp
+    lists/csv.cpp
+    lists/imagelist.cpp
+    methods/methodregistry.cpp
+    project/database.cpp
+    project/project.cpp
+    project/runformat.cpp
+    project/sourcetable.cpp
+    workflows/batch.cpp
+    workflows/embed.cpp
+    workflows/find.cpp
+    workflows/pool.cpp
+    workflows/runs.cpp
+    workflows/sample.cpp
+    workflows/truth.cpp
+    workflows/workspace.cpp
 )
 set_target_properties(kindred_core PROPERTIES AUTOMOC ON)
 target_compile_definitions(kindred_core PRIVATE
-    QT_NO_KEYWORDS
     KINDRED_PLUGIN_DIR="${KINDRED_PLUGIN_DIR}"
     KINDRED_DATA_DIR="${KINDRED_DATA_DIR}"
     KINDRED_TORCH_VERSION="${Torch_VERSION}")
 target_link_libraries(kindred_core
     PUBLIC kindred_compute Qt6::Core Qt6::Gui
     PRIVATE libcsv PkgConfig::Vips Qt6::Network Qt6::Sql ZLIB::ZLIB)
-target_precompile_headers(kindred_core PRIVATE <QtCore> <expected> <mutex> <stop_token>)
+kindred_use_qt(kindred_core)

@@ -19,9 +19,10 @@ QString underPrefix(const QString& path)
 QString cacheFolder()
 {
     const QString named = qEnvironmentVariable("KINDRED_CACHE");
-    return named.isEmpty() ? QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
-                                 u"/kindred"_s
-                           : QDir(named).absolutePath();
+    return named.isEmpty()
+               ? QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
+                     u"/kindred"_s
+               : QDir(named).absolutePath();
 }
 
 QString untitledProjectFolder()

@@ -57,8 +57,9 @@ Result<Checkpoint> inFolder(const QDir& folder, const Job& job)
         return passOn(config);
     }
     const QString weights = folder.filePath(kWeightsFile);
-    return sha256Of(weights, job).transform(
-        [&](const QByteArray& hash) { return Checkpoint{weights, hash, *config}; });
+    return sha256Of(weights, job).transform([&](const QByteArray& hash) {
+        return Checkpoint{weights, hash, *config};
+    });
 }
 
 Result<QByteArray> fetch(const QString& name, const QString& target, const QByteArray& sha256,

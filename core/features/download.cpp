@@ -84,10 +84,10 @@ Result<> receive(QNetworkReply& reply, QFile& part, const QString& title, const 
         }
         received += bytes.size();
         const qint64 length = reply.header(QNetworkRequest::ContentLengthHeader).toLongLong();
-        job.report({u"Downloading "_s + title, part.size(),
-                    length > 0 ? part.size() - received + length : 0, Progress::Unit::Bytes,
-                    1000.0 * static_cast<double>(received) /
-                        static_cast<double>(clock.elapsed() + 1)});
+        job.report(
+            {u"Downloading "_s + title, part.size(),
+             length > 0 ? part.size() - received + length : 0, Progress::Unit::Bytes,
+             1000.0 * static_cast<double>(received) / static_cast<double>(clock.elapsed() + 1)});
     });
     QEventLoop loop;
     QObject::connect(&reply, &QNetworkReply::finished, &loop, &QEventLoop::quit);
@@ -131,7 +131,8 @@ Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job
             continue;
         }
         if (reply->error() != QNetworkReply::NoError) {
-            return fail("Could not download %1: %2.", request.url.toDisplayString(), causeOf(*reply));
+            return fail("Could not download %1: %2.", request.url.toDisplayString(),
+                        causeOf(*reply));
         }
         if (redirectOf(*reply).isEmpty()) {
             return checksum;

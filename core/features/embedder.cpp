@@ -35,7 +35,8 @@ public:
         const std::scoped_lock lock(m_mutex);
         ++m_done;
         m_computed += computed ? 1 : 0;
-        const double seconds = m_clock.isValid() ? static_cast<double>(m_clock.elapsed()) / 1000 : 0;
+        const double seconds =
+            m_clock.isValid() ? static_cast<double>(m_clock.elapsed()) / 1000 : 0;
         m_job->report({m_computed > 0 ? u"Embedding"_s : u"Checking files"_s, m_done, m_total,
                        Progress::Unit::Images,
                        seconds > 0.5 ? static_cast<double>(m_computed) / seconds : 0});

@@ -77,11 +77,13 @@ QStringList encoderNames()
 const std::vector<OptionSpec>& encoderOptions()
 {
     static const std::vector<OptionSpec> options{
-        OptionSpec::integer("block", 1, 100, "The transformer block after which features are read."),
+        OptionSpec::integer("block", 1, 100,
+                            "The transformer block after which features are read."),
         OptionSpec::choice("pooling", {"auto", "class", "mean", "both"},
                            "The class token, the mean of the patches, or both."),
-        OptionSpec::choice("precision", {"auto", "fp32", "bf16", "fp16", "int16"},
-                           "The number format of the encoder's products. auto is the fastest here."),
+        OptionSpec::choice(
+            "precision", {"auto", "fp32", "bf16", "fp16", "int16"},
+            "The number format of the encoder's products. auto is the fastest here."),
     };
     return options;
 }

@@ -44,7 +44,8 @@ void FeatureCache::indexSegment(const QString& path)
     if (!file.open(QIODevice::ReadOnly)) {
         return;
     }
-    for (qint64 offset = 0; !file.atEnd() && file.error() == QFile::NoError; offset += m_recordSize) {
+    for (qint64 offset = 0; !file.atEnd() && file.error() == QFile::NoError;
+         offset += m_recordSize) {
         if (const QByteArray record = file.read(m_recordSize); isWhole(record)) {
             m_places.insert(record.first(kHashSize), {m_segments.size(), offset});
         }
@@ -109,7 +110,8 @@ Result<Matrix> FeatureCache::read(const QByteArrayList& hashes) const
             file.close();
             file.setFileName(path);
         }
-        const bool found = (file.isOpen() || file.open(QIODevice::ReadOnly)) && file.seek(place.offset);
+        const bool found =
+            (file.isOpen() || file.open(QIODevice::ReadOnly)) && file.seek(place.offset);
         const QByteArray record = found ? file.read(m_recordSize) : QByteArray();
         if (!isWhole(record) || !record.startsWith(hashes[row])) {
             return fail("The cache folder %1 changed while it was in use. Run again to rebuild it.",

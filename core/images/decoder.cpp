@@ -5,6 +5,7 @@
 #include "base/words.h"
 
 #include <QColorSpace>
+#include <QLoggingCategory>
 
 #include <vips/vips8>
 
@@ -26,10 +27,12 @@ void startVips()
 {
     static std::once_flag once;
     std::call_once(once, [] {
-        // Failures come back as reasons, so libvips's own warnings would only clutter a terminal.
+        // Failures come back as reasons, so the libraries' own warnings would only clutter a
+        // terminal.
         g_log_set_handler(
-            "VIPS", G_LOG_LEVEL_WARNING, [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {},
-            nullptr);
+            "VIPS", G_LOG_LEVEL_WARNING,
+            [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {}, nullptr);
+        QLoggingCategory::setFilterRules(QStringLiteral("qt.gui.icc=false"));
         if (vips_init("kindred") != 0) {
             vips_error_exit(nullptr);
         }
@@ -47,7 +50,8 @@ bool hasOtherProfile(const VImage& image)
     }
     std::size_t size = 0;
     const auto* profile = static_cast<const char*>(image.get_blob(VIPS_META_ICC_NAME, &size));
-    return QColorSpace::fromIccProfile({profile, static_cast<qsizetype>(size)}) != QColorSpace::SRgb;
+    return QColorSpace::fromIccProfile({profile, static_cast<qsizetype>(size)}) !=
+           QColorSpace::SRgb;
 }
 
 VImage shrunk(const QByteArray& bytes, const VImage& header, int longest, Shrink shrink)

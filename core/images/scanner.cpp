@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "base/words.h"
 
 #include <QDirListing>
 #include <QElapsedTimer>
@@ -38,6 +39,14 @@ QStringList sortedEntries(const QString& folder, const std::stop_token& stop)
 }
 
 } // namespace
+
+QString Scan::warning() const
+{
+    return unreadableFolders.isEmpty()
+               ? QString()
+               : u"%1 could not be read, starting with %2."_s.arg(
+                     countText(unreadableFolders.size(), u"folder"_s), unreadableFolders.first());
+}
 
 const QStringList& imageSuffixes()
 {

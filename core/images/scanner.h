@@ -12,6 +12,9 @@ struct Scan {
     /// In sorted order.
     QStringList images;
     QStringList unreadableFolders;
+
+    /// About the unreadable folders. Empty if there are none.
+    QString warning() const;
 };
 
 /// File name endings, in lower case, that count as images.

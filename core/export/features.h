@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compute/matrix.h"
+#include "compute/result.h"
+
+#include <QStringList>
+
+namespace kindred {
+
+/// The list of rows that goes with a feature file: features.csv for features.npy.
+QString rowListFor(const QString& file);
+
+/// Writes `features` as a float32 NumPy file, and `paths`, relative to `root`, as its list of rows.
+Result<> writeFeatures(const QString& file, const Matrix& features, const QStringList& paths,
+                       const QString& root);
+
+} // namespace kindred

@@ -1,0 +1,52 @@
+#include "export/scores.h"
+
+#include "base/files.h"
+#include "lists/csv.h"
+
+#include <QDir>
+
+#include <cmath>
+#include <numeric>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+QList<qsizetype> ranking(const Run& run)
+{
+    QList<qsizetype> order(run.images.size());
+    std::ranges::iota(order, 0);
+    std::ranges::sort(order, {}, [&](qsizetype i) {
+        const float logit = run.logits[i];
+        return std::pair(std::isnan(logit) ? INFINITY : -logit, QStringView(run.images[i].path));
+    });
+    return order;
+}
+
+bool isPredicted(const Run& run, qsizetype index, const Labels& labels)
+{
+    const Label label = labels.value(run.images[index].path, Label::None);
+    return label == Label::None ? scoreOf(run.logits[index]) >= run.threshold
+                                : label == Label::Positive;
+}
+
+Result<> writeScores(const QString& file, const Run& run, const Labels& labels, const QString& root)
+{
+    const QDir base(root);
+    QByteArray text = csvLine({u"path"_s, u"score"_s, u"prediction"_s, u"status"_s, u"label"_s});
+    for (const qsizetype i : ranking(run)) {
+        const RunImage& image = run.images[i];
+        const bool scored = image.problem.isEmpty();
+        const Label label = labels.value(image.path, Label::None);
+        const bool predicted = scored || label != Label::None;
+        text += csvLine(
+            {csvPath(base.relativeFilePath(image.path)),
+             scored ? QString::number(scoreOf(run.logits[i]), 'g', 15) : QString(),
+             predicted ? QString::number(isPredicted(run, i, labels) ? 1 : 0) : QString(),
+             scored ? u"ok"_s : image.problem,
+             label == Label::None ? QString() : QString::number(std::to_underlying(label))});
+    }
+    return writeFile(file, text);
+}
+
+} // namespace kindred

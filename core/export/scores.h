@@ -1,0 +1,19 @@
+#pragma once
+
+#include "lists/imagelist.h"
+#include "project/run.h"
+
+namespace kindred {
+
+/// Indices of the run's images, best first. Ties go by path, and skipped images come last.
+QList<qsizetype> ranking(const Run& run);
+
+/// Whether image `index` counts as found: by a person's label where there is one, else by its
+/// score.
+bool isPredicted(const Run& run, qsizetype index, const Labels& labels);
+
+/// Writes scores.csv, whole or not at all. Paths are relative to `root`.
+Result<> writeScores(const QString& file, const Run& run, const Labels& labels,
+                     const QString& root);
+
+} // namespace kindred

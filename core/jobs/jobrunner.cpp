@@ -1,0 +1,113 @@
+#include "jobs/jobrunner.h"
+
+#include "jobs/mailbox.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kTickMilliseconds = 40;
+
+/// Lets the window and thumbnails go first. Threads that the caller starts inherit this.
+void yieldToTheWindow()
+{
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 10);
+}
+
+} // namespace
+
+struct JobRunner::Active {
+    std::stop_source stop;
+    Mailbox<Progress> progress;
+};
+
+JobRunner::JobRunner(QObject* parent) : QObject(parent)
+{
+    m_heavy.setMaxThreadCount(1);
+    // OpenMP keeps a team of threads for each thread that calls it, so that one thread stays.
+    m_heavy.setExpiryTimeout(-1);
+    m_files.setMaxThreadCount(1);
+    m_small.setMaxThreadCount(std::clamp(QThread::idealThreadCount(), 2, 4));
+    m_timer.setInterval(kTickMilliseconds);
+    connect(&m_timer, &QTimer::timeout, this, &JobRunner::tick);
+}
+
+JobRunner::~JobRunner()
+{
+    shutDown();
+}
+
+JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
+{
+    const Id id = ++m_lastId;
+    const auto active = m_jobs[id] = std::make_shared<Active>();
+    active->progress.put({u"Starting"_s});
+    (lane == Lane::Heavy ? m_heavy : m_files)
+        .start([this, id, lane, active, work = std::move(work)] {
+            if (lane == Lane::Heavy) {
+                yieldToTheWindow();
+            }
+            const auto callBack = work({active->stop.get_token(), [&](const Progress& progress) {
+                                            active->progress.put(progress);
+                                        }});
+            QMetaObject::invokeMethod(
+                this, [this, id, callBack] { finish(id, callBack); }, Qt::QueuedConnection);
+        });
+    m_timer.start();
+    Q_EMIT tick();
+    return id;
+}
+
+void JobRunner::finish(Id id, const std::function<void()>& callBack)
+{
+    if (m_jobs.erase(id) == 0) {
+        return;
+    }
+    callBack();
+    if (m_jobs.empty()) {
+        m_timer.stop();
+    }
+    Q_EMIT tick();
+}
+
+void JobRunner::stop(Id id)
+{
+    if (const auto job = m_jobs.find(id); job != m_jobs.end()) {
+        job->second->stop.request_stop();
+    }
+}
+
+void JobRunner::stopAll()
+{
+    for (const auto& [id, active] : m_jobs) {
+        active->stop.request_stop();
+    }
+}
+
+void JobRunner::shutDown()
+{
+    stopAll();
+    m_jobs.clear();
+    m_timer.stop();
+    for (QThreadPool* pool : {&m_heavy, &m_files, &m_small}) {
+        pool->waitForDone();
+    }
+}
+
+std::optional<Progress> JobRunner::progress() const
+{
+    for (const auto& [id, active] : m_jobs) {
+        if (!active->stop.stop_requested()) {
+            return active->progress.peek();
+        }
+    }
+    return busy() ? std::optional(Progress{u"Stopping"_s}) : std::nullopt;
+}
+
+} // namespace kindred

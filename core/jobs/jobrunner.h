@@ -1,0 +1,82 @@
+#pragma once
+
+#include "compute/result.h"
+#include "jobs/job.h"
+
+#include <QObject>
+#include <QThreadPool>
+#include <QTimer>
+
+#include <map>
+#include <memory>
+#include <optional>
+
+namespace kindred {
+
+/// Owns the worker threads. It is used from the thread that made it, where it also calls back.
+class JobRunner : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Lane : std::uint8_t {
+        Heavy, ///< Embedding and training: one job at a time, in order.
+        Files, ///< Scanning, which must not wait for those.
+    };
+    /// Never 0.
+    using Id = quint64;
+
+    explicit JobRunner(QObject* parent = nullptr);
+    ~JobRunner() override;
+
+    /// Runs `work` on a worker, then calls `done` exactly once, with the result, a failure or a
+    /// stop.
+    template <typename T>
+    Id start(Lane lane, std::function<Result<T>(const Job&)> work,
+             std::function<void(Result<T>)> done)
+    {
+        return enqueue(lane, [work = std::move(work), done = std::move(done)](const Job& job) {
+            Result<T> result = stopped();
+            try {
+                if (!job.stop.stop_requested()) {
+                    result = work(job);
+                }
+            } catch (const std::exception& error) {
+                result = failure(error.what());
+            }
+            return std::function<void()>([done, result = std::move(result)] { done(result); });
+        });
+    }
+
+    /// Does nothing if the job has ended.
+    void stop(Id id);
+    void stopAll();
+    /// Stops every job and waits for the threads. Nothing is called back afterwards.
+    void shutDown();
+
+    bool busy() const { return !m_jobs.empty(); }
+    /// Of the oldest job that has not been told to stop.
+    std::optional<Progress> progress() const;
+
+    /// For short work such as thumbnails.
+    QThreadPool& smallPool() { return m_small; }
+
+Q_SIGNALS:
+    /// A job began or ended, or 40 ms have passed while one runs.
+    void tick();
+
+private:
+    struct Active;
+    using Work = std::function<std::function<void()>(const Job&)>;
+
+    Id enqueue(Lane lane, Work work);
+    void finish(Id id, const std::function<void()>& callBack);
+
+    std::map<Id, std::shared_ptr<Active>> m_jobs;
+    Id m_lastId = 0;
+    QTimer m_timer;
+    QThreadPool m_heavy;
+    QThreadPool m_files;
+    QThreadPool m_small;
+};
+
+} // namespace kindred

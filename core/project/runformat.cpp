@@ -1,0 +1,208 @@
+#include "project/runformat.h"
+
+#include <QCborArray>
+#include <QCborMap>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <array>
+#include <cstring>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr std::array kPriorSources{"given"_L1, "estimated"_L1, "assumed"_L1};
+constexpr std::array kEndings{"finished"_L1, "stopped"_L1, "collapsed"_L1, "nan"_L1};
+
+template <typename Enum>
+Enum enumFrom(std::span<const QLatin1StringView> names, const QJsonValue& name)
+{
+    const auto found = std::ranges::find(names, name.toString());
+    return static_cast<Enum>(found == names.end() ? 0 : found - names.begin());
+}
+
+template <typename Numbers>
+QJsonArray toArray(const Numbers& numbers)
+{
+    QJsonArray array;
+    for (const double number : numbers) {
+        array << number;
+    }
+    return array;
+}
+
+template <typename Numbers>
+Numbers numbersFrom(const QJsonValue& array)
+{
+    Numbers numbers;
+    for (const auto& number : array.toArray()) {
+        numbers.push_back(static_cast<Numbers::value_type>(number.toDouble()));
+    }
+    return numbers;
+}
+
+QJsonObject toJson(const Settings& settings)
+{
+    QJsonObject json;
+    for (const auto& [name, value] : settings) {
+        json[QString::fromStdString(name)] = QString::fromStdString(value);
+    }
+    return json;
+}
+
+Settings optionsFrom(const QJsonValue& json)
+{
+    Settings settings;
+    for (const QString& name : json.toObject().keys()) {
+        settings[name.toStdString()] = json[name].toString().toStdString();
+    }
+    return settings;
+}
+
+QJsonObject toJson(const Series& series)
+{
+    return {{u"name"_s, series.name},
+            {u"steps"_s, toArray(series.steps)},
+            {u"values"_s, toArray(series.values)}};
+}
+
+Series seriesFrom(const QJsonValue& json)
+{
+    return {json["name"_L1].toString(), numbersFrom<QList<double>>(json["steps"_L1]),
+            numbersFrom<QList<double>>(json["values"_L1])};
+}
+
+QCborArray toCbor(const Matrix& matrix)
+{
+    return {qint64{matrix.rows}, qint64{matrix.cols},
+            QByteArrayView(std::as_bytes(std::span(matrix.values))).toByteArray()};
+}
+
+Matrix matrixFrom(const QCborValue& cbor)
+{
+    const QByteArray bytes = cbor[2].toByteArray();
+    Matrix matrix{cbor[0].toInteger(), cbor[1].toInteger(),
+                  std::vector<float>(bytes.size() / sizeof(float))};
+    std::copy_n(bytes.begin(), matrix.values.size() * sizeof(float),
+                reinterpret_cast<char*>(matrix.values.data()));
+    return matrix.rows * matrix.cols == std::ssize(matrix.values) ? matrix : Matrix();
+}
+
+} // namespace
+
+QString nameOf(Prior::Source source)
+{
+    return kPriorSources.at(std::to_underlying(source));
+}
+
+QString nameOf(Ending ending)
+{
+    return kEndings.at(std::to_underlying(ending));
+}
+
+QJsonObject toJson(const FindSettings& settings)
+{
+    return {{u"method"_s, settings.method},
+            {u"options"_s, toJson(settings.options)},
+            {u"encoder"_s, settings.encoder.name},
+            {u"encoder_options"_s, toJson(settings.encoder.settings)},
+            {u"device"_s, QString::fromUtf8(nameOf(settings.encoder.device))},
+            {u"prior"_s, settings.prior ? QJsonValue(*settings.prior) : QJsonValue()},
+            {u"seed"_s, static_cast<qint64>(settings.seed)}};
+}
+
+FindSettings settingsFrom(const QJsonObject& json)
+{
+    FindSettings settings;
+    settings.method = json["method"_L1].toString(settings.method);
+    settings.options = optionsFrom(json["options"_L1]);
+    settings.encoder = {json["encoder"_L1].toString(settings.encoder.name),
+                        optionsFrom(json["encoder_options"_L1]),
+                        json["device"_L1] == "cuda"_L1 ? Device::Cuda : Device::Cpu};
+    if (json["prior"_L1].isDouble()) {
+        settings.prior = json["prior"_L1].toDouble();
+    }
+    settings.seed = json["seed"_L1].toInteger();
+    return settings;
+}
+
+QByteArray encodeSummary(const Run& run)
+{
+    QJsonArray picks;
+    for (const RunImage& pick : run.picks) {
+        picks << QJsonArray{pick.path, QString::fromLatin1(pick.hash.toHex())};
+    }
+    QJsonArray losses;
+    for (const Series& series : run.losses) {
+        losses << toJson(series);
+    }
+    const QJsonObject json{{u"started"_s, run.started.toUTC().toString(Qt::ISODate)},
+                           {u"settings"_s, toJson(run.settings)},
+                           {u"features"_s, run.features},
+                           {u"picks"_s, picks},
+                           {u"prior"_s, QJsonArray{run.prior.value, run.prior.low, run.prior.high}},
+                           {u"prior_source"_s, nameOf(run.prior.source)},
+                           {u"ending"_s, nameOf(run.ending)},
+                           {u"warnings"_s, QJsonArray::fromStringList(run.warnings)},
+                           {u"last_step"_s, run.lastStep},
+                           {u"positive_rate"_s, toJson(run.positiveRate)},
+                           {u"losses"_s, losses},
+                           {u"held_out_ranks"_s, toArray(run.heldOutRanks)},
+                           {u"embedded"_s, run.embedded},
+                           {u"seconds"_s, run.seconds},
+                           {u"training_seconds"_s, run.trainingSeconds}};
+    return QJsonDocument(json).toJson(QJsonDocument::Compact);
+}
+
+Run decodeSummary(const QByteArray& json)
+{
+    const QJsonDocument summary = QJsonDocument::fromJson(json);
+    Run run;
+    run.started = QDateTime::fromString(summary["started"_L1].toString(), Qt::ISODate);
+    run.settings = settingsFrom(summary["settings"_L1].toObject());
+    run.features = summary["features"_L1].toString();
+    for (const QJsonValue pick : summary["picks"_L1].toArray()) {
+        run.picks << RunImage{
+            pick[0].toString(), QByteArray::fromHex(pick[1].toString().toLatin1()), {}, true};
+    }
+    const QJsonValue prior = summary["prior"_L1];
+    run.prior = {prior[0].toDouble(), prior[1].toDouble(), prior[2].toDouble(),
+                 enumFrom<Prior::Source>(kPriorSources, summary["prior_source"_L1])};
+    run.ending = enumFrom<Ending>(kEndings, summary["ending"_L1]);
+    run.warnings = summary["warnings"_L1].toVariant().toStringList();
+    run.lastStep = summary["last_step"_L1].toInt();
+    run.positiveRate = seriesFrom(summary["positive_rate"_L1]);
+    for (const auto& series : summary["losses"_L1].toArray()) {
+        run.losses << seriesFrom(series);
+    }
+    run.heldOutRanks = numbersFrom<std::vector<float>>(summary["held_out_ranks"_L1]);
+    run.embedded = summary["embedded"_L1].toInteger();
+    run.seconds = summary["seconds"_L1].toDouble();
+    run.trainingSeconds = summary["training_seconds"_L1].toDouble();
+    return run;
+}
+
+QByteArray encodeModel(const Model& model)
+{
+    QCborArray layers;
+    for (const Layer& layer : model) {
+        layers << QCborArray{std::to_underlying(layer.kind), layer.parts, toCbor(layer.weight),
+                             toCbor(layer.bias)};
+    }
+    return layers.toCborValue().toCbor();
+}
+
+Model decodeModel(const QByteArray& cbor)
+{
+    Model model;
+    for (const QCborValue layer : QCborValue::fromCbor(cbor).toArray()) {
+        model.push_back({static_cast<Layer::Kind>(layer[0].toInteger()),
+                         static_cast<int>(layer[1].toInteger()), matrixFrom(layer[2]),
+                         matrixFrom(layer[3])});
+    }
+    return model;
+}
+
+} // namespace kindred

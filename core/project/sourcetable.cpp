@@ -1,0 +1,50 @@
+#include "project/sourcetable.h"
+
+#include "base/locations.h"
+
+#include <QFileInfo>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+SourceTable::SourceTable(const Database& database) : m_database(&database)
+{
+    QSqlQuery query = database.run(u"SELECT id, root FROM sources ORDER BY in_pool DESC, id"_s);
+    while (query.next()) {
+        m_poolFirst << query.value(0).toLongLong();
+        m_roots.insert(m_poolFirst.last(), query.value(1).toString());
+    }
+}
+
+QString SourceTable::absolute(const Place& place) const
+{
+    return joinPath(m_roots.value(place.source), place.path);
+}
+
+QList<SourceTable::Place> SourceTable::placesOf(const QString& path) const
+{
+    QList<Place> places;
+    for (const qint64 source : m_poolFirst) {
+        if (const QString root = m_roots.value(source); isInside(path, root)) {
+            places << Place{source, pathWithin(path, root)};
+        }
+    }
+    return places;
+}
+
+SourceTable::Place SourceTable::placeFor(const QString& path)
+{
+    if (const QList<Place> places = placesOf(path); !places.isEmpty()) {
+        return places.first();
+    }
+    const QFileInfo file(path);
+    m_poolFirst << m_database
+                       ->run(u"INSERT INTO sources (root, in_pool) VALUES (?, 0)"_s, {file.path()})
+                       .lastInsertId()
+                       .toLongLong();
+    m_roots.insert(m_poolFirst.last(), file.path());
+    return {m_poolFirst.last(), file.fileName()};
+}
+
+} // namespace kindred

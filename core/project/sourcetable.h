@@ -1,0 +1,32 @@
+#pragma once
+
+#include "project/database.h"
+
+#include <QMap>
+
+namespace kindred {
+
+/// Translates between absolute paths and the form that a project stores: a source's id and a path
+/// within it. Its calls throw as `Database::run` does.
+class SourceTable {
+public:
+    struct Place {
+        qint64 source = 0;
+        QString path;
+    };
+
+    explicit SourceTable(const Database& database);
+
+    QString absolute(const Place& place) const;
+    /// Every place under which `path` may be stored. The pool's comes first.
+    QList<Place> placesOf(const QString& path) const;
+    /// The place to store `path` under. Adds its folder as a source outside the pool if need be.
+    Place placeFor(const QString& path);
+
+private:
+    const Database* m_database;
+    QHash<qint64, QString> m_roots;
+    QList<qint64> m_poolFirst;
+};
+
+} // namespace kindred

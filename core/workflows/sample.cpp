@@ -1,0 +1,23 @@
+#include "workflows/sample.h"
+
+#include "base/locations.h"
+#include "images/scanner.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Result<Sample> bundledSample()
+{
+    constexpr qsizetype kPicks = 20;
+    const QString root = normalPath(installedPath(u"sample"_s));
+    const QString wanted = joinPath(root, u"Sandal"_s);
+    const auto scan = scanFolder(wanted, {});
+    if (!scan) {
+        return failure("The sample was not built into this Kindred: set KINDRED_FASHION_MNIST to a "
+                       "folder with Fashion-MNIST's t10k files and build again.");
+    }
+    return Sample{root, wanted, scan->images.mid(0, kPicks)};
+}
+
+} // namespace kindred

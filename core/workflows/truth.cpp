@@ -1,0 +1,36 @@
+#include "workflows/truth.h"
+
+#include "base/locations.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+QByteArray TruthSource::encode() const
+{
+    const QJsonObject json{{u"file"_s, file}, {u"folders"_s, QJsonArray::fromStringList(folders)}};
+    return QJsonDocument(json).toJson(QJsonDocument::Compact);
+}
+
+TruthSource TruthSource::decode(const QByteArray& json)
+{
+    const QJsonDocument document = QJsonDocument::fromJson(json);
+    return {document["file"_L1].toString(), document["folders"_L1].toVariant().toStringList()};
+}
+
+Labels truthFromFolders(const QStringList& images, const QStringList& positiveFolders)
+{
+    Labels truth;
+    for (const QString& image : images) {
+        const auto holds = [&](const QString& folder) { return isInside(image, folder); };
+        truth.insert(image, std::ranges::any_of(positiveFolders, holds) ? Label::Positive
+                                                                        : Label::Negative);
+    }
+    return truth;
+}
+
+} // namespace kindred
