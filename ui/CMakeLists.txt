@@ -1,0 +1,34 @@
+add_library(kindred_ui STATIC
+    gallery/cellpainter.cpp
+    gallery/gallerymodel.cpp
+    gallery/gallerypage.cpp
+    gallery/galleryview.cpp
+    gallery/inspector.cpp
+    gallery/thresholdbar.cpp
+    plots/chart.cpp
+    plots/plotspanel.cpp
+    runs/optionform.cpp
+    runs/runlist.cpp
+    runs/runpanel.cpp
+    shell/labeler.cpp
+    shell/mainwindow.cpp
+    shell/menus.cpp
+    shell/projectactions.cpp
+    shell/recent.cpp
+    shell/statusstrip.cpp
+    shell/welcomepage.cpp
+    sources/sourcetree.cpp
+    widgets/banner.cpp
+    widgets/look.cpp
+)
+set_target_properties(kindred_ui PROPERTIES AUTOMOC ON)
+target_include_directories(kindred_ui PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(kindred_ui PRIVATE QT_NO_KEYWORDS)
+target_link_libraries(kindred_ui PUBLIC kindred_core Qt6::Widgets PRIVATE qcustomplot)
+target_precompile_headers(kindred_ui PRIVATE
+    <QAbstractItemView> <QBoxLayout> <QDateTime> <QDir> <QLabel> <QMap> <QPainter> <QThreadPool>
+    <QTimer> <expected> <mutex> <stop_token>)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB icons ${resources}/icons/*.svg)
+qt_add_resources(kindred_ui icons BASE ${resources} PREFIX / FILES ${icons})

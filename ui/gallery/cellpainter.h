@@ -1,0 +1,35 @@
+#pragma once
+
+#include "images/thumbnails.h"
+#include "ui/gallery/gallerymodel.h"
+
+#include <QAbstractItemDelegate>
+
+namespace kindred {
+
+/// Draws `picture` as large as fits in `box`, or the reason why it cannot be shown.
+void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture* picture,
+                  const QPalette& palette);
+
+/// Draws a gallery cell: thumbnail, label badge, score and name.
+class CellPainter : public QAbstractItemDelegate {
+    Q_OBJECT
+
+public:
+    CellPainter(const GalleryModel& model, const Thumbnails& thumbnails, QObject* parent);
+
+    void setCellSize(QSize size) { m_size = size; }
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override
+    {
+        return m_size;
+    }
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override;
+
+private:
+    const GalleryModel* m_model;
+    const Thumbnails* m_thumbnails;
+    QSize m_size;
+};
+
+} // namespace kindred

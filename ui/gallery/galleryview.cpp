@@ -1,0 +1,100 @@
+#include "ui/gallery/galleryview.h"
+
+#include "ui/gallery/cellpainter.h"
+#include "ui/widgets/look.h"
+
+#include <QGuiApplication>
+#include <QPainter>
+#include <QScrollBar>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kNarrowestCell = 106;
+constexpr int kThumbnailSide = 128;
+
+} // namespace
+
+GalleryView::GalleryView(GalleryModel& model, QThreadPool& threads)
+    : m_model(&model),
+      m_thumbnails(kThumbnailSide * static_cast<int>(std::ceil(qGuiApp->devicePixelRatio())),
+                   threads),
+      m_painter(new CellPainter(model, m_thumbnails, this))
+{
+    setObjectName("gallery");
+    setAccessibleName(u"Gallery"_s);
+    setFlow(LeftToRight);
+    setWrapping(true);
+    setResizeMode(Adjust);
+    setUniformItemSizes(true);
+    setSelectionMode(ExtendedSelection);
+    setVerticalScrollMode(ScrollPerPixel);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFrameShape(NoFrame);
+    setItemDelegate(m_painter);
+    QListView::setModel(&model);
+    connect(&m_thumbnails, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
+}
+
+QStringList GalleryView::selectedPaths() const
+{
+    QStringList paths;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        paths << m_model->paths().mid(range.top(), range.height());
+    }
+    return paths;
+}
+
+void GalleryView::goTo(int row)
+{
+    selectionModel()->setCurrentIndex(
+        m_model->index(std::min(std::max(row, 0), m_model->rowCount() - 1)),
+        QItemSelectionModel::ClearAndSelect);
+}
+
+void GalleryView::setEmptyText(const QString& text)
+{
+    m_emptyText = text;
+    viewport()->update();
+}
+
+void GalleryView::resizeEvent(QResizeEvent* event)
+{
+    // QListView wraps a cell that would touch the far edge.
+    const int room = viewport()->width() - 2;
+    m_columns = std::max(1, room / kNarrowestCell);
+    const QSize cell(room / m_columns, room / m_columns + fontMetrics().height());
+    m_painter->setCellSize(cell);
+    setGridSize(cell);
+    verticalScrollBar()->setSingleStep(cell.height() / 3);
+    QListView::resizeEvent(event);
+}
+
+void GalleryView::paintEvent(QPaintEvent* event)
+{
+    if (m_model->rowCount() == 0) {
+        QPainter painter(viewport());
+        painter.setPen(mutedColor(palette()));
+        painter.drawText(viewport()->rect().marginsRemoved({24, 0, 24, 0}),
+                         Qt::AlignCenter | Qt::TextWordWrap, m_emptyText);
+        return;
+    }
+    QListView::paintEvent(event);
+    const qsizetype cellHeight = std::max(1, gridSize().height());
+    const qsizetype first = verticalOffset() / cellHeight * m_columns;
+    const qsizetype page = (viewport()->height() / cellHeight + 2) * m_columns;
+    m_thumbnails.want(m_model->paths().mid(first, 2 * page));
+}
+
+void GalleryView::dataChanged(const QModelIndex&, const QModelIndex&, const QList<int>&)
+{
+    // Cells never change size, and QListView would visit every row of the range.
+    viewport()->update();
+}
+
+} // namespace kindred

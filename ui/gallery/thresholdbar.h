@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/widgets/banner.h"
+#include "workflows/workspace.h"
+
+class QSlider;
+
+namespace kindred {
+
+/// Moves the shown run's threshold, and counts the suggestions above it.
+class ThresholdBar : public QWidget {
+    Q_OBJECT
+
+public:
+    ThresholdBar(Workspace& workspace, Banner& banner);
+
+private:
+    void showRun();
+    void recount();
+
+    Workspace* m_workspace;
+    QSlider* m_slider;
+    QLabel* m_value;
+    QLabel* m_count;
+};
+
+} // namespace kindred

@@ -1,0 +1,177 @@
+#include "ui/plots/chart.h"
+
+#include "ui/widgets/look.h"
+
+// QCustomPlot's header uses Qt's keyword macros, which the build turns off.
+#define signals Q_SIGNALS
+#define slots Q_SLOTS
+#define foreach Q_FOREACH
+#include <qcustomplot.h>
+
+#include <array>
+
+namespace kindred {
+
+Chart::Chart(const char* name, const QString& help)
+    : m_title(new QLabel), m_placeholder(plainLabel()), m_plot(new QCustomPlot)
+{
+    setObjectName(name);
+    setToolTip(plainTip(help));
+    setAccessibleDescription(help);
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setMinimumSize(150, 130);
+
+    QFont bold = font();
+    bold.setBold(true);
+    m_title->setFont(bold);
+    m_title->setTextFormat(Qt::PlainText);
+    m_title->setIndent(8);
+    m_placeholder->setAlignment(Qt::AlignCenter);
+    m_placeholder->setForegroundRole(QPalette::PlaceholderText);
+    m_placeholder->setMargin(12);
+    m_plot->setFocusPolicy(Qt::NoFocus);
+    m_plot->axisRect()->setMinimumMargins({4, 6, 14, 4});
+    m_plot->axisRect()->insetLayout()->setMargins({4, 0, 0, 3});
+    m_plot->legend->setBorderPen(Qt::NoPen);
+    m_plot->legend->setIconSize(18, 8);
+    m_plot->legend->setIconTextPadding(4);
+    m_plot->legend->setRowSpacing(-2);
+    m_plot->legend->setMargins({3, 1, 3, 1});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 4, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(m_title);
+    layout->addWidget(m_placeholder, 1);
+    layout->addWidget(m_plot, 1);
+}
+
+void Chart::setData(ChartData data)
+{
+    m_data = std::move(data);
+    draw();
+}
+
+void Chart::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange) {
+        draw();
+    }
+    QWidget::changeEvent(event);
+}
+
+void Chart::draw()
+{
+    const bool empty = m_data.lines.isEmpty() && m_data.bars.isEmpty();
+    setAccessibleName(m_data.title);
+    m_title->setText(m_data.title);
+    m_placeholder->setText(m_data.placeholder);
+    m_placeholder->setVisible(empty);
+    m_plot->setVisible(!empty);
+    if (empty) {
+        return;
+    }
+    m_plot->clearPlottables();
+    m_plot->clearItems();
+    m_plot->setBackground(palette().base());
+    m_plot->setBufferDevicePixelRatio(devicePixelRatio());
+    drawAxes();
+    drawBars();
+    drawLines();
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::drawAxes()
+{
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.88);
+    const QColor muted = mutedColor(palette());
+    QColor faint = muted;
+    faint.setAlpha(28);
+    const bool logarithmic = !m_data.bars.isEmpty();
+    m_plot->yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    if (logarithmic) {
+        m_plot->yAxis->setTicker(QSharedPointer<QCPAxisTickerLog>::create());
+    }
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        const bool horizontal = axis == m_plot->xAxis;
+        const ChartData::Range range = horizontal ? m_data.x : m_data.y;
+        axis->setRange(range.low, range.high);
+        axis->setLabel(horizontal ? m_data.xLabel : m_data.yLabel);
+        axis->setLabelFont(small);
+        axis->setLabelColor(muted);
+        axis->setLabelPadding(1);
+        axis->setTickLabelFont(small);
+        axis->setTickLabelColor(muted);
+        axis->setTickLabelPadding(3);
+        axis->setBasePen(muted);
+        axis->setTickPen(Qt::NoPen);
+        axis->setSubTicks(false);
+        axis->ticker()->setTickCount(4);
+        axis->grid()->setPen(faint);
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+    }
+    QColor veil = palette().base().color();
+    veil.setAlpha(200);
+    m_plot->legend->setBrush(veil);
+    m_plot->legend->setFont(small);
+    m_plot->legend->setTextColor(palette().text().color());
+    m_plot->axisRect()->insetLayout()->setInsetAlignment(0, m_data.legend);
+}
+
+void Chart::drawLines()
+{
+    static constexpr std::array kStyles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
+    if (m_data.band) {
+        QColor shade = mutedColor(palette());
+        shade.setAlpha(30);
+        auto* band = new QCPItemRect(m_plot);
+        band->setLayer(QStringLiteral("grid"));
+        band->topLeft->setCoords(m_data.x.low, m_data.band->high);
+        band->bottomRight->setCoords(m_data.x.high, m_data.band->low);
+        band->setPen(Qt::NoPen);
+        band->setBrush(shade);
+    }
+    int index = 0;
+    for (const ChartData::Line& line : std::as_const(m_data.lines)) {
+        QCPGraph* graph = m_plot->addGraph();
+        graph->setData(line.x, line.y, true);
+        graph->setName(line.name);
+        if (line.kind == ChartData::Line::Kind::Guide) {
+            graph->setPen(QPen(mutedColor(palette()), 1, Qt::DashLine));
+        } else {
+            graph->setPen(
+                QPen(seriesColor(index, palette()), 1.8, kStyles.at(index % kStyles.size())));
+            ++index;
+        }
+        if (line.x.size() == 1) {
+            graph->setScatterStyle(QCPScatterStyle::ssDisc);
+        }
+        if (line.name.isEmpty()) {
+            graph->removeFromLegend();
+        }
+    }
+    m_plot->legend->setVisible(m_plot->legend->itemCount() > 0);
+}
+
+void Chart::drawBars()
+{
+    if (m_data.bars.isEmpty()) {
+        return;
+    }
+    const double width = (m_data.x.high - m_data.x.low) / static_cast<double>(m_data.bars.size());
+    auto* bars = new QCPBars(m_plot->xAxis, m_plot->yAxis);
+    bars->removeFromLegend();
+    bars->setWidth(0.85 * width);
+    bars->setBaseValue(m_data.y.low);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(seriesColor(0, palette()));
+    for (qsizetype i = 0; i < m_data.bars.size(); ++i) {
+        bars->addData(m_data.x.low + (static_cast<double>(i) + 0.5) * width,
+                      std::max(0.0, m_data.bars[i] - m_data.y.low));
+    }
+}
+
+} // namespace kindred

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "workflows/workspace.h"
+
+#include <QWidget>
+
+namespace kindred {
+
+class Chart;
+
+/// The plots of the run that is training, or else of the one on show.
+class PlotsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PlotsPanel(Workspace& workspace);
+
+private:
+    void refresh();
+    void refreshHistogram();
+
+    Workspace* m_workspace;
+    Chart* m_rate;
+    Chart* m_loss;
+    Chart* m_roc;
+    Chart* m_histogram;
+};
+
+} // namespace kindred

@@ -1,0 +1,202 @@
+#include "ui/runs/runpanel.h"
+
+#include "base/words.h"
+#include "ui/runs/optionform.h"
+#include "ui/widgets/look.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QSpinBox>
+#include <QToolButton>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QString describe(const Run& run, const Labels& truth)
+{
+    QStringList lines{u"Ranked %1 from %2."_s.arg(
+                          countText(run.images.size() - skippedIn(run).size(), u"image"_s),
+                          countText(run.picks.size(), u"pick"_s)),
+                      u"Prior: %1."_s.arg(describePrior(run.prior))};
+    if (const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth)) {
+        lines << u"Measured, picks aside: AP %1, precision %2, recall %3."_s.arg(
+            QString::number(quality->averagePrecision, 'f', 3), percentText(quality->precision),
+            percentText(quality->recall));
+    } else if (!truth.isEmpty()) {
+        lines
+            << u"Nothing is measured: the truth needs positives and negatives besides the picks."_s;
+    }
+    return lines.join(u'\n');
+}
+
+} // namespace
+
+RunPanel::RunPanel(Workspace& workspace, Banner& banner)
+    : m_workspace(&workspace), m_banner(&banner), m_method(new QComboBox), m_prior(new QLineEdit),
+      m_encoder(new QComboBox), m_seed(new QSpinBox), m_methodOptions(new OptionForm),
+      m_encoderOptions(new OptionForm), m_result(plainLabel())
+{
+    m_method->setObjectName("method");
+    for (const auto& method : workspace.methods().methods()) {
+        const MethodInfo info = method->info();
+        m_method->addItem(QString::fromStdString(info.title), QString::fromStdString(info.name));
+        m_method->setItemData(m_method->count() - 1, plainTip(QString::fromStdString(info.help)),
+                              Qt::ToolTipRole);
+    }
+    m_prior->setObjectName("prior");
+    m_prior->setPlaceholderText(u"auto, or 2%, or 1 in 50"_s);
+    m_prior->setToolTip(plainTip(u"π, the share of the pool that you want. Left empty, it is "
+                                 "estimated from your picks."_s));
+    m_result->setObjectName("runResult");
+    m_result->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
+    QWidget* advanced = makeAdvanced();
+    auto* fold = new QToolButton;
+    fold->setObjectName("advanced");
+    fold->setText(u"Advanced"_s);
+    fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    fold->setArrowType(Qt::RightArrow);
+    fold->setIconSize({10, 10});
+    fold->setAutoRaise(true);
+    connect(fold, &QToolButton::clicked, this, [fold, advanced] {
+        advanced->setVisible(advanced->isHidden());
+        fold->setArrowType(advanced->isHidden() ? Qt::RightArrow : Qt::DownArrow);
+    });
+
+    auto* content = new QWidget;
+    auto* form = new QFormLayout(content);
+    form->setContentsMargins(6, 6, 6, 6);
+    form->addRow(u"&Method"_s, m_method);
+    form->addRow(u"&Prior"_s, m_prior);
+    form->addRow(m_result);
+    form->addRow(fold);
+    form->addRow(advanced);
+    setWidget(content);
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+
+    connect(m_method, &QComboBox::activated, this, [this] {
+        showMethodOptions({});
+        applyOrComplain();
+    });
+    connect(m_prior, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
+    connect(m_prior, &QLineEdit::returnPressed, this, &RunPanel::run);
+    connect(&workspace, &Workspace::opened, this, &RunPanel::load);
+    connect(&workspace, &Workspace::truthChanged, this, &RunPanel::showResult);
+    connect(&workspace.runs(), &Runs::shownChanged, this, &RunPanel::showResult);
+    connect(&workspace.runs(), &Runs::thresholdChanged, this, &RunPanel::showResult);
+    load();
+}
+
+QWidget* RunPanel::makeAdvanced()
+{
+    m_encoder->setObjectName("encoder");
+    m_encoder->setAccessibleName(u"Encoder"_s);
+    m_encoder->setEditable(true);
+    m_encoder->addItems(encoderNames());
+    m_encoder->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_encoder->setToolTip(plainTip(u"One of these, the Hugging Face name of a ViT or DINOv2 model, "
+                                   "or a folder with config.json and model.safetensors."_s));
+    auto* browse = new QToolButton;
+    browse->setIcon(lineIcon(u"open"_s));
+    browse->setText(u"Take the encoder from a folder"_s);
+    browse->setToolTip(browse->text());
+    connect(browse, &QToolButton::clicked, this, [this, browse] {
+        if (const QString folder = QFileDialog::getExistingDirectory(this, browse->text());
+            !folder.isEmpty()) {
+            m_encoder->setCurrentText(folder);
+            applyOrComplain();
+        }
+    });
+    auto* encoderRow = new QHBoxLayout;
+    encoderRow->addWidget(m_encoder, 1);
+    encoderRow->addWidget(browse);
+    m_seed->setRange(0, std::numeric_limits<int>::max());
+
+    auto* advanced = new QWidget;
+    auto* form = new QFormLayout(advanced);
+    form->setContentsMargins(0, 0, 0, 0);
+    form->addRow(m_methodOptions);
+    form->addRow(u"seed"_s, m_seed);
+    form->addRow(u"encoder"_s, encoderRow);
+    form->addRow(m_encoderOptions);
+    advanced->hide();
+
+    connect(m_encoder, &QComboBox::activated, this, &RunPanel::applyOrComplain);
+    connect(m_encoder->lineEdit(), &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
+    connect(m_seed, &QSpinBox::editingFinished, this, &RunPanel::applyOrComplain);
+    connect(m_methodOptions, &OptionForm::edited, this, &RunPanel::applyOrComplain);
+    connect(m_encoderOptions, &OptionForm::edited, this, &RunPanel::applyOrComplain);
+    return advanced;
+}
+
+void RunPanel::load()
+{
+    // A field that is replaced while it has the keyboard reports an edit.
+    const QScopedValueRollback loading(m_loading, true);
+    const FindSettings settings = m_workspace->settings();
+    m_method->setCurrentIndex(std::max(0, m_method->findData(settings.method)));
+    m_prior->setText(settings.prior ? QString::number(100 * *settings.prior, 'g', 10) + u'%'
+                                    : QString());
+    m_seed->setValue(static_cast<int>(settings.seed));
+    m_encoder->setCurrentText(settings.encoder.name);
+    showMethodOptions(settings.options);
+    m_encoderOptions->setOptions(encoderOptions(), settings.encoder.settings);
+    showResult();
+}
+
+void RunPanel::showMethodOptions(const Settings& values)
+{
+    const auto method = m_workspace->methods().find(m_method->currentData().toString());
+    m_methodOptions->setOptions(method ? (*method)->info().options : std::vector<OptionSpec>(),
+                                values);
+}
+
+Result<> RunPanel::apply()
+{
+    FindSettings settings;
+    settings.method = m_method->currentData().toString();
+    settings.options = m_methodOptions->values();
+    settings.encoder.name = m_encoder->currentText().trimmed();
+    settings.encoder.settings = m_encoderOptions->values();
+    settings.seed = m_seed->value();
+    if (const QString text = m_prior->text().trimmed(); !text.isEmpty() && text != "auto"_L1) {
+        const auto prior = parsePrior(text);
+        if (!prior) {
+            return passOn(prior);
+        }
+        settings.prior = *prior;
+    }
+    return m_workspace->setSettings(settings);
+}
+
+void RunPanel::applyOrComplain()
+{
+    if (!m_loading) {
+        m_banner->check(apply());
+    }
+}
+
+void RunPanel::run()
+{
+    m_banner->clear();
+    m_banner->check(apply().and_then([this] {
+        return m_workspace->runs().start(m_workspace->picks(), m_workspace->settings());
+    }));
+}
+
+void RunPanel::showResult()
+{
+    const Run* shown = m_workspace->runs().shown();
+    m_result->setText(shown == nullptr ? QString() : describe(*shown, m_workspace->truth()));
+    m_result->setVisible(shown != nullptr);
+}
+
+} // namespace kindred

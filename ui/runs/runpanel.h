@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/widgets/banner.h"
+#include "workflows/workspace.h"
+
+#include <QScrollArea>
+
+class QComboBox;
+class QLineEdit;
+class QSpinBox;
+
+namespace kindred {
+
+class OptionForm;
+
+/// The settings of the next run, and what the one on show found.
+class RunPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    RunPanel(Workspace& workspace, Banner& banner);
+
+    /// Starts a run, unless something in the form is wrong.
+    void run();
+    QSize sizeHint() const override { return {290, 300}; }
+
+private:
+    QWidget* makeAdvanced();
+    void load();
+    void showMethodOptions(const Settings& values);
+    Result<> apply();
+    void applyOrComplain();
+    void showResult();
+
+    Workspace* m_workspace;
+    Banner* m_banner;
+    QComboBox* m_method;
+    QLineEdit* m_prior;
+    QComboBox* m_encoder;
+    QSpinBox* m_seed;
+    OptionForm* m_methodOptions;
+    OptionForm* m_encoderOptions;
+    QLabel* m_result;
+    bool m_loading = false;
+};
+
+} // namespace kindred

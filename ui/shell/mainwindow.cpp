@@ -1,0 +1,156 @@
+#include "ui/shell/mainwindow.h"
+
+#include "ui/gallery/gallerypage.h"
+#include "ui/gallery/inspector.h"
+#include "ui/plots/plotspanel.h"
+#include "ui/runs/runlist.h"
+#include "ui/runs/runpanel.h"
+#include "ui/shell/labeler.h"
+#include "ui/shell/projectactions.h"
+#include "ui/shell/recent.h"
+#include "ui/shell/statusstrip.h"
+#include "ui/shell/welcomepage.h"
+#include "ui/sources/sourcetree.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr auto kGeometryKey = "window/geometry"_L1;
+constexpr auto kDocksKey = "window/docks"_L1;
+
+QStringList localPaths(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            paths << url.toLocalFile();
+        }
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
+{
+    auto* banner = new Banner;
+    auto* project = new ProjectActions(workspace, *banner, this);
+    auto* gallery = new GalleryPage(workspace, *banner);
+    auto* sources = new SourceTree(workspace, *banner);
+    auto* runPanel = new RunPanel(workspace, *banner);
+    auto* status = new StatusStrip(workspace);
+    auto* labeler = new Labeler(workspace, gallery->view(), *banner, this);
+    m_parts = {&workspace, banner, project, gallery, labeler, sources, runPanel};
+
+    m_pages->addWidget(new WelcomePage(*project));
+    m_pages->addWidget(gallery);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(banner);
+    layout->addWidget(m_pages, 1);
+    setStatusBar(status);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    addPanel(u"Sources"_s, sources, Qt::LeftDockWidgetArea);
+    addPanel(u"Runs"_s, new RunList(workspace.runs(), *banner), Qt::LeftDockWidgetArea);
+    addPanel(u"Inspector"_s, new Inspector(workspace, gallery->model(), gallery->view()),
+             Qt::RightDockWidgetArea);
+    addPanel(u"Find"_s, runPanel, Qt::RightDockWidgetArea);
+    addPanel(u"Plots"_s, new PlotsPanel(workspace), Qt::BottomDockWidgetArea);
+    new Menus(*this, m_parts, m_docks);
+
+    connect(sources, &SourceTree::folderChosen, gallery, &GalleryPage::showFolder);
+    // A new ranking is of the whole pool, and the folder that the picks came from would hide it.
+    connect(&workspace.runs(), &Runs::finished, sources, &SourceTree::clearSelection);
+    connect(&workspace.runs(), &Runs::finished, banner, [banner, &workspace] {
+        for (const QString& warning : workspace.runs().shown()->warnings) {
+            banner->add(warning);
+        }
+    });
+    connect(project, &ProjectActions::announced, status, &StatusStrip::announce);
+    connect(&workspace, &Workspace::problem, banner, &Banner::add);
+    connect(&workspace, &Workspace::opened, this, &MainWindow::showProject);
+    connect(&workspace, &Workspace::moved, this, &MainWindow::showProject);
+    for (const QString& problem : workspace.methods().problems()) {
+        banner->add(problem);
+    }
+
+    setWindowTitle(u"Kindred"_s);
+    setWindowIcon(QIcon(u":/icons/kindred.svg"_s));
+    setAcceptDrops(true);
+    m_pages->currentWidget()->setFocus();
+    if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) {
+        resize(QSize(1500, 900).boundedTo(screen()->availableSize() - QSize(8, 40)));
+    }
+}
+
+void MainWindow::open(const QString& path)
+{
+    m_parts.project->open(path);
+}
+
+void MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area)
+{
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(title);
+    dock->setWidget(panel);
+    dock->hide();
+    addDockWidget(area, dock);
+    m_docks << dock;
+}
+
+void MainWindow::showProject()
+{
+    const QString path = m_parts.workspace->projectPath();
+    setWindowTitle(projectTitle(path) + u" – Kindred"_s);
+    rememberProject(path);
+    if (m_pages->currentWidget() != m_parts.gallery) {
+        m_pages->setCurrentWidget(m_parts.gallery);
+        for (QDockWidget* dock : std::as_const(m_docks)) {
+            dock->show();
+        }
+        restoreState(QSettings().value(kDocksKey).toByteArray());
+    }
+    m_parts.gallery->view().setFocus();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!localPaths(*event->mimeData()).isEmpty()) {
+        // Never a move, after which the file manager would delete the originals.
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    m_parts.labeler->label(m_parts.project->takeDropped(localPaths(*event->mimeData())),
+                           Label::Positive);
+}
+
+void MainWindow::closeEvent(QCloseEvent*)
+{
+    m_parts.workspace->jobs().stopAll();
+    QSettings settings;
+    settings.setValue(kGeometryKey, saveGeometry());
+    // The welcome page hides every dock, which is no layout to remember.
+    if (m_pages->currentWidget() == m_parts.gallery) {
+        settings.setValue(kDocksKey, saveState());
+    }
+}
+
+} // namespace kindred

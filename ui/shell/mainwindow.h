@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/shell/menus.h"
+#include "workflows/workspace.h"
+
+class QStackedWidget;
+
+namespace kindred {
+
+/// Puts the window's parts in their places and connects them.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// `workspace` must outlive the window.
+    explicit MainWindow(Workspace& workspace);
+
+    /// A project file or a folder.
+    void open(const QString& path);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+    void showProject();
+
+    WindowParts m_parts;
+    QStackedWidget* m_pages;
+    QList<QDockWidget*> m_docks;
+};
+
+} // namespace kindred

@@ -1,0 +1,199 @@
+#include "ui/shell/menus.h"
+
+#include "ui/gallery/gallerypage.h"
+#include "ui/runs/runpanel.h"
+#include "ui/shell/labeler.h"
+#include "ui/shell/projectactions.h"
+#include "ui/shell/recent.h"
+#include "ui/sources/sourcetree.h"
+#include "ui/widgets/look.h"
+
+#include <QCoreApplication>
+#include <QDockWidget>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QToolBar>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWidget*>& docks)
+    : QObject(&window), m_window(&window), m_parts(parts), m_tools(window.addToolBar(u"Toolbar"_s))
+{
+    m_tools->setObjectName("toolbar");
+    m_tools->setMovable(false);
+    m_tools->setIconSize({18, 18});
+    m_tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addFileMenu();
+    addEditMenu();
+    addFindMenu();
+    addViewMenu(docks);
+    window.menuBar()->addMenu(u"&Help"_s)->addAction(u"&About Kindred"_s, &window, [&window] {
+        QMessageBox::about(
+            &window, u"About Kindred"_s,
+            u"Kindred %1 learns from positive and unlabeled images.\n\nIt is free "
+            "software under the GNU General Public License, version 3 or later."_s.arg(
+                QCoreApplication::applicationVersion()));
+    });
+
+    Workspace* workspace = parts.workspace;
+    connect(workspace, &Workspace::opened, this, &Menus::refresh);
+    connect(workspace, &Workspace::truthChanged, this, &Menus::refresh);
+    connect(&workspace->jobs(), &JobRunner::tick, this, &Menus::refresh);
+    connect(&workspace->pool(), &Pool::changed, this, &Menus::refresh);
+    connect(&workspace->runs(), &Runs::runningChanged, this, &Menus::refresh);
+    connect(parts.sources, &SourceTree::folderChosen, this, &Menus::refresh);
+    refresh();
+}
+
+QAction* Menus::addCommand(QMenu* menu, const QString& text, const QKeySequence& keys,
+                           const std::function<void()>& act, std::function<bool()> possible)
+{
+    QAction* action = menu->addAction(text, keys, this, act);
+    m_conditions.emplace_back(action, std::move(possible));
+    return action;
+}
+
+void Menus::addTool(QAction* action, const QString& icon, const QString& text)
+{
+    action->setIcon(lineIcon(icon));
+    action->setIconVisibleInMenu(false);
+    action->setIconText(text);
+    action->setObjectName(icon);
+    action->setToolTip(
+        u"%1 (%2)"_s.arg(text, action->shortcut().toString(QKeySequence::NativeText)));
+    m_tools->addAction(action);
+}
+
+void Menus::refresh()
+{
+    const bool open = !m_parts.workspace->projectPath().isEmpty();
+    for (const auto& [action, possible] : m_conditions) {
+        action->setEnabled(open && (!possible || possible()));
+    }
+}
+
+void Menus::addFileMenu()
+{
+    Workspace* workspace = m_parts.workspace;
+    ProjectActions* project = m_parts.project;
+    SourceTree* sources = m_parts.sources;
+    QMenu* menu = m_window->menuBar()->addMenu(u"&File"_s);
+    addTool(menu->addAction(u"&Open folder…"_s, u"Ctrl+O"_s, project,
+                            &ProjectActions::chooseFolderToOpen),
+            u"open"_s, u"Open folder"_s);
+    menu->addAction(u"Open &project…"_s, u"Ctrl+Shift+O"_s, project,
+                    &ProjectActions::chooseProjectToOpen);
+    QMenu* recent = menu->addMenu(u"Open &recent"_s);
+    connect(menu, &QMenu::aboutToShow, this, [recent, project] {
+        recent->clear();
+        for (const QString& path : recentProjects()) {
+            recent->addAction(projectTitle(path).replace(u'&', u"&&"_s), project,
+                              [=] { project->open(path); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    });
+    menu->addAction(u"Open the sa&mple"_s, project, &ProjectActions::openSample);
+
+    menu->addSeparator();
+    QAction* add =
+        addCommand(menu, u"&Add folder…"_s, u"Ctrl+D"_s, [=] { project->chooseFolderToAdd(); });
+    addTool(add, u"add"_s, u"Add folder"_s);
+    QAction* remove = addCommand(
+        menu, u"Remo&ve folder from the pool"_s, {},
+        [this, workspace, sources] {
+            m_parts.banner->check(workspace->removeFolder(sources->currentRoot()));
+        },
+        [=] { return !sources->currentRoot().isEmpty(); });
+    QAction* rescan = addCommand(menu, u"Res&can folders"_s, u"F5"_s, [this, workspace] {
+        m_parts.gallery->view().thumbnails().clear();
+        workspace->rescan();
+    });
+    sources->addActions({add, remove, rescan});
+    sources->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    menu->addSeparator();
+    addCommand(
+        menu, u"&Save project as…"_s, u"Ctrl+Shift+S"_s, [=] { project->saveAs(); },
+        [=] { return !workspace->runs().running(); });
+    menu->addSeparator();
+    menu->addAction(u"&Quit"_s, u"Ctrl+Q"_s, m_window, &QWidget::close);
+}
+
+void Menus::addEditMenu()
+{
+    Labeler* labeler = m_parts.labeler;
+    QMenu* menu = m_window->menuBar()->addMenu(u"&Edit"_s);
+    QAction* undo = labeler->history().createUndoAction(this);
+    QAction* redo = labeler->history().createRedoAction(this);
+    undo->setShortcut(u"Ctrl+Z"_s);
+    redo->setShortcuts({u"Ctrl+Shift+Z"_s, u"Ctrl+Y"_s});
+    menu->addActions({undo, redo});
+    menu->addSeparator();
+    QAction* pick =
+        addCommand(menu, u"&Pick"_s, u"P"_s, [=] { labeler->labelSelection(Label::Positive); });
+    QAction* clear =
+        addCommand(menu, u"&Clear label"_s, u"U"_s, [=] { labeler->labelSelection(Label::None); });
+    // A held key would label a whole row unseen.
+    pick->setAutoRepeat(false);
+    clear->setAutoRepeat(false);
+    addCommand(menu, u"Pick from &files…"_s, {}, [this, labeler] {
+        labeler->label(m_parts.project->chooseImages(), Label::Positive);
+    });
+    m_parts.gallery->view().addActions({pick, clear});
+    m_parts.gallery->view().setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    m_tools->addSeparator();
+    addTool(pick, u"pick"_s, u"Pick"_s);
+    addTool(undo, u"undo"_s, u"Undo"_s);
+    addTool(redo, u"redo"_s, u"Redo"_s);
+}
+
+void Menus::addFindMenu()
+{
+    Workspace* workspace = m_parts.workspace;
+    ProjectActions* project = m_parts.project;
+    QMenu* menu = m_window->menuBar()->addMenu(u"F&ind"_s);
+    m_tools->addSeparator();
+    addTool(addCommand(
+                menu, u"&Run"_s, u"Ctrl+R"_s, [this] { m_parts.runPanel->run(); },
+                [=] { return !workspace->runs().running(); }),
+            u"run"_s, u"Run"_s);
+    addTool(addCommand(
+                menu, u"&Stop"_s, u"Ctrl+."_s, [=] { workspace->jobs().stopAll(); },
+                [=] { return workspace->jobs().busy(); }),
+            u"stop"_s, u"Stop"_s);
+    menu->addSeparator();
+    addCommand(menu, u"Measure against a &truth file…"_s, {}, [=] { project->chooseTruthFile(); });
+    addCommand(
+        menu, u"&Forget the truth"_s, {},
+        [this, workspace] { m_parts.banner->check(workspace->setTruth({})); },
+        [=] {
+            return !workspace->truthSource().file.isEmpty() ||
+                   !workspace->truthSource().folders.isEmpty();
+        });
+    menu->addSeparator();
+    m_tools->addSeparator();
+    addTool(addCommand(
+                menu, u"&Export scores…"_s, u"Ctrl+E"_s, [=] { project->exportScores(); },
+                [=] { return workspace->runs().shown() != nullptr; }),
+            u"export"_s, u"Export scores"_s);
+}
+
+void Menus::addViewMenu(const QList<QDockWidget*>& docks)
+{
+    using View = GalleryModel::View;
+    GalleryPage* gallery = m_parts.gallery;
+    QMenu* menu = m_window->menuBar()->addMenu(u"&View"_s);
+    addCommand(menu, u"&All"_s, u"Ctrl+1"_s, [=] { gallery->showView(View::All); });
+    addCommand(menu, u"&Positives"_s, u"Ctrl+2"_s, [=] { gallery->showView(View::Positives); });
+    addCommand(menu, u"&Suggested"_s, u"Ctrl+3"_s, [=] { gallery->showView(View::Suggested); });
+    menu->addSeparator();
+    for (const QDockWidget* dock : docks) {
+        menu->addAction(dock->toggleViewAction());
+        m_conditions.emplace_back(dock->toggleViewAction(), nullptr);
+    }
+}
+
+} // namespace kindred

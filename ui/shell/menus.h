@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QMainWindow>
+
+namespace kindred {
+
+class Banner;
+class GalleryPage;
+class Labeler;
+class ProjectActions;
+class RunPanel;
+class SourceTree;
+class Workspace;
+
+/// The parts of the window that commands act on.
+struct WindowParts {
+    Workspace* workspace = nullptr;
+    Banner* banner = nullptr;
+    ProjectActions* project = nullptr;
+    GalleryPage* gallery = nullptr;
+    Labeler* labeler = nullptr;
+    SourceTree* sources = nullptr;
+    RunPanel* runPanel = nullptr;
+};
+
+/// Fills the window's menus and toolbar, and keeps each command enabled only while it can act.
+class Menus : public QObject {
+    Q_OBJECT
+
+public:
+    Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWidget*>& docks);
+
+private:
+    /// Enabled while a project is open and `possible`, if given, is true.
+    QAction* addCommand(QMenu* menu, const QString& text, const QKeySequence& keys,
+                        const std::function<void()>& act, std::function<bool()> possible = {});
+    void addFileMenu();
+    void addEditMenu();
+    void addFindMenu();
+    void addViewMenu(const QList<QDockWidget*>& docks);
+    void addTool(QAction* action, const QString& icon, const QString& text);
+    void refresh();
+
+    QMainWindow* m_window;
+    WindowParts m_parts;
+    QToolBar* m_tools;
+    std::vector<std::pair<QAction*, std::function<bool()>>> m_conditions;
+};
+
+} // namespace kindred

@@ -1,0 +1,38 @@
+#include "ui/shell/recent.h"
+
+#include "base/locations.h"
+
+#include <QFileInfo>
+#include <QSettings>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr auto kKey = "recent"_L1;
+constexpr qsizetype kRemembered = 20;
+
+} // namespace
+
+QStringList recentProjects()
+{
+    QStringList paths = QSettings().value(kKey).toStringList();
+    paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+    return paths;
+}
+
+void rememberProject(const QString& path)
+{
+    QStringList paths = QStringList{path} + recentProjects();
+    paths.removeDuplicates();
+    QSettings().setValue(kKey, paths.mid(0, kRemembered));
+}
+
+QString projectTitle(const QString& path)
+{
+    return QFileInfo(path).completeBaseName() +
+           (isInside(path, untitledProjectFolder()) ? u" (untitled)"_s : QString());
+}
+
+} // namespace kindred

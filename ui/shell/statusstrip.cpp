@@ -1,0 +1,119 @@
+#include "ui/shell/statusstrip.h"
+
+#include "base/words.h"
+#include "ui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QToolButton>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kBarSteps = 1000;
+
+QToolButton* button(const char* name, const QString& text)
+{
+    auto* result = new QToolButton;
+    result->setObjectName(name);
+    result->setText(text);
+    return result;
+}
+
+} // namespace
+
+StatusStrip::StatusStrip(Workspace& workspace)
+    : m_workspace(&workspace), m_text(plainLabel()), m_announcement(plainLabel()),
+      m_bar(new QProgressBar), m_stop(button("stopWork", u"Stop"_s)),
+      m_resume(button("resume", u"Resume"_s)), m_skipped(button("skipped", {}))
+{
+    setSizeGripEnabled(false);
+    setMinimumHeight(m_stop->sizeHint().height() + 6);
+    m_text->setObjectName("status");
+    for (QLabel* label : {m_text, m_announcement}) {
+        label->setWordWrap(false);
+        label->setIndent(6);
+    }
+    m_announcement->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_bar->setTextVisible(false);
+    m_bar->setFixedSize(140, 12);
+    // Buttons come before the text, whose length changes, so that they stay under the pointer.
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_stop, m_resume, m_bar, m_text}) {
+        addPermanentWidget(widget);
+    }
+    addPermanentWidget(m_announcement, 1);
+    addPermanentWidget(m_skipped);
+    const QString device = QString::fromUtf8(nameOf(workspace.settings().encoder.device));
+    addPermanentWidget(new QLabel(u" Device: %1 "_s.arg(device.toUpper())));
+
+    m_announcementTimer.setSingleShot(true);
+    m_announcementTimer.callOnTimeout(m_announcement, &QLabel::clear);
+    connect(m_stop, &QToolButton::clicked, &workspace.jobs(), &JobRunner::stopAll);
+    connect(m_resume, &QToolButton::clicked, &workspace.pool(), &Pool::embed);
+    connect(m_skipped, &QToolButton::clicked, this, &StatusStrip::showSkipped);
+    connect(&workspace.jobs(), &JobRunner::tick, this, &StatusStrip::refresh);
+    connect(&workspace.pool(), &Pool::changed, this, &StatusStrip::refresh);
+    connect(&workspace.pool(), &Pool::skippedChanged, this, &StatusStrip::refresh);
+    refresh();
+}
+
+void StatusStrip::announce(const QString& text)
+{
+    m_announcement->setText(u"·  "_s + text);
+    m_announcementTimer.start(std::chrono::seconds(12));
+}
+
+void StatusStrip::refresh()
+{
+    const Pool& pool = m_workspace->pool();
+    const auto progress = m_workspace->jobs().progress();
+    const qsizetype found = pool.imageCount();
+    const qsizetype skipped = pool.skipped().size();
+    const bool paused = !progress && found > 0 && !pool.embedded();
+    m_bar->setVisible(progress.has_value());
+    m_stop->setVisible(progress.has_value());
+    m_resume->setVisible(paused);
+    m_skipped->setVisible(skipped > 0);
+    m_skipped->setText(countText(skipped, u"file"_s) + u" skipped"_s);
+    if (progress) {
+        m_text->setText(progress->text());
+        m_bar->setMaximum(progress->total > 0 ? kBarSteps : 0);
+        m_bar->setValue(
+            static_cast<int>(kBarSteps * progress->done / std::max(1LL, progress->total)));
+    } else if (paused) {
+        m_text->setText(u"Embedding is stopped. What it has done is kept."_s);
+    } else {
+        m_text->setText(found > 0 ? countText(found - skipped, u"image"_s) + u" ready"_s
+                                  : QString());
+    }
+}
+
+void StatusStrip::showSkipped()
+{
+    QStringList lines;
+    for (const auto& [path, reason] : m_workspace->pool().skipped().asKeyValueRange()) {
+        lines << u"%1\n    %2"_s.arg(path, reason);
+    }
+    auto* dialog = new QDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(u"Skipped files"_s);
+    dialog->resize(680, 360);
+    auto* list = new QPlainTextEdit(lines.join(u'\n'));
+    list->setReadOnly(true);
+    auto* close = new QDialogButtonBox(QDialogButtonBox::Close);
+    connect(close, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    auto* layout = new QVBoxLayout(dialog);
+    layout->addWidget(plainLabel(u"Of %1 found, these could not be read and get no score."_s.arg(
+        countText(m_workspace->pool().imageCount(), u"file"_s))));
+    layout->addWidget(list);
+    layout->addWidget(close);
+    dialog->show();
+}
+
+} // namespace kindred

@@ -1,0 +1,68 @@
+#include "ui/shell/welcomepage.h"
+
+#include "ui/shell/projectactions.h"
+#include "ui/shell/recent.h"
+#include "ui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+WelcomePage::WelcomePage(ProjectActions& actions)
+{
+    constexpr qsizetype kRecentShown = 5;
+    auto* logo = new QLabel;
+    logo->setPixmap(QIcon(u":/icons/kindred.svg"_s).pixmap(72));
+    auto* title = new QLabel(u"Find more images like the ones you pick"_s);
+    QFont large = font();
+    large.setPointSizeF(large.pointSizeF() * 1.9);
+    title->setFont(large);
+    auto* steps = new QLabel(u"Open a folder of images, or drop one here.\n"
+                             "Press P on a few that you want, then Run to rank the rest."_s);
+    steps->setAlignment(Qt::AlignCenter);
+
+    auto* open = new QPushButton(lineIcon(u"open"_s), u" Open a folder…"_s);
+    auto* sample = new QPushButton(u"Try the sample"_s);
+    sample->setObjectName("sample");
+    sample->setToolTip(u"2,000 Fashion-MNIST images, with 20 sandals picked"_s);
+    connect(open, &QPushButton::clicked, &actions, &ProjectActions::chooseFolderToOpen);
+    connect(sample, &QPushButton::clicked, &actions, &ProjectActions::openSample);
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    for (QPushButton* button : {open, sample}) {
+        button->setMinimumSize(170, 36);
+        button->setAutoDefault(true);
+        buttons->addWidget(button);
+    }
+    buttons->addStretch();
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addStretch(2);
+    for (QLabel* label : {logo, title, steps}) {
+        layout->addWidget(label, 0, Qt::AlignHCenter);
+        layout->addSpacing(10);
+    }
+    layout->addLayout(buttons);
+    layout->addSpacing(20);
+    const QStringList recent = recentProjects().mid(0, kRecentShown);
+    if (!recent.isEmpty()) {
+        auto* heading = new QLabel(u"Recent projects"_s);
+        heading->setForegroundRole(QPalette::PlaceholderText);
+        layout->addWidget(heading, 0, Qt::AlignHCenter);
+    }
+    for (const QString& path : recent) {
+        auto* button = new QPushButton(projectTitle(path).replace(u'&', u"&&"_s));
+        button->setFlat(true);
+        button->setToolTip(plainTip(path));
+        connect(button, &QPushButton::clicked, &actions, [&actions, path] { actions.open(path); });
+        layout->addWidget(button, 0, Qt::AlignHCenter);
+    }
+    layout->addStretch(3);
+    setFocusProxy(open);
+}
+
+} // namespace kindred

@@ -1,0 +1,153 @@
+#include "ui/sources/sourcetree.h"
+
+#include "base/words.h"
+#include "ui/widgets/look.h"
+
+#include <QHeaderView>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+enum Column : std::uint8_t { Name, Count, Truth };
+
+QString folderOf(const QTreeWidgetItem* item)
+{
+    return item == nullptr ? QString() : item->data(Name, Qt::UserRole).toString();
+}
+
+QString parentOf(const QString& path)
+{
+    return path.first(std::max<qsizetype>(1, path.lastIndexOf(u'/')));
+}
+
+void addToCount(QTreeWidgetItem* item, qsizetype more)
+{
+    const qint64 count = item->data(Count, Qt::UserRole).toLongLong() + more;
+    item->setData(Count, Qt::UserRole, count);
+    item->setText(Count, countText(count));
+    item->setTextAlignment(Count, Qt::AlignRight | Qt::AlignVCenter);
+}
+
+} // namespace
+
+SourceTree::SourceTree(Workspace& workspace, Banner& banner)
+    : m_workspace(&workspace), m_banner(&banner)
+{
+    setObjectName("sources");
+    setAccessibleName(u"Sources"_s);
+    setHeaderLabels({u"Folder"_s, u"Images"_s, u"Truth"_s});
+    headerItem()->setToolTip(Truth,
+                             plainTip(u"If your folders are classes, tick those that are "
+                                      "positive to measure a run. Ticks are never trained on."_s));
+    header()->setStretchLastSection(false);
+    header()->setSectionsMovable(false);
+    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header()->setSectionResizeMode(Name, QHeaderView::Stretch);
+    setUniformRowHeights(true);
+    setIndentation(12);
+    setTextElideMode(Qt::ElideMiddle);
+    setFrameShape(NoFrame);
+
+    connect(&workspace.pool(), &Pool::changed, this, &SourceTree::rebuild);
+    connect(&workspace, &Workspace::truthChanged, this, &SourceTree::showTicks);
+    connect(this, &QTreeWidget::itemChanged, this, &SourceTree::onTicked);
+    connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
+        const QString folder = folderOf(selectedItems().value(0));
+        // The only root is everything, and picks from outside it should show too.
+        Q_EMIT folderChosen(m_roots == QStringList{folder} ? QString() : folder);
+    });
+}
+
+QString SourceTree::currentRoot() const
+{
+    const QTreeWidgetItem* item = currentItem();
+    while (item != nullptr && item->parent() != nullptr) {
+        item = item->parent();
+    }
+    return m_roots.size() == 1 ? m_roots.first() : folderOf(item);
+}
+
+QItemSelectionModel::SelectionFlags SourceTree::selectionCommand(const QModelIndex& index,
+                                                                 const QEvent* event) const
+{
+    return index.column() == Truth ? QItemSelectionModel::NoUpdate
+                                   : QTreeWidget::selectionCommand(index, event);
+}
+
+void SourceTree::rebuild()
+{
+    const Pool& pool = m_workspace->pool();
+    QSignalBlocker quiet(this);
+    const bool fresh = std::exchange(m_roots, pool.roots()) != pool.roots();
+    if (fresh) {
+        clear();
+        m_items.clear();
+        m_counted.clear();
+        if (m_roots.size() > 1) {
+            m_items[{}] = new QTreeWidgetItem(this, {u"All folders"_s});
+        }
+    }
+    for (const Pool::Folder& source : pool.folders()) {
+        QMap<QString, qsizetype> added{{source.root, 0}};
+        for (qsizetype& i = m_counted[source.root]; i < source.images.size(); ++i) {
+            ++added[parentOf(source.images[i])];
+        }
+        for (const auto& [folder, count] : added.asKeyValueRange()) {
+            for (auto* item = itemFor(folder, source.root); item != nullptr;
+                 item = item->parent()) {
+                addToCount(item, count);
+            }
+            if (auto* all = m_items.value({})) {
+                addToCount(all, count);
+            }
+        }
+    }
+    quiet.unblock();
+    if (fresh) {
+        Q_EMIT folderChosen({});
+    }
+}
+
+QTreeWidgetItem* SourceTree::itemFor(const QString& folder, const QString& root)
+{
+    if (auto* known = m_items.value(folder)) {
+        return known;
+    }
+    auto* item = folder == root ? new QTreeWidgetItem(this)
+                                : new QTreeWidgetItem(itemFor(parentOf(folder), root));
+    item->setText(Name, folder.section(u'/', -1));
+    item->setData(Name, Qt::UserRole, folder);
+    item->setToolTip(Name, plainTip(folder));
+    item->setCheckState(Truth, m_workspace->truthSource().folders.contains(folder) ? Qt::Checked
+                                                                                   : Qt::Unchecked);
+    item->setExpanded(folder == root);
+    m_items.insert(folder, item);
+    return item;
+}
+
+void SourceTree::showTicks()
+{
+    const QSignalBlocker quiet(this);
+    for (const auto& [folder, item] : m_items.asKeyValueRange()) {
+        if (!folder.isEmpty()) {
+            const bool ticked = m_workspace->truthSource().folders.contains(folder);
+            item->setCheckState(Truth, ticked ? Qt::Checked : Qt::Unchecked);
+        }
+    }
+}
+
+void SourceTree::onTicked(const QTreeWidgetItem* item)
+{
+    QStringList folders = m_workspace->truthSource().folders;
+    folders.removeAll(folderOf(item));
+    if (item->checkState(Truth) == Qt::Checked) {
+        folders << folderOf(item);
+    }
+    if (!m_banner->check(m_workspace->setTruth({.folders = folders}))) {
+        showTicks();
+    }
+}
+
+} // namespace kindred

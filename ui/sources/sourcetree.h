@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/widgets/banner.h"
+#include "workflows/workspace.h"
+
+#include <QTreeWidget>
+
+namespace kindred {
+
+/// The pool's folders with their counts. Choosing one filters the gallery; ticking one makes it
+/// the truth that runs are measured against.
+class SourceTree : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    SourceTree(Workspace& workspace, Banner& banner);
+
+    /// The pool folder that holds the current row, or the only one. Else empty.
+    QString currentRoot() const;
+    QSize sizeHint() const override { return {250, 420}; }
+
+Q_SIGNALS:
+    /// Empty for all folders.
+    void folderChosen(const QString& folder);
+
+protected:
+    /// A click on a tick box leaves the gallery's filter alone.
+    QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index,
+                                                         const QEvent* event) const override;
+
+private:
+    void rebuild();
+    QTreeWidgetItem* itemFor(const QString& folder, const QString& root);
+    void showTicks();
+    void onTicked(const QTreeWidgetItem* item);
+
+    Workspace* m_workspace;
+    Banner* m_banner;
+    QHash<QString, QTreeWidgetItem*> m_items;
+    QStringList m_roots;
+    /// How many of each root's images the rows count so far.
+    QHash<QString, qsizetype> m_counted;
+};
+
+} // namespace kindred

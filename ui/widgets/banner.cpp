@@ -1,0 +1,69 @@
+#include "ui/widgets/banner.h"
+
+#include "base/errors.h"
+#include "ui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QToolButton>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Banner::Banner() : m_label(plainLabel())
+{
+    m_label->setObjectName("banner");
+    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    // A long path must not widen the window.
+    m_label->setMinimumWidth(1);
+    auto* dismiss = new QToolButton;
+    dismiss->setIcon(lineIcon(u"close"_s));
+    dismiss->setAutoRaise(true);
+    dismiss->setText(u"Dismiss"_s);
+    dismiss->setToolTip(dismiss->text());
+    connect(dismiss, &QToolButton::clicked, this, &Banner::clear);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 6, 6, 6);
+    layout->addWidget(m_label, 1);
+    layout->addWidget(dismiss, 0, Qt::AlignTop);
+    hide();
+}
+
+void Banner::add(const QString& message)
+{
+    constexpr qsizetype kShown = 3;
+    m_messages.removeAll(message);
+    m_messages << message;
+    m_messages = m_messages.last(std::min(kShown, m_messages.size()));
+    m_label->setText(m_messages.join(u'\n'));
+    show();
+}
+
+bool Banner::check(const Result<>& result)
+{
+    if (!result) {
+        add(messageOf(result.error()));
+    }
+    return result.has_value();
+}
+
+void Banner::clear()
+{
+    m_messages.clear();
+    m_label->clear();
+    hide();
+}
+
+void Banner::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    QColor color = seriesColor(1, palette());
+    painter.fillRect(0, 0, 4, height(), color);
+    color.setAlpha(40);
+    painter.fillRect(rect(), color);
+}
+
+} // namespace kindred

@@ -1,0 +1,90 @@
+#include "ui/widgets/look.h"
+
+#include <QApplication>
+#include <QIconEngine>
+#include <QLabel>
+#include <QPainter>
+
+#include <array>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+class TintedIcon : public QIconEngine {
+public:
+    explicit TintedIcon(QIcon shape) : m_shape(std::move(shape)) {}
+
+    QIconEngine* clone() const override { return new TintedIcon(m_shape); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
+    {
+        painter->drawPixmap(
+            rect, scaledPixmap(rect.size(), mode, state, painter->device()->devicePixelRatio()));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override
+    {
+        return scaledPixmap(size, mode, state, 1);
+    }
+
+    QPixmap scaledPixmap(const QSize& size, QIcon::Mode mode, QIcon::State, qreal scale) override
+    {
+        QPixmap result = m_shape.pixmap(size, scale);
+        QPainter painter(&result);
+        painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
+        const auto group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
+        painter.fillRect(result.rect(), QApplication::palette().color(group, QPalette::ButtonText));
+        return result;
+    }
+
+private:
+    QIcon m_shape;
+};
+
+} // namespace
+
+QIcon lineIcon(const QString& name)
+{
+    return QIcon(new TintedIcon(QIcon(u":/icons/%1.svg"_s.arg(name))));
+}
+
+QColor seriesColor(int index, const QPalette& palette)
+{
+    static constexpr std::array<QRgb, 4> kOnLight{0x0072B2, 0xD55E00, 0x00845F, 0xA8558C};
+    static constexpr std::array<QRgb, 4> kOnDark{0x56B4E9, 0xF0A030, 0x35C79A, 0xDD93C0};
+    const auto& colors = palette.base().color().lightness() < 128 ? kOnDark : kOnLight;
+    return colors.at(index % colors.size());
+}
+
+QColor mutedColor(const QPalette& palette)
+{
+    QColor color = palette.text().color();
+    color.setAlpha(165);
+    return color;
+}
+
+QLabel* plainLabel(const QString& text)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setText(text);
+    return label;
+}
+
+QString plainTip(const QString& text)
+{
+    return u"<p style='white-space:pre-wrap'>%1</p>"_s.arg(text.toHtmlEscaped());
+}
+
+QString scoreText(double score)
+{
+    if (score >= 0.995 || score < 0.005) {
+        return score > 0.5 ? u">0.99"_s : u"<0.01"_s;
+    }
+    return QString::number(score, 'f', 2);
+}
+
+} // namespace kindred

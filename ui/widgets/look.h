@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QIcon>
+#include <QPalette>
+
+class QLabel;
+
+namespace kindred {
+
+/// A line drawing from resources/icons, in the text colour of the current scheme.
+QIcon lineIcon(const QString& name);
+
+/// Colour `index` of a set that reads on light and dark, and to the colour-blind.
+QColor seriesColor(int index, const QPalette& palette);
+
+/// Between the text and its background.
+QColor mutedColor(const QPalette& palette);
+
+/// A wrapping label that never takes its text for markup.
+QLabel* plainLabel(const QString& text = {});
+
+/// `text` as a tooltip that shows it literally.
+QString plainTip(const QString& text);
+
+/// "0.93". A score is never rounded to certainty.
+QString scoreText(double score);
+
+} // namespace kindred
