@@ -1,0 +1,14 @@
+add_executable(kindred
+    arguments.cpp
+    benchcommand.cpp
+    console.cpp
+    embedcommand.cpp
+    findcommand.cpp
+    findreport.cpp
+    main.cpp
+    windowcommand.cpp
+)
+target_compile_definitions(kindred PRIVATE KINDRED_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kindred PRIVATE kindred_bench kindred_ui)
+kindred_use_qt(kindred)
+add_dependencies(product kindred)

@@ -1,0 +1,93 @@
+#include "arguments.h"
+
+#include "console.h"
+
+#include "base/errors.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Arguments::Arguments(QString command, QString operand, const QString& summary)
+    : m_command(std::move(command)), m_operand(std::move(operand))
+{
+    m_parser.setApplicationDescription(summary);
+    m_parser.addOption({{u"h"_s, u"help"_s}, u"Show this help."_s});
+    add(u"json"_s, {}, u"Print the result as one JSON object."_s);
+}
+
+void Arguments::add(const QString& name, const QString& value, const QString& help)
+{
+    m_parser.addOption({name, help, value});
+}
+
+void Arguments::addEncoderOptions()
+{
+    add(u"encoder"_s, u"E"_s,
+        encoderNames().join(u", "_s) +
+            u", a Hugging Face name or a folder. The first is the default."_s);
+    add(u"device"_s, u"D"_s, u"auto (the default), cpu or cuda."_s);
+    add(u"set"_s, u"name=value"_s, u"Set one of the options below. May be repeated."_s);
+}
+
+Result<bool> Arguments::parse(const QStringList& words, const QString& moreHelp)
+{
+    const QString seeHelp = u"See kindred %1 --help."_s.arg(m_command);
+    if (!m_parser.parse(QStringList{m_command} + words)) {
+        return misuse("%1 %2", m_parser.errorText(), seeHelp);
+    }
+    if (has(u"help"_s)) {
+        print(u"Usage: kindred %1 [options]\n%2%3"_s.arg((m_command + u' ' + m_operand).trimmed(),
+                                                         m_parser.helpText().section(u'\n', 1),
+                                                         moreHelp));
+        return false;
+    }
+    const QStringList operands = m_parser.positionalArguments();
+    const qsizetype wanted = m_operand.isEmpty() ? 0 : 1;
+    if (operands.size() > wanted) {
+        return misuse("Unexpected argument \"%1\". %2", operands[wanted], seeHelp);
+    }
+    if (wanted == 1 && operand().isEmpty()) {
+        return misuse("%1 is missing. %2", m_operand, seeHelp);
+    }
+    return true;
+}
+
+Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const
+{
+    for (const QString& pair : values(u"set"_s)) {
+        if (!pair.contains(u'=')) {
+            return misuse("--set takes name=value, not \"%1\".", pair);
+        }
+        rest[pair.section(u'=', 0, 0).trimmed().toStdString()] =
+            pair.section(u'=', 1).trimmed().toStdString();
+    }
+    std::ranges::copy(encoderOptions(), std::back_inserter(otherOptions));
+    const auto device = Options::parse(otherOptions, rest).and_then([&](const Options&) {
+        return chooseDevice(has(u"device"_s) ? value(u"device"_s).toStdString() : "auto");
+    });
+    if (!device) {
+        return passOn(device);
+    }
+    EncoderChoice choice{.device = *device};
+    if (has(u"encoder"_s)) {
+        choice.name = value(u"encoder"_s);
+    }
+    for (const OptionSpec& option : encoderOptions()) {
+        choice.settings.insert(rest.extract(option.name));
+    }
+    return choice;
+}
+
+QString describeOptions(const QString& title, const std::vector<OptionSpec>& options)
+{
+    QString text = u"\n%1:%2\n"_s.arg(title, options.empty() ? u" none"_s : QString());
+    for (const OptionSpec& option : options) {
+        text += u"  %1: %2\n      %3\n"_s.arg(QString::fromStdString(option.name),
+                                              QString::fromStdString(option.allowed()),
+                                              QString::fromStdString(option.help));
+    }
+    return text;
+}
+
+} // namespace kindred

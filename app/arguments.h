@@ -1,0 +1,40 @@
+#pragma once
+
+#include "features/encoderchoice.h"
+
+#include <QCommandLineParser>
+
+namespace kindred {
+
+/// One command's words, checked against its options.
+class Arguments {
+public:
+    /// `operand` names the one word that is not an option, such as POOL; empty if there is none.
+    Arguments(QString command, QString operand, const QString& summary);
+
+    void add(const QString& name, const QString& value, const QString& help);
+    /// --encoder, --device and --set.
+    void addEncoderOptions();
+
+    /// False if the words asked for help, which has then been printed with `moreHelp` below it.
+    Result<bool> parse(const QStringList& words, const QString& moreHelp = {});
+
+    QString operand() const { return m_parser.positionalArguments().value(0); }
+    bool has(const QString& name) const { return m_parser.isSet(name); }
+    QString value(const QString& name) const { return m_parser.value(name); }
+    QStringList values(const QString& name) const { return m_parser.values(name); }
+
+    /// Takes the values of --set that `encoderOptions()` names, and leaves the others in `rest`.
+    /// All are checked against those options and `otherOptions`.
+    Result<EncoderChoice> encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const;
+
+private:
+    QString m_command;
+    QString m_operand;
+    QCommandLineParser m_parser;
+};
+
+/// A help section on `--set` options.
+QString describeOptions(const QString& title, const std::vector<OptionSpec>& options);
+
+} // namespace kindred

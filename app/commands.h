@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compute/result.h"
+
+#include <QStringList>
+
+namespace kindred {
+
+// Each takes the words after the command's name.
+
+Result<> findCommand(const QStringList& words);
+Result<> demoCommand(const QStringList& words);
+Result<> embedCommand(const QStringList& words);
+Result<> benchCommand(const QStringList& words);
+
+/// Opens the window on a project or folder, or on nothing if `path` is empty.
+Result<> windowCommand(const QString& path, int& argc, char** argv);
+
+} // namespace kindred

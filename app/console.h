@@ -1,0 +1,38 @@
+#pragma once
+
+#include "jobs/job.h"
+#include "jobs/mailbox.h"
+
+#include <QJsonObject>
+#include <QMap>
+
+#include <thread>
+
+namespace kindred {
+
+/// A line on stdout.
+void print(const QString& line);
+void print(const QJsonObject& json);
+/// A line on stderr.
+void printNote(const QString& line);
+void printWarnings(const QStringList& warnings);
+
+/// Lists skipped files on stderr, and returns the keys `found`, `scored`, `skipped` and
+/// `skipped_files` for `--json`.
+QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped, const QString& root);
+
+/// While it lives, Ctrl+C stops `job()`, and progress shows on stderr if that is a terminal.
+class Console {
+public:
+    Console();
+    Job job();
+
+private:
+    void watch(const std::stop_token& ended);
+
+    std::stop_source m_stop;
+    Mailbox<Progress> m_progress;
+    std::jthread m_watcher;
+};
+
+} // namespace kindred

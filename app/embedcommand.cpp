@@ -1,0 +1,79 @@
+#include "arguments.h"
+#include "commands.h"
+#include "console.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "workflows/batch.h"
+
+#include <QElapsedTimer>
+#include <QJsonArray>
+#include <QRegularExpression>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+Result<BatchEmbed> requestFrom(const Arguments& arguments)
+{
+    const QString shard = arguments.has(u"shard"_s) ? arguments.value(u"shard"_s) : u"0/1"_s;
+    const auto match = QRegularExpression(uR"(^(\d{1,6})/(\d{1,6})$)"_s).match(shard);
+    const int index = match.captured(1).toInt();
+    const int count = match.captured(2).toInt();
+    if (count == 0 || index > count) {
+        return misuse("--shard takes I/N, with I from 0 to N - 1 or from 1 to N, not \"%1\".",
+                      shard);
+    }
+    Settings none;
+    return arguments.encoder({}, none).transform([&](const EncoderChoice& encoder) {
+        return BatchEmbed{arguments.operand(), encoder, index % count, count,
+                          arguments.value(u"out"_s)};
+    });
+}
+
+} // namespace
+
+Result<> embedCommand(const QStringList& words)
+{
+    Arguments arguments(u"embed"_s, u"FOLDER"_s,
+                        u"Computes the features of the images under FOLDER, and caches them."_s);
+    arguments.addEncoderOptions();
+    arguments.add(u"shard"_s, u"I/N"_s, u"Take only part I of N. Count from 0 or from 1."_s);
+    arguments.add(u"out"_s, u"features.npy"_s,
+                  u"Write the features in sorted path order, and the paths to features.csv."_s);
+    const auto proceed =
+        arguments.parse(words, describeOptions(u"Options of the encoder"_s, encoderOptions()));
+    if (!proceed || !*proceed) {
+        return proceed.transform([](bool) {});
+    }
+    QElapsedTimer clock;
+    clock.start();
+    const auto request = requestFrom(arguments);
+    const auto outcome =
+        request.and_then([](const BatchEmbed& work) { return batchEmbed(work, Console().job()); });
+    if (!outcome) {
+        return passOn(outcome);
+    }
+    const double seconds = static_cast<double>(clock.elapsed()) / 1000;
+    const EmbedOutcome& embedded = outcome->embedded;
+    QJsonObject json = reportFiles(embedded.paths.size(), embedded.skipped, outcome->root);
+    printWarnings(outcome->warnings);
+    if (arguments.has(u"json"_s)) {
+        json[u"encoder"_s] = request->encoder.name;
+        json[u"device"_s] = QString::fromUtf8(nameOf(request->encoder.device));
+        json[u"precision"_s] = QString::fromUtf8(nameOf(embedded.precision));
+        json[u"embedded"_s] = embedded.computed;
+        json[u"seconds"_s] = seconds;
+        json[u"warnings"_s] = QJsonArray::fromStringList(outcome->warnings);
+        print(json);
+    } else {
+        print(u"Found %1: %2 embedded, %3 already in the cache, %4 skipped, in %5."_s.arg(
+            countText(embedded.paths.size() + embedded.skipped.size(), u"image"_s),
+            countText(embedded.computed), countText(embedded.paths.size() - embedded.computed),
+            countText(embedded.skipped.size()), durationText(seconds)));
+    }
+    return {};
+}
+
+} // namespace kindred

@@ -1,0 +1,69 @@
+#include "commands.h"
+#include "console.h"
+
+#include "base/errors.h"
+
+#include <QCoreApplication>
+#include <QFileInfo>
+
+#include <map>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr auto kUsage = R"(Kindred finds more images like the few that you pick.
+
+  kindred [PROJECT.kindred | FOLDER]     open the window
+  kindred find POOL --positives P        rank the images in POOL
+  kindred embed FOLDER                   compute and cache features
+  kindred demo                           run Find on the bundled sample
+  kindred bench NAME                     measure speed or accuracy
+
+Add --help to a command for its options.)"_L1;
+
+Result<> dispatch(int& argc, char** argv)
+{
+    const std::map<QString, Result<> (*)(const QStringList&)> commands{{u"find"_s, findCommand},
+                                                                       {u"demo"_s, demoCommand},
+                                                                       {u"embed"_s, embedCommand},
+                                                                       {u"bench"_s, benchCommand}};
+    const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
+    if (const auto command = commands.find(first); command != commands.end()) {
+        const QCoreApplication application(argc, argv);
+        return command->second(QCoreApplication::arguments().sliced(2));
+    }
+    if (first == "--help"_L1 || first == "-h"_L1) {
+        print(kUsage);
+        return {};
+    }
+    if (first == "--version"_L1) {
+        print(u"kindred "_s + QCoreApplication::applicationVersion());
+        return {};
+    }
+    if (argc > 2 || (argc == 2 && !QFileInfo::exists(first))) {
+        return misuse(
+            QFileInfo::exists(first)
+                ? "The window opens one project or folder: nothing may follow \"%1\".\n\n%2"
+                : "\"%1\" is not a command, nor a project or folder that exists.\n\n%2",
+            first, kUsage);
+    }
+    return windowCommand(first, argc, argv);
+}
+
+} // namespace
+} // namespace kindred
+
+int main(int argc, char** argv)
+{
+    QCoreApplication::setOrganizationName(u"kindred"_s);
+    QCoreApplication::setApplicationName(u"kindred"_s);
+    QCoreApplication::setApplicationVersion(QStringLiteral(KINDRED_VERSION));
+    const auto result = kindred::dispatch(argc, argv);
+    if (result) {
+        return 0;
+    }
+    kindred::printNote(u"kindred: "_s + kindred::messageOf(result.error()));
+    return result.error().kind == kindred::Error::Kind::Usage ? 2 : 1;
+}

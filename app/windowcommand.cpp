@@ -1,0 +1,32 @@
+#include "commands.h"
+
+#include "base/locations.h"
+#include "ui/shell/mainwindow.h"
+
+#include <QApplication>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Result<> windowCommand(const QString& path, int& argc, char** argv)
+{
+    // Without this check Qt would abort, with a message about plugins.
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                            qEnvironmentVariableIsEmpty)) {
+        return failure("There is no display to open the window on. The commands that kindred "
+                       "--help lists need none.");
+    }
+    const QApplication application(argc, argv);
+    const MethodRegistry methods(pluginFolder());
+    Workspace workspace(methods);
+    MainWindow window(workspace);
+    window.show();
+    if (!path.isEmpty()) {
+        window.open(path);
+    }
+    QApplication::exec();
+    return {};
+}
+
+} // namespace kindred

@@ -1,0 +1,11 @@
+add_library(kindred_bench STATIC
+    benchembed.cpp
+    benchfind.cpp
+    findtask.cpp
+    imagesets.cpp
+    peer.cpp
+)
+target_include_directories(kindred_bench PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(kindred_bench PUBLIC kindred_core)
+kindred_use_qt(kindred_bench)
+configure_file(peer.py ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/peer.py COPYONLY)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/result.h"
+#include "jobs/job.h"
+
+#include <QJsonObject>
+
+#include <vector>
+
+namespace kindred {
+
+struct BenchReport {
+    QString text;
+    QJsonObject json;
+};
+
+struct Benchmark {
+    QString name;
+    QString help;
+    Result<BenchReport> (*run)(const Job&) = nullptr;
+};
+
+Result<BenchReport> benchEmbed(const Job& job);
+Result<BenchReport> benchFind(const Job& job);
+Result<BenchReport> benchTrain(const Job& job);
+
+inline std::vector<Benchmark> benchmarks()
+{
+    using namespace Qt::StringLiterals;
+    return {
+        {u"embed"_s, u"Both encoders' rate and agreement, beside transformers."_s, benchEmbed},
+        {u"find"_s, u"Find's accuracy on five cases, beside similarity."_s, benchFind},
+        {u"train"_s, u"Training time on 10,000 cached images, beside similarity."_s, benchTrain}};
+}
+
+} // namespace kindred

@@ -1,0 +1,51 @@
+#include "bench/findtask.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+#include "bench/imagesets.h"
+#include "images/scanner.h"
+
+#include <QDir>
+
+#include <cmath>
+#include <random>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Result<Task> drawTask(const TaskSpec& spec, std::uint64_t seed)
+{
+    const auto set = imageSet(spec.folder.section(u'/', 0, 0));
+    if (!set) {
+        return passOn(set);
+    }
+    const QDir root(joinPath(*set, spec.folder.section(u'/', 1)));
+    QStringList wanted;
+    QStringList others;
+    for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+        const auto scan = scanFolder(normalPath(root.filePath(name)), {});
+        if (!scan) {
+            return passOn(scan);
+        }
+        (spec.wanted.contains(name) ? wanted : others) << scan->images.mid(0, spec.perClass);
+    }
+    std::mt19937_64 random(seed);
+    std::ranges::shuffle(wanted, random);
+    std::ranges::shuffle(others, random);
+
+    const qsizetype positives = std::llround(spec.prior * static_cast<double>(spec.poolSize));
+    Task task{wanted.mid(spec.picksInPool ? 0 : spec.picks, positives) +
+                  others.mid(0, spec.poolSize - positives),
+              wanted.mid(0, spec.picks),
+              {}};
+    if (task.pool.size() != spec.poolSize) {
+        return fail("%1 has too few images for this benchmark.", root.path());
+    }
+    for (qsizetype i = 0; i < task.pool.size(); ++i) {
+        task.truth.insert(task.pool[i], i < positives ? Label::Positive : Label::Negative);
+    }
+    return task;
+}
+
+} // namespace kindred

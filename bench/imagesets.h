@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compute/result.h"
+
+#include <QString>
+
+namespace kindred {
+
+/// The folder of a public image set, such as "eurosat". KINDRED_TEST_DATA holds it as a folder, or
+/// as NAME.tar.xz, which is then unpacked into the cache once.
+Result<QString> imageSet(const QString& name);
+
+} // namespace kindred

@@ -1,0 +1,75 @@
+#include "bench/peer.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <cmath>
+#include <numeric>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Peer::Peer()
+{
+    m_process.start(qEnvironmentVariable("KINDRED_PYTHON", u"python3"_s),
+                    {installedPath(u"peer.py"_s)});
+}
+
+Peer::~Peer()
+{
+    m_process.kill();
+    m_process.waitForFinished();
+}
+
+Result<Peer::Answer> Peer::embed(const Checkpoint& checkpoint, const QStringList& files, int batch)
+{
+    const QJsonObject request{{u"folder"_s, QFileInfo(checkpoint.weightsPath).absolutePath()},
+                              {u"block"_s, checkpoint.config.block},
+                              {u"class_token"_s, checkpoint.config.pooling != Pooling::PatchMean},
+                              {u"patch_mean"_s, checkpoint.config.pooling != Pooling::ClassToken},
+                              {u"files"_s, QJsonArray::fromStringList(files)},
+                              {u"batch"_s, batch}};
+    m_process.write(QJsonDocument(request).toJson(QJsonDocument::Compact) + '\n');
+    while (!m_process.canReadLine()) {
+        if (!m_process.waitForReadyRead(-1)) {
+            return fail("The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
+                        "transformers and Pillow. %1",
+                        QString::fromUtf8(m_process.readAllStandardError().right(1000)));
+        }
+    }
+    const QJsonDocument json = QJsonDocument::fromJson(m_process.readLine());
+    Answer answer{{}, json["seconds"_L1].toDouble()};
+    for (const auto& row : json["features"_L1].toArray()) {
+        std::vector<float> values;
+        for (const auto& value : row.toArray()) {
+            values.push_back(static_cast<float>(value.toDouble()));
+        }
+        answer.features.append(values);
+    }
+    return answer;
+}
+
+double lowestCosine(const Matrix& a, const Matrix& b)
+{
+    if (a.rows == 0 || a.rows != b.rows || a.cols != b.cols) {
+        return -1;
+    }
+    const auto dot = [](std::span<const float> x, std::span<const float> y) {
+        return std::inner_product(x.begin(), x.end(), y.begin(), 0.0);
+    };
+    double lowest = 1;
+    for (std::int64_t i = 0; i < a.rows; ++i) {
+        const double cosine =
+            dot(a.row(i), b.row(i)) / std::sqrt(dot(a.row(i), a.row(i)) * dot(b.row(i), b.row(i)));
+        lowest = std::min(lowest, std::isnan(cosine) ? -1 : cosine);
+    }
+    return lowest;
+}
+
+} // namespace kindred
