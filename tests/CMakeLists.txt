@@ -1,0 +1,47 @@
+set(CMAKE_AUTOMOC ON)
+set(tiny_encoders ${CMAKE_CURRENT_BINARY_DIR}/tiny-encoders)
+
+add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support
+    PUBLIC QT_NO_KEYWORDS
+    PRIVATE KINDRED_TINY_ENCODERS="${tiny_encoders}")
+target_link_libraries(test_support PUBLIC kindred_core Qt6::Test Qt6::Widgets)
+target_precompile_headers(test_support PRIVATE
+    <QDir> <QJsonDocument> <QJsonObject> <QTest> <QThreadPool> <QTimer> <expected> <random>
+    <stop_token>)
+
+add_executable(kindred_tests
+    compute/metricstest.cpp
+    core/downloadtest.cpp
+    core/encodertest.cpp
+    core/imagestest.cpp
+    core/jobstest.cpp
+    core/liststest.cpp
+    core/projecttest.cpp
+    plugins/methodstest.cpp
+    workflow/commandstest.cpp
+    workflow/desk.cpp
+    workflow/windowtest.cpp
+)
+target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui Qt6::Network)
+target_precompile_headers(kindred_tests REUSE_FROM test_support)
+add_dependencies(kindred_tests product)
+
+# The suites that include LibTorch's headers.
+add_executable(kindred_tensor_tests compute/tensortest.cpp plugins/objectivetest.cpp)
+target_link_libraries(kindred_tensor_tests PRIVATE test_support distpu_method)
+kindred_use_torch(kindred_tensor_tests)
+
+add_test(NAME MakeTinyEncoders
+    COMMAND sh -c [[exec "${KINDRED_PYTHON:-python3}" "$0" "$1"]]
+        ${CMAKE_CURRENT_SOURCE_DIR}/support/make_checkpoints.py ${tiny_encoders})
+set_tests_properties(MakeTinyEncoders PROPERTIES FIXTURES_SETUP tiny_encoders)
+
+foreach(suite Tensor Objective)
+    add_test(NAME ${suite} COMMAND kindred_tensor_tests ${suite}Test)
+endforeach()
+foreach(suite Commands Download Encoder Images Jobs Lists Methods Metrics Project Window)
+    add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
+endforeach()
+set_tests_properties(Commands Download Encoder Images PROPERTIES FIXTURES_REQUIRED tiny_encoders)

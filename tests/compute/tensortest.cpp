@@ -1,0 +1,136 @@
+#include "support/suite.h"
+
+#include "compute/encoders/dense.h"
+#include "compute/encoders/int16attention.h"
+#include "compute/neighbors/neighbors.h"
+#include "compute/training/heads.h"
+#include "compute/training/sampler.h"
+
+namespace kindred::test {
+
+/// The numerical building blocks, against plain double-precision LibTorch.
+class TensorTest : public QObject {
+    Q_OBJECT
+
+    static double gap(const Tensor& a, const Tensor& b)
+    {
+        return (a - b).abs().max().item<double>();
+    }
+    static Tensor unit(const Tensor& x) { return x / x.square().sum(-1, true).sqrt(); }
+
+private Q_SLOTS:
+    void init() { at::manual_seed(0); }
+
+    void int16LayerMatchesDoubles()
+    {
+        if (!Int16Linear::supported()) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        for (const auto& [rows, inputs, outputs] :
+             {std::array{1, 1, 16}, {7, 37, 48}, {257, 1536, 32}}) {
+            const Tensor x = at::randn({rows, inputs}) * 3;
+            const Tensor weight = at::randn({outputs, inputs}) / std::sqrt(inputs);
+            const Tensor bias = at::randn({outputs});
+            const Tensor exact =
+                at::linear(x.to(at::kDouble), weight.to(at::kDouble), bias.to(at::kDouble));
+            const Dense layer(weight, bias, Precision::Int16);
+            const Tensor sum = at::ones({rows, outputs});
+            layer.addTo(sum, x);
+            QCOMPARE_LT(gap(layer(x), exact), 0.01);
+            QCOMPARE_LT(gap(sum, exact + 1), 0.01);
+            QCOMPARE_LT(gap(layer.withGelu(x), at::gelu(layer(x))), 2e-5);
+        }
+    }
+
+    void int16LayerCannotOverflow()
+    {
+        if (!Int16Linear::supported()) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        const Dense layer(at::full({16, 4096}, 100.0F), at::zeros({16}), Precision::Int16);
+        QCOMPARE_LT(gap(layer(at::full({1, 4096}, -100.0F)) / -4.096e7, at::ones({1})), 1e-3);
+        QCOMPARE(gap(layer(at::zeros({1, 4096})), at::zeros({1})), 0.0);
+    }
+
+    void int16AttentionMatchesDoubles()
+    {
+        if (!Int16Linear::supported()) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        const Tensor packed = at::randn({65, 96}) * 2;
+        const Tensor mixed = at::empty({65, 32});
+        int16Attention(rowsOf(packed), 2, rowsOf(mixed));
+        const Tensor split = packed.to(at::kDouble).view({65, 3, 2, 16}).permute({1, 2, 0, 3});
+        const Tensor exact = split[0].bmm(split[1].transpose(1, 2)).softmax(2).bmm(split[2]);
+        QCOMPARE_LT(gap(mixed, exact.transpose(0, 1).flatten(1)), 0.01);
+    }
+
+    void neighborsMatchAFullSort()
+    {
+        const Tensor points = unit(at::randn({1100, 8}));
+        const Tensor cosines = points.mm(points.t()).fill_diagonal_(-2);
+        const Tensor found = nearestNeighbors(points, 5, {}).value();
+        QCOMPARE_LT(gap(cosines.gather(1, found), std::get<0>(cosines.topk(5))), 1e-6);
+    }
+
+    void smoothingByHand()
+    {
+        // In a ring, 4 0 0 becomes 2 0 2 and then 1 1 2.
+        const Tensor next = at::tensor({1, 2, 0}, at::kLong).unsqueeze(1);
+        QCOMPARE(toVector(smoothed(at::tensor({4.F, 0.F, 0.F}).unsqueeze(1), next)),
+                 (std::vector<float>{1, 1, 2}));
+    }
+
+    void anchorFollowsItsDefinition()
+    {
+        const Tensor rawPool = at::randn({1500, 6}) * at::arange(1, 7) + 2;
+        const Tensor rawPicks = at::randn({5, 6}) + 3;
+        const Matrix poolRows = toMatrix(rawPool);
+        const auto space =
+            FeatureSpace::create(poolRows, toMatrix(rawPicks), 2, Device::Cpu, {}).value();
+
+        const auto byPart = [](const Tensor& x) {
+            return unit(x.to(at::kDouble).view({-1, 2, 3})).flatten(1);
+        };
+        const Tensor centre = byPart(rawPool).mean(0);
+        const Tensor pool = unit(byPart(rawPool) - centre);
+        const Tensor mean = unit(byPart(rawPicks) - centre).mean(0);
+        const Tensor covariance = at::cov(pool.t(), 0);
+        const auto scaled = [&](const Tensor& w) { return w / pool.mv(w).std(false); };
+        const Tensor whitened =
+            (covariance + 3 * covariance.diag().mean() * at::eye(6)).inverse().mv(mean);
+        const Tensor anchor = scaled(0.75 * scaled(mean) + 0.25 * scaled(whitened));
+
+        const Tensor learns = learnsFrom(space);
+        QCOMPARE(toVector(learns.sum(0)), (std::vector<float>{5, 4, 4, 4, 4, 4}));
+        const Heads heads = cutAtPrior(space, anchorDirections(space, learns), 0.1);
+        QCOMPARE_LT(gap(heads.weight.select(1, 0), anchor), 1e-4);
+
+        const Step step = describeHeads(space, heads, learns);
+        QCOMPARE(std::ranges::count_if(step.logits, [](float f) { return f > 0; }), 150);
+        QCOMPARE_LT(gap(viewOf(applyModel(step.model, poolRows, Device::Cpu).value()).flatten(),
+                        at::tensor(step.logits)),
+                    1e-4);
+        // The third pick is ranked by the head that left it out.
+        const Tensor blind = heads.weight.select(1, 3);
+        const Tensor above = space.pool().mv(blind).gt(space.positives()[2].dot(blind));
+        COMPARE_NEAR(step.heldOutRanks[2], above.to(at::kFloat).mean().item<float>(), 1e-3);
+    }
+
+    void betaHasTheRightSpread()
+    {
+        // Beta(2, 2) has a variance of 1 / 20.
+        Sampler sampler(4, at::kCPU);
+        double squares = 0;
+        for (int i = 0; i < 10'000; ++i) {
+            squares += std::pow(sampler.beta(2) - 0.5, 2);
+        }
+        COMPARE_NEAR(squares / 10'000, 0.05, 0.002);
+    }
+};
+
+KINDRED_SUITE(TensorTest)
+
+} // namespace kindred::test
+
+#include "tensortest.moc"

@@ -1,0 +1,145 @@
+#include "support/files.h"
+#include "support/suite.h"
+
+#include "base/files.h"
+#include "features/checkpoint.h"
+#include "features/download.h"
+#include "images/filehashes.h"
+
+#include <QTcpServer>
+#include <QTcpSocket>
+
+namespace kindred::test {
+
+/// An HTTP server on loopback that answers each request through `answer`.
+struct Server {
+    QTcpServer listener;
+    QByteArrayList requests;
+    std::function<QByteArray(const QByteArray& request)> answer;
+
+    Server()
+    {
+        listener.listen(QHostAddress::LocalHost);
+        QObject::connect(&listener, &QTcpServer::newConnection, [this] {
+            QTcpSocket* socket = listener.nextPendingConnection();
+            QObject::connect(socket, &QTcpSocket::readyRead, [this, socket] {
+                if (socket->peek(1 << 16).endsWith("\r\n\r\n")) {
+                    requests << socket->readAll().toLower();
+                    socket->write(answer(requests.last()));
+                    socket->disconnectFromHost();
+                }
+            });
+        });
+    }
+
+    QString url() const { return "http://127.0.0.1:" + QString::number(listener.serverPort()); }
+};
+
+class DownloadTest : public QObject {
+    Q_OBJECT
+
+    static QByteArray reply(int status, const QByteArray& body, const QByteArray& headers = {})
+    {
+        return "HTTP/1.1 " + QByteArray::number(status) +
+               " X\r\nConnection: close\r\nContent-Length: " + QByteArray::number(body.size()) +
+               "\r\n" + headers + "\r\n" + body;
+    }
+
+    QByteArray m_body = QByteArray("0123456789").repeated(5000);
+    QByteArray m_hash = contentHash(m_body).toHex();
+
+private Q_SLOTS:
+    void aCutDownloadResumes()
+    {
+        const Scratch folder;
+        Server server;
+        const Download request{server.url(), folder.path("file"), m_hash, {}, "file"};
+        server.answer = [&](const QByteArray&) { return reply(200, m_body).chopped(20'000); };
+        VERIFY_FAILS(download(request, {}), "Could not download");
+        QVERIFY(!QFile::exists(request.target));
+
+        server.answer = [&](const QByteArray&) { return reply(206, m_body.sliced(30'000)); };
+        qint64 total = 0;
+        VERIFY_OK(download(request, {{}, [&](const Progress& progress) {
+                                         total = progress.stage.startsWith("Down") ? progress.total
+                                                                                   : total;
+                                     }}));
+        VERIFY_HAS(server.requests.last(), "range: bytes=30000-");
+        QCOMPARE(total, 50'000);
+        QCOMPARE(folder.read("file"), m_body);
+    }
+
+    void aServerMayIgnoreRanges()
+    {
+        const Scratch folder;
+        folder.write("file.part", m_body.first(100));
+        Server server;
+        server.answer = [&](const QByteArray&) { return reply(200, m_body); };
+        VERIFY_OK(download({server.url(), folder.path("file"), m_hash, {}, "file"}, {}));
+        QCOMPARE(folder.read("file"), m_body);
+    }
+
+    void theHubKeepsTheTokenAndNamesTheChecksum()
+    {
+        const Scratch folder;
+        Server hub;
+        Server storage;
+        hub.answer = [&](const QByteArray&) {
+            return reply(302, "moved",
+                         "Location: " + storage.url().toUtf8() + "\r\nX-Linked-Etag: \"" + m_hash +
+                             "\"\r\n");
+        };
+        const Download request{hub.url(), folder.path("file"), {}, "secret", "file"};
+        storage.answer = [&](const QByteArray&) { return reply(200, m_body + '!'); };
+        VERIFY_FAILS(download(request, {}), "checksum");
+        QVERIFY(QDir(folder.path()).isEmpty());
+        storage.answer = [&](const QByteArray&) { return reply(200, m_body); };
+        VERIFY_OK(download(request, {}));
+        VERIFY_HAS(hub.requests.last(), "bearer secret");
+        QVERIFY(!storage.requests.join().contains("secret"));
+    }
+
+    void aStopEndsASilentDownload()
+    {
+        const Scratch folder;
+        QTcpServer silent;
+        QVERIFY(silent.listen(QHostAddress::LocalHost));
+        const std::stop_source stop;
+        connect(&silent, &QTcpServer::newConnection, [&] { stop.request_stop(); });
+        const QUrl url("http://127.0.0.1:" + QString::number(silent.serverPort()));
+        QCOMPARE(
+            download({url, folder.path("file"), {}, {}, "file"}, {stop.get_token()}).error().kind,
+            Error::Kind::Stopped);
+    }
+
+    void aCheckpointIsFetchedOnce()
+    {
+        const Scratch cache;
+        Server hub;
+        const ScopedVariable endpoint("HF_ENDPOINT", hub.url());
+        const ScopedVariable token("HF_TOKEN", "");
+        const ScopedVariable folder("KINDRED_CACHE", cache.path());
+        for (const auto& [status, cause] :
+             {std::pair{401, "HF_TOKEN"}, {404, "no such file"}, {429, "later"}}) {
+            hub.answer = [&](const QByteArray&) { return reply(status, "no"); };
+            VERIFY_FAILS(findCheckpoint("owner/model", {}, {}), cause);
+        }
+        hub.answer = [](const QByteArray& request) {
+            const QString name = request.split(' ')[1].replace("/owner/model/resolve/main", "");
+            return reply(200, readFile(tinyEncoder() + name, 1 << 30).value());
+        };
+        QCOMPARE(findCheckpoint("owner/model", {}, {}).value().config.width, 32);
+        hub.requests.clear();
+        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
+        QVERIFY(hub.requests.isEmpty());
+        cache.write("models/owner/model/model.safetensors", "damaged");
+        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
+        QCOMPARE(hub.requests.size(), 1);
+    }
+};
+
+KINDRED_SUITE(DownloadTest)
+
+} // namespace kindred::test
+
+#include "downloadtest.moc"

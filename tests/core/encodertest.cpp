@@ -1,0 +1,108 @@
+#include "support/files.h"
+#include "support/suite.h"
+
+#include "bench/imagesets.h"
+#include "bench/peer.h"
+#include "features/embedder.h"
+#include "images/scanner.h"
+
+namespace kindred::test {
+
+/// The encoders against transformers, from files to the cache.
+class EncoderTest : public QObject {
+    Q_OBJECT
+
+    static Matrix embed(const ResolvedEncoder& encoder, const QStringList& files)
+    {
+        const Scratch cache;
+        FileHashes hashes;
+        Embedder embedder(encoder, hashes, cache.path());
+        QByteArrayList rows;
+        for (const EmbeddedFile& file : embedder.embed(files, {}).value().files) {
+            rows << file.hash;
+        }
+        return embedder.features(rows).value();
+    }
+
+    void compare(const EncoderChoice& choice, const QStringList& files, double cosine)
+    {
+        const auto encoder = resolveEncoder(choice, {});
+        VERIFY_OK(encoder);
+        const auto expected = m_peer.embed(encoder->checkpoint, files, 4);
+        VERIFY_OK(expected);
+        const double lowest = lowestCosine(embed(*encoder, files), expected->features);
+        qInfo("%s: lowest cosine %.6f", qPrintable(encoder->cacheKey()), lowest);
+        QCOMPARE_GE(lowest, cosine);
+    }
+
+    Peer m_peer;
+
+private Q_SLOTS:
+    void pretrainedMatchOnPhotographs()
+    {
+        const auto flowers = imageSet("flowers");
+        if (!flowers) {
+            QSKIP(flowers.error().message.c_str());
+        }
+        const QStringList all = scanFolder(*flowers, {}).value().images;
+        QStringList files;
+        for (qsizetype i = 0; i < all.size(); i += 20) {
+            files << all[i];
+        }
+        for (const QString& name : encoderNames()) {
+            compare({name}, files, 0.999);
+            compare({name, {{"precision", "fp32"}}}, files.first(3), 0.999);
+            // A CPU without these formats emulates them, very slowly.
+            compare({name, {{"precision", "bf16"}}}, files.first(2), 0.999);
+            compare({name, {{"precision", "fp16"}}}, files.first(2), 0.999);
+        }
+    }
+
+    void otherCheckpointsBlocksAndPoolingsMatch()
+    {
+        const Scratch scratch;
+        const QStringList files =
+            scanFolder(scratch.copySample("pool", {"Bag"}, 3), {}).value().images;
+        for (const char* name : {"vit", "dinov2-swiglu"}) {
+            compare({tinyEncoder(name), {{"precision", "fp32"}}}, files, 0.99999);
+            compare({tinyEncoder(name), {{"block", "1"}, {"pooling", "class"}}}, files, 0.999);
+            compare({tinyEncoder(name), {{"pooling", "mean"}}}, files, 0.999);
+        }
+    }
+
+    void featuresDoNotDependOnTheOtherImages()
+    {
+        const Scratch scratch;
+        const QStringList files =
+            scanFolder(scratch.copySample("pool", {"Bag"}, 7), {}).value().images;
+        const auto encoder = resolveEncoder({tinyEncoder()}, {}).value();
+        QVERIFY(
+            std::ranges::equal(embed(encoder, files).row(6), embed(encoder, {files[6]}).row(0)));
+    }
+
+    void badCheckpointsAreNamed()
+    {
+        const Scratch folder;
+        const auto load = [&] { return resolveEncoder({folder.path()}, {}).and_then(loadEncoder); };
+        VERIFY_FAILS(load(), "config.json");
+        QVERIFY(QFile::copy(tinyEncoder() + "/config.json", folder.path("config.json")));
+        VERIFY_FAILS(load(), "model.safetensors");
+        QVERIFY(
+            QFile::copy(tinyEncoder() + "/model.safetensors", folder.path("model.safetensors")));
+        VERIFY_OK(load());
+        const QByteArray whole = folder.read("model.safetensors");
+        folder.write("model.safetensors", whole.chopped(100));
+        VERIFY_FAILS(load(), "cut short");
+        folder.write("model.safetensors", QByteArray(whole).replace("cls_token", "cls_nekot"));
+        VERIFY_FAILS(load(), "cls_token");
+        folder.write("config.json", R"({"model_type": "bert"})");
+        VERIFY_FAILS(load(), "bert");
+        VERIFY_FAILS(resolveEncoder({tinyEncoder(), {{"block", "3"}}}, {}), "only 2 blocks");
+    }
+};
+
+KINDRED_SUITE(EncoderTest)
+
+} // namespace kindred::test
+
+#include "encodertest.moc"

@@ -1,0 +1,94 @@
+#include "support/files.h"
+#include "support/suite.h"
+
+#include "project/project.h"
+#include "project/runformat.h"
+
+namespace kindred::test {
+
+class ProjectTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void labelsOutliveChangesOfFolders()
+    {
+        const Scratch folder;
+        Project project = Project::openOrCreate(folder.path("p.kindred")).value();
+        const Labels labels{{"/data/a/it's; \"odd\".png", Label::Positive},
+                            {"/away/x.png", Label::Positive}};
+        VERIFY_OK(project.addFolder("/data/a"));
+        for (const QString& path : labels.keys()) {
+            VERIFY_OK(project.setLabels({{path, Label::Positive}}));
+        }
+        VERIFY_OK(project.addFolder("/data"));
+        VERIFY_OK(project.addFolder("/data/b"));
+        QCOMPARE(project.folders().value(), QStringList{"/data"});
+        VERIFY_OK(project.removeFolder("/data"));
+        QCOMPARE(Project::open(project.path())->labels().value(), labels);
+        for (const QString& path : labels.keys()) {
+            VERIFY_OK(project.setLabels({{path, Label::None}}));
+        }
+        QVERIFY(project.labels().value().isEmpty());
+    }
+
+    void aRunComesBackWhole()
+    {
+        Run run;
+        run.started = QDateTime::fromSecsSinceEpoch(1'000'000);
+        run.settings = {"distpu", {{"mu", "0.1"}}, {"owner/model", {{"block", "2"}}}, 0.25, 7};
+        run.picks = {{"/away/x.png", "hash", {}, true}};
+        for (int i = 0; i < 9000; ++i) {
+            run.images << RunImage{"/data/" + QString::number(i), QByteArray::number(i),
+                                   i == 3 ? "empty" : "", i == 5};
+            run.logits << (i == 3 ? NAN : 0.1F * static_cast<float>(i));
+        }
+        run.prior = {0.2, 0.1, 0.3, Prior::Source::Estimated};
+        run.model = {{.kind = Layer::Kind::Normalize, .parts = 2},
+                     {.weight = {1, 2, {1, 2}}, .bias = {1, 1, {3}}}};
+        run.ending = Ending::Collapsed;
+        run.warnings = {"careful"};
+        run.losses = {{"entropy", {1, 2}, {0.5, 0.25}}};
+        run.heldOutRanks = {0.1F};
+
+        const Scratch folder;
+        Project project = Project::openOrCreate(folder.path("p.kindred")).value();
+        const qint64 id = project.addRun(run).value();
+        VERIFY_OK(project.setThreshold(id, 0.7));
+        VERIFY_OK(project.copyTo(folder.path("copy.kindred")));
+        const Run back = Project::open(folder.path("copy.kindred"))->run(id).value();
+        QCOMPARE(encodeSummary(back), encodeSummary(run));
+        QCOMPARE(back.settings.options.at("mu"), "0.1");
+        QCOMPARE(back.losses.first().values.last(), 0.25);
+        QCOMPARE(back.ending, Ending::Collapsed);
+        QCOMPARE(back.threshold, 0.7);
+        QVERIFY(back.model == run.model);
+        QVERIFY(
+            std::ranges::equal(back.images, run.images, [](const RunImage& a, const RunImage& b) {
+                return a.path == b.path && a.hash == b.hash && a.problem == b.problem &&
+                       a.picked == b.picked;
+            }));
+        QVERIFY(std::isnan(back.logits[3]) && back.logits.sliced(4) == run.logits.sliced(4));
+    }
+
+    void foreignAndNewerFilesAreLeftAlone()
+    {
+        const Scratch folder;
+        VERIFY_OK(Project::openOrCreate(folder.path("p.kindred")));
+        // SQLite's header keeps user_version at byte 60 and application_id at 68.
+        const auto patched = [&](qsizetype byte) {
+            return folder.read("p.kindred").replace(byte, 1, "\x7f");
+        };
+        for (const auto& [bytes, cause] : {std::pair{patched(63), "newer"},
+                                           {patched(71), "not a Kindred project"},
+                                           {QByteArray(2000, 'x'), "not a database"}}) {
+            VERIFY_FAILS(Project::openOrCreate(folder.write("other.kindred", bytes)), cause);
+            QCOMPARE(folder.read("other.kindred"), bytes);
+        }
+    }
+};
+
+KINDRED_SUITE(ProjectTest)
+
+} // namespace kindred::test
+
+#include "projecttest.moc"

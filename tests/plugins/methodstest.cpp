@@ -1,0 +1,180 @@
+#include "support/files.h"
+#include "support/suite.h"
+
+#include "base/locations.h"
+#include "compute/metrics/metrics.h"
+#include "compute/training/train.h"
+#include "methods/methodregistry.h"
+
+#include <random>
+
+namespace kindred::test {
+
+/// Reports one step for each bias, with a model that adds it to the first feature.
+class Scripted : public Method {
+public:
+    explicit Scripted(std::vector<float> biases) : m_biases(std::move(biases)) {}
+
+    MethodInfo info() const override { return {}; }
+
+    void fit(const Problem& problem, const Options&, const std::stop_token&,
+             const Observer& observer) const override
+    {
+        Step step{.last = static_cast<int>(m_biases.size())};
+        for (const float bias : m_biases) {
+            Layer layer{.weight = Matrix::zeros(1, problem.pool->cols), .bias = {1, 1, {bias}}};
+            layer.weight.values[0] = 1;
+            ++step.index;
+            step.model = {layer};
+            step.logits = applyModel(step.model, *problem.pool, Device::Cpu)->values;
+            if (!observer(step)) {
+                return;
+            }
+        }
+    }
+
+private:
+    std::vector<float> m_biases;
+};
+
+class MethodsTest : public QObject {
+    Q_OBJECT
+
+    /// A fifth of the pool is shifted along a quiet axis, among loud ones that mislead similarity.
+    static TrainingInput task(int picks, int poolSize = 600)
+    {
+        std::mt19937 random(5);
+        std::normal_distribution<float> noise;
+        TrainingInput input;
+        for (int i = -picks; i < poolSize; ++i) {
+            std::vector<float> row(24);
+            for (int axis = 0; axis < 24; ++axis) {
+                row[axis] = noise(random) * (axis < 3 ? 5.F : 1.F) + 3;
+            }
+            row[5] += i < poolSize / 5 ? 5 : 0;
+            (i < 0 ? input.positives : input.pool).append(row);
+        }
+        return input;
+    }
+
+    static Quality qualityOf(const Trained& trained)
+    {
+        std::vector<Label> truth(trained.step.logits.size(), Label::Negative);
+        std::fill_n(truth.begin(), truth.size() / 5, Label::Positive);
+        return measure(trained.step.logits, truth, 0.5).value();
+    }
+
+    Result<Trained> run(const QString& name, const TrainingInput& input,
+                        const Settings& settings = {}) const
+    {
+        const auto method = m_methods.find(name).value();
+        return train(*method, Options::parse(method->info().options, settings).value(), input);
+    }
+
+    MethodRegistry m_methods{pluginFolder()};
+
+private Q_SLOTS:
+    void anchoredBeatsSimilarityAndFindsThePrior()
+    {
+        const Trained anchored = run("distpu", task(30)).value();
+        const Trained similarity = run("similarity", task(30)).value();
+        QCOMPARE_GT(qualityOf(anchored).averagePrecision, 0.95);
+        QCOMPARE_GT(qualityOf(anchored).averagePrecision,
+                    qualityOf(similarity).averagePrecision + 0.03);
+        QCOMPARE_LE(anchored.prior.low, 0.2);
+        QCOMPARE_GE(anchored.prior.high, 0.2);
+        COMPARE_NEAR(positiveRate(anchored.step.logits, 0.5), anchored.prior.value, 1.0 / 600);
+        QCOMPARE(anchored.step.heldOutRanks.size(), 30U);
+    }
+
+    void paperRecipeLearns()
+    {
+        TrainingInput input = task(200);
+        input.prior = 0.2;
+        const Trained paper = run("distpu", input, {{"recipe", "paper"}, {"lr", "0.02"}}).value();
+        QCOMPARE(paper.step.index, 120);
+        QCOMPARE_GT(qualityOf(paper).f1, 0.85);
+    }
+
+    void theSeedDecides()
+    {
+        TrainingInput input = task(10);
+        const auto first = run("distpu", input)->step.logits;
+        QCOMPARE(run("distpu", input)->step.logits, first);
+        input.seed = 1;
+        QVERIFY(run("distpu", input)->step.logits != first);
+    }
+
+    void everyWeightOfTheObjectiveActs()
+    {
+        for (const std::string recipe : {"anchored", "paper"}) {
+            const Settings brief{
+                {"recipe", recipe}, {"steps", "20"}, {"warmup", "2"}, {"epochs", "3"}};
+            const auto usual = run("distpu", task(10), brief)->step.logits;
+            for (const char* name : {"mu", "nu", "gamma", "alpha", "lr"}) {
+                Settings changed = brief;
+                changed[name] = "0.07";
+                QVERIFY2(run("distpu", task(10), changed)->step.logits != usual, name);
+            }
+        }
+    }
+
+    void theSmallestTasksWork()
+    {
+        for (const char* name : {"distpu", "similarity"}) {
+            for (const int size : {2, 3, 11}) {
+                const auto trained = run(name, task(1, size));
+                VERIFY_OK(trained);
+                QCOMPARE(trained->ending, Ending::Finished);
+                QCOMPARE(trained->prior.source, Prior::Source::Assumed);
+            }
+        }
+    }
+
+    void theLastGoodModelIsKept()
+    {
+        const auto play = [](const std::vector<float>& biases) {
+            return train(Scripted(biases), {}, task(5));
+        };
+        QCOMPARE(play({1, 2, NAN, 3})->ending, Ending::NotANumber);
+        QCOMPARE(play({1, 2, NAN, 3})->step.index, 2);
+        QCOMPARE(play({1, -900, -999})->ending, Ending::Collapsed);
+        QCOMPARE(play({1, -900, -999})->step.index, 1);
+        QCOMPARE(play({999, 1})->ending, Ending::Finished);
+        VERIFY_FAILS(play({NAN}), "NaN");
+    }
+
+    void aStopKeepsTheStepSoFar()
+    {
+        const std::stop_source stop;
+        const auto trained = train(Scripted({1, 2, 3}), {}, task(5), stop.get_token(),
+                                   [&](const Prior&, const Step&) { stop.request_stop(); });
+        QCOMPARE(trained->ending, Ending::Stopped);
+        QCOMPARE(trained->step.index, 1);
+    }
+
+    void optionsAreChecked()
+    {
+        const auto specs = m_methods.find("distpu").value()->info().options;
+        VERIFY_FAILS(Options::parse(specs, {{"muu", "1"}}), "Unknown option \"muu\"");
+        VERIFY_FAILS(Options::parse(specs, {{"steps", "1.5"}}), "whole number");
+        VERIFY_FAILS(Options::parse(specs, {{"mu", "nan"}}), "from 0 to 10");
+        VERIFY_FAILS(Options::parse(specs, {{"recipe", "x"}}), "anchored, paper");
+    }
+
+    void aBrokenPluginDoesNotTakeTheOthersDown()
+    {
+        const Scratch folder;
+        folder.write("broken.so", "no library");
+        QVERIFY(QFile::link(pluginFolder() + "/libsimilarity.so", folder.path("libsimilarity.so")));
+        const MethodRegistry methods(folder.path());
+        VERIFY_HAS(methods.problems().join(""), "broken.so");
+        VERIFY_OK(methods.find("similarity"));
+    }
+};
+
+KINDRED_SUITE(MethodsTest)
+
+} // namespace kindred::test
+
+#include "methodstest.moc"

@@ -1,0 +1,59 @@
+#include "support/files.h"
+
+#include "base/files.h"
+#include "base/locations.h"
+
+namespace kindred::test {
+
+QString Scratch::path(const QString& name) const
+{
+    return QDir::cleanPath(joinPath(normalPath(m_folder.path()), name));
+}
+
+QString Scratch::write(const QString& name, const QByteArray& bytes) const
+{
+    QDir().mkpath(QFileInfo(path(name)).path());
+    writeFile(path(name), bytes).value();
+    return path(name);
+}
+
+QByteArray Scratch::read(const QString& name) const
+{
+    return readFile(path(name), 1 << 30).value_or(QByteArray());
+}
+
+QString Scratch::copySample(const QString& folder, const QStringList& classes, int count) const
+{
+    for (const QString& name : classes) {
+        const auto files =
+            QDir(installedPath("sample/" + name)).entryInfoList(QDir::Files, QDir::Name);
+        const QDir target(path(folder + '/' + name));
+        target.mkpath(".");
+        for (int i = 0; i < count; ++i) {
+            QFile::copy(files.at(i).filePath(), target.filePath(QString::number(i) + ".png"));
+        }
+    }
+    return path(folder);
+}
+
+ScopedVariable::ScopedVariable(const char* name, const QString& value)
+    : m_name(name), m_old(qgetenv(name))
+{
+    qputenv(name, value.toUtf8());
+}
+
+ScopedVariable::~ScopedVariable()
+{
+    if (m_old.isNull()) {
+        qunsetenv(m_name);
+    } else {
+        qputenv(m_name, m_old);
+    }
+}
+
+QString tinyEncoder(const QString& name)
+{
+    return KINDRED_TINY_ENCODERS "/" + name;
+}
+
+} // namespace kindred::test

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QTemporaryDir>
+
+namespace kindred::test {
+
+/// A temporary folder to put files in. Names may hold slashes.
+class Scratch {
+public:
+    QString path(const QString& name = {}) const;
+    QString write(const QString& name, const QByteArray& bytes) const;
+    QByteArray read(const QString& name) const;
+    /// Copies the first `count` sample images of each class to `folder`/class/0.png, 1.png...
+    QString copySample(const QString& folder, const QStringList& classes, int count) const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+/// Sets an environment variable for as long as it lives.
+class ScopedVariable {
+public:
+    ScopedVariable(const char* name, const QString& value);
+    ScopedVariable(const ScopedVariable&) = delete;
+    ScopedVariable& operator=(const ScopedVariable&) = delete;
+    ~ScopedVariable();
+
+private:
+    const char* m_name;
+    QByteArray m_old;
+};
+
+/// A small checkpoint with random weights: "vit" or "dinov2-swiglu".
+QString tinyEncoder(const QString& name = QStringLiteral("vit"));
+
+} // namespace kindred::test

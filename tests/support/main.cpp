@@ -1,0 +1,33 @@
+#include "support/suite.h"
+
+#include <QApplication>
+#include <QTemporaryDir>
+
+#include <iostream>
+#include <memory>
+
+int main(int argc, char** argv)
+{
+    // Settings and untitled projects must not touch the user's own.
+    const QTemporaryDir home;
+    qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());
+    qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    QApplication::setOrganizationName("kindred");
+    const QApplication application(argc, argv);
+
+    const QStringList arguments = QApplication::arguments().sliced(1);
+    const auto suite = kindred::test::suites().find(arguments.value(0));
+    if (suite == kindred::test::suites().end()) {
+        std::cerr << "Name one of these, then any Qt Test arguments:\n";
+        for (const auto& [name, make] : kindred::test::suites()) {
+            std::cerr << "  " << name.toStdString() << '\n';
+        }
+        return 2;
+    }
+    const std::unique_ptr<QObject> tests(suite->second());
+    return QTest::qExec(tests.get(), arguments);
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/errors.h"
+
+#include <QTest>
+
+#include <functional>
+#include <map>
+
+namespace kindred::test {
+
+/// The test classes of this executable by name. Its first argument chooses one.
+inline std::map<QString, std::function<QObject*()>>& suites()
+{
+    static std::map<QString, std::function<QObject*()>> known;
+    return known;
+}
+
+template <typename Suite>
+bool addSuite() noexcept
+{
+    const QString name = QString::fromLatin1(Suite::staticMetaObject.className());
+    suites()[name.section(u':', -1)] = [] { return new Suite; };
+    return true;
+}
+
+/// Empty if all went well.
+template <typename T>
+QString errorOf(const Result<T>& result)
+{
+    return result ? QString() : messageOf(result.error());
+}
+
+} // namespace kindred::test
+
+#define KINDRED_SUITE(Suite) const bool k##Suite##Added = kindred::test::addSuite<Suite>();
+#define VERIFY_OK(result) QCOMPARE(kindred::test::errorOf(result), QString())
+#define VERIFY_HAS(text, part)                                                                     \
+    do {                                                                                           \
+        const QString whole_ = (text);                                                             \
+        QVERIFY2(whole_.contains(part), qPrintable(whole_));                                       \
+    } while (false)
+#define VERIFY_FAILS(result, part) VERIFY_HAS(kindred::test::errorOf(result), part)
+#define COMPARE_NEAR(actual, expected, tolerance)                                                  \
+    QCOMPARE_LE(std::abs((actual) - (expected)), tolerance)

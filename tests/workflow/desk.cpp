@@ -1,0 +1,93 @@
+#include "workflow/desk.h"
+
+#include "base/locations.h"
+
+#include <QApplication>
+#include <QLabel>
+#include <QMimeData>
+#include <QTest>
+#include <QToolBar>
+
+namespace kindred::test {
+
+Desk::Desk() : m_methods(pluginFolder()), m_workspace(m_methods), m_window(m_workspace)
+{
+    m_window.resize(1366, 768);
+    m_window.show();
+    QVERIFY(QTest::qWaitForWindowActive(&m_window));
+}
+
+const QStringList& Desk::shown() const
+{
+    return qobject_cast<GalleryModel*>(gallery().model())->paths();
+}
+
+QString Desk::text(const char* label) const
+{
+    return find<QLabel>(label).text();
+}
+
+void Desk::drop(const QString& path)
+{
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&m_window, &enter);
+    QApplication::sendEvent(&m_window, &drop);
+}
+
+void Desk::clickImage(const QString& path, Qt::KeyboardModifiers modifiers)
+{
+    const QModelIndex index = gallery().model()->index(static_cast<int>(shown().indexOf(path)), 0);
+    QVERIFY2(index.isValid(), qPrintable(path));
+    gallery().scrollTo(index);
+    QTest::mouseClick(gallery().viewport(), Qt::LeftButton, modifiers,
+                      gallery().visualRect(index).center());
+}
+
+void Desk::clickTool(const char* name)
+{
+    QTest::mouseClick(find<QToolBar>("toolbar").widgetForAction(&find<QAction>(name)),
+                      Qt::LeftButton);
+}
+
+void Desk::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
+{
+    QTest::keyClick(QApplication::focusWidget(), key, modifiers);
+}
+
+void Desk::type(const char* field, const QString& text)
+{
+    find(field).setFocus();
+    press(Qt::Key_A, Qt::ControlModifier);
+    press(Qt::Key_Backspace);
+    QTest::keyClicks(QApplication::focusWidget(), text);
+    press(Qt::Key_Tab);
+}
+
+void Desk::chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file)
+{
+    QWidget* window = QApplication::activeWindow();
+    QTimer answer;
+    answer.callOnTimeout([&] {
+        if (const QWidget* dialog = QApplication::activeModalWidget()) {
+            answer.stop();
+            auto* name = dialog->findChild<QWidget*>("fileNameEdit");
+            QTest::keyClick(name, Qt::Key_A, Qt::ControlModifier);
+            QTest::keyClicks(name, file);
+            QTest::keyClick(name, Qt::Key_Return);
+        }
+    });
+    answer.start(20);
+    press(key, modifiers);
+    window->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(window));
+}
+
+bool Desk::waitUntilIdle()
+{
+    return QTest::qWaitFor([this] { return !m_workspace.jobs().busy(); }, std::chrono::minutes(5));
+}
+
+} // namespace kindred::test

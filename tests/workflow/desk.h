@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/gallery/galleryview.h"
+#include "ui/shell/mainwindow.h"
+
+namespace kindred::test {
+
+/// The real window, and the things that a person does to it.
+class Desk {
+public:
+    Desk();
+
+    template <typename Widget = QWidget>
+    Widget& find(const char* name) const
+    {
+        auto* widget = m_window.findChild<Widget*>(name);
+        if (widget == nullptr) {
+            throw std::runtime_error(std::string("The window has no ") + name);
+        }
+        return *widget;
+    }
+
+    MainWindow& window() { return m_window; }
+    Workspace& workspace() { return m_workspace; }
+    GalleryView& gallery() const { return find<GalleryView>("gallery"); }
+    const QStringList& shown() const;
+    QString text(const char* label) const;
+
+    void drop(const QString& path);
+    void clickImage(const QString& path, Qt::KeyboardModifiers modifiers = {});
+    void clickTool(const char* name);
+    /// Goes to whichever widget has the keyboard.
+    static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void type(const char* field, const QString& text);
+    /// Presses the keys, then types `file` into the dialog that opens.
+    static void chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file);
+    bool waitUntilIdle();
+
+private:
+    MethodRegistry m_methods;
+    Workspace m_workspace;
+    MainWindow m_window;
+};
+
+} // namespace kindred::test
