@@ -4,9 +4,8 @@ set(tiny_encoders ${CMAKE_CURRENT_BINARY_DIR}/tiny-encoders)
 add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support
-    PUBLIC QT_NO_KEYWORDS
-    PRIVATE KINDRED_TINY_ENCODERS="${tiny_encoders}")
-target_link_libraries(test_support PUBLIC kindred_core Qt6::Test Qt6::Widgets)
+    PUBLIC QT_NO_KEYWORDS KINDRED_TINY_ENCODERS="${tiny_encoders}")
+target_link_libraries(test_support PUBLIC kindred_core Qt6::Network Qt6::Test Qt6::Widgets)
 target_precompile_headers(test_support PRIVATE
     <QDir> <QJsonDocument> <QJsonObject> <QTest> <QThreadPool> <QTimer> <expected> <random>
     <stop_token>)
@@ -24,7 +23,7 @@ add_executable(kindred_tests
     workflow/desk.cpp
     workflow/windowtest.cpp
 )
-target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui Qt6::Network)
+target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui)
 target_precompile_headers(kindred_tests REUSE_FROM test_support)
 add_dependencies(kindred_tests product)
 

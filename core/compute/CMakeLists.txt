@@ -1,6 +1,7 @@
 set(plain_sources
-    encoders/int16attention.cpp
-    encoders/int16linear.cpp
+    encoders/kernels.cpp
+    encoders/packedattention.cpp
+    encoders/packedlinear.cpp
     methods/options.cpp
     metrics/metrics.cpp
     priors/prior.cpp

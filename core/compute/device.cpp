@@ -1,6 +1,6 @@
 #include "compute/device.h"
 
-#include "compute/encoders/int16linear.h"
+#include "compute/encoders/packedlinear.h"
 
 #include <ATen/Parallel.h>
 #include <torch/cuda.h>
@@ -12,16 +12,8 @@ namespace {
 
 Precision fastestOnCpu()
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512bf16")) {
-        return Precision::Bf16;
-    }
-    // 512-bit floats already match 256-bit integers.
-    if (Int16Linear::supported() && !__builtin_cpu_supports("avx512f")) {
-        return Precision::Int16;
-    }
-#endif
-    return Precision::Fp32;
+    // int16 runs as fast as bf16 where a CPU has both, and stays far closer to fp32.
+    return PackedLinear::supports(Precision::Int16) ? Precision::Int16 : Precision::Fp32;
 }
 
 } // namespace
@@ -50,7 +42,8 @@ Result<Precision> choosePrecision(std::string_view name, Device device)
         // Every CUDA GPU has fp16, while bf16 needs a recent one.
         return device == Device::Cuda ? Precision::Fp16 : fastestOnCpu();
     }
-    if (name == nameOf(Precision::Int16) && (device != Device::Cpu || !Int16Linear::supported())) {
+    if (name == nameOf(Precision::Int16) &&
+        (device != Device::Cpu || !PackedLinear::supports(Precision::Int16))) {
         return failure("precision=int16 runs only on a CPU with AVX2.");
     }
     for (const auto known : {Precision::Fp32, Precision::Bf16, Precision::Fp16, Precision::Int16}) {

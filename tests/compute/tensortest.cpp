@@ -1,7 +1,7 @@
 #include "support/suite.h"
 
 #include "compute/encoders/dense.h"
-#include "compute/encoders/int16attention.h"
+#include "compute/encoders/packedattention.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/training/heads.h"
 #include "compute/training/sampler.h"
@@ -23,11 +23,11 @@ private Q_SLOTS:
 
     void int16LayerMatchesDoubles()
     {
-        if (!Int16Linear::supported()) {
+        if (!PackedLinear::supports(Precision::Int16)) {
             QSKIP("This CPU has no AVX2.");
         }
         for (const auto& [rows, inputs, outputs] :
-             {std::array{1, 1, 16}, {7, 37, 48}, {257, 1536, 32}}) {
+             {std::array{1, 1, 16}, {7, 37, 48}, {257, 1536, 144}}) {
             const Tensor x = at::randn({rows, inputs}) * 3;
             const Tensor weight = at::randn({outputs, inputs}) / std::sqrt(inputs);
             const Tensor bias = at::randn({outputs});
@@ -42,9 +42,23 @@ private Q_SLOTS:
         }
     }
 
+    void bf16LayerRoundsOnlyItsFactors()
+    {
+        if (!PackedLinear::supports(Precision::Bf16)) {
+            QSKIP("This CPU has no bf16 instructions.");
+        }
+        const auto rounded = [](const Tensor& x) { return x.to(at::kBFloat16).to(at::kDouble); };
+        const Tensor x = at::randn({13, 37});
+        const Tensor weight = at::randn({144, 37});
+        const Tensor bias = at::randn({144});
+        QCOMPARE_LT(gap(Dense(weight, bias, Precision::Bf16)(x),
+                        at::linear(rounded(x), rounded(weight), bias.to(at::kDouble))),
+                    1e-4);
+    }
+
     void int16LayerCannotOverflow()
     {
-        if (!Int16Linear::supported()) {
+        if (!PackedLinear::supports(Precision::Int16)) {
             QSKIP("This CPU has no AVX2.");
         }
         const Dense layer(at::full({16, 4096}, 100.0F), at::zeros({16}), Precision::Int16);
@@ -54,12 +68,12 @@ private Q_SLOTS:
 
     void int16AttentionMatchesDoubles()
     {
-        if (!Int16Linear::supported()) {
+        if (!PackedLinear::supports(Precision::Int16)) {
             QSKIP("This CPU has no AVX2.");
         }
         const Tensor packed = at::randn({65, 96}) * 2;
         const Tensor mixed = at::empty({65, 32});
-        int16Attention(rowsOf(packed), 2, rowsOf(mixed));
+        packedAttention(rowsOf(packed), 2, Precision::Int16, rowsOf(mixed));
         const Tensor split = packed.to(at::kDouble).view({65, 3, 2, 16}).permute({1, 2, 0, 3});
         const Tensor exact = split[0].bmm(split[1].transpose(1, 2)).softmax(2).bmm(split[2]);
         QCOMPARE_LT(gap(mixed, exact.transpose(0, 1).flatten(1)), 0.01);

@@ -18,7 +18,8 @@ class EncoderTest : public QObject {
         FileHashes hashes;
         Embedder embedder(encoder, hashes, cache.path());
         QByteArrayList rows;
-        for (const EmbeddedFile& file : embedder.embed(files, {}).value().files) {
+        const Embedded embedded = embedder.embed(files, {}).value();
+        for (const EmbeddedFile& file : embedded.files) {
             rows << file.hash;
         }
         return embedder.features(rows).value();

@@ -3,10 +3,10 @@
 namespace kindred {
 namespace {
 
-Tensor applyTo(const Tensor& y, const Int16Linear& layer, const Tensor& x,
-               Int16Linear::Finish finish)
+Tensor applyTo(const Tensor& y, const PackedLinear& layer, const Tensor& x,
+               PackedLinear::Finish finish)
 {
-    layer.apply(rowsOf(x.contiguous()), rowsOf(y), finish);
+    layer.apply(rowsOf(x.to(at::kFloat).contiguous()), rowsOf(y), finish);
     return y;
 }
 
@@ -29,8 +29,9 @@ Rows rowsOf(const Tensor& contiguous)
 Dense::Dense(const Tensor& weight, const Tensor& bias, Precision precision)
     : m_outputs(weight.size(0))
 {
-    if (precision == Precision::Int16 && m_outputs % Int16Linear::kPanel == 0) {
-        m_int16.emplace(rowsOf(weight.contiguous()), rowsOf(bias.contiguous())[0]);
+    if (weight.is_cpu() && PackedLinear::supports(precision) &&
+        m_outputs % PackedLinear::kPanel == 0) {
+        m_packed.emplace(rowsOf(weight.contiguous()), rowsOf(bias.contiguous())[0], precision);
     } else {
         m_weight = weight.to(floatType(precision));
         m_bias = bias.to(floatType(precision));
@@ -39,14 +40,14 @@ Dense::Dense(const Tensor& weight, const Tensor& bias, Precision precision)
 
 Tensor Dense::operator()(const Tensor& x) const
 {
-    return m_int16 ? applyTo(emptyResult(x), *m_int16, x, Int16Linear::Finish::Store)
-                   : at::linear(x.to(m_weight.scalar_type()), m_weight, m_bias);
+    return m_packed ? applyTo(emptyResult(x), *m_packed, x, PackedLinear::Finish::Store)
+                    : at::linear(x.to(m_weight.scalar_type()), m_weight, m_bias);
 }
 
 Tensor Dense::withGelu(const Tensor& x) const
 {
-    if (m_int16) {
-        return applyTo(emptyResult(x), *m_int16, x, Int16Linear::Finish::Gelu);
+    if (m_packed) {
+        return applyTo(emptyResult(x), *m_packed, x, PackedLinear::Finish::Gelu);
     }
     Tensor y = (*this)(x);
     return at::gelu_(y);
@@ -54,8 +55,8 @@ Tensor Dense::withGelu(const Tensor& x) const
 
 void Dense::addTo(const Tensor& sum, const Tensor& x) const
 {
-    if (m_int16) {
-        applyTo(sum, *m_int16, x, Int16Linear::Finish::Add);
+    if (m_packed) {
+        applyTo(sum, *m_packed, x, PackedLinear::Finish::Add);
     } else {
         sum.add_((*this)(x));
     }

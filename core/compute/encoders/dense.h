@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/encoders/int16linear.h"
+#include "compute/encoders/packedlinear.h"
 #include "compute/tensors.h"
 
 #include <optional>
@@ -28,7 +28,7 @@ private:
     std::int64_t m_outputs;
     Tensor m_weight;
     Tensor m_bias;
-    std::optional<Int16Linear> m_int16;
+    std::optional<PackedLinear> m_packed;
 };
 
 } // namespace kindred

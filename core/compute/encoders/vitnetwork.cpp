@@ -1,6 +1,6 @@
 #include "compute/encoders/vitnetwork.h"
 
-#include "compute/encoders/int16attention.h"
+#include "compute/encoders/packedattention.h"
 
 #include <cmath>
 #include <cstring>
@@ -199,11 +199,12 @@ Tensor VitNetwork::norm(const Tensor& x, const Norm& norm) const
 /// Attention for the first `queries` tokens: [N, tokens, 3 width] to [N, queries, width].
 Tensor VitNetwork::attend(const Tensor& queryKeyValue, std::int64_t queries) const
 {
-    if (m_precision == Precision::Int16 &&
-        m_config.width / m_config.heads % Int16Linear::kPanel == 0) {
+    if (queryKeyValue.is_cpu() && PackedLinear::supports(m_precision) &&
+        m_config.width / m_config.heads % PackedLinear::kPanel == 0) {
         Tensor mixed = at::empty({queryKeyValue.size(0), queries, m_config.width}, at::kFloat);
         for (std::int64_t image = 0; image < mixed.size(0); ++image) {
-            int16Attention(rowsOf(queryKeyValue[image]), m_config.heads, rowsOf(mixed[image]));
+            packedAttention(rowsOf(queryKeyValue[image]), m_config.heads, m_precision,
+                            rowsOf(mixed[image]));
         }
         return mixed;
     }

@@ -1,4 +1,4 @@
-#include "compute/encoders/int16attention.h"
+#include "compute/encoders/packedattention.h"
 
 #include <algorithm>
 #include <bit>
@@ -59,9 +59,9 @@ KINDRED_AVX2 void softmax(std::span<float> row)
 
 } // namespace
 
-void int16Attention(const Rows& queryKeyValue, int heads, const Rows& mixed)
+void packedAttention(const Rows& queryKeyValue, int heads, Precision precision, const Rows& mixed)
 {
-    constexpr std::int64_t panel = Int16Linear::kPanel;
+    constexpr std::int64_t panel = PackedLinear::kPanel;
     const std::int64_t tokens = queryKeyValue.count;
     const std::int64_t padded = (tokens + panel - 1) / panel * panel;
     const std::int64_t size = mixed.size / heads;
@@ -81,19 +81,19 @@ void int16Attention(const Rows& queryKeyValue, int heads, const Rows& mixed)
                 transposed[i * tokens + token] = value[token][i];
             }
         }
-        const Int16Linear keys({query + mixed.size, tokens, size, stride}, padding);
-        const Int16Linear values({transposed.data(), size, tokens, tokens}, noBias);
+        const PackedLinear keys({query + mixed.size, tokens, size, stride}, padding, precision);
+        const PackedLinear values({transposed.data(), size, tokens, tokens}, noBias, precision);
         for (std::int64_t top = 0; top < mixed.count; top += kQueryBlock) {
             const std::int64_t count = std::min(kQueryBlock, mixed.count - top);
             const Rows block{scores.data(), count, padded, padded};
             keys.apply({query + top * stride, count, size, stride}, block,
-                       Int16Linear::Finish::Store);
+                       PackedLinear::Finish::Store);
             for (std::int64_t row = 0; row < count; ++row) {
                 softmax(block[row]);
             }
             values.apply({scores.data(), count, tokens, padded},
                          {&mixed[top][first], count, size, mixed.stride},
-                         Int16Linear::Finish::Store);
+                         PackedLinear::Finish::Store);
         }
     }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/device.h"
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -20,13 +22,13 @@ struct Rows {
     }
 };
 
-/// y = x W' + b in 16-bit integers, for CPUs with AVX2 but no bf16. One AVX2 instruction multiplies
-/// sixteen 16-bit pairs against eight floats, so this outruns fp32.
+/// y = x W' + b with 16-bit factors, which x86 CPUs multiply twice as fast as floats. The weights
+/// are packed once. Sums and results keep 32 bits, which LibTorch's bf16 results do not.
 ///
-/// Each row of x and of W is scaled to a length of 32,000 and rounded. By Cauchy-Schwarz no sum can
-/// then overflow 32 bits, and a row's relative error is at most sqrt(inputs) / 64,000. It needs no
-/// calibration, and a row's result does not depend on the other rows.
-class Int16Linear {
+/// For int16, each row of x and of W is scaled to a length of 32,000 and rounded. By Cauchy-Schwarz
+/// no sum can then overflow 32 bits, and a row's relative error is at most sqrt(inputs) / 64,000.
+/// It needs no calibration, and a row's result does not depend on the other rows.
+class PackedLinear {
 public:
     /// What happens to each result on its way into y.
     enum class Finish : std::uint8_t { Store, Gelu, Add };
@@ -34,10 +36,11 @@ public:
     /// The number of outputs must be a multiple of this.
     static constexpr std::int64_t kPanel = 16;
 
-    static bool supported();
+    /// Whether this CPU has the instructions for `precision`.
+    static bool supports(Precision precision);
 
     /// `bias` has a value for each output. `weight` has a row for each, or fewer: the rest are 0.
-    Int16Linear(const Rows& weight, std::span<const float> bias);
+    PackedLinear(const Rows& weight, std::span<const float> bias, Precision precision);
 
     /// `x` is rows x inputs and `y` rows x outputs. Runs on the calling thread; any number of
     /// threads may call it at once.
@@ -49,6 +52,7 @@ public:
     };
 
 private:
+    Precision m_precision;
     std::int64_t m_outputs;
     std::int64_t m_inputs;
     std::int64_t m_pairs;
