@@ -43,9 +43,13 @@ if(NOT KINDRED_QCUSTOMPLOT_INCLUDE_DIR OR NOT KINDRED_QCUSTOMPLOT_LIBRARY)
     message(FATAL_ERROR "Kindred needs QCustomPlot 2.1: install its Qt 6 build, or unpack its "
         "source from qcustomplot.com and set KINDRED_QCUSTOMPLOT_SOURCE to that folder.")
 endif()
+# An installed QCustomPlot may be built on an older Qt. It then crashes if the loader hands it this
+# program's copies of Qt's templates in place of its own, so the program exports nothing.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/hidden.map CONTENT "{ local: *; };")
 add_library(qcustomplot UNKNOWN IMPORTED)
 set_target_properties(qcustomplot PROPERTIES
     IMPORTED_LOCATION ${KINDRED_QCUSTOMPLOT_LIBRARY}
     INTERFACE_INCLUDE_DIRECTORIES ${KINDRED_QCUSTOMPLOT_INCLUDE_DIR}
     INTERFACE_COMPILE_DEFINITIONS QCUSTOMPLOT_USE_LIBRARY
+    INTERFACE_LINK_OPTIONS LINKER:--version-script=${PROJECT_BINARY_DIR}/hidden.map
     INTERFACE_LINK_LIBRARIES "Qt6::Widgets;Qt6::PrintSupport")

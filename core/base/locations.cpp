@@ -51,6 +51,12 @@ QString normalPath(const QString& path)
     return folder.isEmpty() ? info.absoluteFilePath() : joinPath(folder, info.fileName());
 }
 
+bool isSameFile(const QString& a, const QString& b)
+{
+    // QFileInfo takes any two missing files for the same.
+    return QFileInfo::exists(a) ? QFileInfo(a) == QFileInfo(b) : normalPath(a) == normalPath(b);
+}
+
 bool isInside(const QString& path, const QString& root)
 {
     return path.size() > root.size() && path.startsWith(root) &&

@@ -19,6 +19,9 @@ QString installedPath(const QString& name);
 /// resolved. A linked file keeps its own name.
 QString normalPath(const QString& path);
 
+/// The files need not exist.
+bool isSameFile(const QString& a, const QString& b);
+
 /// `root` is a folder and both are absolute.
 bool isInside(const QString& path, const QString& root);
 QString pathWithin(const QString& path, const QString& root);

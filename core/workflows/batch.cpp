@@ -63,10 +63,10 @@ Result<Labels> readLabels(const QStringList& sources, const QString& root, const
 
 Result<> checkOutputs(const BatchFind& request)
 {
-    const QFileInfo scores(request.scoresFile);
     for (const QString& other :
          request.positives + QStringList{request.truthFile, request.projectFile}) {
-        if (!other.isEmpty() && !request.scoresFile.isEmpty() && scores == QFileInfo(other)) {
+        if (!other.isEmpty() && !request.scoresFile.isEmpty() &&
+            isSameFile(request.scoresFile, other)) {
             return misuse("The scores would overwrite %1. Choose another name for them.", other);
         }
     }

@@ -132,7 +132,7 @@ Result<> Workspace::saveAs(const QString& path)
             "A project can be saved elsewhere only while it is open and no run is under way.");
     }
     const QString old = projectPath();
-    if (QFileInfo(path) == QFileInfo(old)) {
+    if (isSameFile(path, old)) {
         return {};
     }
     const bool move = isUntitled();

@@ -143,8 +143,8 @@ private Q_SLOTS:
     void aCollapseIsReported()
     {
         const Outcome found =
-            runTiny("find pool --positives picks.txt --prior 0.001 --set recipe=paper "
-                    "--set lr=1 --set mu=10 --set warmup=20 --set epochs=1 --json");
+            runTiny("find pool --positives picks.txt --prior 0.999 --set recipe=paper "
+                    "--set lr=0.1 --set warmup=200 --set epochs=1 --json");
         QCOMPARE(found.json["ending"], "collapsed");
         VERIFY_HAS(found.err, "collapsed");
     }
