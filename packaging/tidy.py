@@ -80,10 +80,11 @@ def header_for(unit: Unit) -> Path:
 
 
 def precompile(unit: Unit) -> None:
-    # Each target has a few macros of its own, and the header serves several targets.
-    flags = [flag for flag in unit.flags if not re.match(r"-D(KINDRED|QT_\w+_LIB)", flag)]
+    flags = [flag for flag in unit.flags if not flag.startswith("-DKINDRED")]
     header = ["-x", "c++-header", str(unit.precompiled), "-fpch-instantiate-templates"]
-    subprocess.run(["clang-22", *flags, *header, "-w", "-o", header_for(unit)], check=True)
+    subprocess.run(
+        ["clang-22", *flags, *header, "-w", "-o", header_for(unit)], check=True
+    )
 
 
 def passes(unit: Unit, stamp: Path) -> bool:
@@ -100,12 +101,16 @@ def passes(unit: Unit, stamp: Path) -> bool:
 def main() -> int:
     STATE.mkdir(exist_ok=True)
     rules = output_of("clang-tidy", "--version").encode()
-    rules += b"".join((ROOT / f).read_bytes() for f in (".clang-tidy", "tests/.clang-tidy"))
+    rules += b"".join(
+        (ROOT / f).read_bytes() for f in (".clang-tidy", "tests/.clang-tidy")
+    )
     units = read_units()
     stamps = {unit: stamp_of(unit, rules) for unit in units}
     due = [unit for unit in units if not stamps[unit].exists()]
     print(f"clang-tidy: {len(due)} of {len(units)} files to check", flush=True)
-    headers = {unit.precompiled: unit for unit in due if unit.precompiled}
+    # A header serves several targets, and may be built only with the macros that all of them have.
+    fewest_flags_last = sorted(due, key=lambda unit: -len(unit.flags))
+    headers = {unit.precompiled: unit for unit in fewest_flags_last if unit.precompiled}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(precompile, headers.values()))
         results = list(pool.map(lambda unit: passes(unit, stamps[unit]), due))

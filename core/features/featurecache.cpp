@@ -98,6 +98,7 @@ Result<Matrix> FeatureCache::read(const QByteArrayList& hashes) const
 {
     const std::scoped_lock lock(m_mutex);
     std::vector<std::pair<Place, qsizetype>> wanted;
+    wanted.reserve(hashes.size());
     for (qsizetype row = 0; row < hashes.size(); ++row) {
         wanted.emplace_back(m_places.value(hashes[row]), row);
     }

@@ -99,11 +99,10 @@ struct Table {
     QStringList header;
 };
 
-/// Takes the delimiter and column that name the most existing files, or else the most images.
-Table readTable(const QByteArray& text, const PathResolver& resolver)
+/// The delimiter and column that name the most existing files, or else the most images.
+std::pair<char, qsizetype> layoutOf(const QByteArray& text, const PathResolver& resolver)
 {
-    char delimiter = kWholeLines;
-    Table table;
+    std::pair<char, qsizetype> layout{kWholeLines, 0};
     std::pair<int, int> best{0, 0};
     for (const char candidate : {',', ';', '\t', '|', kWholeLines}) {
         std::map<qsizetype, std::pair<int, int>> evidence;
@@ -117,11 +116,18 @@ Table readTable(const QByteArray& text, const PathResolver& resolver)
         for (const auto& [column, count] : evidence) {
             if (count > best) {
                 best = count;
-                delimiter = candidate;
-                table.pathColumn = column;
+                layout = {candidate, column};
             }
         }
     }
+    return layout;
+}
+
+Table readTable(const QByteArray& text, const PathResolver& resolver)
+{
+    const auto [delimiter, pathColumn] = layoutOf(text, resolver);
+    Table table;
+    table.pathColumn = pathColumn;
     table.rows = parseCsv(text, delimiter);
     for (; table.firstRow < table.rows.size(); ++table.firstRow) {
         const QString cell = table.rows[table.firstRow].value(table.pathColumn).trimmed();

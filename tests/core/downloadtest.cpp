@@ -121,7 +121,9 @@ private Q_SLOTS:
         const ScopedVariable folder("KINDRED_CACHE", cache.path());
         for (const auto& [status, cause] :
              {std::pair{401, "HF_TOKEN"}, {404, "no such file"}, {429, "later"}}) {
-            hub.answer = [&](const QByteArray&) { return reply(status, "no"); };
+            hub.answer = [answer = reply(status, "no")](const QByteArray&) {
+                return QByteArray(answer);
+            };
             VERIFY_FAILS(findCheckpoint("owner/model", {}, {}), cause);
         }
         hub.answer = [](const QByteArray& request) {

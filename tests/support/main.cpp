@@ -4,7 +4,6 @@
 #include <QTemporaryDir>
 
 #include <iostream>
-#include <memory>
 
 int main(int argc, char** argv)
 {
@@ -28,6 +27,6 @@ int main(int argc, char** argv)
         }
         return 2;
     }
-    const std::unique_ptr<QObject> tests(suite->second());
+    const auto tests = suite->second();
     return QTest::qExec(tests.get(), arguments);
 }

@@ -13,7 +13,9 @@ def save(model, folder, dtype):
     # Fresh biases and scales are all 0 or 1, which would hide a layer that ignored them.
     with torch.no_grad():
         for name, parameter in model.named_parameters():
-            parameter += torch.randn_like(parameter) * (0.01 if "patch" in name else 0.1)
+            parameter += torch.randn_like(parameter) * (
+                0.01 if "patch" in name else 0.1
+            )
     model.to(dtype).save_pretrained(Path(sys.argv[1]) / folder)
 
 

@@ -6,13 +6,14 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 
 namespace kindred::test {
 
 /// The test classes of this executable by name. Its first argument chooses one.
-inline std::map<QString, std::function<QObject*()>>& suites()
+inline std::map<QString, std::function<std::unique_ptr<QObject>()>>& suites()
 {
-    static std::map<QString, std::function<QObject*()>> known;
+    static std::map<QString, std::function<std::unique_ptr<QObject>()>> known;
     return known;
 }
 
@@ -20,7 +21,7 @@ template <typename Suite>
 bool addSuite() noexcept
 {
     const QString name = QString::fromLatin1(Suite::staticMetaObject.className());
-    suites()[name.section(u':', -1)] = [] { return new Suite; };
+    suites()[name.section(u':', -1)] = [] { return std::make_unique<Suite>(); };
     return true;
 }
 

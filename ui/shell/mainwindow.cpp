@@ -95,7 +95,7 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     }
 }
 
-void MainWindow::open(const QString& path)
+void MainWindow::open(const QString& path) const
 {
     m_parts.project->open(path);
 }

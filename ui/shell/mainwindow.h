@@ -16,7 +16,7 @@ public:
     explicit MainWindow(Workspace& workspace);
 
     /// A project file or a folder.
-    void open(const QString& path);
+    void open(const QString& path) const;
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;

@@ -146,12 +146,14 @@ template <Precision Format, std::int64_t Panels>
             const __m512i x = _mm512_set1_epi32(both);
 #pragma GCC unroll 4
             for (std::int64_t panel = 0; panel < Panels; ++panel) {
+                // NOLINTBEGIN(misc-const-correctness,bugprone-branch-clone): it cannot read asm.
                 __m512i sum = sums[panel * kTileRows + row].value;
                 if constexpr (Format == Precision::Bf16) {
                     asm("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(x), "v"(weights[panel].value));
                 } else {
                     asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(x), "v"(weights[panel].value));
                 }
+                // NOLINTEND(misc-const-correctness,bugprone-branch-clone)
                 sums[panel * kTileRows + row].value = sum;
             }
         }
