@@ -81,14 +81,17 @@ Result<QList<qsizetype>> takePool(const QStringList& paths, const Embedded& embe
 Result<TrainingInput> gatherInput(const Embedder& embedder, const Run& run,
                                   const QList<qsizetype>& rows)
 {
-    QByteArrayList poolHashes;
-    std::int64_t picksInPool = 0;
-    for (const qsizetype i : rows) {
-        poolHashes << run.images[i].hash;
-        picksInPool += run.images[i].picked ? 1 : 0;
-    }
     QByteArrayList pickHashes;
     std::ranges::transform(run.picks, std::back_inserter(pickHashes), &RunImage::hash);
+    QByteArrayList poolHashes;
+    std::map<std::int64_t, std::int64_t> picksInPool;
+    for (const qsizetype i : rows) {
+        if (const RunImage& image = run.images[i]; image.picked) {
+            picksInPool[poolHashes.size()] =
+                std::ranges::lower_bound(pickHashes, image.hash) - pickHashes.begin();
+        }
+        poolHashes << run.images[i].hash;
+    }
     auto pool = embedder.features(poolHashes);
     auto positives = embedder.features(pickHashes);
     if (!pool || !positives) {
@@ -137,7 +140,7 @@ QStringList warningsFor(const Trained& trained, const TrainingInput& input)
                                                    percentText(trained.prior.value));
     }
     if (input.prior && *input.prior * static_cast<double>(input.pool.rows) <
-                           static_cast<double>(input.picksInPool)) {
+                           static_cast<double>(input.picksInPool.size())) {
         warnings << u"The prior is lower than the share of the pool that is already picked."_s;
     }
     const QString kept =

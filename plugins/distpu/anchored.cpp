@@ -22,14 +22,23 @@ constexpr double kRefitRidge = 0.01;
 constexpr std::int64_t kNeighborAxes = 128;
 constexpr int kReports = 20;
 
+/// Too high a prior harms the ranking more than too low a one, so an estimate from n picks is
+/// lowered by n / (n + 4). The final cut is at the estimate itself.
+double priorToTrainWith(const Problem& problem)
+{
+    const auto picks = static_cast<double>(problem.positives->rows);
+    const bool estimated = problem.prior.source == Prior::Source::Estimated;
+    return problem.prior.value * (estimated ? picks / (picks + 4) : 1);
+}
+
 /// The anchor, its trained correction, and how batches are drawn.
 class AnchoredHeads {
 public:
     AnchoredHeads(const Problem& problem, Tensor neighbors, std::int64_t halfOfPositives)
-        : m_space(problem.space), m_prior(problem.prior), m_neighbors(std::move(neighbors)),
+        : m_space(problem.space), m_prior(problem.prior.value), m_neighbors(std::move(neighbors)),
           m_learns(learnsFrom(*m_space)),
-          m_anchor(
-              cutAtPrior(*m_space, kAnchorSlope * anchorDirections(*m_space, m_learns), m_prior)),
+          m_anchor(cutAtPrior(*m_space, kAnchorSlope * anchorDirections(*m_space, m_learns),
+                              priorToTrainWith(problem))),
           m_provisional(std::get<1>(
               smoothed(m_anchor.logits(m_space->pool()), m_neighbors).topk(halfOfPositives, 0))),
           m_correction{at::zeros_like(m_anchor.weight).requires_grad_(),
@@ -100,8 +109,9 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
 {
     const FeatureSpace& space = *problem.space;
     const std::int64_t size = problem.pool->rows;
+    const double prior = priorToTrainWith(problem);
     const auto halfOfPositives =
-        std::max<std::int64_t>(1, std::llround(problem.prior * static_cast<double>(size) / 2));
+        std::max<std::int64_t>(1, std::llround(prior * static_cast<double>(size) / 2));
     // Where positives are very few, ten neighbours would mostly be negatives.
     const std::int64_t k =
         options.integer("neighbors").value_or(std::min<std::int64_t>(10, halfOfPositives));
@@ -129,7 +139,7 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     const int reportEvery = std::clamp(steps / kReports, 1, 100);
     for (int step = 1; step <= steps && !stop.stop_requested(); ++step) {
         const Batch batch = model.batch(sampler, batchSize);
-        const Terms terms = objective(batch, problem.prior,
+        const Terms terms = objective(batch, prior,
                                       Mixup{sampler.permutation(batch.logits.size(0)),
                                             sampler.beta(alpha), scores(batch.logits.detach())});
         adam.descend(terms.total(weights));

@@ -31,7 +31,7 @@ struct Phase {
 class PaperTrainer {
 public:
     PaperTrainer(const Problem& problem, const Options& options)
-        : m_prior(problem.prior), m_alpha(options.real("alpha").value_or(6)),
+        : m_prior(problem.prior.value), m_alpha(options.real("alpha").value_or(6)),
           m_batchSize(options.integer("batch").value_or(256)),
           m_scale(std::sqrt(problem.pool->cols)),
           m_sampler(problem.seed, problem.space->pool().device()),

@@ -20,7 +20,8 @@ void Similarity::fit(const Problem& problem, const Options&, const std::stop_tok
     const FeatureSpace& space = *problem.space;
     const Tensor learns = learnsFrom(space);
     observer(describeHeads(
-        space, cutAtPrior(space, kSlope * meanDirections(space, learns), problem.prior), learns));
+        space, cutAtPrior(space, kSlope * meanDirections(space, learns), problem.prior.value),
+        learns));
 }
 
 } // namespace kindred

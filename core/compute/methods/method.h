@@ -2,6 +2,7 @@
 
 #include "compute/methods/options.h"
 #include "compute/networks/model.h"
+#include "compute/priors/prior.h"
 
 #include <functional>
 #include <stop_token>
@@ -18,7 +19,7 @@ struct Problem {
     /// Both, centred and normalised, as tensors on the device to be used.
     const FeatureSpace* space = nullptr;
     /// The share of the pool that is positive, in (0, 1).
-    double prior = 0;
+    Prior prior;
     std::uint64_t seed = 0;
 };
 

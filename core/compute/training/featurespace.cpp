@@ -35,11 +35,30 @@ std::optional<FeatureSpace> FeatureSpace::create(const Matrix& pool, const Matri
         products.addmm_(block.t(), block);
     }
     const Tensor mean = space.m_pool.mean(0);
-    const auto [variances, axes] = at::linalg_eigh(products / pool.rows - at::outer(mean, mean));
-    space.m_axes = axes;
-    space.m_variances = variances.clamp_min(kTiny).unsqueeze(1);
+    space.setCovariance(products / pool.rows - at::outer(mean, mean));
     space.m_layers = {byPart, centre[0], centre[1]};
     space.m_positives = forward(space.m_layers, viewOf(positives, device));
+    return space;
+}
+
+void FeatureSpace::setCovariance(const Tensor& covariance)
+{
+    const auto [variances, axes] = at::linalg_eigh(covariance);
+    m_axes = axes;
+    m_variances = variances.clamp_min(kTiny).unsqueeze(1);
+}
+
+FeatureSpace FeatureSpace::withPositives(const std::vector<std::int64_t>& rows) const
+{
+    FeatureSpace space = *this;
+    if (!rows.empty()) {
+        const Tensor added =
+            m_positives.index_select(0, at::tensor(rows, at::kLong).to(m_pool.device())) -
+            m_pool.mean(0);
+        const Tensor scatter =
+            m_axes.mm(m_variances * m_axes.t()) * m_pool.size(0) + added.t().mm(added);
+        space.setCovariance(scatter / (m_pool.size(0) + added.size(0)));
+    }
     return space;
 }
 

@@ -21,6 +21,9 @@ public:
     const Tensor& pool() const { return m_pool; }
     const Tensor& positives() const { return m_positives; }
 
+    /// This space with the covariance that the pool would have if it held these positives too.
+    FeatureSpace withPositives(const std::vector<std::int64_t>& rows) const;
+
     /// The model that takes an encoder's features to the logit x.weight + bias in this space.
     Model model(const Tensor& weight, const Tensor& bias) const;
 
@@ -33,6 +36,8 @@ public:
 
 private:
     FeatureSpace() = default;
+
+    void setCovariance(const Tensor& covariance);
 
     Model m_layers;
     Tensor m_pool;

@@ -11,13 +11,31 @@ namespace {
 
 constexpr std::int64_t kPriorFolds = 20;
 
-Prior estimatePrior(const FeatureSpace& space, std::int64_t picksInPool)
+std::vector<std::int64_t> picksOutside(const TrainingInput& input)
 {
+    std::vector<bool> inside(input.positives.rows);
+    for (const auto& [row, pick] : input.picksInPool) {
+        inside[pick] = true;
+    }
+    std::vector<std::int64_t> outside;
+    for (std::int64_t pick = 0; pick < input.positives.rows; ++pick) {
+        if (!inside[pick]) {
+            outside.push_back(pick);
+        }
+    }
+    return outside;
+}
+
+Prior estimatePrior(const FeatureSpace& poolSpace, const TrainingInput& input)
+{
+    // Whitening shrinks the images that it was fitted on. Picks that were left out of it would
+    // outrank their like in the pool, and the prior would come out low.
+    const FeatureSpace space = poolSpace.withPositives(picksOutside(input));
     const Tensor learns = learnsFrom(space, kPriorFolds);
     const Heads heads{anchorDirections(space, learns), learns.new_zeros(learns.size(1))};
     // Whoever runs Find believes that there is at least one more.
-    const double floor =
-        static_cast<double>(picksInPool + 1) / static_cast<double>(space.pool().size(0));
+    const double floor = static_cast<double>(input.picksInPool.size() + 1) /
+                         static_cast<double>(space.pool().size(0));
     return priorFromRanks(describeHeads(space, heads, learns).heldOutRanks, floor);
 }
 
@@ -88,10 +106,9 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
         if (!space) {
             return stopped();
         }
-        const Prior prior =
-            input.prior ? Prior::given(*input.prior) : estimatePrior(*space, input.picksInPool);
+        const Prior prior = input.prior ? Prior::given(*input.prior) : estimatePrior(*space, input);
         Guard guard;
-        method.fit({&input.pool, &input.positives, &*space, prior.value, input.seed}, options, stop,
+        method.fit({&input.pool, &input.positives, &*space, prior, input.seed}, options, stop,
                    [&](Step step) {
                        const bool finite = guard.admit(std::move(step));
                        if (finite && watch) {

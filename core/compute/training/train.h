@@ -10,8 +10,8 @@ struct TrainingInput {
     Matrix positives;
     /// A row is this many feature vectors side by side.
     int parts = 1;
-    /// How many rows of the pool are picks too.
-    std::int64_t picksInPool = 0;
+    /// The rows of the pool that are among the positives too, each with its row there.
+    std::map<std::int64_t, std::int64_t> picksInPool{};
     /// Estimated if empty.
     std::optional<double> prior{};
     std::uint64_t seed = 0;
