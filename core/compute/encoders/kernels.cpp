@@ -125,9 +125,11 @@ struct Wide {
     __m512i value;
 };
 
-/// Both instructions add two neighbouring products to each of sixteen sums.
-template <Precision Format, std::int64_t Panels>
-[[gnu::target("avx512f"), gnu::noinline]] void multiplyAvx512(const Tile& tile, Sums* out)
+/// Each adds two neighbouring products to each of sixteen sums. The last takes two instructions.
+enum class Product : std::uint8_t { Bf16, Vnni, Int16 };
+
+template <Product Kind, std::int64_t Panels>
+[[gnu::target("avx512f,avx512bw"), gnu::noinline]] void multiplyAvx512(const Tile& tile, Sums* out)
 {
     std::array<Wide, kTileRows * Panels> sums{};
     const std::int64_t pairs = tile.pairs;
@@ -148,10 +150,14 @@ template <Precision Format, std::int64_t Panels>
             for (std::int64_t panel = 0; panel < Panels; ++panel) {
                 // NOLINTBEGIN(misc-const-correctness,bugprone-branch-clone): it cannot read asm.
                 __m512i sum = sums[panel * kTileRows + row].value;
-                if constexpr (Format == Precision::Bf16) {
+                if constexpr (Kind == Product::Bf16) {
                     asm("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(x), "v"(weights[panel].value));
-                } else {
+                } else if constexpr (Kind == Product::Vnni) {
                     asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(x), "v"(weights[panel].value));
+                } else {
+                    asm volatile("vpaddd %1, %0, %0"
+                                 : "+v"(sum)
+                                 : "v"(_mm512_madd_epi16(x, weights[panel].value)));
                 }
                 // NOLINTEND(misc-const-correctness,bugprone-branch-clone)
                 sums[panel * kTileRows + row].value = sum;
@@ -192,19 +198,20 @@ template <Precision Format>
     }
 }
 
-template <Precision Format>
+template <Product Kind>
 void multiplyAs(const Tile& tile, const Target& target)
 {
+    constexpr Precision kFormat = Kind == Product::Bf16 ? Precision::Bf16 : Precision::Int16;
     std::array<Sums, kWidePanels> sums;
     if (tile.panels == kWidePanels) {
-        multiplyAvx512<Format, kWidePanels>(tile, sums.data());
+        multiplyAvx512<Kind, kWidePanels>(tile, sums.data());
     } else if (hasWideTiles()) {
-        multiplyAvx512<Format, 1>(tile, sums.data());
+        multiplyAvx512<Kind, 1>(tile, sums.data());
     } else {
         multiplyAvx2(tile, sums[0]);
     }
     for (std::int64_t panel = 0; panel < tile.panels; ++panel) {
-        write<Format>(sums[panel], target, panel * PackedLinear::kPanel);
+        write<kFormat>(sums[panel], target, panel * PackedLinear::kPanel);
     }
 }
 
@@ -221,13 +228,18 @@ float narrow(std::span<const float> row, Precision precision, std::int16_t* out)
 
 bool hasWideTiles()
 {
-    return __builtin_cpu_supports("avx512vnni");
+    return __builtin_cpu_supports("avx512bw");
 }
 
 void multiply(const Tile& tile, Precision precision, const Target& target)
 {
-    (precision == Precision::Int16 ? multiplyAs<Precision::Int16>
-                                   : multiplyAs<Precision::Bf16>)(tile, target);
+    if (precision == Precision::Bf16) {
+        multiplyAs<Product::Bf16>(tile, target);
+    } else if (__builtin_cpu_supports("avx512vnni")) {
+        multiplyAs<Product::Vnni>(tile, target);
+    } else {
+        multiplyAs<Product::Int16>(tile, target);
+    }
 }
 
 } // namespace kindred::kernels
