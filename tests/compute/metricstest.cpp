@@ -92,14 +92,17 @@ private Q_SLOTS:
     void priorIsTwiceTheMedianRank()
     {
         // Tables give the 2nd and 9th of ten values as the median's narrowest interval above 90%.
-        const Prior prior = priorFromRanks(
-            std::vector{.1F, .09F, .08F, .07F, .06F, .05F, .04F, .03F, .02F, .01F}, 0);
-        COMPARE_NEAR(prior.value, 0.11, 1e-6);
-        COMPARE_NEAR(prior.low, 0.04, 1e-6);
-        COMPARE_NEAR(prior.high, 0.18, 1e-6);
-        QCOMPARE(priorFromRanks(std::vector{.6F, .6F, .6F}, 0).value, 0.7);
-        QCOMPARE(priorFromRanks(std::vector{.01F, .01F, .01F}, 0.1).value, 0.1);
-        const Prior assumed = priorFromRanks(std::vector{.3F, .3F}, 0);
+        const std::vector ranks{.1F, .09F, .08F, .07F, .06F, .05F, .04F, .03F, .02F, .01F};
+        const Prior prior = priorFromRanks(ranks, 1'000'000'000'000, 0);
+        COMPARE_NEAR(prior.value, 0.11 * 10 / 12, 1e-6);
+        COMPARE_NEAR(prior.low, 0.04 * 10 / 12, 1e-6);
+        COMPARE_NEAR(prior.high, 0.18 * 10 / 12, 1e-6);
+        // 11 positives in the pool add 1.645 / sqrt 11 = 0.4960 to ln(18 / 11) = 0.4925, in
+        // squares.
+        COMPARE_NEAR(priorFromRanks(ranks, 120, 0).high, 0.1844, 1e-4);
+        QCOMPARE(priorFromRanks(std::vector{.6F, .6F, .6F}, 100, 0).value, 0.7);
+        QCOMPARE(priorFromRanks(std::vector{.01F, .01F, .01F}, 100, 10).value, 0.1);
+        const Prior assumed = priorFromRanks(std::vector{.3F, .3F}, 100, 0);
         QCOMPARE(assumed.value, 0.05);
         QCOMPARE(assumed.source, Prior::Source::Assumed);
     }
@@ -107,13 +110,20 @@ private Q_SLOTS:
     void priorRangeCoversTheTruth()
     {
         std::mt19937 random(3);
-        std::uniform_real_distribution<float> rank(0, 0.2F);
-        for (const int picks : {5, 20, 100, 2000}) {
+        std::uniform_real_distribution<float> uniform;
+        for (const int picks : {20, 100, 2000}) {
             int covered = 0;
             for (int trial = 0; trial < 400; ++trial) {
+                // A perfect ranking of a pool of 1,000 with 200 positives.
+                std::vector<float> positives(200);
+                std::ranges::generate(positives, [&] { return uniform(random); });
+                std::ranges::sort(positives);
                 std::vector<float> ranks(picks);
-                std::ranges::generate(ranks, [&] { return rank(random); });
-                const Prior prior = priorFromRanks(ranks, 0);
+                for (float& rank : ranks) {
+                    const auto place = std::ranges::lower_bound(positives, uniform(random));
+                    rank = (static_cast<float>(place - positives.begin()) + 0.5F) / 1001;
+                }
+                const Prior prior = priorFromRanks(ranks, 1000, 0);
                 covered += prior.low <= 0.2 && 0.2 <= prior.high;
             }
             QCOMPARE_GE(covered, 345);

@@ -12,6 +12,8 @@ constexpr double kAssumed = 0.05;
 constexpr double kHighestEstimate = 0.7;
 constexpr double kHighestBound = 0.99;
 constexpr double kTail = 0.05;
+/// The normal deviate that leaves that tail.
+constexpr double kTailDeviate = 1.645;
 
 /// The largest k for which k or fewer of n fair coins land heads with a chance within kTail. The
 /// median then lies between the sorted values k and n - 1 - k. Under five values, that is all.
@@ -31,8 +33,9 @@ std::size_t intervalIndex(std::size_t n)
 
 } // namespace
 
-Prior priorFromRanks(std::span<const float> ranks, double floor)
+Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::int64_t known)
 {
+    const double floor = static_cast<double>(known) / static_cast<double>(poolSize);
     const auto bounded = [&](double value, double highest) {
         return std::min(std::max(std::min(value, highest), floor), kHighestBound);
     };
@@ -44,9 +47,16 @@ Prior priorFromRanks(std::span<const float> ranks, double floor)
     std::ranges::sort(sorted);
     const std::size_t last = sorted.size() - 1;
     const std::size_t k = intervalIndex(sorted.size());
-    return {bounded(sorted[last / 2] + sorted[(last + 1) / 2], kHighestEstimate),
-            bounded(2 * sorted[k], kHighestEstimate), bounded(2 * sorted[last - k], 1),
-            Prior::Source::Estimated};
+    const double twiceMedian = sorted[last / 2] + sorted[(last + 1) / 2];
+    const auto picks = static_cast<double>(ranks.size());
+    const double value = twiceMedian * picks / (picks + 2);
+    // The pool's positives are a sample too, which moves every rank alike.
+    const double poolError = kTailDeviate / std::sqrt(value * static_cast<double>(poolSize));
+    const auto factor = [&](double rank) {
+        return std::exp(std::hypot(std::log(2 * rank / twiceMedian), poolError));
+    };
+    return {bounded(value, kHighestEstimate), bounded(value / factor(sorted[k]), kHighestEstimate),
+            bounded(value * factor(sorted[last - k]), 1), Prior::Source::Estimated};
 }
 
 } // namespace kindred

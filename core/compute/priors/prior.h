@@ -21,9 +21,10 @@ struct Prior {
 constexpr int kFewestPicksToHoldOut = 3;
 
 /// Estimates the prior from held-out picks' ranks: for each, the share of the pool that scores
-/// above it. A random positive's rank is about uniform on (0, prior), so this is twice the median.
-/// The range is twice the median's 90% interval from order statistics. With too few ranks it
-/// assumes 5%. `floor` is the share of the pool that is known to be positive.
-Prior priorFromRanks(std::span<const float> ranks, double floor);
+/// above it. A random positive's rank is about uniform on (0, prior), so this is twice the median,
+/// times n / (n + 2) since a model from n picks lets some negatives pass them. The 90% range joins
+/// the median's order statistics with the pool's own sampling error. With too few ranks it assumes
+/// 5%. `known` images of the pool are sure to be positive.
+Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::int64_t known);
 
 } // namespace kindred

@@ -34,9 +34,8 @@ Prior estimatePrior(const FeatureSpace& poolSpace, const TrainingInput& input)
     const Tensor learns = learnsFrom(space, kPriorFolds);
     const Heads heads{anchorDirections(space, learns), learns.new_zeros(learns.size(1))};
     // Whoever runs Find believes that there is at least one more.
-    const double floor = static_cast<double>(input.picksInPool.size() + 1) /
-                         static_cast<double>(space.pool().size(0));
-    return priorFromRanks(describeHeads(space, heads, learns).heldOutRanks, floor);
+    return priorFromRanks(describeHeads(space, heads, learns).heldOutRanks, input.pool.rows,
+                          std::ssize(input.picksInPool) + 1);
 }
 
 bool isFinite(const Step& step)
