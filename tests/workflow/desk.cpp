@@ -3,7 +3,9 @@
 #include "base/locations.h"
 
 #include <QApplication>
+#include <QDialog>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QTest>
 #include <QToolBar>
@@ -70,13 +72,16 @@ void Desk::chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QStrin
 {
     QWidget* window = QApplication::activeWindow();
     QTimer answer;
+    int tries = 0;
     answer.callOnTimeout([&] {
-        if (const QWidget* dialog = QApplication::activeModalWidget()) {
-            answer.stop();
-            auto* name = dialog->findChild<QWidget*>("fileNameEdit");
-            QTest::keyClick(name, Qt::Key_A, Qt::ControlModifier);
-            QTest::keyClicks(name, file);
+        auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+        auto* name = dialog == nullptr ? nullptr : dialog->findChild<QLineEdit*>("fileNameEdit");
+        // The dialog lists folders in the background, and may rewrite a name that is half typed.
+        if (name != nullptr && ++tries < 100) {
+            name->setText(file);
             QTest::keyClick(name, Qt::Key_Return);
+        } else if (dialog != nullptr) {
+            dialog->reject();
         }
     });
     answer.start(20);

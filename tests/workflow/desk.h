@@ -32,7 +32,7 @@ public:
     /// Goes to whichever widget has the keyboard.
     static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const char* field, const QString& text);
-    /// Presses the keys, then types `file` into the dialog that opens.
+    /// Presses the keys, then enters `file` into the dialog that opens.
     static void chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file);
     bool waitUntilIdle();
 
