@@ -3,9 +3,9 @@ add_executable(kindred
     benchcommand.cpp
     console.cpp
     embedcommand.cpp
-    findcommand.cpp
-    findreport.cpp
     main.cpp
+    runcommands.cpp
+    runreport.cpp
     windowcommand.cpp
 )
 target_compile_definitions(kindred PRIVATE KINDRED_VERSION="${PROJECT_VERSION}")

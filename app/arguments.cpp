@@ -21,11 +21,12 @@ void Arguments::add(const QString& name, const QString& value, const QString& he
     m_parser.addOption({name, help, value});
 }
 
-void Arguments::addEncoderOptions()
+void Arguments::addEncoderOptions(const QString& defaultEncoder)
 {
+    m_defaultEncoder = defaultEncoder;
     add(u"encoder"_s, u"E"_s,
-        encoderNames().join(u", "_s) +
-            u", a Hugging Face name or a folder. The first is the default."_s);
+        u"%1, a Hugging Face name or a folder. The default is %2."_s.arg(
+            encoderNames().join(u", "_s), defaultEncoder));
     add(u"device"_s, u"D"_s, u"auto (the default), cpu or cuda."_s);
     add(u"set"_s, u"name=value"_s, u"Set one of the options below. May be repeated."_s);
 }
@@ -69,10 +70,7 @@ Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, S
     if (!device) {
         return passOn(device);
     }
-    EncoderChoice choice{.device = *device};
-    if (has(u"encoder"_s)) {
-        choice.name = value(u"encoder"_s);
-    }
+    EncoderChoice choice{has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *device};
     for (const OptionSpec& option : encoderOptions()) {
         choice.settings.insert(rest.extract(option.name));
     }

@@ -14,7 +14,7 @@ public:
 
     void add(const QString& name, const QString& value, const QString& help);
     /// --encoder, --device and --set.
-    void addEncoderOptions();
+    void addEncoderOptions(const QString& defaultEncoder);
 
     /// False if the words asked for help, which has then been printed with `moreHelp` below it.
     Result<bool> parse(const QStringList& words, const QString& moreHelp = {});
@@ -31,6 +31,7 @@ public:
 private:
     QString m_command;
     QString m_operand;
+    QString m_defaultEncoder;
     QCommandLineParser m_parser;
 };
 

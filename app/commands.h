@@ -9,6 +9,7 @@ namespace kindred {
 // Each takes the words after the command's name.
 
 Result<> findCommand(const QStringList& words);
+Result<> driftCommand(const QStringList& words);
 Result<> demoCommand(const QStringList& words);
 Result<> embedCommand(const QStringList& words);
 Result<> benchCommand(const QStringList& words);

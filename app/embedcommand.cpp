@@ -38,7 +38,7 @@ Result<> embedCommand(const QStringList& words)
 {
     Arguments arguments(u"embed"_s, u"FOLDER"_s,
                         u"Computes the features of the images under FOLDER, and caches them."_s);
-    arguments.addEncoderOptions();
+    arguments.addEncoderOptions(EncoderChoice().name);
     arguments.add(u"shard"_s, u"I/N"_s, u"Take only part I of N. Count from 0 or from 1."_s);
     arguments.add(u"out"_s, u"features.npy"_s,
                   u"Write the features in sorted path order, and the paths to features.csv."_s);

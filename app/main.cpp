@@ -2,6 +2,7 @@
 #include "console.h"
 
 #include "base/errors.h"
+#include "compute/device.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -13,12 +14,14 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr auto kUsage = R"(Kindred finds more images like the few that you pick.
+constexpr auto kUsage =
+    R"(Kindred finds more images like your picks, and what has drifted from a reference.
 
   kindred [PROJECT.kindred | FOLDER]     open the window
   kindred find POOL --positives P        rank the images in POOL
+  kindred drift POOL --reference R       say whether POOL has shifted, and where
   kindred embed FOLDER                   compute and cache features
-  kindred demo                           run Find on the bundled sample
+  kindred demo                           run both on the bundled sample
   kindred bench NAME                     measure speed or accuracy
 
 Add --help to a command for its options.)"_L1;
@@ -26,6 +29,7 @@ Add --help to a command for its options.)"_L1;
 Result<> dispatch(int& argc, char** argv)
 {
     const std::map<QString, Result<> (*)(const QStringList&)> commands{{u"find"_s, findCommand},
+                                                                       {u"drift"_s, driftCommand},
                                                                        {u"demo"_s, demoCommand},
                                                                        {u"embed"_s, embedCommand},
                                                                        {u"bench"_s, benchCommand}};
@@ -60,10 +64,18 @@ int main(int argc, char** argv)
     QCoreApplication::setOrganizationName(u"kindred"_s);
     QCoreApplication::setApplicationName(u"kindred"_s);
     QCoreApplication::setApplicationVersion(QStringLiteral(KINDRED_VERSION));
+    kindred::shareCores();
     const auto result = kindred::dispatch(argc, argv);
     if (result) {
         return 0;
     }
     kindred::printNote(u"kindred: "_s + kindred::messageOf(result.error()));
-    return result.error().kind == kindred::Error::Kind::Usage ? 2 : 1;
+    switch (result.error().kind) {
+    case kindred::Error::Kind::Usage:
+        return 2;
+    case kindred::Error::Kind::Alarm:
+        return 3;
+    default:
+        return 1;
+    }
 }

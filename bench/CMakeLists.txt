@@ -1,6 +1,11 @@
 add_library(kindred_bench STATIC
+    benchdrift.cpp
+    benchdrifttime.cpp
     benchembed.cpp
     benchfind.cpp
+    benchverdict.cpp
+    corruptions.cpp
+    driftsets.cpp
     findtask.cpp
     imagesets.cpp
     peer.cpp

@@ -47,14 +47,14 @@ Result<Cell> measureCell(const TaskSpec& spec, const Column& column, const Metho
 {
     Cell cell;
     for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
-        const FindSettings settings{.method = column.method,
-                                    .options = column.options,
-                                    .prior = column.priorGiven ? std::optional(spec.prior)
-                                                               : std::nullopt,
-                                    .seed = seed};
+        const RunSettings settings{.method = column.method,
+                                   .options = column.options,
+                                   .prior =
+                                       column.priorGiven ? std::optional(spec.prior) : std::nullopt,
+                                   .seed = seed};
         const auto task = drawTask(spec, seed);
-        const auto run = task.and_then([&](const Task& drawn) {
-            return find({drawn.pool, drawn.picks, settings}, methods, hashes, job);
+        const auto run = task.and_then([&](const FindTask& drawn) {
+            return learn({drawn.pool, drawn.picks, settings}, methods, hashes, job);
         });
         if (!run || job.stop.stop_requested()) {
             return run ? stopped() : passOn(run);
@@ -127,8 +127,8 @@ Result<BenchReport> benchTrain(const Job& job)
     for (const QString& method : {u"distpu"_s, u"similarity"_s}) {
         std::vector<double> seconds;
         for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
-            const auto run = find({task->pool, task->picks, {.method = method, .seed = seed}},
-                                  methods, hashes, job);
+            const auto run = learn({task->pool, task->picks, {.method = method, .seed = seed}},
+                                   methods, hashes, job);
             if (!run || job.stop.stop_requested()) {
                 return run ? stopped() : passOn(run);
             }

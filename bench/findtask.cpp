@@ -14,7 +14,7 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<Task> drawTask(const TaskSpec& spec, std::uint64_t seed)
+Result<FindTask> drawTask(const TaskSpec& spec, std::uint64_t seed)
 {
     const auto set = imageSet(spec.folder.section(u'/', 0, 0));
     if (!set) {
@@ -35,10 +35,10 @@ Result<Task> drawTask(const TaskSpec& spec, std::uint64_t seed)
     std::ranges::shuffle(others, random);
 
     const qsizetype positives = std::llround(spec.prior * static_cast<double>(spec.poolSize));
-    Task task{wanted.mid(spec.picksInPool ? 0 : spec.picks, positives) +
-                  others.mid(0, spec.poolSize - positives),
-              wanted.mid(0, spec.picks),
-              {}};
+    FindTask task{wanted.mid(spec.picksInPool ? 0 : spec.picks, positives) +
+                      others.mid(0, spec.poolSize - positives),
+                  wanted.mid(0, spec.picks),
+                  {}};
     if (task.pool.size() != spec.poolSize) {
         return fail("%1 has too few images for this benchmark.", root.path());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "workflows/find.h"
+#include "workflows/learn.h"
+#include "workflows/runfacts.h"
 
 namespace kindred {
 
@@ -18,13 +19,13 @@ struct TaskSpec {
     bool picksInPool = false;
 };
 
-struct Task {
+struct FindTask {
     QStringList pool;
     QStringList picks;
     Labels truth;
 };
 
 /// Draws the pool and the picks at random.
-Result<Task> drawTask(const TaskSpec& spec, std::uint64_t seed);
+Result<FindTask> drawTask(const TaskSpec& spec, std::uint64_t seed);
 
 } // namespace kindred

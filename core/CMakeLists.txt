@@ -20,15 +20,22 @@ add_library(kindred_core STATIC
     lists/imagelist.cpp
     methods/methodregistry.cpp
     project/database.cpp
+    project/history.cpp
     project/project.cpp
     project/runformat.cpp
+    project/runparts.cpp
     project/sourcetable.cpp
     workflows/batch.cpp
     workflows/embed.cpp
-    workflows/find.cpp
+    workflows/intake.cpp
+    workflows/learn.cpp
     workflows/pool.cpp
+    workflows/recorder.cpp
+    workflows/reference.cpp
+    workflows/runfacts.cpp
     workflows/runs.cpp
     workflows/sample.cpp
+    workflows/shift.cpp
     workflows/truth.cpp
     workflows/workspace.cpp
 )

@@ -1,6 +1,12 @@
+kindred_add_plugin(baselines
+    ENTRY baselines/plugin.cpp
+    SOURCES baselines/baselines.cpp)
 kindred_add_plugin(distpu
     ENTRY distpu/plugin.cpp
     SOURCES distpu/anchored.cpp distpu/distpu.cpp distpu/objective.cpp distpu/paper.cpp)
 kindred_add_plugin(similarity
     ENTRY similarity/plugin.cpp
     SOURCES similarity/similarity.cpp)
+kindred_add_plugin(spuna
+    ENTRY spuna/plugin.cpp
+    SOURCES spuna/bank.cpp spuna/distill.cpp spuna/expansion.cpp spuna/pace.cpp spuna/spuna.cpp)

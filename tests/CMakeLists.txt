@@ -11,16 +11,22 @@ target_precompile_headers(test_support PRIVATE
     <stop_token>)
 
 add_executable(kindred_tests
+    compute/drifttest.cpp
     compute/metricstest.cpp
     core/downloadtest.cpp
     core/encodertest.cpp
+    core/historytest.cpp
     core/imagestest.cpp
     core/jobstest.cpp
     core/liststest.cpp
     core/projecttest.cpp
     plugins/methodstest.cpp
+    plugins/steeringtest.cpp
     workflow/commandstest.cpp
     workflow/desk.cpp
+    workflow/driftcommandtest.cpp
+    workflow/driftwindowtest.cpp
+    workflow/shell.cpp
     workflow/windowtest.cpp
 )
 target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui)
@@ -28,8 +34,9 @@ target_precompile_headers(kindred_tests REUSE_FROM test_support)
 add_dependencies(kindred_tests product)
 
 # The suites that include LibTorch's headers.
-add_executable(kindred_tensor_tests compute/tensortest.cpp plugins/objectivetest.cpp)
-target_link_libraries(kindred_tensor_tests PRIVATE test_support distpu_method)
+add_executable(kindred_tensor_tests compute/tensortest.cpp plugins/objectivetest.cpp
+    plugins/spunatest.cpp)
+target_link_libraries(kindred_tensor_tests PRIVATE test_support distpu_method spuna_method)
 kindred_use_torch(kindred_tensor_tests)
 
 add_test(NAME MakeTinyEncoders
@@ -37,10 +44,12 @@ add_test(NAME MakeTinyEncoders
         ${CMAKE_CURRENT_SOURCE_DIR}/support/make_checkpoints.py ${tiny_encoders})
 set_tests_properties(MakeTinyEncoders PROPERTIES FIXTURES_SETUP tiny_encoders)
 
-foreach(suite Tensor Objective)
+foreach(suite Tensor Objective Spuna)
     add_test(NAME ${suite} COMMAND kindred_tensor_tests ${suite}Test)
 endforeach()
-foreach(suite Commands Download Encoder Images Jobs Lists Methods Metrics Project Window)
+foreach(suite Commands Download Drift DriftCommand DriftWindow Encoder History Images Jobs Lists
+        Methods Metrics Project Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Commands Download Encoder Images PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+set_tests_properties(Commands Download DriftCommand Encoder Images
+    PROPERTIES FIXTURES_REQUIRED tiny_encoders)

@@ -1,4 +1,6 @@
 add_library(kindred_ui STATIC
+    drift/howpage.cpp
+    drift/sharebars.cpp
     gallery/cellpainter.cpp
     gallery/gallerymodel.cpp
     gallery/gallerypage.cpp
@@ -7,6 +9,10 @@ add_library(kindred_ui STATIC
     gallery/thresholdbar.cpp
     plots/chart.cpp
     plots/plotspanel.cpp
+    plots/runcharts.cpp
+    rounds/roundbar.cpp
+    rounds/roundstrip.cpp
+    rounds/trail.cpp
     runs/optionform.cpp
     runs/runlist.cpp
     runs/runpanel.cpp
@@ -20,6 +26,7 @@ add_library(kindred_ui STATIC
     sources/sourcetree.cpp
     widgets/banner.cpp
     widgets/look.cpp
+    widgets/picturerow.cpp
 )
 set_target_properties(kindred_ui PROPERTIES AUTOMOC ON)
 target_include_directories(kindred_ui PUBLIC ${PROJECT_SOURCE_DIR})

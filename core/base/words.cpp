@@ -42,23 +42,34 @@ QString shareText(double share)
                                      : u"about 1 in "_s + countText(std::llround(1 / share));
 }
 
-Result<double> parsePrior(const QString& text)
+QString pValueText(double p)
+{
+    return p < 0.001 ? u"p < 0.001"_s : u"p = "_s + QString::number(p, 'g', 2);
+}
+
+std::optional<double> parseShare(const QString& text)
 {
     static const QRegularExpression ratio(
         uR"(^(?:about )?(\d+) ?(?:in|/) ?(\d+|\d{1,3}(?:,\d{3})+)$)"_s);
     QString typed = text.simplified().toLower();
     double share = 0;
+    bool number = true;
     if (const auto match = ratio.match(typed); match.hasMatch()) {
         share = match.captured(1).toDouble() / match.captured(2).remove(u',').toDouble();
     } else {
         const bool percent = typed.endsWith(u'%');
         typed.chop(percent ? 1 : 0);
-        share = typed.replace(u',', u'.').toDouble() / (percent ? 100 : 1);
+        share = typed.replace(u',', u'.').toDouble(&number) / (percent ? 100 : 1);
     }
-    if (share > 0 && share < 1) {
+    return number && share >= 0 && share <= 1 ? std::optional(share) : std::nullopt;
+}
+
+Result<double> parsePrior(const QString& text)
+{
+    if (const double share = parseShare(text).value_or(0); share > 0 && share < 1) {
         return share;
     }
-    return misuse("The prior is the share of the pool that you want, so it must lie between 0 and "
+    return misuse("The prior is a share of the pool, so it must lie between 0 and "
                   "1, such as 0.02, 2% or 1 in 50. \"%1\" does not.",
                   text);
 }

@@ -4,6 +4,8 @@
 
 #include <QString>
 
+#include <optional>
+
 namespace kindred {
 
 /// "4,210".
@@ -21,7 +23,13 @@ QString percentText(double share);
 /// "about 1 in 40", or "about 40%" for a common thing.
 QString shareText(double share);
 
-/// Reads a share in (0, 1) typed as 0.02, 0,02, 2% or 1 in 50.
+/// "p = 0.02", "p < 0.001".
+QString pValueText(double p);
+
+/// Reads a share in [0, 1] typed as 0.02, 0,02, 2% or 1 in 50.
+std::optional<double> parseShare(const QString& text);
+
+/// The same, for a share in (0, 1).
 Result<double> parsePrior(const QString& text);
 
 } // namespace kindred

@@ -1,20 +1,30 @@
 set(plain_sources
+    drift/traits.cpp
+    drift/verdict.cpp
     encoders/kernels.cpp
     encoders/packedattention.cpp
     encoders/packedlinear.cpp
     methods/options.cpp
     metrics/metrics.cpp
+    metrics/significance.cpp
     priors/prior.cpp
+    training/guard.cpp
 )
 add_library(kindred_compute SHARED
     ${plain_sources}
     device.cpp
+    drift/bursts.cpp
+    drift/comparison.cpp
+    drift/discriminant.cpp
+    drift/groups.cpp
     encoders/dense.cpp
     encoders/encoder.cpp
     encoders/vitnetwork.cpp
     neighbors/neighbors.cpp
     networks/layers.cpp
     training/adam.cpp
+    training/answers.cpp
+    training/contrast.cpp
     training/featurespace.cpp
     training/heads.cpp
     training/train.cpp

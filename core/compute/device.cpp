@@ -5,7 +5,12 @@
 #include <ATen/Parallel.h>
 #include <torch/cuda.h>
 
+#include <atomic>
 #include <format>
+
+// LLVM's and Intel's OpenMP have this. It is null on others.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::weak]] void kmp_set_defaults(const char* settings);
 
 namespace kindred {
 namespace {
@@ -74,9 +79,26 @@ std::string_view nameOf(Precision precision)
     return "fp32";
 }
 
+void shareCores()
+{
+    if (kmp_set_defaults != nullptr) {
+        kmp_set_defaults("KMP_BLOCKTIME=0");
+    }
+}
+
 int computeThreads()
 {
     return at::get_num_threads();
+}
+
+void inParallel(std::int64_t count, const std::function<void(std::int64_t)>& work)
+{
+    std::atomic<std::int64_t> next = 0;
+    at::parallel_for(0, computeThreads(), 1, [&](std::int64_t, std::int64_t) {
+        for (std::int64_t index = next++; index < count; index = next++) {
+            work(index);
+        }
+    });
 }
 
 } // namespace kindred

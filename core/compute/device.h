@@ -3,6 +3,7 @@
 #include "compute/result.h"
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 
 namespace kindred {
@@ -21,7 +22,14 @@ Result<Precision> choosePrecision(std::string_view name, Device device);
 std::string_view nameOf(Device device);
 std::string_view nameOf(Precision precision);
 
+/// Call it before any numerical work. It makes idle threads sleep where they would spin, which on a
+/// busy machine keeps the cores from the threads that they wait for and slows training tenfold.
+void shareCores();
+
 /// The number of threads that numerical work uses.
 int computeThreads();
+
+/// Calls `work` with 0 to count - 1 on those threads. Blocks.
+void inParallel(std::int64_t count, const std::function<void(std::int64_t)>& work);
 
 } // namespace kindred

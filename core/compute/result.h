@@ -13,6 +13,7 @@ struct Error {
         Failed,  ///< The request was sound but could not be met.
         Usage,   ///< The request itself is wrong.
         Stopped, ///< The user asked to stop.
+        Alarm,   ///< The work is done, and found what the caller wants to fail on.
     };
     Kind kind = Kind::Failed;
     std::string message;

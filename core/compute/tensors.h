@@ -36,6 +36,19 @@ inline std::vector<float> toVector(const Tensor& tensor)
     return {values.begin(), values.end()};
 }
 
+inline std::vector<std::int64_t> toIndices(const Tensor& tensor)
+{
+    const Tensor flat = tensor.to(at::kCPU, at::kLong).contiguous();
+    const std::span values(flat.const_data_ptr<std::int64_t>(), flat.numel());
+    return {values.begin(), values.end()};
+}
+
+/// The indices as a tensor on the device of `like`.
+inline Tensor indexTensor(const std::vector<std::int64_t>& indices, const Tensor& like)
+{
+    return at::tensor(indices, at::kLong).to(like.device());
+}
+
 /// A vector becomes one row.
 inline Matrix toMatrix(const Tensor& tensor)
 {

@@ -26,8 +26,12 @@ QList<qsizetype> ranking(const Run& run)
 bool isPredicted(const Run& run, qsizetype index, const Labels& labels)
 {
     const Label label = labels.value(run.images[index].path, Label::None);
-    return label == Label::None ? scoreOf(run.logits[index]) >= run.threshold
-                                : label == Label::Positive;
+    if (isAnswer(label)) {
+        return label == Label::Positive;
+    }
+    const bool trusted =
+        label == Label::Reference || (run.settings.task == Task::Drift && run.images[index].picked);
+    return !trusted && scoreOf(run.logits[index]) >= run.threshold;
 }
 
 Result<> writeScores(const QString& file, const Run& run, const Labels& labels, const QString& root)
@@ -38,13 +42,13 @@ Result<> writeScores(const QString& file, const Run& run, const Labels& labels, 
         const RunImage& image = run.images[i];
         const bool scored = image.problem.isEmpty();
         const Label label = labels.value(image.path, Label::None);
-        const bool predicted = scored || label != Label::None;
-        text += csvLine(
-            {csvPath(base.relativeFilePath(image.path)),
-             scored ? QString::number(scoreOf(run.logits[i]), 'g', 15) : QString(),
-             predicted ? QString::number(isPredicted(run, i, labels) ? 1 : 0) : QString(),
-             scored ? u"ok"_s : image.problem,
-             label == Label::None ? QString() : QString::number(std::to_underlying(label))});
+        const bool predicted = scored || isAnswer(label);
+        text +=
+            csvLine({csvPath(base.relativeFilePath(image.path)),
+                     scored ? QString::number(scoreOf(run.logits[i]), 'g', 15) : QString(),
+                     predicted ? QString::number(isPredicted(run, i, labels) ? 1 : 0) : QString(),
+                     scored ? u"ok"_s : image.problem,
+                     isAnswer(label) ? QString::number(std::to_underlying(label)) : QString()});
     }
     return writeFile(file, text);
 }

@@ -8,8 +8,8 @@ namespace kindred {
 /// Indices of the run's images, best first. Ties go by path, and skipped images come last.
 QList<qsizetype> ranking(const Run& run);
 
-/// Whether image `index` counts as found: by a person's label where there is one, else by its
-/// score.
+/// Whether image `index` counts as wanted or shifted: by a person's label where there is one, else
+/// by its score. A copy of a reference image is never shifted.
 bool isPredicted(const Run& run, qsizetype index, const Labels& labels);
 
 /// Writes scores.csv, whole or not at all. Paths are relative to `root`.

@@ -42,6 +42,21 @@ void startVips()
     });
 }
 
+/// All threads write libvips's errors to one buffer. Whoever needs to read it holds this alone.
+std::shared_mutex& errorBuffer()
+{
+    static std::shared_mutex mutex;
+    return mutex;
+}
+
+/// libvips follows an EXIF value with its type in brackets.
+QString exifText(const VImage& image, const char* field)
+{
+    return image.get_typeof(field) == 0
+               ? QString()
+               : QString::fromUtf8(image.get_string(field)).section(" (", 0, 0).simplified();
+}
+
 /// Most profiles only say sRGB, and converting those would cost time and add rounding.
 bool hasOtherProfile(const VImage& image)
 {
@@ -111,14 +126,12 @@ Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink
         return failure("the file is empty");
     }
     startVips();
-    // All threads write libvips's errors to one buffer. A file that fails is therefore decoded
-    // again alone, so that the reason is its own.
-    static std::shared_mutex errorBuffer;
+    // A file that fails is decoded again alone, so that the reason is its own.
     try {
-        const std::shared_lock together(errorBuffer);
+        const std::shared_lock together(errorBuffer());
         return decodeOrThrow(bytes, longest, shrink);
     } catch (const vips::VError&) {
-        const std::scoped_lock alone(errorBuffer);
+        const std::scoped_lock alone(errorBuffer());
         vips_error_clear();
         try {
             return decodeOrThrow(bytes, longest, shrink);
@@ -126,6 +139,24 @@ Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink
             const QString first = QString::fromUtf8(error.what()).section(u'\n', 0, 0);
             return fail("damaged or unsupported image (%1)", first.simplified());
         }
+    }
+}
+
+ImageDetails readDetails(const QString& path)
+{
+    startVips();
+    try {
+        const std::shared_lock together(errorBuffer());
+        const VImage header =
+            VImage::new_from_source(vips::VSource::new_from_file(qUtf8Printable(path)), "");
+        const QString make = exifText(header, "exif-ifd0-Make");
+        const QString model = exifText(header, "exif-ifd0-Model");
+        return {qint64{header.width()} * header.height(),
+                model.startsWith(make) ? model : QString(make + u' ' + model).trimmed(),
+                QDate::fromString(exifText(header, "exif-ifd2-DateTimeOriginal").left(10),
+                                  u"yyyy:MM:dd")};
+    } catch (const vips::VError&) {
+        return {};
     }
 }
 

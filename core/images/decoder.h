@@ -4,6 +4,7 @@
 #include "compute/rgbimage.h"
 
 #include <QByteArray>
+#include <QDate>
 #include <QString>
 
 #include <cstdint>
@@ -22,5 +23,17 @@ Result<QByteArray> readImageFile(const QString& path);
 /// their size. Transparent parts lie on mid-grey, where both black and white drawings show. The
 /// error is a short reason without the file's name. Safe on any thread.
 Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink);
+
+/// What an image file's header says.
+struct ImageDetails {
+    qint64 pixels = 0;
+    /// Make and model, if EXIF names them.
+    QString camera{};
+    /// Null without EXIF.
+    QDate taken{};
+};
+
+/// Reads no more than the header. All is empty if that fails. Safe on any thread.
+ImageDetails readDetails(const QString& path);
 
 } // namespace kindred

@@ -165,6 +165,9 @@ QList<qsizetype> labelLikeColumns(const Table& table)
 /// -1 for a plain list of picks.
 Result<qsizetype> labelColumnOf(const Table& table, const QString& file, ListUse use)
 {
+    if (use == ListUse::Reference) {
+        return -1;
+    }
     for (const auto name : {"label"_L1, "labels"_L1, "truth"_L1}) {
         if (table.header.count(name) > 1) {
             return fail("%1 has several columns named \"%2\". Keep one.", file, name);
@@ -214,7 +217,7 @@ Result<ImageList> readRows(const Table& table, qsizetype labelColumn, const Path
             continue;
         }
         // Truth is about the pool, which comes first. A pick may well be the file beside the list.
-        if (use == ListUse::Picks && files.size() > 1) {
+        if (use != ListUse::Truth && files.size() > 1) {
             return fail("Line %1 of %2 could mean %3 or %4. Give the full path.", line, file,
                         files[0], files[1]);
         }

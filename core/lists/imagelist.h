@@ -18,8 +18,9 @@ struct ImageList {
 };
 
 enum class ListUse : std::uint8_t {
-    Picks, ///< Labels are optional, and a row without them is positive.
-    Truth, ///< Labels are required.
+    Picks,     ///< Labels are optional, and a row without them is positive.
+    Reference, ///< Every row is positive, whatever other columns say.
+    Truth,     ///< Labels are required.
 };
 
 /// Reads a text or CSV list of image paths, as people and spreadsheets save them. Relative paths

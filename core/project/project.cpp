@@ -2,11 +2,10 @@
 
 #include "base/locations.h"
 #include "project/runformat.h"
-#include "project/sourcetable.h"
+#include "project/runparts.h"
 
-#include <QCborArray>
 #include <QFileInfo>
-#include <QThread>
+#include <QSet>
 #include <QUuid>
 
 #include <filesystem>
@@ -19,19 +18,18 @@ namespace {
 /// "Kndr".
 constexpr int kApplicationId = 0x4B6E6472;
 constexpr int kFormatVersion = 1;
-constexpr qsizetype kChunkImages = 8192;
 
 constexpr auto kSchema = R"(
 CREATE TABLE sources (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, in_pool INTEGER NOT NULL);
 CREATE TABLE labels (
-    source INTEGER NOT NULL REFERENCES sources, path TEXT NOT NULL, hash BLOB,
-    label INTEGER NOT NULL, PRIMARY KEY (source, path));
+    question INTEGER NOT NULL, source INTEGER NOT NULL REFERENCES sources, path TEXT NOT NULL,
+    hash BLOB, label INTEGER NOT NULL, PRIMARY KEY (source, path, question));
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY, complete INTEGER NOT NULL, threshold REAL NOT NULL,
     summary TEXT NOT NULL, model BLOB NOT NULL);
-CREATE TABLE run_images (
-    run INTEGER NOT NULL REFERENCES runs, first INTEGER NOT NULL, images BLOB NOT NULL,
-    PRIMARY KEY (run, first));
+CREATE TABLE run_parts (
+    run INTEGER NOT NULL REFERENCES runs, kind TEXT NOT NULL, first INTEGER NOT NULL,
+    items BLOB NOT NULL, PRIMARY KEY (run, kind, first));
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT))"_L1;
 
 void createSchema(const Database& database)
@@ -54,27 +52,6 @@ Run summaryFrom(const QSqlQuery& row)
     run.id = row.value(0).toLongLong();
     run.threshold = row.value(1).toDouble();
     return run;
-}
-
-QByteArray encodeImages(const Run& run, qsizetype first, SourceTable& sources)
-{
-    QCborArray rows;
-    for (qsizetype i = first; i < std::min(first + kChunkImages, run.images.size()); ++i) {
-        const RunImage& image = run.images[i];
-        const auto place = sources.placeFor(image.path);
-        rows << QCborArray{place.source,  place.path,    image.hash,
-                           run.logits[i], image.problem, image.picked};
-    }
-    return rows.toCborValue().toCbor(QCborValue::UseFloat);
-}
-
-void decodeImages(const QByteArray& chunk, const SourceTable& sources, Run& run)
-{
-    for (const QCborValue row : QCborValue::fromCbor(chunk).toArray()) {
-        run.images << RunImage{sources.absolute({row[0].toInteger(), row[1].toString()}),
-                               row[2].toByteArray(), row[4].toString(), row[5].toBool()};
-        run.logits << static_cast<float>(row[3].toDouble());
-    }
 }
 
 } // namespace
@@ -179,35 +156,39 @@ Result<> Project::removeFolder(const QString& root)
         [&] { m_database->run(u"UPDATE sources SET in_pool = 0 WHERE root = ?"_s, {root}); });
 }
 
-Result<Labels> Project::labels() const
+Result<Labels> Project::labels(Task task) const
 {
     return m_database->attempt([&] {
         const SourceTable sources(*m_database);
         Labels labels;
-        QSqlQuery query = m_database->run(u"SELECT source, path, label FROM labels"_s);
+        QSqlQuery query =
+            m_database->run(u"SELECT source, path, label FROM labels WHERE question = ?"_s,
+                            {int{std::to_underlying(task)}});
         while (query.next()) {
             labels.insert(
                 sources.absolute({query.value(0).toLongLong(), query.value(1).toString()}),
-                query.value(2).toBool() ? Label::Positive : Label::Negative);
+                static_cast<Label>(query.value(2).toInt()));
         }
         return labels;
     });
 }
 
-Result<> Project::setLabels(const QList<LabelChange>& changes)
+Result<> Project::setLabels(Task task, const QList<LabelChange>& changes)
 {
+    const int question = std::to_underlying(task);
     return m_database->transaction([&] {
         SourceTable sources(*m_database);
         for (const LabelChange& change : changes) {
             for (const auto& place : sources.placesOf(change.path)) {
-                m_database->run(u"DELETE FROM labels WHERE source = ? AND path = ?"_s,
-                                {place.source, place.path});
+                m_database->run(
+                    u"DELETE FROM labels WHERE source = ? AND path = ? AND question = ?"_s,
+                    {place.source, place.path, question});
             }
             if (change.label != Label::None) {
                 const auto place = sources.placeFor(change.path);
-                m_database->run(
-                    u"INSERT INTO labels VALUES (?, ?, ?, ?)"_s,
-                    {place.source, place.path, change.hash, int{std::to_underlying(change.label)}});
+                m_database->run(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?)"_s,
+                                {question, place.source, place.path, change.hash,
+                                 int{std::to_underlying(change.label)}});
             }
         }
     });
@@ -236,12 +217,7 @@ Result<Run> Project::run(qint64 id) const
         }
         Run run = summaryFrom(row);
         run.model = decodeModel(row.value(3).toByteArray());
-        const SourceTable sources(*m_database);
-        QSqlQuery chunks =
-            m_database->run(u"SELECT images FROM run_images WHERE run = ? ORDER BY first"_s, {id});
-        while (chunks.next()) {
-            decodeImages(chunks.value(0).toByteArray(), sources, run);
-        }
+        readRunParts(*m_database, run);
         return run;
     });
 }
@@ -249,7 +225,7 @@ Result<Run> Project::run(qint64 id) const
 Result<qint64> Project::addRun(const Run& run)
 {
     qint64 id = 0;
-    Result<> written = m_database->transaction([&] {
+    const Result<> written = m_database->transaction([&] {
         id =
             m_database
                 ->run(
@@ -258,28 +234,27 @@ Result<qint64> Project::addRun(const Run& run)
                 .lastInsertId()
                 .toLongLong();
     });
-    for (qsizetype first = 0; written && first < run.images.size(); first += kChunkImages) {
-        written = m_database->transaction([&] {
-            SourceTable sources(*m_database);
-            m_database->run(u"INSERT INTO run_images VALUES (?, ?, ?)"_s,
-                            {id, first, encodeImages(run, first, sources)});
-        });
-        // SQLite has no queue: a waiting writer polls, and needs a gap to get in.
-        QThread::msleep(25);
-    }
     const auto complete = [&] {
         const SourceTable sources(*m_database);
-        for (const RunImage& pick : run.picks) {
-            for (const auto& place : sources.placesOf(pick.path)) {
-                m_database->run(u"UPDATE labels SET hash = ? WHERE source = ? AND path = ?"_s,
-                                {pick.hash, place.source, place.path});
+        // A label made before its file was read has no hash yet.
+        QSet<QString> unhashed;
+        QSqlQuery query = m_database->run(u"SELECT source, path FROM labels WHERE hash IS NULL"_s);
+        while (query.next()) {
+            unhashed << sources.absolute({query.value(0).toLongLong(), query.value(1).toString()});
+        }
+        for (const RunImage& image : run.picks + run.images) {
+            if (unhashed.contains(image.path)) {
+                for (const auto& place : sources.placesOf(image.path)) {
+                    m_database->run(u"UPDATE labels SET hash = ? WHERE source = ? AND path = ?"_s,
+                                    {image.hash, place.source, place.path});
+                }
             }
         }
         m_database->run(u"UPDATE runs SET complete = 1 WHERE id = ?"_s, {id});
     };
-    return written.and_then([&] { return m_database->transaction(complete); }).transform([&] {
-        return id;
-    });
+    return written.and_then([&] { return writeRunParts(*m_database, id, run); })
+        .and_then([&] { return m_database->transaction(complete); })
+        .transform([&] { return id; });
 }
 
 Result<> Project::setThreshold(qint64 run, double threshold)
@@ -287,6 +262,17 @@ Result<> Project::setThreshold(qint64 run, double threshold)
     return m_database->transaction([&] {
         m_database->run(u"UPDATE runs SET threshold = ? WHERE id = ?"_s, {threshold, run});
     });
+}
+
+Task Project::task() const
+{
+    return setting(u"task"_s).value_or("") == nameOf(Task::Drift).toUtf8() ? Task::Drift
+                                                                           : Task::Find;
+}
+
+Result<> Project::setTask(Task task)
+{
+    return setSetting(u"task"_s, nameOf(task).toUtf8());
 }
 
 Result<QByteArray> Project::setting(const QString& name) const

@@ -38,15 +38,20 @@ public:
     /// Its labels stay, as examples outside the pool, and so do its runs.
     Result<> removeFolder(const QString& root);
 
-    Result<Labels> labels() const;
-    Result<> setLabels(const QList<LabelChange>& changes);
+    /// Each task has labels of its own.
+    Result<Labels> labels(Task task) const;
+    Result<> setLabels(Task task, const QList<LabelChange>& changes);
 
-    /// Newest first, without their models, images and logits.
+    /// Newest first, with their summaries alone.
     Result<QList<Run>> runs() const;
     Result<Run> run(qint64 id) const;
     /// Returns the run's id. Writes in short transactions, so that labels can go in between.
     Result<qint64> addRun(const Run& run);
     Result<> setThreshold(qint64 run, double threshold);
+
+    /// The task that the project opens on.
+    Task task() const;
+    Result<> setTask(Task task);
 
     /// Empty if it has never been set.
     Result<QByteArray> setting(const QString& name) const;

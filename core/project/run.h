@@ -2,21 +2,25 @@
 
 #include "compute/training/train.h"
 #include "features/encoderchoice.h"
+#include "project/history.h"
 
 #include <QDateTime>
 #include <QList>
 
 namespace kindred {
 
-/// What a user chooses for a run of Find.
-struct FindSettings {
+/// What a user chooses for a run. The defaults are Find's.
+struct RunSettings {
     QString method = QStringLiteral("distpu");
     /// Values for the method's options.
     Settings options{};
     EncoderChoice encoder{};
-    /// Estimated if empty.
+    /// The share of the pool that is wanted, or shifted. Estimated if empty.
     std::optional<double> prior{};
     std::uint64_t seed = 0;
+    Task task = Task::Find;
+
+    static RunSettings defaults(Task task);
 };
 
 struct RunImage {
@@ -25,8 +29,16 @@ struct RunImage {
     QByteArray hash{};
     /// Why it has no score. Empty if it has one.
     QString problem{};
-    /// It is a pick, or a copy of one.
+    /// It is one of the run's picks, or a copy of one.
     bool picked = false;
+    /// The index of the nearest of those, or -1.
+    qint32 nearest = -1;
+    /// Its index in `Shift::groups`, or -1.
+    qint32 group = -1;
+    /// When it was taken, else when its file was changed. Null unless Drift has read it.
+    QDate date{};
+
+    bool operator==(const RunImage&) const = default;
 };
 
 /// Values over the steps of training.
@@ -36,43 +48,73 @@ struct Series {
     QList<double> values{};
 };
 
-/// One run of Find, finished or under way. Copies share the large arrays, so they are cheap.
+/// What Drift finds, besides scores.
+struct Shift {
+    Verdict verdict;
+    /// Files of the pool that are in the reference too.
+    qint64 inBoth = 0;
+    /// Other files that repeat one in their own set.
+    qint64 duplicates = 0;
+    /// For each group of shifted images, largest first, words for how it differs. There may be
+    /// none.
+    QList<QStringList> groups{};
+};
+
+/// One run, finished or under way. "Positive" is wanted in Find and shifted in Drift. Copies share
+/// the large arrays, so they are cheap.
 struct Run {
     /// 0 until it is in a project.
     qint64 id = 0;
     QDateTime started;
-    FindSettings settings;
+    RunSettings settings;
     /// `ResolvedEncoder::cacheKey()` of the features.
     QString features;
 
-    /// The distinct picks that were learned from, inside the pool or not.
+    /// The distinct examples that were learned from, inside the pool or not: Find's picks, or
+    /// Drift's reference. The count is there even where the list has not been loaded.
     QList<RunImage> picks;
+    qint64 pickCount = 0;
     /// The pool, and for each image its logit: NaN if it was skipped.
     QList<RunImage> images;
     QList<float> logits;
     /// Images that score at least this are predicted positive.
     double threshold = 0.5;
+    /// The other labels and the vetoes that it heeded. A row here is an index into `images`.
+    QList<Correction> corrections;
 
     Prior prior;
+    std::optional<Shift> shift;
     Model model;
     Ending ending = Ending::Finished;
+    Stop stop;
     QStringList warnings;
 
     int lastStep = 0;
     Series positiveRate;
     QList<Series> losses;
+    /// These three are empty for a method without banks.
+    Series spectralEntropy;
+    Series positiveBank;
+    Series negativeBank;
     /// As in `Step`.
     std::vector<float> heldOutRanks;
+    History history;
 
     /// How many images the cache lacked.
     qint64 embedded = 0;
     double seconds = 0;
     double trainingSeconds = 0;
+
+    bool hasBanks() const { return !positiveBank.steps.isEmpty(); }
 };
 
+/// "find" or "drift".
+QString nameOf(Task task);
 /// "given", "estimated" or "assumed".
 QString nameOf(Prior::Source source);
 /// "finished", "stopped", "collapsed" or "nan".
 QString nameOf(Ending ending);
+/// "no_drift", "drift" or "too_few".
+QString nameOf(Verdict::Answer answer);
 
 } // namespace kindred

@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::array kPriorSources{"given"_L1, "estimated"_L1, "assumed"_L1};
 constexpr std::array kEndings{"finished"_L1, "stopped"_L1, "collapsed"_L1, "nan"_L1};
+constexpr std::array kTasks{"drift"_L1, "find"_L1};
+constexpr std::array kAnswers{"no_drift"_L1, "drift"_L1, "too_few"_L1};
 
 template <typename Enum>
 Enum enumFrom(std::span<const QLatin1StringView> names, const QJsonValue& name)
@@ -74,6 +76,45 @@ Series seriesFrom(const QJsonValue& json)
             numbersFrom<QList<double>>(json["values"_L1])};
 }
 
+QJsonArray toJson(const Prior& prior)
+{
+    return {prior.value, prior.low, prior.high, nameOf(prior.source)};
+}
+
+Prior priorFrom(const QJsonValue& json)
+{
+    return {json[0].toDouble(), json[1].toDouble(), json[2].toDouble(),
+            enumFrom<Prior::Source>(kPriorSources, json[3])};
+}
+
+QJsonObject toJson(const Shift& shift)
+{
+    QJsonArray groups;
+    for (const QStringList& words : shift.groups) {
+        groups.append(QJsonArray::fromStringList(words));
+    }
+    return {{u"verdict"_s, nameOf(shift.verdict.answer)},
+            {u"p_value"_s, shift.verdict.pValue},
+            {u"share"_s, toJson(shift.verdict.share)},
+            {u"near_copies"_s, qint64{shift.verdict.nearCopies}},
+            {u"in_both"_s, shift.inBoth},
+            {u"duplicates"_s, shift.duplicates},
+            {u"groups"_s, groups}};
+}
+
+Shift shiftFrom(const QJsonValue& json)
+{
+    Shift shift{{enumFrom<Verdict::Answer>(kAnswers, json["verdict"_L1]),
+                 json["p_value"_L1].toDouble(), priorFrom(json["share"_L1]),
+                 json["near_copies"_L1].toInteger()},
+                json["in_both"_L1].toInteger(),
+                json["duplicates"_L1].toInteger()};
+    for (const auto& words : json["groups"_L1].toArray()) {
+        shift.groups << words.toVariant().toStringList();
+    }
+    return shift;
+}
+
 QCborArray toCbor(const Matrix& matrix)
 {
     return {qint64{matrix.rows}, qint64{matrix.cols},
@@ -92,6 +133,23 @@ Matrix matrixFrom(const QCborValue& cbor)
 
 } // namespace
 
+RunSettings RunSettings::defaults(Task task)
+{
+    return task == Task::Find
+               ? RunSettings()
+               : RunSettings{.method = u"spuna"_s, .encoder = {u"vit-b16-block6"_s}, .task = task};
+}
+
+QString nameOf(Task task)
+{
+    return kTasks.at(std::to_underlying(task));
+}
+
+QString nameOf(Verdict::Answer answer)
+{
+    return kAnswers.at(std::to_underlying(answer));
+}
+
 QString nameOf(Prior::Source source)
 {
     return kPriorSources.at(std::to_underlying(source));
@@ -102,7 +160,7 @@ QString nameOf(Ending ending)
     return kEndings.at(std::to_underlying(ending));
 }
 
-QJsonObject toJson(const FindSettings& settings)
+QJsonObject toJson(const RunSettings& settings)
 {
     return {{u"method"_s, settings.method},
             {u"options"_s, toJson(settings.options)},
@@ -113,9 +171,9 @@ QJsonObject toJson(const FindSettings& settings)
             {u"seed"_s, static_cast<qint64>(settings.seed)}};
 }
 
-FindSettings settingsFrom(const QJsonObject& json)
+RunSettings settingsFrom(const QJsonObject& json, Task task)
 {
-    FindSettings settings;
+    RunSettings settings = RunSettings::defaults(task);
     settings.method = json["method"_L1].toString(settings.method);
     settings.options = optionsFrom(json["options"_L1]);
     settings.encoder = {json["encoder"_L1].toString(settings.encoder.name),
@@ -130,10 +188,6 @@ FindSettings settingsFrom(const QJsonObject& json)
 
 QByteArray encodeSummary(const Run& run)
 {
-    QJsonArray picks;
-    for (const RunImage& pick : run.picks) {
-        picks << QJsonArray{pick.path, QString::fromLatin1(pick.hash.toHex())};
-    }
     QJsonArray losses;
     for (const Series& series : run.losses) {
         losses << toJson(series);
@@ -141,14 +195,20 @@ QByteArray encodeSummary(const Run& run)
     const QJsonObject json{{u"started"_s, run.started.toUTC().toString(Qt::ISODate)},
                            {u"settings"_s, toJson(run.settings)},
                            {u"features"_s, run.features},
-                           {u"picks"_s, picks},
-                           {u"prior"_s, QJsonArray{run.prior.value, run.prior.low, run.prior.high}},
-                           {u"prior_source"_s, nameOf(run.prior.source)},
+                           {u"task"_s, nameOf(run.settings.task)},
+                           {u"picks"_s, run.pickCount},
+                           {u"prior"_s, toJson(run.prior)},
+                           {u"shift"_s, run.shift ? toJson(*run.shift) : QJsonValue()},
+                           {u"stop_step"_s, run.stop.step},
+                           {u"stop_reason"_s, QString::fromStdString(run.stop.reason)},
                            {u"ending"_s, nameOf(run.ending)},
                            {u"warnings"_s, QJsonArray::fromStringList(run.warnings)},
                            {u"last_step"_s, run.lastStep},
                            {u"positive_rate"_s, toJson(run.positiveRate)},
                            {u"losses"_s, losses},
+                           {u"spectral_entropy"_s, toJson(run.spectralEntropy)},
+                           {u"positive_bank"_s, toJson(run.positiveBank)},
+                           {u"negative_bank"_s, toJson(run.negativeBank)},
                            {u"held_out_ranks"_s, toArray(run.heldOutRanks)},
                            {u"embedded"_s, run.embedded},
                            {u"seconds"_s, run.seconds},
@@ -161,15 +221,16 @@ Run decodeSummary(const QByteArray& json)
     const QJsonDocument summary = QJsonDocument::fromJson(json);
     Run run;
     run.started = QDateTime::fromString(summary["started"_L1].toString(), Qt::ISODate);
-    run.settings = settingsFrom(summary["settings"_L1].toObject());
+    run.settings =
+        settingsFrom(summary["settings"_L1].toObject(), enumFrom<Task>(kTasks, summary["task"_L1]));
     run.features = summary["features"_L1].toString();
-    for (const QJsonValue pick : summary["picks"_L1].toArray()) {
-        run.picks << RunImage{
-            pick[0].toString(), QByteArray::fromHex(pick[1].toString().toLatin1()), {}, true};
+    run.pickCount = summary["picks"_L1].toInteger();
+    run.prior = priorFrom(summary["prior"_L1]);
+    if (summary["shift"_L1].isObject()) {
+        run.shift = shiftFrom(summary["shift"_L1]);
     }
-    const QJsonValue prior = summary["prior"_L1];
-    run.prior = {prior[0].toDouble(), prior[1].toDouble(), prior[2].toDouble(),
-                 enumFrom<Prior::Source>(kPriorSources, summary["prior_source"_L1])};
+    run.stop = {summary["stop_step"_L1].toInt(),
+                summary["stop_reason"_L1].toString().toStdString()};
     run.ending = enumFrom<Ending>(kEndings, summary["ending"_L1]);
     run.warnings = summary["warnings"_L1].toVariant().toStringList();
     run.lastStep = summary["last_step"_L1].toInt();
@@ -177,6 +238,9 @@ Run decodeSummary(const QByteArray& json)
     for (const auto& series : summary["losses"_L1].toArray()) {
         run.losses << seriesFrom(series);
     }
+    run.spectralEntropy = seriesFrom(summary["spectral_entropy"_L1]);
+    run.positiveBank = seriesFrom(summary["positive_bank"_L1]);
+    run.negativeBank = seriesFrom(summary["negative_bank"_L1]);
     run.heldOutRanks = numbersFrom<std::vector<float>>(summary["held_out_ranks"_L1]);
     run.embedded = summary["embedded"_L1].toInteger();
     run.seconds = summary["seconds"_L1].toDouble();

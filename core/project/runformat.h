@@ -8,10 +8,11 @@
 
 namespace kindred {
 
-QJsonObject toJson(const FindSettings& settings);
-FindSettings settingsFrom(const QJsonObject& json);
+QJsonObject toJson(const RunSettings& settings);
+/// What `json` lacks is the default of `task`.
+RunSettings settingsFrom(const QJsonObject& json, Task task);
 
-/// Everything but the id, threshold, model, images and logits.
+/// Everything but the id, the threshold, the model and what grows with the images.
 QByteArray encodeSummary(const Run& run);
 Run decodeSummary(const QByteArray& json);
 

@@ -3,11 +3,10 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/locations.h"
-#include "base/words.h"
 #include "export/features.h"
 #include "export/scores.h"
 #include "images/scanner.h"
-#include "project/project.h"
+#include "workflows/reference.h"
 
 #include <QFileInfo>
 
@@ -16,17 +15,21 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-Result<ImageList> readPositives(const QString& source, const QString& root, const Job& job)
+Result<ImageList> readPositives(const QString& source, const QString& root, Task task,
+                                const Job& job)
 {
     const QFileInfo info(source);
     if (!info.exists()) {
-        return fail("There is no usable positive: %1 does not exist.", source);
+        return fail(task == Task::Find ? "There is no usable positive: %1 does not exist."
+                                       : "The reference %1 does not exist.",
+                    source);
     }
     if (info.isFile() && imageSuffixes().contains(info.suffix().toLower())) {
         return ImageList{{{normalPath(source), Label::Positive}}, {}};
     }
     if (!info.isDir()) {
-        return readImageList(source, {root}, ListUse::Picks);
+        return readImageList(source, {root},
+                             task == Task::Find ? ListUse::Picks : ListUse::Reference);
     }
     return scanFolder(normalPath(source), job).transform([](const Scan& scan) {
         ImageList list{{}, scan.warning()};
@@ -37,31 +40,30 @@ Result<ImageList> readPositives(const QString& source, const QString& root, cons
     });
 }
 
-Result<Labels> readLabels(const QStringList& sources, const QString& root, const Job& job,
+/// Drift's examples get `Label::Reference`.
+Result<Labels> readLabels(const BatchRun& request, const QString& root, const Job& job,
                           QStringList& warnings)
 {
     Labels labels;
-    for (const QString& source : sources) {
-        const auto list = readPositives(source, root, job);
+    for (const QString& source : request.positives) {
+        const auto list = readPositives(source, root, request.settings.task, job);
         if (!list) {
             return passOn(list);
         }
         labels.insert(list->labels);
         warnings << list->warning;
     }
-    const qsizetype negatives = std::ranges::count(labels, Label::Negative);
-    if (negatives == labels.size()) {
+    if (!std::ranges::contains(labels, Label::Positive)) {
         return fail("There is no usable positive: every row of %1 is labelled 0.",
-                    sources.join(u", "_s));
+                    request.positives.join(u", "_s));
     }
-    if (negatives > 0) {
-        warnings << u"Prediction 0 goes to the %1 labelled 0, but training uses the positives "
-                    "alone."_s.arg(countText(negatives, u"image"_s));
+    if (request.settings.task == Task::Drift) {
+        std::ranges::fill(labels, Label::Reference);
     }
     return labels;
 }
 
-Result<> checkOutputs(const BatchFind& request)
+Result<> checkOutputs(const BatchRun& request)
 {
     for (const QString& other :
          request.positives + QStringList{request.truthFile, request.projectFile}) {
@@ -83,25 +85,44 @@ Result<> checkOutputs(const BatchFind& request)
     return {};
 }
 
-Result<> addToProject(const QString& file, const BatchFindOutcome& outcome)
+/// A reference that was named as a folder stays one, so that files added to it later count too.
+Result<> addExamples(Project& project, const BatchRun& request, Labels labels)
 {
-    QList<LabelChange> labels;
-    for (const auto& [path, label] : outcome.labels.asKeyValueRange()) {
-        labels << LabelChange{path, label};
+    const Task task = request.settings.task;
+    QStringList folders = referenceFolders(project);
+    for (const QString& source : request.positives) {
+        if (task == Task::Drift && QFileInfo(source).isDir()) {
+            folders << normalPath(source);
+            labels.removeIf(
+                [&](Labels::iterator label) { return isInside(label.key(), folders.last()); });
+            if (auto added = project.addFolder(folders.last()); !added) {
+                return added;
+            }
+        }
     }
-    return Project::openOrCreate(file).and_then([&](Project project) {
+    QList<LabelChange> changes;
+    for (const auto& [path, label] : labels.asKeyValueRange()) {
+        changes << LabelChange{path, label};
+    }
+    return project.setLabels(task, changes).and_then([&] {
+        return setReferenceFolders(project, folders);
+    });
+}
+
+Result<> addToProject(const BatchRun& request, const BatchOutcome& outcome)
+{
+    return Project::openOrCreate(request.projectFile).and_then([&](Project project) {
         return project.addFolder(outcome.root)
-            .and_then([&] { return project.setLabels(labels); })
+            .and_then([&] { return addExamples(project, request, outcome.labels); })
             .and_then([&] { return project.addRun(outcome.run); })
-            .transform([](qint64) {});
+            .and_then([&](qint64) { return project.setTask(request.settings.task); });
     });
 }
 
 /// One output that fails does not cost the other.
-Result<> writeOutputs(const BatchFind& request, const BatchFindOutcome& outcome)
+Result<> writeOutputs(const BatchRun& request, const BatchOutcome& outcome)
 {
-    const auto kept =
-        request.projectFile.isEmpty() ? Result<>() : addToProject(request.projectFile, outcome);
+    const auto kept = request.projectFile.isEmpty() ? Result<>() : addToProject(request, outcome);
     const auto written = request.scoresFile.isEmpty() ? Result<>()
                                                       : writeScores(request.scoresFile, outcome.run,
                                                                     outcome.labels, outcome.root);
@@ -110,8 +131,8 @@ Result<> writeOutputs(const BatchFind& request, const BatchFindOutcome& outcome)
 
 } // namespace
 
-Result<BatchFindOutcome> batchFind(const BatchFind& request, const MethodRegistry& methods,
-                                   const Job& job)
+Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& methods,
+                              const Job& job)
 {
     const QString root = normalPath(request.pool);
     const auto scan = checkSettings(request.settings, methods)
@@ -121,7 +142,7 @@ Result<BatchFindOutcome> batchFind(const BatchFind& request, const MethodRegistr
         return passOn(scan);
     }
     QStringList warnings{scan->warning()};
-    const auto labels = readLabels(request.positives, root, job, warnings);
+    const auto labels = readLabels(request, root, job, warnings);
     if (!labels) {
         return passOn(labels);
     }
@@ -133,16 +154,19 @@ Result<BatchFindOutcome> batchFind(const BatchFind& request, const MethodRegistr
     }
 
     FileHashes hashes;
-    const auto run = find({scan->images, pathsWith(*labels, Label::Positive), request.settings},
-                          methods, hashes, job);
-    if (!run || run->ending == Ending::Stopped) {
+    const Label ofPicks = request.settings.task == Task::Find ? Label::Positive : Label::Reference;
+    const auto run = learn(
+        {scan->images, pathsWith(*labels, ofPicks), request.settings, correctionsFrom(*labels)},
+        methods, hashes, job);
+    if (!run || job.stop.stop_requested()) {
         return run ? stopped() : passOn(run);
     }
-    BatchFindOutcome outcome{*run, root, *labels, measureRun(*run, truth->labels)};
+    BatchOutcome outcome{*run, root, *labels, measureRun(*run, truth->labels)};
     warnings << truth->warning;
     if (!request.truthFile.isEmpty() && !outcome.quality) {
-        warnings << u"Nothing was measured: apart from the picks, %1 must label images of the pool "
-                    "as both 1 and 0."_s.arg(request.truthFile);
+        warnings
+            << u"Nothing was measured: apart from the examples, %1 must label images of the pool "
+               "as both 1 and 0."_s.arg(request.truthFile);
     }
     warnings.removeAll(QString());
     outcome.run.warnings = warnings + run->warnings;

@@ -3,22 +3,23 @@
 // The workflows as a script wants them: from folders and lists to files, in one blocking call.
 
 #include "workflows/embed.h"
-#include "workflows/find.h"
+#include "workflows/learn.h"
+#include "workflows/runfacts.h"
 
 namespace kindred {
 
-struct BatchFind {
+struct BatchRun {
     QString pool;
-    /// Folders, lists or single images.
+    /// Find's picks or Drift's reference: folders, lists or single images.
     QStringList positives;
-    FindSettings settings;
+    RunSettings settings;
     /// Each of these may be empty.
     QString truthFile{};
     QString projectFile{};
     QString scoresFile{};
 };
 
-struct BatchFindOutcome {
+struct BatchOutcome {
     /// Its warnings include those about the folders and lists.
     Run run;
     QString root;
@@ -28,8 +29,8 @@ struct BatchFindOutcome {
 };
 
 /// Every input and output is checked before the long work starts.
-Result<BatchFindOutcome> batchFind(const BatchFind& request, const MethodRegistry& methods,
-                                   const Job& job);
+Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& methods,
+                              const Job& job);
 
 struct BatchEmbed {
     QString folder;

@@ -114,7 +114,8 @@ void Pool::embed()
             return;
         }
         if (result) {
-            setEmbedded(result->skipped);
+            m_embedded = true;
+            setSkipped(result->skipped);
         } else if (result.error().kind != Error::Kind::Stopped) {
             Q_EMIT problem(messageOf(result.error()));
         }
@@ -171,12 +172,6 @@ void Pool::collectSkipped()
         reasons.insert(m_skipped);
         setSkipped(reasons);
     }
-}
-
-void Pool::setEmbedded(const Reasons& skipped)
-{
-    m_embedded = true;
-    setSkipped(skipped);
 }
 
 void Pool::setSkipped(const Reasons& skipped)

@@ -47,8 +47,6 @@ public:
     const QMap<QString, QString>& skipped() const { return m_skipped; }
     /// For a job to report skipped files with.
     Embedder::Skipped skipReporter() const;
-    /// Takes the word of a job that went through the whole pool.
-    void setEmbedded(const QMap<QString, QString>& skipped);
 
 Q_SIGNALS:
     /// Folders came or went, or images were found.

@@ -29,43 +29,42 @@ Runs::Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, P
     connect(&jobs, &JobRunner::tick, this, &Runs::collectStep);
 }
 
-Result<> Runs::setProject(const Project& project)
+Result<> Runs::setProject(const Project& project, Task task)
 {
     m_jobs->stop(std::exchange(m_job, 0));
     m_live.reset();
     m_project = project;
-    const auto history = project.runs();
-    m_history = history.value_or(QList<Run>());
+    m_task = task;
+    m_history.clear();
+    const auto loaded = loadHistory();
     setShown(std::nullopt);
     Q_EMIT runningChanged();
-    if (!history) {
-        return passOn(history);
-    }
-    return m_history.isEmpty() ? Result<>() : show(m_history.first().id);
+    return m_history.isEmpty() ? loaded : show(m_history.first().id);
 }
 
-Result<> Runs::start(const QStringList& picks, const FindSettings& settings)
+Result<> Runs::loadHistory()
+{
+    return m_project->runs().transform([this](const QList<Run>& runs) {
+        m_history = runs;
+        m_history.removeIf([this](const Run& run) { return run.settings.task != m_task; });
+    });
+}
+
+Result<> Runs::start(const LearnRequest& request)
 {
     if (running() || !m_project) {
         return failure(running() ? "A run is already under way." : "Open a folder first.");
     }
-    if (m_pool->scanning()) {
-        return failure("The folders are still being scanned. Run once that is done.");
-    }
-    if (picks.isEmpty()) {
-        return failure("Pick at least one example first: click an image and press P.");
-    }
-    if (auto sound = checkSettings(settings, *m_methods); !sound) {
+    if (auto sound = checkSettings(request.settings, *m_methods); !sound) {
         return sound;
     }
     m_pool->holdEmbedding();
     m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
-    const FindWatcher watcher{m_pool->skipReporter(),
-                              [steps = m_steps](const Run& run) { steps->put(run); }};
-    const auto work = [request = FindRequest{m_pool->images(), picks, settings}, watcher,
-                       methods = m_methods, hashes = m_hashes,
+    const LearnWatcher watcher{m_pool->skipReporter(),
+                               [steps = m_steps](const Run& run) { steps->put(run); }};
+    const auto work = [request, watcher, methods = m_methods, hashes = m_hashes,
                        path = m_project->path()](const Job& job) {
-        return find(request, *methods, *hashes, job, watcher).transform([&](const Run& run) {
+        return learn(request, *methods, *hashes, job, watcher).transform([&](const Run& run) {
             return saved(run, path);
         });
     };
@@ -103,11 +102,13 @@ void Runs::end(const Result<Run>& result)
         }
         return;
     }
-    m_history = m_project->runs().value_or(m_history);
-    m_pool->setEmbedded(skippedIn(*result));
+    if (const auto loaded = loadHistory(); !loaded) {
+        Q_EMIT problem(messageOf(loaded.error()));
+    }
     setShown(*result);
     Q_EMIT finished();
-    if (m_pool->imageCount() != result->images.size()) {
+    // This only checks the cache, unless the pool has grown since the run's snapshot.
+    if (!m_pool->embedded()) {
         m_pool->embed();
     }
 }
@@ -122,17 +123,28 @@ void Runs::setShown(std::optional<Run> run)
     m_shown = std::move(run);
     m_ranked.clear();
     m_scores.clear();
+    m_images.clear();
     m_ranks.clear();
     if (m_shown) {
+        m_round = m_shown->history.roundAt(m_shown->stop.step);
         for (const qsizetype index : ranking(*m_shown)) {
             if (const RunImage& image = m_shown->images.at(index); image.problem.isEmpty()) {
                 m_ranks.insert(image.path, m_ranked.size());
                 m_ranked << image.path;
+                m_images << index;
                 m_scores << scoreOf(m_shown->logits.at(index));
             }
         }
     }
     Q_EMIT shownChanged();
+}
+
+void Runs::setRound(qsizetype round)
+{
+    if (hasRounds() && round >= 0 && round < m_shown->history.rounds().size() &&
+        std::exchange(m_round, round) != round) {
+        Q_EMIT roundChanged();
+    }
 }
 
 void Runs::setThreshold(double threshold)

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "project/project.h"
-#include "workflows/find.h"
+#include "workflows/learn.h"
 #include "workflows/pool.h"
+#include "workflows/runfacts.h"
 
 namespace kindred {
 
@@ -14,16 +15,17 @@ public:
     /// All must outlive this and its jobs.
     Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool);
 
-    /// Drops the last project's run, stopping it if need be, and shows this one's newest.
-    Result<> setProject(const Project& project);
+    /// Drops the last project's run, stopping it if need be, and shows this one's newest for
+    /// `task`.
+    Result<> setProject(const Project& project, Task task);
     /// The same project is now in another file.
     void followProject(const Project& project) { m_project = project; }
 
-    /// Runs Find on a snapshot of the pool and these picks. The result is saved, then shown.
-    Result<> start(const QStringList& picks, const FindSettings& settings);
+    /// The result is saved, then shown.
+    Result<> start(const LearnRequest& request);
     bool running() const { return m_job != 0; }
 
-    /// Newest first, without their images.
+    /// The task's runs, newest first, with their summaries alone.
     const QList<Run>& history() const { return m_history; }
     Result<> show(qint64 id);
     /// Null before the first run.
@@ -36,6 +38,14 @@ public:
     /// An image's place in `ranked()`, or -1.
     qsizetype rankOf(const QString& path) const { return m_ranks.value(path, -1); }
     double scoreAt(qsizetype rank) const { return m_scores[rank]; }
+    /// The index in the shown run's images.
+    qsizetype imageAt(qsizetype rank) const { return m_images[rank]; }
+
+    /// Whether the shown run has rounds to go back to.
+    bool hasRounds() const { return m_shown && m_shown->history.rounds().size() > 1; }
+    /// The one of them that is being looked at. It starts as the one that the result comes from.
+    qsizetype round() const { return m_round; }
+    void setRound(qsizetype round);
 
     /// Moves the shown run's threshold. `saveThreshold` writes it to the project.
     void setThreshold(double threshold);
@@ -47,11 +57,13 @@ Q_SIGNALS:
     void stepped();
     void shownChanged();
     void thresholdChanged();
+    void roundChanged();
     /// A run has ended, and is now the one on show.
     void finished();
     void problem(const QString& message);
 
 private:
+    Result<> loadHistory();
     void collectStep();
     void end(const Result<Run>& result);
     void setShown(std::optional<Run> run);
@@ -61,6 +73,7 @@ private:
     const MethodRegistry* m_methods;
     Pool* m_pool;
     std::optional<Project> m_project;
+    Task m_task = Task::Find;
     JobRunner::Id m_job = 0;
     std::shared_ptr<Mailbox<std::optional<Run>>> m_steps;
     std::optional<Run> m_live;
@@ -68,6 +81,8 @@ private:
     QList<Run> m_history;
     QStringList m_ranked;
     QList<double> m_scores;
+    QList<qsizetype> m_images;
+    qsizetype m_round = 0;
     QHash<QString, qsizetype> m_ranks;
 };
 

@@ -7,7 +7,7 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<Sample> bundledSample()
+Result<Sample> bundledSample(Task task)
 {
     constexpr qsizetype kPicks = 20;
     const QString root = normalPath(installedPath(u"sample"_s));
@@ -17,7 +17,14 @@ Result<Sample> bundledSample()
         return failure("The sample was not built into this Kindred: set KINDRED_FASHION_MNIST to a "
                        "folder with Fashion-MNIST's t10k files and build again.");
     }
-    return Sample{root, wanted, scan->images.mid(0, kPicks)};
+    if (task == Task::Find) {
+        return Sample{root, root, scan->images.mid(0, kPicks), {.folders = {wanted}}};
+    }
+    const QString drift = normalPath(installedPath(u"drift-sample"_s));
+    return Sample{drift,
+                  joinPath(drift, u"batch"_s),
+                  {joinPath(drift, u"reference"_s)},
+                  {.file = joinPath(drift, u"truth.csv"_s)}};
 }
 
 } // namespace kindred

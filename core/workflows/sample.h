@@ -1,19 +1,21 @@
 #pragma once
 
-#include "compute/result.h"
-
-#include <QStringList>
+#include "compute/methods/method.h"
+#include "workflows/truth.h"
 
 namespace kindred {
 
-/// A ready-made task on the bundled Fashion-MNIST images.
+/// A ready-made task on the bundled Fashion-MNIST images: to find sandals, or to find the images
+/// that a failing camera has spoilt.
 struct Sample {
+    /// Holds all its images.
     QString root;
-    /// The class folder that is wanted.
-    QString wanted;
-    QStringList picks;
+    QString pool;
+    /// Find's picks, or the one folder of Drift's reference.
+    QStringList examples;
+    TruthSource truth;
 };
 
-Result<Sample> bundledSample();
+Result<Sample> bundledSample(Task task);
 
 } // namespace kindred

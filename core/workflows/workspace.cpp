@@ -4,6 +4,7 @@
 #include "base/locations.h"
 #include "export/scores.h"
 #include "project/runformat.h"
+#include "workflows/reference.h"
 #include "workflows/sample.h"
 
 #include <QDir>
@@ -14,8 +15,10 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr auto kFindSetting = "find"_L1;
-constexpr auto kTruthSetting = "truth"_L1;
+QString truthSetting(Task task)
+{
+    return nameOf(task) + u"_truth"_s;
+}
 
 Result<Project> createUntitled(const QString& root)
 {
@@ -80,49 +83,74 @@ Result<> Workspace::open(const QString& path)
         .and_then([&] { return info.isDir() ? addFolder(path) : Result<>(); });
 }
 
-Result<> Workspace::openSample()
+Result<> Workspace::openSample(Task task)
 {
-    return bundledSample().and_then([this](const Sample& sample) {
+    return bundledSample(task).and_then([&](const Sample& sample) {
         Labels picks;
-        for (const QString& path : sample.picks) {
+        for (const QString& path : sample.examples) {
             picks.insert(path, Label::Positive);
         }
-        return open(sample.root).and_then([&] { return setLabels(picks); }).and_then([&] {
-            return setTruth({.folders = {sample.wanted}});
-        });
+        return open(sample.root)
+            .and_then([&] { return setTask(task); })
+            .and_then([&] {
+                return task == Task::Find ? setLabels(picks)
+                                          : setReferenceFolder(sample.examples.first(), true);
+            })
+            .and_then([&] { return setTruth(sample.truth); });
     });
 }
 
 Result<> Workspace::adopt(const Project& project)
 {
-    const auto labels = project.labels();
+    if (const auto readable = project.labels(project.task()); !readable) {
+        return passOn(readable);
+    }
+    m_project = project;
+    m_newFolders.clear();
+    m_truthSource = {};
+    m_pool.clear();
+    const auto synced = syncPool();
+    const auto loaded = loadTask(project.task());
+    Q_EMIT opened();
+    return synced ? loaded : synced;
+}
+
+Result<> Workspace::setTask(Task task)
+{
+    if (!m_project || m_runs.running()) {
+        return failure(m_project ? "Wait for the run to end, or stop it." : "Open a folder first.");
+    }
+    return task == this->task() ? Result<>()
+                                : m_project->setTask(task).and_then([&] { return loadTask(task); });
+}
+
+Result<> Workspace::loadTask(Task task)
+{
+    const auto labels = m_project->labels(task);
     if (!labels) {
         return passOn(labels);
     }
-    m_project = project;
     m_labels = *labels;
-    m_newFolders.clear();
-    m_truthSource = {};
+    m_referenceFolders =
+        task == Task::Drift ? kindred::referenceFolders(*m_project) : QStringList();
     m_truth.clear();
-    m_pool.clear();
 
     const Device device = m_settings.encoder.device;
-    const auto stored = [&](const QString& name) { return project.setting(name).value_or(""); };
-    m_settings = settingsFrom(QJsonDocument::fromJson(stored(kFindSetting)).object());
+    const auto stored = [&](const QString& name) { return m_project->setting(name).value_or(""); };
+    m_settings = settingsFrom(QJsonDocument::fromJson(stored(nameOf(task))).object(), task);
     m_settings.encoder.device = device;
     m_pool.setEncoder(m_settings.encoder);
 
-    const auto loaded = syncPool();
-    const auto shown = m_runs.setProject(project);
-    m_truthSource = TruthSource::decode(stored(kTruthSetting));
-    Q_EMIT opened();
+    const auto shown = m_runs.setProject(*m_project, task);
+    m_truthSource = TruthSource::decode(stored(truthSetting(task)));
+    Q_EMIT taskChanged();
     if (const auto truth = loadTruth(m_truthSource)) {
         m_truth = *truth;
     } else {
         Q_EMIT problem(messageOf(truth.error()));
     }
     Q_EMIT truthChanged();
-    return loaded ? shown : loaded;
+    return shown;
 }
 
 Result<> Workspace::saveAs(const QString& path)
@@ -203,6 +231,68 @@ void Workspace::onScanFailed(const QString& root, const QString& message)
     Q_EMIT problem(removed ? message : message + u' ' + messageOf(removed.error()));
 }
 
+Label Workspace::labelOf(const QString& path) const
+{
+    const auto holds = [&](const QString& folder) { return isInside(path, folder); };
+    return m_labels.value(path, std::ranges::any_of(m_referenceFolders, holds) ? Label::Reference
+                                                                               : Label::None);
+}
+
+QStringList Workspace::reference() const
+{
+    QStringList paths = m_referenceFolders.isEmpty() ? QStringList() : m_pool.images();
+    paths.removeIf([this](const QString& path) {
+        return m_labels.contains(path) || labelOf(path) != Label::Reference;
+    });
+    return paths + pathsWith(m_labels, Label::Reference);
+}
+
+Result<> Workspace::setReferenceFolder(const QString& folder, bool isReference)
+{
+    QStringList folders = m_referenceFolders;
+    folders.removeAll(folder);
+    if (isReference) {
+        folders << folder;
+    }
+    return setReferenceFolders(*m_project, folders).transform([&] {
+        m_referenceFolders = folders;
+        Q_EMIT labelsChanged();
+    });
+}
+
+Result<> Workspace::run()
+{
+    if (m_pool.scanning()) {
+        return failure("The folders are still being scanned. Run once that is done.");
+    }
+    const bool drift = task() == Task::Drift;
+    LearnRequest request{m_pool.images(), drift ? reference() : picks(), m_settings,
+                         correctionsFrom(m_labels)};
+    if (request.picks.isEmpty()) {
+        return failure(drift ? "Choose a reference first: tick its folder under Sources, or select "
+                               "images and press R."
+                             : "Pick at least one example first: click an image and press P.");
+    }
+    request.pool.removeIf(
+        [this](const QString& path) { return labelOf(path) == Label::Reference; });
+    if (drift && request.pool.isEmpty()) {
+        return failure("Every image is in the reference. Add the folder that you want to compare.");
+    }
+    return m_runs.start(request);
+}
+
+Result<> Workspace::resume(Onward onward)
+{
+    if (!m_runs.hasRounds()) {
+        return failure("The run on show has no rounds to go on from.");
+    }
+    const Run& shown = *m_runs.shown();
+    LearnRequest request =
+        resumed(shown, shown.history.rounds()[m_runs.round()].step, onward, m_labels);
+    request.settings.encoder.device = m_settings.encoder.device;
+    return m_runs.start(request);
+}
+
 Result<> Workspace::setLabels(const Labels& changes)
 {
     if (!m_project) {
@@ -212,7 +302,7 @@ Result<> Workspace::setLabels(const Labels& changes)
     for (const auto& [path, label] : changes.asKeyValueRange()) {
         rows << LabelChange{path, label, m_hashes.find(path, FileHashes::Stamp::of(path))};
     }
-    return m_project->setLabels(rows).transform([&] {
+    return m_project->setLabels(task(), rows).transform([&] {
         for (const LabelChange& row : std::as_const(rows)) {
             if (row.label == Label::None) {
                 m_labels.remove(row.path);
@@ -224,13 +314,14 @@ Result<> Workspace::setLabels(const Labels& changes)
     });
 }
 
-Result<> Workspace::setSettings(FindSettings settings)
+Result<> Workspace::setSettings(RunSettings settings)
 {
     settings.encoder.device = m_settings.encoder.device;
+    settings.task = task();
     const QByteArray json = QJsonDocument(toJson(settings)).toJson(QJsonDocument::Compact);
     return checkSettings(settings, *m_methods)
         .and_then(
-            [&] { return m_project ? m_project->setSetting(kFindSetting, json) : Result<>(); })
+            [&] { return m_project ? m_project->setSetting(nameOf(task()), json) : Result<>(); })
         .transform([&] {
             m_settings = settings;
             m_pool.setEncoder(settings.encoder);
@@ -258,7 +349,7 @@ Result<> Workspace::setTruth(const TruthSource& source)
         return failure("Open a folder first.");
     }
     return loadTruth(source).and_then([&](const Labels& truth) {
-        return m_project->setSetting(kTruthSetting, source.encode()).transform([&] {
+        return m_project->setSetting(truthSetting(task()), source.encode()).transform([&] {
             m_truthSource = source;
             m_truth = truth;
             Q_EMIT truthChanged();
@@ -270,7 +361,7 @@ Result<> Workspace::exportScores(const QString& file) const
 {
     const Run* run = m_runs.shown();
     if (run == nullptr || run->images.isEmpty()) {
-        return failure("There are no scores yet: run Find first.");
+        return failure("There are no scores yet: make a run first.");
     }
     return writeScores(file, *run, m_labels, commonRoot(run->images, m_pool.roots()));
 }

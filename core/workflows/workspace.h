@@ -17,8 +17,8 @@ public:
 
     /// A project file, or a folder, which starts an untitled project.
     Result<> open(const QString& path);
-    /// Starts an untitled project on the bundled sample, with its picks and truth.
-    Result<> openSample();
+    /// Starts an untitled project on a bundled sample, with its examples and truth.
+    Result<> openSample(Task task);
     /// Moves an untitled project to `path`, or goes on in a copy of a named one.
     Result<> saveAs(const QString& path);
 
@@ -31,14 +31,31 @@ public:
     Result<> removeFolder(const QString& root);
     void rescan();
 
+    /// Each task has its own labels, settings, truth and runs. All below are the current one's.
+    Task task() const { return m_settings.task; }
+    Result<> setTask(Task task);
+
     const Labels& labels() const { return m_labels; }
+    /// The image's own label, else `Label::Reference` if its folder makes it that.
+    Label labelOf(const QString& path) const;
+    /// The images that are labelled wanted, or shifted.
     QStringList picks() const { return pathsWith(m_labels, Label::Positive); }
     /// `Label::None` clears a label. The images need not be in the pool.
     Result<> setLabels(const Labels& changes);
 
-    const FindSettings& settings() const { return m_settings; }
-    /// The device is the workspace's own, whatever `settings` says.
-    Result<> setSettings(FindSettings settings);
+    /// Both are empty in Find.
+    QStringList reference() const;
+    const QStringList& referenceFolders() const { return m_referenceFolders; }
+    Result<> setReferenceFolder(const QString& folder, bool isReference);
+
+    /// Runs the task on a snapshot of the pool and the labels.
+    Result<> run();
+    /// Makes a new run that is the shown one up to the round being looked at.
+    Result<> resume(Onward onward);
+
+    const RunSettings& settings() const { return m_settings; }
+    /// The device and the task are the workspace's own, whatever `settings` says.
+    Result<> setSettings(RunSettings settings);
 
     const TruthSource& truthSource() const { return m_truthSource; }
     const Labels& truth() const { return m_truth; }
@@ -55,6 +72,8 @@ public:
 Q_SIGNALS:
     /// Another project is open.
     void opened();
+    /// Another task is current, or the same in another project.
+    void taskChanged();
     /// The same project has another file.
     void moved();
     void labelsChanged();
@@ -64,6 +83,7 @@ Q_SIGNALS:
 
 private:
     Result<> adopt(const Project& project);
+    Result<> loadTask(Task task);
     Result<> syncPool();
     Result<Labels> loadTruth(const TruthSource& source);
     void onScanFailed(const QString& root, const QString& message);
@@ -75,7 +95,8 @@ private:
     Runs m_runs;
     std::optional<Project> m_project;
     Labels m_labels;
-    FindSettings m_settings;
+    QStringList m_referenceFolders;
+    RunSettings m_settings;
     TruthSource m_truthSource;
     Labels m_truth;
     /// Folders that were added since the project was opened. One that proves empty is taken out

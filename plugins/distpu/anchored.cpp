@@ -2,6 +2,7 @@
 
 #include "compute/neighbors/neighbors.h"
 #include "compute/training/adam.h"
+#include "compute/training/answers.h"
 #include "compute/training/heads.h"
 #include "compute/training/sampler.h"
 #include "distpu/objective.h"
@@ -39,11 +40,19 @@ public:
           m_learns(learnsFrom(*m_space)),
           m_anchor(cutAtPrior(*m_space, kAnchorSlope * anchorDirections(*m_space, m_learns),
                               priorToTrainWith(problem))),
-          m_provisional(std::get<1>(
-              smoothed(m_anchor.logits(m_space->pool()), m_neighbors).topk(halfOfPositives, 0))),
+          m_answers(problem.steering, m_space->pool()), m_halfOfPositives(halfOfPositives),
           m_correction{at::zeros_like(m_anchor.weight).requires_grad_(),
                        at::zeros_like(m_anchor.bias).requires_grad_()}
     {
+        chooseProvisional();
+    }
+
+    const Answers& answersAt(int step)
+    {
+        if (m_answers.advanceTo(step)) {
+            chooseProvisional();
+        }
+        return m_answers;
     }
 
     const Heads& correction() const { return m_correction; }
@@ -64,9 +73,10 @@ public:
         const Tensor provisional = at::embedding(
             pool, m_provisional.index_select(
                       0, sampler.indices(m_provisional.size(0), kProvisionalInBatch)));
-        const Tensor sample = count < pool.size(0)
-                                  ? pool.index_select(0, sampler.indices(pool.size(0), count))
-                                  : pool;
+        const Tensor& rows = m_answers.unlabeled();
+        const Tensor sample = pool.index_select(
+            0, count < rows.size(0) ? rows.index_select(0, sampler.indices(rows.size(0), count))
+                                    : rows);
         const Tensor logits =
             at::cat({now.logits(m_space->positives().index_select(0, picks)),
                      (provisional * now.weight.t()).sum(2) + now.bias, now.logits(sample)});
@@ -92,11 +102,22 @@ public:
     }
 
 private:
+    void chooseProvisional()
+    {
+        const Tensor& rows = m_answers.unlabeled();
+        const Tensor scores =
+            smoothed(m_anchor.logits(m_space->pool()), m_neighbors).index_select(0, rows);
+        m_provisional =
+            rows.take(std::get<1>(scores.topk(std::min(m_halfOfPositives, rows.size(0)), 0)));
+    }
+
     const FeatureSpace* m_space;
     double m_prior;
     Tensor m_neighbors;
     Tensor m_learns;
     Heads m_anchor;
+    Answers m_answers;
+    std::int64_t m_halfOfPositives;
     /// [count, heads] rows of the pool.
     Tensor m_provisional;
     Heads m_correction;
@@ -120,13 +141,14 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     if (!neighbors) {
         return;
     }
-    const AnchoredHeads model(problem, std::move(*neighbors), halfOfPositives);
+    AnchoredHeads model(problem, std::move(neighbors->indices), halfOfPositives);
 
     const Weights weights{options.real("mu").value_or(0.02), options.real("nu").value_or(5),
                           options.real("gamma").value_or(0.3)};
     const double alpha = options.real("alpha").value_or(2);
     const int batchSize = options.integer("batch").value_or(1024);
-    const int steps = options.integer("steps").value_or(200);
+    const int usualSteps = options.integer("steps").value_or(200);
+    const int steps = problem.steering.lastStep(usualSteps);
     const double decay = 2 / static_cast<double>(problem.positives->rows);
     Adam adam({{model.correction().weight, options.real("lr").value_or(1.5e-3), decay},
                {model.correction().bias, kBiasRate, 0}});
@@ -136,12 +158,14 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     if (!observer(describeHeads(space, model.heads(), model.learns(), {0, steps}))) {
         return;
     }
-    const int reportEvery = std::clamp(steps / kReports, 1, 100);
+    const int reportEvery = std::clamp(usualSteps / kReports, 1, 100);
     for (int step = 1; step <= steps && !stop.stop_requested(); ++step) {
+        const Answers& answers = model.answersAt(step);
         const Batch batch = model.batch(sampler, batchSize);
-        const Terms terms = objective(batch, prior,
-                                      Mixup{sampler.permutation(batch.logits.size(0)),
-                                            sampler.beta(alpha), scores(batch.logits.detach())});
+        Terms terms = objective(batch, answers.priorAmongUnlabeled(prior),
+                                Mixup{sampler.permutation(batch.logits.size(0)),
+                                      sampler.beta(alpha), scores(batch.logits.detach())});
+        terms.answers = answerLoss(model.heads().logits(answers.features()), answers.targets());
         adam.descend(terms.total(weights));
         log.add(terms);
         if (step % reportEvery == 0 || step == steps) {

@@ -26,7 +26,8 @@ MethodInfo DistPu::info() const
          Spec::integer("neighbors", 1, 100,
                        "anchored: neighbours that smooth a score. auto is up to 10."),
          Spec::integer("warmup", 0, 10000, "paper: epochs before mixup. auto is 60."),
-         Spec::integer("epochs", 1, 10000, "paper: epochs with mixup. auto is 60.")}};
+         Spec::integer("epochs", 1, 10000, "paper: epochs with mixup. auto is 60.")},
+        true};
 }
 
 void DistPu::fit(const Problem& problem, const Options& options, const std::stop_token& stop,

@@ -31,8 +31,9 @@ Tensor entropy(const Tensor& f)
 
 Tensor Terms::total(const Weights& weights) const
 {
-    return (alignment + weights.mu * entropy + weights.nu * mixup + weights.gamma * mixedEntropy)
-        .sum();
+    const Tensor loss =
+        alignment + weights.mu * entropy + weights.nu * mixup + weights.gamma * mixedEntropy;
+    return (answers.defined() ? loss + answers : loss).sum();
 }
 
 Tensor scores(const Tensor& logits)
@@ -62,19 +63,33 @@ Terms objective(const Batch& batch, double prior, const std::optional<Mixup>& mi
     return terms;
 }
 
+Tensor answerLoss(const Tensor& logits, const Tensor& targets)
+{
+    // Unclamped, or an answer that the model contradicts most firmly would have no gradient.
+    return targets.size(0) == 0 ? Tensor() : crossEntropy(logits, targets).mean(0);
+}
+
 void LossLog::add(const Terms& terms)
 {
     const at::NoGradGuard noGradient;
     m_terms.push_back(at::stack({terms.alignment, terms.entropy, terms.mixup, terms.mixedEntropy}));
+    if (terms.answers.defined()) {
+        m_answers.push_back(terms.answers[0]);
+    }
 }
 
 std::vector<std::pair<std::string, double>> LossLog::take()
 {
     const auto mean = toVector(at::stack(std::exchange(m_terms, {})).mean(0).select(1, 0));
-    return {{"alignment", mean[0]},
-            {"entropy", mean[1]},
-            {"mixup", mean[2]},
-            {"mixed entropy", mean[3]}};
+    std::vector<std::pair<std::string, double>> means{{"alignment", mean[0]},
+                                                      {"entropy", mean[1]},
+                                                      {"mixup", mean[2]},
+                                                      {"mixed entropy", mean[3]}};
+    if (!m_answers.empty()) {
+        means.emplace_back("your labels",
+                           at::stack(std::exchange(m_answers, {})).mean().item<double>());
+    }
+    return means;
 }
 
 } // namespace kindred::distpu

@@ -36,6 +36,8 @@ struct Terms {
     Tensor entropy;
     Tensor mixup;
     Tensor mixedEntropy;
+    /// The cross-entropy of a person's answers. Undefined while there are none.
+    Tensor answers{};
 
     /// L, summed over the heads, which share no parameter.
     Tensor total(const Weights& weights) const;
@@ -48,6 +50,10 @@ Tensor scores(const Tensor& logits);
 /// be affine: the logit of a mixture is then the mixture of the logits, and no image is mixed.
 Terms objective(const Batch& batch, double prior, const std::optional<Mixup>& mixup);
 
+/// The mean cross-entropy [heads] of `logits` [n, heads] to `targets` [n, 1]. Undefined for no
+/// rows.
+Tensor answerLoss(const Tensor& logits, const Tensor& targets);
+
 /// Averages head 0's terms between reports.
 class LossLog {
 public:
@@ -57,6 +63,7 @@ public:
 
 private:
     std::vector<Tensor> m_terms;
+    std::vector<Tensor> m_answers;
 };
 
 } // namespace kindred::distpu

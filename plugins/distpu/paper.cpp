@@ -1,6 +1,7 @@
 #include "distpu/recipes.h"
 
 #include "compute/training/adam.h"
+#include "compute/training/answers.h"
 #include "compute/training/heads.h"
 #include "compute/training/sampler.h"
 #include "distpu/objective.h"
@@ -38,7 +39,8 @@ public:
           m_learns(learnsFrom(*problem.space)),
           m_features(at::cat({problem.space->positives(), problem.space->pool()})),
           m_positive(at::constant_pad_nd(m_learns, {0, 0, 0, problem.pool->rows})),
-          m_unlabeled(1 - m_positive.slice(1, 0, 1))
+          m_unlabeled(1 - m_positive.slice(1, 0, 1)),
+          m_answers(problem.steering, problem.space->pool())
     {
         const auto start = [&](std::int64_t rows) {
             return m_sampler.uniform({rows, 1}, 1 / m_scale).repeat({1, m_learns.size(1)});
@@ -54,10 +56,14 @@ public:
     Heads heads() const { return {m_scale * m_layer.weight, m_layer.bias}; }
 
     /// False if stopped.
-    bool runEpoch(Adam& adam, const Weights& weights, bool mix, LossLog& log,
+    bool runEpoch(int epoch, Adam& adam, const Weights& weights, bool mix, LossLog& log,
                   const std::stop_token& stop)
     {
-        for (const Tensor& rows : m_sampler.permutation(m_features.size(0)).split(m_batchSize)) {
+        m_answers.advanceTo(epoch);
+        const std::int64_t picks = m_learns.size(0);
+        const Tensor all = at::cat(
+            {at::arange(picks, m_answers.unlabeled().options()), m_answers.unlabeled() + picks});
+        for (const Tensor& rows : all.take(m_sampler.permutation(all.size(0))).split(m_batchSize)) {
             if (stop.stop_requested()) {
                 return false;
             }
@@ -68,7 +74,8 @@ public:
                 mixup = {m_sampler.permutation(rows.size(0)), m_sampler.beta(m_alpha),
                          m_targets.index_select(0, rows)};
             }
-            const Terms terms = objective(batch, m_prior, mixup);
+            Terms terms = objective(batch, m_answers.priorAmongUnlabeled(m_prior), mixup);
+            terms.answers = answerLoss(heads().logits(m_answers.features()), m_answers.targets());
             adam.descend(terms.total(weights));
             log.add(terms);
             m_targets.index_copy_(0, rows, scores(batch.logits.detach()));
@@ -86,6 +93,7 @@ private:
     Tensor m_features;
     Tensor m_positive;
     Tensor m_unlabeled;
+    Answers m_answers;
     Heads m_layer;
     /// Each image's score at its last visit.
     Tensor m_targets;
@@ -107,17 +115,19 @@ void fitPaper(const Problem& problem, const Options& options, const std::stop_to
 
     PaperTrainer trainer(problem, options);
     LossLog log;
+    const int last = std::max(1, problem.steering.lastStep(warmUp.epochs + mixing.epochs));
     int done = 0;
     for (const Phase& phase : {warmUp, mixing}) {
         Adam adam({{trainer.layer().weight, phase.firstRate, phase.weightDecay},
                    {trainer.layer().bias, phase.firstRate, phase.weightDecay}});
-        for (int epoch = 0; epoch < phase.epochs; ++epoch) {
-            const double progress = static_cast<double>(epoch) / phase.epochs;
+        for (int epoch = 0; done < last && (phase.mixup || epoch < phase.epochs); ++epoch) {
+            const double progress = std::min(1.0, static_cast<double>(epoch) / phase.epochs);
             adam.setRate(phase.rateAt(progress));
             weights.mu = std::lerp(phase.firstMu, phase.lastMu, progress);
-            if (!trainer.runEpoch(adam, weights, phase.mixup, log, stop) ||
+            ++done;
+            if (!trainer.runEpoch(done, adam, weights, phase.mixup, log, stop) ||
                 !observer(describeHeads(*problem.space, trainer.heads(), trainer.learns(),
-                                        {++done, warmUp.epochs + mixing.epochs, log.take()}))) {
+                                        {done, last, log.take()}))) {
                 return;
             }
         }

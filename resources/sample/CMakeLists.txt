@@ -9,14 +9,17 @@ if(NOT KINDRED_FASHION_MNIST)
     return()
 endif()
 
-add_executable(cutsample cutsample.cpp)
+add_executable(cutsample cutsample.cpp ${PROJECT_SOURCE_DIR}/bench/corruptions.cpp)
+target_include_directories(cutsample PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cutsample PRIVATE ZLIB::ZLIB)
 set_target_properties(cutsample PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 kindred_use_qt(cutsample)
 
 set(sample ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/sample)
+set(drift_sample ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/drift-sample)
 add_custom_command(OUTPUT ${sample}/CREDIT.txt
-    COMMAND cutsample ${KINDRED_FASHION_MNIST} ${sample}
+    COMMAND cutsample ${KINDRED_FASHION_MNIST} ${sample} ${drift_sample}
+    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/CREDIT.txt ${drift_sample}
     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/CREDIT.txt ${sample}
     DEPENDS cutsample CREDIT.txt
     COMMENT "Cutting the sample from Fashion-MNIST"

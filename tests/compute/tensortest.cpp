@@ -83,7 +83,7 @@ private Q_SLOTS:
     {
         const Tensor points = unit(at::randn({1100, 8}));
         const Tensor cosines = points.mm(points.t()).fill_diagonal_(-2);
-        const Tensor found = nearestNeighbors(points, 5, {}).value();
+        const Tensor found = nearestNeighbors(points, 5, {})->indices;
         QCOMPARE_LT(gap(cosines.gather(1, found), std::get<0>(cosines.topk(5))), 1e-6);
     }
 

@@ -18,28 +18,46 @@ private Q_SLOTS:
                             {"/away/x.png", Label::Positive}};
         VERIFY_OK(project.addFolder("/data/a"));
         for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels({{path, Label::Positive}}));
+            VERIFY_OK(project.setLabels(Task::Find, {{path, Label::Positive}}));
         }
         VERIFY_OK(project.addFolder("/data"));
         VERIFY_OK(project.addFolder("/data/b"));
         QCOMPARE(project.folders().value(), QStringList{"/data"});
         VERIFY_OK(project.removeFolder("/data"));
-        QCOMPARE(Project::open(project.path())->labels().value(), labels);
+        QCOMPARE(Project::open(project.path())->labels(Task::Find).value(), labels);
         for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels({{path, Label::None}}));
+            VERIFY_OK(project.setLabels(Task::Find, {{path, Label::None}}));
         }
-        QVERIFY(project.labels().value().isEmpty());
+        QVERIFY(project.labels(Task::Find).value().isEmpty());
+    }
+
+    void eachTaskHasItsOwnLabels()
+    {
+        const Scratch folder;
+        Project project = Project::openOrCreate(folder.path("p.kindred")).value();
+        VERIFY_OK(project.setLabels(Task::Find, {{"/a.png", Label::Positive}}));
+        VERIFY_OK(project.setLabels(Task::Drift,
+                                    {{"/a.png", Label::Reference}, {"/b.png", Label::Vetoed}}));
+        QCOMPARE(project.labels(Task::Find).value(), (Labels{{"/a.png", Label::Positive}}));
+        QCOMPARE(project.labels(Task::Drift).value(),
+                 (Labels{{"/a.png", Label::Reference}, {"/b.png", Label::Vetoed}}));
     }
 
     void aRunComesBackWhole()
     {
         Run run;
         run.started = QDateTime::fromSecsSinceEpoch(1'000'000);
-        run.settings = {"distpu", {{"mu", "0.1"}}, {"owner/model", {{"block", "2"}}}, 0.25, 7};
+        run.settings = {"distpu", {{"mu", "0.1"}}, {"owner/model", {{"block", "2"}}}, 0.25,
+                        7,        Task::Drift};
         run.picks = {{"/away/x.png", "hash", {}, true}};
         for (int i = 0; i < 9000; ++i) {
-            run.images << RunImage{"/data/" + QString::number(i), QByteArray::number(i),
-                                   i == 3 ? "empty" : "", i == 5};
+            run.images << RunImage{"/data/" + QString::number(i),
+                                   QByteArray::number(i),
+                                   i == 3 ? "empty" : "",
+                                   i == 5,
+                                   i % 2 - 1,
+                                   i % 3 - 1,
+                                   i % 4 == 0 ? QDate(2020, 2, 29) : QDate()};
             run.logits << (i == 3 ? NAN : 0.1F * static_cast<float>(i));
         }
         run.prior = {0.2, 0.1, 0.3, Prior::Source::Estimated};
@@ -49,6 +67,14 @@ private Q_SLOTS:
         run.warnings = {"careful"};
         run.losses = {{"entropy", {1, 2}, {0.5, 0.25}}};
         run.heldOutRanks = {0.1F};
+        run.shift = {
+            {Verdict::Answer::Drift, 0.01, run.prior, 3}, 4, 5, {{}, {"darker", "noisier"}}};
+        run.stop = {1, "entropy"};
+        run.corrections = {{7, Label::Vetoed, 2}};
+        for (int step = 0; step < 3; ++step) {
+            run.history.addRound(step, run.logits);
+            run.history.addEntry({step, step + 10, Label::Positive, step + 9, -1});
+        }
 
         const Scratch folder;
         Project project = Project::openOrCreate(folder.path("p.kindred")).value();
@@ -62,11 +88,10 @@ private Q_SLOTS:
         QCOMPARE(back.ending, Ending::Collapsed);
         QCOMPARE(back.threshold, 0.7);
         QVERIFY(back.model == run.model);
-        QVERIFY(
-            std::ranges::equal(back.images, run.images, [](const RunImage& a, const RunImage& b) {
-                return a.path == b.path && a.hash == b.hash && a.problem == b.problem &&
-                       a.picked == b.picked;
-            }));
+        QVERIFY(back.images == run.images && back.picks == run.picks);
+        QVERIFY(back.history == run.history && back.corrections == run.corrections);
+        QCOMPARE(back.settings.task, Task::Drift);
+        QCOMPARE(back.shift->groups, run.shift->groups);
         QVERIFY(std::isnan(back.logits[3]) && back.logits.sliced(4) == run.logits.sliced(4));
     }
 

@@ -1,3 +1,4 @@
+#include "support/clouds.h"
 #include "support/files.h"
 #include "support/suite.h"
 
@@ -5,8 +6,6 @@
 #include "compute/metrics/metrics.h"
 #include "compute/training/train.h"
 #include "methods/methodregistry.h"
-
-#include <random>
 
 namespace kindred::test {
 
@@ -44,16 +43,9 @@ class MethodsTest : public QObject {
     static TrainingInput task(int picks, int poolSize = 600)
     {
         std::mt19937 random(5);
-        std::normal_distribution<float> noise;
         TrainingInput input;
-        for (int i = -picks; i < poolSize; ++i) {
-            std::vector<float> row(24);
-            for (int axis = 0; axis < 24; ++axis) {
-                row[axis] = noise(random) * (axis < 3 ? 5.F : 1.F) + 3;
-            }
-            row[5] += i < poolSize / 5 ? 5 : 0;
-            (i < 0 ? input.positives : input.pool).append(row);
-        }
+        input.positives = cloud(random, picks, picks);
+        input.pool = cloud(random, poolSize, poolSize / 5);
         return input;
     }
 
@@ -96,6 +88,29 @@ private Q_SLOTS:
         QCOMPARE_GT(qualityOf(paper).f1, 0.85);
     }
 
+    void spunaFindsFromPicks()
+    {
+        for (const char* distill : {"yes", "no"}) {
+            const Trained trained = run("spuna", task(30), {{"distill", distill}}).value();
+            QCOMPARE_GT(qualityOf(trained).averagePrecision, 0.9);
+            COMPARE_NEAR(positiveRate(trained.step.logits, 0.5), trained.prior.value, 1.0 / 600);
+        }
+    }
+
+    void everyMethodServesDrift()
+    {
+        std::mt19937 random(2);
+        const TrainingInput input{.pool = cloud(random, 600, 120, 12),
+                                  .positives = cloud(random, 600),
+                                  .task = Task::Drift};
+        for (const auto& method : m_methods.methods()) {
+            const QString name = QString::fromStdString(method->info().name);
+            const Trained trained = run(name, input).value();
+            QVERIFY2(qualityOf(trained).roc.auc > 0.8, qPrintable(name));
+            COMPARE_NEAR(positiveRate(trained.step.logits, 0.5), 0.2, 0.04);
+        }
+    }
+
     void theSeedDecides()
     {
         TrainingInput input = task(10);
@@ -121,7 +136,7 @@ private Q_SLOTS:
 
     void theSmallestTasksWork()
     {
-        for (const char* name : {"distpu", "similarity"}) {
+        for (const char* name : {"distpu", "similarity", "spuna", "knn", "discriminant"}) {
             for (const int size : {2, 3, 11}) {
                 const auto trained = run(name, task(1, size));
                 VERIFY_OK(trained);
@@ -148,7 +163,7 @@ private Q_SLOTS:
     {
         const std::stop_source stop;
         const auto trained = train(Scripted({1, 2, 3}), {}, task(5), stop.get_token(),
-                                   [&](const Prior&, const Step&) { stop.request_stop(); });
+                                   [&](const Trained&) { stop.request_stop(); });
         QCOMPARE(trained->ending, Ending::Stopped);
         QCOMPARE(trained->step.index, 1);
     }

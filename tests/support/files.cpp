@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/locations.h"
 
+#include <QImage>
+
 namespace kindred::test {
 
 QString Scratch::path(const QString& name) const
@@ -32,6 +34,21 @@ QString Scratch::copySample(const QString& folder, const QStringList& classes, i
         for (int i = 0; i < count; ++i) {
             QFile::copy(files.at(i).filePath(), target.filePath(QString::number(i) + ".png"));
         }
+    }
+    return path(folder);
+}
+
+QString Scratch::writeMixed(const QString& folder, int first, int count, double brightness) const
+{
+    const auto files = QDir(installedPath("drift-sample/reference"))
+                           .entryInfoList({"*.png"}, QDir::Files, QDir::Name);
+    QDir().mkpath(path(folder));
+    for (int i = first; i < first + count; ++i) {
+        QImage image = QImage(files.at(i).filePath()).convertToFormat(QImage::Format_Grayscale8);
+        for (uchar& value : std::span(image.bits(), image.sizeInBytes())) {
+            value = static_cast<uchar>(value * brightness);
+        }
+        image.save(path(folder + QString("/%1.png").arg(i)));
     }
     return path(folder);
 }

@@ -12,6 +12,9 @@ public:
     QByteArray read(const QString& name) const;
     /// Copies the first `count` sample images of each class to `folder`/class/0.png, 1.png...
     QString copySample(const QString& folder, const QStringList& classes, int count) const;
+    /// Writes `count` sample images of mixed classes, from number `first` on, as `folder`/N.png.
+    /// Their values are multiplied by `brightness`.
+    QString writeMixed(const QString& folder, int first, int count, double brightness = 1) const;
 
 private:
     QTemporaryDir m_folder;

@@ -1,5 +1,7 @@
 #include "support/suite.h"
 
+#include "compute/device.h"
+
 #include <QApplication>
 #include <QTemporaryDir>
 
@@ -7,6 +9,7 @@
 
 int main(int argc, char** argv)
 {
+    kindred::shareCores();
     // Settings and untitled projects must not touch the user's own.
     const QTemporaryDir home;
     qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());

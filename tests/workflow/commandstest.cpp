@@ -1,8 +1,7 @@
-#include "support/files.h"
 #include "support/suite.h"
+#include "workflow/shell.h"
 
 #include "compute/device.h"
-#include "lists/csv.h"
 #include "project/project.h"
 
 #include <QProcess>
@@ -13,48 +12,9 @@ namespace kindred::test {
 class CommandsTest : public QObject {
     Q_OBJECT
 
-    struct Outcome {
-        int status = 0;
-        QJsonObject json;
-        QString out;
-        QString err;
-    };
+    using Outcome = Shell::Outcome;
 
-    Outcome run(const QString& line) const
-    {
-        QProcess process;
-        auto environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-            environment.remove(name);
-        }
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(m_folder.path());
-        process.start(QCoreApplication::applicationDirPath() + "/kindred",
-                      QProcess::splitCommand(line));
-        return finish(process);
-    }
-
-    static Outcome finish(QProcess& process)
-    {
-        process.waitForFinished(-1);
-        const QByteArray out = process.readAllStandardOutput();
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-                QJsonDocument::fromJson(out).object(), out, process.readAllStandardError()};
-    }
-
-    /// With a small encoder and a cache of this suite's own.
-    Outcome runTiny(const QString& line) const
-    {
-        const ScopedVariable cache("KINDRED_CACHE", m_folder.path("cache"));
-        return run(line + " --encoder tiny");
-    }
-
-    QList<QStringList> table(const QString& name) const
-    {
-        return parseCsv(m_folder.read(name), ',');
-    }
-
-    Scratch m_folder;
+    Shell m_folder;
 
 private Q_SLOTS:
     void initTestCase()
@@ -75,13 +35,13 @@ private Q_SLOTS:
             }
         }
         m_folder.write("truth.csv", truth);
-        QVERIFY(QFile::link(tinyEncoder(), m_folder.path("tiny")));
     }
 
     void findRanksWithTheRealEncoder()
     {
-        const Outcome found = run("find pool --positives picks.txt --truth truth.csv --prior 33% "
-                                  "--out scores.csv --project p.kindred --json");
+        const Outcome found =
+            m_folder.run("find pool --positives picks.txt --truth truth.csv --prior 33% "
+                         "--out scores.csv --project p.kindred --json");
         QVERIFY2(found.status == 0, qPrintable(found.err));
         QCOMPARE(found.json["found"], 61);
         QCOMPARE(found.json["scored"], 60);
@@ -94,7 +54,7 @@ private Q_SLOTS:
         QCOMPARE_GT(found.json["measured"]["ap"].toDouble(), 0.95);
         VERIFY_HAS(found.err, "broken.jpg: not an image");
 
-        const auto rows = table("scores.csv");
+        const auto rows = m_folder.table("scores.csv");
         QCOMPARE(rows.size(), 62);
         QCOMPARE(rows.first().first(4), (QStringList{"path", "score", "prediction", "status"}));
         QCOMPARE(rows.last().first(3), (QStringList{"broken.jpg", "", ""}));
@@ -102,12 +62,13 @@ private Q_SLOTS:
         QVERIFY(std::ranges::is_sorted(rows.sliced(1, 60), std::greater(),
                                        [](const QStringList& row) { return row[1].toDouble(); }));
 
-        QCOMPARE(
-            run("find pool --positives picks.txt --method similarity --project p.kindred --json")
-                .json["embedded"],
-            0);
+        QCOMPARE(m_folder
+                     .run("find pool --positives picks.txt --method similarity --project p.kindred "
+                          "--json")
+                     .json["embedded"],
+                 0);
         const Project project = Project::open(m_folder.path("p.kindred")).value();
-        QCOMPARE(project.labels().value().size(), 5);
+        QCOMPARE(project.labels(Task::Find).value().size(), 5);
         QCOMPARE(project.runs().value().first().settings.method, "similarity");
         QCOMPARE(project.run(1).value().images.size(), 61);
     }
@@ -116,9 +77,9 @@ private Q_SLOTS:
     {
         const auto scores = [this](const QString& picks) {
             QFile::remove(m_folder.path("out.csv"));
-            runTiny("find pool --out out.csv --positives " + picks);
+            m_folder.runTiny("find pool --out out.csv --positives " + picks);
             QStringList lines;
-            for (const QStringList& row : table("out.csv")) {
+            for (const QStringList& row : m_folder.table("out.csv")) {
                 lines << row.first(2).join(',');
             }
             return lines;
@@ -133,7 +94,7 @@ private Q_SLOTS:
     void onePickWorksWithAWarning()
     {
         const Outcome found =
-            runTiny("find pool --positives pool/Bag/0.png --positives junk --json");
+            m_folder.runTiny("find pool --positives pool/Bag/0.png --positives junk --json");
         QCOMPARE(found.status, 0);
         QCOMPARE(found.json["prior"], 0.05);
         VERIFY_HAS(found.err, "only 1 pick");
@@ -143,8 +104,8 @@ private Q_SLOTS:
     void aCollapseIsReported()
     {
         const Outcome found =
-            runTiny("find pool --positives picks.txt --prior 0.999 --set recipe=paper "
-                    "--set lr=0.1 --set warmup=200 --set epochs=1 --json");
+            m_folder.runTiny("find pool --positives picks.txt --prior 0.999 --set recipe=paper "
+                             "--set lr=0.1 --set warmup=200 --set epochs=1 --json");
         QCOMPARE(found.json["ending"], "collapsed");
         VERIFY_HAS(found.err, "collapsed");
     }
@@ -167,7 +128,7 @@ private Q_SLOTS:
         add("pool --positives picks.txt --prior 1.5", 2, "between 0 and 1");
         add("pool --positives picks.txt --fast", 2, "fast");
         add("pool --positives picks.txt --set muu=1", 2, "muu");
-        add("pool --positives picks.txt --method magic", 2, "distpu, similarity");
+        add("pool --positives picks.txt --method magic", 2, "distpu, similarity, spuna");
         add("pool --positives picks.txt --seed x", 2, "--seed");
         add("pool --positives picks.txt --project truth.csv", 1, "not a database");
         add("pool --positives picks.txt --project gone/p.kindred", 1, "Cannot write");
@@ -183,7 +144,7 @@ private Q_SLOTS:
         QFETCH(int, status);
         QFETCH(QString, cause);
         m_folder.write("kept.csv", "earlier");
-        const Outcome outcome = runTiny("find " + line + " --json --out kept.csv");
+        const Outcome outcome = m_folder.runTiny("find " + line + " --json --out kept.csv");
         VERIFY_HAS(outcome.err, cause);
         QCOMPARE(outcome.status, status);
         QCOMPARE(outcome.out, "");
@@ -192,12 +153,17 @@ private Q_SLOTS:
 
     void embedWritesRowsInPathOrder()
     {
-        QCOMPARE(runTiny("embed pool --set pooling=class --shard 1/2 --json").json["embedded"], 30);
-        QCOMPARE(runTiny("embed pool --set pooling=class --shard 2/2 --json").json["embedded"], 30);
-        const Outcome all = runTiny("embed pool --set pooling=class --out features.npy --json");
+        QCOMPARE(
+            m_folder.runTiny("embed pool --set pooling=class --shard 1/2 --json").json["embedded"],
+            30);
+        QCOMPARE(
+            m_folder.runTiny("embed pool --set pooling=class --shard 2/2 --json").json["embedded"],
+            30);
+        const Outcome all =
+            m_folder.runTiny("embed pool --set pooling=class --out features.npy --json");
         QCOMPARE(all.json["embedded"], 0);
         QCOMPARE(all.json["skipped"], 1);
-        QCOMPARE(table("features.csv").first(4),
+        QCOMPARE(m_folder.table("features.csv").first(4),
                  (QList<QStringList>{{"path"}, {"Bag/0.png"}, {"Bag/1.png"}, {"Bag/10.png"}}));
 
         QProcess python;
@@ -206,28 +172,30 @@ private Q_SLOTS:
                       "import sys, numpy; x = numpy.load(sys.argv[1]); print(x.shape, x.dtype, "
                       "x.std(0).all())",
                       m_folder.path("features.npy")});
-        QCOMPARE(finish(python).out, "(60, 32) float32 True\n");
-        QCOMPARE(runTiny("embed pool --shard 3/2").status, 2);
+        QCOMPARE(Shell::finish(python).out, "(60, 32) float32 True\n");
+        QCOMPARE(m_folder.runTiny("embed pool --shard 3/2").status, 2);
     }
 
     void demoMeasuresTheSample()
     {
-        const Outcome demo = runTiny("demo --json");
+        const Outcome demo = m_folder.runTiny("demo --json");
         QCOMPARE(demo.json["scored"], 2000);
         QCOMPARE(demo.json["measured"]["positives"], 180);
         // Even random features beat chance, which is 0.5.
         QCOMPARE_GT(demo.json["measured"]["auc"].toDouble(), 0.7);
+        QCOMPARE(demo.json["drift_part"]["scored"], 450);
+        QCOMPARE(demo.json["drift_part"]["measured"]["positives"], 125);
     }
 
     void theRestExplainsItself()
     {
-        VERIFY_HAS(run("--help").out, "kindred find");
-        VERIFY_HAS(run("find --help").out, "recipe: one of anchored, paper");
-        VERIFY_HAS(run("").err, "no display");
-        QCOMPARE(run("fnid pool").status, 2);
-        QCOMPARE(run("bench nothing").status, 2);
+        VERIFY_HAS(m_folder.run("--help").out, "kindred find");
+        VERIFY_HAS(m_folder.run("find --help").out, "recipe: one of anchored, paper");
+        VERIFY_HAS(m_folder.run("").err, "no display");
+        QCOMPARE(m_folder.run("fnid pool").status, 2);
+        QCOMPARE(m_folder.run("bench nothing").status, 2);
         const ScopedVariable data("KINDRED_TEST_DATA", m_folder.path("empty"));
-        VERIFY_HAS(run("bench find").err, "KINDRED_TEST_DATA");
+        VERIFY_HAS(m_folder.run("bench find").err, "KINDRED_TEST_DATA");
     }
 };
 

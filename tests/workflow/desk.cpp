@@ -9,6 +9,7 @@
 #include <QMimeData>
 #include <QTest>
 #include <QToolBar>
+#include <QTreeWidget>
 
 namespace kindred::test {
 
@@ -46,6 +47,14 @@ void Desk::clickImage(const QString& path, Qt::KeyboardModifiers modifiers)
     gallery().scrollTo(index);
     QTest::mouseClick(gallery().viewport(), Qt::LeftButton, modifiers,
                       gallery().visualRect(index).center());
+}
+
+void Desk::clickFolder(const QString& name, int column) const
+{
+    auto& tree = find<QTreeWidget>("sources");
+    const QTreeWidgetItem* item = tree.findItems(name, Qt::MatchRecursive).value(0);
+    const QRect cell = tree.visualRect(tree.indexFromItem(item, column));
+    QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, {cell.left() + 8, cell.center().y()});
 }
 
 void Desk::clickTool(const char* name)

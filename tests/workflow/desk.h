@@ -28,6 +28,8 @@ public:
 
     void drop(const QString& path);
     void clickImage(const QString& path, Qt::KeyboardModifiers modifiers = {});
+    /// The columns are name, count, reference and truth.
+    void clickFolder(const QString& name, int column) const;
     void clickTool(const char* name);
     /// Goes to whichever widget has the keyboard.
     static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});

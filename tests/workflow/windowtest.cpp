@@ -7,7 +7,6 @@
 #include <QAbstractItemModelTester>
 #include <QPlainTextEdit>
 #include <QSlider>
-#include <QTreeWidget>
 
 namespace kindred::test {
 
@@ -33,15 +32,6 @@ class WindowTest : public QObject {
         }
     }
 
-    static void clickFolder(Desk& desk, const QString& name, int column)
-    {
-        auto& tree = desk.find<QTreeWidget>("sources");
-        const QTreeWidgetItem* item = tree.findItems(name, Qt::MatchRecursive).value(0);
-        const QRect cell = tree.visualRect(tree.indexFromItem(item, column));
-        QTest::mouseClick(tree.viewport(), Qt::LeftButton, {},
-                          {cell.left() + 8, cell.center().y()});
-    }
-
     Scratch m_folder;
     QString m_pool = m_folder.copySample("pool", {"Bag", "Sneaker", "Trouser"}, 20);
     QString m_broken = m_folder.write("pool/<b>broken.jpg", "no image");
@@ -58,13 +48,13 @@ private Q_SLOTS:
         QCOMPARE(desk.text("status"), "60 images ready");
         QTRY_VERIFY(desk.gallery().thumbnails().find(m_pool + "/Bag/0.png") != nullptr);
 
-        QCOMPARE(onDisk(desk).labels().value().size(), 5);
+        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 5);
         desk.clickImage(m_pool + "/Trouser/0.png");
         desk.clickImage(m_pool + "/Trouser/5.png", kCtrl);
         Desk::press(Qt::Key_P);
-        QCOMPARE(onDisk(desk).labels().value().size(), 7);
+        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 7);
         Desk::press(Qt::Key_Z, kCtrl);
-        QCOMPARE(onDisk(desk).labels().value().size(), 5);
+        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 5);
 
         desk.type("prior", "1 in 3");
         desk.clickTool("run");
@@ -82,7 +72,7 @@ private Q_SLOTS:
             60.0);
 
         QCOMPARE(desk.find<Chart>("rocPlot").data().title, "ROC, estimated");
-        clickFolder(desk, "Bag", 2);
+        desk.clickFolder("Bag", 3);
         QCOMPARE(desk.find<Chart>("rocPlot").data().title, "ROC, measured");
         VERIFY_HAS(desk.text("runResult"), "Measured");
 
@@ -115,13 +105,13 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(!desk.find<Chart>("lossPlot").data().lines.isEmpty(), 60'000);
         desk.clickImage(m_pool + "/Bag/9.png");
         Desk::press(Qt::Key_P);
-        QCOMPARE(onDisk(desk).labels().value().size(), 6);
+        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 6);
         QVERIFY(desk.workspace().runs().running());
 
         desk.clickTool("stop");
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("banner"), "stopped");
-        QCOMPARE(onDisk(desk).runs().value().first().picks.size(), 5);
+        QCOMPARE(onDisk(desk).runs().value().first().pickCount, 5);
         VERIFY_HAS(desk.shown().first(), "/Bag/");
     }
 
@@ -129,13 +119,13 @@ private Q_SLOTS:
     {
         Desk desk;
         prepare(desk);
-        clickFolder(desk, "Sneaker", 0);
+        desk.clickFolder("Sneaker", 0);
         QCOMPARE(desk.shown().size(), 20);
         desk.drop(m_folder.copySample("more", {"Coat"}, 3));
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.shown().size(), 64);
 
-        clickFolder(desk, "Bag", 0);
+        desk.clickFolder("Bag", 0);
         desk.find("sources").actions().at(1)->trigger();
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.shown().size(), 3);

@@ -11,21 +11,6 @@ namespace {
 
 constexpr int kMargin = 4;
 
-/// A tick for a pick, a cross for "not this".
-void paintBadge(QPainter& painter, QPointF centre, Label label)
-{
-    const bool positive = label == Label::Positive;
-    painter.setPen(QPen(Qt::white, 1.5));
-    painter.setBrush(positive ? QColor(0x00845F) : QColor(0x555555));
-    painter.drawEllipse(centre, 10, 10);
-    painter.setPen(QPen(Qt::white, 2.2, Qt::SolidLine, Qt::RoundCap));
-    const QList<QLineF> tick{{-4.5, 0.5, -1.5, 3.5}, {-1.5, 3.5, 4.5, -3.5}};
-    const QList<QLineF> cross{{-3.5, -3.5, 3.5, 3.5}, {-3.5, 3.5, 3.5, -3.5}};
-    for (const QLineF& line : positive ? tick : cross) {
-        painter.drawLine(line.translated(centre));
-    }
-}
-
 /// A word on the picture's corner: filled if `strong`, else in outline.
 void paintTag(QPainter& painter, const QRect& picture, const QString& text, bool strong,
               const QPalette& palette)
@@ -40,6 +25,38 @@ void paintTag(QPainter& painter, const QRect& picture, const QString& text, bool
 }
 
 } // namespace
+
+void paintBadge(QPainter& painter, const QRect& picture, Label label)
+{
+    struct Badge {
+        QColor color;
+        QList<QLineF> lines;
+    };
+    static const QMap<Label, Badge> badges{
+        {Label::Positive, {0x00845F, {{-4.5, 0.5, -1.5, 3.5}, {-1.5, 3.5, 4.5, -3.5}}}},
+        {Label::Negative, {0x555555, {{-3.5, -3.5, 3.5, 3.5}, {-3.5, 3.5, 3.5, -3.5}}}},
+        {Label::Vetoed, {0xB84A00, {{-5, 0, 5, 0}}}},
+        {Label::Reference, {0x0072B2, {}}}};
+    if (label == Label::None) {
+        return;
+    }
+    const Badge badge = badges.value(label);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(picture.topRight() + QPointF(-13, 14));
+    painter.setPen(QPen(Qt::white, 1.5));
+    painter.setBrush(badge.color);
+    painter.drawEllipse({}, 10, 10);
+    painter.setPen(QPen(Qt::white, 2.2, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLines(badge.lines);
+    if (label == Label::Reference) {
+        QFont bold = painter.font();
+        bold.setBold(true);
+        painter.setFont(bold);
+        painter.drawText(QRect(-10, -10, 20, 20), Qt::AlignCenter, u"R"_s);
+    }
+    painter.restore();
+}
 
 void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture* picture,
                   const QPalette& palette)
@@ -68,8 +85,9 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const GalleryModel::Item item = m_model->item(index.row());
     const bool selected = option.state.testFlag(QStyle::State_Selected);
     const QRect inner = option.rect.marginsRemoved({kMargin, kMargin, kMargin, 1});
-    const QRect picture(inner.topLeft(), QSize(inner.width(), inner.width()));
-    const QRect caption(picture.bottomLeft() + QPoint(0, 1), inner.bottomRight());
+    const int side = m_paired ? inner.width() / 2 - kMargin : inner.width();
+    const QRect picture(inner.topLeft(), QSize(side, side));
+    const QRect caption(picture.left(), picture.bottom() + 1, side, inner.height() - side);
     QFont small = option.font;
     small.setPointSizeF(small.pointSizeF() * 0.9);
 
@@ -87,15 +105,19 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     painter->drawText(caption, Qt::AlignCenter | Qt::TextSingleLine,
                       painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle,
                                                         caption.width()));
+    if (m_paired && !item.nearest.isEmpty()) {
+        const QRect second = picture.translated(side + 1, 0);
+        painter->drawText(caption.translated(side + 1, 0), Qt::AlignCenter, u"nearest reference"_s);
+        paintPicture(*painter, second, m_thumbnails->find(item.nearest), option.palette);
+        paintBadge(*painter, second, Label::Reference);
+    }
     if (!item.inPool || !item.problem.isEmpty()) {
         paintTag(*painter, picture, item.inPool ? u"skipped"_s : u"outside the pool"_s, false,
                  option.palette);
     } else if (item.rank >= 0) {
         paintTag(*painter, picture, scoreText(item.score), item.aboveThreshold, option.palette);
     }
-    if (item.label != Label::None) {
-        paintBadge(*painter, picture.topRight() + QPointF(-13, 14), item.label);
-    }
+    paintBadge(*painter, picture, item.label);
     painter->restore();
 }
 

@@ -11,6 +11,9 @@ namespace kindred {
 void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture* picture,
                   const QPalette& palette);
 
+/// Draws a label's sign on the corner of `picture`: a tick, a cross, a bar for a veto, or R.
+void paintBadge(QPainter& painter, const QRect& picture, Label label);
+
 /// Draws a gallery cell: thumbnail, label badge, score and name.
 class CellPainter : public QAbstractItemDelegate {
     Q_OBJECT
@@ -18,7 +21,13 @@ class CellPainter : public QAbstractItemDelegate {
 public:
     CellPainter(const GalleryModel& model, const Thumbnails& thumbnails, QObject* parent);
 
-    void setCellSize(QSize size) { m_size = size; }
+    /// A paired cell has the image's nearest reference image beside it.
+    void setCell(QSize size, bool paired)
+    {
+        m_size = size;
+        m_paired = paired;
+    }
+
     QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override
     {
         return m_size;
@@ -30,6 +39,7 @@ private:
     const GalleryModel* m_model;
     const Thumbnails* m_thumbnails;
     QSize m_size;
+    bool m_paired = false;
 };
 
 } // namespace kindred

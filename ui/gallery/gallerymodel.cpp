@@ -10,19 +10,25 @@ namespace kindred {
 GalleryModel::GalleryModel(Workspace& workspace, QObject* parent)
     : QAbstractListModel(parent), m_workspace(&workspace)
 {
-    connect(&workspace, &Workspace::opened, this, &GalleryModel::reload);
+    connect(&workspace, &Workspace::taskChanged, this, &GalleryModel::reload);
     connect(&workspace.pool(), &Pool::changed, this, &GalleryModel::reload);
-    connect(&workspace.runs(), &Runs::shownChanged, this, &GalleryModel::reload);
+    connect(&workspace.runs(), &Runs::shownChanged, this, [this] { setGroup(-1); });
+    connect(&workspace.runs(), &Runs::roundChanged, this,
+            [this] { m_view == View::Round ? reload() : redraw(); });
     connect(&workspace.pool(), &Pool::skippedChanged, this, &GalleryModel::redraw);
-    connect(&workspace.runs(), &Runs::thresholdChanged, this, &GalleryModel::redraw);
+    connect(&workspace.runs(), &Runs::thresholdChanged, this, [this] {
+        m_view == View::Suggested && m_workspace->task() == Task::Drift ? reload() : redraw();
+    });
     // A suggestion that was just picked stays where it is, so that nothing moves under the cursor.
-    connect(&workspace, &Workspace::labelsChanged, this,
-            [this] { m_view == View::Positives ? reload() : redraw(); });
+    connect(&workspace, &Workspace::labelsChanged, this, [this] {
+        m_view == View::Positives || m_view == View::Reference ? reload() : redraw();
+    });
 }
 
 void GalleryModel::setView(View view)
 {
     m_view = view;
+    m_group = -1;
     reload();
 }
 
@@ -30,6 +36,50 @@ void GalleryModel::setFolder(const QString& folder)
 {
     m_folder = folder;
     reload();
+}
+
+void GalleryModel::setGroup(qsizetype group)
+{
+    m_group = group;
+    reload();
+}
+
+void GalleryModel::setChange(Change change)
+{
+    m_change = change;
+    reload();
+    Q_EMIT changeChosen();
+}
+
+QList<qsizetype> GalleryModel::changedIn(qsizetype round, Change change) const
+{
+    if (!m_workspace->runs().hasRounds()) {
+        return {};
+    }
+    const History& history = m_workspace->runs().shown()->history;
+    return change == Change::Flipped
+               ? history.flipped(round)
+               : history.added(round,
+                               change == Change::ToPositive ? Label::Positive : Label::Negative);
+}
+
+QStringList GalleryModel::suggestions() const
+{
+    const Runs& runs = m_workspace->runs();
+    QStringList paths;
+    for (qsizetype rank = 0; rank < runs.ranked().size(); ++rank) {
+        const Run& run = *runs.shown();
+        const RunImage& image = run.images[runs.imageAt(rank)];
+        if (run.shift && runs.scoreAt(rank) < run.threshold) {
+            break;
+        }
+        const Label label = m_workspace->labelOf(image.path);
+        if ((label == Label::None || label == Label::Vetoed) && inPool(image.path) &&
+            !(run.shift && image.picked) && (m_group < 0 || image.group == m_group)) {
+            paths << image.path;
+        }
+    }
+    return paths;
 }
 
 QStringList GalleryModel::pathsOf(View view) const
@@ -43,10 +93,15 @@ QStringList GalleryModel::pathsOf(View view) const
         paths = m_workspace->picks();
         break;
     case View::Suggested:
-        paths = m_workspace->runs().ranked();
-        paths.removeIf([this](const QString& path) {
-            return m_workspace->labels().contains(path) || !inPool(path);
-        });
+        paths = suggestions();
+        break;
+    case View::Reference:
+        paths = m_workspace->reference();
+        break;
+    case View::Round:
+        for (const qsizetype i : changedIn(m_workspace->runs().round(), m_change)) {
+            paths << m_workspace->runs().shown()->images[i].path;
+        }
         break;
     }
     if (!m_folder.isEmpty()) {
@@ -91,13 +146,15 @@ GalleryModel::Item GalleryModel::item(int row) const
     const QString& path = m_paths[row];
     const Runs& runs = m_workspace->runs();
     Item item{.path = path,
-              .label = m_workspace->labels().value(path, Label::None),
+              .label = m_workspace->labelOf(path),
               .rank = runs.rankOf(path),
               .inPool = inPool(path),
               .problem = m_workspace->pool().skipped().value(path)};
     if (item.rank >= 0) {
         item.score = runs.scoreAt(item.rank);
         item.aboveThreshold = item.score >= runs.shown()->threshold;
+        const qsizetype nearest = runs.shown()->images[runs.imageAt(item.rank)].nearest;
+        item.nearest = nearest < 0 ? QString() : runs.shown()->picks[nearest].path;
     }
     return item;
 }
@@ -121,7 +178,9 @@ QVariant GalleryModel::data(const QModelIndex& index, int role) const
     case Qt::AccessibleTextRole: {
         const Item image = item(index.row());
         return path.section(u'/', -1) +
-               (image.label == Label::Positive ? u", picked"_s : QString()) +
+               (image.label == Label::None
+                    ? QString()
+                    : u", "_s + labelText(image.label, m_workspace->task())) +
                (image.rank >= 0 ? u", score "_s + scoreText(image.score) : QString());
     }
     default:

@@ -15,6 +15,7 @@ namespace kindred {
 namespace {
 
 constexpr int kNarrowestCell = 106;
+constexpr int kNarrowestPair = 230;
 constexpr int kThumbnailSide = 128;
 
 } // namespace
@@ -63,15 +64,27 @@ void GalleryView::setEmptyText(const QString& text)
     viewport()->update();
 }
 
-void GalleryView::resizeEvent(QResizeEvent* event)
+void GalleryView::setPaired(bool paired)
+{
+    m_paired = paired;
+    fitCells();
+}
+
+void GalleryView::fitCells()
 {
     // QListView wraps a cell that would touch the far edge.
     const int room = viewport()->width() - 2;
-    m_columns = std::max(1, room / kNarrowestCell);
-    const QSize cell(room / m_columns, room / m_columns + fontMetrics().height());
-    m_painter->setCellSize(cell);
+    m_columns = std::max(1, room / (m_paired ? kNarrowestPair : kNarrowestCell));
+    const int width = room / m_columns;
+    const QSize cell(width, (m_paired ? width / 2 : width) + fontMetrics().height());
+    m_painter->setCell(cell, m_paired);
     setGridSize(cell);
     verticalScrollBar()->setSingleStep(cell.height() / 3);
+}
+
+void GalleryView::resizeEvent(QResizeEvent* event)
+{
+    fitCells();
     QListView::resizeEvent(event);
 }
 
@@ -88,7 +101,15 @@ void GalleryView::paintEvent(QPaintEvent* event)
     const qsizetype cellHeight = std::max(1, gridSize().height());
     const qsizetype first = verticalOffset() / cellHeight * m_columns;
     const qsizetype page = (viewport()->height() / cellHeight + 2) * m_columns;
-    m_thumbnails.want(m_model->paths().mid(first, 2 * page));
+    QStringList wanted;
+    for (qsizetype row = first; row < std::min(first + 2 * page, m_model->paths().size()); ++row) {
+        wanted << m_model->paths()[row];
+        if (m_paired) {
+            wanted << m_model->item(static_cast<int>(row)).nearest;
+        }
+    }
+    wanted.removeAll(QString());
+    m_thumbnails.want(wanted);
 }
 
 void GalleryView::dataChanged(const QModelIndex&, const QModelIndex&, const QList<int>&)

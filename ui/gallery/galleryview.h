@@ -21,6 +21,8 @@ public:
     void goTo(int row);
     /// Shown when there is nothing else.
     void setEmptyText(const QString& text);
+    /// Shows each image beside its nearest reference image.
+    void setPaired(bool paired);
     Thumbnails& thumbnails() { return m_thumbnails; }
 
     /// Letters are commands here, not a search.
@@ -33,10 +35,13 @@ protected:
                      const QList<int>& roles) override;
 
 private:
+    void fitCells();
+
     const GalleryModel* m_model;
     Thumbnails m_thumbnails;
     CellPainter* m_painter;
     int m_columns = 1;
+    bool m_paired = false;
     QString m_emptyText;
 };
 

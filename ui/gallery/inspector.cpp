@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "ui/gallery/cellpainter.h"
+#include "ui/rounds/trail.h"
 #include "ui/widgets/look.h"
 
 #include <QBoxLayout>
@@ -15,13 +16,14 @@ namespace {
 
 constexpr int kLargestSide = 1024;
 constexpr int kMargin = 6;
+constexpr int kLeastPicture = 90;
 
-QString factsOf(const GalleryModel::Item& item, qsizetype ranked,
+QString factsOf(const GalleryModel::Item& item, Task task, qsizetype ranked,
                 const Thumbnails::Picture* picture)
 {
     QStringList facts;
     if (item.label != Label::None) {
-        facts << (item.label == Label::Positive ? u"Picked."_s : u"Labelled “not this”."_s);
+        facts << capitalised(labelText(item.label, task)) + u'.';
     }
     const QString problem =
         item.problem.isEmpty() && picture != nullptr ? picture->problem : item.problem;
@@ -32,7 +34,7 @@ QString factsOf(const GalleryModel::Item& item, qsizetype ranked,
     } else if (item.rank >= 0) {
         facts << u"Score %1, rank %2 of %3."_s.arg(scoreText(item.score), countText(item.rank + 1),
                                                    countText(ranked));
-    } else {
+    } else if (item.label != Label::Reference) {
         facts << u"No score yet."_s;
     }
     return facts.join(u' ');
@@ -43,10 +45,10 @@ QString factsOf(const GalleryModel::Item& item, qsizetype ranked,
 Inspector::Inspector(Workspace& workspace, const GalleryModel& model, GalleryView& gallery)
     : m_workspace(&workspace), m_model(&model), m_gallery(&gallery),
       m_pictures(kLargestSide, workspace.jobs().smallPool()), m_name(plainLabel()),
-      m_facts(plainLabel())
+      m_facts(plainLabel()), m_trail(new Trail(workspace.runs(), workspace.jobs().smallPool()))
 {
     setAccessibleName(u"Inspector"_s);
-    setMinimumSize(180, 150);
+    setMinimumWidth(180);
     QFont bold = font();
     bold.setBold(true);
     m_name->setObjectName("inspectorName");
@@ -57,9 +59,11 @@ Inspector::Inspector(Workspace& workspace, const GalleryModel& model, GalleryVie
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(kMargin, kMargin, kMargin, kMargin);
     layout->setSpacing(2);
+    layout->addSpacing(kLeastPicture);
     layout->addStretch(1);
     layout->addWidget(m_name);
     layout->addWidget(m_facts);
+    layout->addWidget(m_trail);
 
     connect(gallery.selectionModel(), &QItemSelectionModel::currentChanged, this,
             &Inspector::refresh);
@@ -77,10 +81,15 @@ void Inspector::refresh()
     m_name->setText(m_name->fontMetrics().elidedText(m_path.section(u'/', -2).simplified(),
                                                      Qt::ElideLeft, width() - 2 * kMargin));
     m_name->setToolTip(plainTip(m_path));
-    m_facts->setText(current.isValid() ? factsOf(item, m_workspace->runs().ranked().size(),
-                                                 m_pictures.find(m_path))
-                                       : QString());
-    m_pictures.want(current.isValid() ? QStringList{m_path} : QStringList());
+    m_facts->setText(current.isValid()
+                         ? factsOf(item, m_workspace->task(), m_workspace->runs().ranked().size(),
+                                   m_pictures.find(m_path))
+                         : QString());
+    m_nearest = m_workspace->task() == Task::Drift ? item.nearest : QString();
+    m_trail->showImage(m_path);
+    QStringList wanted{m_path, m_nearest};
+    wanted.removeAll(QString());
+    m_pictures.want(wanted);
     update();
 }
 
@@ -89,11 +98,25 @@ void Inspector::paintEvent(QPaintEvent*)
     if (m_path.isEmpty()) {
         return;
     }
-    // The gallery's thumbnail stands in until the large picture is ready.
-    const Thumbnails::Picture* large = m_pictures.find(m_path);
     QPainter painter(this);
-    paintPicture(painter, {kMargin, 2, width() - 2 * kMargin, m_name->y() - kMargin},
-                 large == nullptr ? m_gallery->thumbnails().find(m_path) : large, palette());
+    const auto paint = [&](const QString& path, const QRect& box) {
+        // The gallery's thumbnail stands in until the large picture is ready.
+        const Thumbnails::Picture* large = m_pictures.find(path);
+        paintPicture(painter, box, large == nullptr ? m_gallery->thumbnails().find(path) : large,
+                     palette());
+    };
+    QRect box(kMargin, 2, width() - 2 * kMargin, m_name->y() - kMargin);
+    if (!m_nearest.isEmpty()) {
+        box.setWidth((box.width() - kMargin) / 2);
+        const int line = fontMetrics().height();
+        const int side = std::min(box.width(), box.height() - line);
+        box = {box.left(), box.center().y() - (side + line) / 2, box.width(), side};
+        const QRect second = box.translated(box.width() + kMargin, 0);
+        paint(m_nearest, second);
+        painter.setPen(mutedColor(palette()));
+        painter.drawText(second.translated(0, side), Qt::AlignHCenter, u"nearest reference"_s);
+    }
+    paint(m_path, box);
 }
 
 void Inspector::resizeEvent(QResizeEvent*)

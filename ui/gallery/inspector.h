@@ -6,6 +6,8 @@ class QLabel;
 
 namespace kindred {
 
+class Trail;
+
 /// The gallery's current image, large, with what is known about it.
 class Inspector : public QWidget {
     Q_OBJECT
@@ -13,7 +15,7 @@ class Inspector : public QWidget {
 public:
     Inspector(Workspace& workspace, const GalleryModel& model, GalleryView& gallery);
 
-    QSize sizeHint() const override { return {290, 330}; }
+    QSize sizeHint() const override { return {290, 420}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -27,8 +29,11 @@ private:
     GalleryView* m_gallery;
     Thumbnails m_pictures;
     QString m_path;
+    /// The reference image that is shown beside it, if any.
+    QString m_nearest;
     QLabel* m_name;
     QLabel* m_facts;
+    Trail* m_trail;
 };
 
 } // namespace kindred

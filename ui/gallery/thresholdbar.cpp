@@ -56,7 +56,6 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
 void ThresholdBar::showRun()
 {
     const Run* run = m_workspace->runs().shown();
-    setVisible(run != nullptr);
     const QSignalBlocker quiet(m_slider);
     m_slider->setValue(run == nullptr ? 0 : qRound(run->threshold * kSteps));
     recount();
@@ -77,12 +76,14 @@ void ThresholdBar::recount()
     qsizetype picks = 0;
     for (const auto& [path, label] : m_workspace->labels().asKeyValueRange()) {
         const qsizetype rank = runs.rankOf(path);
-        suggestions -= rank >= 0 && rank < above ? 1 : 0;
+        suggestions -= label != Label::Vetoed && rank >= 0 && rank < above ? 1 : 0;
         picks += rank >= 0 && label == Label::Positive ? 1 : 0;
     }
     m_value->setText(QString::number(threshold, 'f', 3));
-    m_count->setText(countText(suggestions, u"suggestion"_s) + u" above"_s +
-                     (picks > 0 ? u", and "_s + countText(picks, u"pick"_s) : QString()));
+    const bool drift = m_workspace->task() == Task::Drift;
+    const QString labelled = drift ? countText(picks) + u" marked"_s : countText(picks, u"pick"_s);
+    m_count->setText(countText(suggestions, drift ? u"image"_s : u"suggestion"_s) + u" above"_s +
+                     (picks > 0 ? u", and "_s + labelled : QString()));
 }
 
 } // namespace kindred

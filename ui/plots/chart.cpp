@@ -21,7 +21,7 @@ Chart::Chart(const char* name, const QString& help)
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Base);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    setMinimumSize(150, 130);
+    setMinimumSize(120, 130);
 
     QFont bold = font();
     bold.setBold(true);
@@ -32,6 +32,7 @@ Chart::Chart(const char* name, const QString& help)
     m_placeholder->setForegroundRole(QPalette::PlaceholderText);
     m_placeholder->setMargin(12);
     m_plot->setFocusPolicy(Qt::NoFocus);
+    m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot->axisRect()->setMinimumMargins({4, 6, 14, 4});
     m_plot->axisRect()->insetLayout()->setMargins({4, 0, 0, 3});
     m_plot->legend->setBorderPen(Qt::NoPen);
@@ -54,6 +55,19 @@ void Chart::setData(ChartData data)
     draw();
 }
 
+QPoint Chart::pointAt(double x) const
+{
+    return m_plot->mapToParent(
+        QPoint(qRound(m_plot->xAxis->coordToPixel(x)), m_plot->axisRect()->center().y()));
+}
+
+void Chart::mousePressEvent(QMouseEvent* event)
+{
+    if (m_data.cursor && event->button() == Qt::LeftButton) {
+        Q_EMIT clicked(m_plot->xAxis->pixelToCoord(m_plot->mapFromParent(event->position()).x()));
+    }
+}
+
 void Chart::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange) {
@@ -70,6 +84,7 @@ void Chart::draw()
     m_placeholder->setText(m_data.placeholder);
     m_placeholder->setVisible(empty);
     m_plot->setVisible(!empty);
+    setCursor(m_data.cursor ? Qt::PointingHandCursor : Qt::ArrowCursor);
     if (empty) {
         return;
     }
@@ -80,6 +95,7 @@ void Chart::draw()
     drawAxes();
     drawBars();
     drawLines();
+    drawMarks();
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -154,6 +170,33 @@ void Chart::drawLines()
         }
     }
     m_plot->legend->setVisible(m_plot->legend->itemCount() > 0);
+}
+
+void Chart::drawMarks()
+{
+    const auto addLine = [this](double x, const QPen& pen) {
+        auto* line = new QCPItemStraightLine(m_plot);
+        line->setLayer(QStringLiteral("grid"));
+        line->point1->setCoords(x, 0);
+        line->point2->setCoords(x, 1);
+        line->setPen(pen);
+    };
+    if (m_data.cursor) {
+        QColor color = palette().highlight().color();
+        color.setAlpha(70);
+        addLine(*m_data.cursor, QPen(color, 7));
+    }
+    if (m_data.stop) {
+        addLine(*m_data.stop, QPen(palette().text(), 1, Qt::DotLine));
+        auto* word = new QCPItemText(m_plot);
+        word->position->setCoords(*m_data.stop, m_data.y.low);
+        const bool left = *m_data.stop > (m_data.x.low + m_data.x.high) / 2;
+        word->setPositionAlignment(Qt::AlignBottom | (left ? Qt::AlignRight : Qt::AlignLeft));
+        word->setPadding({5, 0, 5, 1});
+        word->setText(QStringLiteral("stop"));
+        word->setFont(m_plot->legend->font());
+        word->setColor(palette().text().color());
+    }
 }
 
 void Chart::drawBars()

@@ -38,6 +38,9 @@ struct ChartData {
     /// Counts in equal parts of the x range, on a logarithmic axis.
     QList<double> bars{};
     Qt::Alignment legend = Qt::AlignTop | Qt::AlignRight;
+    /// Places on the x axis: where the run stopped, and the round being looked at.
+    std::optional<double> stop{};
+    std::optional<double> cursor{};
 };
 
 /// One titled plot. This is the only user of QCustomPlot.
@@ -50,8 +53,14 @@ public:
     void setData(ChartData data);
     const ChartData& data() const { return m_data; }
     QSize sizeHint() const override { return {260, 190}; }
+    /// Where `x` lies in this widget, halfway up the axes.
+    QPoint pointAt(double x) const;
+
+Q_SIGNALS:
+    void clicked(double x);
 
 protected:
+    void mousePressEvent(QMouseEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
@@ -59,6 +68,7 @@ private:
     void drawAxes();
     void drawLines();
     void drawBars();
+    void drawMarks();
 
     ChartData m_data;
     QLabel* m_title;

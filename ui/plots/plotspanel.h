@@ -15,6 +15,10 @@ class PlotsPanel : public QWidget {
 public:
     explicit PlotsPanel(Workspace& workspace);
 
+Q_SIGNALS:
+    /// A plot of the shown run was clicked at this round.
+    void roundChosen(qsizetype round);
+
 private:
     void refresh();
     void refreshHistogram();
@@ -22,6 +26,8 @@ private:
     Workspace* m_workspace;
     Chart* m_rate;
     Chart* m_loss;
+    Chart* m_entropy;
+    Chart* m_banks;
     Chart* m_roc;
     Chart* m_histogram;
 };

@@ -6,6 +6,19 @@
 using namespace Qt::StringLiterals;
 
 namespace kindred {
+namespace {
+
+QString gistOf(const Run& run)
+{
+    if (!run.shift) {
+        return countText(run.pickCount, u"pick"_s);
+    }
+    const Verdict& verdict = run.shift->verdict;
+    return verdict.drift() ? percentText(verdict.share.value) + u" shifted"_s
+                           : nameOf(verdict.answer).replace(u'_', u' ');
+}
+
+} // namespace
 
 RunList::RunList(Runs& runs, Banner& banner) : m_runs(&runs)
 {
@@ -28,12 +41,14 @@ void RunList::refresh()
     const QSignalBlocker quiet(this);
     clear();
     for (const Run& run : m_runs->history()) {
-        const QString ending =
-            run.ending == Ending::Finished ? QString() : u", "_s + nameOf(run.ending);
-        auto* item = new QListWidgetItem(
-            u"%1. %2, %3%4"_s.arg(QString::number(run.id), run.settings.method,
-                                  countText(run.picks.size(), u"pick"_s), ending),
-            this);
+        QString ending = run.ending == Ending::Finished ? QString() : u", "_s + nameOf(run.ending);
+        if (run.hasBanks()) {
+            ending.prepend(u", "_s + countText(run.stop.step, u"round"_s));
+        }
+        auto* item =
+            new QListWidgetItem(u"%1. %2, %3%4"_s.arg(QString::number(run.id), run.settings.method,
+                                                      gistOf(run), ending),
+                                this);
         item->setData(Qt::UserRole, run.id);
         const QStringList details{
             QLocale().toString(run.started.toLocalTime(), QLocale::ShortFormat),

@@ -23,15 +23,18 @@ QString describe(const Run& run, const Labels& truth)
 {
     QStringList lines{u"Ranked %1 from %2."_s.arg(
                           countText(run.images.size() - skippedIn(run).size(), u"image"_s),
-                          countText(run.picks.size(), u"pick"_s)),
-                      u"Prior: %1."_s.arg(describePrior(run.prior))};
+                          run.shift ? u"a reference of "_s + countText(run.pickCount)
+                                    : countText(run.pickCount, u"pick"_s)),
+                      run.shift ? QString() : u"Prior: %1."_s.arg(describePrior(run.prior)),
+                      describeStop(run)};
+    lines.removeAll(QString());
     if (const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth)) {
-        lines << u"Measured, picks aside: AP %1, precision %2, recall %3."_s.arg(
+        lines << u"Measured, labels aside: AP %1, precision %2, recall %3."_s.arg(
             QString::number(quality->averagePrecision, 'f', 3), percentText(quality->precision),
             percentText(quality->recall));
     } else if (!truth.isEmpty()) {
         lines
-            << u"Nothing is measured: the truth needs positives and negatives besides the picks."_s;
+            << u"Nothing is measured: the truth needs positives and negatives besides your labels."_s;
     }
     return lines.join(u'\n');
 }
@@ -52,8 +55,8 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     }
     m_prior->setObjectName("prior");
     m_prior->setPlaceholderText(u"auto, or 2%, or 1 in 50"_s);
-    m_prior->setToolTip(plainTip(u"π, the share of the pool that you want. Left empty, it is "
-                                 "estimated from your picks."_s));
+    m_prior->setToolTip(plainTip(
+        u"The share of the pool that is wanted (π) or shifted (1 − π). Left empty, it is estimated."_s));
     m_result->setObjectName("runResult");
     m_result->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
@@ -88,7 +91,7 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     });
     connect(m_prior, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
     connect(m_prior, &QLineEdit::returnPressed, this, &RunPanel::run);
-    connect(&workspace, &Workspace::opened, this, &RunPanel::load);
+    connect(&workspace, &Workspace::taskChanged, this, &RunPanel::load);
     connect(&workspace, &Workspace::truthChanged, this, &RunPanel::showResult);
     connect(&workspace.runs(), &Runs::shownChanged, this, &RunPanel::showResult);
     connect(&workspace.runs(), &Runs::thresholdChanged, this, &RunPanel::showResult);
@@ -141,7 +144,7 @@ void RunPanel::load()
 {
     // A field that is replaced while it has the keyboard reports an edit.
     const QScopedValueRollback loading(m_loading, true);
-    const FindSettings settings = m_workspace->settings();
+    const RunSettings settings = m_workspace->settings();
     m_method->setCurrentIndex(std::max(0, m_method->findData(settings.method)));
     m_prior->setText(settings.prior ? QString::number(100 * *settings.prior, 'g', 10) + u'%'
                                     : QString());
@@ -161,7 +164,7 @@ void RunPanel::showMethodOptions(const Settings& values)
 
 Result<> RunPanel::apply()
 {
-    FindSettings settings;
+    RunSettings settings;
     settings.method = m_method->currentData().toString();
     settings.options = m_methodOptions->values();
     settings.encoder.name = m_encoder->currentText().trimmed();
@@ -187,9 +190,7 @@ void RunPanel::applyOrComplain()
 void RunPanel::run()
 {
     m_banner->clear();
-    m_banner->check(apply().and_then([this] {
-        return m_workspace->runs().start(m_workspace->picks(), m_workspace->settings());
-    }));
+    m_banner->check(apply().and_then([this] { return m_workspace->run(); }));
 }
 
 void RunPanel::showResult()

@@ -22,7 +22,7 @@ public:
 
     /// Starts a run, unless something in the form is wrong.
     void run();
-    QSize sizeHint() const override { return {290, 300}; }
+    QSize sizeHint() const override { return {290, 220}; }
 
 private:
     QWidget* makeAdvanced();

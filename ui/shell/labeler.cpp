@@ -1,6 +1,7 @@
 #include "ui/shell/labeler.h"
 
 #include "base/words.h"
+#include "ui/widgets/look.h"
 
 using namespace Qt::StringLiterals;
 
@@ -31,7 +32,12 @@ private:
 Labeler::Labeler(Workspace& workspace, GalleryView& gallery, Banner& banner, QObject* parent)
     : QObject(parent), m_workspace(&workspace), m_gallery(&gallery), m_banner(&banner)
 {
-    connect(&workspace, &Workspace::opened, &m_history, &QUndoStack::clear);
+    for (QUndoStack& steps : m_steps) {
+        m_history.addStack(&steps);
+        connect(&workspace, &Workspace::opened, &steps, &QUndoStack::clear);
+    }
+    connect(&workspace, &Workspace::taskChanged, this,
+            [this] { m_steps.at(std::to_underlying(m_workspace->task())).setActive(); });
 }
 
 void Labeler::labelSelection(Label label)
@@ -40,13 +46,21 @@ void Labeler::labelSelection(Label label)
     const int rows = m_gallery->model()->rowCount();
     this->label(paths, label);
     // Where the image has left the view, the next one is already under the cursor.
-    if (paths.size() == 1 && m_gallery->model()->rowCount() == rows) {
+    if (paths.size() == 1 && m_gallery->isVisible() && m_gallery->model()->rowCount() == rows) {
         m_gallery->goTo(m_gallery->currentIndex().row() + 1);
     }
 }
 
+void Labeler::addExamples(const QStringList& paths)
+{
+    label(paths, m_workspace->task() == Task::Find ? Label::Positive : Label::Reference);
+}
+
 void Labeler::label(const QStringList& paths, Label label)
 {
+    if (paths.isEmpty()) {
+        return;
+    }
     Labels before;
     Labels after;
     for (const QString& path : paths) {
@@ -55,13 +69,17 @@ void Labeler::label(const QStringList& paths, Label label)
             after.insert(path, label);
         }
     }
-    if (after.isEmpty()) {
-        return;
+    const auto write = [this](const Labels& labels) {
+        return m_banner->check(m_workspace->setLabels(labels));
+    };
+    if (m_history.activeStack() == nullptr) {
+        m_banner->add(u"Open a folder first."_s);
+    } else if (!after.isEmpty()) {
+        m_history.activeStack()->push(
+            new LabelStep(u"“%1 %2”"_s.arg(countText(after.size(), u"image"_s),
+                                           labelText(label, m_workspace->task())),
+                          before, after, write));
     }
-    const QString verb = label == Label::Positive ? u"picking "_s : u"clearing "_s;
-    m_history.push(new LabelStep(
-        verb + countText(after.size(), u"image"_s), before, after,
-        [this](const Labels& labels) { return m_banner->check(m_workspace->setLabels(labels)); }));
 }
 
 } // namespace kindred

@@ -3,11 +3,12 @@
 #include "ui/gallery/galleryview.h"
 #include "ui/widgets/banner.h"
 
+#include <QUndoGroup>
 #include <QUndoStack>
 
 namespace kindred {
 
-/// Labels images in steps that can be undone.
+/// Labels images in steps that can be undone. Each task has its own.
 class Labeler : public QObject {
     Q_OBJECT
 
@@ -16,14 +17,18 @@ public:
 
     /// Labels the gallery's selection, then moves on to the next image.
     void labelSelection(Label label);
-    void label(const QStringList& paths, Label label);
-    QUndoStack& history() { return m_history; }
+    /// Makes files, which may lie outside the pool, picks or part of the reference.
+    void addExamples(const QStringList& paths);
+    QUndoGroup& history() { return m_history; }
 
 private:
+    void label(const QStringList& paths, Label label);
+
     Workspace* m_workspace;
     GalleryView* m_gallery;
     Banner* m_banner;
-    QUndoStack m_history;
+    QUndoGroup m_history;
+    std::array<QUndoStack, 2> m_steps;
 };
 
 } // namespace kindred

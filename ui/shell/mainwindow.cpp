@@ -48,6 +48,7 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     auto* gallery = new GalleryPage(workspace, *banner);
     auto* sources = new SourceTree(workspace, *banner);
     auto* runPanel = new RunPanel(workspace, *banner);
+    auto* plots = new PlotsPanel(workspace);
     auto* status = new StatusStrip(workspace);
     auto* labeler = new Labeler(workspace, gallery->view(), *banner, this);
     m_parts = {&workspace, banner, project, gallery, labeler, sources, runPanel};
@@ -66,11 +67,12 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     addPanel(u"Runs"_s, new RunList(workspace.runs(), *banner), Qt::LeftDockWidgetArea);
     addPanel(u"Inspector"_s, new Inspector(workspace, gallery->model(), gallery->view()),
              Qt::RightDockWidgetArea);
-    addPanel(u"Find"_s, runPanel, Qt::RightDockWidgetArea);
-    addPanel(u"Plots"_s, new PlotsPanel(workspace), Qt::BottomDockWidgetArea);
+    addPanel(u"Run"_s, runPanel, Qt::RightDockWidgetArea);
+    addPanel(u"Plots"_s, plots, Qt::BottomDockWidgetArea);
     new Menus(*this, m_parts, m_docks);
 
     connect(sources, &SourceTree::folderChosen, gallery, &GalleryPage::showFolder);
+    connect(plots, &PlotsPanel::roundChosen, gallery, &GalleryPage::showRound);
     // A new ranking is of the whole pool, and the folder that the picks came from would hide it.
     connect(&workspace.runs(), &Runs::finished, sources, &SourceTree::clearSelection);
     connect(&workspace.runs(), &Runs::finished, banner, [banner, &workspace] {
@@ -138,8 +140,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    m_parts.labeler->label(m_parts.project->takeDropped(localPaths(*event->mimeData())),
-                           Label::Positive);
+    m_parts.labeler->addExamples(m_parts.project->takeDropped(localPaths(*event->mimeData())));
 }
 
 void MainWindow::closeEvent(QCloseEvent*)

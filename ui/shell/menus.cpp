@@ -1,6 +1,7 @@
 #include "ui/shell/menus.h"
 
 #include "ui/gallery/gallerypage.h"
+#include "ui/rounds/roundbar.h"
 #include "ui/runs/runpanel.h"
 #include "ui/shell/labeler.h"
 #include "ui/shell/projectactions.h"
@@ -8,6 +9,7 @@
 #include "ui/sources/sourcetree.h"
 #include "ui/widgets/look.h"
 
+#include <QActionGroup>
 #include <QCoreApplication>
 #include <QDockWidget>
 #include <QMenuBar>
@@ -27,7 +29,7 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     m_tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addFileMenu();
     addEditMenu();
-    addFindMenu();
+    addRunMenu();
     addViewMenu(docks);
     window.menuBar()->addMenu(u"&Help"_s)->addAction(u"&About Kindred"_s, &window, [&window] {
         QMessageBox::about(
@@ -43,6 +45,8 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     connect(&workspace->jobs(), &JobRunner::tick, this, &Menus::refresh);
     connect(&workspace->pool(), &Pool::changed, this, &Menus::refresh);
     connect(&workspace->runs(), &Runs::runningChanged, this, &Menus::refresh);
+    connect(&workspace->runs(), &Runs::shownChanged, this, &Menus::refresh);
+    connect(parts.gallery, &GalleryPage::tabEntered, this, &Menus::refresh);
     connect(parts.sources, &SourceTree::folderChosen, this, &Menus::refresh);
     refresh();
 }
@@ -64,6 +68,19 @@ void Menus::addTool(QAction* action, const QString& icon, const QString& text)
     action->setToolTip(
         u"%1 (%2)"_s.arg(text, action->shortcut().toString(QKeySequence::NativeText)));
     m_tools->addAction(action);
+}
+
+void Menus::nameByTask(QAction* action, const QString& inFind, const QString& inDrift)
+{
+    connect(m_parts.workspace, &Workspace::taskChanged, this, [=, this] {
+        const QString text = m_parts.workspace->task() == Task::Find ? inFind : inDrift;
+        action->setVisible(!text.isEmpty());
+        action->setText(text);
+        action->setIconText(QString(text).remove(u'&'));
+        action->setToolTip(u"%1 (%2)"_s.arg(action->iconText(),
+                                            action->shortcut().toString(QKeySequence::NativeText)));
+    });
+    action->setVisible(!inFind.isEmpty());
 }
 
 void Menus::refresh()
@@ -94,7 +111,9 @@ void Menus::addFileMenu()
         }
         recent->setEnabled(!recent->isEmpty());
     });
-    menu->addAction(u"Open the sa&mple"_s, project, &ProjectActions::openSample);
+    menu->addAction(u"Open the &Find sample"_s, project, [=] { project->openSample(Task::Find); });
+    menu->addAction(u"Open the &Drift sample"_s, project,
+                    [=] { project->openSample(Task::Drift); });
 
     menu->addSeparator();
     QAction* add =
@@ -131,30 +150,73 @@ void Menus::addEditMenu()
     redo->setShortcuts({u"Ctrl+Shift+Z"_s, u"Ctrl+Y"_s});
     menu->addActions({undo, redo});
     menu->addSeparator();
-    QAction* pick =
-        addCommand(menu, u"&Pick"_s, u"P"_s, [=] { labeler->labelSelection(Label::Positive); });
-    QAction* clear =
-        addCommand(menu, u"&Clear label"_s, u"U"_s, [=] { labeler->labelSelection(Label::None); });
-    // A held key would label a whole row unseen.
-    pick->setAutoRepeat(false);
-    clear->setAutoRepeat(false);
-    addCommand(menu, u"Pick from &files…"_s, {}, [this, labeler] {
-        labeler->label(m_parts.project->chooseImages(), Label::Positive);
-    });
-    m_parts.gallery->view().addActions({pick, clear});
+    const auto addLabel = [&](const QString& text, const QString& key, Label label) {
+        QAction* action = addCommand(
+            menu, text, key,
+            [=, this] {
+                // In the tree, R means the folder.
+                const QString folder = m_parts.sources->selectedFolder();
+                if (label == Label::Reference && m_parts.sources->hasFocus() && !folder.isEmpty()) {
+                    m_parts.banner->check(m_parts.workspace->setReferenceFolder(folder, true));
+                } else {
+                    labeler->labelSelection(label);
+                }
+            },
+            [this] { return m_parts.gallery->tab() != GalleryPage::Tab::How; });
+        // A held key would label a whole row unseen.
+        action->setAutoRepeat(false);
+        m_parts.gallery->view().addAction(action);
+        return action;
+    };
+    QAction* pick = addLabel(u"&Pick"_s, u"P"_s, Label::Positive);
+    QAction* reject = addLabel(u"&Not this"_s, u"X"_s, Label::Negative);
+    QAction* reference = addLabel(u"Re&ference"_s, u"R"_s, Label::Reference);
+    QAction* veto = addLabel(u"&Veto"_s, u"V"_s, Label::Vetoed);
+    addLabel(u"&Clear label"_s, u"U"_s, Label::None);
+    addCommand(menu, u"&Examples from files…"_s, {},
+               [this, labeler] { labeler->addExamples(m_parts.project->chooseImages()); });
     m_parts.gallery->view().setContextMenuPolicy(Qt::ActionsContextMenu);
 
     m_tools->addSeparator();
+    addTool(reference, u"reference"_s, u"Reference"_s);
     addTool(pick, u"pick"_s, u"Pick"_s);
+    addTool(veto, u"veto"_s, u"Veto"_s);
+    nameByTask(reference, {}, u"Re&ference"_s);
+    nameByTask(pick, u"&Pick"_s, u"&Shifted"_s);
+    nameByTask(reject, u"&Not this"_s, u"&Not shifted"_s);
     addTool(undo, u"undo"_s, u"Undo"_s);
     addTool(redo, u"redo"_s, u"Redo"_s);
 }
 
-void Menus::addFindMenu()
+void Menus::addTaskSwitch(QMenu* menu)
+{
+    Workspace* workspace = m_parts.workspace;
+    auto* group = new QActionGroup(this);
+    m_tools->addSeparator();
+    for (const Task task : {Task::Find, Task::Drift}) {
+        const QString name = capitalised(nameOf(task));
+        QAction* action = addCommand(
+            menu, u'&' + name, task == Task::Find ? u"F7"_s : u"F8"_s,
+            [=, this] {
+                m_parts.banner->clear();
+                m_parts.banner->check(workspace->setTask(task));
+            },
+            [=] { return !workspace->runs().running(); });
+        action->setCheckable(true);
+        group->addAction(action);
+        addTool(action, nameOf(task), name);
+        connect(workspace, &Workspace::taskChanged, action,
+                [=] { action->setChecked(workspace->task() == task); });
+    }
+    menu->addSeparator();
+}
+
+void Menus::addRunMenu()
 {
     Workspace* workspace = m_parts.workspace;
     ProjectActions* project = m_parts.project;
-    QMenu* menu = m_window->menuBar()->addMenu(u"F&ind"_s);
+    QMenu* menu = m_window->menuBar()->addMenu(u"&Run"_s);
+    addTaskSwitch(menu);
     m_tools->addSeparator();
     addTool(addCommand(
                 menu, u"&Run"_s, u"Ctrl+R"_s, [this] { m_parts.runPanel->run(); },
@@ -165,9 +227,29 @@ void Menus::addFindMenu()
                 [=] { return workspace->jobs().busy(); }),
             u"stop"_s, u"Stop"_s);
     menu->addSeparator();
+    const auto addStep = [&](const QString& text, const QString& key, int by) {
+        addCommand(
+            menu, text, key,
+            [=, this] { m_parts.gallery->showRound(workspace->runs().round() + by); },
+            [=] { return workspace->runs().hasRounds(); });
+    };
+    addStep(u"&Previous round"_s, u"["_s, -1);
+    addStep(u"&Next round"_s, u"]"_s, 1);
+    const auto addResume = [&](const QString& text, const QString& keys, Onward onward) {
+        addCommand(
+            menu, text, keys,
+            [=, this] {
+                m_parts.banner->clear();
+                m_parts.banner->check(workspace->resume(onward));
+            },
+            [=] { return RoundBar::canResume(*workspace); });
+    };
+    addResume(u"Stop at t&his round"_s, u"Ctrl+Shift+H"_s, Onward::StopThere);
+    addResume(u"Run &on from this round"_s, u"Ctrl+Shift+R"_s, Onward::RunOn);
+    menu->addSeparator();
     addCommand(menu, u"Measure against a &truth file…"_s, {}, [=] { project->chooseTruthFile(); });
     addCommand(
-        menu, u"&Forget the truth"_s, {},
+        menu, u"For&get the truth"_s, {},
         [this, workspace] { m_parts.banner->check(workspace->setTruth({})); },
         [=] {
             return !workspace->truthSource().file.isEmpty() ||
@@ -178,17 +260,25 @@ void Menus::addFindMenu()
     addTool(addCommand(
                 menu, u"&Export scores…"_s, u"Ctrl+E"_s, [=] { project->exportScores(); },
                 [=] { return workspace->runs().shown() != nullptr; }),
-            u"export"_s, u"Export scores"_s);
+            u"export"_s, u"Export"_s);
 }
 
 void Menus::addViewMenu(const QList<QDockWidget*>& docks)
 {
-    using View = GalleryModel::View;
+    using Tab = GalleryPage::Tab;
     GalleryPage* gallery = m_parts.gallery;
     QMenu* menu = m_window->menuBar()->addMenu(u"&View"_s);
-    addCommand(menu, u"&All"_s, u"Ctrl+1"_s, [=] { gallery->showView(View::All); });
-    addCommand(menu, u"&Positives"_s, u"Ctrl+2"_s, [=] { gallery->showView(View::Positives); });
-    addCommand(menu, u"&Suggested"_s, u"Ctrl+3"_s, [=] { gallery->showView(View::Suggested); });
+    int key = 0;
+    for (const Tab tab : {Tab::All, Tab::Positives, Tab::Suggested, Tab::Round, Tab::Strip,
+                          Tab::Reference, Tab::How}) {
+        QAction* action = addCommand(menu, gallery->tabName(tab), u"Ctrl+%1"_s.arg(++key),
+                                     [=] { gallery->showTab(tab); });
+        action->setVisible(gallery->hasTab(tab));
+        connect(m_parts.workspace, &Workspace::taskChanged, action, [=] {
+            action->setVisible(gallery->hasTab(tab));
+            action->setText(gallery->tabName(tab));
+        });
+    }
     menu->addSeparator();
     for (const QDockWidget* dock : docks) {
         menu->addAction(dock->toggleViewAction());

@@ -36,9 +36,12 @@ private:
                         const std::function<void()>& act, std::function<bool()> possible = {});
     void addFileMenu();
     void addEditMenu();
-    void addFindMenu();
+    void addTaskSwitch(QMenu* menu);
+    void addRunMenu();
     void addViewMenu(const QList<QDockWidget*>& docks);
     void addTool(QAction* action, const QString& icon, const QString& text);
+    /// Gives the action the text that suits the current task.
+    void nameByTask(QAction* action, const QString& inFind, const QString& inDrift);
     void refresh();
 
     QMainWindow* m_window;

@@ -27,11 +27,13 @@ void ProjectActions::open(const QString& path)
     }
 }
 
-void ProjectActions::openSample()
+void ProjectActions::openSample(Task task)
 {
     m_banner->clear();
-    if (m_banner->check(m_workspace->openSample())) {
-        Q_EMIT announced(u"20 sandals are picked. Press Run to find the rest."_s);
+    if (m_banner->check(m_workspace->openSample(task))) {
+        Q_EMIT announced(task == Task::Find
+                             ? u"20 sandals are picked. Press Run to find the rest."_s
+                             : u"Two of the three cameras are faulty. Press Run to see how."_s);
     }
 }
 
@@ -56,7 +58,7 @@ QStringList ProjectActions::takeDropped(const QStringList& paths)
 QString ProjectActions::startFolder() const
 {
     const QStringList roots = m_workspace->pool().roots();
-    const bool bundled = roots.isEmpty() || roots.last() == normalPath(installedPath(u"sample"_s));
+    const bool bundled = roots.isEmpty() || isInside(roots.last(), normalPath(installedPath({})));
     return bundled ? QDir::currentPath() : QFileInfo(roots.last()).path();
 }
 
@@ -93,7 +95,7 @@ void ProjectActions::chooseTruthFile()
 QStringList ProjectActions::chooseImages()
 {
     return takeDropped(
-        QFileDialog::getOpenFileNames(m_window, u"Choose images to pick"_s, startFolder(),
+        QFileDialog::getOpenFileNames(m_window, u"Choose example images"_s, startFolder(),
                                       u"Images (*.%1)"_s.arg(imageSuffixes().join(u" *."_s))));
 }
 

@@ -14,7 +14,7 @@ public:
 
     /// A project file or a folder.
     void open(const QString& path);
-    void openSample();
+    void openSample(Task task);
     /// Opens a project among `paths`, or adds their folders. Returns the image files among them.
     QStringList takeDropped(const QStringList& paths);
 

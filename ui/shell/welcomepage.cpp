@@ -17,23 +17,31 @@ WelcomePage::WelcomePage(ProjectActions& actions)
     constexpr qsizetype kRecentShown = 5;
     auto* logo = new QLabel;
     logo->setPixmap(QIcon(u":/icons/kindred.svg"_s).pixmap(72));
-    auto* title = new QLabel(u"Find more images like the ones you pick"_s);
+    auto* title = new QLabel(u"Find more like your picks, or see what has drifted"_s);
     QFont large = font();
     large.setPointSizeF(large.pointSizeF() * 1.9);
     title->setFont(large);
-    auto* steps = new QLabel(u"Open a folder of images, or drop one here.\n"
-                             "Press P on a few that you want, then Run to rank the rest."_s);
+    auto* steps =
+        new QLabel(u"Open a folder of images, or drop one here.\n"
+                   "Find: press P on a few that you want, then Run to rank the rest.\n"
+                   "Drift: tick the folder that you trust, then Run to check the others."_s);
     steps->setAlignment(Qt::AlignCenter);
 
     auto* open = new QPushButton(lineIcon(u"open"_s), u" Open a folder…"_s);
-    auto* sample = new QPushButton(u"Try the sample"_s);
+    auto* sample = new QPushButton(u"Try Find on a sample"_s);
     sample->setObjectName("sample");
     sample->setToolTip(u"2,000 Fashion-MNIST images, with 20 sandals picked"_s);
+    auto* drift = new QPushButton(u"Try Drift on a sample"_s);
+    drift->setObjectName("driftSample");
+    drift->setToolTip(u"850 Fashion-MNIST images, some of them blurred or noisy"_s);
     connect(open, &QPushButton::clicked, &actions, &ProjectActions::chooseFolderToOpen);
-    connect(sample, &QPushButton::clicked, &actions, &ProjectActions::openSample);
+    connect(sample, &QPushButton::clicked, &actions,
+            [&actions] { actions.openSample(Task::Find); });
+    connect(drift, &QPushButton::clicked, &actions,
+            [&actions] { actions.openSample(Task::Drift); });
     auto* buttons = new QHBoxLayout;
     buttons->addStretch();
-    for (QPushButton* button : {open, sample}) {
+    for (QPushButton* button : {open, sample, drift}) {
         button->setMinimumSize(170, 36);
         button->setAutoDefault(true);
         buttons->addWidget(button);

@@ -10,7 +10,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-enum Column : std::uint8_t { Name, Count, Truth };
+enum Column : std::uint8_t { Name, Count, Reference, Truth };
 
 QString folderOf(const QTreeWidgetItem* item)
 {
@@ -37,10 +37,13 @@ SourceTree::SourceTree(Workspace& workspace, Banner& banner)
 {
     setObjectName("sources");
     setAccessibleName(u"Sources"_s);
-    setHeaderLabels({u"Folder"_s, u"Images"_s, u"Truth"_s});
-    headerItem()->setToolTip(Truth,
-                             plainTip(u"If your folders are classes, tick those that are "
-                                      "positive to measure a run. Ticks are never trained on."_s));
+    setHeaderLabels({u"Folder"_s, u"Images"_s, u"Ref."_s, u"Truth"_s});
+    headerItem()->setToolTip(
+        Reference,
+        plainTip(u"Tick the folders that you trust. All other images are compared with them."_s));
+    headerItem()->setToolTip(
+        Truth, plainTip(u"If your folders are classes, tick those that are "
+                        "wanted, or shifted, to measure a run. Ticks are never trained on."_s));
     header()->setStretchLastSection(false);
     header()->setSectionsMovable(false);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -52,9 +55,10 @@ SourceTree::SourceTree(Workspace& workspace, Banner& banner)
 
     connect(&workspace.pool(), &Pool::changed, this, &SourceTree::rebuild);
     connect(&workspace, &Workspace::truthChanged, this, &SourceTree::showTicks);
+    connect(&workspace, &Workspace::labelsChanged, this, &SourceTree::showTicks);
     connect(this, &QTreeWidget::itemChanged, this, &SourceTree::onTicked);
     connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
-        const QString folder = folderOf(selectedItems().value(0));
+        const QString folder = selectedFolder();
         // The only root is everything, and picks from outside it should show too.
         Q_EMIT folderChosen(m_roots == QStringList{folder} ? QString() : folder);
     });
@@ -69,11 +73,16 @@ QString SourceTree::currentRoot() const
     return m_roots.size() == 1 ? m_roots.first() : folderOf(item);
 }
 
+QString SourceTree::selectedFolder() const
+{
+    return folderOf(selectedItems().value(0));
+}
+
 QItemSelectionModel::SelectionFlags SourceTree::selectionCommand(const QModelIndex& index,
                                                                  const QEvent* event) const
 {
-    return index.column() == Truth ? QItemSelectionModel::NoUpdate
-                                   : QTreeWidget::selectionCommand(index, event);
+    return index.column() >= Reference ? QItemSelectionModel::NoUpdate
+                                       : QTreeWidget::selectionCommand(index, event);
 }
 
 void SourceTree::rebuild()
@@ -120,32 +129,43 @@ QTreeWidgetItem* SourceTree::itemFor(const QString& folder, const QString& root)
     item->setText(Name, folder.section(u'/', -1));
     item->setData(Name, Qt::UserRole, folder);
     item->setToolTip(Name, plainTip(folder));
-    item->setCheckState(Truth, m_workspace->truthSource().folders.contains(folder) ? Qt::Checked
-                                                                                   : Qt::Unchecked);
+    showTicksOf(item);
     item->setExpanded(folder == root);
     m_items.insert(folder, item);
     return item;
 }
 
-void SourceTree::showTicks()
+void SourceTree::showTicksOf(QTreeWidgetItem* item) const
 {
-    const QSignalBlocker quiet(this);
-    for (const auto& [folder, item] : m_items.asKeyValueRange()) {
-        if (!folder.isEmpty()) {
-            const bool ticked = m_workspace->truthSource().folders.contains(folder);
-            item->setCheckState(Truth, ticked ? Qt::Checked : Qt::Unchecked);
-        }
+    const auto tick = [item](Column column, const QStringList& folders) {
+        item->setCheckState(column, folders.contains(folderOf(item)) ? Qt::Checked : Qt::Unchecked);
+    };
+    if (!folderOf(item).isEmpty()) {
+        tick(Reference, m_workspace->referenceFolders());
+        tick(Truth, m_workspace->truthSource().folders);
     }
 }
 
-void SourceTree::onTicked(const QTreeWidgetItem* item)
+void SourceTree::showTicks()
 {
-    QStringList folders = m_workspace->truthSource().folders;
-    folders.removeAll(folderOf(item));
-    if (item->checkState(Truth) == Qt::Checked) {
-        folders << folderOf(item);
+    const QSignalBlocker quiet(this);
+    setColumnHidden(Reference, m_workspace->task() != Task::Drift);
+    for (QTreeWidgetItem* item : std::as_const(m_items)) {
+        showTicksOf(item);
     }
-    if (!m_banner->check(m_workspace->setTruth({.folders = folders}))) {
+}
+
+void SourceTree::onTicked(const QTreeWidgetItem* item, int column)
+{
+    const bool ticked = item->checkState(column) == Qt::Checked;
+    QStringList truth = m_workspace->truthSource().folders;
+    truth.removeAll(folderOf(item));
+    if (ticked) {
+        truth << folderOf(item);
+    }
+    if (!m_banner->check(column == Truth
+                             ? m_workspace->setTruth({.folders = truth})
+                             : m_workspace->setReferenceFolder(folderOf(item), ticked))) {
         showTicks();
     }
 }

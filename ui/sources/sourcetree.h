@@ -8,7 +8,7 @@
 namespace kindred {
 
 /// The pool's folders with their counts. Choosing one filters the gallery; ticking one makes it
-/// the truth that runs are measured against.
+/// Drift's reference, or the truth that runs are measured against.
 class SourceTree : public QTreeWidget {
     Q_OBJECT
 
@@ -17,7 +17,12 @@ public:
 
     /// The pool folder that holds the current row, or the only one. Else empty.
     QString currentRoot() const;
+    /// Empty if none is selected.
+    QString selectedFolder() const;
     QSize sizeHint() const override { return {250, 420}; }
+
+    /// Letters are commands here, not a search.
+    void keyboardSearch(const QString&) override {}
 
 Q_SIGNALS:
     /// Empty for all folders.
@@ -32,7 +37,8 @@ private:
     void rebuild();
     QTreeWidgetItem* itemFor(const QString& folder, const QString& root);
     void showTicks();
-    void onTicked(const QTreeWidgetItem* item);
+    void showTicksOf(QTreeWidgetItem* item) const;
+    void onTicked(const QTreeWidgetItem* item, int column);
 
     Workspace* m_workspace;
     Banner* m_banner;

@@ -87,4 +87,26 @@ QString scoreText(double score)
     return QString::number(score, 'f', 2);
 }
 
+QString labelText(Label label, Task task)
+{
+    switch (label) {
+    case Label::Positive:
+        return task == Task::Find ? u"picked"_s : u"marked as shifted"_s;
+    case Label::Negative:
+        return task == Task::Find ? u"marked “not this”"_s : u"marked as not shifted"_s;
+    case Label::Vetoed:
+        return u"vetoed"_s;
+    case Label::Reference:
+        return u"in the reference"_s;
+    case Label::None:
+        break;
+    }
+    return u"cleared"_s;
+}
+
+QString capitalised(const QString& text)
+{
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 } // namespace kindred

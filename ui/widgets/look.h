@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/methods/method.h"
+
 #include <QIcon>
 #include <QPalette>
 
@@ -24,5 +26,10 @@ QString plainTip(const QString& text);
 
 /// "0.93". A score is never rounded to certainty.
 QString scoreText(double score);
+
+/// "picked", "marked as shifted", "vetoed".
+QString labelText(Label label, Task task);
+
+QString capitalised(const QString& text);
 
 } // namespace kindred

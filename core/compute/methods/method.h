@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/methods/options.h"
+#include "compute/methods/steering.h"
 #include "compute/networks/model.h"
 #include "compute/priors/prior.h"
 
@@ -10,31 +11,73 @@
 namespace kindred {
 
 class FeatureSpace;
+struct Contrast;
 
-/// What a method learns from. Everything it points to outlives the call.
+/// The values are stored in projects.
+enum class Task : std::uint8_t { Drift = 0, Find = 1 };
+
+/// What a method learns from. Everything it points to outlives the call. To a method, "positive"
+/// always means "like `positives`": in Drift those are the reference, and core turns the result
+/// round.
 struct Problem {
-    /// The encoder's features of the unlabeled pool and of the picks, a row for each image.
+    Task task = Task::Find;
+    /// The encoder's features of the unlabeled pool and of the positives, a row for each image.
     const Matrix* pool = nullptr;
     const Matrix* positives = nullptr;
+    /// The rows of the pool that are among the positives too, each with its row there.
+    std::map<std::int64_t, std::int64_t> picksInPool{};
     /// Both, centred and normalised, as tensors on the device to be used.
     const FeatureSpace* space = nullptr;
+    /// A linear discriminant of the two.
+    const Contrast* contrast = nullptr;
     /// The share of the pool that is positive, in (0, 1).
     Prior prior;
+    Steering steering{};
     std::uint64_t seed = 0;
 };
 
-/// The state of training at one moment.
+/// An image of the pool gets a pseudo-label, or loses it.
+struct Join {
+    std::int64_t row = 0;
+    /// An answer, or `Label::Vetoed` when it leaves.
+    Label side = Label::None;
+    /// The nearest image that was on that side already: a row of the pool or of the positives. Both
+    /// are -1 for a seed or a person's label.
+    std::int64_t parent = -1;
+    std::int64_t parentPick = -1;
+
+    bool operator==(const Join&) const = default;
+};
+
+/// Where a method that can end in several ways ended, and why.
+struct Stop {
+    /// The step that the result comes from. Later ones were tried and dropped.
+    int step = 0;
+    /// "share", "entropy", "exhausted" or "user". Empty if it ran its full length.
+    std::string reason{};
+};
+
+using NamedValues = std::vector<std::pair<std::string, double>>;
+
+/// The state of training at one moment. A step with the index of the one before is no new round: it
+/// only brings the result.
 struct Step {
     int index = 0;
+    /// The index at which the method expects to end.
     int last = 0;
-    /// Named values to plot, such as the terms of the loss.
-    std::vector<std::pair<std::string, double>> losses{};
+    /// The terms of the loss, to plot.
+    NamedValues losses{};
     /// One for each image of the pool.
     std::vector<float> logits{};
-    /// For each pick, the share of the pool that scores above it under a model that was trained
-    /// without it. Empty if the method has no such models.
+    /// For some or all positives, the share of the pool that scores above each under a model that
+    /// was trained without it. Empty if the method has no such models.
     std::vector<float> heldOutRanks{};
+    /// May be empty before the last step.
     Model model{};
+    /// These three are for methods that grow banks of pseudo-labels.
+    std::vector<Join> joins{};
+    std::optional<double> spectralEntropy{};
+    std::optional<Stop> stop{};
 };
 
 /// Takes each step on the method's thread. Returns false when the method should end there.
@@ -46,6 +89,8 @@ struct MethodInfo {
     std::string title;
     std::string help;
     std::vector<OptionSpec> options;
+    /// Whether it learns from corrections, and has steps to go back to.
+    bool steerable = false;
 };
 
 /// A way to learn from positive and unlabeled images.
@@ -59,8 +104,8 @@ public:
     virtual MethodInfo info() const = 0;
 
     /// Blocks while it trains, and reports at least one step unless stopped. The last step holds
-    /// the result; an earlier one stands in if training is stopped or goes wrong. The same problem
-    /// and options must give the same steps. May throw.
+    /// the result; an earlier one that has a model stands in if training is stopped or goes wrong.
+    /// The same problem and options must give the same steps. May throw.
     virtual void fit(const Problem& problem, const Options& options, const std::stop_token& stop,
                      const Observer& observer) const = 0;
 };

@@ -33,7 +33,7 @@ std::optional<Quality> measure(std::span<const float> logits, std::span<const La
     std::vector<std::pair<float, bool>> known;
     Quality quality;
     for (std::size_t i = 0; i < logits.size(); ++i) {
-        if (truth[i] != Label::None && !std::isnan(logits[i])) {
+        if (isAnswer(truth[i]) && !std::isnan(logits[i])) {
             known.emplace_back(logits[i], truth[i] == Label::Positive);
             ++(known.back().second ? quality.positives : quality.negatives);
         }
@@ -82,6 +82,24 @@ Roc estimateRoc(std::span<const float> ranks, double prior)
     // The area under the monotone curve keeps every upward error, so the unbiased form replaces it.
     roc.auc = std::clamp((1 - meanRank - prior / 2) / (1 - prior), 0.0, 1.0);
     return roc;
+}
+
+Roc mirrored(const Roc& roc)
+{
+    Roc other{{}, {}, roc.auc};
+    for (std::size_t i = roc.truePositiveRate.size(); i-- > 0;) {
+        other.falsePositiveRate.push_back(1 - roc.truePositiveRate[i]);
+        other.truePositiveRate.push_back(1 - roc.falsePositiveRate[i]);
+    }
+    return other;
+}
+
+double falseRateAt(const Roc& roc, double trueRate)
+{
+    const auto reached = std::ranges::lower_bound(roc.truePositiveRate, trueRate);
+    return reached == roc.truePositiveRate.end()
+               ? 1
+               : roc.falsePositiveRate[reached - roc.truePositiveRate.begin()];
 }
 
 double positiveRate(std::span<const float> logits, double threshold)

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "compute/label.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace kindred {
-
-/// What a person or a truth file says of an image.
-enum class Label : std::int8_t { None = -1, Negative = 0, Positive = 1 };
 
 struct Roc {
     std::vector<double> falsePositiveRate;
@@ -39,6 +38,12 @@ std::optional<Quality> measure(std::span<const float> logits, std::span<const La
 /// The ROC without negatives. Each of `ranks` is the share of the pool that scores above one
 /// held-out pick. It holds if the picks are a random sample of the positives and `prior` is right.
 Roc estimateRoc(std::span<const float> ranks, double prior);
+
+/// The same curve with the other class as the positive one.
+Roc mirrored(const Roc& roc);
+
+/// The lowest false positive rate at which the true positive rate reaches `trueRate`.
+double falseRateAt(const Roc& roc, double trueRate);
 
 /// The share of images, NaN logits aside, whose score is at least `threshold`.
 double positiveRate(std::span<const float> logits, double threshold);

@@ -1,11 +1,29 @@
 #include "compute/networks/layers.h"
 
+#include "compute/neighbors/neighbors.h"
+
 namespace kindred {
+namespace {
+
+Tensor distancesTo(const Layer& banks, const Tensor& x)
+{
+    const std::vector<std::int64_t> sizes(banks.bias.values.begin(), banks.bias.values.end());
+    std::vector<Tensor> columns;
+    for (const Tensor& bank : viewOf(banks.weight).to(x.device()).split_with_sizes(sizes)) {
+        const Tensor found = nearestIn(bank, x, banks.parts)->distances;
+        columns.push_back(found);
+        columns.push_back(found.slice(1, -1).expand({-1, banks.parts - found.size(1)}));
+    }
+    return at::cat(columns, 1);
+}
+
+} // namespace
 
 Tensor forward(const Model& layers, Tensor x)
 {
     for (const Layer& layer : layers) {
         const auto bias = [&] { return viewOf(layer.bias).to(x.device()); };
+        const auto weight = [&] { return viewOf(layer.weight).to(x.device()); };
         switch (layer.kind) {
         case Layer::Kind::Normalize: {
             const Tensor parts = x.unflatten(1, {layer.parts, -1});
@@ -16,7 +34,19 @@ Tensor forward(const Model& layers, Tensor x)
             x = x + bias();
             break;
         case Layer::Kind::Linear:
-            x = at::addmm(bias(), x, viewOf(layer.weight).to(x.device()).t());
+            x = at::addmm(bias(), x, weight().t());
+            break;
+        case Layer::Kind::Scale:
+            x = x * weight();
+            break;
+        case Layer::Kind::Relu:
+            x = x.relu();
+            break;
+        case Layer::Kind::Append:
+            x = at::cat({x, at::addmm(bias(), x, weight().t())}, 1);
+            break;
+        case Layer::Kind::Distances:
+            x = distancesTo(layer, x);
             break;
         }
     }
@@ -26,6 +56,20 @@ Tensor forward(const Model& layers, Tensor x)
 Layer linearLayer(const Tensor& weight, const Tensor& bias)
 {
     return {.kind = Layer::Kind::Linear, .weight = toMatrix(weight), .bias = toMatrix(bias)};
+}
+
+Layer distancesLayer(const std::vector<Tensor>& banks, int k)
+{
+    std::vector<float> sizes;
+    std::ranges::transform(banks, std::back_inserter(sizes),
+                           [](const Tensor& bank) { return static_cast<float>(bank.size(0)); });
+    return {Layer::Kind::Distances, k, toMatrix(at::cat(banks)), {1, std::ssize(sizes), sizes}};
+}
+
+Model joined(Model first, const Model& second)
+{
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
 }
 
 Result<Matrix> applyModel(const Model& model, const Matrix& features, Device device)

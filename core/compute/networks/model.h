@@ -15,6 +15,12 @@ struct Layer {
         Normalize = 0, ///< Cuts a row into `parts` equal parts and scales each to length 1.
         Add = 1,       ///< x + bias.
         Linear = 2,    ///< x weight' + bias.
+        Scale = 3,     ///< x times the one row of weight.
+        Relu = 4,      ///< max(x, 0).
+        Append = 5,    ///< x, followed by x weight' + bias.
+        /// The rows of weight are banks of points, whose sizes are in bias. For each bank in turn,
+        /// the distances to its `parts` nearest, in order. A smaller bank repeats its farthest.
+        Distances = 6,
     };
 
     Kind kind = Kind::Linear;

@@ -59,4 +59,37 @@ Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::i
             bounded(value * factor(sorted[last - k]), 1), Prior::Source::Estimated};
 }
 
+Prior priorFromBestBin(std::span<const float> positives, std::span<const float> pool)
+{
+    const auto descending = [](std::span<const float> scores) {
+        std::vector<float> sorted(scores.begin(), scores.end());
+        std::ranges::sort(sorted, std::greater());
+        return sorted;
+    };
+    const auto shareFrom = [](const std::vector<float>& sorted, float cut) {
+        const auto end = std::ranges::upper_bound(sorted, cut, std::greater());
+        return static_cast<double>(end - sorted.begin()) / static_cast<double>(sorted.size());
+    };
+    const std::vector<float> p = descending(positives);
+    const std::vector<float> u = descending(pool);
+    const auto nP = static_cast<double>(p.size());
+    const auto nU = static_cast<double>(u.size());
+    const double error = std::sqrt(std::log(40) / (2 * nP)) + std::sqrt(std::log(40) / (2 * nU));
+    const float cut = std::ranges::min(
+        p, {}, [&](float c) { return (shareFrom(u, c) + 1.01 * error) / shareFrom(p, c); });
+    const double qP = shareFrom(p, cut);
+    const double qU = shareFrom(u, cut);
+    const double value = qU / qP;
+    // A share of 0 or 1 is not certain, so each variance is that of two more images, one each way.
+    const auto variance = [](double share, double n) {
+        const double adjusted = (share * n + 1) / (n + 2);
+        return adjusted * (1 - adjusted) / (n + 2);
+    };
+    const double margin =
+        kTailDeviate * std::sqrt(variance(qU, nU) + value * value * variance(qP, nP)) / qP;
+    const auto bounded = [](double share) { return std::clamp(share, 0.0, 1.0); };
+    return {bounded(value), bounded(value - margin), bounded(value + margin),
+            Prior::Source::Estimated};
+}
+
 } // namespace kindred

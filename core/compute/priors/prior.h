@@ -15,6 +15,8 @@ struct Prior {
     Source source = Source::Given;
 
     static Prior given(double value) { return {value, value, value, Source::Given}; }
+    /// The share of the rest of the pool.
+    Prior complement() const { return {1 - value, 1 - high, 1 - low, source}; }
 };
 
 /// Fewer picks than this cannot be held out from each other.
@@ -26,5 +28,10 @@ constexpr int kFewestPicksToHoldOut = 3;
 /// the median's order statistics with the pool's own sampling error. With too few ranks it assumes
 /// 5%. `known` images of the pool are sure to be positive.
 Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::int64_t known);
+
+/// Best bin estimation (Garg et al. 2021), from out-of-fold scores of hundreds of positives and of
+/// the pool. Negatives that score like positives count as positives, so it errs upwards. The 90%
+/// range covers sampling error only.
+Prior priorFromBestBin(std::span<const float> positives, std::span<const float> pool);
 
 } // namespace kindred

@@ -53,8 +53,7 @@ FeatureSpace FeatureSpace::withPositives(const std::vector<std::int64_t>& rows) 
     FeatureSpace space = *this;
     if (!rows.empty()) {
         const Tensor added =
-            m_positives.index_select(0, at::tensor(rows, at::kLong).to(m_pool.device())) -
-            m_pool.mean(0);
+            m_positives.index_select(0, indexTensor(rows, m_pool)) - m_pool.mean(0);
         const Tensor scatter =
             m_axes.mm(m_variances * m_axes.t()) * m_pool.size(0) + added.t().mm(added);
         space.setCovariance(scatter / (m_pool.size(0) + added.size(0)));
@@ -64,9 +63,7 @@ FeatureSpace FeatureSpace::withPositives(const std::vector<std::int64_t>& rows) 
 
 Model FeatureSpace::model(const Tensor& weight, const Tensor& bias) const
 {
-    Model layers = m_layers;
-    layers.push_back(linearLayer(weight, bias));
-    return layers;
+    return joined(m_layers, {linearLayer(weight, bias)});
 }
 
 Tensor FeatureSpace::whiten(const Tensor& directions, double ridge) const

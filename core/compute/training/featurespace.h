@@ -21,6 +21,9 @@ public:
     const Tensor& pool() const { return m_pool; }
     const Tensor& positives() const { return m_positives; }
 
+    /// They take an encoder's features to this space.
+    const Model& layers() const { return m_layers; }
+
     /// This space with the covariance that the pool would have if it held these positives too.
     FeatureSpace withPositives(const std::vector<std::int64_t>& rows) const;
 

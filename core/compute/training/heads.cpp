@@ -32,14 +32,35 @@ Tensor anchorDirections(const FeatureSpace& space, const Tensor& learns)
     return space.atUnitDeviation(at::lerp(plain, whitened, picks / (picks + 15)));
 }
 
+Tensor cutFor(const Tensor& scores, double share)
+{
+    const std::int64_t size = scores.size(0);
+    const std::int64_t above = std::llround(share * static_cast<double>(size));
+    if (above <= 0 || above >= size) {
+        return above <= 0 ? scores.amax(0) + 1 : scores.amin(0) - 1;
+    }
+    return std::get<0>(scores.topk(above + 1, 0)).slice(0, -2).mean(0);
+}
+
+void moveCut(Step& step, double share)
+{
+    const Tensor logits = at::tensor(step.logits);
+    const Tensor cut = cutFor(logits.unsqueeze(1), share);
+    step.logits = toVector(logits - cut);
+    step.model.back().bias.values[0] -= cut.item<float>();
+}
+
+Tensor ranksIn(const Tensor& pool, const Tensor& heldOut)
+{
+    const Tensor sorted = std::get<0>(pool.t().sort(1)).contiguous();
+    const Tensor notAbove = at::searchsorted(sorted, heldOut.t().contiguous(), false, true);
+    // The half keeps the best one's rank above zero.
+    return (pool.size(0) + 0.5 - notAbove.t()) / (pool.size(0) + 1);
+}
+
 Heads cutAtPrior(const FeatureSpace& space, const Tensor& directions, double prior)
 {
-    const std::int64_t size = space.pool().size(0);
-    const auto above =
-        std::clamp<std::int64_t>(std::llround(prior * static_cast<double>(size)), 1, size - 1);
-    // Halfway between two images, so that rounding moves neither across.
-    const Tensor top = std::get<0>(space.pool().mm(directions).topk(above + 1, 0));
-    return {directions, -top.slice(0, -2).mean(0)};
+    return {directions, -cutFor(space.pool().mm(directions), prior)};
 }
 
 Step describeHeads(const FeatureSpace& space, const Heads& heads, const Tensor& learns, Step step)
@@ -49,11 +70,7 @@ Step describeHeads(const FeatureSpace& space, const Heads& heads, const Tensor& 
     step.logits = toVector(pool.select(1, 0));
     step.model = space.model(heads.weight.select(1, 0), heads.bias[0]);
     if (learns.size(1) > 1) {
-        const Tensor sorted = std::get<0>(pool.t().sort(1)).contiguous();
-        const Tensor notAbove =
-            at::searchsorted(sorted, heads.logits(space.positives()).t().contiguous(), false, true);
-        // The half keeps the best pick's rank above zero.
-        const Tensor ranks = (pool.size(0) + 0.5 - notAbove.t()) / (pool.size(0) + 1);
+        const Tensor ranks = ranksIn(pool, heads.logits(space.positives()));
         step.heldOutRanks = toVector((ranks * (1 - learns)).sum(1));
     }
     return step;

@@ -26,6 +26,17 @@ Tensor meanDirections(const FeatureSpace& space, const Tensor& learns);
 /// The mean direction blended with its whitened form, which n picks earn a weight of n / (n + 15).
 Tensor anchorDirections(const FeatureSpace& space, const Tensor& learns);
 
+/// For `scores` [N, heads], the [heads] values that the top `share` of each column lies above. The
+/// cut falls halfway between two images, so that rounding moves neither across.
+Tensor cutFor(const Tensor& scores, double share);
+
+/// Shifts a step's logits and its model, which ends in a linear layer, so that the top `share` of
+/// the pool scores 0.5 or more.
+void moveCut(Step& step, double share);
+
+/// For each of `heldOut` [n, heads], the share of `pool` [N, heads] that scores above it.
+Tensor ranksIn(const Tensor& pool, const Tensor& heldOut);
+
 /// Heads along `directions` that give the top `prior` of the pool a positive logit.
 Heads cutAtPrior(const FeatureSpace& space, const Tensor& directions, double prior);
 

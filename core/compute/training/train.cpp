@@ -1,6 +1,9 @@
 #include "compute/training/train.h"
 
-#include "compute/metrics/metrics.h"
+#include "compute/drift/comparison.h"
+#include "compute/drift/groups.h"
+#include "compute/neighbors/neighbors.h"
+#include "compute/networks/layers.h"
 #include "compute/training/heads.h"
 
 #include <algorithm>
@@ -10,6 +13,10 @@ namespace kindred {
 namespace {
 
 constexpr std::int64_t kPriorFolds = 20;
+/// A method needs some negatives to learn from, even where there seem to be none.
+constexpr double kLeastShiftedShare = 0.01;
+/// Where there is no drift, the highest score is about 0.47.
+constexpr float kHighestLogitWithoutDrift = -0.125;
 
 std::vector<std::int64_t> picksOutside(const TrainingInput& input)
 {
@@ -38,90 +45,141 @@ Prior estimatePrior(const FeatureSpace& poolSpace, const TrainingInput& input)
                           std::ssize(input.picksInPool) + 1);
 }
 
-bool isFinite(const Step& step)
+/// Gives the contrast, and fills in the prior and the verdict.
+Result<Contrast> settle(const FeatureSpace& space, const TrainingInput& input,
+                        const std::stop_token& stop, Trained& trained)
 {
-    const auto finite = [](double value) { return std::isfinite(value); };
-    return std::ranges::all_of(step.logits, finite) &&
-           std::ranges::all_of(step.losses, finite, [](const auto& loss) { return loss.second; });
+    if (input.task == Task::Find) {
+        trained.prior = input.prior ? Prior::given(*input.prior) : estimatePrior(space, input);
+        return contrastFromAnchor(space);
+    }
+    return compare(input.pool, input.positives, input.device, stop)
+        .transform([&](const Comparison& comparison) {
+            trained.prior = input.prior ? Prior::given(*input.prior) : comparison.share;
+            trained.verdict = comparison.verdict;
+            return comparison.contrast;
+        });
 }
 
-/// Keeps the steps that may become the result.
-class Guard {
-public:
-    /// False for a step that is not finite, after which there should be no more.
-    bool admit(Step step)
-    {
-        m_sawNaN = m_sawNaN || !isFinite(step);
-        if (m_sawNaN) {
-            return false;
+Problem problemFor(const TrainingInput& input, const Prior& prior)
+{
+    Problem problem{.task = input.task,
+                    .pool = &input.pool,
+                    .positives = &input.positives,
+                    .picksInPool = input.picksInPool,
+                    .prior = prior,
+                    .steering = input.steering,
+                    .seed = input.seed};
+    if (input.task == Task::Drift) {
+        problem.prior = prior.complement();
+        problem.prior.value =
+            std::clamp(problem.prior.value, 0.25 / static_cast<double>(input.pool.rows),
+                       input.prior ? 1 : 1 - kLeastShiftedShare);
+        for (Correction& correction : problem.steering.corrections) {
+            correction.label = opposite(correction.label);
         }
-        const double rate = positiveRate(step.logits, 0.5);
-        m_collapsed = rate == 0 || rate == 1;
-        if (!m_collapsed) {
-            m_sound = step;
-        }
-        m_latest = std::move(step);
-        return true;
     }
+    return problem;
+}
 
-    const Step& latest() const { return m_latest; }
-
-    Result<Trained> result(const Prior& prior, bool wasStopped) const
-    {
-        if (m_latest.model.empty()) {
-            return wasStopped ? stopped()
-                              : failure("Training turned NaN at once, so there is no model.");
-        }
-        Ending ending = m_collapsed ? Ending::Collapsed : Ending::Finished;
-        if (m_sawNaN) {
-            ending = Ending::NotANumber;
-        } else if (wasStopped && m_latest.index < m_latest.last) {
-            ending = Ending::Stopped;
-        }
-        return Trained{prior, ending, m_sound.value_or(m_latest)};
+/// Makes "shifted" the positive side of a method's step.
+void turnRound(Step& step)
+{
+    for (float& logit : step.logits) {
+        logit = -logit;
     }
+    for (Join& join : step.joins) {
+        join.side = opposite(join.side);
+    }
+    if (!step.model.empty()) {
+        step.model.push_back({.weight = {1, 1, {-1}}, .bias = {1, 1, {0}}});
+    }
+}
 
-private:
-    Step m_latest;
-    std::optional<Step> m_sound;
-    bool m_collapsed = false;
-    bool m_sawNaN = false;
-};
+/// Scores come from the model as stored, never from the method's own working.
+void score(const TrainingInput& input, Trained& trained)
+{
+    Step& step = trained.step;
+    step.logits = toVector(forward(step.model, viewOf(input.pool, input.device)));
+    if (trained.verdict && !trained.verdict->drift()) {
+        const float shift =
+            std::min(0.0F, kHighestLogitWithoutDrift - std::ranges::max(step.logits));
+        step.model.back().bias.values[0] = shift;
+        for (float& logit : step.logits) {
+            logit += shift;
+        }
+    }
+}
+
+/// A stop leaves these out, and costs nothing else.
+void relate(const Contrast& contrast, const std::stop_token& stop, Trained& trained)
+{
+    if (const auto nearest = nearestIn(contrast.positives, contrast.pool, 1, stop)) {
+        trained.nearest = toIndices(nearest->indices);
+        if (trained.verdict && trained.verdict->drift()) {
+            trained.groups = groupShifted(contrast, trained.step.logits);
+        }
+    }
+}
+
+Result<Trained> trainOrThrow(const Method& method, const Options& options,
+                             const TrainingInput& input, const std::stop_token& stop,
+                             const std::function<void(const Trained&)>& watch)
+{
+    // Gradient mode belongs to the thread, which may have done other work.
+    const at::AutoGradMode gradients(true);
+    const auto space =
+        FeatureSpace::create(input.pool, input.positives, input.parts, input.device, stop);
+    Trained trained;
+    const auto contrast = space ? settle(*space, input, stop, trained) : stopped();
+    if (!contrast) {
+        return passOn(contrast);
+    }
+    Problem problem = problemFor(input, trained.prior);
+    problem.space = &*space;
+    problem.contrast = &*contrast;
+    const bool drift = input.task == Task::Drift;
+    Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
+    method.fit(problem, options, stop, [&](Step step) {
+        if (drift) {
+            turnRound(step);
+        }
+        trained.step = std::move(step);
+        const bool finite = guard.admit(trained.step);
+        if (finite && watch) {
+            watch(trained);
+        }
+        return finite && !stop.stop_requested();
+    });
+    trained.ending = guard.ending(stop.stop_requested());
+    return guard.result(stop.stop_requested()).transform([&](Step step) {
+        trained.step = std::move(step);
+        score(input, trained);
+        relate(*contrast, stop, trained);
+        // Where there is no drift, a pool on one side is the right answer.
+        if (drift && !trained.verdict->drift() && trained.ending == Ending::Collapsed) {
+            trained.ending = Ending::Finished;
+        }
+        return trained;
+    });
+}
 
 } // namespace
 
 Result<Trained> train(const Method& method, const Options& options, const TrainingInput& input,
-                      const std::stop_token& stop,
-                      const std::function<void(const Prior&, const Step&)>& watch)
+                      const std::stop_token& stop, const std::function<void(const Trained&)>& watch)
 {
-    if (input.pool.rows < 2 || input.positives.rows < 1) {
+    if (input.task == Task::Find && (input.pool.rows < 2 || input.positives.rows < 1)) {
         return failure("Training needs at least one pick and two images in the pool.");
     }
-    return guarded([&]() -> Result<Trained> {
-        // Gradient mode belongs to the thread, which may have done other work.
-        const at::AutoGradMode gradients(true);
-        const auto space =
-            FeatureSpace::create(input.pool, input.positives, input.parts, input.device, stop);
-        if (!space) {
-            return stopped();
-        }
-        const Prior prior = input.prior ? Prior::given(*input.prior) : estimatePrior(*space, input);
-        Guard guard;
-        method.fit({&input.pool, &input.positives, &*space, prior, input.seed}, options, stop,
-                   [&](Step step) {
-                       const bool finite = guard.admit(std::move(step));
-                       if (finite && watch) {
-                           watch(prior, guard.latest());
-                       }
-                       return finite && !stop.stop_requested();
-                   });
-        return guard.result(prior, stop.stop_requested()).and_then([&](Trained trained) {
-            // Scores come from the model as stored, never from the method's own working.
-            return applyModel(trained.step.model, input.pool, input.device)
-                .transform([&](Matrix logits) {
-                    trained.step.logits = std::move(logits.values);
-                    return trained;
-                });
+    return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });
+}
+
+Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device)
+{
+    return guarded([&] {
+        return compare(pool, reference, device, {}).transform([](const Comparison& comparison) {
+            return comparison.verdict;
         });
     });
 }

@@ -1,37 +1,49 @@
 #pragma once
 
-#include "compute/methods/method.h"
-#include "compute/priors/prior.h"
+#include "compute/drift/verdict.h"
+#include "compute/training/guard.h"
 
 namespace kindred {
 
+/// Here, and in what comes back, "positive" is the side that the user asks about: wanted in Find,
+/// and shifted in Drift. Only the name `positives` and held-out ranks keep a method's sense.
 struct TrainingInput {
     Matrix pool;
+    /// The picks, or the reference.
     Matrix positives;
     /// A row is this many feature vectors side by side.
     int parts = 1;
-    /// The rows of the pool that are among the positives too, each with its row there.
+    /// The rows of the pool that are among `positives` too, each with its row there.
     std::map<std::int64_t, std::int64_t> picksInPool{};
     /// Estimated if empty.
     std::optional<double> prior{};
     std::uint64_t seed = 0;
     Device device = Device::Cpu;
+    Task task = Task::Find;
+    Steering steering{};
 };
-
-enum class Ending : std::uint8_t { Finished, Stopped, Collapsed, NotANumber };
 
 struct Trained {
     Prior prior;
+    /// For Drift.
+    std::optional<Verdict> verdict{};
     Ending ending = Ending::Finished;
     /// The last good step, with the logits that its model gives.
-    Step step;
+    Step step{};
+    /// For each row of the pool, the nearest row of `positives`.
+    std::vector<std::int64_t> nearest{};
+    /// Where drift was found: each row's group of images that shifted alike, or -1.
+    std::vector<int> groups{};
 };
 
-/// Settles the prior, runs a method and watches over it. A step has collapsed if it puts the whole
-/// pool on one side of 0.5. If the last step has collapsed or is not finite, the latest sound one
-/// is kept. Fails if there is no finite step at all.
+/// Settles the prior and Drift's verdict, runs a method, and keeps its last good step. `watch` gets
+/// the first two and each step. If no drift is found, the model is lowered until no row reaches
+/// 0.5.
 Result<Trained> train(const Method& method, const Options& options, const TrainingInput& input,
                       const std::stop_token& stop = {},
-                      const std::function<void(const Prior&, const Step&)>& watch = {});
+                      const std::function<void(const Trained&)>& watch = {});
+
+/// Drift's verdict alone.
+Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device);
 
 } // namespace kindred

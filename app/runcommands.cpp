@@ -1,0 +1,235 @@
+#include "arguments.h"
+#include "commands.h"
+#include "console.h"
+#include "runreport.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+#include "base/words.h"
+#include "workflows/sample.h"
+#include "workflows/truth.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Declares the options that find, drift and demo share, and reads the words. False after --help.
+Result<bool> parseRun(Arguments& arguments, const QStringList& words, const MethodRegistry& methods,
+                      Task task)
+{
+    const RunSettings defaults = RunSettings::defaults(task);
+    printWarnings(methods.problems());
+    QStringList names;
+    QString help = describeOptions(u"Options of the encoder"_s, encoderOptions());
+    for (const auto& method : methods.methods()) {
+        const MethodInfo info = method->info();
+        names << QString::fromStdString(info.name);
+        help += describeOptions(u"Options of "_s + names.last(), info.options);
+    }
+    arguments.add(u"prior"_s, u"X"_s,
+                  u"The share of the pool that is %1: 0.02, 2% or \"1 in 50\". The default, "
+                  "auto, estimates it."_s.arg(sideName(task, Label::Positive)));
+    arguments.add(u"method"_s, u"M"_s,
+                  u"%1. The default is %2."_s.arg(names.join(u", "_s), defaults.method));
+    arguments.addEncoderOptions(defaults.encoder.name);
+    arguments.add(u"seed"_s, u"N"_s,
+                  u"Seed of the random choices in training. The default is 0."_s);
+    arguments.add(u"out"_s, u"scores.csv"_s, u"Write every image's score, best first."_s);
+    arguments.add(u"project"_s, u"FILE"_s, u"Add the run to a new or existing project."_s);
+    return arguments.parse(words, help);
+}
+
+Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& methods, Task task)
+{
+    BatchRun request{{}, {}, RunSettings::defaults(task)};
+    request.projectFile = arguments.value(u"project"_s);
+    request.scoresFile = arguments.value(u"out"_s);
+    RunSettings& settings = request.settings;
+    if (arguments.has(u"method"_s)) {
+        settings.method = arguments.value(u"method"_s);
+    }
+    if (const QString text = arguments.value(u"prior"_s);
+        arguments.has(u"prior"_s) && text != "auto"_L1) {
+        const auto prior = parsePrior(text);
+        if (!prior) {
+            return passOn(prior);
+        }
+        settings.prior = *prior;
+    }
+    if (arguments.has(u"seed"_s)) {
+        bool whole = false;
+        settings.seed = arguments.value(u"seed"_s).toUInt(&whole);
+        if (!whole) {
+            return misuse("--seed takes a whole number from 0 to 4294967295, not \"%1\".",
+                          arguments.value(u"seed"_s));
+        }
+    }
+    return methods.find(settings.method)
+        .and_then([&](const auto& method) {
+            return arguments.encoder(method->info().options, settings.options);
+        })
+        .transform([&](const EncoderChoice& encoder) {
+            settings.encoder = encoder;
+            return request;
+        });
+}
+
+Result<BatchOutcome> runOnConsole(const BatchRun& request, const MethodRegistry& methods)
+{
+    return batchRun(request, methods, Console().job());
+}
+
+/// `examples` is the option that names the picks or the reference.
+Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistry& methods,
+                                 Task task, const QString& examples)
+{
+    return requestFrom(arguments, methods, task)
+        .and_then([&](BatchRun request) {
+            request.pool = arguments.operand();
+            request.positives = arguments.values(examples);
+            request.truthFile = arguments.value(u"truth"_s);
+            return runOnConsole(request, methods);
+        })
+        .transform([&](const BatchOutcome& outcome) {
+            const RunReport report = reportRun(outcome);
+            arguments.has(u"json"_s) ? print(report.json) : print(report.text);
+            return outcome;
+        });
+}
+
+/// The least shifted share that should fail the command. Empty if none should.
+Result<std::optional<double>> alarmShare(const Arguments& arguments)
+{
+    const bool armed = arguments.has(u"fail-on-drift"_s);
+    if (!arguments.has(u"min-share"_s)) {
+        return armed ? std::optional(0.0) : std::nullopt;
+    }
+    if (!armed) {
+        return usageError("--min-share has no effect without --fail-on-drift.");
+    }
+    if (const auto share = parseShare(arguments.value(u"min-share"_s))) {
+        return share;
+    }
+    return misuse("--min-share takes a share from 0 to 1, such as 0.05 or 5%, not \"%1\".",
+                  arguments.value(u"min-share"_s));
+}
+
+Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
+{
+    return bundledSample(request.settings.task).and_then([&](const Sample& sample) {
+        request.pool = sample.pool;
+        request.positives = sample.examples;
+        request.truthFile = sample.truth.file;
+        return runOnConsole(request, methods).transform([&](BatchOutcome outcome) {
+            if (request.truthFile.isEmpty()) {
+                QStringList all;
+                std::ranges::transform(outcome.run.images, std::back_inserter(all),
+                                       &RunImage::path);
+                outcome.quality =
+                    measureRun(outcome.run, truthFromFolders(all, sample.truth.folders));
+            }
+            return reportRun(outcome);
+        });
+    });
+}
+
+} // namespace
+
+Result<> findCommand(const QStringList& words)
+{
+    const MethodRegistry methods(pluginFolder());
+    Arguments arguments(
+        u"find"_s, u"POOL"_s,
+        u"Ranks the images under the folder POOL by how like your picks they are."_s);
+    arguments.add(u"positives"_s, u"P"_s,
+                  u"The picks: a folder, a text or CSV list of paths, or one image. Required. May "
+                  "be repeated."_s);
+    arguments.add(u"truth"_s, u"FILE.csv"_s,
+                  u"Known answers (path,label), only to measure the result."_s);
+    if (const auto proceed = parseRun(arguments, words, methods, Task::Find);
+        !proceed || !*proceed) {
+        return proceed.transform([](bool) {});
+    }
+    if (!arguments.has(u"positives"_s)) {
+        return usageError("--positives is missing: name a folder or list of the images you want.");
+    }
+    return runAndPrint(arguments, methods, Task::Find, u"positives"_s)
+        .transform([](const BatchOutcome&) {});
+}
+
+Result<> driftCommand(const QStringList& words)
+{
+    const MethodRegistry methods(pluginFolder());
+    Arguments arguments(u"drift"_s, u"POOL"_s,
+                        u"Says whether the images under the folder POOL have shifted from a "
+                        "reference, how many, which and how."_s);
+    arguments.add(u"reference"_s, u"R"_s,
+                  u"The trusted images: a folder, or a text or CSV list of paths. Required. May be "
+                  "repeated."_s);
+    arguments.add(u"fail-on-drift"_s, {}, u"Exit with status 3 if drift is found."_s);
+    arguments.add(u"min-share"_s, u"X"_s,
+                  u"With --fail-on-drift: only if at least this share of the pool is shifted."_s);
+    arguments.add(u"truth"_s, u"FILE.csv"_s,
+                  u"Known answers (path,label, with 1 for shifted), only to measure the result."_s);
+    if (const auto proceed = parseRun(arguments, words, methods, Task::Drift);
+        !proceed || !*proceed) {
+        return proceed.transform([](bool) {});
+    }
+    if (!arguments.has(u"reference"_s)) {
+        return usageError("--reference is missing: name a folder or list of the images you trust.");
+    }
+    return alarmShare(arguments).and_then([&](std::optional<double> least) {
+        return runAndPrint(arguments, methods, Task::Drift, u"reference"_s)
+            .and_then([&](const BatchOutcome& outcome) -> Result<> {
+                const Verdict& verdict = outcome.run.shift->verdict;
+                if (least && verdict.drift() && verdict.share.value >= *least) {
+                    return std::unexpected(
+                        Error{Error::Kind::Alarm, describeVerdict(verdict).toStdString()});
+                }
+                return {};
+            });
+    });
+}
+
+Result<> demoCommand(const QStringList& words)
+{
+    const MethodRegistry methods(pluginFolder());
+    Arguments arguments(u"demo"_s, {},
+                        u"Runs Find and Drift on the bundled sample, and measures the results. "
+                        "Drift takes only --encoder, --device and --seed from the options."_s);
+    if (const auto proceed = parseRun(arguments, words, methods, Task::Find);
+        !proceed || !*proceed) {
+        return proceed.transform([](bool) {});
+    }
+    const auto request = requestFrom(arguments, methods, Task::Find);
+    if (!request) {
+        return passOn(request);
+    }
+    const bool asJson = arguments.has(u"json"_s);
+    printNote(
+        u"Find: looking for sandals among 2,000 Fashion-MNIST images. The first run downloads "
+        "the encoders and embeds the images, which can take a few minutes."_s);
+    auto found = runSample(*request, methods);
+    if (!found) {
+        return passOn(found);
+    }
+    if (!asJson) {
+        print(found->text + u'\n');
+    }
+
+    BatchRun second{{}, {}, RunSettings::defaults(Task::Drift)};
+    second.settings.seed = request->settings.seed;
+    second.settings.encoder.device = request->settings.encoder.device;
+    if (arguments.has(u"encoder"_s)) {
+        second.settings.encoder = request->settings.encoder;
+    }
+    printNote(u"Drift: comparing 450 images from three cameras, two of them faulty, with 400 sound "
+              "ones."_s);
+    return runSample(second, methods).transform([&](const RunReport& drifted) {
+        found->json[u"drift_part"_s] = drifted.json;
+        asJson ? print(found->json) : print(drifted.text);
+    });
+}
+
+} // namespace kindred

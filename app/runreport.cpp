@@ -1,0 +1,193 @@
+#include "runreport.h"
+
+#include "console.h"
+
+#include "base/locations.h"
+#include "base/words.h"
+#include "export/scores.h"
+#include "workflows/shift.h"
+
+#include <QJsonArray>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kBestShown = 5;
+constexpr qsizetype kExamplesShown = 3;
+constexpr qsizetype kSlicesShown = 6;
+
+QString fixed(double value, int decimals = 3)
+{
+    return QString::number(value, 'f', decimals);
+}
+
+QJsonObject toJson(const Quality& quality)
+{
+    return {{u"images"_s, qint64{quality.positives + quality.negatives}},
+            {u"positives"_s, qint64{quality.positives}},
+            {u"ap"_s, quality.averagePrecision},
+            {u"auc"_s, quality.roc.auc},
+            {u"fpr95"_s, falseRateAt(quality.roc, 0.95)},
+            {u"precision"_s, quality.precision},
+            {u"recall"_s, quality.recall},
+            {u"f1"_s, quality.f1}};
+}
+
+void addBest(const BatchOutcome& outcome, RunReport& report)
+{
+    const Run& run = outcome.run;
+    report.text += run.shift ? u"\nMost shifted:"_s : u"\nBest suggestions:"_s;
+    qsizetype shown = 0;
+    for (const qsizetype i : ranking(run)) {
+        const RunImage& image = run.images[i];
+        if (image.problem.isEmpty() && !image.picked && shown++ < kBestShown) {
+            report.text += u"\n  %1  %2"_s.arg(fixed(scoreOf(run.logits[i])),
+                                               pathWithin(image.path, outcome.root));
+        }
+    }
+}
+
+void addPrior(const Run& run, RunReport& report)
+{
+    report.json[u"picks"_s] = run.pickCount;
+    report.json[u"prior"_s] = run.prior.value;
+    report.json[u"prior_low"_s] = run.prior.low;
+    report.json[u"prior_high"_s] = run.prior.high;
+    report.json[u"prior_source"_s] = nameOf(run.prior.source);
+    report.text += u"\nPrior: %1."_s.arg(describePrior(run.prior));
+}
+
+void addVerdict(const Run& run, RunReport& report)
+{
+    const Verdict& verdict = run.shift->verdict;
+    QJsonObject& json = report.json;
+    json[u"reference"_s] = run.pickCount;
+    json[u"drift"_s] = verdict.drift();
+    json[u"verdict"_s] = nameOf(verdict.answer);
+    json[u"p_value"_s] = verdict.pValue;
+    json[u"shifted_share"_s] = verdict.share.value;
+    json[u"shifted_share_low"_s] = verdict.share.low;
+    json[u"shifted_share_high"_s] = verdict.share.high;
+    json[u"in_both"_s] = run.shift->inBoth;
+    json[u"duplicates"_s] = run.shift->duplicates;
+    json[u"near_copies"_s] = qint64{verdict.nearCopies};
+    report.text += u'\n' + describeVerdict(verdict);
+}
+
+void addGroups(const BatchOutcome& outcome, RunReport& report)
+{
+    const Run& run = outcome.run;
+    QJsonArray groups;
+    for (qsizetype group = 0; group < run.shift->groups.size(); ++group) {
+        const QList<qsizetype> members = membersOf(run, group);
+        QStringList examples;
+        for (const qsizetype i : spreadOver(members, kExamplesShown)) {
+            examples << pathWithin(run.images[i].path, outcome.root);
+        }
+        const QStringList& words = run.shift->groups[group];
+        groups << QJsonObject{{u"images"_s, members.size()},
+                              {u"words"_s, QJsonArray::fromStringList(words)},
+                              {u"examples"_s, QJsonArray::fromStringList(examples)}};
+        report.text += u"%1\n  %2: %3, such as %4"_s.arg(
+            group == 0 ? u"\nHow it shifted:"_s : QString(), describeGroup(words),
+            countText(members.size(), u"image"_s), examples.join(u", "_s));
+    }
+    report.json[u"groups"_s] = groups;
+}
+
+void addSlices(const QString& by, QList<Slice> slices, RunReport& report)
+{
+    QJsonArray rows;
+    for (const Slice& slice : std::as_const(slices)) {
+        rows << QJsonObject{
+            {u"name"_s, slice.name}, {u"images"_s, slice.images}, {u"shifted"_s, slice.shifted}};
+    }
+    report.json[u"by_"_s + by] = rows;
+    std::ranges::stable_sort(slices, std::greater(), &Slice::share);
+    if (slices.size() > 1 && slices.first().shifted > 0) {
+        report.text += u"\nShifted by %1%2:"_s.arg(
+            by, slices.size() > kSlicesShown ? u", highest first"_s : QString());
+        for (const Slice& slice : slices.mid(0, kSlicesShown)) {
+            report.text += u"\n  %1 of %2  %3"_s.arg(percentText(slice.share()).rightJustified(5),
+                                                     countText(slice.images), slice.name);
+        }
+    }
+}
+
+void addQuality(const BatchOutcome& outcome, RunReport& report)
+{
+    const auto roc = estimatedRoc(outcome.run);
+    const auto& quality = outcome.quality;
+    report.json[u"estimated_auc"_s] = roc ? QJsonValue(roc->auc) : QJsonValue();
+    report.json[u"measured"_s] = quality ? QJsonValue(toJson(*quality)) : QJsonValue();
+    if (roc) {
+        report.text += u"\nEstimated from held-out examples: AUC %1."_s.arg(fixed(roc->auc, 2));
+    }
+    if (quality) {
+        report.text += u"\nMeasured on %1: AP %2, AUC %3, precision %4, recall %5, F1 %6."_s.arg(
+            countText(quality->positives + quality->negatives, u"other labelled image"_s),
+            fixed(quality->averagePrecision), fixed(quality->roc.auc), fixed(quality->precision),
+            fixed(quality->recall), fixed(quality->f1));
+    }
+}
+
+RunReport opening(const BatchOutcome& outcome)
+{
+    const Run& run = outcome.run;
+    const auto skipped = skippedIn(run);
+    const qint64 scored = run.images.size() - skipped.size();
+    QJsonObject json = reportFiles(scored, skipped, outcome.root);
+    json[u"method"_s] = run.settings.method;
+    json[u"encoder"_s] = run.settings.encoder.name;
+    json[u"device"_s] = QString::fromUtf8(nameOf(run.settings.encoder.device));
+    json[u"seconds"_s] = run.seconds;
+    json[u"training_seconds"_s] = run.trainingSeconds;
+    json[u"embedded"_s] = run.embedded;
+    json[u"iterations"_s] = run.stop.step;
+    json[u"stop_reason"_s] = stopReason(run);
+    json[u"ending"_s] = nameOf(run.ending);
+    json[u"warnings"_s] = QJsonArray::fromStringList(run.warnings);
+    QStringList lines{u"Found %1: %2 scored, %3 skipped. Newly embedded: %4."_s.arg(
+                          countText(run.images.size(), u"image"_s), countText(scored),
+                          countText(skipped.size()), countText(run.embedded)),
+                      u"Ran %1 on %2 from %3 in %4 s, of which %5 s was training."_s.arg(
+                          run.settings.method, run.settings.encoder.name,
+                          countText(run.pickCount, run.shift ? u"reference image"_s : u"pick"_s),
+                          fixed(run.seconds, 1), fixed(run.trainingSeconds, 1)),
+                      describeStop(run)};
+    lines.removeAll(QString());
+    return {lines.join(u'\n'), json};
+}
+
+} // namespace
+
+RunReport reportRun(const BatchOutcome& outcome)
+{
+    const Run& run = outcome.run;
+    RunReport report = opening(outcome);
+    printWarnings(run.warnings);
+    run.shift ? addVerdict(run, report) : addPrior(run, report);
+
+    qint64 predicted = 0;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        predicted += run.images[i].problem.isEmpty() && isPredicted(run, i, outcome.labels) ? 1 : 0;
+    }
+    const double rate = static_cast<double>(predicted) / report.json[u"scored"_s].toDouble();
+    report.json[u"positive_rate"_s] = rate;
+    report.text += u"\nPredicted %1: %2 (%3)."_s.arg(sideName(run.settings.task, Label::Positive),
+                                                     countText(predicted), percentText(rate));
+    addQuality(outcome, report);
+    if (run.shift) {
+        addGroups(outcome, report);
+        addSlices(u"folder"_s, slicesByFolder(run, outcome.labels), report);
+        addSlices(u"date"_s, slicesByDate(run, outcome.labels), report);
+    }
+    if (!run.shift || predicted > 0) {
+        addBest(outcome, report);
+    }
+    return report;
+}
+
+} // namespace kindred

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "workflows/batch.h"
+
+#include <QJsonObject>
+
+namespace kindred {
+
+/// A run's figures for a person and for a program.
+struct RunReport {
+    QString text;
+    QJsonObject json;
+};
+
+/// Also prints the run's warnings and skipped files on stderr.
+RunReport reportRun(const BatchOutcome& outcome);
+
+} // namespace kindred

@@ -1,0 +1,155 @@
+#include "bench/driftsets.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+#include "bench/corruptions.h"
+#include "bench/imagesets.h"
+#include "images/scanner.h"
+
+#include <QDir>
+#include <QSaveFile>
+
+#include <numeric>
+#include <set>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Enough for a reference, a pool and held-out images, which bounds the embedding.
+constexpr qsizetype kClean = 2600;
+constexpr qsizetype kShifted = 1400;
+constexpr qsizetype kShiftedAtHalf = 1050;
+constexpr std::int64_t kSetSize = 1000;
+constexpr std::int64_t kHeldOut = 500;
+
+Result<QStringList> corruptedCopies(const QStringList& originals, ShiftKind shift)
+{
+    const QDir folder(cacheFolder() +
+                      u"/image-sets/eurosat-shift%1"_s.arg(std::to_underlying(shift)));
+    folder.mkpath(u"."_s);
+    QStringList copies;
+    for (int i = 0; i < originals.size(); ++i) {
+        const auto kind = shift == ShiftKind::FaintBlur
+                              ? Corruption::Blur
+                              : static_cast<Corruption>(i % kCorruptionKinds);
+        const int fixedLevel = shift == ShiftKind::Strong ? kCorruptionLevels - 1 : 0;
+        const int level =
+            shift == ShiftKind::Mixed ? i / kCorruptionKinds % kCorruptionLevels : fixedLevel;
+        std::mt19937_64 random(i);
+        QSaveFile file(folder.filePath(u"%1.png"_s.arg(i)));
+        const bool present =
+            QFile::exists(file.fileName()) ||
+            (file.open(QIODevice::WriteOnly) &&
+             corrupted(QImage(originals[i]), kind, level, random).save(&file, "PNG") &&
+             file.commit());
+        if (!present) {
+            return fail("Cannot write %1: %2.", file.fileName(), file.errorString());
+        }
+        copies << file.fileName();
+    }
+    return copies;
+}
+
+/// Of the distinct images, in their order.
+Result<Matrix> featuresOf(const QStringList& paths, int block, const Job& job)
+{
+    FileHashes hashes;
+    const EncoderChoice encoder{u"vit-b16-block6"_s, {{"block", std::to_string(block)}}};
+    return embedFiles({paths, encoder, true}, hashes, job)
+        .transform([](const EmbedOutcome& outcome) {
+            Matrix distinct;
+            std::set<std::vector<float>> seen;
+            for (std::int64_t i = 0; i < outcome.features.rows; ++i) {
+                if (const auto row = outcome.features.row(i);
+                    seen.emplace(row.begin(), row.end()).second) {
+                    distinct.append(row);
+                }
+            }
+            return distinct;
+        });
+}
+
+/// Hands out a matrix's rows in a random order.
+class Deck {
+public:
+    Deck(const Matrix& rows, std::mt19937_64& random) : m_rows(&rows), m_left(rows.rows)
+    {
+        std::ranges::iota(m_left, 0);
+        std::ranges::shuffle(m_left, random);
+    }
+
+    bool empty() const { return m_left.empty(); }
+
+    void dealTo(Matrix& target)
+    {
+        target.append(m_rows->row(m_left.back()));
+        m_left.pop_back();
+    }
+
+private:
+    const Matrix* m_rows;
+    std::vector<std::int64_t> m_left;
+};
+
+} // namespace
+
+Result<QStringList> imagesOf(const QString& set, const QString& folder)
+{
+    return imageSet(set)
+        .and_then(
+            [&](const QString& root) { return scanFolder(normalPath(joinPath(root, folder)), {}); })
+        .transform([](Scan scan) {
+            std::ranges::shuffle(scan.images, std::mt19937_64(0));
+            return scan.images;
+        });
+}
+
+Result<DriftSet> driftSet(ShiftKind shift, int block, const Job& job)
+{
+    const bool generated = shift == ShiftKind::Generated;
+    const qsizetype count = generated || shift == ShiftKind::Mixed ? kShifted : kShiftedAtHalf;
+    const auto clean = generated ? imagesOf(u"cifar10"_s, u"test"_s) : imagesOf(u"eurosat"_s);
+    const auto shifted = clean.and_then([&](const QStringList& images) {
+        return generated ? imagesOf(u"cifake"_s)
+                         : corruptedCopies(images.mid(kClean, count), shift);
+    });
+    if (!shifted) {
+        return passOn(shifted);
+    }
+    return featuresOf(clean->mid(0, kClean), block, job).and_then([&](const Matrix& first) {
+        return featuresOf(shifted->mid(0, count), block, job)
+            .and_then([&](const Matrix& second) -> Result<DriftSet> {
+                if (first.rows < 2 * kSetSize + kHeldOut || second.rows < kSetSize) {
+                    return failure("The image sets have too few images for this benchmark.");
+                }
+                return DriftSet{first, second};
+            });
+    });
+}
+
+DriftCase drawCase(const DriftSet& set, double share, std::uint64_t seed)
+{
+    std::mt19937_64 random(seed);
+    Deck clean(set.clean, random);
+    Deck shifted(set.shifted, random);
+    DriftCase drawn;
+    drawn.poolTruth.assign(kSetSize, Label::Negative);
+    std::fill_n(drawn.poolTruth.begin(), std::llround(share * kSetSize), Label::Positive);
+    std::ranges::shuffle(drawn.poolTruth, random);
+    for (const Label label : drawn.poolTruth) {
+        clean.dealTo(drawn.reference);
+        (label == Label::Positive ? shifted : clean).dealTo(drawn.pool);
+    }
+    for (const Label label : {Label::Positive, Label::Negative}) {
+        Deck& deck = label == Label::Positive ? shifted : clean;
+        for (std::int64_t i = 0; i < kHeldOut && !deck.empty(); ++i) {
+            deck.dealTo(drawn.heldOut);
+            drawn.heldOutTruth.push_back(label);
+        }
+    }
+    return drawn;
+}
+
+} // namespace kindred

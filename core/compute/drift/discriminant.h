@@ -1,0 +1,39 @@
+#pragma once
+
+#include "compute/tensors.h"
+
+namespace kindred {
+
+/// x.weight + bias, for `weight` [d] and a single `bias`.
+struct Discriminant {
+    Tensor weight;
+    Tensor bias;
+
+    Tensor operator()(const Tensor& x) const { return x.mv(weight) + bias; }
+};
+
+/// Centres rows, and divides them by the root of their covariance plus its mean eigenvalue. In the
+/// result, a ridge discriminant is a difference of means.
+class Whitener {
+public:
+    /// `rows` is [n, d].
+    explicit Whitener(const Tensor& rows);
+
+    Tensor operator()(const Tensor& x) const { return (x - m_mean).mm(m_transform); }
+    /// The same function, of rows that have not been whitened.
+    Discriminant unwhitened(const Discriminant& score) const;
+
+private:
+    Tensor m_mean;
+    Tensor m_transform;
+};
+
+/// From whitened rows, a score that is higher for images like the reference, at mean 0 and
+/// deviation 1 on it.
+///
+/// It starts as the difference of the two means, which is mostly noise where little of the pool has
+/// shifted. Each of `refinements` then weights the pool's images by how likely they are to be
+/// shifted, and takes the difference again.
+Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool, int refinements = 3);
+
+} // namespace kindred

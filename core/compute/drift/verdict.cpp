@@ -1,0 +1,36 @@
+#include "compute/drift/verdict.h"
+
+#include "compute/metrics/significance.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace kindred {
+
+double driftPValue(std::span<const float> reference, std::span<const float> pool)
+{
+    constexpr double kTail = 0.03;
+    std::vector<float> all(reference.begin(), reference.end());
+    all.insert(all.end(), pool.begin(), pool.end());
+    std::ranges::sort(all);
+    const float cut = all[static_cast<std::size_t>(kTail * static_cast<double>(all.size()))];
+    const auto inTail = [cut](float score) { return score <= cut; };
+    const double tail =
+        fisherExact(std::ranges::count_if(pool, inTail), std::ranges::count_if(all, inTail),
+                    std::ssize(pool), std::ssize(all));
+    return std::min(1.0, 2 * std::min(tail, mannWhitney(reference, pool).p));
+}
+
+Verdict verdictFrom(double pValue, const Prior& shifted, std::int64_t fewest)
+{
+    if (pValue <= kSignificance) {
+        return {Verdict::Answer::Drift, pValue, shifted};
+    }
+    if (fewest < kFewestToClear) {
+        return {Verdict::Answer::TooFew, pValue, {0, 0, 1, shifted.source}};
+    }
+    return {Verdict::Answer::NoDrift, pValue, {0, 0, shifted.high, shifted.source}};
+}
+
+} // namespace kindred

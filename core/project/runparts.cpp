@@ -1,0 +1,144 @@
+#include "project/runparts.h"
+
+#include <QCborArray>
+#include <QElapsedTimer>
+#include <QThread>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kChunkItems = 8192;
+constexpr qsizetype kChunkBytes = 1 << 20;
+
+/// A list of items, and how to write one.
+struct Part {
+    QString kind;
+    qsizetype count = 0;
+    std::function<QCborArray(qsizetype, SourceTable&)> encode;
+    qsizetype chunk = kChunkItems;
+};
+
+QCborArray encodeImage(const RunImage& image, float logit, SourceTable& sources)
+{
+    const auto place = sources.placeFor(image.path);
+    return {place.source,  place.path,    image.hash,
+            logit,         image.problem, image.picked,
+            image.nearest, image.group,   image.date.isValid() ? image.date.toJulianDay() : 0};
+}
+
+int integer(const QCborValue& value)
+{
+    return static_cast<int>(value.toInteger());
+}
+
+RunImage decodeImage(const QCborValue& item, const SourceTable& sources)
+{
+    return {sources.absolute({item[0].toInteger(), item[1].toString()}),
+            item[2].toByteArray(),
+            item[4].toString(),
+            item[5].toBool(),
+            integer(item[6]),
+            integer(item[7]),
+            item[8].toInteger() == 0 ? QDate() : QDate::fromJulianDay(item[8].toInteger())};
+}
+
+std::vector<Part> partsOf(const Run& run)
+{
+    const History& history = run.history;
+    return {
+        {u"images"_s, run.images.size(),
+         [&](qsizetype i, SourceTable& sources) {
+             return encodeImage(run.images[i], run.logits[i], sources);
+         }},
+        {u"picks"_s, run.picks.size(),
+         [&](qsizetype i, SourceTable& sources) { return encodeImage(run.picks[i], 0, sources); }},
+        {u"corrections"_s, run.corrections.size(),
+         [&](qsizetype i, SourceTable&) {
+             const auto& [row, label, fromStep] = run.corrections[i];
+             return QCborArray{qint64{row}, std::to_underlying(label), fromStep};
+         }},
+        {u"joins"_s, history.entries().size(),
+         [&](qsizetype i, SourceTable&) {
+             const auto& [step, image, side, parent, pick] = history.entries()[i];
+             return QCborArray{step, image, std::to_underlying(side), parent, pick};
+         }},
+        {u"rounds"_s, history.rounds().size(),
+         [&](qsizetype i, SourceTable&) {
+             return QCborArray{history.rounds()[i].step, history.rounds()[i].logits};
+         },
+         kChunkBytes / (run.images.size() + 1) + 1}};
+}
+
+void forEachItem(const Database& database, qint64 id, const QString& kind,
+                 const std::function<void(const QCborValue&)>& take)
+{
+    QSqlQuery chunks = database.run(
+        u"SELECT items FROM run_parts WHERE run = ? AND kind = ? ORDER BY first"_s, {id, kind});
+    while (chunks.next()) {
+        const QCborArray items = QCborValue::fromCbor(chunks.value(0).toByteArray()).toArray();
+        for (const QCborValue item : items) {
+            take(item);
+        }
+    }
+}
+
+} // namespace
+
+Result<> writeRunParts(const Database& database, qint64 id, const Run& run)
+{
+    QElapsedTimer held;
+    held.start();
+    for (const Part& part : partsOf(run)) {
+        for (qsizetype first = 0; first < part.count; first += part.chunk) {
+            auto written = database.transaction([&] {
+                SourceTable sources(database);
+                QCborArray items;
+                for (qsizetype i = first; i < std::min(first + part.chunk, part.count); ++i) {
+                    items.append(part.encode(i, sources));
+                }
+                database.run(
+                    u"INSERT INTO run_parts VALUES (?, ?, ?, ?)"_s,
+                    {id, part.kind, first, items.toCborValue().toCbor(QCborValue::UseFloat)});
+            });
+            if (!written) {
+                return written;
+            }
+            // SQLite has no queue: a waiting writer polls, and needs a gap to get in.
+            if (held.hasExpired(20)) {
+                QThread::msleep(25);
+                held.restart();
+            }
+        }
+    }
+    return {};
+}
+
+void readRunParts(const Database& database, Run& run)
+{
+    const SourceTable sources(database);
+    forEachItem(database, run.id, u"images"_s, [&](const QCborValue& item) {
+        run.images << decodeImage(item, sources);
+        run.logits << static_cast<float>(item[3].toDouble());
+    });
+    forEachItem(database, run.id, u"picks"_s,
+                [&](const QCborValue& item) { run.picks << decodeImage(item, sources); });
+    forEachItem(database, run.id, u"corrections"_s, [&](const QCborValue& item) {
+        run.corrections << Correction{item[0].toInteger(), static_cast<Label>(integer(item[1])),
+                                      integer(item[2])};
+    });
+    QList<History::Entry> entries;
+    forEachItem(database, run.id, u"joins"_s, [&](const QCborValue& item) {
+        entries << History::Entry{integer(item[0]), integer(item[1]),
+                                  static_cast<Label>(integer(item[2])), integer(item[3]),
+                                  integer(item[4])};
+    });
+    QList<History::Round> rounds;
+    forEachItem(database, run.id, u"rounds"_s, [&](const QCborValue& item) {
+        rounds << History::Round{integer(item[0]), item[1].toByteArray()};
+    });
+    run.history = {rounds, entries};
+}
+
+} // namespace kindred

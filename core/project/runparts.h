@@ -1,0 +1,16 @@
+#pragma once
+
+// The parts of a run that grow with its images. docs/formats.md describes them.
+
+#include "project/run.h"
+#include "project/sourcetable.h"
+
+namespace kindred {
+
+/// Writes them in short transactions, so that labels can go in between.
+Result<> writeRunParts(const Database& database, qint64 id, const Run& run);
+
+/// Adds them to a run that has its id. Throws as `Database::run` does.
+void readRunParts(const Database& database, Run& run);
+
+} // namespace kindred

@@ -1,0 +1,199 @@
+#include "workflows/intake.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+
+#include <QMap>
+#include <QSet>
+
+#include <ranges>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kSkippedPicksShown = 5;
+
+/// Keeps one pick of each content, in the order of their hashes, and warns of the unreadable.
+Result<> takePicks(const QStringList& paths, const Embedded& embedded, Run& run)
+{
+    QMap<QByteArray, QString> distinct;
+    QStringList problems;
+    for (qsizetype i = 0; i < paths.size(); ++i) {
+        const EmbeddedFile& file = embedded.files[i];
+        if (file.problem.isEmpty()) {
+            distinct.insert(file.hash, paths[i]);
+        } else {
+            problems << u"%1: %2"_s.arg(paths[i], file.problem);
+        }
+    }
+    const QString shown = problems.mid(0, kSkippedPicksShown).join(u"; "_s);
+    if (distinct.isEmpty()) {
+        return fail(run.shift ? "The reference is empty, as none of its files could be read. %1."
+                              : "There is no usable positive, as no pick could be read. %1.",
+                    shown);
+    }
+    if (!problems.isEmpty()) {
+        run.warnings << u"%1 could not be used. %2."_s.arg(
+            countText(problems.size(), run.shift ? u"reference image"_s : u"pick"_s), shown);
+    }
+    for (const auto& [hash, path] : distinct.asKeyValueRange()) {
+        run.picks << RunImage{path, hash, {}, true};
+    }
+    run.pickCount = run.picks.size();
+    if (run.shift) {
+        run.shift->duplicates = paths.size() - problems.size() - distinct.size();
+    }
+    return {};
+}
+
+/// Counts and reports the pool's files that Drift's test leaves out.
+void countCopies(const QHash<QByteArray, QStringList>& byContent, Run& run)
+{
+    Shift& shift = *run.shift;
+    shift.inBoth = std::ranges::count(run.images, true, &RunImage::picked);
+    QStringList commonest;
+    for (const QStringList& paths : byContent) {
+        shift.duplicates += paths.size() - 1;
+        if (std::pair(paths.size(), paths) > std::pair(commonest.size(), commonest)) {
+            commonest = paths;
+        }
+    }
+    if (shift.inBoth > 0) {
+        run.warnings << u"In both the pool and the reference: %1. They count as not shifted, and "
+                        "are left out of the test."_s.arg(countText(shift.inBoth, u"file"_s));
+    }
+    if (shift.duplicates > 0) {
+        run.warnings << u"Duplicates within a set: %1. Each image counts once.%2"_s.arg(
+            countText(shift.duplicates, u"file"_s),
+            commonest.size() > 2 ? u" %1 is in the pool %2 times."_s.arg(
+                                       commonest.first(), countText(commonest.size()))
+                                 : QString());
+    }
+}
+
+Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& run)
+{
+    QHash<QByteArray, QStringList> unpicked;
+    QSet<QByteArray> distinct;
+    for (qsizetype i = 0; i < request.pool.size(); ++i) {
+        const QString& path = request.pool[i];
+        const auto& [hash, problem] = embedded.files[i];
+        const bool picked = problem.isEmpty() && pickWith(run, hash) >= 0;
+        run.images << RunImage{path, hash, problem, picked};
+        if (!problem.isEmpty()) {
+            continue;
+        }
+        distinct << hash;
+        if (!picked) {
+            unpicked[hash] << path;
+        }
+        if (const auto known = request.corrections.find(path);
+            !picked && known != request.corrections.end()) {
+            run.corrections << Correction{i, known->label, known->fromStep};
+        }
+    }
+    if (distinct.isEmpty()) {
+        return fail("None of the pool's files could be read. The first is %1: %2.",
+                    request.pool.first(), embedded.files.front().problem);
+    }
+    if (run.shift) {
+        countCopies(unpicked, run);
+    } else if (distinct.size() == 1) {
+        return failure("The pool has only one distinct image, so there is nothing to rank.");
+    } else if (unpicked.isEmpty()) {
+        return failure("Every image of the pool is a pick, so there is nothing left to find.");
+    }
+    return {};
+}
+
+void assignRows(const Run& run, Intake& intake)
+{
+    QList<qsizetype> order;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        if (run.images[i].problem.isEmpty() && !(run.shift && run.images[i].picked)) {
+            order << i;
+        }
+    }
+    std::ranges::stable_sort(order, {}, [&](qsizetype i) { return run.images[i].hash; });
+    intake.rowOf.fill(-1, run.images.size());
+    for (const qsizetype i : std::as_const(order)) {
+        if (!run.shift || intake.imageOf.isEmpty() ||
+            run.images[intake.imageOf.last()].hash != run.images[i].hash) {
+            intake.imageOf << i;
+        }
+        intake.rowOf[i] = intake.imageOf.size() - 1;
+    }
+}
+
+/// In the order of the rows. Where copies that share a row disagree, an answer beats a veto.
+std::vector<Correction> correctionsByRow(const Run& run, const Intake& intake)
+{
+    std::map<std::int64_t, Correction> byRow;
+    for (Correction correction : run.corrections) {
+        correction.row = intake.rowOf[correction.row];
+        if (!isAnswer(byRow[correction.row].label)) {
+            byRow[correction.row] = correction;
+        }
+    }
+    std::vector<Correction> corrections;
+    std::ranges::copy(byRow | std::views::values, std::back_inserter(corrections));
+    return corrections;
+}
+
+} // namespace
+
+qsizetype pickWith(const Run& run, const QByteArray& hash)
+{
+    const auto pick = std::ranges::lower_bound(run.picks, hash, {}, &RunImage::hash);
+    return pick != run.picks.end() && pick->hash == hash ? pick - run.picks.begin() : -1;
+}
+
+Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,
+                    const Embedder::Skipped& skipped, Run& run)
+{
+    // Picks go first, so that useless ones show before the long wait.
+    return embedder.embed(request.picks, job, skipped)
+        .and_then([&](const Embedded& picks) {
+            run.embedded += picks.computed;
+            return takePicks(request.picks, picks, run);
+        })
+        .and_then([&] { return embedder.embed(request.pool, job, skipped); })
+        .and_then([&](const Embedded& pool) {
+            run.embedded += pool.computed;
+            return takePool(request, pool, run);
+        });
+}
+
+Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run)
+{
+    Intake intake;
+    assignRows(run, intake);
+    TrainingInput& input = intake.input;
+    QByteArrayList pickHashes;
+    std::ranges::transform(run.picks, std::back_inserter(pickHashes), &RunImage::hash);
+    QByteArrayList poolHashes;
+    for (const qsizetype i : std::as_const(intake.imageOf)) {
+        if (run.images[i].picked) {
+            input.picksInPool[poolHashes.size()] = pickWith(run, run.images[i].hash);
+        }
+        poolHashes << run.images[i].hash;
+    }
+    auto pool = embedder.features(poolHashes);
+    auto positives = embedder.features(pickHashes);
+    if (!pool || !positives) {
+        return passOn(pool ? positives : pool);
+    }
+    input.pool = std::move(*pool);
+    input.positives = std::move(*positives);
+    input.parts = embedder.encoder().checkpoint.config.parts();
+    input.prior = run.settings.prior;
+    input.seed = run.settings.seed;
+    input.device = run.settings.encoder.device;
+    input.task = run.settings.task;
+    input.steering = {correctionsByRow(run, intake), request.leastStep, request.mostStep};
+    return intake;
+}
+
+} // namespace kindred

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "workflows/learn.h"
+
+namespace kindred {
+
+/// A run's images as a method sees them. Its rows are in the order of the images' hashes, so names
+/// and folders have no effect on the scores. In Drift, equal files share a row, and copies of the
+/// reference have none.
+struct Intake {
+    TrainingInput input;
+    /// For each image of the run its row, or -1.
+    QList<qsizetype> rowOf;
+    /// For each row, the first image that has it.
+    QList<qsizetype> imageOf;
+};
+
+/// Embeds the picks and the pool. Fills in the run's images, picks and corrections, and warns of
+/// what it set aside.
+Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,
+                    const Embedder::Skipped& skipped, Run& run);
+
+/// Reads the features of what `takeImages` took.
+Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run);
+
+/// The index of the run's pick that has this content. The picks are sorted by it.
+qsizetype pickWith(const Run& run, const QByteArray& hash);
+
+} // namespace kindred

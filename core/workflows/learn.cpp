@@ -1,0 +1,138 @@
+#include "workflows/learn.h"
+
+#include "base/locations.h"
+#include "workflows/recorder.h"
+#include "workflows/shift.h"
+
+#include <QElapsedTimer>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+double secondsOn(const QElapsedTimer& clock)
+{
+    return static_cast<double>(clock.elapsed()) / 1000;
+}
+
+/// The answer for a pool that lies wholly in the reference: there is nothing to test or train on.
+Trained nothingNew(const TrainingInput& input)
+{
+    const Layer never{.weight = Matrix::zeros(1, input.positives.cols), .bias = {1, 1, {-10}}};
+    return {.prior = Verdict().share,
+            .verdict = Verdict(),
+            .step = {.model = {never}, .stop = Stop{0, "identical"}}};
+}
+
+Result<> trainRun(const Method& method, const Intake& intake, const Job& job,
+                  const LearnWatcher& watcher, Run& run)
+{
+    Recorder recorder(intake, run);
+    if (intake.imageOf.isEmpty()) {
+        return recorder.finish(nothingNew(intake.input));
+    }
+    job.report({run.shift ? u"Testing for drift"_s : u"Training"_s});
+    const auto options = Options::parse(method.info().options, run.settings.options);
+    const auto watch = [&](const Trained& soFar) {
+        recorder.addStep(soFar);
+        job.report({u"Training"_s, soFar.step.index, soFar.step.last});
+        if (watcher.step) {
+            watcher.step(run);
+        }
+    };
+    return train(method, *options, intake.input, job.stop, watch).and_then([&](Trained trained) {
+        return recorder.finish(std::move(trained));
+    });
+}
+
+Result<> checkLists(const LearnRequest& request)
+{
+    if (request.picks.isEmpty()) {
+        return failure(request.settings.task == Task::Drift
+                           ? "The reference is empty."
+                           : "There is no usable positive: pick at least one.");
+    }
+    return request.pool.isEmpty() ? failure("The pool has no images.") : Result<>();
+}
+
+} // namespace
+
+QHash<QString, Correction> correctionsFrom(const Labels& labels, int fromStep)
+{
+    QHash<QString, Correction> corrections;
+    for (const auto& [path, label] : labels.asKeyValueRange()) {
+        if (isAnswer(label) || label == Label::Vetoed) {
+            corrections.insert(path, {0, label, fromStep});
+        }
+    }
+    return corrections;
+}
+
+LearnRequest resumed(const Run& run, int step, Onward onward, const Labels& labels)
+{
+    LearnRequest request{{}, {}, run.settings, correctionsFrom(labels, step + 1), step + 1};
+    if (onward == Onward::StopThere) {
+        request.leastStep = request.mostStep = step;
+    }
+    std::ranges::transform(run.images, std::back_inserter(request.pool), &RunImage::path);
+    const Label ofPicks = run.shift ? Label::Reference : Label::Positive;
+    for (const RunImage& pick : run.picks) {
+        if (labels.value(pick.path, ofPicks) == ofPicks) {
+            request.picks << pick.path;
+        }
+    }
+    for (const Correction& earlier : run.corrections) {
+        const auto now = request.corrections.find(run.images[earlier.row].path);
+        if (now != request.corrections.end() && now->label == earlier.label) {
+            now->fromStep = std::min(now->fromStep, earlier.fromStep);
+        }
+    }
+    return request;
+}
+
+Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods)
+{
+    return methods.find(settings.method)
+        .and_then([&](const auto& method) {
+            return Options::parse(method->info().options, settings.options);
+        })
+        .and_then([&](const Options&) { return checkEncoder(settings.encoder); });
+}
+
+Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, FileHashes& hashes,
+                  const Job& job, const LearnWatcher& watcher)
+{
+    QElapsedTimer clock;
+    clock.start();
+    const auto encoder =
+        checkLists(request)
+            .and_then([&] { return checkSettings(request.settings, methods); })
+            .and_then([&] { return resolveEncoder(request.settings.encoder, job); });
+    if (!encoder) {
+        return passOn(encoder);
+    }
+    Run run;
+    run.started = QDateTime::currentDateTimeUtc();
+    run.settings = request.settings;
+    run.features = encoder->cacheKey();
+    if (request.settings.task == Task::Drift) {
+        run.shift.emplace();
+    }
+    Embedder embedder(*encoder, hashes, cacheFolder());
+    if (const auto taken = takeImages(request, embedder, job, watcher.skipped, run); !taken) {
+        return passOn(taken);
+    }
+    const double beforeTraining = secondsOn(clock);
+    const auto trained = gatherIntake(request, embedder, run).and_then([&](const Intake& intake) {
+        return trainRun(**methods.find(run.settings.method), intake, job, watcher, run);
+    });
+    if (trained && run.shift && run.shift->verdict.drift()) {
+        describeShift(run, job);
+    }
+    run.seconds = secondsOn(clock);
+    run.trainingSeconds = run.seconds - beforeTraining;
+    return trained.transform([&] { return run; });
+}
+
+} // namespace kindred

@@ -1,0 +1,185 @@
+#include "workflows/recorder.h"
+
+#include "base/words.h"
+
+#include <QSet>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Enough for a smooth ROC.
+constexpr std::size_t kMostRanks = 1000;
+
+/// Takes the place of a value at the same step.
+void plot(Series& series, int step, double value)
+{
+    if (series.steps.endsWith(step)) {
+        series.values.last() = value;
+    } else {
+        series.steps << step;
+        series.values << value;
+    }
+}
+
+QStringList warningsFor(const Trained& trained, const TrainingInput& input)
+{
+    QStringList warnings;
+    if (input.positives.rows < kFewestPicksToHoldOut) {
+        warnings << u"With only %1, the ranking is a rough guess%2. Pick ten or more for a better "
+                    "one."_s.arg(countText(input.positives.rows, u"pick"_s),
+                                 input.prior ? QString()
+                                             : u" and the prior is assumed to be "_s +
+                                                   percentText(trained.prior.value));
+    }
+    if (input.prior && *input.prior * static_cast<double>(input.pool.rows) <
+                           static_cast<double>(input.picksInPool.size())) {
+        warnings << u"The prior is lower than the share of the pool that is already picked."_s;
+    }
+    if (trained.verdict && trained.verdict->nearCopies > 0) {
+        warnings << u"Near-copies of other images, such as frames of a burst: %1. The test counts "
+                    "each burst once."_s.arg(countText(trained.verdict->nearCopies));
+    }
+    const QString kept =
+        u"The scores are from step %1 of %2."_s.arg(trained.step.index).arg(trained.step.last);
+    switch (trained.ending) {
+    case Ending::Finished:
+        break;
+    case Ending::Stopped:
+        warnings << u"Training was stopped. "_s + kept;
+        break;
+    case Ending::Collapsed:
+        warnings << u"Training collapsed: it put the whole pool on one side of 0.5. "_s + kept +
+                        u" More examples or the default options may help."_s;
+        break;
+    case Ending::NotANumber:
+        warnings << u"Training turned NaN, so the last good model is kept. "_s + kept +
+                        u" A lower learning rate may help."_s;
+        break;
+    }
+    return warnings;
+}
+
+/// The share is of the pool's distinct images, those that are in the reference included.
+Verdict ofWholePool(Verdict verdict, const Run& run, std::int64_t tested)
+{
+    QSet<QByteArray> copies;
+    for (const RunImage& image : run.images) {
+        if (image.picked) {
+            copies << image.hash;
+        }
+    }
+    const double part = static_cast<double>(tested) / static_cast<double>(tested + copies.size());
+    for (double* share : {&verdict.share.value, &verdict.share.low, &verdict.share.high}) {
+        *share *= part;
+    }
+    return verdict;
+}
+
+} // namespace
+
+Recorder::Recorder(const Intake& intake, Run& run)
+    : m_intake(&intake), m_run(&run), m_sides(intake.imageOf.size(), Label::None)
+{
+}
+
+void Recorder::showScores(const Trained& trained)
+{
+    const Step& step = trained.step;
+    m_run->prior = trained.prior;
+    if (trained.verdict) {
+        m_run->shift->verdict = ofWholePool(*trained.verdict, *m_run, m_intake->input.pool.rows);
+    }
+    m_run->logits.clear();
+    for (const qsizetype row : m_intake->rowOf) {
+        m_run->logits << (row < 0 ? NAN : step.logits[row]);
+    }
+    m_run->heldOutRanks = step.heldOutRanks;
+    m_run->heldOutRanks.resize(std::min(kMostRanks, step.heldOutRanks.size()));
+}
+
+void Recorder::addJoins(const Step& step)
+{
+    const auto imageOf = [this](std::int64_t row) {
+        return static_cast<qint32>(row < 0 ? -1 : m_intake->imageOf[row]);
+    };
+    for (const Join& join : step.joins) {
+        m_sides[join.row] = join.side;
+        m_run->history.addEntry({step.index, imageOf(join.row), join.side, imageOf(join.parent),
+                                 static_cast<qint32>(join.parentPick)});
+    }
+    if (!m_run->history.entries().isEmpty()) {
+        plot(m_run->positiveBank, step.index, std::ranges::count(m_sides, Label::Positive));
+        plot(m_run->negativeBank, step.index, std::ranges::count(m_sides, Label::Negative));
+    }
+}
+
+void Recorder::addStep(const Trained& soFar)
+{
+    const Step& step = soFar.step;
+    Run& run = *m_run;
+    showScores(soFar);
+    addJoins(step);
+    run.lastStep = step.last;
+    if (run.positiveRate.steps.endsWith(step.index)) {
+        return;
+    }
+    run.history.addRound(step.index, run.logits);
+    plot(run.positiveRate, step.index, positiveRate(step.logits, run.threshold));
+    if (step.spectralEntropy) {
+        plot(run.spectralEntropy, step.index, *step.spectralEntropy);
+    }
+    for (const auto& [text, value] : step.losses) {
+        const QString name = QString::fromStdString(text);
+        const auto known = std::ranges::find(run.losses, name, &Series::name);
+        plot(known == run.losses.end() ? run.losses.emplaceBack(name) : *known, step.index, value);
+    }
+}
+
+Result<> Recorder::finish(Trained trained)
+{
+    Run& run = *m_run;
+    showScores(trained);
+    run.ending = trained.ending;
+    run.stop = trained.step.stop.value_or(Stop{
+        trained.step.index, trained.step.index == m_intake->input.steering.mostStep ? "user" : ""});
+    run.warnings << warningsFor(trained, m_intake->input);
+    run.model = std::move(trained.step.model);
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        const qsizetype row = m_intake->rowOf[i];
+        if (row >= 0 && !trained.nearest.empty()) {
+            run.images[i].nearest = static_cast<qint32>(trained.nearest[row]);
+        }
+        if (row >= 0 && !trained.groups.empty()) {
+            run.images[i].group = trained.groups[row];
+        }
+    }
+    return scoreCopies();
+}
+
+Result<> Recorder::scoreCopies()
+{
+    Run& run = *m_run;
+    QList<qsizetype> copies;
+    Matrix features;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        if (RunImage& image = run.images[i]; image.picked && m_intake->rowOf[i] < 0) {
+            copies << i;
+            image.nearest = static_cast<qint32>(pickWith(run, image.hash));
+            features.append(m_intake->input.positives.row(image.nearest));
+        }
+    }
+    if (copies.isEmpty()) {
+        return {};
+    }
+    return applyModel(run.model, features, m_intake->input.device).transform([&](const Matrix& f) {
+        for (qsizetype i = 0; i < copies.size(); ++i) {
+            run.logits[copies[i]] = f.values[i];
+        }
+    });
+}
+
+} // namespace kindred

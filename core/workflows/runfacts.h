@@ -1,0 +1,40 @@
+#pragma once
+
+// What can be read off a run, as figures and as sentences.
+
+#include "lists/imagelist.h"
+#include "project/run.h"
+
+#include <QMap>
+
+namespace kindred {
+
+/// The reason for each image that the run skipped.
+QMap<QString, QString> skippedIn(const Run& run);
+
+/// The run measured against `truth`, at its threshold. Images that it was told about are left out.
+std::optional<Quality> measureRun(const Run& run, const Labels& truth);
+
+/// For the wanted or the shifted side. Empty if too few examples were held out, or if no drift was
+/// found.
+std::optional<Roc> estimatedRoc(const Run& run);
+
+/// "about 1 in 10 (estimated; 6% to 15%)".
+QString describePrior(const Prior& prior);
+
+/// "Drift found: about 25% of the pool is shifted (21% to 29%; p < 0.001)."
+QString describeVerdict(const Verdict& verdict);
+
+/// The method's reason, or else the name of the run's ending.
+QString stopReason(const Run& run);
+
+/// "Stopped after round 8: the banks hold their share of the pool." Empty if there is no reason.
+QString describeStop(const Run& run);
+
+/// "round" or "step".
+QString stepNoun(const Run& run);
+
+/// "wanted" and "unwanted", or "shifted" and "unshifted".
+QString sideName(Task task, Label side);
+
+} // namespace kindred

@@ -1,0 +1,190 @@
+#include "workflows/shift.h"
+
+#include "base/locations.h"
+#include "compute/drift/traits.h"
+#include "export/scores.h"
+#include "images/decoder.h"
+
+#include <QFileInfo>
+#include <QMap>
+
+#include <numeric>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kGroupSample = 48;
+constexpr qsizetype kReferenceSample = 160;
+constexpr qsizetype kMostDated = 20'000;
+constexpr int kTraitSide = 512;
+
+/// Empty if the file cannot be read any more.
+std::optional<Traits> traitsOf(const QString& path)
+{
+    const auto image = readImageFile(path).and_then(
+        [](const QByteArray& bytes) { return decodeImage(bytes, kTraitSide, Shrink::KeepShape); });
+    if (!image) {
+        return std::nullopt;
+    }
+    const ImageDetails details = readDetails(path);
+    Traits traits = measureTraits(*image);
+    traits.values[Traits::Size] = static_cast<float>(details.pixels);
+    traits.camera = details.camera.toStdString();
+    return traits;
+}
+
+std::vector<std::optional<Traits>> traitsOf(const QStringList& paths, const Job& job)
+{
+    std::vector<std::optional<Traits>> traits(paths.size());
+    inParallel(paths.size(), [&](std::int64_t i) {
+        traits[i] = job.stop.stop_requested() ? std::nullopt : traitsOf(paths[i]);
+    });
+    return traits;
+}
+
+QStringList wordsFor(const Run& run, const QList<qsizetype>& members,
+                     const std::vector<Traits>& reference, const Job& job)
+{
+    QStringList pairs;
+    for (const qsizetype i : spreadOver(members, kGroupSample)) {
+        pairs << run.images[i].path << run.picks[run.images[i].nearest].path;
+    }
+    const auto traits = traitsOf(pairs, job);
+    std::vector<Traits> own;
+    std::vector<Traits> nearest;
+    for (std::size_t i = 0; i < traits.size(); i += 2) {
+        if (traits[i] && traits[i + 1]) {
+            own.push_back(*traits[i]);
+            nearest.push_back(*traits[i + 1]);
+        }
+    }
+    QStringList words;
+    std::ranges::transform(nameDifferences(own, nearest, reference), std::back_inserter(words),
+                           QString::fromStdString);
+    return words;
+}
+
+void readDates(Run& run, const Job& job)
+{
+    QList<qsizetype> all(run.images.size());
+    std::ranges::iota(all, 0);
+    const QList<qsizetype> dated = spreadOver(all, kMostDated);
+    RunImage* images = run.images.data();
+    inParallel(dated.size(), [&](std::int64_t i) {
+        if (RunImage& image = images[dated[i]]; !job.stop.stop_requested()) {
+            const QDate taken = readDetails(image.path).taken;
+            image.date = taken.isValid() ? taken : QFileInfo(image.path).lastModified().date();
+        }
+    });
+}
+
+/// Images for which `nameOf` gives nothing are left out.
+QList<Slice> slices(const Run& run, const Labels& labels,
+                    const std::function<QString(const RunImage&)>& nameOf)
+{
+    QMap<QString, Slice> byName;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        const QString name = run.images[i].problem.isEmpty() ? nameOf(run.images[i]) : QString();
+        if (!name.isEmpty()) {
+            Slice& slice = byName[name];
+            slice = {name, slice.images + 1, slice.shifted + (isPredicted(run, i, labels) ? 1 : 0)};
+        }
+    }
+    return byName.values();
+}
+
+} // namespace
+
+void describeShift(Run& run, const Job& job)
+{
+    job.report({u"Describing the shift"_s});
+    readDates(run, job);
+    QStringList sample;
+    // The picks are in the order of their hashes, so the first are a random sample.
+    std::ranges::transform(run.picks.mid(0, kReferenceSample), std::back_inserter(sample),
+                           &RunImage::path);
+    std::vector<Traits> reference;
+    for (const auto& traits : traitsOf(sample, job)) {
+        if (traits) {
+            reference.push_back(*traits);
+        }
+    }
+    QMap<QStringList, QList<qsizetype>> byWords;
+    const int count = std::ranges::max(run.images, {}, &RunImage::group).group + 1;
+    for (int group = 0; group < count; ++group) {
+        if (const QList<qsizetype> members = membersOf(run, group); !members.isEmpty()) {
+            byWords[wordsFor(run, members, reference, job)] << members;
+        }
+    }
+    QList<QStringList> groups = job.stop.stop_requested() ? QList<QStringList>() : byWords.keys();
+    std::ranges::stable_sort(groups, std::greater(),
+                             [&](const QStringList& words) { return byWords.value(words).size(); });
+    for (const auto& [words, members] : byWords.asKeyValueRange()) {
+        for (const qsizetype i : std::as_const(members)) {
+            run.images[i].group = static_cast<qint32>(groups.indexOf(words));
+        }
+    }
+    run.shift->groups = groups;
+}
+
+QList<qsizetype> membersOf(const Run& run, qsizetype group)
+{
+    QList<qsizetype> members;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        if (run.images[i].group == group) {
+            members << i;
+        }
+    }
+    std::ranges::stable_sort(members, std::greater(), [&](qsizetype i) { return run.logits[i]; });
+    return members;
+}
+
+QList<qsizetype> spreadOver(const QList<qsizetype>& images, qsizetype count)
+{
+    count = std::min(count, images.size());
+    QList<qsizetype> sample;
+    for (qsizetype i = 0; i < count; ++i) {
+        sample << images[(2 * i + 1) * images.size() / (2 * count)];
+    }
+    return sample;
+}
+
+QString describeGroup(const QStringList& words)
+{
+    const QString text = words.isEmpty() ? u"different in no way that a simple measure shows"_s
+                                         : words.join(u", "_s);
+    return text.front().toUpper() + text.sliced(1);
+}
+
+QList<Slice> slicesByFolder(const Run& run, const Labels& labels)
+{
+    QString root = QFileInfo(run.images.first().path).path();
+    for (const RunImage& image : run.images) {
+        while (!isInside(image.path, root)) {
+            root = QFileInfo(root).path();
+        }
+    }
+    return slices(run, labels, [&](const RunImage& image) {
+        const QString path = pathWithin(image.path, root);
+        return path.contains(u'/') ? path.section(u'/', 0, 0) : u"."_s;
+    });
+}
+
+QList<Slice> slicesByDate(const Run& run, const Labels& labels)
+{
+    constexpr qsizetype kMostSlices = 31;
+    QList<Slice> found;
+    for (const qsizetype length : {10, 7, 4}) {
+        found = slices(run, labels, [length](const RunImage& image) {
+            return image.date.toString(Qt::ISODate).left(length);
+        });
+        if (found.size() <= kMostSlices) {
+            break;
+        }
+    }
+    return found;
+}
+
+} // namespace kindred

@@ -1,0 +1,76 @@
+#include "baselines/baselines.h"
+
+#include "compute/neighbors/neighbors.h"
+#include "compute/networks/layers.h"
+#include "compute/training/contrast.h"
+#include "compute/training/heads.h"
+
+namespace kindred {
+namespace {
+
+constexpr std::int64_t kMostHeldOut = 500;
+
+/// `scores` are the pool's outputs from `layers`, times `weight`. They are spread to four logits a
+/// deviation, and cut at the prior.
+Step resultOf(const Problem& problem, const Model& layers, const Tensor& weight,
+              const Tensor& scores, const Tensor& ranks)
+{
+    const Tensor slope = 4 / scores.std(false).clamp_min(1e-9);
+    Step step{.logits = toVector(slope * scores),
+              .model = joined(layers, {linearLayer(slope * weight, at::zeros({}))})};
+    if (problem.positives->rows >= kFewestPicksToHoldOut) {
+        step.heldOutRanks = toVector(ranks);
+    }
+    moveCut(step, problem.prior.value);
+    return step;
+}
+
+} // namespace
+
+MethodInfo Knn::info() const
+{
+    return {"knn",
+            "k-NN",
+            "Ranks by the distance to the k-th nearest example. It trains nothing.",
+            {OptionSpec::integer("k", 1, 1000,
+                                 "Which neighbour. auto is a tenth of the examples, up to 10.")}};
+}
+
+void Knn::fit(const Problem& problem, const Options& options, const std::stop_token& stop,
+              const Observer& observer) const
+{
+    const std::int64_t count = problem.positives->rows;
+    const auto k = static_cast<int>(std::min<std::int64_t>(
+        count, options.integer("k").value_or(std::clamp<std::int64_t>(count / 10, 1, 10))));
+    const Layer unit{.kind = Layer::Kind::Normalize};
+    const at::Device device = problem.contrast->pool.device();
+    const Tensor bank = forward({unit}, viewOf(*problem.positives).to(device));
+    const auto pool = nearestIn(bank, forward({unit}, viewOf(*problem.pool).to(device)), k, stop);
+    // A positive is its own nearest, so one more leaves it out.
+    const auto own = nearestIn(bank, bank.slice(0, 0, kMostHeldOut), k + 1, stop);
+    if (pool && own) {
+        const Tensor scores = -pool->distances.slice(1, -1);
+        observer(resultOf(problem, {unit, distancesLayer({bank}, k)},
+                          -at::eye(k, bank.options())[k - 1], scores,
+                          ranksIn(scores, -own->distances.slice(1, -1))));
+    }
+}
+
+MethodInfo DiscriminantAlone::info() const
+{
+    return {"discriminant",
+            "Discriminant",
+            "Ranks by the linear score that best tells the examples from the pool.",
+            {}};
+}
+
+void DiscriminantAlone::fit(const Problem& problem, const Options&, const std::stop_token&,
+                            const Observer& observer) const
+{
+    const Contrast& contrast = *problem.contrast;
+    observer(
+        resultOf(problem, contrast.layers, contrast.weight, contrast.pool.mv(contrast.weight),
+                 ranksIn(contrast.poolScores.unsqueeze(1), contrast.positiveScores.unsqueeze(1))));
+}
+
+} // namespace kindred

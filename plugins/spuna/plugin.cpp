@@ -1,0 +1,20 @@
+#include "methods/methodplugin.h"
+#include "spuna/spuna.h"
+
+namespace kindred {
+
+class SPunaPlugin : public QObject, public MethodPlugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID KINDRED_METHOD_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(kindred::MethodPlugin)
+
+public:
+    std::vector<std::shared_ptr<const Method>> methods() const override
+    {
+        return {std::make_shared<SPuna>()};
+    }
+};
+
+} // namespace kindred
+
+#include "plugin.moc"

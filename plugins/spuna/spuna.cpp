@@ -1,0 +1,236 @@
+#include "spuna/spuna.h"
+
+#include "compute/networks/layers.h"
+#include "compute/training/contrast.h"
+#include "compute/training/heads.h"
+#include "spuna/distill.h"
+#include "spuna/pace.h"
+
+namespace kindred {
+namespace spuna {
+namespace {
+
+/// Logits per deviation of a score over the pool. It spreads the scores and leaves their order.
+constexpr double kSlope = 4;
+/// The discriminant's weight in the guided result, beside the distilled network.
+constexpr double kGuideWeight = 0.6;
+/// From this many positives, a tenth are kept from the network, to rank them honestly.
+constexpr std::int64_t kFewestToHoldOut = 200;
+
+double deviationOf(const Tensor& values)
+{
+    return std::max(values.std(false).item<double>(), 1e-9);
+}
+
+std::vector<float> ranksOf(const Tensor& heldOut, const Tensor& pool)
+{
+    return toVector(ranksIn(pool.unsqueeze(1), heldOut.unsqueeze(1)));
+}
+
+/// What the result is made from: the banks at the end of one round.
+struct Banks {
+    int round = 0;
+    Expansion expansion;
+};
+
+class Runner {
+public:
+    Runner(const Problem& problem, const Options& options, std::stop_token stop)
+        : m_problem(&problem), m_contrast(problem.contrast), m_stop(std::move(stop)),
+          m_guided(options.text("recipe") == "guided"), m_distill(options.text("distill") == "yes"),
+          m_k(options.integer("k").value_or(m_guided ? 5 : 10)), m_pace(problem, options),
+          m_steering(problem.steering),
+          m_features(at::cat({m_contrast->pool, m_contrast->positives}))
+    {
+        if (const auto rounds = options.integer("rounds"); rounds && m_steering.leastStep == 0) {
+            m_steering.leastStep = m_steering.mostStep = std::min(*rounds, m_steering.mostStep);
+        }
+    }
+
+    void run(const Observer& observer) const
+    {
+        Banks banks{0, {*m_problem, points(), m_k, m_stop}};
+        Step step;
+        const auto reason = expand(banks, step, observer);
+        // A veto made while looking at the last round must hold for the result too.
+        if (!reason || !banks.expansion.correct(std::numeric_limits<int>::max())) {
+            return;
+        }
+        if (banks.expansion.negatives().members().empty()) {
+            throw std::runtime_error("Vetoes and labels have left one of the two banks empty, so "
+                                     "there is nothing to learn from. Clear some, or run further.");
+        }
+        step.last = step.index;
+        step.joins = banks.expansion.takeJoins();
+        step.stop = Stop{banks.round, *reason};
+        if (m_distill ? distillInto(banks.expansion, step) : keepBanks(banks.expansion, step)) {
+            // The paper's recipe keeps its own cut.
+            if (m_guided) {
+                moveCut(step, m_pace.positiveShare(banks.expansion.sizes()));
+            }
+            observer(std::move(step));
+        }
+    }
+
+private:
+    /// In the guided recipe, the discriminant's score is one more coordinate.
+    Tensor points() const
+    {
+        const Tensor guide = at::cat({m_contrast->poolScores, m_contrast->positiveScores});
+        return m_guided ? at::column_stack({m_features, guide}) : m_features;
+    }
+
+    Tensor featuresOf(const Bank& bank) const
+    {
+        return m_features.index_select(0, indexTensor(bank.members(), m_features));
+    }
+
+    bool playRound(int round, Expansion& expansion) const
+    {
+        if ((round == 0 && !expansion.start()) || !expansion.correct(round)) {
+            return false;
+        }
+        Tensor likeness = expansion.margins();
+        if (round == 0) {
+            likeness = m_guided
+                           ? m_contrast->poolScores
+                           : -expansion.positives().meanDistances().slice(0, 0, likeness.size(0));
+        }
+        return expansion.grow(likeness, m_pace.next(round, expansion.sizes()), round == 0);
+    }
+
+    Step describe(int round, Expansion& expansion) const
+    {
+        const Tensor margins = expansion.margins();
+        const int expected = std::max({m_pace.expectedRounds(), m_steering.leastStep, round});
+        return {.index = round,
+                .last = std::min(expected, m_steering.mostStep),
+                .logits = toVector(kSlope / deviationOf(margins) * margins),
+                .heldOutRanks = ranksOf(expansion.heldOutMargins(), margins),
+                .joins = expansion.takeJoins(),
+                .spectralEntropy = spectralEntropy(featuresOf(expansion.negatives()))};
+    }
+
+    /// Leaves `banks` at the round that is kept, and `step` as the last one reported. Returns the
+    /// reason for ending, or nothing if stopped.
+    std::optional<std::string> expand(Banks& banks, Step& step, const Observer& observer) const
+    {
+        for (int round = 0;; ++round) {
+            Expansion next = banks.expansion;
+            if (!playRound(round, next)) {
+                return std::nullopt;
+            }
+            const auto entropyBefore = step.spectralEntropy;
+            step = describe(round, next);
+            if (!observer(step)) {
+                return std::nullopt;
+            }
+            if (!m_guided && round > m_steering.leastStep && step.spectralEntropy < entropyBefore) {
+                return "entropy";
+            }
+            banks = {round, std::move(next)};
+            if (round >= m_steering.mostStep) {
+                return "user";
+            }
+            if (round >= m_steering.leastStep && m_pace.reached(banks.expansion.sizes())) {
+                return "share";
+            }
+            if (banks.expansion.free() == 0) {
+                return "exhausted";
+            }
+        }
+    }
+
+    /// The model ends in a linear layer. False if stopped.
+    bool distillInto(const Expansion& expansion, Step& step) const
+    {
+        const Tensor& positives = m_contrast->positives;
+        const std::int64_t held = positives.size(0) < kFewestToHoldOut ? 0 : positives.size(0) / 10;
+        // The positives are their bank's first members.
+        auto network = distill(featuresOf(expansion.positives()).slice(0, held),
+                               featuresOf(expansion.negatives()), m_problem->seed, m_stop);
+        if (!network) {
+            return false;
+        }
+        const Tensor& pool = m_contrast->pool;
+        Tensor heldOut = (*network)(positives.slice(0, 0, held));
+        if (m_guided) {
+            const double own = kSlope * (1 - kGuideWeight) / deviationOf((*network)(pool));
+            const double guide = kSlope * kGuideWeight / deviationOf(pool.mv(m_contrast->weight));
+            heldOut = own * heldOut +
+                      guide * (m_contrast->positiveScores.slice(0, 0, held) - m_contrast->bias);
+            network = network->blended(own, guide * m_contrast->weight);
+        }
+        const Tensor logits = (*network)(pool);
+        step.model = joined(m_contrast->layers, network->layers());
+        step.logits = toVector(logits);
+        if (held > 0) {
+            step.heldOutRanks = ranksOf(heldOut, logits);
+        }
+        return true;
+    }
+
+    /// The model is d_N - d_P itself, and carries both banks.
+    bool keepBanks(const Expansion& expansion, Step& step) const
+    {
+        step.model = m_contrast->layers;
+        if (m_guided) {
+            step.model.push_back(
+                {Layer::Kind::Append, 1, toMatrix(m_contrast->weight), toMatrix(m_contrast->bias)});
+        }
+        const Tensor mean = at::full({m_k}, kSlope / deviationOf(expansion.margins()) / m_k);
+        step.model.push_back(
+            distancesLayer({expansion.negatives().points(), expansion.positives().points()}, m_k));
+        step.model.push_back(linearLayer(at::cat({mean, -mean}), at::zeros({})));
+        step.logits =
+            toVector(forward(step.model, viewOf(*m_problem->pool).to(m_features.device())));
+        return !m_stop.stop_requested();
+    }
+
+    const Problem* m_problem;
+    const Contrast* m_contrast;
+    std::stop_token m_stop;
+    bool m_guided;
+    bool m_distill;
+    int m_k;
+    Pace m_pace;
+    Steering m_steering;
+    /// The pool, then the positives.
+    Tensor m_features;
+};
+
+} // namespace
+} // namespace spuna
+
+MethodInfo SPuna::info() const
+{
+    using Spec = OptionSpec;
+    return {
+        "spuna",
+        "S-PUNA",
+        "Grows a bank of pseudo-labels on each side from neighbour to neighbour, then distils "
+        "them.",
+        {Spec::choice(
+             "recipe", {"guided", "paper"},
+             "guided follows a discriminant and stops at the estimated share. paper goes by "
+             "distance alone and stops when the spectral entropy falls."),
+         Spec::integer("k", 1, 100, "Neighbours in each bank. auto is 5, or 10 for paper."),
+         Spec::real("seeds", 0.001, 1e7,
+                    "α, the seeds on each side: a count, or below 1 a share of the pool. auto is a "
+                    "ninth of each bank's target, or 0.025 for paper."),
+         Spec::real(
+             "step", 0.001, 1e7,
+             "β, what each side takes in a round, given as for seeds and with the same auto."),
+         Spec::integer("rounds", 0, 1000, "Run this many rounds. auto is the recipe's own stop."),
+         Spec::choice("distill", {"yes", "no"},
+                      "With no, the score is the difference of the distances to the two banks.")},
+        true};
+}
+
+void SPuna::fit(const Problem& problem, const Options& options, const std::stop_token& stop,
+                const Observer& observer) const
+{
+    spuna::Runner(problem, options, stop).run(observer);
+}
+
+} // namespace kindred

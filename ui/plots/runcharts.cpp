@@ -1,0 +1,157 @@
+#include "ui/plots/runcharts.h"
+
+#include "workflows/runfacts.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+using Line = ChartData::Line;
+
+double highest(const QList<double>& values)
+{
+    return values.isEmpty() ? 0 : std::ranges::max(values);
+}
+
+void setStepAxis(const Run& run, ChartData& chart)
+{
+    const double last = std::max(1, run.lastStep);
+    // Leaves room for the marks at either end.
+    chart.x = {run.lastStep > 0 ? -0.03 * last : -1, 1.03 * last};
+    chart.xLabel = stepNoun(run);
+    if (!run.stop.reason.empty()) {
+        chart.stop = run.stop.step;
+    }
+}
+
+} // namespace
+
+ChartData rateChart(const Run* run, Task task)
+{
+    const bool find = task == Task::Find;
+    ChartData chart{find ? u"Positive rate"_s : u"Shifted rate"_s,
+                    u"The share of images that a run calls %1, beside the prior."_s.arg(
+                        sideName(task, Label::Positive))};
+    if (run == nullptr || run->positiveRate.steps.isEmpty()) {
+        return chart;
+    }
+    QList<double> percent = run->positiveRate.values;
+    for (double& value : percent) {
+        value *= 100;
+    }
+    const double prior = 100 * run->prior.value;
+    const bool given = run->prior.source == Prior::Source::Given;
+    chart.yLabel = u"% of pool"_s;
+    setStepAxis(*run, chart);
+    chart.y = {0, std::min(100.0, 1.6 * std::max(highest(percent), 100 * run->prior.high))};
+    chart.lines = {{u"predicted"_s, run->positiveRate.steps, percent},
+                   {given ? u"prior, given"_s : u"prior, estimated"_s,
+                    {chart.x.low, chart.x.high},
+                    {prior, prior},
+                    Line::Kind::Guide}};
+    chart.band = {100 * run->prior.low, 100 * run->prior.high};
+    return chart;
+}
+
+ChartData lossChart(const Run* run)
+{
+    ChartData chart{u"Loss terms"_s, u"The parts of the objective, step by step."_s};
+    if (run == nullptr) {
+        return chart;
+    }
+    chart.placeholder = u"This method has no loss."_s;
+    setStepAxis(*run, chart);
+    chart.y.high = 0.01;
+    for (const Series& series : run->losses) {
+        chart.lines << Line{series.name, series.steps, series.values};
+        // Leaves room for the legend.
+        chart.y.high = std::max(chart.y.high, 1.9 * highest(series.values));
+    }
+    return chart;
+}
+
+ChartData entropyChart(const Run* run, Task task)
+{
+    // A method's negatives are what is unlike its examples.
+    const QString side = sideName(task, task == Task::Drift ? Label::Positive : Label::Negative);
+    ChartData chart{u"Spectral entropy"_s,
+                    u"How varied the %1 bank is, round by round."_s.arg(side)};
+    if (run == nullptr || run->spectralEntropy.steps.isEmpty()) {
+        return chart;
+    }
+    const auto [low, high] = std::ranges::minmax(run->spectralEntropy.values);
+    const double margin = std::max(0.05, 0.1 * (high - low));
+    setStepAxis(*run, chart);
+    chart.yLabel = side + u" bank"_s;
+    chart.y = {low - 2 * margin, high + margin};
+    chart.lines = {{{}, run->spectralEntropy.steps, run->spectralEntropy.values}};
+    return chart;
+}
+
+ChartData bankChart(const Run* run)
+{
+    ChartData chart{u"Bank sizes"_s, u"How many images have each pseudo-label."_s, {}, u"images"_s};
+    if (run == nullptr || !run->hasBanks()) {
+        return chart;
+    }
+    setStepAxis(*run, chart);
+    chart.legend = Qt::AlignTop | Qt::AlignLeft;
+    for (const auto& [side, series] :
+         {std::pair{Label::Positive, &run->positiveBank}, {Label::Negative, &run->negativeBank}}) {
+        chart.lines << Line{sideName(run->settings.task, side), series->steps, series->values};
+        chart.y.high = std::max(chart.y.high, 1.35 * highest(series->values));
+    }
+    return chart;
+}
+
+ChartData rocChart(const Run* run, Task task, const Labels& truth)
+{
+    const bool find = task == Task::Find;
+    ChartData chart{u"ROC"_s,
+                    u"Estimated from held-out examples, or measured if you give the truth."_s,
+                    find ? u"false positive rate"_s : u"unshifted flagged"_s,
+                    find ? u"true positive rate"_s : u"shifted found"_s,
+                    {-0.01, 1},
+                    {0, 1.03}};
+    if (run == nullptr) {
+        return chart;
+    }
+    const auto quality = truth.isEmpty() ? std::nullopt : measureRun(*run, truth);
+    const auto roc = quality ? quality->roc : estimatedRoc(*run);
+    if (!roc) {
+        chart.placeholder =
+            find ? u"Estimating it takes at least %1 picks."_s.arg(kFewestPicksToHoldOut)
+                 : u"There is none where no drift is found."_s;
+        return chart;
+    }
+    const auto toList = [](const std::vector<double>& values) {
+        return QList<double>(values.begin(), values.end());
+    };
+    chart.title = quality ? u"ROC, measured"_s : u"ROC, estimated"_s;
+    chart.legend = Qt::AlignBottom | Qt::AlignRight;
+    chart.lines = {{u"AUC "_s + QString::number(roc->auc, 'f', quality ? 3 : 2),
+                    toList(roc->falsePositiveRate), toList(roc->truePositiveRate)},
+                   {{}, {0, 1}, {0, 1}, Line::Kind::Guide}};
+    return chart;
+}
+
+ChartData histogramChart(const Run* run, Task task)
+{
+    constexpr int kBins = 25;
+    ChartData chart{u"Scores"_s, u"How many images have each score."_s,
+                    u"score for “%1”"_s.arg(sideName(task, Label::Positive)), u"images"_s};
+    if (run == nullptr) {
+        return chart;
+    }
+    const std::vector<double> counts = scoreHistogram(run->logits, kBins);
+    chart.bars = {counts.begin(), counts.end()};
+    chart.y = {0.7, 2 * highest(chart.bars)};
+    chart.lines = {{u"threshold"_s,
+                    {run->threshold, run->threshold},
+                    {chart.y.low, chart.y.high},
+                    Line::Kind::Guide}};
+    return chart;
+}
+
+} // namespace kindred

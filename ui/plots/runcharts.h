@@ -1,0 +1,18 @@
+#pragma once
+
+// What each plot shows of a run. `run` is null before the first.
+
+#include "lists/imagelist.h"
+#include "project/run.h"
+#include "ui/plots/chart.h"
+
+namespace kindred {
+
+ChartData rateChart(const Run* run, Task task);
+ChartData lossChart(const Run* run);
+ChartData entropyChart(const Run* run, Task task);
+ChartData bankChart(const Run* run);
+ChartData rocChart(const Run* run, Task task, const Labels& truth);
+ChartData histogramChart(const Run* run, Task task);
+
+} // namespace kindred

@@ -1,0 +1,162 @@
+#include "ui/rounds/roundstrip.h"
+
+#include "base/words.h"
+#include "ui/gallery/cellpainter.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/picturerow.h"
+#include "workflows/shift.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QStandardItemModel>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kCellSide = 56;
+constexpr int kPathRole = Qt::UserRole;
+
+class StripPainter : public QAbstractItemDelegate {
+public:
+    StripPainter(const Workspace& workspace, PictureSource& pictures, QObject* parent)
+        : QAbstractItemDelegate(parent), m_workspace(&workspace), m_pictures(&pictures)
+    {
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override
+    {
+        return {kCellSide, kCellSide};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override
+    {
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        const int margin = selected ? 4 : 1;
+        const QRect box = option.rect.marginsRemoved({margin, margin, margin, margin});
+        if (const QString path = index.data(kPathRole).toString(); !path.isEmpty()) {
+            painter->fillRect(option.rect, selected ? option.palette.highlight() : QBrush());
+            paintPicture(*painter, box, m_pictures->fetch(path), option.palette);
+            paintBadge(*painter, box, m_workspace->labelOf(path));
+        }
+    }
+
+private:
+    const Workspace* m_workspace;
+    PictureSource* m_pictures;
+};
+
+} // namespace
+
+RoundStrip::RoundStrip(Workspace& workspace, const GalleryModel& model, GalleryView& gallery)
+    : m_workspace(&workspace), m_model(&model), m_gallery(&gallery),
+      m_cells(new QStandardItemModel(this))
+{
+    setObjectName("strip");
+    setAccessibleName(u"All rounds"_s);
+    auto* pictures = new PictureSource(workspace.jobs().smallPool(), this);
+    setItemDelegate(new StripPainter(workspace, *pictures, this));
+    QTableView::setModel(m_cells);
+    setFrameShape(NoFrame);
+    setShowGrid(false);
+    setTabKeyNavigation(false);
+    setEditTriggers(NoEditTriggers);
+    setSelectionMode(SingleSelection);
+    setVerticalScrollMode(ScrollPerPixel);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    horizontalHeader()->hide();
+    verticalHeader()->setFixedWidth(fontMetrics().horizontalAdvance(u" 00,000 images "_s));
+    for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
+        header->setSectionResizeMode(QHeaderView::Fixed);
+        header->setDefaultSectionSize(kCellSide);
+    }
+
+    connect(pictures, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
+    connect(&workspace, &Workspace::labelsChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(&workspace, &Workspace::opened, pictures, &Thumbnails::clear);
+    connect(&workspace.runs(), &Runs::shownChanged, this, &RoundStrip::refill);
+    connect(&workspace.runs(), &Runs::roundChanged, this, &RoundStrip::followRound);
+    connect(&model, &GalleryModel::changeChosen, this, &RoundStrip::refill);
+    connect(selectionModel(), &QItemSelectionModel::currentChanged, this, &RoundStrip::choose);
+}
+
+void RoundStrip::refill()
+{
+    const Runs& runs = m_workspace->runs();
+    m_cells->clear();
+    if (!isVisible() || !runs.hasRounds()) {
+        return;
+    }
+    const Run& run = *runs.shown();
+    m_cells->setColumnCount(std::max(1, viewport()->width() / kCellSide));
+    for (int round = 0; round < run.history.rounds().size(); ++round) {
+        const QList<qsizetype> changed = m_model->changedIn(round, m_model->change());
+        const int step = run.history.rounds()[round].step;
+        const QString name = capitalised(stepNoun(run)) + u' ' + countText(step);
+        m_cells->setVerticalHeaderItem(
+            round, new QStandardItem((step == 0 && run.hasBanks() ? u"Seeds"_s : name) + u'\n' +
+                                     countText(changed.size(), u"image"_s) +
+                                     (step > run.stop.step ? u"\ndropped"_s : QString())));
+        int column = 0;
+        for (const qsizetype image : spreadOver(changed, m_cells->columnCount())) {
+            const QString& path = run.images[image].path;
+            auto* cell = new QStandardItem(path.section(u'/', -1));
+            cell->setData(path, kPathRole);
+            cell->setToolTip(plainTip(path));
+            m_cells->setItem(round, column++, cell);
+        }
+    }
+    followRound();
+}
+
+void RoundStrip::followRound()
+{
+    const auto round = static_cast<int>(m_workspace->runs().round());
+    if (currentIndex().row() != round) {
+        setCurrentIndex(m_cells->index(round, std::max(0, currentIndex().column())));
+    }
+}
+
+void RoundStrip::choose(const QModelIndex& index)
+{
+    if (!index.isValid() || !isVisible()) {
+        return;
+    }
+    m_workspace->runs().setRound(index.row());
+    if (const qsizetype row = m_model->paths().indexOf(index.data(kPathRole).toString());
+        row >= 0) {
+        m_gallery->goTo(static_cast<int>(row));
+    } else {
+        m_gallery->selectionModel()->clear();
+    }
+}
+
+void RoundStrip::showEvent(QShowEvent* event)
+{
+    QTableView::showEvent(event);
+    refill();
+}
+
+void RoundStrip::resizeEvent(QResizeEvent* event)
+{
+    QTableView::resizeEvent(event);
+    if (viewport()->width() / kCellSide != m_cells->columnCount()) {
+        refill();
+    }
+}
+
+void RoundStrip::paintEvent(QPaintEvent* event)
+{
+    QTableView::paintEvent(event);
+    if (m_cells->rowCount() == 0) {
+        QPainter painter(viewport());
+        painter.setPen(mutedColor(palette()));
+        painter.drawText(viewport()->rect(), Qt::AlignCenter,
+                         u"A run with rounds shows what each of them added here."_s);
+    }
+}
+
+} // namespace kindred

@@ -1,0 +1,155 @@
+#include "ui/rounds/trail.h"
+
+#include "base/words.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/picturerow.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPainter>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+/// A score from round to round, about a dashed line at 0.5, with a dot on one round.
+class ScoreLine : public QWidget {
+public:
+    ScoreLine() { setFixedHeight(34); }
+
+    void setScores(const QList<double>& scores, qsizetype marked)
+    {
+        m_scores = scores;
+        m_marked = marked;
+        QStringList texts;
+        std::ranges::transform(scores, std::back_inserter(texts), scoreText);
+        setAccessibleName(u"Score in each round: "_s + texts.join(u", "_s));
+        setToolTip(plainTip(accessibleName()));
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.fillRect(rect(), palette().base());
+        const QString title = u"Score"_s;
+        const QRectF box =
+            QRectF(rect()).marginsRemoved({fontMetrics().horizontalAdvance(title) + 12.0, 4, 6, 4});
+        painter.setPen(QPen(mutedColor(palette()), 1, Qt::DashLine));
+        painter.drawText(rect().translated(4, 0), Qt::AlignVCenter, title);
+        painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()));
+        QPolygonF line;
+        for (const double score : std::as_const(m_scores)) {
+            const double along =
+                static_cast<double>(line.size()) / static_cast<double>(m_scores.size() - 1);
+            line << QPointF(box.left() + along * box.width(), box.bottom() - score * box.height());
+        }
+        painter.setPen(QPen(seriesColor(0, palette()), 1.8));
+        painter.setBrush(seriesColor(0, palette()));
+        painter.drawPolyline(line);
+        painter.drawEllipse(line.value(m_marked), 2.5, 2.5);
+    }
+
+private:
+    QList<double> m_scores;
+    qsizetype m_marked = 0;
+};
+
+namespace {
+
+constexpr qsizetype kMostLinks = 6;
+constexpr int kLinkSide = 42;
+
+QString describeJoin(const Run& run, const std::optional<History::Entry>& entry)
+{
+    if (!entry) {
+        return u"It joined neither bank."_s;
+    }
+    const QString when = stepNoun(run) + u' ' + countText(entry->step);
+    const QString side = sideName(run.settings.task, entry->side);
+    if (entry->side == Label::Vetoed) {
+        return u"Vetoed from %1 on."_s.arg(when);
+    }
+    if (!run.hasBanks()) {
+        return u"On the %1 side since %2."_s.arg(side, when);
+    }
+    if (entry->parent >= 0 || entry->parentPick >= 0) {
+        return u"Joined the %1 in %2, via:"_s.arg(side, when);
+    }
+    return std::ranges::contains(run.corrections, entry->image, &Correction::row)
+               ? u"In the %1 bank by your label."_s.arg(side)
+               : u"A seed of the %1 bank."_s.arg(side);
+}
+
+/// From the seed or example to the image. A long chain loses its middle.
+QList<PictureRow::Entry> chainOf(const Run& run, qsizetype image)
+{
+    QList<PictureRow::Entry> pictures;
+    for (const History::Entry& link : run.history.chain(image)) {
+        const bool labelled = std::ranges::contains(run.corrections, link.image, &Correction::row);
+        const QString root = labelled ? u"label"_s : u"seed"_s;
+        pictures.prepend({run.images[link.image].path,
+                          link.parent < 0 && link.parentPick < 0 ? root : countText(link.step)});
+        if (link.parentPick >= 0) {
+            pictures.prepend({run.picks[link.parentPick].path, run.shift ? u"ref."_s : u"pick"_s});
+        }
+    }
+    if (const qsizetype surplus = pictures.size() - kMostLinks; surplus > 0) {
+        pictures.remove(2, surplus);
+        pictures[1] = {{}, u"+%1"_s.arg(surplus + 1)};
+    }
+    return pictures;
+}
+
+} // namespace
+
+Trail::Trail(const Runs& runs, QThreadPool& threads)
+    : m_runs(&runs), m_scores(new ScoreLine), m_joined(plainLabel()),
+      m_chain(new PictureRow(*new PictureSource(threads, this), kLinkSide))
+{
+    m_scores->setObjectName("scoreHistory");
+    m_joined->setObjectName("joined");
+    m_chain->setObjectName("chain");
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(2);
+    layout->addWidget(m_scores);
+    layout->addWidget(m_joined);
+    layout->addWidget(m_chain);
+    hide();
+}
+
+void Trail::showImage(const QString& path)
+{
+    const qsizetype rank = m_runs->rankOf(path);
+    const qsizetype image = rank < 0 ? -1 : m_runs->imageAt(rank);
+    setVisible(image >= 0 && m_runs->hasRounds() &&
+               !std::isnan(m_runs->shown()->history.logit(0, image)));
+    if (isHidden()) {
+        return;
+    }
+    const Run& run = *m_runs->shown();
+    QList<double> scores;
+    for (qsizetype round = 0; round < run.history.rounds().size(); ++round) {
+        scores << scoreOf(run.history.logit(round, image));
+    }
+    m_scores->setScores(scores, m_runs->round());
+    // Of equal files, only the first takes part in the rounds.
+    const qsizetype first =
+        run.shift ? std::ranges::find(run.images, run.images[image].hash, &RunImage::hash) -
+                        run.images.begin()
+                  : image;
+    const auto entry = run.history.joined(first);
+    m_joined->setText(describeJoin(run, entry));
+    const bool member = entry && entry->side != Label::Vetoed;
+    m_chain->setEntries(member ? chainOf(run, first) : QList<PictureRow::Entry>());
+    // Its room is kept, so that the picture above does not jump from image to image.
+    m_chain->setFixedHeight(kLinkSide + fontMetrics().height());
+    m_chain->setVisible(run.hasBanks());
+}
+
+} // namespace kindred

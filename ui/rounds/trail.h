@@ -1,0 +1,32 @@
+#pragma once
+
+#include "workflows/runs.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace kindred {
+
+class PictureRow;
+class ScoreLine;
+
+/// How one image got its pseudo-label: its score in each round, the round in which it joined a
+/// side, and the chain of neighbours that led to it.
+class Trail : public QWidget {
+    Q_OBJECT
+
+public:
+    Trail(const Runs& runs, QThreadPool& threads);
+
+    /// Hides itself if the run on show has no history of the image.
+    void showImage(const QString& path);
+
+private:
+    const Runs* m_runs;
+    ScoreLine* m_scores;
+    QLabel* m_joined;
+    PictureRow* m_chain;
+};
+
+} // namespace kindred

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "images/thumbnails.h"
+
+#include <QWidget>
+
+namespace kindred {
+
+/// Loads thumbnails for several rows, each of which asks when it is painted.
+class PictureSource : public Thumbnails {
+    Q_OBJECT
+
+public:
+    PictureSource(QThreadPool& pool, QObject* parent);
+
+    /// Adds to what has been asked for since control last returned to the event loop.
+    const Picture* fetch(const QString& path);
+
+private:
+    QStringList m_wanted;
+};
+
+/// A few small pictures side by side, each with a caption that may be empty.
+class PictureRow : public QWidget {
+    Q_OBJECT
+
+public:
+    struct Entry {
+        /// Empty for a gap that shows only its caption.
+        QString path;
+        QString caption{};
+    };
+
+    /// `source` must outlive this. A picture is at most `side` pixels wide.
+    PictureRow(PictureSource& source, int side);
+
+    void setEntries(const QList<Entry>& entries);
+    const QList<Entry>& entries() const { return m_entries; }
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    int pitch() const;
+
+    PictureSource* m_source;
+    int m_side;
+    QList<Entry> m_entries;
+};
+
+} // namespace kindred
