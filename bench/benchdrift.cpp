@@ -41,6 +41,8 @@ struct Cell {
     double share = 0;
     int caught = 0;
     int rangeHoldsShare = 0;
+    /// Runs in which the spectral entropy fell at some round.
+    int entropyFell = 0;
 };
 
 std::vector<Column> columns()
@@ -87,8 +89,10 @@ Result<> addTrial(const Method& method, const Column& column, const DriftSet& se
         input.steering.corrections.push_back({row, drawn.poolTruth[row]});
     }
     std::vector<std::pair<int, Join>> joins;
+    std::vector<double> entropies;
     const auto trained = train(method, *Options::parse(method.info().options, column.options),
                                input, job.stop, [&](const Trained& soFar) {
+                                   entropies.push_back(soFar.step.spectralEntropy.value_or(0));
                                    for (const Join& join : soFar.step.joins) {
                                        joins.emplace_back(soFar.step.index, join);
                                    }
@@ -104,6 +108,7 @@ Result<> addTrial(const Method& method, const Column& column, const DriftSet& se
             cell.fpr95 += 100 * falseRateAt(roc, 0.95) / kSeeds;
             cell.purity += 100 * purityOf(*trained, joins, drawn.poolTruth) / kSeeds;
             cell.share += 100 * estimate.value / kSeeds;
+            cell.entropyFell += std::ranges::is_sorted(entropies) ? 0 : 1;
             cell.caught += trained->verdict->drift() ? 1 : 0;
             cell.rangeHoldsShare += estimate.low <= share && share <= estimate.high ? 1 : 0;
         });
@@ -127,14 +132,20 @@ public:
                 m_tables.at(table) +=
                     u"%1"_s.arg(values.at(table), widthOf(key), 'f', table == 0 ? 2 : 1);
             }
-            json[key] = QJsonObject{
-                {u"auroc"_s, cell.auroc},   {u"fpr95"_s, cell.fpr95},
-                {u"purity"_s, cell.purity}, {u"share"_s, cell.share / 100},
-                {u"caught"_s, cell.caught}, {u"range_holds_share"_s, cell.rangeHoldsShare}};
+            json[key] = QJsonObject{{u"auroc"_s, cell.auroc},
+                                    {u"fpr95"_s, cell.fpr95},
+                                    {u"purity"_s, cell.purity},
+                                    {u"share"_s, cell.share / 100},
+                                    {u"caught"_s, cell.caught},
+                                    {u"entropy_fell"_s, cell.entropyFell},
+                                    {u"range_holds_share"_s, cell.rangeHoldsShare}};
         }
-        m_tables.back() +=
-            QString::asprintf("%9.1f%% %5d of %d %7d of %d", cells[0].share, cells[0].caught,
-                              kSeeds, cells[0].rangeHoldsShare, kSeeds);
+        const auto runs = [](int count) {
+            return u"%1 of %2"_s.arg(count).arg(kSeeds).rightJustified(14);
+        };
+        m_tables.back() += QString::asprintf("%7.1f%%", cells[0].share) +
+                           runs(cells[0].rangeHoldsShare) + runs(cells[0].caught) +
+                           runs(cells[0].entropyFell);
         m_rows << json;
     }
 
@@ -149,8 +160,8 @@ public:
             u"1,000 reference and 1,000 pool images, mean of 5 seeds. AUROC and FPR95 are on 1,000 "
             "held-out images."_s +
                 title(u"AUROC"_s) + names + m_tables[0] + title(u"FPR95"_s) + names + m_tables[1] +
-                title(u"Purity"_s) + names + m_tables[2] + title(u"Verdict"_s) +
-                u"     share     caught     in range"_s + m_tables[3],
+                title(u"Purity"_s) + names + m_tables[2] + title(u"The default"_s) +
+                u"   share      in range   drift found  entropy fell"_s + m_tables[3],
             {{u"seeds"_s, kSeeds}, {u"cases"_s, m_rows}}};
     }
 

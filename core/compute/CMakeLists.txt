@@ -17,6 +17,7 @@ add_library(kindred_compute SHARED
     drift/comparison.cpp
     drift/discriminant.cpp
     drift/groups.cpp
+    drift/meantest.cpp
     encoders/dense.cpp
     encoders/encoder.cpp
     encoders/vitnetwork.cpp

@@ -32,6 +32,11 @@ Result<> trainRun(const Method& method, const Intake& intake, const Job& job,
     if (intake.imageOf.isEmpty()) {
         return recorder.finish(nothingNew(intake.input));
     }
+    if (!run.corrections.isEmpty() && !method.info().steerable) {
+        run.warnings
+            << u"%1 learns from the examples alone. Your other labels still decide their own images' predictions."_s
+                   .arg(QString::fromStdString(method.info().title));
+    }
     job.report({run.shift ? u"Testing for drift"_s : u"Training"_s});
     const auto options = Options::parse(method.info().options, run.settings.options);
     const auto watch = [&](const Trained& soFar) {

@@ -62,9 +62,7 @@ QString describeVerdict(const Verdict& verdict)
     case Verdict::Answer::NoDrift:
         break;
     }
-    return share.high > 0 ? u"No drift found (%1). A clear shift in over %2 of the pool would have "
-                            "shown."_s.arg(p, percentText(share.high))
-                          : u"No drift found (%1)."_s.arg(p);
+    return u"No drift found (%1)."_s.arg(p);
 }
 
 QString stopReason(const Run& run)

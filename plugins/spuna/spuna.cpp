@@ -42,8 +42,9 @@ public:
           m_steering(problem.steering),
           m_features(at::cat({m_contrast->pool, m_contrast->positives}))
     {
-        if (const auto rounds = options.integer("rounds"); rounds && m_steering.leastStep == 0) {
-            m_steering.leastStep = m_steering.mostStep = std::min(*rounds, m_steering.mostStep);
+        if (const auto rounds = options.integer("rounds")) {
+            m_steering.leastStep = m_steering.mostStep =
+                std::clamp(*rounds, m_steering.leastStep, m_steering.mostStep);
         }
     }
 

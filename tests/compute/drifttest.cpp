@@ -61,7 +61,7 @@ private Q_SLOTS:
         }
         const Prior prior = priorFromBestBin(positives, pool);
         QCOMPARE(prior.value, 0.5);
-        COMPARE_NEAR(prior.high - prior.value, 1.645 * std::sqrt(0.25 / 1000), 1e-3);
+        COMPARE_NEAR(prior.high - prior.value, 2.33 * std::sqrt(0.25 / 1000), 1e-3);
     }
 
     void aMirroredRocSwapsItsClasses()

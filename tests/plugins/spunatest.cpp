@@ -2,6 +2,7 @@
 
 #include "compute/drift/bursts.h"
 #include "compute/drift/discriminant.h"
+#include "compute/drift/meantest.h"
 #include "compute/networks/layers.h"
 #include "spuna/bank.h"
 #include "spuna/distill.h"
@@ -78,6 +79,14 @@ private Q_SLOTS:
         pool.slice(0, 0, 50) -= 6 * direction;
         QCOMPARE_LT(cosine(fitDiscriminant(reference, pool, 0).weight, direction), 0.6);
         QCOMPARE_GT(cosine(fitDiscriminant(reference, pool).weight, direction), 0.8);
+    }
+
+    void theMeanTestMatchesACountOfAllSplits()
+    {
+        // Of the 20 ways to halve six points, this and its mirror put the means farthest apart.
+        const Tensor points = at::tensor({0.F, 1.F, 2.F, 10.F, 11.F, 12.F}).unsqueeze(1);
+        COMPARE_NEAR(meanTest(points.slice(0, 0, 3), points.slice(0, 3)), 2.0 / 20, 0.03);
+        QCOMPARE(meanTest(at::randn({30, 50}), at::randn({90, 50}) + 0.5), 0.001);
     }
 
     void burstsAreJoinedAndADenseClassIsNot()

@@ -74,6 +74,9 @@ QString describeJoin(const Run& run, const std::optional<History::Entry>& entry)
     if (entry->side == Label::Vetoed) {
         return u"Vetoed from %1 on."_s.arg(when);
     }
+    if (entry->step > run.stop.step && (entry->parent >= 0 || entry->parentPick >= 0)) {
+        return u"Taken in the dropped %1, via:"_s.arg(when);
+    }
     if (!run.hasBanks()) {
         return u"On the %1 side since %2."_s.arg(side, when);
     }

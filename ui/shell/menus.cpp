@@ -28,8 +28,10 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     m_tools->setIconSize({18, 18});
     m_tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addFileMenu();
-    addEditMenu();
+    // Its tools go last, since they change with the task and would move the others.
+    QMenu* edit = window.menuBar()->addMenu(u"&Edit"_s);
     addRunMenu();
+    addEditMenu(edit);
     addViewMenu(docks);
     window.menuBar()->addMenu(u"&Help"_s)->addAction(u"&About Kindred"_s, &window, [&window] {
         QMessageBox::about(
@@ -140,10 +142,9 @@ void Menus::addFileMenu()
     menu->addAction(u"&Quit"_s, u"Ctrl+Q"_s, m_window, &QWidget::close);
 }
 
-void Menus::addEditMenu()
+void Menus::addEditMenu(QMenu* menu)
 {
     Labeler* labeler = m_parts.labeler;
-    QMenu* menu = m_window->menuBar()->addMenu(u"&Edit"_s);
     QAction* undo = labeler->history().createUndoAction(this);
     QAction* redo = labeler->history().createRedoAction(this);
     undo->setShortcut(u"Ctrl+Z"_s);

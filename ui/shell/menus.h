@@ -35,7 +35,7 @@ private:
     QAction* addCommand(QMenu* menu, const QString& text, const QKeySequence& keys,
                         const std::function<void()>& act, std::function<bool()> possible = {});
     void addFileMenu();
-    void addEditMenu();
+    void addEditMenu(QMenu* menu);
     void addTaskSwitch(QMenu* menu);
     void addRunMenu();
     void addViewMenu(const QList<QDockWidget*>& docks);

@@ -2,6 +2,7 @@
 
 #include "compute/drift/bursts.h"
 #include "compute/drift/discriminant.h"
+#include "compute/drift/meantest.h"
 #include "compute/networks/layers.h"
 #include "compute/training/sampler.h"
 
@@ -16,15 +17,18 @@ constexpr int kFolds = 5;
 constexpr int kCells = 2 * kFolds;
 /// A random projection to this many axes keeps near-copies near.
 constexpr std::int64_t kBurstAxes = 64;
+/// Past this size the test on halves is the stronger one anyway.
+constexpr std::int64_t kMostInMeanTest = 2000;
 
 /// One of the two sets, dealt into cells.
 struct Side {
     /// Whitened.
     Tensor rows;
     std::vector<std::int64_t> cells{};
-    /// One row for each burst in the half that is tested on.
-    std::vector<std::int64_t> tested{};
-    std::int64_t bursts = 0;
+    /// One row for each burst.
+    std::vector<std::int64_t> independent{};
+
+    std::int64_t bursts() const { return std::ssize(independent); }
 
     /// Whether each row's cell leaves this remainder.
     Tensor in(int parts, int part) const
@@ -70,10 +74,7 @@ void deal(const std::vector<std::int64_t>& bursts, std::array<Side, 2>& sides)
         side.cells.push_back(cell);
         if ((presentIn[bursts[row]] & (which + 1)) != 0) {
             presentIn[bursts[row]] ^= which + 1;
-            ++side.bursts;
-            if (cell % 2 == 1) {
-                side.tested.push_back(own);
-            }
+            side.independent.push_back(own);
         }
     }
 }
@@ -99,7 +100,8 @@ double testOnHalf(const Side& reference, const Side& pool)
     const Discriminant score =
         fitDiscriminant(reference.where(reference.in(2, 0)), pool.where(pool.in(2, 0)));
     const auto tested = [&](const Side& side) {
-        return toVector(score(side.rows).take(indexTensor(side.tested, side.rows)));
+        const Tensor rows = indexTensor(side.independent, side.rows);
+        return toVector(score(side.rows).take(rows).masked_select(side.in(2, 1).take(rows)));
     };
     return driftPValue(tested(reference), tested(pool));
 }
@@ -150,7 +152,7 @@ Result<Comparison> compare(const Matrix& pool, const Matrix& reference, Device d
     std::array<Side, 2> sides{{{whitener(sets[0])}, {whitener(sets[1])}}};
     deal(*bursts, sides);
     const auto& [p, u] = sides;
-    if (const auto enough = checkSizes(p.bursts, u.bursts); !enough) {
+    if (const auto enough = checkSizes(p.bursts(), u.bursts()); !enough) {
         return passOn(enough);
     }
     const Discriminant whole = whitener.unwhitened(fitDiscriminant(p.rows, u.rows));
@@ -162,8 +164,14 @@ Result<Comparison> compare(const Matrix& pool, const Matrix& reference, Device d
                       .complement();
     share.value = std::max(share.value, 1 / static_cast<double>(pool.rows));
     share.high = std::max(share.high, share.value);
-    Verdict verdict = verdictFrom(testOnHalf(p, u), share, std::min(p.bursts, u.bursts));
-    verdict.nearCopies = all.size(0) - p.bursts - u.bursts;
+    const auto sample = [](const Tensor& rows, const Side& side) {
+        return rows.index_select(0,
+                                 indexTensor(side.independent, rows).slice(0, 0, kMostInMeanTest));
+    };
+    const double pValue =
+        std::min({testOnHalf(p, u), meanTest(sample(sets[0], p), sample(sets[1], u)), 0.5}) * 2;
+    Verdict verdict = verdictFrom(pValue, share, std::min(p.bursts(), u.bursts()));
+    verdict.nearCopies = all.size(0) - p.bursts() - u.bursts();
     return Comparison{contrast, verdict, share};
 }
 

@@ -51,7 +51,9 @@ Whitener::Whitener(const Tensor& rows) : m_mean(rows.mean(0))
 {
     const Tensor centred = rows - m_mean;
     const Tensor covariance = centred.t().mm(centred) / rows.size(0);
-    covariance.diagonal() += covariance.diagonal().mean().clamp_min(kTiny);
+    const double ridge =
+        std::max(1.0, 2.0 * static_cast<double>(rows.size(1)) / static_cast<double>(rows.size(0)));
+    covariance.diagonal() += ridge * covariance.diagonal().mean().clamp_min(kTiny);
     m_transform = at::linalg_solve_triangular(at::linalg_cholesky(covariance),
                                               at::eye(rows.size(1), rows.options()), false)
                       .t();

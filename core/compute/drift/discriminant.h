@@ -12,8 +12,9 @@ struct Discriminant {
     Tensor operator()(const Tensor& x) const { return x.mv(weight) + bias; }
 };
 
-/// Centres rows, and divides them by the root of their covariance plus its mean eigenvalue. In the
-/// result, a ridge discriminant is a difference of means.
+/// Centres rows, and divides them by the root of their covariance plus a ridge: its mean
+/// eigenvalue, times 2d / n where the rows are that few. In the result, a ridge discriminant is a
+/// difference of means.
 class Whitener {
 public:
     /// `rows` is [n, d].

@@ -14,6 +14,8 @@ constexpr double kHighestBound = 0.99;
 constexpr double kTail = 0.05;
 /// The normal deviate that leaves that tail.
 constexpr double kTailDeviate = 1.645;
+/// Wider, for a cut that was chosen because its ratio came out low.
+constexpr double kChosenCutDeviate = 2.33;
 
 /// The largest k for which k or fewer of n fair coins land heads with a chance within kTail. The
 /// median then lies between the sorted values k and n - 1 - k. Under five values, that is all.
@@ -86,7 +88,7 @@ Prior priorFromBestBin(std::span<const float> positives, std::span<const float> 
         return adjusted * (1 - adjusted) / (n + 2);
     };
     const double margin =
-        kTailDeviate * std::sqrt(variance(qU, nU) + value * value * variance(qP, nP)) / qP;
+        kChosenCutDeviate * std::sqrt(variance(qU, nU) + value * value * variance(qP, nP)) / qP;
     const auto bounded = [](double share) { return std::clamp(share, 0.0, 1.0); };
     return {bounded(value), bounded(value - margin), bounded(value + margin),
             Prior::Source::Estimated};

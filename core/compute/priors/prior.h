@@ -30,8 +30,8 @@ constexpr int kFewestPicksToHoldOut = 3;
 Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::int64_t known);
 
 /// Best bin estimation (Garg et al. 2021), from out-of-fold scores of hundreds of positives and of
-/// the pool. Negatives that score like positives count as positives, so it errs upwards. The 90%
-/// range covers sampling error only.
+/// the pool. Negatives that score like positives count as positives, so it errs upwards. The range
+/// covers sampling error only.
 Prior priorFromBestBin(std::span<const float> positives, std::span<const float> pool);
 
 } // namespace kindred
