@@ -48,17 +48,16 @@ RoundBar::RoundBar(Workspace& workspace, GalleryModel& model, Banner& banner)
     layout->addWidget(m_stop);
     layout->addWidget(m_runOn);
 
-    Runs* runs = &workspace.runs();
+    const Runs* runs = &workspace.runs();
     connect(m_slider, &QSlider::valueChanged, runs, &Runs::setRound);
     connect(m_change, &QComboBox::activated, this,
             [this](int index) { m_model->setChange(static_cast<Change>(index)); });
-    for (const auto& [button, onward] :
-         {std::pair{m_stop, Onward::StopThere}, {m_runOn, Onward::RunOn}}) {
-        connect(button, &QPushButton::clicked, this, [this, onward, &banner] {
-            banner.clear();
-            banner.check(m_workspace->resume(onward));
-        });
-    }
+    const auto resume = [this, &banner](Onward onward) {
+        banner.clear();
+        banner.check(m_workspace->resume(onward));
+    };
+    connect(m_stop, &QPushButton::clicked, this, [resume] { resume(Onward::StopThere); });
+    connect(m_runOn, &QPushButton::clicked, this, [resume] { resume(Onward::RunOn); });
     for (const auto signal : {&Runs::shownChanged, &Runs::roundChanged, &Runs::runningChanged}) {
         connect(runs, signal, this, &RoundBar::refresh);
     }

@@ -43,7 +43,7 @@ struct Side {
 
 Model standardiser(const Tensor& all)
 {
-    const auto [deviation, mean] = at::std_mean(all, {0}, 0);
+    const auto [deviation, mean] = at::std_mean(all, {0}, false);
     const Tensor scale = 1 / deviation.clamp_min(1e-3 * deviation.mean().item<double>() + 1e-12);
     return {{.kind = Layer::Kind::Add, .bias = toMatrix(-mean)},
             {.kind = Layer::Kind::Scale, .weight = toMatrix(scale)},
