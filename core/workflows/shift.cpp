@@ -153,8 +153,8 @@ QList<qsizetype> spreadOver(const QList<qsizetype>& images, qsizetype count)
 
 QString describeGroup(const QStringList& words)
 {
-    const QString text = words.isEmpty() ? u"different in no way that a simple measure shows"_s
-                                         : words.join(u", "_s);
+    const QString text =
+        words.isEmpty() ? u"no simple difference stands out"_s : words.join(u", "_s);
     return text.front().toUpper() + text.sliced(1);
 }
 

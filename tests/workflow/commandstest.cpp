@@ -104,7 +104,7 @@ private Q_SLOTS:
     void aCollapseIsReported()
     {
         const Outcome found =
-            m_folder.runTiny("find pool --positives picks.txt --prior 0.999 --set recipe=paper "
+            m_folder.runTiny("find pool --positives picks.txt --prior 0.99 --set recipe=paper "
                              "--set lr=0.1 --set warmup=200 --set epochs=1 --json");
         QCOMPARE(found.json["ending"], "collapsed");
         VERIFY_HAS(found.err, "collapsed");

@@ -76,7 +76,11 @@ GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
     connect(&workspace, &Workspace::labelsChanged, this, &GalleryPage::refreshTexts);
     connect(&workspace.pool(), &Pool::changed, this, &GalleryPage::refreshTexts);
     connect(runs, &Runs::shownChanged, this, &GalleryPage::refreshTexts);
-    connect(runs, &Runs::thresholdChanged, this, &GalleryPage::refreshTexts);
+    connect(runs, &Runs::thresholdChanged, this, [this] {
+        if (m_workspace->task() == Task::Drift) {
+            refreshTexts();
+        }
+    });
 }
 
 void GalleryPage::buildTabs()
