@@ -203,7 +203,7 @@ Result<> addRows(const Row& row, const MethodRegistry& methods, const Job& job, 
 
 } // namespace
 
-Result<BenchReport> benchDrift(const Job& job)
+Result<BenchReport> benchDriftScores(const Job& job)
 {
     const MethodRegistry methods(pluginFolder());
     const std::vector shares{0.05, 0.25, 0.5, 0.75};
@@ -216,17 +216,24 @@ Result<BenchReport> benchDrift(const Job& job)
             return passOn(added);
         }
     }
-    BenchReport report = tables.report();
-    for (const auto& [key, bench] :
-         {std::pair{u"verdict"_s, &benchVerdict}, {u"time"_s, &benchDriftTime}}) {
+    return tables.report();
+}
+
+Result<BenchReport> benchDrift(const Job& job)
+{
+    QStringList texts;
+    QJsonObject json;
+    for (const auto& [key, bench] : {std::pair{u"scores"_s, &benchDriftScores},
+                                     {u"verdict"_s, &benchVerdict},
+                                     {u"time"_s, &benchDriftTime}}) {
         const auto part = bench(job);
         if (!part) {
-            return part;
+            return passOn(part);
         }
-        report.text += u"\n\n"_s + part->text;
-        report.json[key] = part->json;
+        texts << part->text;
+        json[key] = part->json;
     }
-    return report;
+    return BenchReport{texts.join(u"\n\n"_s), json};
 }
 
 } // namespace kindred

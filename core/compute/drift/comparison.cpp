@@ -17,12 +17,11 @@ constexpr int kFolds = 5;
 constexpr int kCells = 2 * kFolds;
 /// A random projection to this many axes keeps near-copies near.
 constexpr std::int64_t kBurstAxes = 64;
-/// Past this size the test on halves is the stronger one anyway.
+/// Past this size the other tests are the stronger ones anyway.
 constexpr std::int64_t kMostInMeanTest = 2000;
 
 /// One of the two sets, dealt into cells.
 struct Side {
-    /// Whitened.
     Tensor rows;
     std::vector<std::int64_t> cells{};
     /// One row for each burst.
@@ -38,6 +37,14 @@ struct Side {
     Tensor where(const Tensor& chosen) const
     {
         return rows.index_select(0, chosen.nonzero().flatten());
+    }
+
+    /// One row for each burst, or for each in the half that is tested on.
+    Tensor eachBurst() const { return rows.index_select(0, indexTensor(independent, rows)); }
+    Tensor tested() const
+    {
+        const Tensor firsts = indexTensor(independent, rows);
+        return rows.index_select(0, firsts.masked_select(in(2, 1).take(firsts)));
     }
 };
 
@@ -95,15 +102,32 @@ Result<> checkSize(const char* name, std::int64_t images, std::int64_t independe
 }
 
 /// Out-of-fold scores depend on each other, so the test has a half to itself.
-double testOnHalf(const Side& reference, const Side& pool)
+double discriminantTest(const Side& reference, const Side& pool)
 {
+    const std::array halves{reference.where(reference.in(2, 0)), pool.where(pool.in(2, 0))};
+    const Whitener whitener(at::cat(halves));
     const Discriminant score =
-        fitDiscriminant(reference.where(reference.in(2, 0)), pool.where(pool.in(2, 0)));
-    const auto tested = [&](const Side& side) {
-        const Tensor rows = indexTensor(side.independent, side.rows);
-        return toVector(score(side.rows).take(rows).masked_select(side.in(2, 1).take(rows)));
+        whitener.unwhitened(fitDiscriminant(whitener(halves[0]), whitener(halves[1])));
+    return driftPValue(toVector(score(reference.tested())), toVector(score(pool.tested())));
+}
+
+/// Whether the pool holds more than its share of the images that lie farthest from one half of the
+/// reference. It learns nothing from the pool, so all of that is tested.
+double outlierTest(const Side& reference, const Side& pool)
+{
+    const Whitener whitener(reference.where(reference.in(2, 0)));
+    const auto closeness = [&](const Tensor& rows) {
+        return toVector(-whitener(rows).square().sum(1));
     };
-    return driftPValue(tested(reference), tested(pool));
+    return tailPValue(closeness(reference.tested()), closeness(pool.eachBurst()));
+}
+
+double pValueOf(const Side& reference, const Side& pool)
+{
+    const double means = meanTest(reference.eachBurst().slice(0, 0, kMostInMeanTest),
+                                  pool.eachBurst().slice(0, 0, kMostInMeanTest));
+    return std::min(1.0, 3 * std::min({means, outlierTest(reference, pool),
+                                       discriminantTest(reference, pool)}));
 }
 
 /// False if stopped.
@@ -145,16 +169,19 @@ Result<Comparison> compare(const Matrix& pool, const Matrix& reference, Device d
     if (!bursts) {
         return stopped();
     }
-    // Whitening is not told which set an image is in, so it can see them all and bias nothing.
-    const Whitener whitener(all);
-    const std::array sizes{reference.rows, pool.rows};
-    const auto sets = all.split_with_sizes(sizes);
-    std::array<Side, 2> sides{{{whitener(sets[0])}, {whitener(sets[1])}}};
+    const auto sets = all.split_with_sizes({reference.rows, pool.rows});
+    std::array<Side, 2> sides{{{sets[0]}, {sets[1]}}};
     deal(*bursts, sides);
-    const auto& [p, u] = sides;
+    auto& [p, u] = sides;
     if (const auto enough = checkSizes(p.bursts(), u.bursts()); !enough) {
         return passOn(enough);
     }
+    const double pValue = pValueOf(p, u);
+
+    // Whitening is not told which set an image is in, so every fold can share it.
+    const Whitener whitener(all);
+    p.rows = whitener(p.rows);
+    u.rows = whitener(u.rows);
     const Discriminant whole = whitener.unwhitened(fitDiscriminant(p.rows, u.rows));
     Contrast contrast{layers, sets[1], sets[0], whole.weight, whole.bias, {}, {}};
     if (!scoreOutOfFold(p, u, stop, contrast)) {
@@ -164,12 +191,6 @@ Result<Comparison> compare(const Matrix& pool, const Matrix& reference, Device d
                       .complement();
     share.value = std::max(share.value, 1 / static_cast<double>(pool.rows));
     share.high = std::max(share.high, share.value);
-    const auto sample = [](const Tensor& rows, const Side& side) {
-        return rows.index_select(0,
-                                 indexTensor(side.independent, rows).slice(0, 0, kMostInMeanTest));
-    };
-    const double pValue =
-        std::min({testOnHalf(p, u), meanTest(sample(sets[0], p), sample(sets[1], u)), 0.5}) * 2;
     Verdict verdict = verdictFrom(pValue, share, std::min(p.bursts(), u.bursts()));
     verdict.nearCopies = all.size(0) - p.bursts() - u.bursts();
     return Comparison{contrast, verdict, share};

@@ -8,7 +8,7 @@
 
 namespace kindred {
 
-double driftPValue(std::span<const float> reference, std::span<const float> pool)
+double tailPValue(std::span<const float> reference, std::span<const float> pool)
 {
     constexpr double kTail = 0.03;
     std::vector<float> all(reference.begin(), reference.end());
@@ -16,10 +16,13 @@ double driftPValue(std::span<const float> reference, std::span<const float> pool
     std::ranges::sort(all);
     const float cut = all[static_cast<std::size_t>(kTail * static_cast<double>(all.size()))];
     const auto inTail = [cut](float score) { return score <= cut; };
-    const double tail =
-        fisherExact(std::ranges::count_if(pool, inTail), std::ranges::count_if(all, inTail),
-                    std::ssize(pool), std::ssize(all));
-    return std::min(1.0, 2 * std::min(tail, mannWhitney(reference, pool).p));
+    return fisherExact(std::ranges::count_if(pool, inTail), std::ranges::count_if(all, inTail),
+                       std::ssize(pool), std::ssize(all));
+}
+
+double driftPValue(std::span<const float> reference, std::span<const float> pool)
+{
+    return std::min(1.0, 2 * std::min(tailPValue(reference, pool), mannWhitney(reference, pool).p));
 }
 
 Verdict verdictFrom(double pValue, const Prior& shifted, std::int64_t fewest)

@@ -26,9 +26,11 @@ struct Verdict {
 };
 
 /// The chance, were there no drift, of a pool that scores this far below the reference. Scores are
-/// higher for images like the reference, and come from a model that saw none of these. It is twice
-/// the smaller p of two tests: Mann and Whitney's, for a broad shift, and Fisher's on who holds the
-/// lowest 3% of scores, for a strong shift in a few.
+/// higher for images like the reference, and come from a model that saw none of these. It is
+/// Fisher's exact test on who holds the lowest 3% of scores, which suits a strong shift in a few.
+double tailPValue(std::span<const float> reference, std::span<const float> pool);
+
+/// Twice the smaller p of that test and Mann and Whitney's, which suits a broad shift.
 double driftPValue(std::span<const float> reference, std::span<const float> pool);
 
 /// `fewest` is the number of independent images in the smaller set.
