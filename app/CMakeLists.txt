@@ -3,6 +3,7 @@ add_executable(kindred
     benchcommand.cpp
     console.cpp
     embedcommand.cpp
+    exportcommand.cpp
     main.cpp
     runcommands.cpp
     runreport.cpp

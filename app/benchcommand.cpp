@@ -15,7 +15,7 @@ Result<> benchCommand(const QStringList& words)
     QString help = u"\nBenchmarks:\n"_s;
     for (const Benchmark& benchmark : benchmarks()) {
         names << benchmark.name;
-        help += u"  %1  %2\n"_s.arg(benchmark.name.leftJustified(13), benchmark.help);
+        help += u"  %1  %2\n"_s.arg(benchmark.name.leftJustified(14), benchmark.help);
     }
     Arguments arguments(
         u"bench"_s, u"NAME"_s,

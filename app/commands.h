@@ -12,6 +12,7 @@ Result<> findCommand(const QStringList& words);
 Result<> driftCommand(const QStringList& words);
 Result<> demoCommand(const QStringList& words);
 Result<> embedCommand(const QStringList& words);
+Result<> exportCommand(const QStringList& words);
 Result<> benchCommand(const QStringList& words);
 
 /// Opens the window on a project or folder, or on nothing if `path` is empty.

@@ -4,7 +4,7 @@
 #include "base/errors.h"
 #include "compute/device.h"
 
-#include <QCoreApplication>
+#include <QApplication>
 #include <QFileInfo>
 
 #include <map>
@@ -21,6 +21,7 @@ constexpr auto kUsage =
   kindred find POOL --positives P        rank the images in POOL
   kindred drift POOL --reference R       say whether POOL has shifted, and where
   kindred embed FOLDER                   compute and cache features
+  kindred export PROJECT --labels FILE   write a project's labels or scores
   kindred demo                           run both on the bundled sample
   kindred bench NAME                     measure speed or accuracy
 
@@ -28,14 +29,18 @@ Add --help to a command for its options.)"_L1;
 
 Result<> dispatch(int& argc, char** argv)
 {
-    const std::map<QString, Result<> (*)(const QStringList&)> commands{{u"find"_s, findCommand},
-                                                                       {u"drift"_s, driftCommand},
-                                                                       {u"demo"_s, demoCommand},
-                                                                       {u"embed"_s, embedCommand},
-                                                                       {u"bench"_s, benchCommand}};
+    const std::map<QString, Result<> (*)(const QStringList&)> commands{
+        {u"find"_s, findCommand},   {u"drift"_s, driftCommand},   {u"demo"_s, demoCommand},
+        {u"embed"_s, embedCommand}, {u"export"_s, exportCommand}, {u"bench"_s, benchCommand}};
     const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
     if (const auto command = commands.find(first); command != commands.end()) {
-        const QCoreApplication application(argc, argv);
+        // One benchmark drives the window, off screen unless a platform is named.
+        if (first == "bench"_L1 && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+            qputenv("QT_QPA_PLATFORM", "offscreen");
+        }
+        const auto application = first == "bench"_L1
+                                     ? std::make_unique<QApplication>(argc, argv)
+                                     : std::make_unique<QCoreApplication>(argc, argv);
         return command->second(QCoreApplication::arguments().sliced(2));
     }
     if (first == "--help"_L1 || first == "-h"_L1) {

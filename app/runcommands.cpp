@@ -89,6 +89,7 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
             request.pool = arguments.operand();
             request.positives = arguments.values(examples);
             request.truthFile = arguments.value(u"truth"_s);
+            request.conceptName = task == Task::Find ? arguments.value(u"concept"_s) : QString();
             return runOnConsole(request, methods);
         })
         .transform([&](const BatchOutcome& outcome) {
@@ -147,12 +148,17 @@ Result<> findCommand(const QStringList& words)
                   "be repeated."_s);
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label), only to measure the result."_s);
+    arguments.add(u"concept"_s, u"NAME"_s,
+                  u"With --project: the concept to add the run to. The default is the first."_s);
     if (const auto proceed = parseRun(arguments, words, methods, Task::Find);
         !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
     if (!arguments.has(u"positives"_s)) {
         return usageError("--positives is missing: name a folder or list of the images you want.");
+    }
+    if (arguments.has(u"concept"_s) && !arguments.has(u"project"_s)) {
+        return usageError("--concept has no effect without --project.");
     }
     return runAndPrint(arguments, methods, Task::Find, u"positives"_s)
         .transform([](const BatchOutcome&) {});

@@ -83,8 +83,10 @@ Result<> addTrial(const Method& method, const Column& column, const DriftSet& se
                   std::uint64_t seed, const Job& job, Cell& cell)
 {
     const DriftCase drawn = drawCase(set, share, seed);
-    TrainingInput input{
-        .pool = drawn.pool, .positives = drawn.reference, .seed = seed, .task = Task::Drift};
+    TrainingInput input{.pool = std::make_shared<Matrix>(drawn.pool),
+                        .positives = drawn.reference,
+                        .seed = seed,
+                        .task = Task::Drift};
     for (std::int64_t row = 0; column.toldTheTruth && row < drawn.pool.rows; ++row) {
         input.steering.corrections.push_back({row, drawn.poolTruth[row]});
     }
@@ -217,23 +219,6 @@ Result<BenchReport> benchDriftScores(const Job& job)
         }
     }
     return tables.report();
-}
-
-Result<BenchReport> benchDrift(const Job& job)
-{
-    QStringList texts;
-    QJsonObject json;
-    for (const auto& [key, bench] : {std::pair{u"scores"_s, &benchDriftScores},
-                                     {u"verdict"_s, &benchVerdict},
-                                     {u"time"_s, &benchDriftTime}}) {
-        const auto part = bench(job);
-        if (!part) {
-            return passOn(part);
-        }
-        texts << part->text;
-        json[key] = part->json;
-    }
-    return BenchReport{texts.join(u"\n\n"_s), json};
 }
 
 } // namespace kindred

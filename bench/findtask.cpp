@@ -23,22 +23,26 @@ Result<FindTask> drawTask(const TaskSpec& spec, std::uint64_t seed)
     const QDir root(joinPath(*set, spec.folder.section(u'/', 1)));
     QStringList wanted;
     QStringList others;
+    FindTask task;
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
         const auto scan = scanFolder(normalPath(root.filePath(name)), {});
         if (!scan) {
             return passOn(scan);
         }
         (spec.wanted.contains(name) ? wanted : others) << scan->images.mid(0, spec.perClass);
+        for (const QString& path : scan->images.mid(spec.perClass, spec.heldOutPerClass)) {
+            task.heldOut << path;
+            task.truth.insert(path, spec.wanted.contains(name) ? Label::Positive : Label::Negative);
+        }
     }
     std::mt19937_64 random(seed);
     std::ranges::shuffle(wanted, random);
     std::ranges::shuffle(others, random);
 
     const qsizetype positives = std::llround(spec.prior * static_cast<double>(spec.poolSize));
-    FindTask task{wanted.mid(spec.picksInPool ? 0 : spec.picks, positives) +
-                      others.mid(0, spec.poolSize - positives),
-                  wanted.mid(0, spec.picks),
-                  {}};
+    task.pool = wanted.mid(spec.picksInPool ? 0 : spec.picks, positives) +
+                others.mid(0, spec.poolSize - positives);
+    task.picks = wanted.mid(0, spec.picks);
     if (task.pool.size() != spec.poolSize) {
         return fail("%1 has too few images for this benchmark.", root.path());
     }

@@ -17,12 +17,16 @@ struct TaskSpec {
     /// Only the first so many images of each class are drawn from, which bounds the embedding.
     qsizetype perClass = 0;
     bool picksInPool = false;
+    /// The next so many of each class are held out.
+    qsizetype heldOutPerClass = 0;
 };
 
 struct FindTask {
     QStringList pool;
     QStringList picks;
+    /// For the pool, and for the images that are held out.
     Labels truth;
+    QStringList heldOut{};
 };
 
 /// Draws the pool and the picks at random.

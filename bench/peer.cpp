@@ -15,16 +15,28 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Peer::Peer()
+Peer::Peer(const QString& script)
 {
-    m_process.start(qEnvironmentVariable("KINDRED_PYTHON", u"python3"_s),
-                    {installedPath(u"peer.py"_s)});
+    m_process.start(qEnvironmentVariable("KINDRED_PYTHON", u"python3"_s), {installedPath(script)});
 }
 
 Peer::~Peer()
 {
     m_process.kill();
     m_process.waitForFinished();
+}
+
+Result<QJsonObject> Peer::ask(const QJsonObject& request)
+{
+    m_process.write(QJsonDocument(request).toJson(QJsonDocument::Compact) + '\n');
+    while (!m_process.canReadLine()) {
+        if (!m_process.waitForReadyRead(-1)) {
+            return fail("The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
+                        "transformers, Pillow and scikit-learn. %1",
+                        QString::fromUtf8(m_process.readAllStandardError().right(1000)));
+        }
+    }
+    return QJsonDocument::fromJson(m_process.readLine()).object();
 }
 
 Result<Peer::Answer> Peer::embed(const Checkpoint& checkpoint, const QStringList& files, int batch)
@@ -35,15 +47,11 @@ Result<Peer::Answer> Peer::embed(const Checkpoint& checkpoint, const QStringList
                               {u"patch_mean"_s, checkpoint.config.pooling != Pooling::ClassToken},
                               {u"files"_s, QJsonArray::fromStringList(files)},
                               {u"batch"_s, batch}};
-    m_process.write(QJsonDocument(request).toJson(QJsonDocument::Compact) + '\n');
-    while (!m_process.canReadLine()) {
-        if (!m_process.waitForReadyRead(-1)) {
-            return fail("The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
-                        "transformers and Pillow. %1",
-                        QString::fromUtf8(m_process.readAllStandardError().right(1000)));
-        }
+    const auto reply = ask(request);
+    if (!reply) {
+        return passOn(reply);
     }
-    const QJsonDocument json = QJsonDocument::fromJson(m_process.readLine());
+    const QJsonObject& json = *reply;
     Answer answer{{}, json["seconds"_L1].toDouble()};
     for (const auto& row : json["features"_L1].toArray()) {
         std::vector<float> values;

@@ -3,11 +3,13 @@
 #include "compute/matrix.h"
 #include "features/checkpoint.h"
 
+#include <QJsonObject>
 #include <QProcess>
 
 namespace kindred {
 
-/// transformers in fp32, in the Python that KINDRED_PYTHON names.
+/// A script that answers requests, in the Python that KINDRED_PYTHON names. The usual one runs
+/// transformers in fp32.
 class Peer {
 public:
     struct Answer {
@@ -16,11 +18,12 @@ public:
         double seconds = 0;
     };
 
-    Peer();
+    explicit Peer(const QString& script = QStringLiteral("peer.py"));
     Peer(const Peer&) = delete;
     Peer& operator=(const Peer&) = delete;
     ~Peer();
 
+    Result<QJsonObject> ask(const QJsonObject& request);
     Result<Answer> embed(const Checkpoint& checkpoint, const QStringList& files, int batch);
 
 private:

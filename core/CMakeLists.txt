@@ -3,6 +3,7 @@ add_library(kindred_core STATIC
     base/locations.cpp
     base/words.cpp
     export/features.cpp
+    export/labels.cpp
     export/scores.cpp
     features/checkpoint.cpp
     features/download.cpp
@@ -18,20 +19,36 @@ add_library(kindred_core STATIC
     jobs/jobrunner.cpp
     lists/csv.cpp
     lists/imagelist.cpp
+    lists/marks.cpp
     methods/methodregistry.cpp
     project/database.cpp
     project/history.cpp
     project/project.cpp
+    project/projectlabels.cpp
     project/runformat.cpp
     project/runparts.cpp
     project/sourcetable.cpp
+    workflows/auditor.cpp
     workflows/batch.cpp
+    workflows/batchexport.cpp
+    workflows/catalog.cpp
+    workflows/cautions.cpp
     workflows/embed.cpp
+    workflows/explorer.cpp
+    workflows/filter.cpp
     workflows/intake.cpp
+    workflows/labelbook.cpp
+    workflows/labelimport.cpp
     workflows/learn.cpp
     workflows/pool.cpp
+    workflows/priorsample.cpp
+    workflows/priorsweep.cpp
+    workflows/queues.cpp
+    workflows/ranking.cpp
     workflows/recorder.cpp
     workflows/reference.cpp
+    workflows/retrainer.cpp
+    workflows/runcompare.cpp
     workflows/runfacts.cpp
     workflows/runs.cpp
     workflows/sample.cpp

@@ -6,6 +6,7 @@ dependencies:
   - clang-22
   - clang-tools=22
   - clang-format=22
+  - scikit-learn
   - shellcheck
   - ruff
   - mypy

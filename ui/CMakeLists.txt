@@ -2,26 +2,44 @@ add_library(kindred_ui STATIC
     drift/howpage.cpp
     drift/sharebars.cpp
     gallery/cellpainter.cpp
+    gallery/cells.cpp
+    gallery/filterbar.cpp
     gallery/gallerymodel.cpp
     gallery/gallerypage.cpp
     gallery/galleryview.cpp
+    gallery/guidance.cpp
     gallery/inspector.cpp
+    gallery/largeview.cpp
     gallery/thresholdbar.cpp
+    gallery/views.cpp
+    gallery/viewtabs.cpp
+    map/mapcolors.cpp
+    map/mappanel.cpp
+    map/mapview.cpp
     plots/chart.cpp
     plots/plotspanel.cpp
     plots/runcharts.cpp
     rounds/roundbar.cpp
     rounds/roundstrip.cpp
     rounds/trail.cpp
+    runs/comparepanel.cpp
     runs/optionform.cpp
     runs/runlist.cpp
     runs/runpanel.cpp
+    samples/auditpanel.cpp
+    samples/priorpanel.cpp
+    shell/conceptbox.cpp
+    shell/editmenu.cpp
+    shell/importer.cpp
+    shell/keylist.cpp
     shell/labeler.cpp
     shell/mainwindow.cpp
     shell/menus.cpp
     shell/projectactions.cpp
     shell/recent.cpp
+    shell/runmenu.cpp
     shell/statusstrip.cpp
+    shell/viewmenu.cpp
     shell/welcomepage.cpp
     sources/sourcetree.cpp
     widgets/banner.cpp

@@ -1,10 +1,15 @@
 set(plain_sources
+    audit/audit.cpp
+    audit/plan.cpp
     drift/traits.cpp
     drift/verdict.cpp
     encoders/kernels.cpp
     encoders/packedattention.cpp
     encoders/packedlinear.cpp
+    explore/layout.cpp
+    explore/likeness.cpp
     methods/options.cpp
+    metrics/interval.cpp
     metrics/metrics.cpp
     metrics/significance.cpp
     priors/prior.cpp
@@ -13,7 +18,6 @@ set(plain_sources
 add_library(kindred_compute SHARED
     ${plain_sources}
     device.cpp
-    drift/bursts.cpp
     drift/comparison.cpp
     drift/discriminant.cpp
     drift/groups.cpp
@@ -21,6 +25,8 @@ add_library(kindred_compute SHARED
     encoders/dense.cpp
     encoders/encoder.cpp
     encoders/vitnetwork.cpp
+    explore/poolindex.cpp
+    neighbors/bursts.cpp
     neighbors/neighbors.cpp
     networks/layers.cpp
     training/adam.cpp
@@ -28,6 +34,7 @@ add_library(kindred_compute SHARED
     training/contrast.cpp
     training/featurespace.cpp
     training/heads.cpp
+    training/picks.cpp
     training/train.cpp
 )
 target_include_directories(kindred_compute PUBLIC ${PROJECT_SOURCE_DIR}/core)

@@ -1,6 +1,7 @@
 #include "export/scores.h"
 
 #include "base/files.h"
+#include "base/locations.h"
 #include "lists/csv.h"
 
 #include <QDir>
@@ -32,6 +33,20 @@ bool isPredicted(const Run& run, qsizetype index, const Labels& labels)
     const bool trusted =
         label == Label::Reference || (run.settings.task == Task::Drift && run.images[index].picked);
     return !trusted && scoreOf(run.logits[index]) >= run.threshold;
+}
+
+QString commonRoot(const QList<RunImage>& images, const QStringList& roots)
+{
+    const QString first = images.first().path;
+    const auto own =
+        std::ranges::find_if(roots, [&](const QString& root) { return isInside(first, root); });
+    QString root = own == roots.end() ? QFileInfo(first).path() : *own;
+    for (const RunImage& image : images) {
+        while (!isInside(image.path, root)) {
+            root = QFileInfo(root).path();
+        }
+    }
+    return root;
 }
 
 Result<> writeScores(const QString& file, const Run& run, const Labels& labels, const QString& root)

@@ -12,6 +12,9 @@ QList<qsizetype> ranking(const Run& run);
 /// by its score. A copy of a reference image is never shifted.
 bool isPredicted(const Run& run, qsizetype index, const Labels& labels);
 
+/// The one of `roots` that holds all the images, else the deepest folder that does.
+QString commonRoot(const QList<RunImage>& images, const QStringList& roots);
+
 /// Writes scores.csv, whole or not at all. Paths are relative to `root`.
 Result<> writeScores(const QString& file, const Run& run, const Labels& labels,
                      const QString& root);

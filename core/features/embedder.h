@@ -11,6 +11,8 @@ namespace kindred {
 struct EmbeddedFile {
     QByteArray hash;
     QString problem;
+
+    bool operator==(const EmbeddedFile&) const = default;
 };
 
 struct Embedded {

@@ -160,4 +160,10 @@ ImageDetails readDetails(const QString& path)
     }
 }
 
+QDate dateOf(const QString& path)
+{
+    const QDate taken = readDetails(path).taken;
+    return taken.isValid() ? taken : QFileInfo(path).lastModified().date();
+}
+
 } // namespace kindred

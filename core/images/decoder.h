@@ -36,4 +36,7 @@ struct ImageDetails {
 /// Reads no more than the header. All is empty if that fails. Safe on any thread.
 ImageDetails readDetails(const QString& path);
 
+/// When the picture was taken if EXIF says, else when its file was changed.
+QDate dateOf(const QString& path);
+
 } // namespace kindred

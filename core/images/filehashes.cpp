@@ -25,6 +25,12 @@ QByteArray FileHashes::find(const QString& path, const Stamp& stamp) const
     return known != m_known.cend() && known->first == stamp ? known->second : QByteArray();
 }
 
+QByteArray FileHashes::lastKnown(const QString& path) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_known.value(path).second;
+}
+
 void FileHashes::remember(const QString& path, const Stamp& stamp, const QByteArray& hash)
 {
     const std::scoped_lock lock(m_mutex);

@@ -26,6 +26,8 @@ public:
 
     /// Empty if the file is unknown or has changed.
     QByteArray find(const QString& path, const Stamp& stamp) const;
+    /// Without asking whether it has changed.
+    QByteArray lastKnown(const QString& path) const;
     void remember(const QString& path, const Stamp& stamp, const QByteArray& hash);
 
 private:

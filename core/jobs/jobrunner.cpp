@@ -29,10 +29,11 @@ struct JobRunner::Active {
 
 JobRunner::JobRunner(QObject* parent) : QObject(parent)
 {
-    m_heavy.setMaxThreadCount(1);
-    // OpenMP keeps a team of threads for each thread that calls it, so that one thread stays.
-    m_heavy.setExpiryTimeout(-1);
-    m_files.setMaxThreadCount(1);
+    for (QThreadPool* lane : {&m_heavy, &m_files, &m_spare}) {
+        lane->setMaxThreadCount(1);
+        // OpenMP keeps a team of threads for each thread that calls it, so that one thread stays.
+        lane->setExpiryTimeout(-1);
+    }
     m_small.setMaxThreadCount(std::clamp(QThread::idealThreadCount(), 2, 4));
     m_timer.setInterval(kTickMilliseconds);
     connect(&m_timer, &QTimer::timeout, this, &JobRunner::tick);
@@ -48,9 +49,10 @@ JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
     const Id id = ++m_lastId;
     const auto active = m_jobs[id] = std::make_shared<Active>();
     active->progress.put({u"Starting"_s});
-    (lane == Lane::Heavy ? m_heavy : m_files)
-        .start([this, id, lane, active, work = std::move(work)] {
-            if (lane == Lane::Heavy) {
+    std::array{&m_heavy, &m_files, &m_spare}
+        .at(std::to_underlying(lane))
+        ->start([this, id, lane, active, work = std::move(work)] {
+            if (lane != Lane::Files) {
                 yieldToTheWindow();
             }
             const auto callBack = work({active->stop.get_token(), [&](const Progress& progress) {
@@ -95,7 +97,7 @@ void JobRunner::shutDown()
     stopAll();
     m_jobs.clear();
     m_timer.stop();
-    for (QThreadPool* pool : {&m_heavy, &m_files, &m_small}) {
+    for (QThreadPool* pool : {&m_heavy, &m_files, &m_spare, &m_small}) {
         pool->waitForDone();
     }
 }

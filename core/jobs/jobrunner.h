@@ -21,6 +21,7 @@ public:
     enum class Lane : std::uint8_t {
         Heavy, ///< Embedding and training: one job at a time, in order.
         Files, ///< Scanning, which must not wait for those.
+        Spare, ///< Long work that training must not wait for, such as the map.
     };
     /// Never 0.
     using Id = quint64;
@@ -76,6 +77,7 @@ private:
     QTimer m_timer;
     QThreadPool m_heavy;
     QThreadPool m_files;
+    QThreadPool m_spare;
     QThreadPool m_small;
 };
 

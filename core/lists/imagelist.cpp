@@ -205,6 +205,7 @@ Result<ImageList> readRows(const Table& table, qsizetype labelColumn, const Path
 {
     ImageList list;
     QStringList unmatched;
+    const qsizetype sourceColumn = table.header.indexOf("source"_L1);
     for (qsizetype index = table.firstRow; index < table.rows.size(); ++index) {
         const QStringList& row = table.rows[index];
         const QString line = QString::number(index + 1);
@@ -234,6 +235,9 @@ Result<ImageList> readRows(const Table& table, qsizetype labelColumn, const Path
             return fail("Line %1 of %2 contradicts an earlier label for %3.", line, file, cell);
         }
         list.labels.insert(files[0], *label);
+        if (const auto origin = originNamed(row.value(sourceColumn))) {
+            list.origins.insert(files[0], *origin);
+        }
     }
     if (!unmatched.isEmpty()) {
         list.warning = describeUnmatched(unmatched, file);
@@ -246,6 +250,15 @@ Result<ImageList> readRows(const Table& table, qsizetype labelColumn, const Path
 }
 
 } // namespace
+
+Marks ImageList::marks() const
+{
+    Marks all = marksOf(labels, Origin::Import);
+    for (const auto& [path, origin] : origins.asKeyValueRange()) {
+        all[path].origin = origin == Origin::Audit ? Origin::Review : origin;
+    }
+    return all;
+}
 
 Result<ImageList> readImageList(const QString& file, const QStringList& roots, ListUse use)
 {
@@ -264,13 +277,6 @@ Result<ImageList> readImageList(const QString& file, const QStringList& roots, L
     return labelColumnOf(table, file, use).and_then([&](qsizetype labelColumn) {
         return readRows(table, labelColumn, resolver, file, use);
     });
-}
-
-QStringList pathsWith(const Labels& labels, Label label)
-{
-    QStringList paths = labels.keys(label);
-    paths.sort();
-    return paths;
 }
 
 } // namespace kindred

@@ -2,19 +2,19 @@
 
 #include "compute/metrics/metrics.h"
 #include "compute/result.h"
-
-#include <QHash>
-#include <QStringList>
+#include "lists/marks.h"
 
 namespace kindred {
-
-/// Labels by absolute path. An image with no label has no entry.
-using Labels = QHash<QString, Label>;
 
 struct ImageList {
     Labels labels;
     /// About the paths that matched no file. Empty if all did.
     QString warning;
+    /// From a column named "source", as labels.csv has.
+    QHash<QString, Origin> origins{};
+
+    /// A label with no origin is an import. One from an audit is an ordinary label here.
+    Marks marks() const;
 };
 
 enum class ListUse : std::uint8_t {
@@ -26,8 +26,5 @@ enum class ListUse : std::uint8_t {
 /// Reads a text or CSV list of image paths, as people and spreadsheets save them. Relative paths
 /// start from one of `roots`, from the list's folder or, failing those, the current folder.
 Result<ImageList> readImageList(const QString& file, const QStringList& roots, ListUse use);
-
-/// The paths that have `label`, sorted.
-QStringList pathsWith(const Labels& labels, Label label);
 
 } // namespace kindred

@@ -39,6 +39,22 @@ QSqlQuery Database::run(const QString& sql, const QVariantList& values) const
     return query;
 }
 
+void Database::runEach(const QString& sql, const QList<QVariantList>& rows) const
+{
+    if (rows.isEmpty()) {
+        return;
+    }
+    QSqlQuery query = run(sql, rows.first());
+    for (const QVariantList& values : std::span(rows).subspan(1)) {
+        for (const QVariant& value : values) {
+            query.addBindValue(value);
+        }
+        if (!query.exec()) {
+            throw std::runtime_error(query.lastError().databaseText().toStdString());
+        }
+    }
+}
+
 QVariant Database::value(const QString& sql, const QVariantList& values) const
 {
     QSqlQuery query = run(sql, values);

@@ -21,6 +21,8 @@ public:
 
     /// Runs a statement. Throws on failure, so call it inside `attempt` or `transaction`.
     QSqlQuery run(const QString& sql, const QVariantList& values = {}) const;
+    /// Runs one statement for each list of values. Throws as `run` does.
+    void runEach(const QString& sql, const QList<QVariantList>& rows) const;
     /// The first column of the first row, if there is one.
     QVariant value(const QString& sql, const QVariantList& values = {}) const;
 

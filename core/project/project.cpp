@@ -23,7 +23,12 @@ constexpr auto kSchema = R"(
 CREATE TABLE sources (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, in_pool INTEGER NOT NULL);
 CREATE TABLE labels (
     question INTEGER NOT NULL, source INTEGER NOT NULL REFERENCES sources, path TEXT NOT NULL,
-    hash BLOB, label INTEGER NOT NULL, PRIMARY KEY (source, path, question));
+    hash BLOB, label INTEGER NOT NULL, origin INTEGER NOT NULL,
+    PRIMARY KEY (source, path, question));
+CREATE TABLE concepts (question INTEGER PRIMARY KEY, name TEXT NOT NULL);
+INSERT INTO concepts VALUES (1, 'Concept 1');
+CREATE TABLE audits (
+    question INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, plan BLOB NOT NULL);
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY, complete INTEGER NOT NULL, threshold REAL NOT NULL,
     summary TEXT NOT NULL, model BLOB NOT NULL);
@@ -156,44 +161,6 @@ Result<> Project::removeFolder(const QString& root)
         [&] { m_database->run(u"UPDATE sources SET in_pool = 0 WHERE root = ?"_s, {root}); });
 }
 
-Result<Labels> Project::labels(Task task) const
-{
-    return m_database->attempt([&] {
-        const SourceTable sources(*m_database);
-        Labels labels;
-        QSqlQuery query =
-            m_database->run(u"SELECT source, path, label FROM labels WHERE question = ?"_s,
-                            {int{std::to_underlying(task)}});
-        while (query.next()) {
-            labels.insert(
-                sources.absolute({query.value(0).toLongLong(), query.value(1).toString()}),
-                static_cast<Label>(query.value(2).toInt()));
-        }
-        return labels;
-    });
-}
-
-Result<> Project::setLabels(Task task, const QList<LabelChange>& changes)
-{
-    const int question = std::to_underlying(task);
-    return m_database->transaction([&] {
-        SourceTable sources(*m_database);
-        for (const LabelChange& change : changes) {
-            for (const auto& place : sources.placesOf(change.path)) {
-                m_database->run(
-                    u"DELETE FROM labels WHERE source = ? AND path = ? AND question = ?"_s,
-                    {place.source, place.path, question});
-            }
-            if (change.label != Label::None) {
-                const auto place = sources.placeFor(change.path);
-                m_database->run(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?)"_s,
-                                {question, place.source, place.path, change.hash,
-                                 int{std::to_underlying(change.label)}});
-            }
-        }
-    });
-}
-
 Result<QList<Run>> Project::runs() const
 {
     return m_database->attempt([&] {
@@ -264,15 +231,15 @@ Result<> Project::setThreshold(qint64 run, double threshold)
     });
 }
 
-Task Project::task() const
+Question Project::question() const
 {
-    return setting(u"task"_s).value_or("") == nameOf(Task::Drift).toUtf8() ? Task::Drift
-                                                                           : Task::Find;
+    const QByteArray stored = setting(u"question"_s).value_or("");
+    return stored.isEmpty() ? Question::FirstConcept : static_cast<Question>(stored.toInt());
 }
 
-Result<> Project::setTask(Task task)
+Result<> Project::setQuestion(Question question)
 {
-    return setSetting(u"task"_s, nameOf(task).toUtf8());
+    return setSetting(u"question"_s, QByteArray::number(std::to_underlying(question)));
 }
 
 Result<QByteArray> Project::setting(const QString& name) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/audit/plan.h"
 #include "lists/imagelist.h"
 #include "project/run.h"
 
@@ -12,9 +13,21 @@ class Database;
 struct LabelChange {
     QString path;
     /// `Label::None` clears it.
-    Label label = Label::None;
+    Mark mark{};
     /// The content hash, if it is known yet.
     QByteArray hash{};
+};
+
+/// One thing that Find looks for.
+struct Concept {
+    Question question = Question::FirstConcept;
+    QString name;
+};
+
+struct StoredAudit {
+    /// The plan's images are indices into this run's.
+    qint64 run = 0;
+    AuditPlan plan;
 };
 
 /// A project file: folders, labels, runs and settings. Each change is on disk when its call
@@ -38,9 +51,19 @@ public:
     /// Its labels stay, as examples outside the pool, and so do its runs.
     Result<> removeFolder(const QString& root);
 
-    /// Each task has labels of its own.
-    Result<Labels> labels(Task task) const;
-    Result<> setLabels(Task task, const QList<LabelChange>& changes);
+    /// There is always the first.
+    Result<QList<Concept>> concepts() const;
+    /// Both refuse a name that is blank or taken, in any case of letters.
+    Result<Question> addConcept(const QString& name);
+    Result<> renameConcept(Question question, const QString& name);
+
+    Result<Marks> labels(Question question) const;
+    Result<> setLabels(Question question, const QList<LabelChange>& changes);
+
+    Result<std::optional<StoredAudit>> audit(Question question) const;
+    Result<> setAudit(Question question, const StoredAudit& audit);
+    /// Its answers become ordinary labels.
+    Result<> endAudit(Question question);
 
     /// Newest first, with their summaries alone.
     Result<QList<Run>> runs() const;
@@ -49,9 +72,9 @@ public:
     Result<qint64> addRun(const Run& run);
     Result<> setThreshold(qint64 run, double threshold);
 
-    /// The task that the project opens on.
-    Task task() const;
-    Result<> setTask(Task task);
+    /// The question that the project opens on.
+    Question question() const;
+    Result<> setQuestion(Question question);
 
     /// Empty if it has never been set.
     Result<QByteArray> setting(const QString& name) const;

@@ -2,12 +2,23 @@
 
 #include "compute/training/train.h"
 #include "features/encoderchoice.h"
+#include "lists/marks.h"
 #include "project/history.h"
 
 #include <QDateTime>
 #include <QList>
 
 namespace kindred {
+
+/// What labels, settings and runs belong to: Drift, or one of Find's concepts, which count up from
+/// the first. The values are stored in projects.
+// NOLINTNEXTLINE(performance-enum-size)
+enum class Question : qint32 { Drift = 0, FirstConcept = 1 };
+
+constexpr Task taskOf(Question question)
+{
+    return question == Question::Drift ? Task::Drift : Task::Find;
+}
 
 /// What a user chooses for a run. The defaults are Find's.
 struct RunSettings {
@@ -21,6 +32,7 @@ struct RunSettings {
     Task task = Task::Find;
 
     static RunSettings defaults(Task task);
+    bool operator==(const RunSettings&) const = default;
 };
 
 struct RunImage {
@@ -31,7 +43,7 @@ struct RunImage {
     QString problem{};
     /// It is one of the run's picks, or a copy of one.
     bool picked = false;
-    /// The index of the nearest of those, or -1.
+    /// In Drift, the index of the nearest of those. Else -1.
     qint32 nearest = -1;
     /// Its index in `Shift::groups`, or -1.
     qint32 group = -1;
@@ -65,6 +77,7 @@ struct Shift {
 struct Run {
     /// 0 until it is in a project.
     qint64 id = 0;
+    Question question = Question::FirstConcept;
     QDateTime started;
     RunSettings settings;
     /// `ResolvedEncoder::cacheKey()` of the features.
@@ -81,6 +94,11 @@ struct Run {
     double threshold = 0.5;
     /// The other labels and the vetoes that it heeded. A row here is an index into `images`.
     QList<Correction> corrections;
+
+    /// The labels that it learned from, as they stood. The count is there even where they have not
+    /// been loaded.
+    Marks marks;
+    qint64 negativeCount = 0;
 
     Prior prior;
     std::optional<Shift> shift;
@@ -110,7 +128,7 @@ struct Run {
 
 /// "find" or "drift".
 QString nameOf(Task task);
-/// "given", "estimated" or "assumed".
+/// "given", "estimated", "assumed" or "sampled".
 QString nameOf(Prior::Source source);
 /// "finished", "stopped", "collapsed" or "nan".
 QString nameOf(Ending ending);

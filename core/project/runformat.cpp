@@ -13,7 +13,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr std::array kPriorSources{"given"_L1, "estimated"_L1, "assumed"_L1};
+constexpr std::array kPriorSources{"given"_L1, "estimated"_L1, "assumed"_L1, "sampled"_L1};
 constexpr std::array kEndings{"finished"_L1, "stopped"_L1, "collapsed"_L1, "nan"_L1};
 constexpr std::array kTasks{"drift"_L1, "find"_L1};
 constexpr std::array kAnswers{"no_drift"_L1, "drift"_L1, "too_few"_L1};
@@ -196,6 +196,8 @@ QByteArray encodeSummary(const Run& run)
                            {u"settings"_s, toJson(run.settings)},
                            {u"features"_s, run.features},
                            {u"task"_s, nameOf(run.settings.task)},
+                           {u"question"_s, std::to_underlying(run.question)},
+                           {u"negatives"_s, run.negativeCount},
                            {u"picks"_s, run.pickCount},
                            {u"prior"_s, toJson(run.prior)},
                            {u"shift"_s, run.shift ? toJson(*run.shift) : QJsonValue()},
@@ -223,6 +225,8 @@ Run decodeSummary(const QByteArray& json)
     run.started = QDateTime::fromString(summary["started"_L1].toString(), Qt::ISODate);
     run.settings =
         settingsFrom(summary["settings"_L1].toObject(), enumFrom<Task>(kTasks, summary["task"_L1]));
+    run.question = static_cast<Question>(summary["question"_L1].toInt());
+    run.negativeCount = summary["negatives"_L1].toInteger();
     run.features = summary["features"_L1].toString();
     run.pickCount = summary["picks"_L1].toInteger();
     run.prior = priorFrom(summary["prior"_L1]);

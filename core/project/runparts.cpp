@@ -59,6 +59,13 @@ std::vector<Part> partsOf(const Run& run)
              const auto& [row, label, fromStep] = run.corrections[i];
              return QCborArray{qint64{row}, std::to_underlying(label), fromStep};
          }},
+        {u"labels"_s, run.marks.size(),
+         [&run, paths = run.marks.keys()](qsizetype i, SourceTable& sources) {
+             const auto place = sources.placeFor(paths[i]);
+             const auto [label, origin] = run.marks[paths[i]];
+             return QCborArray{place.source, place.path, std::to_underlying(label),
+                               std::to_underlying(origin)};
+         }},
         {u"joins"_s, history.entries().size(),
          [&](qsizetype i, SourceTable&) {
              const auto& [step, image, side, parent, pick] = history.entries()[i];
@@ -127,6 +134,11 @@ void readRunParts(const Database& database, Run& run)
     forEachItem(database, run.id, u"corrections"_s, [&](const QCborValue& item) {
         run.corrections << Correction{item[0].toInteger(), static_cast<Label>(integer(item[1])),
                                       integer(item[2])};
+    });
+    forEachItem(database, run.id, u"labels"_s, [&](const QCborValue& item) {
+        run.marks.insert(
+            sources.absolute({item[0].toInteger(), item[1].toString()}),
+            {static_cast<Label>(integer(item[2])), static_cast<Origin>(integer(item[3]))});
     });
     QList<History::Entry> entries;
     forEachItem(database, run.id, u"joins"_s, [&](const QCborValue& item) {

@@ -6,6 +6,7 @@
 #include "export/features.h"
 #include "export/scores.h"
 #include "images/scanner.h"
+#include "workflows/batchexport.h"
 #include "workflows/reference.h"
 
 #include <QFileInfo>
@@ -41,24 +42,24 @@ Result<ImageList> readPositives(const QString& source, const QString& root, Task
 }
 
 /// Drift's examples get `Label::Reference`.
-Result<Labels> readLabels(const BatchRun& request, const QString& root, const Job& job,
-                          QStringList& warnings)
+Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job& job,
+                         QStringList& warnings)
 {
-    Labels labels;
+    Marks labels;
     for (const QString& source : request.positives) {
         const auto list = readPositives(source, root, request.settings.task, job);
         if (!list) {
             return passOn(list);
         }
-        labels.insert(list->labels);
+        labels.insert(list->marks());
         warnings << list->warning;
     }
-    if (!std::ranges::contains(labels, Label::Positive)) {
+    if (!std::ranges::contains(labels, Label::Positive, &Mark::label)) {
         return fail("There is no usable positive: every row of %1 is labelled 0.",
                     request.positives.join(u", "_s));
     }
     if (request.settings.task == Task::Drift) {
-        std::ranges::fill(labels, Label::Reference);
+        std::ranges::fill(labels, Mark{Label::Reference, Origin::Import});
     }
     return labels;
 }
@@ -86,7 +87,7 @@ Result<> checkOutputs(const BatchRun& request)
 }
 
 /// A reference that was named as a folder stays one, so that files added to it later count too.
-Result<> addExamples(Project& project, const BatchRun& request, Labels labels)
+Result<> addExamples(Project& project, const BatchRun& request, Question question, Marks labels)
 {
     const Task task = request.settings.task;
     QStringList folders = referenceFolders(project);
@@ -94,35 +95,52 @@ Result<> addExamples(Project& project, const BatchRun& request, Labels labels)
         if (task == Task::Drift && QFileInfo(source).isDir()) {
             folders << normalPath(source);
             labels.removeIf(
-                [&](Labels::iterator label) { return isInside(label.key(), folders.last()); });
+                [&](Marks::iterator label) { return isInside(label.key(), folders.last()); });
             if (auto added = project.addFolder(folders.last()); !added) {
                 return added;
             }
         }
     }
     QList<LabelChange> changes;
-    for (const auto& [path, label] : labels.asKeyValueRange()) {
-        changes << LabelChange{path, label};
+    const Marks present = project.labels(question).value_or(Marks());
+    for (const auto& [path, mark] : labels.asKeyValueRange()) {
+        if (present.value(path).label != mark.label) {
+            changes << LabelChange{path, mark};
+        }
     }
-    return project.setLabels(task, changes).and_then([&] {
+    return project.setLabels(question, changes).and_then([&] {
         return setReferenceFolders(project, folders);
     });
 }
 
-Result<> addToProject(const BatchRun& request, const BatchOutcome& outcome)
+Result<> addToProject(const BatchRun& request, const BatchOutcome& outcome, const Marks& marks)
 {
-    return Project::openOrCreate(request.projectFile).and_then([&](Project project) {
-        return project.addFolder(outcome.root)
-            .and_then([&] { return addExamples(project, request, outcome.labels); })
-            .and_then([&] { return project.addRun(outcome.run); })
-            .and_then([&](qint64) { return project.setTask(request.settings.task); });
-    });
+    auto project = Project::openOrCreate(request.projectFile);
+    if (!project) {
+        return passOn(project);
+    }
+    Run run = outcome.run;
+    const auto question =
+        request.conceptName.isEmpty()
+            ? run.question
+            : conceptNamed(*project, request.conceptName).or_else([&](const Error&) {
+                  return project->addConcept(request.conceptName);
+              });
+    return question
+        .and_then([&](Question chosen) {
+            run.question = chosen;
+            return project->addFolder(outcome.root);
+        })
+        .and_then([&] { return addExamples(*project, request, run.question, marks); })
+        .and_then([&] { return project->addRun(run); })
+        .and_then([&](qint64) { return project->setQuestion(run.question); });
 }
 
 /// One output that fails does not cost the other.
-Result<> writeOutputs(const BatchRun& request, const BatchOutcome& outcome)
+Result<> writeOutputs(const BatchRun& request, const BatchOutcome& outcome, const Marks& marks)
 {
-    const auto kept = request.projectFile.isEmpty() ? Result<>() : addToProject(request, outcome);
+    const auto kept =
+        request.projectFile.isEmpty() ? Result<>() : addToProject(request, outcome, marks);
     const auto written = request.scoresFile.isEmpty() ? Result<>()
                                                       : writeScores(request.scoresFile, outcome.run,
                                                                     outcome.labels, outcome.root);
@@ -154,14 +172,12 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     }
 
     FileHashes hashes;
-    const Label ofPicks = request.settings.task == Task::Find ? Label::Positive : Label::Reference;
-    const auto run = learn(
-        {scan->images, pathsWith(*labels, ofPicks), request.settings, correctionsFrom(*labels)},
-        methods, hashes, job);
+    const auto run =
+        learn(requestFor(scan->images, *labels, request.settings), methods, hashes, job);
     if (!run || job.stop.stop_requested()) {
         return run ? stopped() : passOn(run);
     }
-    BatchOutcome outcome{*run, root, *labels, measureRun(*run, truth->labels)};
+    BatchOutcome outcome{*run, root, labelsOf(*labels), measureRun(*run, truth->labels)};
     warnings << truth->warning;
     if (!request.truthFile.isEmpty() && !outcome.quality) {
         warnings
@@ -170,7 +186,7 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     }
     warnings.removeAll(QString());
     outcome.run.warnings = warnings + run->warnings;
-    return writeOutputs(request, outcome).transform([&] { return outcome; });
+    return writeOutputs(request, outcome, *labels).transform([&] { return outcome; });
 }
 
 Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)

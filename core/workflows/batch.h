@@ -17,6 +17,8 @@ struct BatchRun {
     QString truthFile{};
     QString projectFile{};
     QString scoresFile{};
+    /// The project's concept, which is added if need be. Empty for the first.
+    QString conceptName{};
 };
 
 struct BatchOutcome {

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "workflows/priorsample.h"
 
 #include <QMap>
 #include <QSet>
@@ -85,8 +86,11 @@ Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& ru
         if (!problem.isEmpty()) {
             continue;
         }
-        distinct << hash;
-        if (!picked) {
+        // Only Drift counts them all.
+        if (distinct.size() < 2) {
+            distinct << hash;
+        }
+        if (!picked && (run.shift || unpicked.isEmpty())) {
             unpicked[hash] << path;
         }
         if (const auto known = request.corrections.find(path);
@@ -108,7 +112,21 @@ Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& ru
     return {};
 }
 
-void assignRows(const Run& run, Intake& intake)
+/// Null unless the request's catalog has the run's features of the run's images.
+const Catalog* usableCatalog(const LearnRequest& request, const Run& run)
+{
+    const Catalog* catalog = request.catalog.get();
+    const auto same = [](const RunImage& image, const EmbeddedFile& file) {
+        return image.hash == file.hash && image.problem == file.problem;
+    };
+    return catalog != nullptr && !run.shift &&
+                   catalog->embedder->encoder().cacheKey() == run.features &&
+                   std::ranges::equal(run.images, catalog->embedded.files, same)
+               ? catalog
+               : nullptr;
+}
+
+QList<qsizetype> inOrderOfHashes(const Run& run)
 {
     QList<qsizetype> order;
     for (qsizetype i = 0; i < run.images.size(); ++i) {
@@ -116,9 +134,15 @@ void assignRows(const Run& run, Intake& intake)
             order << i;
         }
     }
-    std::ranges::stable_sort(order, {}, [&](qsizetype i) { return run.images[i].hash; });
+    std::ranges::stable_sort(order, {},
+                             [&](qsizetype i) { return QByteArrayView(run.images[i].hash); });
+    return order;
+}
+
+void assignRows(const Run& run, const QList<qsizetype>& order, Intake& intake)
+{
     intake.rowOf.fill(-1, run.images.size());
-    for (const qsizetype i : std::as_const(order)) {
+    for (const qsizetype i : order) {
         if (!run.shift || intake.imageOf.isEmpty() ||
             run.images[intake.imageOf.last()].hash != run.images[i].hash) {
             intake.imageOf << i;
@@ -159,7 +183,10 @@ Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& 
             run.embedded += picks.computed;
             return takePicks(request.picks, picks, run);
         })
-        .and_then([&] { return embedder.embed(request.pool, job, skipped); })
+        .and_then([&] {
+            return request.quick ? Embedded{request.catalog->embedded.files}
+                                 : embedder.embed(request.pool, job, skipped);
+        })
         .and_then([&](const Embedded& pool) {
             run.embedded += pool.computed;
             return takePool(request, pool, run);
@@ -169,23 +196,37 @@ Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& 
 Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run)
 {
     Intake intake;
-    assignRows(run, intake);
+    const Catalog* catalog = usableCatalog(request, run);
+    assignRows(run, catalog == nullptr ? inOrderOfHashes(run) : catalog->imageOf, intake);
     TrainingInput& input = intake.input;
     QByteArrayList pickHashes;
-    std::ranges::transform(run.picks, std::back_inserter(pickHashes), &RunImage::hash);
+    for (const RunImage& pick : run.picks) {
+        if (isSteered(request.marks.value(pick.path).origin)) {
+            input.steered.insert(pickHashes.size());
+        }
+        pickHashes << pick.hash;
+    }
     QByteArrayList poolHashes;
+    QStringList randomOrder;
     for (const qsizetype i : std::as_const(intake.imageOf)) {
         if (run.images[i].picked) {
             input.picksInPool[poolHashes.size()] = pickWith(run, run.images[i].hash);
         }
+        if (!poolHashes.endsWith(run.images[i].hash)) {
+            randomOrder << run.images[i].path;
+        }
         poolHashes << run.images[i].hash;
     }
-    auto pool = embedder.features(poolHashes);
+    auto pool = embedder.features(catalog == nullptr ? poolHashes : QByteArrayList());
     auto positives = embedder.features(pickHashes);
     if (!pool || !positives) {
         return passOn(pool ? positives : pool);
     }
-    input.pool = std::move(*pool);
+    input.pool =
+        catalog == nullptr ? std::make_shared<Matrix>(std::move(*pool)) : catalog->index.features;
+    input.space = catalog == nullptr ? nullptr : catalog->index.space;
+    input.sample = countSample(randomOrder, request.marks);
+    input.resultOnly = request.quick;
     input.positives = std::move(*positives);
     input.parts = embedder.encoder().checkpoint.config.parts();
     input.prior = run.settings.prior;

@@ -61,29 +61,69 @@ Result<> checkLists(const LearnRequest& request)
     return request.pool.isEmpty() ? failure("The pool has no images.") : Result<>();
 }
 
-} // namespace
-
-QHash<QString, Correction> correctionsFrom(const Labels& labels, int fromStep)
+/// The answers and vetoes that may be learned from, to be heeded from step `fromStep`.
+QHash<QString, Correction> correctionsFrom(const Marks& marks, int fromStep)
 {
     QHash<QString, Correction> corrections;
-    for (const auto& [path, label] : labels.asKeyValueRange()) {
-        if (isAnswer(label) || label == Label::Vetoed) {
-            corrections.insert(path, {0, label, fromStep});
-        }
+    for (const auto& [path, mark] : teaching(marks).asKeyValueRange()) {
+        corrections.insert(path, {0, mark.label, fromStep});
     }
     return corrections;
 }
 
-LearnRequest resumed(const Run& run, int step, Onward onward, const Labels& labels)
+Result<std::shared_ptr<Embedder>> embedderFor(const LearnRequest& request, FileHashes& hashes,
+                                              const Job& job)
 {
-    LearnRequest request{{}, {}, run.settings, correctionsFrom(labels, step + 1), step + 1};
+    if (request.quick) {
+        return request.catalog->embedder;
+    }
+    return resolveEncoder(request.settings.encoder, job)
+        .transform([&](const ResolvedEncoder& encoder) {
+            return std::make_shared<Embedder>(encoder, hashes, cacheFolder());
+        });
+}
+
+Run newRun(const LearnRequest& request, const Embedder& embedder)
+{
+    Run run;
+    run.question = request.question;
+    run.started = QDateTime::currentDateTimeUtc();
+    run.settings = request.settings;
+    run.features = embedder.encoder().cacheKey();
+    run.marks = teaching(request.marks);
+    run.negativeCount = std::ranges::count(std::as_const(run.marks), Label::Negative, &Mark::label);
+    if (request.settings.task == Task::Drift) {
+        run.question = Question::Drift;
+        run.shift.emplace();
+    }
+    return run;
+}
+
+} // namespace
+
+LearnRequest requestFor(const QStringList& pool, const Marks& marks, const RunSettings& settings)
+{
+    return {.pool = pool,
+            .picks = settings.task == Task::Find
+                         ? pathsWith(labelsOf(teaching(marks)), Label::Positive)
+                         : pathsWith(labelsOf(marks), Label::Reference),
+            .settings = settings,
+            .corrections = correctionsFrom(marks, 0),
+            .marks = marks};
+}
+
+LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks)
+{
+    LearnRequest request{{}, {}, run.settings, correctionsFrom(marks, step + 1), step + 1};
+    request.marks = marks;
+    request.question = run.question;
     if (onward == Onward::StopThere) {
         request.leastStep = request.mostStep = step;
     }
     std::ranges::transform(run.images, std::back_inserter(request.pool), &RunImage::path);
     const Label ofPicks = run.shift ? Label::Reference : Label::Positive;
     for (const RunImage& pick : run.picks) {
-        if (labels.value(pick.path, ofPicks) == ofPicks) {
+        if (marks.value(pick.path, {ofPicks}).label == ofPicks) {
             request.picks << pick.path;
         }
     }
@@ -110,26 +150,18 @@ Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, Fi
 {
     QElapsedTimer clock;
     clock.start();
-    const auto encoder =
-        checkLists(request)
-            .and_then([&] { return checkSettings(request.settings, methods); })
-            .and_then([&] { return resolveEncoder(request.settings.encoder, job); });
-    if (!encoder) {
-        return passOn(encoder);
+    const auto embedder = checkLists(request)
+                              .and_then([&] { return checkSettings(request.settings, methods); })
+                              .and_then([&] { return embedderFor(request, hashes, job); });
+    if (!embedder) {
+        return passOn(embedder);
     }
-    Run run;
-    run.started = QDateTime::currentDateTimeUtc();
-    run.settings = request.settings;
-    run.features = encoder->cacheKey();
-    if (request.settings.task == Task::Drift) {
-        run.shift.emplace();
-    }
-    Embedder embedder(*encoder, hashes, cacheFolder());
-    if (const auto taken = takeImages(request, embedder, job, watcher.skipped, run); !taken) {
+    Run run = newRun(request, **embedder);
+    if (const auto taken = takeImages(request, **embedder, job, watcher.skipped, run); !taken) {
         return passOn(taken);
     }
     const double beforeTraining = secondsOn(clock);
-    const auto trained = gatherIntake(request, embedder, run).and_then([&](const Intake& intake) {
+    const auto trained = gatherIntake(request, **embedder, run).and_then([&](const Intake& intake) {
         return trainRun(**methods.find(run.settings.method), intake, job, watcher, run);
     });
     if (trained && run.shift && run.shift->verdict.drift()) {

@@ -4,6 +4,7 @@
 #include "lists/imagelist.h"
 #include "methods/methodregistry.h"
 #include "project/run.h"
+#include "workflows/catalog.h"
 
 namespace kindred {
 
@@ -18,6 +19,13 @@ struct LearnRequest {
     /// As in `Steering`.
     int leastStep = 0;
     int mostStep = std::numeric_limits<int>::max();
+    /// All of the person's labels. They say which picks were steered, and hold the random sample.
+    Marks marks{};
+    Question question = Question::FirstConcept;
+    /// For Find. If it is of this pool, it saves most of the time, and changes no score.
+    std::shared_ptr<const Catalog> catalog{};
+    /// Takes the catalog's word for the pool's files, and records no rounds.
+    bool quick = false;
 };
 
 /// Called on the working threads as a run goes on.
@@ -27,13 +35,13 @@ struct LearnWatcher {
     std::function<void(const Run&)> step{};
 };
 
-/// The answers and vetoes among `labels`, to be heeded from step `fromStep`.
-QHash<QString, Correction> correctionsFrom(const Labels& labels, int fromStep = 0);
+/// The request that learns from `marks`. In Drift, its reference is the images labelled so.
+LearnRequest requestFor(const QStringList& pool, const Marks& marks, const RunSettings& settings);
 
 enum class Onward : std::uint8_t { StopThere, RunOn };
 
-/// The request that repeats `run` up to `step`, and from there heeds the `labels` made since.
-LearnRequest resumed(const Run& run, int step, Onward onward, const Labels& labels);
+/// The request that repeats `run` up to `step`, and from there heeds the labels made since.
+LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks);
 
 /// Finds the mistakes in `settings` that show before any work.
 Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods);

@@ -100,6 +100,7 @@ void Pool::embed()
 {
     m_jobs->stop(std::exchange(m_embedding, 0));
     m_embedded = false;
+    Q_EMIT embeddedChanged();
     const QStringList paths = images();
     if (m_held || scanning() || paths.isEmpty()) {
         return;
@@ -116,6 +117,7 @@ void Pool::embed()
         if (result) {
             m_embedded = true;
             setSkipped(result->skipped);
+            Q_EMIT embeddedChanged();
         } else if (result.error().kind != Error::Kind::Stopped) {
             Q_EMIT problem(messageOf(result.error()));
         }
@@ -154,6 +156,12 @@ qsizetype Pool::imageCount() const
     return count;
 }
 
+bool Pool::holds(const QString& path) const
+{
+    return std::ranges::any_of(m_folders,
+                               [&](const Folder& folder) { return isInside(path, folder.root); });
+}
+
 bool Pool::scanning() const
 {
     return std::ranges::any_of(m_folders, [](const Folder& folder) { return folder.scan != 0; });
@@ -177,10 +185,7 @@ void Pool::collectSkipped()
 void Pool::setSkipped(const Reasons& skipped)
 {
     m_skipped = skipped;
-    m_skipped.removeIf([&](Reasons::iterator entry) {
-        return std::ranges::none_of(
-            m_folders, [&](const Folder& folder) { return isInside(entry.key(), folder.root); });
-    });
+    m_skipped.removeIf([this](Reasons::iterator entry) { return !holds(entry.key()); });
     Q_EMIT skippedChanged();
 }
 

@@ -35,10 +35,13 @@ public:
     void holdEmbedding();
     void releaseEmbedding() { m_held = false; }
 
+    const EncoderChoice& encoder() const { return m_encoder; }
     const QList<Folder>& folders() const { return m_folders; }
     QStringList roots() const;
     QStringList images() const;
     qsizetype imageCount() const;
+    /// Whether the path lies in one of the folders.
+    bool holds(const QString& path) const;
     bool scanning() const;
     /// Whether every readable image has features.
     bool embedded() const { return m_embedded; }
@@ -51,6 +54,8 @@ public:
 Q_SIGNALS:
     /// Folders came or went, or images were found.
     void changed();
+    /// `embedded()` has changed, or the work towards it has started again.
+    void embeddedChanged();
     void skippedChanged();
     void scanFailed(const QString& root, const QString& message);
     void problem(const QString& message);

@@ -1,6 +1,7 @@
 #include "workflows/recorder.h"
 
 #include "base/words.h"
+#include "workflows/cautions.h"
 
 #include <QSet>
 
@@ -28,14 +29,7 @@ void plot(Series& series, int step, double value)
 QStringList warningsFor(const Trained& trained, const TrainingInput& input)
 {
     QStringList warnings;
-    if (input.positives.rows < kFewestPicksToHoldOut) {
-        warnings << u"With only %1, the ranking is a rough guess%2. Pick ten or more for a better "
-                    "one."_s.arg(countText(input.positives.rows, u"pick"_s),
-                                 input.prior ? QString()
-                                             : u" and the prior is assumed to be "_s +
-                                                   percentText(trained.prior.value));
-    }
-    if (input.prior && *input.prior * static_cast<double>(input.pool.rows) <
+    if (input.prior && *input.prior * static_cast<double>(input.pool->rows) <
                            static_cast<double>(input.picksInPool.size())) {
         warnings << u"The prior is lower than the share of the pool that is already picked."_s;
     }
@@ -91,7 +85,7 @@ void Recorder::showScores(const Trained& trained)
     const Step& step = trained.step;
     m_run->prior = trained.prior;
     if (trained.verdict) {
-        m_run->shift->verdict = ofWholePool(*trained.verdict, *m_run, m_intake->input.pool.rows);
+        m_run->shift->verdict = ofWholePool(*trained.verdict, *m_run, m_intake->input.pool->rows);
     }
     m_run->logits.clear();
     for (const qsizetype row : m_intake->rowOf) {
@@ -121,14 +115,20 @@ void Recorder::addStep(const Trained& soFar)
 {
     const Step& step = soFar.step;
     Run& run = *m_run;
-    showScores(soFar);
+    if (!step.logits.empty()) {
+        showScores(soFar);
+    }
     addJoins(step);
     run.lastStep = step.last;
     if (run.positiveRate.steps.endsWith(step.index)) {
         return;
     }
-    run.history.addRound(step.index, run.logits);
-    plot(run.positiveRate, step.index, positiveRate(step.logits, run.threshold));
+    if (!m_intake->input.resultOnly) {
+        run.history.addRound(step.index, run.logits);
+    }
+    if (!step.logits.empty()) {
+        plot(run.positiveRate, step.index, positiveRate(step.logits, run.threshold));
+    }
     if (step.spectralEntropy) {
         plot(run.spectralEntropy, step.index, *step.spectralEntropy);
     }
@@ -146,6 +146,9 @@ Result<> Recorder::finish(Trained trained)
     run.ending = trained.ending;
     run.stop = trained.step.stop.value_or(Stop{
         trained.step.index, trained.step.index == m_intake->input.steering.mostStep ? "user" : ""});
+    if (!run.shift) {
+        run.warnings << cautionsFor(run, trained);
+    }
     run.warnings << warningsFor(trained, m_intake->input);
     run.model = std::move(trained.step.model);
     for (qsizetype i = 0; i < run.images.size(); ++i) {

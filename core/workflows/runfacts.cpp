@@ -42,9 +42,10 @@ std::optional<Roc> estimatedRoc(const Run& run)
 
 QString describePrior(const Prior& prior)
 {
-    const QString range = prior.source == Prior::Source::Estimated
-                              ? u"; %1 to %2"_s.arg(percentText(prior.low), percentText(prior.high))
-                              : QString();
+    const QString range =
+        prior.source == Prior::Source::Estimated || prior.source == Prior::Source::Sampled
+            ? u"; %1 to %2"_s.arg(percentText(prior.low), percentText(prior.high))
+            : QString();
     return u"%1 (%2%3)"_s.arg(shareText(prior.value), nameOf(prior.source), range);
 }
 

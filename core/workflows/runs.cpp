@@ -1,7 +1,6 @@
 #include "workflows/runs.h"
 
 #include "base/errors.h"
-#include "export/scores.h"
 
 using namespace Qt::StringLiterals;
 
@@ -24,20 +23,22 @@ Run saved(Run run, const QString& projectPath)
 } // namespace
 
 Runs::Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool)
-    : m_jobs(&jobs), m_hashes(&hashes), m_methods(&methods), m_pool(&pool)
+    : m_hashes(&hashes), m_methods(&methods), m_pool(&pool), m_job(jobs, JobRunner::Lane::Heavy),
+      m_retrain(jobs, JobRunner::Lane::Heavy)
 {
     connect(&jobs, &JobRunner::tick, this, &Runs::collectStep);
 }
 
-Result<> Runs::setProject(const Project& project, Task task)
+Result<> Runs::setProject(const Project& project, Question question)
 {
-    m_jobs->stop(std::exchange(m_job, 0));
+    m_job.drop();
+    m_retrain.drop();
     m_live.reset();
     m_project = project;
-    m_task = task;
+    m_question = question;
     m_history.clear();
     const auto loaded = loadHistory();
-    setShown(std::nullopt);
+    setShown({});
     Q_EMIT runningChanged();
     return m_history.isEmpty() ? loaded : show(m_history.first().id);
 }
@@ -46,7 +47,8 @@ Result<> Runs::loadHistory()
 {
     return m_project->runs().transform([this](const QList<Run>& runs) {
         m_history = runs;
-        m_history.removeIf([this](const Run& run) { return run.settings.task != m_task; });
+        m_history.removeIf([this](const Run& run) { return run.question != m_question; });
+        Q_EMIT historyChanged();
     });
 }
 
@@ -58,6 +60,7 @@ Result<> Runs::start(const LearnRequest& request)
     if (auto sound = checkSettings(request.settings, *m_methods); !sound) {
         return sound;
     }
+    m_retrain.drop();
     m_pool->holdEmbedding();
     m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
     const LearnWatcher watcher{m_pool->skipReporter(),
@@ -65,18 +68,43 @@ Result<> Runs::start(const LearnRequest& request)
     const auto work = [request, watcher, methods = m_methods, hashes = m_hashes,
                        path = m_project->path()](const Job& job) {
         return learn(request, *methods, *hashes, job, watcher).transform([&](const Run& run) {
-            return saved(run, path);
+            return Ranking::of(saved(run, path));
         });
     };
-    const auto id = std::make_shared<JobRunner::Id>();
-    m_job = *id =
-        m_jobs->start<Run>(JobRunner::Lane::Heavy, work, [this, id](const Result<Run>& result) {
-            if (*id == m_job) {
-                end(result);
-            }
-        });
+    m_job.start<Ranking>(work, [this](const Result<Ranking>& result) { end(result); });
     Q_EMIT runningChanged();
     return {};
+}
+
+void Runs::retrain(LearnRequest request)
+{
+    request.quick = true;
+    const auto work = [request, methods = m_methods,
+                       hashes = m_hashes](const Job& job) -> Result<Ranking> {
+        job.report({u"Learning from your labels"_s});
+        const auto run = learn(request, *methods, *hashes, {job.stop});
+        return job.stop.stop_requested() ? stopped() : run.transform(Ranking::of);
+    };
+    m_retrain.start<Ranking>(work, [this](Result<Ranking> result) {
+        if (result) {
+            result->run.threshold = m_shown.run.threshold;
+            setShown(*result);
+        } else {
+            complain(result.error());
+        }
+        Q_EMIT retrained(result.has_value());
+    });
+}
+
+Result<> Runs::keep()
+{
+    if (shown() == nullptr || shown()->id != 0) {
+        return {};
+    }
+    return m_project->addRun(m_shown.run).and_then([this](qint64 id) {
+        m_shown.run.id = id;
+        return loadHistory();
+    });
 }
 
 void Runs::collectStep()
@@ -90,20 +118,24 @@ void Runs::collectStep()
     }
 }
 
-void Runs::end(const Result<Run>& result)
+void Runs::complain(const Error& error)
 {
-    m_job = 0;
+    if (error.kind != Error::Kind::Stopped) {
+        Q_EMIT problem(messageOf(error));
+    }
+}
+
+void Runs::end(const Result<Ranking>& result)
+{
     m_live.reset();
     m_pool->releaseEmbedding();
     Q_EMIT runningChanged();
     if (!result) {
-        if (result.error().kind != Error::Kind::Stopped) {
-            Q_EMIT problem(messageOf(result.error()));
-        }
+        complain(result.error());
         return;
     }
     if (const auto loaded = loadHistory(); !loaded) {
-        Q_EMIT problem(messageOf(loaded.error()));
+        complain(loaded.error());
     }
     setShown(*result);
     Q_EMIT finished();
@@ -115,33 +147,29 @@ void Runs::end(const Result<Run>& result)
 
 Result<> Runs::show(qint64 id)
 {
-    return m_project->run(id).transform([this](const Run& run) { setShown(run); });
+    return load(id).transform([this](const Run& run) {
+        m_retrain.drop();
+        setShown(Ranking::of(run));
+        Q_EMIT wentBack();
+    });
 }
 
-void Runs::setShown(std::optional<Run> run)
+void Runs::setShown(Ranking ranking)
 {
-    m_shown = std::move(run);
-    m_ranked.clear();
-    m_scores.clear();
-    m_images.clear();
-    m_ranks.clear();
-    if (m_shown) {
-        m_round = m_shown->history.roundAt(m_shown->stop.step);
-        for (const qsizetype index : ranking(*m_shown)) {
-            if (const RunImage& image = m_shown->images.at(index); image.problem.isEmpty()) {
-                m_ranks.insert(image.path, m_ranked.size());
-                m_ranked << image.path;
-                m_images << index;
-                m_scores << scoreOf(m_shown->logits.at(index));
-            }
-        }
-    }
+    m_shown = std::move(ranking);
+    m_round = m_shown.run.history.roundAt(m_shown.run.stop.step);
     Q_EMIT shownChanged();
+}
+
+qsizetype Runs::aboveThreshold() const
+{
+    return std::ranges::upper_bound(m_shown.scores, m_shown.run.threshold, std::greater()) -
+           m_shown.scores.begin();
 }
 
 void Runs::setRound(qsizetype round)
 {
-    if (hasRounds() && round >= 0 && round < m_shown->history.rounds().size() &&
+    if (hasRounds() && round >= 0 && round < m_shown.run.history.rounds().size() &&
         std::exchange(m_round, round) != round) {
         Q_EMIT roundChanged();
     }
@@ -149,15 +177,16 @@ void Runs::setRound(qsizetype round)
 
 void Runs::setThreshold(double threshold)
 {
-    if (m_shown) {
-        m_shown->threshold = threshold;
+    if (shown() != nullptr) {
+        m_shown.run.threshold = threshold;
         Q_EMIT thresholdChanged();
     }
 }
 
 Result<> Runs::saveThreshold()
 {
-    return m_shown ? m_project->setThreshold(m_shown->id, m_shown->threshold) : Result<>();
+    return m_shown.run.id == 0 ? keep()
+                               : m_project->setThreshold(m_shown.run.id, m_shown.run.threshold);
 }
 
 } // namespace kindred

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "jobs/latestjob.h"
 #include "project/project.h"
 #include "workflows/learn.h"
 #include "workflows/pool.h"
+#include "workflows/ranking.h"
 #include "workflows/runfacts.h"
 
 namespace kindred {
@@ -16,38 +18,48 @@ public:
     Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool);
 
     /// Drops the last project's run, stopping it if need be, and shows this one's newest for
-    /// `task`.
-    Result<> setProject(const Project& project, Task task);
+    /// `question`.
+    Result<> setProject(const Project& project, Question question);
     /// The same project is now in another file.
     void followProject(const Project& project) { m_project = project; }
 
     /// The result is saved, then shown.
     Result<> start(const LearnRequest& request);
-    bool running() const { return m_job != 0; }
+    bool running() const { return m_job.active(); }
 
-    /// The task's runs, newest first, with their summaries alone.
+    /// The result is shown with the threshold of the one before, and not saved: its id is 0.
+    void retrain(LearnRequest request);
+    bool retraining() const { return m_retrain.active(); }
+    /// Saves the run on show, if it is such a one.
+    Result<> keep();
+
+    /// The question's runs, newest first, with their summaries alone.
     const QList<Run>& history() const { return m_history; }
+    Result<Run> load(qint64 id) const { return m_project->run(id); }
     Result<> show(qint64 id);
     /// Null before the first run.
-    const Run* shown() const { return m_shown ? &*m_shown : nullptr; }
+    const Run* shown() const { return m_shown.paths.isEmpty() ? nullptr : &m_shown.run; }
     /// The run that is training, else the one on show.
     const Run* latest() const { return m_live ? &*m_live : shown(); }
 
     /// The shown run's images, best first, without those that it skipped.
-    const QStringList& ranked() const { return m_ranked; }
+    const QStringList& ranked() const { return m_shown.paths; }
     /// An image's place in `ranked()`, or -1.
-    qsizetype rankOf(const QString& path) const { return m_ranks.value(path, -1); }
-    double scoreAt(qsizetype rank) const { return m_scores[rank]; }
+    qsizetype rankOf(const QString& path) const { return m_shown.ranks.value(path, -1); }
+    double scoreAt(qsizetype rank) const { return m_shown.scores[rank]; }
     /// The index in the shown run's images.
-    qsizetype imageAt(qsizetype rank) const { return m_images[rank]; }
+    qsizetype imageAt(qsizetype rank) const { return m_shown.images[rank]; }
+    /// How many of `ranked()` reach the threshold.
+    qsizetype aboveThreshold() const;
 
     /// Whether the shown run has rounds to go back to.
-    bool hasRounds() const { return m_shown && m_shown->history.rounds().size() > 1; }
+    bool hasRounds() const { return m_shown.run.history.rounds().size() > 1; }
     /// The one of them that is being looked at. It starts as the one that the result comes from.
     qsizetype round() const { return m_round; }
     void setRound(qsizetype round);
 
-    /// Moves the shown run's threshold. `saveThreshold` writes it to the project.
+    /// Moves the shown run's threshold. `saveThreshold` writes it to the project, with the run if
+    /// need be.
     void setThreshold(double threshold);
     Result<> saveThreshold();
 
@@ -56,34 +68,36 @@ Q_SIGNALS:
     /// `latest()` has a new step. At most once every 40 ms.
     void stepped();
     void shownChanged();
+    void historyChanged();
     void thresholdChanged();
     void roundChanged();
     /// A run has ended, and is now the one on show.
     void finished();
+    /// An earlier run was put on show.
+    void wentBack();
+    /// A retrain has ended. If it was not stopped and did not fail, it is on show.
+    void retrained(bool shown);
     void problem(const QString& message);
 
 private:
     Result<> loadHistory();
     void collectStep();
-    void end(const Result<Run>& result);
-    void setShown(std::optional<Run> run);
+    void end(const Result<Ranking>& result);
+    void complain(const Error& error);
+    void setShown(Ranking ranking);
 
-    JobRunner* m_jobs;
     FileHashes* m_hashes;
     const MethodRegistry* m_methods;
     Pool* m_pool;
     std::optional<Project> m_project;
-    Task m_task = Task::Find;
-    JobRunner::Id m_job = 0;
+    Question m_question = Question::FirstConcept;
+    LatestJob m_job;
+    LatestJob m_retrain;
     std::shared_ptr<Mailbox<std::optional<Run>>> m_steps;
     std::optional<Run> m_live;
-    std::optional<Run> m_shown;
+    Ranking m_shown;
     QList<Run> m_history;
-    QStringList m_ranked;
-    QList<double> m_scores;
-    QList<qsizetype> m_images;
     qsizetype m_round = 0;
-    QHash<QString, qsizetype> m_ranks;
 };
 
 } // namespace kindred

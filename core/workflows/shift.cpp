@@ -74,8 +74,7 @@ void readDates(Run& run, const Job& job)
     RunImage* images = run.images.data();
     inParallel(dated.size(), [&](std::int64_t i) {
         if (RunImage& image = images[dated[i]]; !job.stop.stop_requested()) {
-            const QDate taken = readDetails(image.path).taken;
-            image.date = taken.isValid() ? taken : QFileInfo(image.path).lastModified().date();
+            image.date = dateOf(image.path);
         }
     });
 }

@@ -2,9 +2,9 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "export/labels.h"
 #include "export/scores.h"
 #include "project/runformat.h"
-#include "workflows/reference.h"
 #include "workflows/sample.h"
 
 #include <QDir>
@@ -15,9 +15,22 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-QString truthSetting(Task task)
+/// The name under which a question's settings are stored.
+QString settingFor(Question question)
 {
-    return nameOf(task) + u"_truth"_s;
+    return nameOf(taskOf(question)) + (question > Question::FirstConcept
+                                           ? QString::number(std::to_underlying(question))
+                                           : QString());
+}
+
+QString truthSetting(Question question)
+{
+    return settingFor(question) + u"_truth"_s;
+}
+
+QByteArray encode(const RunSettings& settings)
+{
+    return QJsonDocument(toJson(settings)).toJson(QJsonDocument::Compact);
 }
 
 Result<Project> createUntitled(const QString& root)
@@ -34,30 +47,28 @@ Result<Project> createUntitled(const QString& root)
     return Project::openOrCreate(folder.filePath(file));
 }
 
-/// The pool's own folder if it holds them all, else the deepest folder that does.
-QString commonRoot(const QList<RunImage>& images, const QStringList& roots)
-{
-    const QString first = images.first().path;
-    const auto own =
-        std::ranges::find_if(roots, [&](const QString& root) { return isInside(first, root); });
-    QString root = own == roots.end() ? QFileInfo(first).path() : *own;
-    for (const RunImage& image : images) {
-        while (!isInside(image.path, root)) {
-            root = QFileInfo(root).path();
-        }
-    }
-    return root;
-}
-
 } // namespace
 
 Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     : QObject(parent), m_methods(&methods), m_pool(m_jobs, m_hashes),
-      m_runs(m_jobs, m_hashes, methods, m_pool)
+      m_runs(m_jobs, m_hashes, methods, m_pool), m_book(m_pool, m_hashes),
+      m_explorer(m_jobs, m_hashes, m_pool), m_auditor(m_book, m_runs, m_explorer),
+      m_retrainer(m_runs, [this] { return task() == Task::Find ? request() : LearnRequest(); })
 {
     m_settings.encoder.device = *chooseDevice("auto");
     connect(&m_pool, &Pool::problem, this, &Workspace::problem);
     connect(&m_runs, &Runs::problem, this, &Workspace::problem);
+    connect(&m_explorer, &Explorer::problem, this, &Workspace::problem);
+    connect(&m_book, &LabelBook::changed, this, &Workspace::labelsChanged);
+    connect(&m_book, &LabelBook::changed, &m_explorer, &Explorer::wantCatalog);
+    connect(&m_book, &LabelBook::changed, this, [this](bool teaches) {
+        if (teaches) {
+            m_retrainer.noteChange();
+        }
+    });
+    connect(this, &Workspace::settingsChanged, &m_retrainer, &Retrainer::noteChange);
+    connect(this, &Workspace::questionChanged, &m_retrainer, &Retrainer::catchUp);
+    connect(&m_explorer, &Explorer::catalogChanged, &m_retrainer, &Retrainer::catchUp);
     connect(&m_pool, &Pool::scanFailed, this, &Workspace::onScanFailed);
     connect(&m_pool, &Pool::changed, this, [this] {
         if (!m_truthSource.folders.isEmpty() && !m_pool.scanning()) {
@@ -86,15 +97,16 @@ Result<> Workspace::open(const QString& path)
 Result<> Workspace::openSample(Task task)
 {
     return bundledSample(task).and_then([&](const Sample& sample) {
-        Labels picks;
+        Marks picks;
         for (const QString& path : sample.examples) {
-            picks.insert(path, Label::Positive);
+            picks.insert(path, {Label::Positive, Origin::Import});
         }
         return open(sample.root)
             .and_then([&] { return setTask(task); })
             .and_then([&] {
-                return task == Task::Find ? setLabels(picks)
-                                          : setReferenceFolder(sample.examples.first(), true);
+                return task == Task::Find
+                           ? setLabels(picks)
+                           : m_book.setReferenceFolder(sample.examples.first(), true);
             })
             .and_then([&] { return setTruth(sample.truth); });
     });
@@ -102,55 +114,86 @@ Result<> Workspace::openSample(Task task)
 
 Result<> Workspace::adopt(const Project& project)
 {
-    if (const auto readable = project.labels(project.task()); !readable) {
+    if (const auto readable = project.labels(project.question()); !readable) {
         return passOn(readable);
     }
     m_project = project;
+    m_lastConcept = Question::FirstConcept;
     m_newFolders.clear();
     m_truthSource = {};
     m_pool.clear();
     const auto synced = syncPool();
-    const auto loaded = loadTask(project.task());
+    const auto loaded = loadQuestion(project.question());
     Q_EMIT opened();
     return synced ? loaded : synced;
 }
 
 Result<> Workspace::setTask(Task task)
 {
+    return setQuestion(task == Task::Drift ? Question::Drift : m_lastConcept);
+}
+
+Result<> Workspace::setQuestion(Question question)
+{
     if (!m_project || m_runs.running()) {
         return failure(m_project ? "Wait for the run to end, or stop it." : "Open a folder first.");
     }
-    return task == this->task() ? Result<>()
-                                : m_project->setTask(task).and_then([&] { return loadTask(task); });
+    return question == m_question
+               ? Result<>()
+               : m_project->setQuestion(question).and_then([&] { return loadQuestion(question); });
 }
 
-Result<> Workspace::loadTask(Task task)
+QList<Concept> Workspace::concepts() const
 {
-    const auto labels = m_project->labels(task);
-    if (!labels) {
-        return passOn(labels);
+    return m_project ? m_project->concepts().value_or(QList<Concept>()) : QList<Concept>();
+}
+
+Result<> Workspace::addConcept(const QString& name)
+{
+    const QByteArray inherited = m_project->setting(settingFor(m_lastConcept)).value_or("");
+    const RunSettings settings{
+        .encoder = settingsFrom(QJsonDocument::fromJson(inherited).object(), Task::Find).encoder};
+    return m_project->addConcept(name).and_then([&](Question added) {
+        return m_project->setSetting(settingFor(added), encode(settings)).and_then([&] {
+            return setQuestion(added);
+        });
+    });
+}
+
+Result<> Workspace::renameConcept(const QString& name)
+{
+    return m_project->renameConcept(m_lastConcept, name).transform([this] {
+        Q_EMIT conceptRenamed();
+    });
+}
+
+Result<> Workspace::loadQuestion(Question question)
+{
+    if (auto loaded = m_book.load(*m_project, question); !loaded) {
+        return loaded;
     }
-    m_labels = *labels;
-    m_referenceFolders =
-        task == Task::Drift ? kindred::referenceFolders(*m_project) : QStringList();
+    m_question = question;
+    m_lastConcept = task() == Task::Find ? question : m_lastConcept;
     m_truth.clear();
 
     const Device device = m_settings.encoder.device;
     const auto stored = [&](const QString& name) { return m_project->setting(name).value_or(""); };
-    m_settings = settingsFrom(QJsonDocument::fromJson(stored(nameOf(task))).object(), task);
+    m_settings =
+        settingsFrom(QJsonDocument::fromJson(stored(settingFor(question))).object(), task());
     m_settings.encoder.device = device;
     m_pool.setEncoder(m_settings.encoder);
 
-    const auto shown = m_runs.setProject(*m_project, task);
-    m_truthSource = TruthSource::decode(stored(truthSetting(task)));
-    Q_EMIT taskChanged();
+    const auto shown = m_runs.setProject(*m_project, question);
+    const auto audited = m_auditor.load(*m_project, question);
+    m_truthSource = TruthSource::decode(stored(truthSetting(question)));
+    Q_EMIT questionChanged();
     if (const auto truth = loadTruth(m_truthSource)) {
         m_truth = *truth;
     } else {
         Q_EMIT problem(messageOf(truth.error()));
     }
     Q_EMIT truthChanged();
-    return shown;
+    return shown ? audited : shown;
 }
 
 Result<> Workspace::saveAs(const QString& path)
@@ -170,6 +213,8 @@ Result<> Workspace::saveAs(const QString& path)
     }
     m_project = *copy;
     m_runs.followProject(*copy);
+    m_book.followProject(*copy);
+    m_auditor.followProject(*copy);
     if (move) {
         QFile::remove(old);
     }
@@ -231,33 +276,18 @@ void Workspace::onScanFailed(const QString& root, const QString& message)
     Q_EMIT problem(removed ? message : message + u' ' + messageOf(removed.error()));
 }
 
-Label Workspace::labelOf(const QString& path) const
+LearnRequest Workspace::request() const
 {
-    const auto holds = [&](const QString& folder) { return isInside(path, folder); };
-    return m_labels.value(path, std::ranges::any_of(m_referenceFolders, holds) ? Label::Reference
-                                                                               : Label::None);
-}
-
-QStringList Workspace::reference() const
-{
-    QStringList paths = m_referenceFolders.isEmpty() ? QStringList() : m_pool.images();
-    paths.removeIf([this](const QString& path) {
-        return m_labels.contains(path) || labelOf(path) != Label::Reference;
-    });
-    return paths + pathsWith(m_labels, Label::Reference);
-}
-
-Result<> Workspace::setReferenceFolder(const QString& folder, bool isReference)
-{
-    QStringList folders = m_referenceFolders;
-    folders.removeAll(folder);
-    if (isReference) {
-        folders << folder;
+    LearnRequest request = requestFor(m_pool.images(), m_book.marks(), m_settings);
+    request.question = m_question;
+    if (task() == Task::Find) {
+        request.catalog = m_explorer.catalog();
+    } else {
+        request.picks = m_book.reference();
+        request.pool.removeIf(
+            [this](const QString& path) { return m_book.labelOf(path) == Label::Reference; });
     }
-    return setReferenceFolders(*m_project, folders).transform([&] {
-        m_referenceFolders = folders;
-        Q_EMIT labelsChanged();
-    });
+    return request;
 }
 
 Result<> Workspace::run()
@@ -266,15 +296,12 @@ Result<> Workspace::run()
         return failure("The folders are still being scanned. Run once that is done.");
     }
     const bool drift = task() == Task::Drift;
-    LearnRequest request{m_pool.images(), drift ? reference() : picks(), m_settings,
-                         correctionsFrom(m_labels)};
+    const LearnRequest request = this->request();
     if (request.picks.isEmpty()) {
         return failure(drift ? "Choose a reference first: tick its folder under Sources, or select "
                                "images and press R."
                              : "Pick at least one example first: click an image and press P.");
     }
-    request.pool.removeIf(
-        [this](const QString& path) { return labelOf(path) == Label::Reference; });
     if (drift && request.pool.isEmpty()) {
         return failure("Every image is in the reference. Add the folder that you want to compare.");
     }
@@ -288,43 +315,26 @@ Result<> Workspace::resume(Onward onward)
     }
     const Run& shown = *m_runs.shown();
     LearnRequest request =
-        resumed(shown, shown.history.rounds()[m_runs.round()].step, onward, m_labels);
+        resumed(shown, shown.history.rounds()[m_runs.round()].step, onward, m_book.marks());
+    request.catalog = m_explorer.catalog();
     request.settings.encoder.device = m_settings.encoder.device;
     return m_runs.start(request);
-}
-
-Result<> Workspace::setLabels(const Labels& changes)
-{
-    if (!m_project) {
-        return failure("Open a folder to search first.");
-    }
-    QList<LabelChange> rows;
-    for (const auto& [path, label] : changes.asKeyValueRange()) {
-        rows << LabelChange{path, label, m_hashes.find(path, FileHashes::Stamp::of(path))};
-    }
-    return m_project->setLabels(task(), rows).transform([&] {
-        for (const LabelChange& row : std::as_const(rows)) {
-            if (row.label == Label::None) {
-                m_labels.remove(row.path);
-            } else {
-                m_labels.insert(row.path, row.label);
-            }
-        }
-        Q_EMIT labelsChanged();
-    });
 }
 
 Result<> Workspace::setSettings(RunSettings settings)
 {
     settings.encoder.device = m_settings.encoder.device;
     settings.task = task();
-    const QByteArray json = QJsonDocument(toJson(settings)).toJson(QJsonDocument::Compact);
     return checkSettings(settings, *m_methods)
-        .and_then(
-            [&] { return m_project ? m_project->setSetting(nameOf(task()), json) : Result<>(); })
+        .and_then([&] {
+            return m_project ? m_project->setSetting(settingFor(m_question), encode(settings))
+                             : Result<>();
+        })
         .transform([&] {
-            m_settings = settings;
-            m_pool.setEncoder(settings.encoder);
+            if (std::exchange(m_settings, settings) != settings) {
+                m_pool.setEncoder(settings.encoder);
+                Q_EMIT settingsChanged();
+            }
         });
 }
 
@@ -349,7 +359,7 @@ Result<> Workspace::setTruth(const TruthSource& source)
         return failure("Open a folder first.");
     }
     return loadTruth(source).and_then([&](const Labels& truth) {
-        return m_project->setSetting(truthSetting(task()), source.encode()).transform([&] {
+        return m_project->setSetting(truthSetting(m_question), source.encode()).transform([&] {
             m_truthSource = source;
             m_truth = truth;
             Q_EMIT truthChanged();
@@ -357,13 +367,19 @@ Result<> Workspace::setTruth(const TruthSource& source)
     });
 }
 
-Result<> Workspace::exportScores(const QString& file) const
+Result<> Workspace::exportScores(const QString& file)
 {
     const Run* run = m_runs.shown();
-    if (run == nullptr || run->images.isEmpty()) {
+    if (run == nullptr) {
         return failure("There are no scores yet: make a run first.");
     }
-    return writeScores(file, *run, m_labels, commonRoot(run->images, m_pool.roots()));
+    return writeScores(file, *run, m_book.labels(), commonRoot(run->images, m_pool.roots()))
+        .and_then([this] { return m_runs.keep(); });
+}
+
+Result<> Workspace::exportLabels(const QString& file) const
+{
+    return writeLabels(file, m_book.marks(), m_pool.roots()).transform([](qsizetype) {});
 }
 
 } // namespace kindred

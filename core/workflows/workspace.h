@@ -1,6 +1,7 @@
 #pragma once
 
-#include "workflows/runs.h"
+#include "workflows/auditor.h"
+#include "workflows/retrainer.h"
 #include "workflows/truth.h"
 
 namespace kindred {
@@ -31,23 +32,24 @@ public:
     Result<> removeFolder(const QString& root);
     void rescan();
 
-    /// Each task has its own labels, settings, truth and runs. All below are the current one's.
-    Task task() const { return m_settings.task; }
+    /// Each question has its own labels, settings, truth, runs and audit. All below are the current
+    /// one's.
+    Question question() const { return m_question; }
+    Task task() const { return taskOf(m_question); }
+    Result<> setQuestion(Question question);
+    /// For Find, the concept that was last current.
     Result<> setTask(Task task);
 
-    const Labels& labels() const { return m_labels; }
-    /// The image's own label, else `Label::Reference` if its folder makes it that.
-    Label labelOf(const QString& path) const;
-    /// The images that are labelled wanted, or shifted.
-    QStringList picks() const { return pathsWith(m_labels, Label::Positive); }
-    /// `Label::None` clears a label. The images need not be in the pool.
-    Result<> setLabels(const Labels& changes);
+    QList<Concept> concepts() const;
+    /// It becomes the current question, with the encoder of the last concept.
+    Result<> addConcept(const QString& name);
+    Result<> renameConcept(const QString& name);
 
-    /// Both are empty in Find.
-    QStringList reference() const;
-    const QStringList& referenceFolders() const { return m_referenceFolders; }
-    Result<> setReferenceFolder(const QString& folder, bool isReference);
+    /// As `LabelBook::set`, with the audit's images kept to the audit.
+    Result<> setLabels(const Marks& changes) { return m_book.set(m_auditor.claim(changes)); }
 
+    /// What a run would be asked just now.
+    LearnRequest request() const;
     /// Runs the task on a snapshot of the pool and the labels.
     Result<> run();
     /// Makes a new run that is the shown one up to the round being looked at.
@@ -62,18 +64,35 @@ public:
     Result<> setTruth(const TruthSource& source);
 
     /// Writes the shown run's scores, with paths relative to the folder that holds all its images.
-    Result<> exportScores(const QString& file) const;
+    /// It also saves that run.
+    Result<> exportScores(const QString& file);
+    Result<> exportLabels(const QString& file) const;
+
+    /// Whether any work is under way, or about to start.
+    bool busy() const { return m_jobs.busy() || m_retrainer.waiting() || m_auditor.waiting(); }
 
     const MethodRegistry& methods() const { return *m_methods; }
     JobRunner& jobs() { return m_jobs; }
     Pool& pool() { return m_pool; }
+    const Pool& pool() const { return m_pool; }
     Runs& runs() { return m_runs; }
+    const Runs& runs() const { return m_runs; }
+    LabelBook& book() { return m_book; }
+    const LabelBook& book() const { return m_book; }
+    Explorer& explorer() { return m_explorer; }
+    const Explorer& explorer() const { return m_explorer; }
+    Auditor& auditor() { return m_auditor; }
+    const Auditor& auditor() const { return m_auditor; }
+    Retrainer& retrainer() { return m_retrainer; }
+    const Retrainer& retrainer() const { return m_retrainer; }
 
 Q_SIGNALS:
     /// Another project is open.
     void opened();
-    /// Another task is current, or the same in another project.
-    void taskChanged();
+    /// Another question is current, or the same in another project.
+    void questionChanged();
+    void conceptRenamed();
+    void settingsChanged();
     /// The same project has another file.
     void moved();
     void labelsChanged();
@@ -83,7 +102,7 @@ Q_SIGNALS:
 
 private:
     Result<> adopt(const Project& project);
-    Result<> loadTask(Task task);
+    Result<> loadQuestion(Question question);
     Result<> syncPool();
     Result<Labels> loadTruth(const TruthSource& source);
     void onScanFailed(const QString& root, const QString& message);
@@ -93,9 +112,13 @@ private:
     JobRunner m_jobs;
     Pool m_pool;
     Runs m_runs;
+    LabelBook m_book;
+    Explorer m_explorer;
+    Auditor m_auditor;
+    Retrainer m_retrainer;
     std::optional<Project> m_project;
-    Labels m_labels;
-    QStringList m_referenceFolders;
+    Question m_question = Question::FirstConcept;
+    Question m_lastConcept = Question::FirstConcept;
     RunSettings m_settings;
     TruthSource m_truthSource;
     Labels m_truth;

@@ -19,8 +19,6 @@ constexpr std::int64_t kPicksInBatch = 32;
 constexpr std::int64_t kProvisionalInBatch = 16;
 constexpr double kBiasRate = 2e-2;
 constexpr double kRefitRidge = 0.01;
-/// Neighbours found along this many main axes smooth as well as those in the full space.
-constexpr std::int64_t kNeighborAxes = 128;
 constexpr int kReports = 20;
 
 /// Too high a prior harms the ranking more than too low a one, so an estimate from n picks is
@@ -136,8 +134,7 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     // Where positives are very few, ten neighbours would mostly be negatives.
     const std::int64_t k =
         options.integer("neighbors").value_or(std::min<std::int64_t>(10, halfOfPositives));
-    auto neighbors =
-        nearestNeighbors(space.compressedPool(kNeighborAxes), std::min(k, size - 1), stop);
+    auto neighbors = space.neighbors(std::min(k, size - 1), stop);
     if (!neighbors) {
         return;
     }
@@ -155,7 +152,8 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     Sampler sampler(problem.seed, space.pool().device());
     LossLog log;
 
-    if (!observer(describeHeads(space, model.heads(), model.learns(), {0, steps}))) {
+    const bool quiet = problem.resultOnly && steps > 0;
+    if (!quiet && !observer(describeHeads(space, model.heads(), model.learns(), {0, steps}))) {
         return;
     }
     const int reportEvery = std::clamp(usualSteps / kReports, 1, 100);
@@ -165,12 +163,17 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
         Terms terms = objective(batch, answers.priorAmongUnlabeled(prior),
                                 Mixup{sampler.permutation(batch.logits.size(0)),
                                       sampler.beta(alpha), scores(batch.logits.detach())});
-        terms.answers = answerLoss(model.heads().logits(answers.features()), answers.targets());
+        const auto [answered, targets] = answers.batch(sampler);
+        terms.answers = answerLoss(model.heads().logits(answered), targets);
         adam.descend(terms.total(weights));
         log.add(terms);
         if (step % reportEvery == 0 || step == steps) {
-            const Heads heads = step == steps ? model.refitted() : model.heads();
-            if (!observer(describeHeads(space, heads, model.learns(), {step, steps, log.take()}))) {
+            Step report{step, steps, log.take()};
+            if (!quiet || step == steps) {
+                report = describeHeads(space, step == steps ? model.refitted() : model.heads(),
+                                       model.learns(), report);
+            }
+            if (!observer(std::move(report))) {
                 return;
             }
         }

@@ -75,7 +75,8 @@ public:
                          m_targets.index_select(0, rows)};
             }
             Terms terms = objective(batch, m_answers.priorAmongUnlabeled(m_prior), mixup);
-            terms.answers = answerLoss(heads().logits(m_answers.features()), m_answers.targets());
+            const auto [answered, targets] = m_answers.batch(m_sampler);
+            terms.answers = answerLoss(heads().logits(answered), targets);
             adam.descend(terms.total(weights));
             log.add(terms);
             m_targets.index_copy_(0, rows, scores(batch.logits.detach()));

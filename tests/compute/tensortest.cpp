@@ -101,7 +101,7 @@ private Q_SLOTS:
         const Tensor rawPicks = at::randn({5, 6}) + 3;
         const Matrix poolRows = toMatrix(rawPool);
         const auto space =
-            FeatureSpace::create(poolRows, toMatrix(rawPicks), 2, Device::Cpu, {}).value();
+            FeatureSpace::create(poolRows, 2, Device::Cpu, {})->forPositives(toMatrix(rawPicks));
 
         const auto byPart = [](const Tensor& x) {
             return unit(x.to(at::kDouble).view({-1, 2, 3})).flatten(1);

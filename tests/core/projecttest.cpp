@@ -18,29 +18,38 @@ private Q_SLOTS:
                             {"/away/x.png", Label::Positive}};
         VERIFY_OK(project.addFolder("/data/a"));
         for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels(Task::Find, {{path, Label::Positive}}));
+            VERIFY_OK(project.setLabels(Question::FirstConcept, {{path, {Label::Positive}}}));
         }
         VERIFY_OK(project.addFolder("/data"));
         VERIFY_OK(project.addFolder("/data/b"));
         QCOMPARE(project.folders().value(), QStringList{"/data"});
         VERIFY_OK(project.removeFolder("/data"));
-        QCOMPARE(Project::open(project.path())->labels(Task::Find).value(), labels);
+        QCOMPARE(labelsOf(Project::open(project.path())->labels(Question::FirstConcept).value()),
+                 labels);
         for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels(Task::Find, {{path, Label::None}}));
+            VERIFY_OK(project.setLabels(Question::FirstConcept, {{path, {Label::None}}}));
         }
-        QVERIFY(project.labels(Task::Find).value().isEmpty());
+        QVERIFY(project.labels(Question::FirstConcept).value().isEmpty());
     }
 
-    void eachTaskHasItsOwnLabels()
+    void eachQuestionHasItsOwnLabels()
     {
         const Scratch folder;
         Project project = Project::openOrCreate(folder.path("p.kindred")).value();
-        VERIFY_OK(project.setLabels(Task::Find, {{"/a.png", Label::Positive}}));
-        VERIFY_OK(project.setLabels(Task::Drift,
-                                    {{"/a.png", Label::Reference}, {"/b.png", Label::Vetoed}}));
-        QCOMPARE(project.labels(Task::Find).value(), (Labels{{"/a.png", Label::Positive}}));
-        QCOMPARE(project.labels(Task::Drift).value(),
-                 (Labels{{"/a.png", Label::Reference}, {"/b.png", Label::Vetoed}}));
+        const Question second = project.addConcept(" it's;  <b>odd ").value();
+        QCOMPARE(project.concepts()->last().name, "it's; <b>odd");
+        VERIFY_FAILS(project.addConcept("IT'S; <b>ODD"), "already a concept");
+        VERIFY_FAILS(project.renameConcept(second, "  "), "needs a name");
+        const std::map<Question, Mark> marks{
+            {Question::FirstConcept, {Label::Positive, Origin::Unsure}},
+            {second, {Label::Negative, Origin::Audit}},
+            {Question::Drift, {Label::Reference}}};
+        for (const auto& [question, mark] : marks) {
+            VERIFY_OK(project.setLabels(question, {{"/a.png", mark}}));
+        }
+        for (const auto& [question, mark] : marks) {
+            QVERIFY(project.labels(question).value() == (Marks{{"/a.png", mark}}));
+        }
     }
 
     void aRunComesBackWhole()
@@ -70,6 +79,8 @@ private Q_SLOTS:
         run.shift = {
             {Verdict::Answer::Drift, 0.01, run.prior, 3}, 4, 5, {{}, {"darker", "noisier"}}};
         run.stop = {1, "entropy"};
+        run.marks = {{"/data/7", {Label::Vetoed, Origin::Review}},
+                     {"/away/x.png", {Label::Positive}}};
         run.corrections = {{7, Label::Vetoed, 2}};
         for (int step = 0; step < 3; ++step) {
             run.history.addRound(step, run.logits);
@@ -87,7 +98,7 @@ private Q_SLOTS:
         QCOMPARE(back.losses.first().values.last(), 0.25);
         QCOMPARE(back.ending, Ending::Collapsed);
         QCOMPARE(back.threshold, 0.7);
-        QVERIFY(back.model == run.model);
+        QVERIFY(back.model == run.model && back.marks == run.marks);
         QVERIFY(back.images == run.images && back.picks == run.picks);
         QVERIFY(back.history == run.history && back.corrections == run.corrections);
         QCOMPARE(back.settings.task, Task::Drift);

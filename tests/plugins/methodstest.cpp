@@ -45,7 +45,7 @@ class MethodsTest : public QObject {
         std::mt19937 random(5);
         TrainingInput input;
         input.positives = cloud(random, picks, picks);
-        input.pool = cloud(random, poolSize, poolSize / 5);
+        input.pool = std::make_shared<Matrix>(cloud(random, poolSize, poolSize / 5));
         return input;
     }
 
@@ -100,7 +100,7 @@ private Q_SLOTS:
     void everyMethodServesDrift()
     {
         std::mt19937 random(2);
-        const TrainingInput input{.pool = cloud(random, 600, 120, 12),
+        const TrainingInput input{.pool = std::make_shared<Matrix>(cloud(random, 600, 120, 12)),
                                   .positives = cloud(random, 600),
                                   .task = Task::Drift};
         for (const auto& method : m_methods.methods()) {

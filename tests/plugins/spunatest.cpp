@@ -1,8 +1,8 @@
 #include "support/suite.h"
 
-#include "compute/drift/bursts.h"
 #include "compute/drift/discriminant.h"
 #include "compute/drift/meantest.h"
+#include "compute/neighbors/bursts.h"
 #include "compute/networks/layers.h"
 #include "spuna/bank.h"
 #include "spuna/distill.h"

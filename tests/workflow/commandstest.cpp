@@ -68,7 +68,7 @@ private Q_SLOTS:
                      .json["embedded"],
                  0);
         const Project project = Project::open(m_folder.path("p.kindred")).value();
-        QCOMPARE(project.labels(Task::Find).value().size(), 5);
+        QCOMPARE(project.labels(Question::FirstConcept).value().size(), 5);
         QCOMPARE(project.runs().value().first().settings.method, "similarity");
         QCOMPARE(project.run(1).value().images.size(), 61);
     }

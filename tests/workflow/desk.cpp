@@ -101,7 +101,7 @@ void Desk::chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QStrin
 
 bool Desk::waitUntilIdle()
 {
-    return QTest::qWaitFor([this] { return !m_workspace.jobs().busy(); }, std::chrono::minutes(5));
+    return QTest::qWaitFor([this] { return !m_workspace.busy(); }, std::chrono::minutes(5));
 }
 
 } // namespace kindred::test

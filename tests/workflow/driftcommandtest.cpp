@@ -77,7 +77,7 @@ private Q_SLOTS:
         QCOMPARE(drift.json["by_date"][0]["shifted"], drift.json["by_folder"][1]["shifted"]);
 
         const Project project = Project::open(m_shell.path("p.kindred")).value();
-        QCOMPARE(project.task(), Task::Drift);
+        QCOMPARE(project.question(), Question::Drift);
         QCOMPARE(referenceFolders(project), QStringList{m_shell.path("ref")});
         QCOMPARE(project.run(1).value().history.rounds().size(),
                  drift.json["iterations"].toInt() + 1);

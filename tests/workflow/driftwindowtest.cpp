@@ -62,7 +62,7 @@ private Q_SLOTS:
         Desk desk;
         const QAbstractItemModelTester tester(desk.gallery().model());
         runDrift(desk);
-        VERIFY_HAS(desk.text("verdict"), "Drift found");
+        VERIFY_HAS(desk.text("headline"), "Drift found");
         QCOMPARE_GE(desk.shown().filter("/night/").size(), 36);
         const Run first = shownRun(desk);
         auto& entropy = desk.find<Chart>("entropyPlot");
@@ -105,7 +105,7 @@ private Q_SLOTS:
         Desk later;
         later.drop(desk.workspace().projectPath());
         QVERIFY(later.waitUntilIdle());
-        QCOMPARE(later.text("verdict"), desk.text("verdict"));
+        QCOMPARE(later.text("headline"), desk.text("headline"));
         QVERIFY(shownRun(later).history == shownRun(desk).history);
     }
 
@@ -132,19 +132,20 @@ private Q_SLOTS:
         QCOMPARE(m_folder.read("scores.csv").count(",0,ok,0"), 1);
 
         desk.clickTool("find");
-        QVERIFY(desk.workspace().labels().isEmpty() && desk.workspace().runs().shown() == nullptr);
+        QVERIFY(desk.workspace().book().labels().isEmpty() &&
+                desk.workspace().runs().shown() == nullptr);
     }
 
     void theStripAndTheGroupsLeadToTheirImages()
     {
         Desk desk;
         runDrift(desk);
-        Desk::press(Qt::Key_7, kCtrl);
+        Desk::press(Qt::Key_5, kCtrl);
         VERIFY_HAS(desk.text("group"), "Darker");
         click(desk, "showGroup");
         QCOMPARE_GE(desk.shown().filter("/night/").size(), 30);
 
-        Desk::press(Qt::Key_5, kCtrl);
+        Desk::press(Qt::Key_9, kCtrl);
         auto& strip = desk.find<QTableView>("strip");
         QCOMPARE(strip.model()->rowCount(), shownRun(desk).history.rounds().size());
         const QModelIndex cell = strip.model()->index(1, 1);
@@ -153,8 +154,8 @@ private Q_SLOTS:
         VERIFY_HAS(desk.text("roundTitle"), "Round 1 of");
         VERIFY_HAS(desk.text("inspectorName"), cell.data().toString());
         Desk::press(Qt::Key_V);
-        QCOMPARE(desk.workspace().labels().size(), 1);
-        VERIFY_HAS(desk.workspace().labels().keys().first(), cell.data().toString());
+        QCOMPARE(desk.workspace().book().labels().size(), 1);
+        VERIFY_HAS(desk.workspace().book().labels().keys().first(), cell.data().toString());
     }
 
     void distPuHasRoundsToo()
@@ -167,7 +168,7 @@ private Q_SLOTS:
         const Run first = shownRun(desk);
         QCOMPARE(first.settings.method, "distpu");
         QVERIFY(desk.find("lossPlot").isVisible() && !desk.find("bankPlot").isVisible());
-        Desk::press(Qt::Key_4, kCtrl);
+        Desk::press(Qt::Key_8, kCtrl);
         QTest::keyClick(&desk.find("round"), Qt::Key_Home);
         VERIFY_HAS(desk.text("joined"), "side since step");
         Desk::press(Qt::Key_X);
@@ -182,7 +183,7 @@ private Q_SLOTS:
     {
         Desk desk;
         QTest::mouseClick(&desk.find("driftSample"), Qt::LeftButton);
-        QTRY_COMPARE(desk.workspace().reference().size(), 400);
+        QTRY_COMPARE(desk.workspace().book().reference().size(), 400);
         QCOMPARE(desk.workspace().truth().keys(Label::Positive).size(), 125);
     }
 };

@@ -48,13 +48,13 @@ private Q_SLOTS:
         QCOMPARE(desk.text("status"), "60 images ready");
         QTRY_VERIFY(desk.gallery().thumbnails().find(m_pool + "/Bag/0.png") != nullptr);
 
-        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 5);
+        QCOMPARE(onDisk(desk).labels(Question::FirstConcept).value().size(), 5);
         desk.clickImage(m_pool + "/Trouser/0.png");
         desk.clickImage(m_pool + "/Trouser/5.png", kCtrl);
         Desk::press(Qt::Key_P);
-        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 7);
+        QCOMPARE(onDisk(desk).labels(Question::FirstConcept).value().size(), 7);
         Desk::press(Qt::Key_Z, kCtrl);
-        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 5);
+        QCOMPARE(onDisk(desk).labels(Question::FirstConcept).value().size(), 5);
 
         desk.type("prior", "1 in 3");
         desk.clickTool("run");
@@ -105,7 +105,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(!desk.find<Chart>("lossPlot").data().lines.isEmpty(), 60'000);
         desk.clickImage(m_pool + "/Bag/9.png");
         Desk::press(Qt::Key_P);
-        QCOMPARE(onDisk(desk).labels(Task::Find).value().size(), 6);
+        QCOMPARE(onDisk(desk).labels(Question::FirstConcept).value().size(), 6);
         QVERIFY(desk.workspace().runs().running());
 
         desk.clickTool("stop");
@@ -157,7 +157,7 @@ private Q_SLOTS:
         QVERIFY(!desk.workspace().runs().running());
         desk.drop(m_folder.write("foreign.kindred", QByteArray(2000, 'x')));
         VERIFY_HAS(desk.text("banner"), "foreign.kindred");
-        QCOMPARE(desk.workspace().picks().size(), 5);
+        QCOMPARE(desk.workspace().book().picks().size(), 5);
 
         VERIFY_HAS(desk.gallery().model()->index(0, 0).data(Qt::ToolTipRole).toString(),
                    "&lt;b&gt;broken");
@@ -171,7 +171,7 @@ private Q_SLOTS:
         Desk desk;
         QTest::mouseClick(&desk.find("sample"), Qt::LeftButton);
         QTRY_COMPARE(desk.shown().size(), 2000);
-        QCOMPARE(desk.workspace().picks().size(), 20);
+        QCOMPARE(desk.workspace().book().picks().size(), 20);
         QTRY_COMPARE(desk.workspace().truth().keys(Label::Positive).size(), 200);
     }
 };

@@ -18,19 +18,10 @@ namespace {
 constexpr qsizetype kExamples = 9;
 constexpr int kExampleSide = 64;
 
-QLabel* heading(const QString& text)
-{
-    QLabel* label = plainLabel(text);
-    QFont bold = label->font();
-    bold.setBold(true);
-    label->setFont(bold);
-    return label;
-}
-
 void addShares(const QString& title, const QList<Slice>& slices, QBoxLayout& layout)
 {
     if (!slices.isEmpty()) {
-        layout.addWidget(heading(title));
+        layout.addWidget(boldLabel(title));
         layout.addWidget(new ShareBars(slices));
         layout.addSpacing(8);
     }
@@ -69,9 +60,10 @@ void HowPage::rebuild()
         for (qsizetype group = 0; group < run->shift->groups.size(); ++group) {
             addGroup(*run, group, *layout);
         }
-        addShares(u"Shifted by subfolder"_s, slicesByFolder(*run, m_workspace->labels()), *layout);
+        addShares(u"Shifted by subfolder"_s, slicesByFolder(*run, m_workspace->book().labels()),
+                  *layout);
         addShares(u"Shifted by date: when taken, or else when the file was changed"_s,
-                  slicesByDate(*run, m_workspace->labels()), *layout);
+                  slicesByDate(*run, m_workspace->book().labels()), *layout);
         layout->addStretch();
     } else {
         QLabel* empty = plainLabel(u"Where a run finds drift, this says how the images differ."_s);
@@ -85,7 +77,7 @@ void HowPage::rebuild()
 void HowPage::addGroup(const Run& run, qsizetype group, QBoxLayout& layout)
 {
     const QList<qsizetype> members = membersOf(run, group);
-    QLabel* title = heading(describeGroup(run.shift->groups[group]));
+    QLabel* title = boldLabel(describeGroup(run.shift->groups[group]));
     title->setObjectName("group");
     auto* all = new QPushButton(u"Show "_s + countText(members.size(), u"image"_s));
     all->setObjectName("showGroup");

@@ -114,8 +114,14 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (!item.inPool || !item.problem.isEmpty()) {
         paintTag(*painter, picture, item.inPool ? u"skipped"_s : u"outside the pool"_s, false,
                  option.palette);
+    } else if (!item.tag.isEmpty()) {
+        paintTag(*painter, picture, item.tag, false, option.palette);
     } else if (item.rank >= 0) {
         paintTag(*painter, picture, scoreText(item.score), item.aboveThreshold, option.palette);
+    }
+    if (!item.behind.isEmpty()) {
+        paintTag(*painter, picture.adjusted(0, 0, 0, painter->fontMetrics().height() + 9 - side),
+                 u"×%1"_s.arg(item.behind.size() + 1), false, option.palette);
     }
     paintBadge(*painter, picture, item.label);
     painter->restore();

@@ -1,59 +1,85 @@
 #pragma once
 
-#include "workflows/workspace.h"
+#include "ui/gallery/cells.h"
+#include "ui/gallery/views.h"
+#include "workflows/filter.h"
 
 #include <QAbstractListModel>
 
 namespace kindred {
 
-/// One view of the workspace's images. It holds only their paths.
+/// One view of the workspace's images, a row for each cell. It holds only their paths.
 class GalleryModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    enum class View : std::uint8_t {
-        All,       ///< The pool in path order.
-        Reference, ///< Drift's reference.
-        Positives, ///< Images labelled wanted or shifted, inside the pool or not.
-        Suggested, ///< Unlabeled images, best first. In Drift, only those above the threshold.
-        Round,     ///< What changed in the round being looked at.
-    };
-
     /// Which of a round's changes to show.
     enum class Change : std::uint8_t { ToPositive, ToNegative, Flipped };
+
+    /// What the filter row chooses. Blind views take no notice of it.
+    struct Choice {
+        Filter filter{};
+        /// The seed of a random order for `View::All`, or 0.
+        quint32 shuffle = 0;
+        bool fold = true;
+
+        bool operator==(const Choice&) const = default;
+    };
+
+    /// The images of a view for which `isList` holds.
+    struct List {
+        View view = View::All;
+        QStringList paths{};
+        /// Shown in place of the score.
+        QHash<QString, QString> tags{};
+    };
 
     /// What is known about one image.
     struct Item {
         QString path;
         Label label = Label::None;
-        /// From 0, or -1 if the run on show did not score it.
+        /// From 0, or -1 if the run on show did not score it or the view is blind.
         qsizetype rank = -1;
         double score = 0;
         bool aboveThreshold = false;
         bool inPool = true;
         QString problem{};
-        /// Its nearest pick or reference image, if the run on show knows it.
+        /// Its nearest reference image, if the run on show knows it.
         QString nearest{};
+        /// The other images of its cell.
+        QStringList behind{};
+        QString tag{};
     };
 
     explicit GalleryModel(Workspace& workspace, QObject* parent = nullptr);
 
     View view() const { return m_view; }
+    /// Not one of the pages.
     void setView(View view);
-    /// Shows only what lies inside `folder`, or everything if it is empty.
-    void setFolder(const QString& folder);
+    const Choice& choice() const { return m_choice; }
+    void setChoice(const Choice& choice);
+    const List& list() const { return m_list; }
+    /// It shows from the next `setView`.
+    void setList(List list) { m_list = std::move(list); }
     /// Narrows Drift's suggestions to one group, or to none for -1.
     void setGroup(qsizetype group);
     qsizetype group() const { return m_group; }
     Change change() const { return m_change; }
     void setChange(Change change);
+    /// `rows` says how many rows from the top must keep their images when a retrain reorders them.
+    void setRowsInUse(std::function<int()> rows) { m_rowsInUse = std::move(rows); }
 
-    /// What a view would show now.
-    QStringList pathsOf(View view) const;
+    /// How many images a view would show now.
+    qsizetype countOf(View view) const;
+    /// How many of this view's images the filter hides.
+    qsizetype hidden() const { return m_hidden; }
     /// Indices of the shown run's images, in any folder.
     QList<qsizetype> changedIn(qsizetype round, Change change) const;
+    /// Of a label that is made here.
+    Origin origin() const;
 
-    const QStringList& paths() const { return m_paths; }
+    const Cells& cells() const { return m_cells; }
+    const QStringList& paths() const { return m_cells.paths; }
     Item item(int row) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -61,19 +87,30 @@ public:
 
 Q_SIGNALS:
     void changeChosen();
+    /// The cells may hold other images.
+    void refilled();
 
 private:
-    QStringList suggestions() const;
+    QStringList unfiltered(View view) const;
+    QStringList chosen();
+    Cells cellsOf(const QStringList& images) const;
     void reload();
+    void reloadBelow();
+    /// Without a reset, so that the cursor, the selection and the scroll bar stay.
+    void replaceInPlace(Cells cells);
+    void followLabels();
+    void followRun();
     void redraw();
-    bool inPool(const QString& path) const;
 
     Workspace* m_workspace;
     View m_view = View::All;
+    Choice m_choice;
+    List m_list;
     Change m_change = Change::ToPositive;
     qsizetype m_group = -1;
-    QString m_folder;
-    QStringList m_paths;
+    std::function<int()> m_rowsInUse = [] { return 0; };
+    Cells m_cells;
+    qsizetype m_hidden = 0;
 };
 
 } // namespace kindred

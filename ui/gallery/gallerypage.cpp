@@ -1,254 +1,219 @@
 #include "ui/gallery/gallerypage.h"
 
-#include "base/words.h"
 #include "ui/drift/howpage.h"
+#include "ui/gallery/filterbar.h"
+#include "ui/gallery/guidance.h"
 #include "ui/gallery/thresholdbar.h"
+#include "ui/gallery/viewtabs.h"
+#include "ui/map/mappanel.h"
 #include "ui/rounds/roundbar.h"
 #include "ui/rounds/roundstrip.h"
+#include "ui/runs/comparepanel.h"
+#include "ui/samples/auditpanel.h"
+#include "ui/samples/priorpanel.h"
 #include "ui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QSplitter>
 #include <QStackedWidget>
-#include <QTabBar>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
-namespace {
-
-using View = GalleryModel::View;
-
-/// For Drift and for Find. A tab with no name is not shown.
-constexpr std::array<std::array<const char*, 7>, 2> kTabNames{
-    {{"All", "Reference", "Marked", "Shifted", "Round", "All rounds", "How"},
-     {"All", "", "Positives", "Suggested", "Round", "All rounds", ""}}};
-
-} // namespace
 
 GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
     : m_workspace(&workspace), m_model(new GalleryModel(workspace, this)),
-      m_view(new GalleryView(*m_model, workspace.jobs().smallPool())), m_tabs(new QTabBar),
-      m_headline(plainLabel()), m_hint(new QLabel), m_pages(new QStackedWidget),
+      m_view(new GalleryView(*m_model, workspace.jobs().smallPool())),
+      m_tabs(new ViewTabs(workspace, *m_model)), m_filters(new FilterBar(workspace, *m_model)),
+      m_headline(lineLabel()), m_pages(new QStackedWidget), m_panes(new QStackedWidget),
+      m_compare(new ComparePanel(workspace.runs(), banner)),
       m_thresholdBar(new ThresholdBar(workspace, banner)),
       m_roundBar(new RoundBar(workspace, *m_model, banner))
 {
-    auto* strip = new RoundStrip(workspace, *m_model, *m_view);
-    auto* how = new HowPage(workspace);
-    for (QWidget* page : std::initializer_list<QWidget*>{m_view, strip, how}) {
-        m_pages->addWidget(page);
-    }
-    buildTabs();
-    auto* top = new QHBoxLayout;
-    top->setContentsMargins(0, 2, 8, 0);
-    top->addWidget(m_tabs);
-    top->addWidget(m_hint, 1);
+    m_headline->setObjectName("headline");
+    m_headline->setContentsMargins(8, 4, 8, 3);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(m_headline);
-    layout->addLayout(top);
-    layout->addWidget(m_pages, 1);
+    layout->addWidget(m_tabs);
+    layout->addWidget(m_filters);
+    layout->addWidget(makeMiddle(banner), 1);
     layout->addWidget(m_thresholdBar);
     layout->addWidget(m_roundBar);
 
-    connect(m_model, &GalleryModel::modelAboutToBeReset, this,
-            [this] { m_row = m_view->currentIndex().row(); });
-    connect(m_model, &GalleryModel::modelReset, this, [this] { m_view->goTo(m_row); });
-    connect(strip, &RoundStrip::activated, this, [this] { showTab(Tab::Round); });
-    connect(how, &HowPage::groupChosen, this, [this](qsizetype group) {
-        showTab(Tab::Suggested);
-        restart([&] { m_model->setGroup(group); });
-    });
-    const Runs* runs = &workspace.runs();
-    connect(runs, &Runs::finished, this, [this] {
-        // Whoever is correcting the rounds wants to see what became of them.
-        const bool steering = tab() == Tab::Round || tab() == Tab::Strip;
-        showTab(steering ? tab() : Tab::Suggested);
-    });
-    connect(runs, &Runs::roundChanged, this, [this] {
-        if (tab() == Tab::Round) {
-            restart([] {});
-        }
-    });
-    connect(&workspace, &Workspace::opened, &m_view->thumbnails(), &Thumbnails::clear);
-    connect(&workspace, &Workspace::taskChanged, this, &GalleryPage::showResult);
-    connect(&workspace, &Workspace::labelsChanged, this, &GalleryPage::refreshTexts);
-    connect(&workspace.pool(), &Pool::changed, this, &GalleryPage::refreshTexts);
-    connect(runs, &Runs::shownChanged, this, &GalleryPage::refreshTexts);
-    connect(runs, &Runs::thresholdChanged, this, [this] {
-        if (m_workspace->task() == Task::Drift) {
-            refreshTexts();
-        }
-    });
-}
-
-void GalleryPage::buildTabs()
-{
-    m_tabs->setObjectName("views");
-    m_tabs->setAccessibleName(u"Views"_s);
-    m_tabs->setDrawBase(false);
-    m_tabs->setExpanding(false);
-    m_tabs->setFocusPolicy(Qt::TabFocus);
-    for (const char* name : kTabNames.front()) {
-        m_tabs->addTab(QString::fromUtf8(name));
-    }
-    m_headline->setObjectName("verdict");
-    m_headline->setContentsMargins(8, 6, 8, 4);
-    m_headline->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_hint->setForegroundRole(QPalette::PlaceholderText);
-    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     connect(m_tabs, &QTabBar::currentChanged, this, &GalleryPage::enterTab);
     connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int index) {
         if (index >= 0) {
-            showTab(static_cast<Tab>(index));
+            showTab(static_cast<View>(index));
         }
     });
+    connect(m_filters, &FilterBar::chosen, this, [this](const GalleryModel::Choice& choice) {
+        restart([&] { m_model->setChoice(choice); });
+    });
+    connect(m_filters, &FilterBar::left, m_view, qOverload<>(&QWidget::setFocus));
+    connect(m_model, &GalleryModel::refilled, this, &GalleryPage::refreshTexts);
+    connectWorkspace();
 }
 
-GalleryPage::Tab GalleryPage::tab() const
+QWidget* GalleryPage::makeMiddle(Banner& banner)
 {
-    return static_cast<Tab>(m_tabs->currentIndex());
-}
-
-QString GalleryPage::tabName(Tab tab) const
-{
-    return QString::fromUtf8(
-        kTabNames.at(std::to_underlying(m_workspace->task())).at(std::to_underlying(tab)));
-}
-
-bool GalleryPage::hasTab(Tab tab) const
-{
-    return !tabName(tab).isEmpty();
-}
-
-void GalleryPage::showResult()
-{
-    {
-        const QSignalBlocker quiet(m_tabs);
-        for (int index = 0; index < m_tabs->count(); ++index) {
-            m_tabs->setTabVisible(index, hasTab(static_cast<Tab>(index)));
-        }
+    auto* strip = new RoundStrip(*m_workspace, *m_model, *m_view);
+    auto* how = new HowPage(*m_workspace);
+    auto* map = new MapPanel(*m_workspace, *m_view);
+    auto* audit = new AuditPanel(*m_workspace, banner);
+    m_pageOf = {{View::Strip, strip}, {View::How, how}};
+    m_paneOf = {{View::Prior, new PriorPanel(*m_workspace)},
+                {View::Audit, audit},
+                {View::Compare, m_compare}};
+    m_pages->addWidget(m_view);
+    m_panes->addWidget(map);
+    for (const auto& [tab, page] : m_pageOf) {
+        m_pages->addWidget(page);
     }
-    showTab(m_workspace->runs().shown() == nullptr ? Tab::All : Tab::Suggested);
+    for (const auto& [tab, pane] : m_paneOf) {
+        m_panes->addWidget(pane);
+    }
+    auto* middle = new QSplitter;
+    middle->addWidget(m_pages);
+    middle->addWidget(m_panes);
+    middle->setChildrenCollapsible(false);
+    middle->setSizes({550, 450});
+
+    connect(strip, &RoundStrip::activated, this, [this] { showTab(View::Round); });
+    connect(how, &HowPage::groupChosen, this, [this](qsizetype group) {
+        showTab(View::Suggested);
+        restart([&] { m_model->setGroup(group); });
+    });
+    connect(map, &MapPanel::lassoed, this, [this](const QStringList& paths) {
+        showList({View::Lassoed, paths});
+        m_view->selectAll();
+    });
+    connect(audit, &AuditPanel::drew, this, [this] { showTab(View::Audit); });
+    connect(m_compare, &ComparePanel::flipsChosen, this, [this](const GalleryModel::List& list) {
+        m_model->setList(list);
+        m_tabs->setView(list.view);
+        enterTab();
+    });
+    return middle;
 }
 
-void GalleryPage::showTab(Tab tab)
+void GalleryPage::connectWorkspace()
 {
-    const QSignalBlocker quiet(m_tabs);
-    m_tabs->setCurrentIndex(std::to_underlying(tab));
+    const Runs* runs = &m_workspace->runs();
+    connect(runs, &Runs::finished, this, [this] {
+        // Whoever is correcting the rounds wants to see what became of them.
+        showTab(isOfRounds(tab()) ? tab() : View::Suggested);
+    });
+    connect(runs, &Runs::roundChanged, this, [this] {
+        if (tab() == View::Round) {
+            restart([] {});
+        }
+    });
+    connect(runs, &Runs::shownChanged, this, &GalleryPage::refreshTexts);
+    connect(runs, &Runs::thresholdChanged, m_tabs, &ViewTabs::refresh);
+    connect(m_workspace, &Workspace::opened, &m_view->thumbnails(), &Thumbnails::clear);
+    connect(m_workspace, &Workspace::questionChanged, this,
+            [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });
+    connect(m_workspace, &Workspace::labelsChanged, this, &GalleryPage::refreshTexts);
+    connect(&m_workspace->explorer(), &Explorer::foundAlike, this,
+            [this](const QStringList& paths) { showList({View::Similar, paths}); });
+}
+
+View GalleryPage::tab() const
+{
+    return m_tabs->view();
+}
+
+bool GalleryPage::hasTab(View tab) const
+{
+    return m_tabs->has(tab);
+}
+
+void GalleryPage::showTab(View tab)
+{
+    m_tabs->setView(tab);
     enterTab();
     m_pages->currentWidget()->setFocus();
+}
+
+void GalleryPage::showList(GalleryModel::List list)
+{
+    const View view = list.view;
+    m_model->setList(std::move(list));
+    showTab(view);
 }
 
 void GalleryPage::enterTab()
 {
     // Behind the strip and the groups, the gallery holds the image that keys and the inspector
     // mean.
-    const Tab gallery = tab() == Tab::How ? Tab::Suggested : std::min(tab(), Tab::Round);
-    const auto view = static_cast<View>(gallery);
+    View view = tab() == View::How ? View::Suggested : tab();
+    view = isOfRounds(view) ? View::Round : view;
     m_view->setPaired(view == View::Suggested && m_workspace->task() == Task::Drift);
+    m_workspace->retrainer().setHeld(view == View::Round);
+    m_pages->setCurrentWidget(m_pageOf.contains(tab()) ? m_pageOf.at(tab()) : m_view);
+    m_filters->setVisible(!isBlind(tab()) && !m_pageOf.contains(tab()));
+    showPane();
     if (view == View::Round && m_model->view() == view) {
         refreshTexts();
     } else {
         restart([&] { m_model->setView(view); });
     }
-    m_pages->setCurrentIndex(std::max(0, m_tabs->currentIndex() - std::to_underlying(Tab::Round)));
     Q_EMIT tabEntered();
+}
+
+void GalleryPage::showPane()
+{
+    const bool own = m_paneOf.contains(tab());
+    m_panes->setVisible(own || m_mapShown);
+    m_panes->setCurrentWidget(own ? m_paneOf.at(tab()) : m_panes->widget(0));
+}
+
+void GalleryPage::setMapShown(bool shown)
+{
+    m_mapShown = shown;
+    shown&& m_paneOf.contains(tab()) ? showTab(View::All) : showPane();
 }
 
 void GalleryPage::showRound(qsizetype round)
 {
     m_workspace->runs().setRound(round);
-    showTab(tab() == Tab::Strip ? Tab::Strip : Tab::Round);
+    showTab(tab() == View::Strip ? View::Strip : View::Round);
 }
 
-void GalleryPage::showFolder(const QString& folder)
+Result<> GalleryPage::showComparison()
 {
-    m_filtered = !folder.isEmpty();
-    restart([&] { m_model->setFolder(folder); });
+    return m_compare->start().transform([this] { m_view->setFocus(); });
 }
 
 void GalleryPage::restart(const std::function<void()>& change)
 {
     change();
-    m_view->goTo(0);
+    const auto isOpen = [this](const QString& path) {
+        return m_workspace->book().labelOf(path) == Label::None;
+    };
+    const QStringList& paths = m_model->paths();
     m_view->scrollToTop();
-    refreshTexts();
+    m_view->goTo(
+        isBlind(tab()) ? static_cast<int>(std::ranges::find_if(paths, isOpen) - paths.begin()) : 0);
 }
 
 void GalleryPage::refreshTexts()
 {
-    for (int index = 0; index < m_tabs->count(); ++index) {
-        const auto counted = static_cast<Tab>(index);
-        const QString count =
-            counted < Tab::Round
-                ? u"  "_s + countText(m_model->pathsOf(static_cast<View>(index)).size())
-                : QString();
-        const bool narrowed = counted == Tab::Suggested && m_model->group() >= 0;
-        m_tabs->setTabText(index,
-                           tabName(counted) + count + (narrowed ? u" in a group"_s : QString()));
-    }
+    m_tabs->refresh();
+    const auto [text, kind] = headlineFor(*m_workspace, tab());
+    QFont weight = font();
+    weight.setBold(kind == Headline::Kind::Verdict);
+    m_headline->setFont(weight);
+    m_headline->setForegroundRole(kind == Headline::Kind::Hint ? QPalette::PlaceholderText
+                                                               : QPalette::WindowText);
+    m_headline->setText(text);
+
     const Runs& runs = m_workspace->runs();
-    const bool drift = m_workspace->task() == Task::Drift;
-    const bool judged = runs.shown() != nullptr && runs.shown()->shift;
-    QFont headline = font();
-    headline.setBold(judged);
-    m_headline->setFont(headline);
-    m_headline->setText(judged ? describeVerdict(runs.shown()->shift->verdict) : hint());
-    m_headline->setVisible(drift);
-    m_hint->setText(drift ? QString() : hint());
-
-    const bool inRounds = tab() == Tab::Round || tab() == Tab::Strip;
-    m_thresholdBar->setVisible(runs.shown() != nullptr && !inRounds && tab() != Tab::How);
-    m_roundBar->setVisible(runs.hasRounds() && inRounds);
-    m_view->setEmptyText(emptyText());
-}
-
-QString GalleryPage::hint() const
-{
-    if (m_workspace->task() == Task::Drift) {
-        return m_workspace->reference().isEmpty()
-                   ? u"Tick the folder that you trust under “Ref.”, or select images and press R."_s
-                   : u"Press Run to compare the other images with the reference."_s;
-    }
-    if (!std::ranges::contains(m_workspace->labels(), Label::Positive)) {
-        return u"Press P on an image that you want"_s;
-    }
-    return m_workspace->runs().shown() == nullptr ? u"Pick ten or so, then press Run"_s
-                                                  : u"Pick more with P, then run again"_s;
-}
-
-QString GalleryPage::emptyText() const
-{
-    const Run* run = m_workspace->runs().shown();
-    const bool drift = m_workspace->task() == Task::Drift;
-    if (m_filtered) {
-        return u"None in this folder."_s;
-    }
-    switch (m_model->view()) {
-    case View::All:
-        return m_workspace->pool().scanning() ? u"Looking for images…"_s
-                                              : u"No images. Drop a folder here to add it."_s;
-    case View::Reference:
-        return hint();
-    case View::Positives:
-        return drift ? u"Press P on an image that you know has shifted. This is optional."_s
-                     : u"No picks yet. Click an image that you want more of, and press P."_s;
-    case View::Suggested:
-    case View::Round:
-        break;
-    }
-    if (run == nullptr) {
-        return u"Press Run to rank the images."_s;
-    }
-    if (m_model->view() == View::Round) {
-        return m_workspace->runs().hasRounds() ? u"None in this %1."_s.arg(stepNoun(*run))
-                                               : u"This run has no rounds."_s;
-    }
-    return drift ? u"No image is predicted shifted. Lower the threshold to see the most unusual."_s
-                 : u"The run on show ranked no unlabeled image."_s;
+    m_thresholdBar->setVisible(runs.shown() != nullptr && !isOfRounds(tab()) && tab() != View::How);
+    m_roundBar->setVisible(runs.hasRounds() && isOfRounds(tab()));
+    m_view->setEmptyText(m_model->rowCount() == 0 ? emptyTextFor(*m_workspace, *m_model)
+                                                  : QString());
 }
 
 } // namespace kindred

@@ -4,58 +4,65 @@
 #include "ui/widgets/banner.h"
 
 class QStackedWidget;
-class QTabBar;
 
 namespace kindred {
 
-/// The gallery and the pages that take its place, with their tabs above and their sliders below.
+class ComparePanel;
+class FilterBar;
+class ViewTabs;
+
+/// The gallery, the pages that take its place and the panes beside it, with their tabs and filters
+/// above and their sliders below.
 class GalleryPage : public QWidget {
     Q_OBJECT
 
 public:
-    /// The first five are the gallery's views.
-    enum class Tab : std::uint8_t { All, Reference, Positives, Suggested, Round, Strip, How };
-
     GalleryPage(Workspace& workspace, Banner& banner);
 
     GalleryModel& model() { return *m_model; }
     GalleryView& view() { return *m_view; }
+    FilterBar& filters() { return *m_filters; }
 
-    Tab tab() const;
-    /// Whether the current task has this tab, and its name there.
-    bool hasTab(Tab tab) const;
-    QString tabName(Tab tab) const;
+    View tab() const;
+    bool hasTab(View tab) const;
     /// Also gives it the keyboard.
-    void showTab(Tab tab);
+    void showTab(View tab);
     /// Keeps the strip, or else goes to the round's own tab.
     void showRound(qsizetype round);
-    void showFolder(const QString& folder);
+    /// The run on show beside another.
+    Result<> showComparison();
+    /// A tab that has a pane of its own shows that instead.
+    void setMapShown(bool shown);
 
 Q_SIGNALS:
     void tabEntered();
 
 private:
-    void buildTabs();
+    QWidget* makeMiddle(Banner& banner);
+    void connectWorkspace();
     void enterTab();
-    void showResult();
+    void showList(GalleryModel::List list);
+    void showPane();
     void refreshTexts();
-    QString hint() const;
-    QString emptyText() const;
-    /// Starts at the top of whatever `change` makes the model show.
+    /// Starts at the top of whatever `change` makes the model show, or in a blind view at the
+    /// first image to answer.
     void restart(const std::function<void()>& change);
 
     Workspace* m_workspace;
     GalleryModel* m_model;
     GalleryView* m_view;
-    QTabBar* m_tabs;
+    ViewTabs* m_tabs;
+    FilterBar* m_filters;
     QLabel* m_headline;
-    QLabel* m_hint;
     QStackedWidget* m_pages;
+    QStackedWidget* m_panes;
+    ComparePanel* m_compare;
     QWidget* m_thresholdBar;
     QWidget* m_roundBar;
-    bool m_filtered = false;
-    /// Where to put the cursor once the model has been reset.
-    int m_row = 0;
+    /// Where a tab has one of its own.
+    std::map<View, QWidget*> m_pageOf;
+    std::map<View, QWidget*> m_paneOf;
+    bool m_mapShown = false;
 };
 
 } // namespace kindred

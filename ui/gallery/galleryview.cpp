@@ -39,6 +39,10 @@ GalleryView::GalleryView(GalleryModel& model, QThreadPool& threads)
     setFrameShape(NoFrame);
     setItemDelegate(m_painter);
     QListView::setModel(&model);
+    model.setRowsInUse([this] { return rowsInUse(); });
+    connect(&model, &GalleryModel::modelAboutToBeReset, this,
+            [this] { m_row = currentIndex().row(); });
+    connect(&model, &GalleryModel::modelReset, this, [this] { goTo(m_row); });
     connect(&m_thumbnails, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
 }
 
@@ -46,9 +50,26 @@ QStringList GalleryView::selectedPaths() const
 {
     QStringList paths;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
-        paths << m_model->paths().mid(range.top(), range.height());
+        paths << m_model->cells().imagesIn(range.top(), range.height());
     }
     return paths;
+}
+
+std::pair<int, int> GalleryView::selectedRows() const
+{
+    const QItemSelection ranges = selectionModel()->selection();
+    if (ranges.isEmpty()) {
+        return {-1, -1};
+    }
+    return {std::ranges::min(ranges, {}, &QItemSelectionRange::top).top(),
+            std::ranges::max(ranges, {}, &QItemSelectionRange::bottom).bottom()};
+}
+
+int GalleryView::rowsInUse() const
+{
+    const int lines =
+        (verticalOffset() + viewport()->height()) / std::max(1, gridSize().height()) + 1;
+    return std::max({lines * m_columns, selectedRows().second + 1, currentIndex().row() + 2});
 }
 
 void GalleryView::goTo(int row)
@@ -80,6 +101,15 @@ void GalleryView::fitCells()
     m_painter->setCell(cell, m_paired);
     setGridSize(cell);
     verticalScrollBar()->setSingleStep(cell.height() / 3);
+}
+
+QModelIndex GalleryView::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
+{
+    if (action != MoveLeft && action != MoveRight) {
+        return QListView::moveCursor(action, modifiers);
+    }
+    const QModelIndex next = m_model->index(currentIndex().row() + (action == MoveLeft ? -1 : 1));
+    return next.isValid() ? next : currentIndex();
 }
 
 void GalleryView::resizeEvent(QResizeEvent* event)

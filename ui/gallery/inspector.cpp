@@ -18,8 +18,8 @@ constexpr int kLargestSide = 1024;
 constexpr int kMargin = 6;
 constexpr int kLeastPicture = 90;
 
-QString factsOf(const GalleryModel::Item& item, Task task, qsizetype ranked,
-                const Thumbnails::Picture* picture)
+QString describe(const GalleryModel::Item& item, Task task, qsizetype ranked, bool blind,
+                 const Thumbnails::Picture* picture)
 {
     QStringList facts;
     if (item.label != Label::None) {
@@ -35,7 +35,10 @@ QString factsOf(const GalleryModel::Item& item, Task task, qsizetype ranked,
         facts << u"Score %1, rank %2 of %3."_s.arg(scoreText(item.score), countText(item.rank + 1),
                                                    countText(ranked));
     } else if (item.label != Label::Reference) {
-        facts << u"No score yet."_s;
+        facts << (blind ? u"Its score is hidden here."_s : u"No score yet."_s);
+    }
+    if (!item.behind.isEmpty()) {
+        facts << u"It stands for %1 near-copies."_s.arg(countText(item.behind.size() + 1));
     }
     return facts.join(u' ');
 }
@@ -82,11 +85,11 @@ void Inspector::refresh()
                                                      Qt::ElideLeft, width() - 2 * kMargin));
     m_name->setToolTip(plainTip(m_path));
     m_facts->setText(current.isValid()
-                         ? factsOf(item, m_workspace->task(), m_workspace->runs().ranked().size(),
-                                   m_pictures.find(m_path))
+                         ? describe(item, m_workspace->task(), m_workspace->runs().ranked().size(),
+                                    isBlind(m_model->view()), m_pictures.find(m_path))
                          : QString());
     m_nearest = m_workspace->task() == Task::Drift ? item.nearest : QString();
-    m_trail->showImage(m_path);
+    m_trail->showImage(item.rank < 0 ? QString() : m_path);
     QStringList wanted{m_path, m_nearest};
     wanted.removeAll(QString());
     m_pictures.want(wanted);

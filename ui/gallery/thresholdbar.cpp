@@ -48,7 +48,7 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
         }
     });
     connect(runs, &Runs::shownChanged, this, &ThresholdBar::showRun);
-    connect(runs, &Runs::thresholdChanged, this, &ThresholdBar::recount);
+    connect(runs, &Runs::thresholdChanged, this, &ThresholdBar::showRun);
     connect(&workspace, &Workspace::labelsChanged, this, &ThresholdBar::recount);
     hide();
 }
@@ -67,19 +67,15 @@ void ThresholdBar::recount()
     if (runs.shown() == nullptr) {
         return;
     }
-    const double threshold = runs.shown()->threshold;
-    qsizetype above = 0;
-    while (above < runs.ranked().size() && runs.scoreAt(above) >= threshold) {
-        ++above;
-    }
+    const qsizetype above = runs.aboveThreshold();
     qsizetype suggestions = above;
     qsizetype picks = 0;
-    for (const auto& [path, label] : m_workspace->labels().asKeyValueRange()) {
+    for (const auto& [path, label] : m_workspace->book().labels().asKeyValueRange()) {
         const qsizetype rank = runs.rankOf(path);
         suggestions -= label != Label::Vetoed && rank >= 0 && rank < above ? 1 : 0;
         picks += rank >= 0 && label == Label::Positive ? 1 : 0;
     }
-    m_value->setText(QString::number(threshold, 'f', 3));
+    m_value->setText(QString::number(runs.shown()->threshold, 'f', 3));
     const bool drift = m_workspace->task() == Task::Drift;
     const QString labelled = drift ? countText(picks) + u" marked"_s : countText(picks, u"pick"_s);
     m_count->setText(countText(suggestions, drift ? u"image"_s : u"suggestion"_s) + u" above"_s +

@@ -52,7 +52,7 @@ public:
 
     void setData(ChartData data);
     const ChartData& data() const { return m_data; }
-    QSize sizeHint() const override { return {260, 190}; }
+    QSize sizeHint() const override { return {260, 165}; }
     /// Where `x` lies in this widget, halfway up the axes.
     QPoint pointAt(double x) const;
 

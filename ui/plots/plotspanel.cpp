@@ -23,7 +23,7 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
       m_roc(new Chart("rocPlot",
                       u"An estimated curve comes from examples that a model did not see. It "
                       "flatters if they are the easy cases. A measured curve comes "
-                      "from a truth file or the folders ticked as truth."_s)),
+                      "from an audit, a truth file or the folders ticked as truth."_s)),
       m_histogram(new Chart("scorePlot", u"The count axis is logarithmic. Scores rank images; they "
                                          "are not calibrated probabilities."_s))
 {
@@ -43,6 +43,7 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
     }
     connect(runs, &Runs::thresholdChanged, this, &PlotsPanel::refreshHistogram);
     connect(&workspace, &Workspace::truthChanged, this, &PlotsPanel::refresh);
+    connect(&workspace.auditor(), &Auditor::measuresChanged, this, &PlotsPanel::refreshRoc);
     refresh();
 }
 
@@ -65,8 +66,16 @@ void PlotsPanel::refresh()
     showSteps(m_loss, lossChart(run));
     showSteps(m_entropy, entropyChart(run, task));
     showSteps(m_banks, bankChart(run));
-    m_roc->setData(rocChart(run, task, m_workspace->truth()));
+    refreshRoc();
     refreshHistogram();
+}
+
+void PlotsPanel::refreshRoc()
+{
+    const Runs& runs = m_workspace->runs();
+    m_roc->setData(rocChart(
+        runs.latest(), m_workspace->task(), m_workspace->truth(),
+        runs.latest() == runs.shown() ? auditRoc(m_workspace->auditor().images()) : std::nullopt));
 }
 
 void PlotsPanel::refreshHistogram()

@@ -21,6 +21,7 @@ Q_SIGNALS:
 
 private:
     void refresh();
+    void refreshRoc();
     void refreshHistogram();
 
     Workspace* m_workspace;

@@ -105,11 +105,12 @@ ChartData bankChart(const Run* run)
     return chart;
 }
 
-ChartData rocChart(const Run* run, Task task, const Labels& truth)
+ChartData rocChart(const Run* run, Task task, const Labels& truth,
+                   const std::optional<Roc>& audited)
 {
     const bool find = task == Task::Find;
     ChartData chart{u"ROC"_s,
-                    u"Estimated from held-out examples, or measured if you give the truth."_s,
+                    u"Estimated from held-out examples, or measured by an audit or the truth."_s,
                     find ? u"false positive rate"_s : u"unshifted flagged"_s,
                     find ? u"true positive rate"_s : u"shifted found"_s,
                     {-0.01, 1},
@@ -118,19 +119,20 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth)
         return chart;
     }
     const auto quality = truth.isEmpty() ? std::nullopt : measureRun(*run, truth);
-    const auto roc = quality ? quality->roc : estimatedRoc(*run);
+    const auto roc = quality ? quality->roc : audited.or_else([run] { return estimatedRoc(*run); });
     if (!roc) {
-        chart.placeholder =
-            find ? u"Estimating it takes at least %1 picks."_s.arg(kFewestPicksToHoldOut)
-                 : u"There is none where no drift is found."_s;
+        chart.placeholder = find ? u"It takes an audit, or %1 picks that no queue offered."_s.arg(
+                                       kFewestPicksToHoldOut)
+                                 : u"There is none where no drift is found."_s;
         return chart;
     }
     const auto toList = [](const std::vector<double>& values) {
         return QList<double>(values.begin(), values.end());
     };
-    chart.title = quality ? u"ROC, measured"_s : u"ROC, estimated"_s;
+    chart.title = quality || audited ? u"ROC, measured"_s : u"ROC, estimated"_s;
     chart.legend = Qt::AlignBottom | Qt::AlignRight;
-    chart.lines = {{u"AUC "_s + QString::number(roc->auc, 'f', quality ? 3 : 2),
+    chart.lines = {{u"AUC "_s + QString::number(roc->auc, 'f', quality ? 3 : 2) +
+                        (audited && !quality ? u", by audit"_s : QString()),
                     toList(roc->falsePositiveRate), toList(roc->truePositiveRate)},
                    {{}, {0, 1}, {0, 1}, Line::Kind::Guide}};
     return chart;

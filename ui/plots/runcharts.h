@@ -12,7 +12,8 @@ ChartData rateChart(const Run* run, Task task);
 ChartData lossChart(const Run* run);
 ChartData entropyChart(const Run* run, Task task);
 ChartData bankChart(const Run* run);
-ChartData rocChart(const Run* run, Task task, const Labels& truth);
+ChartData rocChart(const Run* run, Task task, const Labels& truth,
+                   const std::optional<Roc>& audited);
 ChartData histogramChart(const Run* run, Task task);
 
 } // namespace kindred

@@ -39,7 +39,7 @@ public:
         if (const QString path = index.data(kPathRole).toString(); !path.isEmpty()) {
             painter->fillRect(option.rect, selected ? option.palette.highlight() : QBrush());
             paintPicture(*painter, box, m_pictures->fetch(path), option.palette);
-            paintBadge(*painter, box, m_workspace->labelOf(path));
+            paintBadge(*painter, box, m_workspace->book().labelOf(path));
         }
     }
 

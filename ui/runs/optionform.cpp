@@ -41,6 +41,7 @@ void OptionForm::setOptions(const std::vector<OptionSpec>& specs, const Settings
             field = line;
         }
         field->setObjectName(name);
+        field->setAccessibleName(name);
         field->setToolTip(
             plainTip(QString::fromStdString(spec.help + "\nIt takes " + spec.allowed() + '.')));
         m_layout->addRow(name, field);

@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "ui/widgets/look.h"
+#include "workflows/runcompare.h"
 
 using namespace Qt::StringLiterals;
 
@@ -20,7 +21,7 @@ QString gistOf(const Run& run)
 
 } // namespace
 
-RunList::RunList(Runs& runs, Banner& banner) : m_runs(&runs)
+RunList::RunList(Workspace& workspace, Banner& banner) : m_workspace(&workspace)
 {
     setObjectName("runs");
     setAccessibleName(u"Runs"_s);
@@ -28,10 +29,17 @@ RunList::RunList(Runs& runs, Banner& banner) : m_runs(&runs)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSpacing(1);
     // Queued, since choosing a row changes the run on show, and rows must outlive their own click.
-    connect(&runs, &Runs::shownChanged, this, &RunList::refresh, Qt::QueuedConnection);
+    for (const auto signal : {&Runs::shownChanged, &Runs::historyChanged}) {
+        connect(&workspace.runs(), signal, this, &RunList::refresh, Qt::QueuedConnection);
+    }
     connect(this, &QListWidget::itemSelectionChanged, this, [this, &banner] {
         if (const QListWidgetItem* chosen = selectedItems().value(0)) {
-            banner.check(m_runs->show(chosen->data(Qt::UserRole).toLongLong()));
+            const qint64 id = chosen->data(Qt::UserRole).toLongLong();
+            if (id == 0) {
+                m_workspace->retrainer().catchUp();
+            } else {
+                banner.check(m_workspace->runs().show(id));
+            }
         }
     });
 }
@@ -39,8 +47,16 @@ RunList::RunList(Runs& runs, Banner& banner) : m_runs(&runs)
 void RunList::refresh()
 {
     const QSignalBlocker quiet(this);
+    const Run* shown = m_workspace->runs().shown();
     clear();
-    for (const Run& run : m_runs->history()) {
+    if (shown != nullptr && !shown->shift &&
+        (shown->id == 0 || m_workspace->retrainer().enabled())) {
+        auto* latest = new QListWidgetItem(u"From your latest labels"_s, this);
+        latest->setToolTip(plainTip(
+            u"This model is not kept. Run, Export, an audit or a comparison keeps one."_s));
+        setCurrentItem(latest);
+    }
+    for (const Run& run : m_workspace->runs().history()) {
         QString ending = run.ending == Ending::Finished ? QString() : u", "_s + nameOf(run.ending);
         if (run.hasBanks()) {
             ending.prepend(u", "_s + countText(run.stop.step, u"round"_s));
@@ -50,11 +66,12 @@ void RunList::refresh()
                                                       gistOf(run), ending),
                                 this);
         item->setData(Qt::UserRole, run.id);
-        const QStringList details{
-            QLocale().toString(run.started.toLocalTime(), QLocale::ShortFormat),
-            u"Prior: "_s + describePrior(run.prior), u"Encoder: "_s + run.settings.encoder.name};
+        QStringList details;
+        for (const auto& [name, value] : sheetOf(run)) {
+            details << name + u": "_s + value;
+        }
         item->setToolTip(plainTip((details + run.warnings).join(u'\n')));
-        if (m_runs->shown() != nullptr && m_runs->shown()->id == run.id) {
+        if (shown != nullptr && shown->id == run.id) {
             setCurrentItem(item);
         }
     }

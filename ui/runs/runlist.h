@@ -7,19 +7,23 @@
 
 namespace kindred {
 
-/// The project's runs, newest first. Choosing one puts it on show.
+/// The question's runs, newest first, below the model that follows the labels. Choosing one puts it
+/// on show.
 class RunList : public QListWidget {
     Q_OBJECT
 
 public:
-    RunList(Runs& runs, Banner& banner);
+    RunList(Workspace& workspace, Banner& banner);
 
     QSize sizeHint() const override { return {250, 170}; }
+
+    /// Letters are commands here, not a search.
+    void keyboardSearch(const QString&) override {}
 
 private:
     void refresh();
 
-    Runs* m_runs;
+    Workspace* m_workspace;
 };
 
 } // namespace kindred

@@ -21,10 +21,13 @@ namespace {
 
 QString describe(const Run& run, const Labels& truth)
 {
+    const QString negatives = run.negativeCount > 0
+                                  ? u" and "_s + countText(run.negativeCount, u"negative"_s)
+                                  : QString();
     QStringList lines{u"Ranked %1 from %2."_s.arg(
                           countText(run.images.size() - skippedIn(run).size(), u"image"_s),
                           run.shift ? u"a reference of "_s + countText(run.pickCount)
-                                    : countText(run.pickCount, u"pick"_s)),
+                                    : countText(run.pickCount, u"pick"_s) + negatives),
                       run.shift ? QString() : u"Prior: %1."_s.arg(describePrior(run.prior)),
                       describeStop(run)};
     lines.removeAll(QString());
@@ -36,7 +39,7 @@ QString describe(const Run& run, const Labels& truth)
         lines
             << u"Nothing is measured: the truth needs positives and negatives besides your labels."_s;
     }
-    return lines.join(u'\n');
+    return (run.shift ? lines : lines + run.warnings).join(u'\n');
 }
 
 } // namespace
@@ -81,6 +84,7 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     form->addRow(m_result);
     form->addRow(fold);
     form->addRow(advanced);
+    setAccessibleName(u"Run settings"_s);
     setWidget(content);
     setWidgetResizable(true);
     setFrameShape(NoFrame);
@@ -91,7 +95,12 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     });
     connect(m_prior, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
     connect(m_prior, &QLineEdit::returnPressed, this, &RunPanel::run);
-    connect(&workspace, &Workspace::taskChanged, this, &RunPanel::load);
+    connect(&workspace, &Workspace::questionChanged, this, &RunPanel::load);
+    connect(&workspace, &Workspace::settingsChanged, this, [this] {
+        if (!m_applying) {
+            load();
+        }
+    });
     connect(&workspace, &Workspace::truthChanged, this, &RunPanel::showResult);
     connect(&workspace.runs(), &Runs::shownChanged, this, &RunPanel::showResult);
     connect(&workspace.runs(), &Runs::thresholdChanged, this, &RunPanel::showResult);
@@ -121,6 +130,7 @@ QWidget* RunPanel::makeAdvanced()
     auto* encoderRow = new QHBoxLayout;
     encoderRow->addWidget(m_encoder, 1);
     encoderRow->addWidget(browse);
+    m_seed->setAccessibleName(u"Seed"_s);
     m_seed->setRange(0, std::numeric_limits<int>::max());
 
     auto* advanced = new QWidget;
@@ -177,6 +187,7 @@ Result<> RunPanel::apply()
         }
         settings.prior = *prior;
     }
+    const QScopedValueRollback applying(m_applying, true);
     return m_workspace->setSettings(settings);
 }
 

@@ -42,6 +42,7 @@ private:
     OptionForm* m_encoderOptions;
     QLabel* m_result;
     bool m_loading = false;
+    bool m_applying = false;
 };
 
 } // namespace kindred

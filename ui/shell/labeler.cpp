@@ -11,20 +11,20 @@ namespace {
 /// A step that cannot be written drops out of the history, since it did not happen.
 class LabelStep : public QUndoCommand {
 public:
-    LabelStep(const QString& text, Labels before, Labels after,
-              std::function<bool(const Labels&)> write)
+    LabelStep(const QString& text, Marks before, Marks after,
+              std::function<bool(const Marks&, bool undoing)> write)
         : QUndoCommand(text), m_before(std::move(before)), m_after(std::move(after)),
           m_write(std::move(write))
     {
     }
 
-    void redo() override { setObsolete(!m_write(m_after)); }
-    void undo() override { setObsolete(!m_write(m_before)); }
+    void redo() override { setObsolete(!m_write(m_after, false)); }
+    void undo() override { setObsolete(!m_write(m_before, true)); }
 
 private:
-    Labels m_before;
-    Labels m_after;
-    std::function<bool(const Labels&)> m_write;
+    Marks m_before;
+    Marks m_after;
+    std::function<bool(const Marks&, bool)> m_write;
 };
 
 } // namespace
@@ -32,54 +32,104 @@ private:
 Labeler::Labeler(Workspace& workspace, GalleryView& gallery, Banner& banner, QObject* parent)
     : QObject(parent), m_workspace(&workspace), m_gallery(&gallery), m_banner(&banner)
 {
-    for (QUndoStack& steps : m_steps) {
+    connect(&workspace, &Workspace::opened, this,
+            [this] { std::ranges::for_each(m_history.stacks(), &QUndoStack::clear); });
+    connect(&workspace, &Workspace::questionChanged, this, [this] {
+        QUndoStack& steps = m_steps[m_workspace->question()];
         m_history.addStack(&steps);
-        connect(&workspace, &Workspace::opened, &steps, &QUndoStack::clear);
-    }
-    connect(&workspace, &Workspace::taskChanged, this,
-            [this] { m_steps.at(std::to_underlying(m_workspace->task())).setActive(); });
+        steps.setActive();
+    });
 }
 
-void Labeler::labelSelection(Label label)
+void Labeler::labelSelection(Label label, bool moveOn)
 {
-    const QStringList paths = m_gallery->selectedPaths();
-    const int rows = m_gallery->model()->rowCount();
-    this->label(paths, label);
-    // Where the image has left the view, the next one is already under the cursor.
-    if (paths.size() == 1 && m_gallery->isVisible() && m_gallery->model()->rowCount() == rows) {
-        m_gallery->goTo(m_gallery->currentIndex().row() + 1);
+    const GalleryModel& model = m_gallery->images();
+    const auto [first, last] = m_gallery->selectedRows();
+    const QString next = model.paths().value(last + 1);
+    const QString current = model.paths().value(last);
+    if (first < 0 || !this->label(m_gallery->selectedPaths(), {label, model.origin()}) || !moveOn) {
+        return;
+    }
+    // The labelled images may have left the view.
+    const qsizetype row = model.paths().indexOf(next.isEmpty() ? current : next, first);
+    m_gallery->goTo(row < 0 ? last : static_cast<int>(row));
+}
+
+void Labeler::rejectUpToCursor()
+{
+    const GalleryModel& model = m_gallery->images();
+    const int row = m_gallery->currentIndex().row();
+    const QString next = model.paths().value(row + 1);
+    QStringList paths = model.cells().imagesIn(0, row + 1);
+    paths.removeIf(
+        [this](const QString& path) { return m_workspace->book().labelOf(path) != Label::None; });
+    if (label(paths, {Label::Negative, model.origin()}) && !next.isEmpty()) {
+        m_gallery->goTo(static_cast<int>(model.paths().indexOf(next)));
     }
 }
 
 void Labeler::addExamples(const QStringList& paths)
 {
-    label(paths, m_workspace->task() == Task::Find ? Label::Positive : Label::Reference);
+    label(paths,
+          {m_workspace->task() == Task::Find ? Label::Positive : Label::Reference, Origin::Import});
 }
 
-void Labeler::label(const QStringList& paths, Label label)
+void Labeler::returnToShownRun()
 {
-    if (paths.isEmpty()) {
-        return;
+    const Run run = *m_workspace->runs().shown();
+    Marks marks = run.marks;
+    for (const QString& path : teaching(m_workspace->book().marks()).keys()) {
+        marks.tryInsert(path, {});
     }
-    Labels before;
-    Labels after;
+    if (apply(marks, u"return to run %1"_s.arg(run.id))) {
+        m_banner->check(m_workspace->setSettings(run.settings));
+    }
+}
+
+bool Labeler::label(const QStringList& paths, Mark mark)
+{
+    Marks marks;
     for (const QString& path : paths) {
-        if (const Label old = m_workspace->labels().value(path, Label::None); old != label) {
-            before.insert(path, old);
-            after.insert(path, label);
-        }
+        marks.insert(path, mark);
     }
-    const auto write = [this](const Labels& labels) {
-        return m_banner->check(m_workspace->setLabels(labels));
-    };
+    return paths.isEmpty() || apply(marks, countText(marks.size(), u"image"_s) + u' ' +
+                                               labelText(mark.label, m_workspace->task()));
+}
+
+bool Labeler::apply(const Marks& marks, const QString& what)
+{
     if (m_history.activeStack() == nullptr) {
         m_banner->add(u"Open a folder first."_s);
-    } else if (!after.isEmpty()) {
-        m_history.activeStack()->push(
-            new LabelStep(u"“%1 %2”"_s.arg(countText(after.size(), u"image"_s),
-                                           labelText(label, m_workspace->task())),
-                          before, after, write));
+        return false;
     }
+    Marks before;
+    Marks after;
+    for (const auto& [path, mark] : marks.asKeyValueRange()) {
+        if (const Mark old = m_workspace->book().marks().value(path); old.label != mark.label) {
+            before.insert(path, old);
+            after.insert(path, mark);
+        }
+    }
+    if (after.isEmpty()) {
+        return true;
+    }
+    m_history.activeStack()->push(
+        new LabelStep(u"“%1”"_s.arg(what), before, after, std::bind_front(&Labeler::write, this)));
+    return m_written;
+}
+
+bool Labeler::write(const Marks& marks, bool undoing)
+{
+    m_written = m_banner->check(m_workspace->setLabels(marks));
+    if (m_written && undoing) {
+        const QStringList& paths = m_gallery->images().paths();
+        const auto first =
+            std::ranges::find_if(paths, [&](const QString& path) { return marks.contains(path); });
+        if (first != paths.end()) {
+            m_gallery->goTo(static_cast<int>(first - paths.begin()));
+        }
+    }
+    return m_written;
 }
 
 } // namespace kindred

@@ -8,27 +8,36 @@
 
 namespace kindred {
 
-/// Labels images in steps that can be undone. Each task has its own.
+/// Labels images in steps that can be undone without limit. Each question has its own.
 class Labeler : public QObject {
     Q_OBJECT
 
 public:
     Labeler(Workspace& workspace, GalleryView& gallery, Banner& banner, QObject* parent);
 
-    /// Labels the gallery's selection, then moves on to the next image.
-    void labelSelection(Label label);
+    /// Labels the gallery's selection. If `moveOn`, the cursor then goes to the next image.
+    void labelSelection(Label label, bool moveOn);
+    /// Makes negatives of the unlabeled images from the top down to the cursor, and moves on.
+    void rejectUpToCursor();
     /// Makes files, which may lie outside the pool, picks or part of the reference.
     void addExamples(const QStringList& paths);
+    /// Takes up the labels and settings of the run on show.
+    void returnToShownRun();
+    /// One step, of those of `marks` that change a label. False if it could not be written.
+    bool apply(const Marks& marks, const QString& what);
+
     QUndoGroup& history() { return m_history; }
 
 private:
-    void label(const QStringList& paths, Label label);
+    bool label(const QStringList& paths, Mark mark);
+    bool write(const Marks& marks, bool undoing);
 
     Workspace* m_workspace;
     GalleryView* m_gallery;
     Banner* m_banner;
     QUndoGroup m_history;
-    std::array<QUndoStack, 2> m_steps;
+    std::map<Question, QUndoStack> m_steps;
+    bool m_written = false;
 };
 
 } // namespace kindred

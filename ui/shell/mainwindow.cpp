@@ -1,10 +1,14 @@
 #include "ui/shell/mainwindow.h"
 
+#include "base/words.h"
+#include "ui/gallery/filterbar.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/gallery/inspector.h"
+#include "ui/gallery/largeview.h"
 #include "ui/plots/plotspanel.h"
 #include "ui/runs/runlist.h"
 #include "ui/runs/runpanel.h"
+#include "ui/shell/importer.h"
 #include "ui/shell/labeler.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
@@ -51,7 +55,11 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     auto* plots = new PlotsPanel(workspace);
     auto* status = new StatusStrip(workspace);
     auto* labeler = new Labeler(workspace, gallery->view(), *banner, this);
-    m_parts = {&workspace, banner, project, gallery, labeler, sources, runPanel};
+    auto* importer = new Importer(workspace, *labeler, *banner, this);
+    auto* runList = new RunList(workspace, *banner);
+    auto* largeView = new LargeView(workspace, gallery->view(), *this);
+    m_parts = {&workspace, banner,   project, gallery,  labeler,
+               sources,    runPanel, runList, largeView};
 
     m_pages->addWidget(new WelcomePage(*project));
     m_pages->addWidget(gallery);
@@ -64,19 +72,28 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     setStatusBar(status);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addPanel(u"Sources"_s, sources, Qt::LeftDockWidgetArea);
-    addPanel(u"Runs"_s, new RunList(workspace.runs(), *banner), Qt::LeftDockWidgetArea);
+    addPanel(u"Runs"_s, runList, Qt::LeftDockWidgetArea);
     addPanel(u"Inspector"_s, new Inspector(workspace, gallery->model(), gallery->view()),
              Qt::RightDockWidgetArea);
     addPanel(u"Run"_s, runPanel, Qt::RightDockWidgetArea);
     addPanel(u"Plots"_s, plots, Qt::BottomDockWidgetArea);
     new Menus(*this, m_parts, m_docks);
 
-    connect(sources, &SourceTree::folderChosen, gallery, &GalleryPage::showFolder);
+    connect(sources, &SourceTree::folderChosen, &gallery->filters(), &FilterBar::setFolder);
+    connect(&gallery->filters(), &FilterBar::cleared, sources, &SourceTree::clearSelection);
+    connect(banner, &Banner::added, largeView, &LargeView::dismiss);
+    connect(project, &ProjectActions::examplesGiven, this, &MainWindow::takeExamples);
+    connect(project, &ProjectActions::labelListGiven, importer, &Importer::fromList);
+    connect(project, &ProjectActions::classFoldersGiven, importer, &Importer::fromFolders);
+    connect(importer, &Importer::announced, status, &StatusStrip::announce);
     connect(plots, &PlotsPanel::roundChosen, gallery, &GalleryPage::showRound);
     // A new ranking is of the whole pool, and the folder that the picks came from would hide it.
     connect(&workspace.runs(), &Runs::finished, sources, &SourceTree::clearSelection);
     connect(&workspace.runs(), &Runs::finished, banner, [banner, &workspace] {
-        for (const QString& warning : workspace.runs().shown()->warnings) {
+        // Find's cautions stand above the gallery already.
+        const Run& run = *workspace.runs().shown();
+        for (const QString& warning :
+             run.shift || run.ending != Ending::Finished ? run.warnings : QStringList()) {
             banner->add(warning);
         }
     });
@@ -127,6 +144,18 @@ void MainWindow::showProject()
     m_parts.gallery->view().setFocus();
 }
 
+void MainWindow::takeExamples(const QStringList& images)
+{
+    Workspace& workspace = *m_parts.workspace;
+    m_parts.labeler->addExamples(images);
+    if (workspace.task() == Task::Find && workspace.explorer().catalog()) {
+        m_parts.banner->check(workspace.explorer().findAlike(images));
+        qobject_cast<StatusStrip*>(statusBar())
+            ->announce(
+                u"Added %1. Ctrl+Z takes that back."_s.arg(countText(images.size(), u"pick"_s)));
+    }
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     if (!localPaths(*event->mimeData()).isEmpty()) {
@@ -140,7 +169,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    m_parts.labeler->addExamples(m_parts.project->takeDropped(localPaths(*event->mimeData())));
+    m_parts.project->take(localPaths(*event->mimeData()));
 }
 
 void MainWindow::closeEvent(QCloseEvent*)

@@ -26,6 +26,8 @@ protected:
 private:
     void addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void showProject();
+    /// In Find, the gallery also shows the images most like them.
+    void takeExamples(const QStringList& images);
 
     WindowParts m_parts;
     QStackedWidget* m_pages;

@@ -1,17 +1,13 @@
 #include "ui/shell/menus.h"
 
 #include "ui/gallery/gallerypage.h"
-#include "ui/rounds/roundbar.h"
-#include "ui/runs/runpanel.h"
-#include "ui/shell/labeler.h"
+#include "ui/shell/keylist.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
 #include "ui/sources/sourcetree.h"
 #include "ui/widgets/look.h"
 
-#include <QActionGroup>
 #include <QCoreApplication>
-#include <QDockWidget>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
@@ -33,13 +29,7 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     addRunMenu();
     addEditMenu(edit);
     addViewMenu(docks);
-    window.menuBar()->addMenu(u"&Help"_s)->addAction(u"&About Kindred"_s, &window, [&window] {
-        QMessageBox::about(
-            &window, u"About Kindred"_s,
-            u"Kindred %1 learns from positive and unlabeled images.\n\nIt is free "
-            "software under the GNU General Public License, version 3 or later."_s.arg(
-                QCoreApplication::applicationVersion()));
-    });
+    addHelpMenu();
 
     Workspace* workspace = parts.workspace;
     connect(workspace, &Workspace::opened, this, &Menus::refresh);
@@ -48,6 +38,7 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     connect(&workspace->pool(), &Pool::changed, this, &Menus::refresh);
     connect(&workspace->runs(), &Runs::runningChanged, this, &Menus::refresh);
     connect(&workspace->runs(), &Runs::shownChanged, this, &Menus::refresh);
+    connect(&workspace->runs(), &Runs::historyChanged, this, &Menus::refresh);
     connect(parts.gallery, &GalleryPage::tabEntered, this, &Menus::refresh);
     connect(parts.sources, &SourceTree::folderChosen, this, &Menus::refresh);
     refresh();
@@ -74,7 +65,7 @@ void Menus::addTool(QAction* action, const QString& icon, const QString& text)
 
 void Menus::nameByTask(QAction* action, const QString& inFind, const QString& inDrift)
 {
-    connect(m_parts.workspace, &Workspace::taskChanged, this, [=, this] {
+    connect(m_parts.workspace, &Workspace::questionChanged, this, [=, this] {
         const QString text = m_parts.workspace->task() == Task::Find ? inFind : inDrift;
         action->setVisible(!text.isEmpty());
         action->setText(text);
@@ -135,6 +126,11 @@ void Menus::addFileMenu()
     sources->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     menu->addSeparator();
+    addCommand(menu, u"&Import labels from a list…"_s, u"Ctrl+I"_s,
+               [=] { project->chooseLabelList(); });
+    addCommand(menu, u"Impor&t class folders…"_s, u"Ctrl+Shift+I"_s,
+               [=] { project->chooseClassFolders(); });
+    addCommand(menu, u"Export &labels…"_s, u"Ctrl+Shift+E"_s, [=] { project->exportLabels(); });
     addCommand(
         menu, u"&Save project as…"_s, u"Ctrl+Shift+S"_s, [=] { project->saveAs(); },
         [=] { return !workspace->runs().running(); });
@@ -142,149 +138,18 @@ void Menus::addFileMenu()
     menu->addAction(u"&Quit"_s, u"Ctrl+Q"_s, m_window, &QWidget::close);
 }
 
-void Menus::addEditMenu(QMenu* menu)
+void Menus::addHelpMenu()
 {
-    Labeler* labeler = m_parts.labeler;
-    QAction* undo = labeler->history().createUndoAction(this);
-    QAction* redo = labeler->history().createRedoAction(this);
-    undo->setShortcut(u"Ctrl+Z"_s);
-    redo->setShortcuts({u"Ctrl+Shift+Z"_s, u"Ctrl+Y"_s});
-    menu->addActions({undo, redo});
-    menu->addSeparator();
-    const auto addLabel = [&](const QString& text, const QString& key, Label label) {
-        QAction* action = addCommand(
-            menu, text, key,
-            [=, this] {
-                // In the tree, R means the folder.
-                const QString folder = m_parts.sources->selectedFolder();
-                if (label == Label::Reference && m_parts.sources->hasFocus() && !folder.isEmpty()) {
-                    m_parts.banner->check(m_parts.workspace->setReferenceFolder(folder, true));
-                } else {
-                    labeler->labelSelection(label);
-                }
-            },
-            [this] { return m_parts.gallery->tab() != GalleryPage::Tab::How; });
-        // A held key would label a whole row unseen.
-        action->setAutoRepeat(false);
-        m_parts.gallery->view().addAction(action);
-        return action;
-    };
-    QAction* pick = addLabel(u"&Pick"_s, u"P"_s, Label::Positive);
-    QAction* reject = addLabel(u"&Not this"_s, u"X"_s, Label::Negative);
-    QAction* reference = addLabel(u"Re&ference"_s, u"R"_s, Label::Reference);
-    QAction* veto = addLabel(u"&Veto"_s, u"V"_s, Label::Vetoed);
-    addLabel(u"&Clear label"_s, u"U"_s, Label::None);
-    addCommand(menu, u"&Examples from files…"_s, {},
-               [this, labeler] { labeler->addExamples(m_parts.project->chooseImages()); });
-    m_parts.gallery->view().setContextMenuPolicy(Qt::ActionsContextMenu);
-
-    m_tools->addSeparator();
-    addTool(reference, u"reference"_s, u"Reference"_s);
-    addTool(pick, u"pick"_s, u"Pick"_s);
-    addTool(veto, u"veto"_s, u"Veto"_s);
-    nameByTask(reference, {}, u"Re&ference"_s);
-    nameByTask(pick, u"&Pick"_s, u"&Shifted"_s);
-    nameByTask(reject, u"&Not this"_s, u"&Not shifted"_s);
-    addTool(undo, u"undo"_s, u"Undo"_s);
-    addTool(redo, u"redo"_s, u"Redo"_s);
-}
-
-void Menus::addTaskSwitch(QMenu* menu)
-{
-    Workspace* workspace = m_parts.workspace;
-    auto* group = new QActionGroup(this);
-    m_tools->addSeparator();
-    for (const Task task : {Task::Find, Task::Drift}) {
-        const QString name = capitalised(nameOf(task));
-        QAction* action = addCommand(
-            menu, u'&' + name, task == Task::Find ? u"F7"_s : u"F8"_s,
-            [=, this] {
-                m_parts.banner->clear();
-                m_parts.banner->check(workspace->setTask(task));
-            },
-            [=] { return !workspace->runs().running(); });
-        action->setCheckable(true);
-        group->addAction(action);
-        addTool(action, nameOf(task), name);
-        connect(workspace, &Workspace::taskChanged, action,
-                [=] { action->setChecked(workspace->task() == task); });
-    }
-    menu->addSeparator();
-}
-
-void Menus::addRunMenu()
-{
-    Workspace* workspace = m_parts.workspace;
-    ProjectActions* project = m_parts.project;
-    QMenu* menu = m_window->menuBar()->addMenu(u"&Run"_s);
-    addTaskSwitch(menu);
-    m_tools->addSeparator();
-    addTool(addCommand(
-                menu, u"&Run"_s, u"Ctrl+R"_s, [this] { m_parts.runPanel->run(); },
-                [=] { return !workspace->runs().running(); }),
-            u"run"_s, u"Run"_s);
-    addTool(addCommand(
-                menu, u"&Stop"_s, u"Ctrl+."_s, [=] { workspace->jobs().stopAll(); },
-                [=] { return workspace->jobs().busy(); }),
-            u"stop"_s, u"Stop"_s);
-    menu->addSeparator();
-    const auto addStep = [&](const QString& text, const QString& key, int by) {
-        addCommand(
-            menu, text, key,
-            [=, this] { m_parts.gallery->showRound(workspace->runs().round() + by); },
-            [=] { return workspace->runs().hasRounds(); });
-    };
-    addStep(u"&Previous round"_s, u"["_s, -1);
-    addStep(u"&Next round"_s, u"]"_s, 1);
-    const auto addResume = [&](const QString& text, const QString& keys, Onward onward) {
-        addCommand(
-            menu, text, keys,
-            [=, this] {
-                m_parts.banner->clear();
-                m_parts.banner->check(workspace->resume(onward));
-            },
-            [=] { return RoundBar::canResume(*workspace); });
-    };
-    addResume(u"Stop at t&his round"_s, u"Ctrl+Shift+H"_s, Onward::StopThere);
-    addResume(u"Run &on from this round"_s, u"Ctrl+Shift+R"_s, Onward::RunOn);
-    menu->addSeparator();
-    addCommand(menu, u"Measure against a &truth file…"_s, {}, [=] { project->chooseTruthFile(); });
-    addCommand(
-        menu, u"For&get the truth"_s, {},
-        [this, workspace] { m_parts.banner->check(workspace->setTruth({})); },
-        [=] {
-            return !workspace->truthSource().file.isEmpty() ||
-                   !workspace->truthSource().folders.isEmpty();
-        });
-    menu->addSeparator();
-    m_tools->addSeparator();
-    addTool(addCommand(
-                menu, u"&Export scores…"_s, u"Ctrl+E"_s, [=] { project->exportScores(); },
-                [=] { return workspace->runs().shown() != nullptr; }),
-            u"export"_s, u"Export"_s);
-}
-
-void Menus::addViewMenu(const QList<QDockWidget*>& docks)
-{
-    using Tab = GalleryPage::Tab;
-    GalleryPage* gallery = m_parts.gallery;
-    QMenu* menu = m_window->menuBar()->addMenu(u"&View"_s);
-    int key = 0;
-    for (const Tab tab : {Tab::All, Tab::Positives, Tab::Suggested, Tab::Round, Tab::Strip,
-                          Tab::Reference, Tab::How}) {
-        QAction* action = addCommand(menu, gallery->tabName(tab), u"Ctrl+%1"_s.arg(++key),
-                                     [=] { gallery->showTab(tab); });
-        action->setVisible(gallery->hasTab(tab));
-        connect(m_parts.workspace, &Workspace::taskChanged, action, [=] {
-            action->setVisible(gallery->hasTab(tab));
-            action->setText(gallery->tabName(tab));
-        });
-    }
-    menu->addSeparator();
-    for (const QDockWidget* dock : docks) {
-        menu->addAction(dock->toggleViewAction());
-        m_conditions.emplace_back(dock->toggleViewAction(), nullptr);
-    }
+    QMenu* menu = m_window->menuBar()->addMenu(u"&Help"_s);
+    menu->addAction(u"&Keys"_s, this, [this] { showKeyList(*m_window); })
+        ->setShortcuts({u"?"_s, u"F1"_s});
+    menu->addAction(u"&About Kindred"_s, this, [this] {
+        QMessageBox::about(
+            m_window, u"About Kindred"_s,
+            u"Kindred %1 learns from positive and unlabeled images.\n\nIt is free "
+            "software under the GNU General Public License, version 3 or later."_s.arg(
+                QCoreApplication::applicationVersion()));
+    });
 }
 
 } // namespace kindred

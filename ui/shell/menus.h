@@ -7,6 +7,7 @@ namespace kindred {
 class Banner;
 class GalleryPage;
 class Labeler;
+class LargeView;
 class ProjectActions;
 class RunPanel;
 class SourceTree;
@@ -21,6 +22,8 @@ struct WindowParts {
     Labeler* labeler = nullptr;
     SourceTree* sources = nullptr;
     RunPanel* runPanel = nullptr;
+    QWidget* runList = nullptr;
+    LargeView* largeView = nullptr;
 };
 
 /// Fills the window's menus and toolbar, and keeps each command enabled only while it can act.
@@ -37,7 +40,12 @@ private:
     void addFileMenu();
     void addEditMenu(QMenu* menu);
     void addTaskSwitch(QMenu* menu);
+    void addConcepts(QMenu* menu);
     void addRunMenu();
+    void addRoundCommands(QMenu* menu);
+    void addHistoryCommands(QMenu* menu);
+    void addTabs(QMenu* menu);
+    void addHelpMenu();
     void addViewMenu(const QList<QDockWidget*>& docks);
     void addTool(QAction* action, const QString& icon, const QString& text);
     /// Gives the action the text that suits the current task.

@@ -11,6 +11,8 @@ namespace kindred {
 namespace {
 
 constexpr auto kProjectFilter = "Kindred projects (*.kindred)"_L1;
+constexpr auto kListPatterns = "*.csv *.tsv *.txt"_L1;
+constexpr auto kListFilter = "Lists (*.csv *.tsv *.txt);;All files (*)"_L1;
 
 } // namespace
 
@@ -31,13 +33,14 @@ void ProjectActions::openSample(Task task)
 {
     m_banner->clear();
     if (m_banner->check(m_workspace->openSample(task))) {
-        Q_EMIT announced(task == Task::Find
-                             ? u"20 sandals are picked. Press Run to find the rest."_s
-                             : u"Two of the three cameras are faulty. Press Run to see how."_s);
+        Q_EMIT announced(
+            task == Task::Find
+                ? u"20 sandals are picked. The rest are ranked once the images are embedded."_s
+                : u"Two of the three cameras are faulty. Press Run to see how."_s);
     }
 }
 
-QStringList ProjectActions::takeDropped(const QStringList& paths)
+void ProjectActions::take(const QStringList& paths)
 {
     QStringList images;
     for (const QString& path : paths) {
@@ -48,11 +51,16 @@ QStringList ProjectActions::takeDropped(const QStringList& paths)
             open(path);
         } else if (imageSuffixes().contains(info.suffix().toLower())) {
             images << normalPath(path);
+        } else if (QDir::match(kListPatterns, info.fileName())) {
+            Q_EMIT labelListGiven(path);
         } else {
-            m_banner->add(u"%1 is not a folder, an image or a project."_s.arg(path));
+            m_banner->add(
+                u"%1 is not a folder, an image, a list of labels or a project."_s.arg(path));
         }
     }
-    return images;
+    if (!images.isEmpty()) {
+        Q_EMIT examplesGiven(images);
+    }
 }
 
 QString ProjectActions::startFolder() const
@@ -86,17 +94,28 @@ void ProjectActions::chooseTruthFile()
 {
     const QString file = QFileDialog::getOpenFileName(
         m_window, u"Choose a truth file, with the columns path and label"_s, startFolder(),
-        u"Lists (*.csv *.tsv *.txt);;All files (*)"_s);
+        kListFilter);
     if (!file.isEmpty()) {
         m_banner->check(m_workspace->setTruth({.file = file}));
     }
 }
 
-QStringList ProjectActions::chooseImages()
+void ProjectActions::chooseLabelList()
 {
-    return takeDropped(
-        QFileDialog::getOpenFileNames(m_window, u"Choose example images"_s, startFolder(),
-                                      u"Images (*.%1)"_s.arg(imageSuffixes().join(u" *."_s))));
+    Q_EMIT labelListGiven(QFileDialog::getOpenFileName(m_window, u"Import labels from a list"_s,
+                                                       startFolder(), kListFilter));
+}
+
+void ProjectActions::chooseClassFolders()
+{
+    Q_EMIT classFoldersGiven(QFileDialog::getExistingDirectory(
+        m_window, u"Choose the folder that holds the class folders"_s, startFolder()));
+}
+
+void ProjectActions::chooseExamples()
+{
+    take(QFileDialog::getOpenFileNames(m_window, u"Choose example images"_s, startFolder(),
+                                       u"Images (*.%1)"_s.arg(imageSuffixes().join(u" *."_s))));
 }
 
 QString ProjectActions::chooseTarget(const QString& title, const QString& filter,
@@ -115,6 +134,14 @@ void ProjectActions::saveAs()
                                       QFileInfo(m_workspace->projectPath()).fileName());
     if (!file.isEmpty() && m_banner->check(m_workspace->saveAs(file))) {
         Q_EMIT announced(u"The project is now in %1"_s.arg(file));
+    }
+}
+
+void ProjectActions::exportLabels()
+{
+    const QString file = chooseTarget(u"Export labels"_s, u"CSV files (*.csv)"_s, u"labels.csv"_s);
+    if (!file.isEmpty() && m_banner->check(m_workspace->exportLabels(file))) {
+        Q_EMIT announced(u"Wrote %1"_s.arg(file));
     }
 }
 

@@ -15,8 +15,8 @@ public:
     /// A project file or a folder.
     void open(const QString& path);
     void openSample(Task task);
-    /// Opens a project among `paths`, or adds their folders. Returns the image files among them.
-    QStringList takeDropped(const QStringList& paths);
+    /// Opens a project among `paths`, adds their folders, and reports the rest by signals.
+    void take(const QStringList& paths);
 
     void chooseFolderToOpen();
     void chooseProjectToOpen();
@@ -24,11 +24,18 @@ public:
     void chooseTruthFile();
     void saveAs();
     void exportScores();
-    QStringList chooseImages();
+    void exportLabels();
+    void chooseExamples();
+    void chooseLabelList();
+    void chooseClassFolders();
 
 Q_SIGNALS:
     /// Something is done that does not show otherwise.
     void announced(const QString& text);
+    void examplesGiven(const QStringList& images);
+    /// Both may be empty, where a dialog was cancelled.
+    void labelListGiven(const QString& file);
+    void classFoldersGiven(const QString& parent);
 
 private:
     QString startFolder() const;

@@ -23,7 +23,7 @@ WelcomePage::WelcomePage(ProjectActions& actions)
     title->setFont(large);
     auto* steps =
         new QLabel(u"Open a folder of images, or drop one here.\n"
-                   "Find: press P on a few that you want, then Run to rank the rest.\n"
+                   "Find: press P on a few that you want, and the rest are ranked as you go.\n"
                    "Drift: tick the folder that you trust, then Run to check the others."_s);
     steps->setAlignment(Qt::AlignCenter);
 

@@ -141,7 +141,7 @@ void SourceTree::showTicksOf(QTreeWidgetItem* item) const
         item->setCheckState(column, folders.contains(folderOf(item)) ? Qt::Checked : Qt::Unchecked);
     };
     if (!folderOf(item).isEmpty()) {
-        tick(Reference, m_workspace->referenceFolders());
+        tick(Reference, m_workspace->book().referenceFolders());
         tick(Truth, m_workspace->truthSource().folders);
     }
 }
@@ -165,7 +165,7 @@ void SourceTree::onTicked(const QTreeWidgetItem* item, int column)
     }
     if (!m_banner->check(column == Truth
                              ? m_workspace->setTruth({.folders = truth})
-                             : m_workspace->setReferenceFolder(folderOf(item), ticked))) {
+                             : m_workspace->book().setReferenceFolder(folderOf(item), ticked))) {
         showTicks();
     }
 }

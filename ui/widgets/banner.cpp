@@ -40,6 +40,7 @@ void Banner::add(const QString& message)
     m_messages = m_messages.last(std::min(kShown, m_messages.size()));
     m_label->setText(m_messages.join(u'\n'));
     show();
+    Q_EMIT added();
 }
 
 bool Banner::check(const Result<>& result)

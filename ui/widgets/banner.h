@@ -21,6 +21,9 @@ public:
     bool check(const Result<>& result);
     void clear();
 
+Q_SIGNALS:
+    void added();
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 

@@ -43,6 +43,29 @@ private:
     QIcon m_shape;
 };
 
+class LineLabel : public QLabel {
+protected:
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ToolTip) {
+            setToolTip(shown() == text() ? QString() : plainTip(text()));
+        }
+        return QLabel::event(event);
+    }
+
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()), shown());
+    }
+
+private:
+    QString shown() const
+    {
+        return fontMetrics().elidedText(text().simplified(), Qt::ElideRight,
+                                        contentsRect().width());
+    }
+};
+
 } // namespace
 
 QIcon lineIcon(const QString& name)
@@ -71,6 +94,23 @@ QLabel* plainLabel(const QString& text)
     label->setTextFormat(Qt::PlainText);
     label->setWordWrap(true);
     label->setText(text);
+    return label;
+}
+
+QLabel* boldLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    QFont bold = label->font();
+    bold.setBold(true);
+    label->setFont(bold);
+    return label;
+}
+
+QLabel* lineLabel()
+{
+    auto* label = new LineLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     return label;
 }
 

@@ -21,6 +21,10 @@ QColor mutedColor(const QPalette& palette);
 /// A wrapping label that never takes its text for markup.
 QLabel* plainLabel(const QString& text = {});
 
+QLabel* boldLabel(const QString& text = {});
+/// A plain label on one line, of which it shows as much as there is room for.
+QLabel* lineLabel();
+
 /// `text` as a tooltip that shows it literally.
 QString plainTip(const QString& text);
 

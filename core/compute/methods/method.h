@@ -34,6 +34,8 @@ struct Problem {
     Prior prior;
     Steering steering{};
     std::uint64_t seed = 0;
+    /// Nobody watches, so steps before the last may leave out their logits and model.
+    bool resultOnly = false;
 };
 
 /// An image of the pool gets a pseudo-label, or loses it.
@@ -69,8 +71,8 @@ struct Step {
     NamedValues losses{};
     /// One for each image of the pool.
     std::vector<float> logits{};
-    /// For some or all positives, the share of the pool that scores above each under a model that
-    /// was trained without it. Empty if the method has no such models.
+    /// For the first positives or all, in order, the share of the pool that scores above each under
+    /// a model that was trained without it. Empty if the method has no such models.
     std::vector<float> heldOutRanks{};
     /// May be empty before the last step.
     Model model{};

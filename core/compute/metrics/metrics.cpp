@@ -27,38 +27,54 @@ double scoreOf(float logit)
     return 1 / (1 + std::exp(-static_cast<double>(logit)));
 }
 
-std::optional<Quality> measure(std::span<const float> logits, std::span<const Label> truth,
-                               double threshold)
+double logitOf(double score)
 {
-    std::vector<std::pair<float, bool>> known;
+    return std::log(score) - std::log1p(-score);
+}
+
+std::optional<Quality> measure(std::span<const float> logits, std::span<const Label> truth,
+                               double threshold, std::span<const double> weights)
+{
+    struct Known {
+        float logit;
+        double positive;
+        double negative;
+    };
+    std::vector<Known> known;
     Quality quality;
+    double positives = 0;
+    double negatives = 0;
     for (std::size_t i = 0; i < logits.size(); ++i) {
         if (isAnswer(truth[i]) && !std::isnan(logits[i])) {
-            known.emplace_back(logits[i], truth[i] == Label::Positive);
-            ++(known.back().second ? quality.positives : quality.negatives);
+            const double weight = weights.empty() ? 1 : weights[i];
+            const bool positive = truth[i] == Label::Positive;
+            known.push_back(positive ? Known{logits[i], weight, 0} : Known{logits[i], 0, weight});
+            (positive ? positives : negatives) += weight;
+            ++(positive ? quality.positives : quality.negatives);
         }
     }
     if (quality.positives == 0 || quality.negatives == 0) {
         return std::nullopt;
     }
-    std::ranges::sort(known, std::greater());
+    std::ranges::sort(known, std::greater(), &Known::logit);
 
     quality.roc = {{0}, {0}, 0};
-    std::int64_t hits = 0;
-    for (std::int64_t taken = 1; taken <= std::ssize(known); ++taken) {
-        const auto [logit, positive] = known[taken - 1];
-        hits += positive ? 1 : 0;
-        if (taken < std::ssize(known) && known[taken].first == logit) {
+    double hits = 0;
+    double slips = 0;
+    for (std::size_t i = 0; i < known.size(); ++i) {
+        hits += known[i].positive;
+        slips += known[i].negative;
+        if (i + 1 < known.size() && known[i + 1].logit == known[i].logit) {
             continue;
         }
-        const double recall = ratio(hits, quality.positives);
-        quality.averagePrecision +=
-            (recall - quality.roc.truePositiveRate.back()) * ratio(hits, taken);
-        addPoint(quality.roc, ratio(taken - hits, quality.negatives), recall);
-        if (scoreOf(logit) >= threshold) {
-            quality.precision = ratio(hits, taken);
+        const double recall = hits / positives;
+        const double precision = hits / (hits + slips);
+        quality.averagePrecision += (recall - quality.roc.truePositiveRate.back()) * precision;
+        addPoint(quality.roc, slips / negatives, recall);
+        if (scoreOf(known[i].logit) >= threshold) {
+            quality.precision = precision;
             quality.recall = recall;
-            quality.f1 = ratio(2 * hits, taken + quality.positives);
+            quality.f1 = 2 * hits / (hits + slips + positives);
         }
     }
     return quality;

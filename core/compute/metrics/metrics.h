@@ -29,11 +29,14 @@ struct Quality {
 
 /// In double precision, which keeps large logits apart.
 double scoreOf(float logit);
+/// The inverse. It is infinite at 0 and 1.
+double logitOf(double score);
 
 /// Images with no label or a NaN logit are left out, and equal logits share a rank. Empty unless
-/// both classes remain. `threshold` is a score.
+/// both classes remain. `threshold` is a score. `weights`, if given, says how many images each one
+/// stands for.
 std::optional<Quality> measure(std::span<const float> logits, std::span<const Label> truth,
-                               double threshold);
+                               double threshold, std::span<const double> weights = {});
 
 /// The ROC without negatives. Each of `ranks` is the share of the pool that scores above one
 /// held-out pick. It holds if the picks are a random sample of the positives and `prior` is right.

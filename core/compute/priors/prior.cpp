@@ -61,6 +61,36 @@ Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::i
             bounded(value * factor(sorted[last - k]), 1), Prior::Source::Estimated};
 }
 
+Prior priorWithSample(const Prior& before, const SampleCount& sample, double floor)
+{
+    constexpr int kPoints = 4000;
+    // Hand picks are no random sample, so their estimate is never trusted more than this.
+    constexpr double kLeastSpread = 0.5;
+    const double spread =
+        std::max(kLeastSpread, std::log(before.high / before.low) / (2 * kTailDeviate));
+    const auto shareAt = [&](std::ptrdiff_t i) {
+        return std::pow(std::min(floor, kHighestBound),
+                        1 - (static_cast<double>(i) + 0.5) / kPoints);
+    };
+    std::vector<double> mass;
+    for (int i = 0; i < kPoints; ++i) {
+        const double share = shareAt(i);
+        const double t = std::log(share / before.value) / spread;
+        mass.push_back(-2 * std::log1p(t * t / 3) +
+                       static_cast<double>(sample.hits) * std::log(share) +
+                       static_cast<double>(sample.size - sample.hits) * std::log1p(-share));
+    }
+    const double peak = std::ranges::max(mass);
+    double total = 0;
+    for (double& point : mass) {
+        point = total += std::exp(point - peak);
+    }
+    const auto quantile = [&](double part) {
+        return shareAt(std::ranges::lower_bound(mass, part * total) - mass.begin());
+    };
+    return {quantile(0.5), quantile(kTail), quantile(1 - kTail), Prior::Source::Sampled};
+}
+
 Prior priorFromBestBin(std::span<const float> positives, std::span<const float> pool)
 {
     const auto descending = [](std::span<const float> scores) {

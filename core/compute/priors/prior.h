@@ -7,7 +7,7 @@ namespace kindred {
 
 /// The share of the pool that is positive, and a range for it.
 struct Prior {
-    enum class Source : std::uint8_t { Given, Estimated, Assumed };
+    enum class Source : std::uint8_t { Given, Estimated, Assumed, Sampled };
 
     double value = 0;
     double low = 0;
@@ -28,6 +28,19 @@ constexpr int kFewestPicksToHoldOut = 3;
 /// the median's order statistics with the pool's own sampling error. With too few ranks it assumes
 /// 5%. `known` images of the pool are sure to be positive.
 Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::int64_t known);
+
+/// The answers to a simple random sample of the pool.
+struct SampleCount {
+    std::int64_t hits = 0;
+    std::int64_t size = 0;
+
+    bool operator==(const SampleCount&) const = default;
+};
+
+/// The median and 90% range of the share after `sample`, by Bayes' rule. `before` enters as a
+/// Student's t on the log scale, whose heavy tails let the sample overrule it. The share is at
+/// least `floor`, which is above 0.
+Prior priorWithSample(const Prior& before, const SampleCount& sample, double floor);
 
 /// Best bin estimation (Garg et al. 2021), from out-of-fold scores of hundreds of positives and of
 /// the pool. Negatives that score like positives count as positives, so it errs upwards. The range

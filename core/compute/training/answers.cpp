@@ -41,6 +41,16 @@ bool Answers::advanceTo(int step)
     return true;
 }
 
+std::pair<Tensor, Tensor> Answers::batch(Sampler& sampler) const
+{
+    constexpr std::int64_t kMost = 512;
+    if (m_targets.size(0) <= kMost) {
+        return {m_features, m_targets};
+    }
+    const Tensor rows = sampler.indices(m_targets.size(0), kMost);
+    return {m_features.index_select(0, rows), m_targets.index_select(0, rows)};
+}
+
 double Answers::priorAmongUnlabeled(double prior) const
 {
     const auto size = static_cast<double>(m_pool.size(0));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/methods/method.h"
-#include "compute/tensors.h"
+#include "compute/training/sampler.h"
 
 namespace kindred {
 
@@ -19,9 +19,9 @@ public:
     /// The share of those rows that is positive, if `prior` of the whole pool is.
     double priorAmongUnlabeled(double prior) const;
 
-    /// The features [n, d] of the images with an answer, and their targets [n, 1].
-    const Tensor& features() const { return m_features; }
-    const Tensor& targets() const { return m_targets; }
+    /// The features [n, d] of the images with an answer, and their targets [n, 1]. Of very many, it
+    /// draws a batch.
+    std::pair<Tensor, Tensor> batch(Sampler& sampler) const;
 
 private:
     const Steering* m_steering;

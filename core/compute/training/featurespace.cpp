@@ -7,12 +7,12 @@ namespace {
 
 /// Rows go in blocks, which stay in cache and let a stop through.
 constexpr std::int64_t kBlockRows = 1024;
+constexpr std::int64_t kMainAxes = 128;
 constexpr double kTiny = 1e-12;
 
 } // namespace
 
-std::optional<FeatureSpace> FeatureSpace::create(const Matrix& pool, const Matrix& positives,
-                                                 int parts, Device device,
+std::optional<FeatureSpace> FeatureSpace::create(const Matrix& pool, int parts, Device device,
                                                  const std::stop_token& stop)
 {
     FeatureSpace space;
@@ -37,7 +37,15 @@ std::optional<FeatureSpace> FeatureSpace::create(const Matrix& pool, const Matri
     const Tensor mean = space.m_pool.mean(0);
     space.setCovariance(products / pool.rows - at::outer(mean, mean));
     space.m_layers = {byPart, centre[0], centre[1]};
-    space.m_positives = forward(space.m_layers, viewOf(positives, device));
+    space.m_mainAxes = space.m_axes.slice(1, -kMainAxes);
+    space.m_compressed = space.compress(space.m_pool);
+    return space;
+}
+
+FeatureSpace FeatureSpace::forPositives(const Matrix& positives) const
+{
+    FeatureSpace space = *this;
+    space.m_positives = forward(m_layers, viewOf(positives).to(m_pool.device()));
     return space;
 }
 
@@ -77,9 +85,24 @@ Tensor FeatureSpace::atUnitDeviation(const Tensor& directions) const
     return directions / variance.sqrt().clamp_min(kTiny);
 }
 
-Tensor FeatureSpace::compressedPool(std::int64_t count) const
+Tensor FeatureSpace::compress(const Tensor& rows) const
 {
-    return forward({{.kind = Layer::Kind::Normalize}}, m_pool.mm(m_axes.slice(1, -count)));
+    return forward({{.kind = Layer::Kind::Normalize}}, rows.mm(m_mainAxes));
+}
+
+bool FeatureSpace::keepNeighbors(std::int64_t k, const std::stop_token& stop)
+{
+    m_neighbors = neighbors(k, stop);
+    return m_neighbors.has_value();
+}
+
+std::optional<Nearest> FeatureSpace::neighbors(std::int64_t k, const std::stop_token& stop) const
+{
+    if (m_neighbors && k <= m_neighbors->indices.size(1)) {
+        return Nearest{m_neighbors->distances.slice(1, 0, k),
+                       m_neighbors->indices.slice(1, 0, k).contiguous()};
+    }
+    return nearestNeighbors(m_compressed, k, stop);
 }
 
 } // namespace kindred

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/neighbors/neighbors.h"
 #include "compute/networks/model.h"
-#include "compute/tensors.h"
 
 #include <optional>
 #include <stop_token>
@@ -12,10 +12,12 @@ namespace kindred {
 /// at length 1 again. A "direction" is a column of a [d, heads] tensor.
 class FeatureSpace {
 public:
-    /// Empty if stopped.
-    static std::optional<FeatureSpace> create(const Matrix& pool, const Matrix& positives,
-                                              int parts, Device device,
+    /// It has no positives yet. Empty if stopped.
+    static std::optional<FeatureSpace> create(const Matrix& pool, int parts, Device device,
                                               const std::stop_token& stop);
+
+    /// The same space with other positives, given as an encoder's features. It shares the pool.
+    FeatureSpace forPositives(const Matrix& positives) const;
 
     /// [N, d] and [n, d].
     const Tensor& pool() const { return m_pool; }
@@ -34,8 +36,16 @@ public:
     Tensor whiten(const Tensor& directions, double ridge) const;
     /// Scales each direction so that the pool's scores along it have a deviation of 1.
     Tensor atUnitDeviation(const Tensor& directions) const;
-    /// The pool along its `count` main axes, with rows at length 1.
-    Tensor compressedPool(std::int64_t count) const;
+
+    /// Rows of this space along the pool's 128 main axes, at length 1. Neighbours found there serve
+    /// as well as those in the full space.
+    Tensor compress(const Tensor& rows) const;
+    const Tensor& compressedPool() const { return m_compressed; }
+
+    /// Finds the pool's neighbours, and keeps them for `neighbors`. False if stopped.
+    bool keepNeighbors(std::int64_t k, const std::stop_token& stop);
+    /// Each row's `k` nearest others in the compressed pool. Empty if stopped.
+    std::optional<Nearest> neighbors(std::int64_t k, const std::stop_token& stop) const;
 
 private:
     FeatureSpace() = default;
@@ -48,6 +58,9 @@ private:
     /// The covariance's eigenvectors [d, d] and eigenvalues [d, 1], smallest first.
     Tensor m_axes;
     Tensor m_variances;
+    Tensor m_mainAxes;
+    Tensor m_compressed;
+    std::optional<Nearest> m_neighbors;
 };
 
 } // namespace kindred

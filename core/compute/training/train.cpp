@@ -4,7 +4,7 @@
 #include "compute/drift/groups.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
-#include "compute/training/heads.h"
+#include "compute/training/picks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,48 +12,21 @@
 namespace kindred {
 namespace {
 
-constexpr std::int64_t kPriorFolds = 20;
 /// A method needs some negatives to learn from, even where there seem to be none.
 constexpr double kLeastShiftedShare = 0.01;
 /// Where there is no drift, the highest score is about 0.47.
 constexpr float kHighestLogitWithoutDrift = -0.125;
 
-std::vector<std::int64_t> picksOutside(const TrainingInput& input)
-{
-    std::vector<bool> inside(input.positives.rows);
-    for (const auto& [row, pick] : input.picksInPool) {
-        inside[pick] = true;
-    }
-    std::vector<std::int64_t> outside;
-    for (std::int64_t pick = 0; pick < input.positives.rows; ++pick) {
-        if (!inside[pick]) {
-            outside.push_back(pick);
-        }
-    }
-    return outside;
-}
-
-Prior estimatePrior(const FeatureSpace& poolSpace, const TrainingInput& input)
-{
-    // Whitening shrinks the images that it was fitted on. Picks that were left out of it would
-    // outrank their like in the pool, and the prior would come out low.
-    const FeatureSpace space = poolSpace.withPositives(picksOutside(input));
-    const Tensor learns = learnsFrom(space, kPriorFolds);
-    const Heads heads{anchorDirections(space, learns), learns.new_zeros(learns.size(1))};
-    // Whoever runs Find believes that there is at least one more.
-    return priorFromRanks(describeHeads(space, heads, learns).heldOutRanks, input.pool.rows,
-                          std::ssize(input.picksInPool) + 1);
-}
-
 /// Gives the contrast, and fills in the prior and the verdict.
-Result<Contrast> settle(const FeatureSpace& space, const TrainingInput& input,
+Result<Contrast> settle(const FeatureSpace& space, const TrainingInput& input, const Picks& picks,
                         const std::stop_token& stop, Trained& trained)
 {
     if (input.task == Task::Find) {
-        trained.prior = input.prior ? Prior::given(*input.prior) : estimatePrior(space, input);
+        trained.prior =
+            input.prior ? Prior::given(*input.prior) : estimatePrior(input, space, picks);
         return contrastFromAnchor(space);
     }
-    return compare(input.pool, input.positives, input.device, stop)
+    return compare(*input.pool, input.positives, input.device, stop)
         .transform([&](const Comparison& comparison) {
             trained.prior = input.prior ? Prior::given(*input.prior) : comparison.share;
             trained.verdict = comparison.verdict;
@@ -61,19 +34,20 @@ Result<Contrast> settle(const FeatureSpace& space, const TrainingInput& input,
         });
 }
 
-Problem problemFor(const TrainingInput& input, const Prior& prior)
+Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& prior)
 {
     Problem problem{.task = input.task,
-                    .pool = &input.pool,
-                    .positives = &input.positives,
-                    .picksInPool = input.picksInPool,
+                    .pool = input.pool.get(),
+                    .positives = &picks.features,
+                    .picksInPool = picks.inPool,
                     .prior = prior,
                     .steering = input.steering,
-                    .seed = input.seed};
+                    .seed = input.seed,
+                    .resultOnly = input.resultOnly};
     if (input.task == Task::Drift) {
         problem.prior = prior.complement();
         problem.prior.value =
-            std::clamp(problem.prior.value, 0.25 / static_cast<double>(input.pool.rows),
+            std::clamp(problem.prior.value, 0.25 / static_cast<double>(input.pool->rows),
                        input.prior ? 1 : 1 - kLeastShiftedShare);
         for (Correction& correction : problem.steering.corrections) {
             correction.label = opposite(correction.label);
@@ -96,11 +70,22 @@ void turnRound(Step& step)
     }
 }
 
+/// Undoes the order of the picks, and drops the ranks that are no random sample.
+void inTermsOfInput(const Picks& picks, Step& step)
+{
+    for (Join& join : step.joins) {
+        join.parentPick = join.parentPick < 0 ? -1 : picks.rows[join.parentPick];
+    }
+    step.heldOutRanks.resize(picks.fair < kFewestPicksToHoldOut
+                                 ? 0
+                                 : std::min<std::size_t>(picks.fair, step.heldOutRanks.size()));
+}
+
 /// Scores come from the model as stored, never from the method's own working.
 void score(const TrainingInput& input, Trained& trained)
 {
     Step& step = trained.step;
-    step.logits = toVector(forward(step.model, viewOf(input.pool, input.device)));
+    step.logits = toVector(forward(step.model, viewOf(*input.pool, input.device)));
     if (trained.verdict && !trained.verdict->drift()) {
         const float shift =
             std::min(0.0F, kHighestLogitWithoutDrift - std::ranges::max(step.logits));
@@ -116,7 +101,7 @@ void relate(const Contrast& contrast, const std::stop_token& stop, Trained& trai
 {
     if (const auto nearest = nearestIn(contrast.positives, contrast.pool, 1, stop)) {
         trained.nearest = toIndices(nearest->indices);
-        if (trained.verdict && trained.verdict->drift()) {
+        if (trained.verdict->drift()) {
             trained.groups = groupShifted(contrast, trained.step.logits);
         }
     }
@@ -128,19 +113,28 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
 {
     // Gradient mode belongs to the thread, which may have done other work.
     const at::AutoGradMode gradients(true);
-    const auto space =
-        FeatureSpace::create(input.pool, input.positives, input.parts, input.device, stop);
+    const auto poolSpace = input.space
+                               ? *input.space
+                               : FeatureSpace::create(*input.pool, input.parts, input.device, stop);
+    if (!poolSpace) {
+        return stopped();
+    }
+    const Picks picks = picksOf(input, *poolSpace);
+    const FeatureSpace space = poolSpace->forPositives(picks.features);
     Trained trained;
-    const auto contrast = space ? settle(*space, input, stop, trained) : stopped();
+    trained.distinctPicks = picks.features.rows;
+    trained.fairPicks = picks.fair;
+    const auto contrast = settle(space, input, picks, stop, trained);
     if (!contrast) {
         return passOn(contrast);
     }
-    Problem problem = problemFor(input, trained.prior);
-    problem.space = &*space;
+    Problem problem = problemFor(input, picks, trained.prior);
+    problem.space = &space;
     problem.contrast = &*contrast;
     const bool drift = input.task == Task::Drift;
     Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
     method.fit(problem, options, stop, [&](Step step) {
+        inTermsOfInput(picks, step);
         if (drift) {
             turnRound(step);
         }
@@ -155,7 +149,9 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     return guard.result(stop.stop_requested()).transform([&](Step step) {
         trained.step = std::move(step);
         score(input, trained);
-        relate(*contrast, stop, trained);
+        if (drift) {
+            relate(*contrast, stop, trained);
+        }
         // Where there is no drift, a pool on one side is the right answer.
         if (drift && !trained.verdict->drift() && trained.ending == Ending::Collapsed) {
             trained.ending = Ending::Finished;
@@ -169,7 +165,7 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
 Result<Trained> train(const Method& method, const Options& options, const TrainingInput& input,
                       const std::stop_token& stop, const std::function<void(const Trained&)>& watch)
 {
-    if (input.task == Task::Find && (input.pool.rows < 2 || input.positives.rows < 1)) {
+    if (input.task == Task::Find && (input.pool->rows < 2 || input.positives.rows < 1)) {
         return failure("Training needs at least one pick and two images in the pool.");
     }
     return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });

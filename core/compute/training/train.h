@@ -3,12 +3,15 @@
 #include "compute/drift/verdict.h"
 #include "compute/training/guard.h"
 
+#include <memory>
+#include <set>
+
 namespace kindred {
 
 /// Here, and in what comes back, "positive" is the side that the user asks about: wanted in Find,
 /// and shifted in Drift. Only the name `positives` and held-out ranks keep a method's sense.
 struct TrainingInput {
-    Matrix pool;
+    std::shared_ptr<const Matrix> pool;
     /// The picks, or the reference.
     Matrix positives;
     /// A row is this many feature vectors side by side.
@@ -21,6 +24,15 @@ struct TrainingInput {
     Device device = Device::Cpu;
     Task task = Task::Find;
     Steering steering{};
+    /// The rows of `positives` that a model led a person to. They are learned from, but are no
+    /// random sample, so they enter neither the prior nor the held-out ranks.
+    std::set<std::int64_t> steered{};
+    /// A random sample of the pool, which narrows an estimated prior in Find.
+    SampleCount sample{};
+    /// `PoolIndex::space` for this pool, if it is at hand. It saves time and changes nothing.
+    std::shared_ptr<const FeatureSpace> space{};
+    /// As in `Problem`.
+    bool resultOnly = false;
 };
 
 struct Trained {
@@ -30,7 +42,10 @@ struct Trained {
     Ending ending = Ending::Finished;
     /// The last good step, with the logits that its model gives.
     Step step{};
-    /// For each row of the pool, the nearest row of `positives`.
+    /// The examples with each burst counted once, and those of them that were not steered.
+    std::int64_t distinctPicks = 0;
+    std::int64_t fairPicks = 0;
+    /// In Drift, for each row of the pool, the nearest row of `positives`.
     std::vector<std::int64_t> nearest{};
     /// Where drift was found: each row's group of images that shifted alike, or -1.
     std::vector<int> groups{};

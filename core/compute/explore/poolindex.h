@@ -1,0 +1,33 @@
+#pragma once
+
+#include "compute/device.h"
+#include "compute/explore/layout.h"
+
+#include <memory>
+
+namespace kindred {
+
+class FeatureSpace;
+
+/// All that can be worked out from a pool before there is a label. It never changes, so any thread
+/// may read it.
+struct PoolIndex {
+    /// The encoder's, a row for each image.
+    std::shared_ptr<const Matrix> features;
+    /// With its neighbours kept, for `TrainingInput::space`.
+    std::shared_ptr<const FeatureSpace> space;
+    /// Short rows of length 1, whose products say how alike two images are.
+    Matrix points;
+    NeighborGraph graph;
+    /// The first row of each row's burst.
+    std::vector<std::int64_t> bursts;
+
+    /// Needs two rows or more. A row is `parts` feature vectors side by side.
+    static Result<PoolIndex> create(Matrix features, int parts, Device device,
+                                    const std::stop_token& stop);
+
+    /// The points of other images, from the encoder's features.
+    Result<Matrix> pointsOf(const Matrix& others) const;
+};
+
+} // namespace kindred

@@ -1,0 +1,74 @@
+#include "compute/neighbors/bursts.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kindred {
+namespace {
+
+constexpr double kCloseness = 0.5;
+/// Rounding leaves equal unit rows about this far apart.
+constexpr double kRounding = 2e-3;
+
+/// `wider` [N] is the distance from each row to the edge of its wider neighbourhood.
+std::vector<std::int64_t> joinClose(const Nearest& nearest, const Tensor& wider, double farthest)
+{
+    const Tensor reach = (kCloseness * wider).clamp(kRounding, farthest);
+    const Tensor close =
+        nearest.distances <= at::minimum(reach.unsqueeze(1), reach.take(nearest.indices));
+    const auto rows = toIndices(close.nonzero().select(1, 0));
+    const auto others = toIndices(nearest.indices.masked_select(close));
+
+    std::vector<std::int64_t> first(wider.size(0));
+    std::ranges::iota(first, 0);
+    const auto firstOf = [&](std::int64_t row) {
+        while (first[row] != row) {
+            row = first[row] = first[first[row]];
+        }
+        return row;
+    };
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const auto [low, high] = std::minmax({firstOf(rows[i]), firstOf(others[i])});
+        first[high] = low;
+    }
+    for (std::int64_t row = 0; row < std::ssize(first); ++row) {
+        first[row] = firstOf(row);
+    }
+    return first;
+}
+
+} // namespace
+
+std::int64_t neighborhoodOf(std::int64_t points)
+{
+    return std::clamp<std::int64_t>(points / 2, 1, 32);
+}
+
+std::vector<std::int64_t> burstsFrom(const Nearest& neighborhood, double farthest)
+{
+    return joinClose(neighborhood, neighborhood.distances.select(1, -1), farthest);
+}
+
+std::optional<std::vector<std::int64_t>> findBursts(const Tensor& points,
+                                                    const std::stop_token& stop)
+{
+    return nearestNeighbors(points, neighborhoodOf(points.size(0)), stop)
+        .transform([](const Nearest& nearest) { return burstsFrom(nearest, INFINITY); });
+}
+
+std::vector<std::int64_t> burstsAmong(const Tensor& points, const Tensor& pool)
+{
+    const std::int64_t k = neighborhoodOf(pool.size(0));
+    const Nearest nearest = *nearestIn(points, points, k + 1);
+    // Searching the pool is the slow part, and most points have no other near them.
+    const Tensor crowded = nearest.distances.le(kNearCopyDistance).sum(1).gt(1).nonzero().flatten();
+    const Tensor wider = points.new_zeros(points.size(0));
+    if (crowded.numel() > 0) {
+        wider.index_copy_(
+            0, crowded,
+            nearestIn(pool, points.index_select(0, crowded), k + 1)->distances.select(1, -1));
+    }
+    return joinClose(nearest, wider, kNearCopyDistance);
+}
+
+} // namespace kindred

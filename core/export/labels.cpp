@@ -1,0 +1,26 @@
+#include "export/labels.h"
+
+#include "base/files.h"
+#include "base/locations.h"
+#include "lists/csv.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Result<qsizetype> writeLabels(const QString& file, const Marks& marks, const QStringList& roots)
+{
+    QStringList paths = marks.keys();
+    paths.removeIf([&](const QString& path) { return !isAnswer(marks[path].label); });
+    paths.sort();
+    QByteArray text = csvLine({u"path"_s, u"label"_s, u"source"_s});
+    for (const QString& path : std::as_const(paths)) {
+        const bool relative = roots.size() == 1 && isInside(path, roots.first());
+        text += csvLine({relative ? csvPath(pathWithin(path, roots.first())) : path,
+                         QString::number(std::to_underlying(marks[path].label)),
+                         nameOf(marks[path].origin)});
+    }
+    return writeFile(file, text).transform([&] { return paths.size(); });
+}
+
+} // namespace kindred

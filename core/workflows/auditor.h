@@ -1,0 +1,73 @@
+#pragma once
+
+#include "compute/audit/audit.h"
+#include "workflows/explorer.h"
+#include "workflows/labelbook.h"
+#include "workflows/runs.h"
+
+#include <QSet>
+
+namespace kindred {
+
+/// The audit of the current concept. Its sample is stratified once, by the run on show when it
+/// starts. No run learns from its answers, so it can measure any later one too.
+class Auditor : public QObject {
+    Q_OBJECT
+
+public:
+    /// All must outlive this.
+    Auditor(LabelBook& book, Runs& runs, const Explorer& explorer);
+
+    /// Call it after the runs have been loaded.
+    Result<> load(const Project& project, Question question);
+    void followProject(const Project& project) { m_project = project; }
+
+    bool started() const { return !m_checks.isEmpty(); }
+    /// Starts an audit if there is none, which saves the run on show.
+    Result<> draw(qint64 count);
+    /// Its answers become ordinary labels.
+    Result<> end();
+
+    /// The images drawn, in the order in which to answer them.
+    const QStringList& checks() const { return m_checks; }
+    /// Those before the first that has no label. Only they count, since whoever passes over the
+    /// dull ones would bias the rest.
+    qsizetype answered() const;
+    /// The images drawn and their near-copies. A label on one of them belongs to the audit.
+    const QSet<QString>& held() const { return m_held; }
+    /// `changes` with the origin that each must have, given that.
+    Marks claim(Marks changes) const;
+
+    /// The run on show as the audit sees it. Empty until there are enough answers.
+    std::vector<AuditImage> images() const;
+    /// Whether `measuresChanged` is about to come.
+    bool waiting() const { return m_pause.isActive(); }
+
+Q_SIGNALS:
+    /// Images were drawn, or the audit is another or none.
+    void changed();
+    /// `images()` may differ. It comes after a short pause, so that keys never wait for figures.
+    void measuresChanged();
+
+private:
+    void adopt(StoredAudit audit, const QList<RunImage>& images);
+    void hold();
+    /// With their near-copies.
+    QSet<QString> withBursts(const QStringList& paths) const;
+    Result<StoredAudit> stratify(std::uint64_t seed);
+
+    LabelBook* m_book;
+    Runs* m_runs;
+    const Explorer* m_explorer;
+    std::optional<Project> m_project;
+    Question m_question = Question::FirstConcept;
+    StoredAudit m_audit;
+    /// Of the run that was stratified.
+    QList<RunImage> m_images;
+    QHash<QString, int> m_stratumOf;
+    QStringList m_checks;
+    QSet<QString> m_held;
+    QTimer m_pause;
+};
+
+} // namespace kindred

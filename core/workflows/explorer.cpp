@@ -1,0 +1,169 @@
+#include "workflows/explorer.h"
+
+#include "base/errors.h"
+#include "compute/explore/likeness.h"
+#include "images/decoder.h"
+
+#include <numeric>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+using Lane = JobRunner::Lane;
+using Dates = QHash<QString, QDate>;
+
+QStringList orderedByLikeness(const Catalog& catalog, const Matrix& examples)
+{
+    const std::vector<float> likeness = likenessTo(catalog.index.points, examples);
+    std::vector<qsizetype> rows(likeness.size());
+    std::ranges::iota(rows, 0);
+    std::ranges::sort(rows, std::greater(), [&](qsizetype row) { return likeness[row]; });
+    QStringList paths;
+    for (const qsizetype row : rows) {
+        paths << catalog.pathAt(row);
+    }
+    return paths;
+}
+
+Result<Matrix> pointsOfFiles(const Catalog& catalog, const QStringList& paths, const Job& job)
+{
+    return catalog.embedder->embed(paths, job)
+        .and_then([&](const Embedded& embedded) -> Result<Matrix> {
+            QByteArrayList hashes;
+            for (const auto& [hash, problem] : embedded.files) {
+                if (!problem.isEmpty()) {
+                    return fail("%1 cannot be read: %2.", paths[hashes.size()], problem);
+                }
+                hashes << hash;
+            }
+            return catalog.embedder->features(hashes);
+        })
+        .and_then([&](const Matrix& features) { return catalog.index.pointsOf(features); });
+}
+
+} // namespace
+
+Explorer::Explorer(JobRunner& jobs, FileHashes& hashes, Pool& pool)
+    : m_hashes(&hashes), m_pool(&pool), m_catalogJob(jobs, Lane::Spare),
+      m_mapJob(jobs, Lane::Spare), m_datesJob(jobs, Lane::Files), m_alikeJob(jobs, Lane::Heavy)
+{
+    connect(&pool, &Pool::embeddedChanged, this,
+            [this] { m_pool->embedded() ? wantCatalog() : forgetCatalog(); });
+    connect(&pool, &Pool::changed, this, [this] {
+        m_datesJob.drop();
+        m_dates.clear();
+    });
+}
+
+void Explorer::complain(const Error& error)
+{
+    if (error.kind != Error::Kind::Stopped) {
+        Q_EMIT problem(messageOf(error));
+    }
+}
+
+void Explorer::forgetCatalog()
+{
+    for (LatestJob* job : {&m_catalogJob, &m_mapJob, &m_alikeJob}) {
+        job->drop();
+    }
+    m_map = {};
+    if (std::exchange(m_catalog, nullptr)) {
+        Q_EMIT catalogChanged();
+    }
+}
+
+void Explorer::wantCatalog()
+{
+    if (m_catalog || m_catalogJob.active() || !m_pool->embedded()) {
+        return;
+    }
+    m_catalogJob.start<std::shared_ptr<const Catalog>>(
+        [paths = m_pool->images(), encoder = m_pool->encoder(), hashes = m_hashes](const Job& job) {
+            return makeCatalog(paths, encoder, *hashes, job);
+        },
+        [this](const auto& catalog) {
+            if (!catalog) {
+                complain(catalog.error());
+            } else if (*catalog) {
+                m_catalog = *catalog;
+                Q_EMIT catalogChanged();
+            }
+        });
+}
+
+void Explorer::wantMap()
+{
+    wantCatalog();
+    if (!m_catalog || m_map.rows > 0 || m_mapJob.active()) {
+        return;
+    }
+    const auto work = [catalog = m_catalog](const Job& job) -> Result<Matrix> {
+        const auto map =
+            layOut(catalog->index.graph, catalog->index.points, [&](int done, int all) {
+                job.report({u"Drawing the map"_s, done, all});
+                return !job.stop.stop_requested();
+            });
+        return map ? Result<Matrix>(*map) : stopped();
+    };
+    m_mapJob.start<Matrix>(work, [this](const Result<Matrix>& map) {
+        m_map = map.value_or(Matrix());
+        Q_EMIT mapChanged();
+    });
+}
+
+void Explorer::wantDates()
+{
+    if (!m_dates.isEmpty() || m_datesJob.active() || m_pool->scanning()) {
+        return;
+    }
+    const auto work = [paths = m_pool->images()](const Job& job) -> Result<Dates> {
+        Dates dates;
+        for (const QString& path : paths) {
+            if (job.stop.stop_requested()) {
+                return stopped();
+            }
+            job.report({u"Reading dates"_s, dates.size(), paths.size()});
+            dates.insert(path, dateOf(path));
+        }
+        return dates;
+    };
+    m_datesJob.start<Dates>(work, [this](const Result<Dates>& dates) {
+        m_dates = dates.value_or(Dates());
+        Q_EMIT datesChanged();
+    });
+}
+
+Result<> Explorer::findAlike(const QStringList& examples)
+{
+    wantCatalog();
+    if (!m_catalog || examples.isEmpty()) {
+        return failure(m_catalog ? "Choose an image first."
+                                 : "“More like this” works once the pool has been embedded.");
+    }
+    Matrix points;
+    for (const QString& path : examples) {
+        if (const qsizetype row = m_catalog->rowOf.value(path, -1); row >= 0) {
+            points.append(m_catalog->index.points.row(row));
+        }
+    }
+    if (points.rows == examples.size()) {
+        m_alikeJob.drop();
+        Q_EMIT foundAlike(orderedByLikeness(*m_catalog, points));
+        return {};
+    }
+    m_alikeJob.start<QStringList>(
+        [catalog = m_catalog, examples](const Job& job) {
+            return pointsOfFiles(*catalog, examples, job).transform([&](const Matrix& outside) {
+                return orderedByLikeness(*catalog, outside);
+            });
+        },
+        [this](const Result<QStringList>& paths) {
+            paths ? Q_EMIT foundAlike(*paths) : complain(paths.error());
+        });
+    return {};
+}
+
+} // namespace kindred

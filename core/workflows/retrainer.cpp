@@ -1,0 +1,78 @@
+#include "workflows/retrainer.h"
+
+namespace kindred {
+namespace {
+
+constexpr int kFewLabels = 5;
+constexpr std::chrono::milliseconds kPause(300);
+
+bool isCurrent(const Run& run, const LearnRequest& request)
+{
+    return run.settings == request.settings && run.marks == teaching(request.marks) &&
+           std::ranges::equal(run.images, request.pool, {}, &RunImage::path);
+}
+
+} // namespace
+
+Retrainer::Retrainer(Runs& runs, std::function<LearnRequest()> request)
+    : m_runs(&runs), m_request(std::move(request))
+{
+    m_pause.setSingleShot(true);
+    m_pause.callOnTimeout(this, &Retrainer::catchUp);
+    const auto takeBacklog = [this] {
+        if (m_changes > 0) {
+            catchUp();
+        }
+    };
+    connect(&runs, &Runs::finished, this, takeBacklog);
+    connect(&runs, &Runs::retrained, this, [takeBacklog](bool shown) {
+        if (shown) {
+            takeBacklog();
+        }
+    });
+    // Whoever starts a run or goes back to one wants to see that one.
+    const auto forget = [this] {
+        m_pause.stop();
+        m_changes = 0;
+    };
+    connect(&runs, &Runs::wentBack, this, forget);
+    connect(&runs, &Runs::runningChanged, this, [this, forget] {
+        if (m_runs->running()) {
+            forget();
+        }
+    });
+}
+
+void Retrainer::setEnabled(bool enabled)
+{
+    m_enabled = enabled;
+    catchUp();
+}
+
+void Retrainer::setHeld(bool held)
+{
+    if (std::exchange(m_held, held) != held && m_changes > 0) {
+        catchUp();
+    }
+}
+
+void Retrainer::noteChange()
+{
+    m_pause.start(++m_changes < kFewLabels ? kPause : std::chrono::milliseconds(0));
+}
+
+void Retrainer::catchUp()
+{
+    if (!m_enabled || m_held || m_runs->running() || m_runs->retraining()) {
+        return;
+    }
+    m_pause.stop();
+    m_changes = 0;
+    const LearnRequest request = m_request();
+    if (request.catalog && !request.picks.isEmpty() &&
+        (m_runs->shown() == nullptr || !isCurrent(*m_runs->shown(), request))) {
+        m_runs->retrain(request);
+    }
+}
+
+} // namespace kindred

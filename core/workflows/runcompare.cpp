@@ -1,0 +1,62 @@
+#include "workflows/runcompare.h"
+
+#include "base/words.h"
+#include "workflows/runfacts.h"
+
+#include <QLocale>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QString describe(const Settings& settings)
+{
+    QStringList pairs;
+    for (const auto& [name, value] : settings) {
+        pairs << QString::fromStdString(name + '=' + value);
+    }
+    return pairs.join(u", "_s);
+}
+
+} // namespace
+
+RunSheet sheetOf(const Run& run)
+{
+    const RunSettings& settings = run.settings;
+    const auto roc = estimatedRoc(run);
+    return {{run.shift ? u"Reference"_s : u"Picks"_s, countText(run.pickCount)},
+            {u"Negatives"_s, countText(run.negativeCount)},
+            {run.shift ? u"Verdict"_s : u"Prior"_s,
+             run.shift ? describeVerdict(run.shift->verdict) : describePrior(run.prior)},
+            {u"Est. AUC"_s, roc ? QString::number(roc->auc, 'f', 2) : u"none"_s},
+            {u"Threshold"_s, QString::number(run.threshold, 'g', 3)},
+            {u"Method"_s, settings.method},
+            {u"Options"_s, settings.options.empty() ? u"default"_s : describe(settings.options)},
+            {u"Encoder"_s,
+             (settings.encoder.name + u' ' + describe(settings.encoder.settings)).trimmed()},
+            {u"Seed"_s, QString::number(settings.seed)},
+            {u"Made"_s, QLocale().toString(run.started.toLocalTime(), QLocale::ShortFormat)}};
+}
+
+QList<Flip> gainedOver(const Run& run, const Run& other)
+{
+    QHash<QString, double> before;
+    for (qsizetype i = 0; i < other.images.size(); ++i) {
+        before.insert(other.images[i].path, scoreOf(other.logits[i]));
+    }
+    QList<Flip> gained;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        const double now = scoreOf(run.logits[i]);
+        const double then = before.value(run.images[i].path, NAN);
+        if (now >= run.threshold && then < other.threshold) {
+            gained << Flip{run.images[i].path, then, now};
+        }
+    }
+    std::ranges::stable_sort(gained, {}, [](const Flip& flip) { return flip.before - flip.after; });
+    return gained;
+}
+
+} // namespace kindred

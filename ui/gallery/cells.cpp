@@ -1,0 +1,62 @@
+#include "ui/gallery/cells.h"
+
+namespace kindred {
+
+Cells Cells::folded(const QStringList& images, const Workspace& workspace)
+{
+    const Catalog* catalog = workspace.explorer().catalog().get();
+    if (catalog == nullptr || catalog->burstOf.isEmpty()) {
+        return {images};
+    }
+    Cells cells;
+    std::map<std::pair<qint64, Label>, QString> fronts;
+    for (const QString& path : images) {
+        if (const qint64 burst = catalog->burstOf.value(path, -1); burst >= 0) {
+            const auto [front, isNew] =
+                fronts.try_emplace({burst, workspace.book().labelOf(path)}, path);
+            if (!isNew) {
+                cells.behind[front->second] << path;
+                continue;
+            }
+        }
+        cells.paths << path;
+    }
+    return cells;
+}
+
+qsizetype Cells::imageCount() const
+{
+    qsizetype count = paths.size();
+    for (const QStringList& others : behind) {
+        count += others.size();
+    }
+    return count;
+}
+
+QStringList Cells::imagesIn(qsizetype first, qsizetype count) const
+{
+    QStringList images = paths.mid(first, count);
+    for (qsizetype i = 0, shown = images.size(); i < shown && !behind.isEmpty(); ++i) {
+        images << behind.value(images.at(i));
+    }
+    return images;
+}
+
+Cells Cells::first(qsizetype count) const
+{
+    Cells head{paths.mid(0, count)};
+    for (const QString& path : std::as_const(head.paths)) {
+        if (behind.contains(path)) {
+            head.behind.insert(path, behind.value(path));
+        }
+    }
+    return head;
+}
+
+void Cells::append(const Cells& more)
+{
+    paths << more.paths;
+    behind.insert(more.behind);
+}
+
+} // namespace kindred

@@ -1,0 +1,98 @@
+#include "ui/gallery/guidance.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QString driftHint(const Workspace& workspace)
+{
+    return workspace.book().reference().isEmpty()
+               ? u"Tick the folder that you trust under “Ref.”, or select images and press R."_s
+               : u"Press Run to compare the other images with the reference."_s;
+}
+
+QString findHint(const Workspace& workspace, View view)
+{
+    if (!std::ranges::contains(workspace.book().labels(), Label::Positive)) {
+        return u"Press P on an image that you want. S shuffles, L shows more like one image, and ? lists the keys."_s;
+    }
+    if (workspace.runs().shown() == nullptr) {
+        return workspace.retrainer().enabled()
+                   ? u"Go on picking. Suggestions follow once the pool has been embedded."_s
+                   : u"Pick ten or so, then press Run."_s;
+    }
+    if (view == View::All || view == View::Positives) {
+        return u"Suggestions are ready: press Ctrl+3."_s;
+    }
+    return factsOf(view).help +
+           u" P picks, X rejects, and Shift+X rejects all unlabeled up to the cursor."_s;
+}
+
+QString emptyQueueText(const Workspace& workspace, View view)
+{
+    const Run* run = workspace.runs().shown();
+    const bool drift = workspace.task() == Task::Drift;
+    if (run == nullptr) {
+        return drift || !workspace.book().picks().isEmpty()
+                   ? u"Press Run to rank the images."_s
+                   : u"Pick an image with P, and suggestions appear here."_s;
+    }
+    if (view == View::Round) {
+        return workspace.runs().hasRounds() ? u"None in this %1."_s.arg(stepNoun(*run))
+                                            : u"This run has no rounds."_s;
+    }
+    return drift ? u"No image is predicted shifted. Lower the threshold to see the most unusual."_s
+                 : u"The run on show ranked no unlabeled image."_s;
+}
+
+} // namespace
+
+Headline headlineFor(const Workspace& workspace, View view)
+{
+    const Run* run = workspace.runs().shown();
+    if (workspace.task() == Task::Drift) {
+        return run != nullptr && run->shift
+                   ? Headline{describeVerdict(run->shift->verdict), Headline::Kind::Verdict}
+                   : Headline{driftHint(workspace)};
+    }
+    if (isBlind(view) || isOfRounds(view) || view == View::Compare) {
+        return {factsOf(view).help};
+    }
+    if (run != nullptr && !run->warnings.isEmpty() && view != View::All) {
+        return {u"Caution: "_s + run->warnings.join(u' '), Headline::Kind::Caution};
+    }
+    return {findHint(workspace, view)};
+}
+
+QString emptyTextFor(const Workspace& workspace, const GalleryModel& model)
+{
+    const View view = model.view();
+    if (model.hidden() > 0) {
+        return model.choice().filter.date && workspace.explorer().dates().isEmpty()
+                   ? u"Reading dates…"_s
+                   : u"The filter hides all of them."_s;
+    }
+    if ((view == View::Prior || view == View::Diverse) && !workspace.explorer().catalog()) {
+        return u"This starts once the pool has been embedded."_s;
+    }
+    switch (view) {
+    case View::All:
+        return workspace.pool().scanning() ? u"Looking for images…"_s
+                                           : u"No images. Drop a folder here to add it."_s;
+    case View::Reference:
+        return driftHint(workspace);
+    case View::Positives:
+        return workspace.task() == Task::Drift
+                   ? u"Press P on an image that you know has shifted. This is optional."_s
+                   : u"No picks yet. Click an image that you want more of, and press P."_s;
+    case View::Prior:
+        return u"Every image has a label."_s;
+    case View::Audit:
+        return u"Draw a sample, and its images appear here."_s;
+    default:
+        return isList(view) ? u"None."_s : emptyQueueText(workspace, view);
+    }
+}
+
+} // namespace kindred

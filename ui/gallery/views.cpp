@@ -1,0 +1,50 @@
+#include "ui/gallery/views.h"
+
+#include <array>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+const ViewFacts& factsOf(View view)
+{
+    static const std::array<ViewFacts, kViewCount> facts{{
+        {u"All"_s, u"All"_s, 1, Origin::Browsing, u"Every image of the pool."_s},
+        {u"Positives"_s, u"Marked"_s, 2, Origin::Review, u"The images that you pressed P on."_s},
+        {u"Suggested"_s, u"Shifted"_s, 3, Origin::Suggested,
+         u"Unlabeled images, highest score first."_s},
+        {u"Unsure"_s,
+         {},
+         4,
+         Origin::Unsure,
+         u"Nearest to the threshold first. These teach the model most."_s},
+        {u"Diverse"_s,
+         {},
+         5,
+         Origin::Diverse,
+         u"Likely positives that are unlike your picks so far."_s},
+        {{}, u"Reference"_s, 4, Origin::Review, u"The images that you trust."_s},
+        {{}, u"How"_s, 5, Origin::Review, u"How, where and when the pool has shifted."_s},
+        {u"Prior"_s,
+         {},
+         6,
+         Origin::Sample,
+         u"Answer each image in turn with P or X, to measure how common yours are."_s},
+        {u"Audit"_s,
+         {},
+         7,
+         Origin::Audit,
+         u"Answer each image in turn with P or X, to measure how many are missed."_s},
+        {u"Round"_s, u"Round"_s, 8, Origin::Review, u"What one round of the run changed."_s},
+        {u"All rounds"_s, u"All rounds"_s, 9, Origin::Review,
+         u"A row of images for each round of the run."_s},
+        {u"Similar"_s, u"Similar"_s, 0, Origin::Similar,
+         u"Most like the image that you chose first."_s},
+        {u"Lassoed"_s, u"Lassoed"_s, 0, Origin::Map, u"The images that you circled on the map."_s},
+        {u"Compare"_s, u"Compare"_s, 0, Origin::Review,
+         u"The images that only one of two runs puts above its threshold."_s},
+    }};
+    return facts.at(std::to_underlying(view));
+}
+
+} // namespace kindred

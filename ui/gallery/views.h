@@ -1,0 +1,60 @@
+#pragma once
+
+#include "compute/methods/method.h"
+#include "lists/marks.h"
+
+namespace kindred {
+
+/// The gallery's tabs, in their order.
+enum class View : std::uint8_t {
+    All,
+    Positives, ///< Images labelled wanted or shifted, inside the pool or not.
+    Suggested,
+    Unsure,
+    Diverse,
+    Reference,
+    How,   ///< A page on how the pool has shifted, in front of `Suggested`.
+    Prior, ///< The random sample.
+    Audit,
+    Round, ///< What changed in the round being looked at.
+    Strip, ///< A page of all rounds, in front of `Round`.
+    Similar,
+    Lassoed,
+    Compare,
+};
+
+constexpr int kViewCount = std::to_underlying(View::Compare) + 1;
+
+struct ViewFacts {
+    /// Its names. A task that has none lacks the view.
+    QString inFind;
+    QString inDrift;
+    /// Ctrl and this digit go there.
+    int digit = 0;
+    /// Of the labels that are made in it.
+    Origin origin = Origin::Review;
+    QString help{};
+
+    const QString& name(Task task) const { return task == Task::Find ? inFind : inDrift; }
+};
+
+const ViewFacts& factsOf(View view);
+
+/// It hides scores, and shows every image in the order drawn.
+constexpr bool isBlind(View view)
+{
+    return view == View::Prior || view == View::Audit;
+}
+
+constexpr bool isOfRounds(View view)
+{
+    return view == View::Round || view == View::Strip;
+}
+
+/// It shows a list that a command made, and has a tab only while that is the latest list.
+constexpr bool isList(View view)
+{
+    return view >= View::Similar;
+}
+
+} // namespace kindred

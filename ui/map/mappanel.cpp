@@ -1,0 +1,185 @@
+#include "ui/map/mappanel.h"
+
+#include "ui/map/mapview.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/picturerow.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QEvent>
+#include <QLabel>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kPictureSide = 96;
+
+QString legendOf(const MapColors& colors)
+{
+    QStringList entries;
+    for (const auto& [color, name] : colors.shades) {
+        if (!name.isEmpty()) {
+            entries << u"<nobr><span style='color:%1'>■</span> %2</nobr>"_s.arg(
+                color.name(), name.left(40).toHtmlEscaped());
+        }
+    }
+    return entries.join(u" &nbsp; "_s);
+}
+
+} // namespace
+
+MapPanel::MapPanel(Workspace& workspace, const GalleryView& gallery)
+    : m_workspace(&workspace), m_gallery(&gallery), m_map(new MapView), m_colorBy(new QComboBox),
+      m_legend(new QLabel), m_card(new QWidget(m_map)),
+      m_picture(
+          new PictureRow(*new PictureSource(workspace.jobs().smallPool(), this), kPictureSide)),
+      m_caption(plainLabel())
+{
+    m_colorBy->setObjectName("colorBy");
+    m_colorBy->setAccessibleName(u"Colour the map by"_s);
+    m_colorBy->addItems({u"Score"_s, u"Label"_s, u"Round"_s, u"Folder"_s});
+    m_legend->setObjectName("legend");
+    m_legend->setTextFormat(Qt::RichText);
+    m_legend->setWordWrap(true);
+    m_legend->setMinimumWidth(1);
+    m_legend->setToolTip(plainTip(m_map->accessibleDescription()));
+    m_picture->setObjectName("hoverPicture");
+    m_picture->setFixedWidth(kPictureSide);
+    m_caption->setWordWrap(false);
+    m_card->setAutoFillBackground(true);
+    m_card->setBackgroundRole(QPalette::Window);
+    m_card->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_card->hide();
+    auto* card = new QVBoxLayout(m_card);
+    card->setContentsMargins(4, 4, 4, 2);
+    card->setSpacing(0);
+    card->addWidget(m_picture);
+    card->addWidget(m_caption);
+    auto* bottom = new QHBoxLayout;
+    bottom->setContentsMargins(2, 2, 4, 0);
+    bottom->addWidget(m_colorBy, 0, Qt::AlignTop);
+    bottom->addSpacing(6);
+    bottom->addWidget(m_legend, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(m_map, 1);
+    layout->addLayout(bottom);
+
+    connect(m_colorBy, &QComboBox::activated, this, &MapPanel::recolor);
+    connect(m_map, &MapView::hovered, this, &MapPanel::showImage);
+    connect(m_map, &MapView::chosen, this, &MapPanel::choose);
+    connect(gallery.selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &MapPanel::followSelection);
+    connect(&workspace.explorer(), &Explorer::catalogChanged, this, [this] {
+        if (isVisible()) {
+            m_workspace->explorer().wantMap();
+        }
+        refresh();
+    });
+    connect(&workspace.explorer(), &Explorer::mapChanged, this, &MapPanel::refresh);
+    connect(&workspace.runs(), &Runs::shownChanged, this, &MapPanel::recolor);
+    connect(&workspace, &Workspace::labelsChanged, this, [this] {
+        if (m_colorBy->currentIndex() == std::to_underlying(ColorBy::Label)) {
+            recolor();
+        }
+    });
+}
+
+bool MapPanel::ready() const
+{
+    return isVisible() && m_workspace->explorer().map().rows > 0;
+}
+
+void MapPanel::showEvent(QShowEvent*)
+{
+    m_workspace->explorer().wantMap();
+    refresh();
+}
+
+void MapPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange) {
+        recolor();
+    }
+    QWidget::changeEvent(event);
+}
+
+void MapPanel::refresh()
+{
+    const Explorer& explorer = m_workspace->explorer();
+    QString text = u"The map is drawn once the pool has been embedded."_s;
+    if (explorer.catalog()) {
+        text = explorer.drawingMap() ? u"Drawing the map…"_s
+                                     : u"The map was stopped. Press M twice to start it again."_s;
+    }
+    m_map->setPlaces(explorer.map(), text);
+    m_legend->clear();
+    m_card->hide();
+    recolor();
+    followSelection();
+}
+
+void MapPanel::recolor()
+{
+    if (ready()) {
+        MapColors colors =
+            mapColors(static_cast<ColorBy>(m_colorBy->currentIndex()), *m_workspace, palette());
+        m_legend->setText(legendOf(colors));
+        m_map->setColors(std::move(colors));
+    }
+}
+
+void MapPanel::followSelection()
+{
+    if (!ready()) {
+        return;
+    }
+    QList<qsizetype> rows;
+    for (const QString& path : m_gallery->selectedPaths()) {
+        rows << m_workspace->explorer().catalog()->rowOf.value(path, -1);
+    }
+    rows.removeAll(-1);
+    m_map->setSelected(rows);
+}
+
+void MapPanel::showImage(qsizetype row)
+{
+    m_card->setVisible(row >= 0);
+    if (row < 0) {
+        return;
+    }
+    const QString& path = m_workspace->explorer().catalog()->pathAt(row);
+    const qsizetype rank = m_workspace->runs().rankOf(path);
+    const auto fitted = [this](const QString& name) {
+        return fontMetrics().elidedText(name.simplified(), Qt::ElideMiddle, 3 * kPictureSide / 2);
+    };
+    m_picture->setEntries({{path}});
+    m_caption->setText(
+        fitted(path.section(u'/', -2, -2)) + u'\n' + fitted(path.section(u'/', -1)) +
+        (rank < 0 ? QString() : u"\nscore "_s + scoreText(m_workspace->runs().scoreAt(rank))));
+    m_card->adjustSize();
+    const QPoint point = m_map->pointOf(row).toPoint();
+    m_card->move(point.x() + (point.x() < m_map->width() / 2 ? 14 : -14 - m_card->width()),
+                 std::max(0, std::min(point.y() - m_card->height() / 2,
+                                      m_map->height() - m_card->height())));
+}
+
+void MapPanel::choose(const QList<qsizetype>& rows)
+{
+    QList<std::pair<qsizetype, QString>> ranked;
+    for (const qsizetype row : rows) {
+        const QString& path = m_workspace->explorer().catalog()->pathAt(row);
+        ranked.emplaceBack(m_workspace->runs().rankOf(path), path);
+    }
+    std::ranges::sort(ranked);
+    QStringList paths;
+    for (const auto& [rank, path] : std::as_const(ranked)) {
+        paths << path;
+    }
+    Q_EMIT lassoed(paths);
+}
+
+} // namespace kindred

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/gallery/gallerymodel.h"
+#include "ui/widgets/banner.h"
+
+class QComboBox;
+class QTableWidget;
+
+namespace kindred {
+
+/// Two runs' options, labels and figures side by side. The gallery gets the images that flipped.
+class ComparePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ComparePanel(Runs& runs, Banner& banner);
+
+    /// Saves the run on show, and sets it beside the one before.
+    Result<> start();
+
+Q_SIGNALS:
+    void flipsChosen(const GalleryModel::List& list);
+
+private:
+    Result<> compare();
+    void showSheets(const Run& first, const Run& second);
+
+    Runs* m_runs;
+    std::array<QComboBox*, 2> m_choices;
+    QTableWidget* m_table;
+    QComboBox* m_direction;
+    /// What the second run gained, and what it lost.
+    std::array<GalleryModel::List, 2> m_flips;
+};
+
+} // namespace kindred

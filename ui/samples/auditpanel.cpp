@@ -1,0 +1,188 @@
+#include "ui/samples/auditpanel.h"
+
+#include "base/words.h"
+#include "ui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kUsualChecks = 150;
+
+/// The ends are rounded outwards.
+QString sharesText(const Interval& share)
+{
+    return u"%1% (%2% to %3%)"_s.arg(std::round(100 * share.value))
+        .arg(std::floor(100 * share.low + 1e-9))
+        .arg(std::ceil(100 * share.high - 1e-9));
+}
+
+QString describe(const AuditFigures& figures)
+{
+    const Interval& missed = figures.missed;
+    return u"Missed: about %1 (%2 to %3)\nRecall: %4\nPrecision: %5"_s.arg(
+        countText(std::llround(missed.value)), countText(std::llround(missed.low)),
+        countText(std::llround(missed.high)), sharesText(figures.recall),
+        sharesText(figures.precision));
+}
+
+QString adviceOn(const AuditFigures& figures)
+{
+    return u"These are 95% intervals for a result of %1: your picks and the suggestions above the threshold."_s
+               .arg(countText(figures.inResult, u"image"_s)) +
+           (figures.checksToHalve > 0 ? u" Halving the first takes about %1 more."_s.arg(
+                                            countText(figures.checksToHalve, u"check"_s))
+                                      : QString());
+}
+
+} // namespace
+
+AuditPanel::AuditPanel(Workspace& workspace, Banner& banner)
+    : m_workspace(&workspace), m_banner(&banner), m_progress(plainLabel()), m_figures(boldLabel()),
+      m_advice(plainLabel()), m_count(new QSpinBox), m_draw(new QPushButton),
+      m_end(new QPushButton(u"E&nd audit…"_s)), m_recall(new QSpinBox),
+      m_surely(new QCheckBox(u"Sure&ly"_s)), m_recallRow(makeRecallRow())
+{
+    m_progress->setObjectName("auditProgress");
+    m_figures->setObjectName("auditFigures");
+    m_figures->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_advice->setObjectName("auditAdvice");
+    m_count->setObjectName("auditCount");
+    m_count->setAccessibleName(u"Images to draw"_s);
+    m_count->setRange(20, 10'000);
+    m_count->setSingleStep(50);
+    m_count->setValue(kUsualChecks);
+    m_count->setSuffix(u" images"_s);
+    m_draw->setObjectName("draw");
+    m_end->setObjectName("endAudit");
+    auto* drawRow = new QHBoxLayout;
+    drawRow->addWidget(m_draw);
+    drawRow->addWidget(m_count);
+    drawRow->addWidget(m_end);
+    drawRow->addStretch();
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(6, 6, 6, 0);
+    for (QLabel* widget : {m_progress, m_figures, m_advice}) {
+        layout->addWidget(widget);
+    }
+    layout->addLayout(drawRow);
+    layout->addWidget(m_recallRow);
+    layout->addStretch();
+    setWidget(content);
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+
+    connect(m_draw, &QPushButton::clicked, this, [this] {
+        if (m_banner->check(m_workspace->auditor().draw(m_count->value()))) {
+            Q_EMIT drew();
+        }
+    });
+    connect(m_end, &QPushButton::clicked, this, &AuditPanel::end);
+    connect(&workspace, &Workspace::labelsChanged, this, &AuditPanel::showProgress);
+    connect(&workspace.auditor(), &Auditor::changed, this, &AuditPanel::showFigures);
+    connect(&workspace.auditor(), &Auditor::measuresChanged, this, &AuditPanel::showFigures);
+    connect(&workspace.runs(), &Runs::thresholdChanged, this, &AuditPanel::showFigures);
+}
+
+QWidget* AuditPanel::makeRecallRow()
+{
+    auto* set = new QPushButton(u"&Set threshold for"_s);
+    set->setObjectName("setRecall");
+    connect(set, &QPushButton::clicked, this, [this] { m_banner->check(setThreshold()); });
+    m_recall->setObjectName("recall");
+    m_recall->setAccessibleName(u"Wanted recall"_s);
+    m_recall->setRange(1, 100);
+    m_recall->setValue(90);
+    m_recall->setSuffix(u"% recall"_s);
+    m_surely->setObjectName("surely");
+    m_surely->setToolTip(
+        plainTip(u"Make the low end of the interval reach it, not just the estimate."_s));
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(set);
+    layout->addWidget(m_recall);
+    layout->addWidget(m_surely, 1);
+    return row;
+}
+
+void AuditPanel::showEvent(QShowEvent* event)
+{
+    QScrollArea::showEvent(event);
+    showFigures();
+}
+
+void AuditPanel::showProgress()
+{
+    const Auditor& auditor = m_workspace->auditor();
+    if (!isVisible()) {
+        return;
+    }
+    const qsizetype answered = auditor.answered();
+    m_progress->setText(
+        auditor.started()
+            ? u"%1 of %2 answered.%3"_s.arg(countText(answered), countText(auditor.checks().size()),
+                                            answered < auditor.checks().size()
+                                                ? u" The count ends at the first gap."_s
+                                                : QString())
+            : u"How many did you miss? An audit draws unlabeled images from every range of scores, "
+              u"and hides the scores. "
+              "Your answers give precision, recall and the number missed. The model does not learn from them."_s);
+}
+
+void AuditPanel::showFigures()
+{
+    const Auditor& auditor = m_workspace->auditor();
+    if (!isVisible()) {
+        return;
+    }
+    showProgress();
+    const std::vector<AuditImage> images = auditor.images();
+    m_draw->setText(auditor.started() ? u"&Draw more"_s : u"&Draw"_s);
+    m_end->setVisible(auditor.started());
+    m_recallRow->setVisible(!images.empty());
+    m_figures->setVisible(!images.empty());
+    if (images.empty()) {
+        m_advice->setText(auditor.started() ? u"Figures start after twenty answers."_s : QString());
+        return;
+    }
+    const AuditFigures figures = auditFigures(images, m_workspace->runs().shown()->threshold);
+    m_figures->setText(describe(figures));
+    m_advice->setText(adviceOn(figures));
+}
+
+Result<> AuditPanel::setThreshold()
+{
+    const double threshold = thresholdForRecall(m_workspace->auditor().images(),
+                                                m_recall->value() / 100.0, m_surely->isChecked());
+    if (threshold == 0) {
+        return failure(
+            "Only the whole pool reaches that recall. Ask for less, or draw more checks.");
+    }
+    m_workspace->runs().setThreshold(threshold);
+    return m_workspace->runs().saveThreshold();
+}
+
+void AuditPanel::end()
+{
+    if (QMessageBox::question(
+            this, u"End the audit"_s,
+            u"Its answers become ordinary labels that the model learns from, and its figures are lost. End it?"_s) ==
+        QMessageBox::Yes) {
+        m_banner->check(m_workspace->auditor().end());
+    }
+}
+
+} // namespace kindred

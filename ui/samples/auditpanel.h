@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/widgets/banner.h"
+#include "workflows/workspace.h"
+
+#include <QScrollArea>
+
+class QCheckBox;
+class QPushButton;
+class QSpinBox;
+
+namespace kindred {
+
+/// Stands beside the audit's images: it draws them, gives the figures, and sets the threshold for
+/// a wanted recall.
+class AuditPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    AuditPanel(Workspace& workspace, Banner& banner);
+
+Q_SIGNALS:
+    void drew();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeRecallRow();
+    void showProgress();
+    void showFigures();
+    Result<> setThreshold();
+    void end();
+
+    Workspace* m_workspace;
+    Banner* m_banner;
+    QLabel* m_progress;
+    QLabel* m_figures;
+    QLabel* m_advice;
+    QSpinBox* m_count;
+    QPushButton* m_draw;
+    QPushButton* m_end;
+    QSpinBox* m_recall;
+    QCheckBox* m_surely;
+    QWidget* m_recallRow;
+};
+
+} // namespace kindred

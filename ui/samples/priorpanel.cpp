@@ -1,0 +1,149 @@
+#include "ui/samples/priorpanel.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "ui/plots/chart.h"
+#include "ui/widgets/look.h"
+#include "workflows/priorsample.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// With this many, the 90% range lies within a factor of 1.7 of the estimate.
+constexpr qint64 kEnoughHits = 10;
+
+QString describeSample(const SampleCount& sample, const Run* run)
+{
+    QString text = sample.size == 0
+                       ? u"No answers yet."_s
+                       : u"%1 wanted in %2."_s.arg(countText(sample.hits),
+                                                   countText(sample.size, u"answer"_s));
+    if (run != nullptr && run->prior.source == Prior::Source::Given) {
+        return text + u" The prior that you typed overrules the sample."_s;
+    }
+    if (run != nullptr && sample.hits < kEnoughHits) {
+        const double more = static_cast<double>(kEnoughHits - sample.hits) / run->prior.value;
+        text += u" Ten wanted ones settle it well: about %1 more."_s.arg(
+            countText(10 * qCeil(more / 10), u"answer"_s));
+    }
+    return text + u" Skip none: the count ends at the first gap."_s;
+}
+
+ChartData sweepChart(const QList<SweepPoint>& points, const QString& placeholder)
+{
+    ChartData chart{u"The result at other priors"_s, placeholder, u"prior, % of pool"_s,
+                    u"images"_s};
+    if (points.isEmpty()) {
+        return chart;
+    }
+    chart.lines = {{u"suggested"_s, {}, {}}, {u"suggested now too"_s, {}, {}}};
+    for (const SweepPoint& point : points) {
+        chart.lines[0].x << 100 * point.prior;
+        chart.lines[0].y << static_cast<double>(point.suggested);
+        chart.lines[1].y << static_cast<double>(point.shared);
+    }
+    chart.lines[1].x = chart.lines[0].x;
+    chart.x = {0, 103 * points.last().prior};
+    chart.y.high = std::max(1.0, 1.3 * std::ranges::max(chart.lines[0].y));
+    chart.legend = Qt::AlignTop | Qt::AlignLeft;
+    return chart;
+}
+
+} // namespace
+
+PriorPanel::PriorPanel(Workspace& workspace)
+    : m_workspace(&workspace), m_prior(boldLabel()), m_sample(plainLabel()),
+      m_chart(new Chart(
+          "sweepPlot",
+          u"The model is trained at five priors across the range. Each point counts the unlabeled images that then score 0.5 or more."_s)),
+      m_sweep(workspace.jobs(), JobRunner::Lane::Heavy)
+{
+    m_prior->setObjectName("priorText");
+    m_sample->setObjectName("sampleText");
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(6, 6, 6, 0);
+    layout->addWidget(m_prior);
+    layout->addWidget(m_sample);
+    layout->addWidget(m_chart, 1);
+
+    const Runs* runs = &workspace.runs();
+    // Training must not wait for the sweep.
+    connect(&workspace, &Workspace::labelsChanged, this, [this] {
+        if (m_workspace->retrainer().enabled()) {
+            m_sweep.drop();
+        }
+        refreshTexts();
+    });
+    connect(runs, &Runs::runningChanged, this, [this] { m_sweep.drop(); });
+    connect(runs, &Runs::shownChanged, this, [this] {
+        m_sweep.drop();
+        m_swept = false;
+        refreshTexts();
+        // By then it is known whether another retrain follows.
+        QTimer::singleShot(0, this, &PriorPanel::sweep);
+    });
+    connect(&workspace.explorer(), &Explorer::catalogChanged, this, &PriorPanel::sweep);
+    connect(&workspace.explorer(), &Explorer::catalogChanged, this, &PriorPanel::refreshTexts);
+}
+
+void PriorPanel::showEvent(QShowEvent*)
+{
+    m_workspace->explorer().wantCatalog();
+    refreshTexts();
+    sweep();
+}
+
+void PriorPanel::hideEvent(QHideEvent*)
+{
+    m_sweep.drop();
+    m_chart->setData(m_swept ? m_chart->data() : sweepChart({}, {}));
+}
+
+void PriorPanel::refreshTexts()
+{
+    if (!isVisible()) {
+        return;
+    }
+    const Run* run = m_workspace->runs().shown();
+    const auto& catalog = m_workspace->explorer().catalog();
+    m_prior->setText(run == nullptr ? u"There is no estimate before the first pick."_s
+                                    : capitalised(describePrior(run->prior)));
+    m_sample->setText(describeSample(
+        catalog ? countSample(catalog->randomOrder, m_workspace->book().marks()) : SampleCount(),
+        run));
+}
+
+void PriorPanel::sweep()
+{
+    const Runs& runs = m_workspace->runs();
+    if (!isVisible() || m_swept || m_sweep.active()) {
+        return;
+    }
+    const LearnRequest request = m_workspace->request();
+    if (runs.shown() == nullptr || !request.catalog || request.picks.isEmpty()) {
+        m_chart->setData(sweepChart({}, u"This needs a pick and an embedded pool."_s));
+        return;
+    }
+    if (m_chart->data().lines.isEmpty()) {
+        m_chart->setData(sweepChart({}, u"Trying other priors…"_s));
+    }
+    if (runs.retraining() || runs.running() || m_workspace->retrainer().waiting()) {
+        return;
+    }
+    m_sweep.start<QList<SweepPoint>>(
+        [request, shown = *runs.shown(), methods = &m_workspace->methods()](const Job& job) {
+            return sweepPrior(request, shown, *methods, job);
+        },
+        [this](const Result<QList<SweepPoint>>& points) {
+            m_swept = points.has_value();
+            m_chart->setData(points ? sweepChart(*points, {})
+                                    : sweepChart({}, messageOf(points.error())));
+        });
+}
+
+} // namespace kindred

@@ -1,0 +1,76 @@
+#include "ui/shell/conceptbox.h"
+
+#include "ui/widgets/look.h"
+
+#include <QInputDialog>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+ConceptBox::ConceptBox(Workspace& workspace, Banner& banner)
+    : m_workspace(&workspace), m_banner(&banner)
+{
+    setObjectName("concepts");
+    setAccessibleName(u"Concept"_s);
+    setToolTip(plainTip(u"What you are looking for. Each concept has its own labels and runs."_s));
+    setFocusPolicy(Qt::TabFocus);
+    setMinimumContentsLength(11);
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setEnabled(false);
+    connect(this, &QComboBox::activated, this, &ConceptBox::choose);
+    connect(&workspace, &Workspace::questionChanged, this, &ConceptBox::refresh);
+    connect(&workspace, &Workspace::conceptRenamed, this, &ConceptBox::refresh);
+}
+
+void ConceptBox::refresh()
+{
+    clear();
+    for (const auto& [question, name] : m_workspace->concepts()) {
+        addItem(name, std::to_underlying(question));
+    }
+    insertSeparator(count());
+    addItems({u"New…"_s, u"Rename…"_s});
+    setCurrentIndex(findData(std::to_underlying(m_workspace->question())));
+    setEnabled(m_workspace->task() == Task::Find);
+}
+
+void ConceptBox::choose(int index)
+{
+    const QVariant question = itemData(index);
+    refresh();
+    if (question.isValid()) {
+        m_banner->clear();
+        m_banner->check(m_workspace->setQuestion(static_cast<Question>(question.toInt())));
+    } else {
+        index == count() - 1 ? rename() : add();
+    }
+}
+
+void ConceptBox::goToNext()
+{
+    choose(itemData(currentIndex() + 1).isValid() ? currentIndex() + 1 : 0);
+}
+
+void ConceptBox::add()
+{
+    bool accepted = false;
+    const QString name =
+        QInputDialog::getText(window(), u"New concept"_s, u"What else are you looking for?"_s,
+                              QLineEdit::Normal, {}, &accepted);
+    if (accepted) {
+        m_banner->check(m_workspace->addConcept(name));
+    }
+}
+
+void ConceptBox::rename()
+{
+    bool accepted = false;
+    const QString name = QInputDialog::getText(window(), u"Rename the concept"_s, u"Name"_s,
+                                               QLineEdit::Normal, currentText(), &accepted);
+    if (accepted) {
+        m_banner->check(m_workspace->renameConcept(name));
+    }
+}
+
+} // namespace kindred

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/widgets/banner.h"
+#include "workflows/workspace.h"
+
+#include <QComboBox>
+
+namespace kindred {
+
+/// Chooses what Find looks for, among the project's concepts.
+class ConceptBox : public QComboBox {
+    Q_OBJECT
+
+public:
+    ConceptBox(Workspace& workspace, Banner& banner);
+
+    /// Both ask for the name.
+    void add();
+    void rename();
+    void goToNext();
+
+private:
+    void choose(int index);
+    void refresh();
+
+    Workspace* m_workspace;
+    Banner* m_banner;
+};
+
+} // namespace kindred

@@ -1,0 +1,124 @@
+#include "ui/shell/importer.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "ui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QLabel>
+#include <QListWidget>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Empty if it is cancelled.
+QMap<QString, Label> askForClasses(const QDir& parent, const QStringList& names, Task task,
+                                   QWidget* window)
+{
+    QDialog dialog(window);
+    dialog.setWindowTitle(u"Import labels from class folders"_s);
+    auto* list = new QListWidget;
+    list->setAccessibleName(u"Class folders"_s);
+    for (const QString& name : names) {
+        (new QListWidgetItem(name, list))->setCheckState(Qt::Unchecked);
+    }
+    list->setCurrentRow(0);
+    auto* others =
+        new QCheckBox(u"Label the &other folders as %1"_s.arg(sideName(task, Label::Negative)));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->addWidget(plainLabel(
+        u"Tick the folders whose images are %1."_s.arg(sideName(task, Label::Positive))));
+    layout->addWidget(list);
+    layout->addWidget(others);
+    layout->addWidget(buttons);
+
+    QMap<QString, Label> folders;
+    for (int row = dialog.exec() == QDialog::Accepted ? 0 : list->count(); row < list->count();
+         ++row) {
+        const bool ticked = list->item(row)->checkState() == Qt::Checked;
+        if (ticked || others->isChecked()) {
+            folders.insert(parent.filePath(names[row]), ticked ? Label::Positive : Label::Negative);
+        }
+    }
+    return folders;
+}
+
+} // namespace
+
+Importer::Importer(Workspace& workspace, Labeler& labeler, Banner& banner, QWidget* window)
+    : QObject(window), m_workspace(&workspace), m_labeler(&labeler), m_banner(&banner),
+      m_window(window), m_job(workspace.jobs(), JobRunner::Lane::Files)
+{
+    connect(&workspace, &Workspace::questionChanged, this, [this] {
+        if (m_job.active()) {
+            m_job.drop();
+            m_banner->add(
+                u"The import was dropped, since its labels were meant for what was open before."_s);
+        }
+    });
+}
+
+void Importer::fromList(const QString& file)
+{
+    if (!file.isEmpty()) {
+        start({.file = file});
+    }
+}
+
+void Importer::fromFolders(const QString& parent)
+{
+    if (parent.isEmpty()) {
+        return;
+    }
+    const QStringList names = QDir(parent).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+    const auto folders = askForClasses(parent, names.isEmpty() ? QStringList{parent} : names,
+                                       m_workspace->task(), m_window);
+    if (!folders.isEmpty()) {
+        start({.folders = folders});
+    }
+}
+
+void Importer::start(const LabelSource& source)
+{
+    if (m_job.active()) {
+        m_banner->add(u"An import is under way. Start the next when it has ended."_s);
+        return;
+    }
+    m_job.start<ImportedLabels>(
+        [source, roots = m_workspace->pool().roots(), catalog = m_workspace->explorer().catalog()](
+            const Job& job) { return importLabels(source, roots, catalog.get(), job); },
+        [this](const Result<ImportedLabels>& imported) {
+            imported ? apply(*imported) : m_banner->add(messageOf(imported.error()));
+        });
+}
+
+void Importer::apply(const ImportedLabels& imported)
+{
+    qint64 overruled = 0;
+    for (const auto& [path, mark] : imported.marks.asKeyValueRange()) {
+        overruled += m_workspace->book().labels().value(path, mark.label) == mark.label ? 0 : 1;
+    }
+    for (const QString& warning : imported.warnings) {
+        m_banner->add(warning);
+    }
+    const QString count = countText(imported.marks.size(), u"label"_s);
+    if (!m_labeler->apply(imported.marks, u"import of "_s + count)) {
+        return;
+    }
+    Q_EMIT announced(u"Imported %1."_s.arg(count));
+    if (overruled > 0) {
+        m_banner->add(u"The import changed %1 of yours. Ctrl+Z takes all of it back."_s.arg(
+            countText(overruled, u"label"_s)));
+    }
+}
+
+} // namespace kindred

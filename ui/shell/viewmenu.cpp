@@ -1,0 +1,65 @@
+// The part of Menus that chooses what is on show.
+
+#include "ui/shell/menus.h"
+
+#include "ui/gallery/filterbar.h"
+#include "ui/gallery/gallerypage.h"
+#include "ui/gallery/largeview.h"
+
+#include <QDockWidget>
+#include <QMenuBar>
+#include <QToolBar>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+void Menus::addTabs(QMenu* menu)
+{
+    GalleryPage* gallery = m_parts.gallery;
+    for (int index = 0; index < kViewCount; ++index) {
+        const auto tab = static_cast<View>(index);
+        QAction* action = addCommand(
+            menu, factsOf(tab).inFind, u"Ctrl+%1"_s.arg(factsOf(tab).digit),
+            [=] { gallery->showTab(tab); }, [=] { return gallery->hasTab(tab); });
+        nameByTask(action, factsOf(tab).inFind, factsOf(tab).inDrift);
+    }
+}
+
+void Menus::addViewMenu(const QList<QDockWidget*>& docks)
+{
+    GalleryPage* gallery = m_parts.gallery;
+    QMenu* menu = m_window->menuBar()->addMenu(u"&View"_s);
+    addTabs(menu);
+    menu->addSeparator();
+    QAction* large =
+        addCommand(menu, u"Lar&ge view"_s, u"Space"_s, [this] { m_parts.largeView->open(); });
+    // Elsewhere Space presses a button.
+    large->setShortcutContext(Qt::WidgetShortcut);
+    large->setAutoRepeat(false);
+    QAction* alike = addCommand(menu, u"More &like this"_s, u"L"_s, [=, this] {
+        m_parts.banner->check(
+            m_parts.workspace->explorer().findAlike(gallery->view().selectedPaths()));
+    });
+    gallery->view().addActions({large, alike});
+    addCommand(
+        menu, u"&Filter"_s, u"Ctrl+F"_s, [=] { gallery->filters().setFocus(); },
+        [=] { return !isBlind(gallery->tab()); });
+    addCommand(menu, u"Rand&om order"_s, u"S"_s, [=] {
+        gallery->showTab(View::All);
+        gallery->filters().toggleRandom();
+    });
+    QAction* map = addCommand(menu, u"&Map"_s, u"M"_s, [] {});
+    map->setCheckable(true);
+    connect(map, &QAction::toggled, gallery, &GalleryPage::setMapShown);
+    m_tools->addSeparator();
+    addTool(alike, u"alike"_s, u"Like this"_s);
+    addTool(map, u"map"_s, u"Map"_s);
+    menu->addSeparator();
+    for (const QDockWidget* dock : docks) {
+        menu->addAction(dock->toggleViewAction());
+        m_conditions.emplace_back(dock->toggleViewAction(), nullptr);
+    }
+}
+
+} // namespace kindred
