@@ -11,8 +11,11 @@ target_precompile_headers(test_support PRIVATE
     <stop_token>)
 
 add_executable(kindred_tests
+    compute/audittest.cpp
     compute/drifttest.cpp
+    compute/exploretest.cpp
     compute/metricstest.cpp
+    core/choosingtest.cpp
     core/downloadtest.cpp
     core/encodertest.cpp
     core/historytest.cpp
@@ -26,6 +29,8 @@ add_executable(kindred_tests
     workflow/desk.cpp
     workflow/driftcommandtest.cpp
     workflow/driftwindowtest.cpp
+    workflow/labelingtest.cpp
+    workflow/sessiontest.cpp
     workflow/shell.cpp
     workflow/windowtest.cpp
 )
@@ -47,9 +52,9 @@ set_tests_properties(MakeTinyEncoders PROPERTIES FIXTURES_SETUP tiny_encoders)
 foreach(suite Tensor Objective Spuna)
     add_test(NAME ${suite} COMMAND kindred_tensor_tests ${suite}Test)
 endforeach()
-foreach(suite Commands Download Drift DriftCommand DriftWindow Encoder History Images Jobs Lists
-        Methods Metrics Project Steering Window)
+foreach(suite Audit Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
+        History Images Jobs Labeling Lists Methods Metrics Project Session Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Commands Download DriftCommand Encoder Images
+set_tests_properties(Commands Download DriftCommand Encoder Images Session
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)

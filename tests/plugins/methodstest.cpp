@@ -79,6 +79,27 @@ private Q_SLOTS:
         QCOMPARE(anchored.step.heldOutRanks.size(), 30U);
     }
 
+    void steeredPicksAndNearCopiesLeaveThePriorAlone()
+    {
+        TrainingInput input = task(8);
+        const Trained fair = run("distpu", input).value();
+        std::vector<float> frame(input.positives.row(0).begin(), input.positives.row(0).end());
+        frame[0] += 0.05F;
+        input.positives.append(frame);
+        for (std::int64_t row = 0; row < 120; ++row) {
+            if (fair.step.logits[row] > 3) {
+                input.steered.insert(input.positives.rows);
+                input.positives.append(input.pool->row(row));
+            }
+        }
+        QCOMPARE_GT(input.steered.size(), 8U);
+        const Trained steered = run("distpu", input).value();
+        QCOMPARE(steered.prior.value, fair.prior.value);
+        QCOMPARE(steered.step.heldOutRanks.size(), 8U);
+        input.steered.clear();
+        QCOMPARE_LT(run("distpu", input)->prior.value, 0.8 * fair.prior.value);
+    }
+
     void paperRecipeLearns()
     {
         TrainingInput input = task(200);

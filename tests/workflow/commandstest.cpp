@@ -73,6 +73,43 @@ private Q_SLOTS:
         QCOMPARE(project.run(1).value().images.size(), 61);
     }
 
+    void exportedLabelsAndScoresReadBack()
+    {
+        m_folder.write(
+            "mixed.csv",
+            "path,label,source\nBag/0.png,1,\nBag/1.png,1,suggested\nSneaker/0.png,0,unsure\n");
+        m_folder.runTiny(
+            "find pool --positives mixed.csv --project e.kindred --concept bags --out first.csv");
+        m_folder.runTiny("find pool --positives picks.txt --project e.kindred --concept more");
+        const Outcome exported = m_folder.run(
+            "export e.kindred --concept BAGS --labels labels.csv --out again.csv --json");
+        QVERIFY2(exported.status == 0, qPrintable(exported.err));
+        QCOMPARE(exported.json["labels"], 3);
+        QCOMPARE(m_folder.table("labels.csv"),
+                 (QList<QStringList>{{"path", "label", "source"},
+                                     {"Bag/0.png", "1", "import"},
+                                     {"Bag/1.png", "1", "suggested"},
+                                     {"Sneaker/0.png", "0", "unsure"}}));
+        QCOMPARE(m_folder.read("again.csv"), m_folder.read("first.csv"));
+        m_folder.runTiny("find pool --positives labels.csv --out back.csv");
+        QCOMPARE(m_folder.read("back.csv"), m_folder.read("first.csv"));
+        QCOMPARE(m_folder.run("export e.kindred --run 2 --labels labels.csv --json").json["labels"],
+                 5);
+
+        for (const auto& [line, status, cause] :
+             {std::tuple{"e.kindred", 2, "nothing to write"},
+              {"e.kindred --labels e.kindred", 2, "overwrite"},
+              {"e.kindred --concept hats --labels x.csv", 1, "bags, more"},
+              {"none.kindred --labels x.csv", 1, "none.kindred"},
+              {"e.kindred --run 9 --out x.csv", 1, "9"}}) {
+            const Outcome refused = m_folder.run(QString("export ") + line);
+            QCOMPARE(refused.status, status);
+            VERIFY_HAS(refused.err, cause);
+        }
+        QVERIFY(!QFile::exists(m_folder.path("x.csv")) &&
+                !QFile::exists(m_folder.path("none.kindred")));
+    }
+
     void scoresIgnoreTheOrderAndPlaceOfPicks()
     {
         const auto scores = [this](const QString& picks) {

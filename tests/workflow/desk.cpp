@@ -3,6 +3,7 @@
 #include "base/locations.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -77,26 +78,52 @@ void Desk::type(const char* field, const QString& text)
     press(Qt::Key_Tab);
 }
 
-void Desk::chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file)
+void Desk::choose(const char* box, const QString& entry)
+{
+    auto& combo = find<QComboBox>(box);
+    QTest::keyClick(&combo, Qt::Key_Home);
+    for (int i = 0; i < combo.count() && combo.currentText() != entry; ++i) {
+        QTest::keyClick(&combo, Qt::Key_Down);
+    }
+    QCOMPARE(combo.currentText(), entry);
+}
+
+void Desk::click(const char* button)
+{
+    QTest::mouseClick(&find(button), Qt::LeftButton);
+}
+
+QString Desk::current() const
+{
+    return shown().value(gallery().currentIndex().row());
+}
+
+void Desk::answerDialog(const std::function<void()>& open,
+                        const std::function<void(QDialog&)>& answer)
 {
     QWidget* window = QApplication::activeWindow();
-    QTimer answer;
+    QTimer timer;
     int tries = 0;
-    answer.callOnTimeout([&] {
-        auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
-        auto* name = dialog == nullptr ? nullptr : dialog->findChild<QLineEdit*>("fileNameEdit");
-        // The dialog lists folders in the background, and may rewrite a name that is half typed.
-        if (name != nullptr && ++tries < 100) {
-            name->setText(file);
-            QTest::keyClick(name, Qt::Key_Return);
-        } else if (dialog != nullptr) {
-            dialog->reject();
+    timer.callOnTimeout([&] {
+        if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget())) {
+            ++tries < 100 ? answer(*dialog) : dialog->reject();
         }
     });
-    answer.start(20);
-    press(key, modifiers);
+    timer.start(20);
+    open();
     window->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(window));
+}
+
+void Desk::chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file)
+{
+    // The dialog lists folders in the background, and may rewrite a name that is half typed.
+    answerDialog([=] { press(key, modifiers); },
+                 [&](QDialog& dialog) {
+                     auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+                     name->setText(file);
+                     QTest::keyClick(name, Qt::Key_Return);
+                 });
 }
 
 bool Desk::waitUntilIdle()

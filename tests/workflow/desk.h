@@ -3,6 +3,8 @@
 #include "ui/gallery/galleryview.h"
 #include "ui/shell/mainwindow.h"
 
+class QDialog;
+
 namespace kindred::test {
 
 /// The real window, and the things that a person does to it.
@@ -34,6 +36,13 @@ public:
     /// Goes to whichever widget has the keyboard.
     static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const char* field, const QString& text);
+    /// Goes to a combo box's entry with the arrow keys.
+    void choose(const char* box, const QString& entry);
+    void click(const char* button);
+    QString current() const;
+    /// Does `open`, then `answer` to the modal dialog that it opens.
+    static void answerDialog(const std::function<void()>& open,
+                             const std::function<void(QDialog&)>& answer);
     /// Presses the keys, then enters `file` into the dialog that opens.
     static void chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file);
     bool waitUntilIdle();

@@ -162,7 +162,7 @@ private Q_SLOTS:
     {
         Desk desk;
         runDrift(desk);
-        QTest::keyClicks(&desk.find("method"), "Dist");
+        desk.choose("method", "Dist-PU");
         desk.clickTool("run");
         QVERIFY(desk.waitUntilIdle());
         const Run first = shownRun(desk);

@@ -1,0 +1,59 @@
+#include "support/suite.h"
+
+#include "workflows/filter.h"
+#include "workflows/priorsample.h"
+
+namespace kindred::test {
+
+/// The filters' fields, and the random sample.
+class ChoosingTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void scoresAndDatesAreReadAsTyped()
+    {
+        for (const char* text : {"0.2 to 0.8", " 0,2-0,8 ", "20%..80%", ".2 – .8"}) {
+            QCOMPARE(parseScores(text).value(), std::pair(0.2, 0.8));
+        }
+        QCOMPARE(parseScores(">= 0.5").value(), std::pair(0.5, 1.0));
+        QCOMPARE(parseScores("<0.1").value(), std::pair(0.0, 0.1));
+        for (const char* text : {"0.8 to 0.2", "50", "nan", "a"}) {
+            VERIFY_FAILS(parseScores(text), "Give a score");
+        }
+        QCOMPARE(parseDates("2024-2").value(), std::pair(QDate(2024, 2, 1), QDate(2024, 2, 29)));
+        QCOMPARE(parseDates("2023 - 2024/05/03").value(),
+                 std::pair(QDate(2023, 1, 1), QDate(2024, 5, 3)));
+        for (const char* text : {"03/05/2024", "2023-02-29", "2024 to 2023"}) {
+            VERIFY_FAILS(parseDates(text), "Give a date");
+        }
+    }
+
+    void theSampleEndsAtAGap()
+    {
+        const QStringList order = QString("a b c d e f g").split(' ');
+        Marks marks{{"a", {Label::Positive, Origin::Suggested}}};
+        QVERIFY(countSample(order, marks) == SampleCount());
+        marks.insert({{"b", {Label::Negative, Origin::Sample}},
+                      {"c", {Label::Positive, Origin::Audit}},
+                      {"d", {Label::Negative, Origin::Sample}},
+                      {"f", {Label::Positive, Origin::Sample}}});
+        QVERIFY(countSample(order, marks) == (SampleCount{1, 3}));
+        QCOMPARE(sampleImages(order, marks, 2).join(' '), "b d e f g");
+    }
+
+    void aSampleOverrulesTheEstimateAsScipySays()
+    {
+        // Quantiles of t(3) on the log scale times binom(100).pmf(20), by quad and brentq.
+        const Prior after =
+            priorWithSample({0.05, 0.025, 0.1, Prior::Source::Estimated}, {20, 100}, 0.001);
+        COMPARE_NEAR(after.value, 0.17842, 3e-4);
+        COMPARE_NEAR(after.low, 0.12053, 3e-4);
+        COMPARE_NEAR(after.high, 0.24833, 4e-4);
+    }
+};
+
+KINDRED_SUITE(ChoosingTest)
+
+} // namespace kindred::test
+
+#include "choosingtest.moc"
