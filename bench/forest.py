@@ -13,7 +13,9 @@ from sklearn.ensemble import RandomForestClassifier  # type: ignore[import-untyp
 
 def score(request: dict[str, Any]) -> list[float]:
     """Scores every row of the features. The first `pool` rows may be learned from."""
-    features = np.fromfile(request["features"], np.float32).reshape(-1, request["width"])
+    features = np.fromfile(request["features"], np.float32).reshape(
+        -1, request["width"]
+    )
     wanted, unwanted = request["wanted"], request["unwanted"]
     if request["background"] or not unwanted:
         unlabeled = np.setdiff1d(np.arange(request["pool"]), wanted + unwanted)
