@@ -9,6 +9,7 @@ void AuditTrials::add(const Session& session, const Stage& stage, int trials)
 {
     const QStringList& pool = session.task.pool;
     std::vector<AuditImage> before;
+    before.reserve(pool.size());
     for (qsizetype row = 0; row < pool.size(); ++row) {
         before.push_back({stage.logits[row], stage.marks.value(pool[row]).label});
     }

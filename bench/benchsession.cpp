@@ -132,7 +132,7 @@ BenchReport reportOn(const std::vector<Case>& results)
         }
         QJsonArray coverage;
         for (const auto& [labels, trials] : result.audits) {
-            const auto share = [&](double sum) { return sum / trials.count; };
+            const auto share = [count = trials.count](double sum) { return sum / count; };
             const auto [precision, recall, missed] = trials.covered;
             audits += QString::asprintf("\n%-16s %6lld %9.1f%% %6.1f%% %6.1f%% %9.0f points",
                                         qPrintable(result.name), labels, 100 * share(precision),

@@ -152,6 +152,7 @@ std::vector<AuditImage> Auditor::images() const
         return {};
     }
     std::vector<AuditImage> images;
+    images.reserve(m_runs->ranked().size());
     for (qsizetype rank = 0; rank < m_runs->ranked().size(); ++rank) {
         images.push_back({.logit = run->logits[m_runs->imageAt(rank)],
                           .stratum = m_stratumOf.value(m_runs->ranked()[rank], -1)});

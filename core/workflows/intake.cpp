@@ -222,9 +222,12 @@ Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedde
     if (!pool || !positives) {
         return passOn(pool ? positives : pool);
     }
-    input.pool =
-        catalog == nullptr ? std::make_shared<Matrix>(std::move(*pool)) : catalog->index.features;
-    input.space = catalog == nullptr ? nullptr : catalog->index.space;
+    if (catalog == nullptr) {
+        input.pool = std::make_shared<Matrix>(std::move(*pool));
+    } else {
+        input.pool = catalog->index.features;
+        input.space = catalog->index.space;
+    }
     input.sample = countSample(randomOrder, request.marks);
     input.resultOnly = request.quick;
     input.positives = std::move(*positives);

@@ -16,7 +16,7 @@ QString describe(const Settings& settings)
 {
     QStringList pairs;
     for (const auto& [name, value] : settings) {
-        pairs << QString::fromStdString(name + '=' + value);
+        pairs << QString::fromStdString(name) + u'=' + QString::fromStdString(value);
     }
     return pairs.join(u", "_s);
 }

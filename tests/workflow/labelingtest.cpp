@@ -295,7 +295,7 @@ private Q_SLOTS:
         }
         for (const char* key :
              {">P<", ">X<", ">U<", ">Space<", ">Ctrl+A<", ">Ctrl+Shift+Z<", ">L<", ">M<"}) {
-            VERIFY_HAS(listed, key);
+            QVERIFY2(listed.contains(key), key);
         }
     }
 };

@@ -29,7 +29,7 @@ QString describeSample(const SampleCount& sample, const Run* run)
     if (run != nullptr && sample.hits < kEnoughHits) {
         const double more = static_cast<double>(kEnoughHits - sample.hits) / run->prior.value;
         text += u" Ten wanted ones settle it well: about %1 more."_s.arg(
-            countText(10 * qCeil(more / 10), u"answer"_s));
+            countText(qint64{10} * qCeil(more / 10), u"answer"_s));
     }
     return text + u" Skip none: the count ends at the first gap."_s;
 }
