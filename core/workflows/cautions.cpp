@@ -34,7 +34,7 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
     }
     return assumed.isEmpty()
                ? QString()
-               : u"Picks from the queues say nothing of the prior, so %1. A random sample measures it."_s
+               : u"Picks from the queues say nothing of the prior, so %1. A random sample measures it: see the Prior tab."_s
                      .arg(assumed);
 }
 

@@ -3,8 +3,6 @@
 #include "base/words.h"
 #include "workflows/runfacts.h"
 
-#include <QLocale>
-
 #include <cmath>
 
 using namespace Qt::StringLiterals;
@@ -38,7 +36,7 @@ RunSheet sheetOf(const Run& run)
             {u"Encoder"_s,
              (settings.encoder.name + u' ' + describe(settings.encoder.settings)).trimmed()},
             {u"Seed"_s, QString::number(settings.seed)},
-            {u"Made"_s, QLocale().toString(run.started.toLocalTime(), QLocale::ShortFormat)}};
+            {u"Made"_s, run.started.toLocalTime().toString(u"yyyy-MM-dd hh:mm"_s)}};
 }
 
 QList<Flip> gainedOver(const Run& run, const Run& other)

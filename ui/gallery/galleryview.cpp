@@ -68,7 +68,7 @@ std::pair<int, int> GalleryView::selectedRows() const
 int GalleryView::rowsInUse() const
 {
     const int lines =
-        (verticalOffset() + viewport()->height()) / std::max(1, gridSize().height()) + 1;
+        (verticalOffset() + viewport()->height() - 1) / std::max(1, gridSize().height()) + 1;
     return std::max({lines * m_columns, selectedRows().second + 1, currentIndex().row() + 2});
 }
 

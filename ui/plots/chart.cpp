@@ -139,7 +139,8 @@ void Chart::drawAxes()
 
 void Chart::drawLines()
 {
-    static constexpr std::array kStyles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
+    static constexpr std::array kStyles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
+                                        Qt::DashDotDotLine};
     if (m_data.band) {
         QColor shade = mutedColor(palette());
         shade.setAlpha(30);

@@ -41,12 +41,11 @@ ChartData rateChart(const Run* run, Task task)
         value *= 100;
     }
     const double prior = 100 * run->prior.value;
-    const bool given = run->prior.source == Prior::Source::Given;
     chart.yLabel = u"% of pool"_s;
     setStepAxis(*run, chart);
     chart.y = {0, std::min(100.0, 1.6 * std::max(highest(percent), 100 * run->prior.high))};
     chart.lines = {{u"predicted"_s, run->positiveRate.steps, percent},
-                   {given ? u"prior, given"_s : u"prior, estimated"_s,
+                   {u"prior, "_s + nameOf(run->prior.source),
                     {chart.x.low, chart.x.high},
                     {prior, prior},
                     Line::Kind::Guide}};

@@ -41,7 +41,7 @@ ChartData sweepChart(const QList<SweepPoint>& points, const QString& placeholder
     if (points.isEmpty()) {
         return chart;
     }
-    chart.lines = {{u"suggested"_s, {}, {}}, {u"suggested now too"_s, {}, {}}};
+    chart.lines = {{u"suggested"_s, {}, {}}, {u"of those, suggested now"_s, {}, {}}};
     for (const SweepPoint& point : points) {
         chart.lines[0].x << 100 * point.prior;
         chart.lines[0].y << static_cast<double>(point.suggested);

@@ -40,19 +40,23 @@ QString rowsOf(const QMenu& menu)
 
 void showKeyList(QMainWindow& window)
 {
-    QStringList columns{heading(u"In the gallery"_s) + row(u"Arrows, Home, End"_s, u"Move"_s) +
+    QStringList menus;
+    for (const QAction* entry : window.menuBar()->actions()) {
+        menus << rowsOf(*QMenu::menuInAction(entry));
+    }
+    const QString gallery = heading(u"In the gallery"_s) + row(u"Arrows, Home, End"_s, u"Move"_s) +
                             row(u"Shift+arrows"_s, u"Select a range"_s) +
                             row(u"Ctrl+arrows"_s, u"Move, keeping the selection"_s) +
                             row(u"Ctrl+Space"_s, u"Add to the selection"_s) +
                             row(u"Ctrl+A"_s, u"Select all that the filter shows"_s) +
-                            row(u"Tab"_s, u"Go to the next control"_s),
-                        {},
-                        heading(u"On the map"_s) + row(u"Arrows, +, −, 0"_s, u"Pan and zoom"_s) +
-                            row(u"Return"_s, u"Take all in sight"_s)};
-    for (const QAction* entry : window.menuBar()->actions()) {
-        const auto shortest = std::ranges::min_element(
-            columns, {}, [](const QString& rows) { return rows.count(u"<tr>"_s); });
-        *shortest += rowsOf(*QMenu::menuInAction(entry));
+                            row(u"Tab"_s, u"Go to the next control"_s);
+    const QString map = heading(u"On the map"_s) + row(u"Arrows, +, −, 0"_s, u"Pan and zoom"_s) +
+                        row(u"Return"_s, u"Take all in sight"_s);
+    // The second menu has the keys that label, which are looked for first.
+    QStringList columns{menus.takeAt(1) + gallery + map, {}, {}};
+    for (const QString& rows : std::as_const(menus)) {
+        *std::ranges::min_element(
+            columns, {}, [](const QString& column) { return column.count(u"<tr>"_s); }) += rows;
     }
     auto* dialog = new QDialog(&window);
     dialog->setObjectName("keyList");

@@ -75,8 +75,8 @@ QIcon lineIcon(const QString& name)
 
 QColor seriesColor(int index, const QPalette& palette)
 {
-    static constexpr std::array<QRgb, 4> kOnLight{0x0072B2, 0xD55E00, 0x00845F, 0xA8558C};
-    static constexpr std::array<QRgb, 4> kOnDark{0x56B4E9, 0xF0A030, 0x35C79A, 0xDD93C0};
+    static constexpr std::array<QRgb, 5> kOnLight{0x0072B2, 0xD55E00, 0x00845F, 0xA8558C, 0x303030};
+    static constexpr std::array<QRgb, 5> kOnDark{0x56B4E9, 0xF0A030, 0x35C79A, 0xDD93C0, 0xE0E0E0};
     const auto& colors = palette.base().color().lightness() < 128 ? kOnDark : kOnLight;
     return colors.at(index % colors.size());
 }
