@@ -38,6 +38,24 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
                      .arg(assumed);
 }
 
+/// Such answers may not move the prior, but whoever gave them should hear that it looks too high.
+QString aboutRejections(const Run& run)
+{
+    constexpr qint64 kFewestAnswers = 40;
+    const auto suggested = [&](Label label) -> qint64 {
+        return std::ranges::count(run.marks, Mark{label, Origin::Suggested});
+    };
+    const qint64 wanted = suggested(Label::Positive);
+    const qint64 rejected = suggested(Label::Negative);
+    const auto above = std::ranges::count_if(run.logits, [](float logit) { return logit >= 0; });
+    const bool guessed =
+        run.prior.source == Prior::Source::Estimated || run.prior.source == Prior::Source::Assumed;
+    return guessed && wanted + rejected >= kFewestAnswers && rejected > wanted &&
+                   above > 2 * run.pickCount
+               ? u"You rejected most suggestions, so the prior may be too high, and with it the number above the threshold. An audit measures that."_s
+               : QString();
+}
+
 QString aboutFolders(const Run& run)
 {
     QHash<QStringView, Counts> folders;
@@ -76,7 +94,7 @@ QString aboutFolders(const Run& run)
 
 QStringList cautionsFor(const Run& run, const Trained& trained)
 {
-    QStringList cautions{aboutFewPicks(run, trained), aboutFolders(run)};
+    QStringList cautions{aboutFewPicks(run, trained), aboutRejections(run), aboutFolders(run)};
     cautions.removeAll(QString());
     return cautions;
 }

@@ -5,6 +5,7 @@
 #include "compute/training/answers.h"
 #include "compute/training/heads.h"
 #include "compute/training/sampler.h"
+#include "distpu/negatives.h"
 #include "distpu/objective.h"
 
 #include <algorithm>
@@ -19,25 +20,39 @@ constexpr std::int64_t kPicksInBatch = 32;
 constexpr std::int64_t kProvisionalInBatch = 16;
 constexpr double kBiasRate = 2e-2;
 constexpr double kRefitRidge = 0.01;
+/// The most weight that the answers' own regression gets in the result.
+constexpr double kAnswersWeight = 0.7;
 constexpr int kReports = 20;
 
-/// Too high a prior harms the ranking more than too low a one, so an estimate from n picks is
-/// lowered by n / (n + 4). The final cut is at the estimate itself.
+/// Too high a prior harms the ranking more than too low a one. So an estimate from n picks is
+/// lowered by n / (n + 4), and any prior that was not given by the negatives that the anchor puts
+/// within it. The final cut is at the prior itself.
 double priorToTrainWith(const Problem& problem)
 {
-    const auto picks = static_cast<double>(problem.positives->rows);
-    const bool estimated = problem.prior.source == Prior::Source::Estimated;
-    return problem.prior.value * (estimated ? picks / (picks + 4) : 1);
+    const std::int64_t picks = problem.positives->rows;
+    const auto n = static_cast<double>(picks);
+    const double prior =
+        problem.prior.value * (problem.prior.source == Prior::Source::Estimated ? n / (n + 4) : 1);
+    if (problem.task == Task::Drift || problem.prior.source == Prior::Source::Given) {
+        return prior;
+    }
+    const FeatureSpace& space = *problem.space;
+    const Heads anchor =
+        cutAtPrior(space, anchorDirections(space, space.pool().new_ones({picks, 1})), prior);
+    const Tensor rejected =
+        anchor.logits(Answers(problem.steering, space.pool()).negatives()).gt(0);
+    return disputedPrior(prior, picks, rejected.sum().item<std::int64_t>(), problem.pool->rows);
 }
 
 /// The anchor, its trained correction, and how batches are drawn.
 class AnchoredHeads {
 public:
-    AnchoredHeads(const Problem& problem, Tensor neighbors, std::int64_t halfOfPositives)
-        : m_space(problem.space), m_prior(problem.prior.value), m_neighbors(std::move(neighbors)),
-          m_learns(learnsFrom(*m_space)),
+    AnchoredHeads(const Problem& problem, double trainingPrior, Tensor neighbors,
+                  std::int64_t halfOfPositives)
+        : m_task(problem.task), m_space(problem.space), m_prior(problem.prior.value),
+          m_neighbors(std::move(neighbors)), m_learns(learnsFrom(*m_space)),
           m_anchor(cutAtPrior(*m_space, kAnchorSlope * anchorDirections(*m_space, m_learns),
-                              priorToTrainWith(problem))),
+                              trainingPrior)),
           m_answers(problem.steering, m_space->pool()), m_halfOfPositives(halfOfPositives),
           m_correction{at::zeros_like(m_anchor.weight).requires_grad_(),
                        at::zeros_like(m_anchor.bias).requires_grad_()}
@@ -93,13 +108,29 @@ public:
     {
         const at::NoGradGuard noGradient;
         const Tensor& pool = m_space->pool();
-        const Tensor logits = heads().logits(pool);
+        const Heads now = heads();
+        const Tensor logits = Heads{withAnswers(now.weight), now.bias}.logits(pool);
         const Tensor target = (logits + smoothed(logits, m_neighbors)) / 2;
         const Tensor covariance = pool.t().mm(target - target.mean(0)) / pool.size(0);
         return cutAtPrior(*m_space, m_space->whiten(covariance, kRefitRidge), m_prior);
     }
 
 private:
+    /// Blends in the answers' regression, by more as the negatives grow, and keeps the scale.
+    Tensor withAnswers(const Tensor& directions) const
+    {
+        const Tensor negatives = m_answers.negatives();
+        if (m_task == Task::Drift || negatives.size(0) == 0) {
+            return directions;
+        }
+        const auto count = static_cast<double>(negatives.size(0));
+        const Tensor blend =
+            at::lerp(m_space->atUnitDeviation(directions),
+                     m_space->atUnitDeviation(answerDirections(*m_space, m_learns, negatives)),
+                     kAnswersWeight * count / (count + 5));
+        return m_space->atUnitDeviation(blend) * m_space->pool().mm(directions).std({0}, false);
+    }
+
     void chooseProvisional()
     {
         const Tensor& rows = m_answers.unlabeled();
@@ -109,6 +140,7 @@ private:
             rows.take(std::get<1>(scores.topk(std::min(m_halfOfPositives, rows.size(0)), 0)));
     }
 
+    Task m_task;
     const FeatureSpace* m_space;
     double m_prior;
     Tensor m_neighbors;
@@ -138,7 +170,7 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     if (!neighbors) {
         return;
     }
-    AnchoredHeads model(problem, std::move(neighbors->indices), halfOfPositives);
+    AnchoredHeads model(problem, prior, std::move(neighbors->indices), halfOfPositives);
 
     const Weights weights{options.real("mu").value_or(0.02), options.real("nu").value_or(5),
                           options.real("gamma").value_or(0.3)};

@@ -1,11 +1,12 @@
 #include "support/suite.h"
 
+#include "workflows/cautions.h"
 #include "workflows/filter.h"
 #include "workflows/priorsample.h"
 
 namespace kindred::test {
 
-/// The filters' fields, and the random sample.
+/// The filters' fields, the random sample and the cautions.
 class ChoosingTest : public QObject {
     Q_OBJECT
 
@@ -39,6 +40,30 @@ private Q_SLOTS:
                       {"f", {Label::Positive, Origin::Sample}}});
         QVERIFY(countSample(order, marks) == (SampleCount{1, 3}));
         QCOMPARE(sampleImages(order, marks, 2).join(' '), "b d e f g");
+    }
+
+    void cautionsNameCrowdedHitsAndADisputedPrior()
+    {
+        Run run;
+        run.prior.source = Prior::Source::Estimated;
+        run.pickCount = 10;
+        for (int i = 0; i < 200; ++i) {
+            run.images << RunImage{QString("/pool/camera%1/%2.jpg").arg(i % 4).arg(i)};
+            run.logits.push_back(i < 50 ? 1 : -1);
+        }
+        const Trained trained{.prior = run.prior, .distinctPicks = 10};
+        QCOMPARE(cautionsFor(run, trained), QStringList());
+        for (int i = 0; i < 40; ++i) {
+            run.marks[run.images[i].path] = {i < 10 ? Label::Positive : Label::Negative,
+                                             Origin::Suggested};
+        }
+        VERIFY_HAS(cautionsFor(run, trained).join(' '), "the prior may be too high");
+        run.prior.source = Prior::Source::Given;
+        QCOMPARE(cautionsFor(run, trained), QStringList());
+        for (int i = 0; i < 200; ++i) {
+            run.logits[i] = i % 4 == 1 ? 1 : -1;
+        }
+        VERIFY_HAS(cautionsFor(run, trained).join(' '), "crowd into the folder “camera1”");
     }
 
     void aSampleOverrulesTheEstimateAsScipySays()

@@ -1,5 +1,6 @@
 #include "support/suite.h"
 
+#include "distpu/negatives.h"
 #include "distpu/objective.h"
 
 namespace kindred::test {
@@ -62,6 +63,33 @@ private Q_SLOTS:
         QCOMPARE(number(terms.mixedEntropy), entropy);
         QCOMPARE(number(terms.total({2, 3, 5})),
                  number(terms.alignment + 2 * terms.entropy) + 3 * loss + 5 * entropy);
+    }
+
+    void negativesDisputeThePrior()
+    {
+        QCOMPARE(disputedPrior(0.2, 10, 0, 1000), 0.2);
+        // The picks are 1% of the pool, and a quarter of the other 19% remains.
+        QCOMPARE(disputedPrior(0.2, 10, 10, 1000), 0.0575);
+        QCOMPARE(disputedPrior(0.005, 10, 10, 1000), 0.005);
+    }
+
+    void eachHeadRegressesOnItsOwnAnswers()
+    {
+        at::manual_seed(1);
+        const FeatureSpace space =
+            FeatureSpace::create(toMatrix(at::randn({80, 6})), 1, Device::Cpu, {})
+                ->forPositives(toMatrix(at::randn({4, 6}) + 1));
+        const Tensor negatives = space.pool().slice(0, 0, 5);
+        const Tensor learns = at::tensor({1.F, 0.F, 1.F, 1.F, 1.F, 1.F, 1.F, 1.F}).view({4, 2});
+        const Tensor directions = answerDirections(space, learns, negatives);
+        const Tensor covariance = at::cov(space.pool().t(), 0);
+        const Tensor penalty = 100 * (covariance + 10 * covariance.trace() / 6 * at::eye(6));
+        for (int head = 0; head < 2; ++head) {
+            const Tensor picks = space.positives().slice(0, head);
+            const Tensor normal = penalty + picks.t().mm(picks) + negatives.t().mm(negatives);
+            QVERIFY(at::allclose(directions.select(1, head), at::linalg_solve(normal, picks.sum(0)),
+                                 1e-3, 1e-7));
+        }
     }
 
     void logitsAreClampedAndABatchMayLackPicks()

@@ -51,6 +51,11 @@ std::pair<Tensor, Tensor> Answers::batch(Sampler& sampler) const
     return {m_features.index_select(0, rows), m_targets.index_select(0, rows)};
 }
 
+Tensor Answers::negatives() const
+{
+    return m_features.index_select(0, m_targets.flatten().eq(0).nonzero().flatten());
+}
+
 double Answers::priorAmongUnlabeled(double prior) const
 {
     const auto size = static_cast<double>(m_pool.size(0));

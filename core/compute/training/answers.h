@@ -16,7 +16,9 @@ public:
 
     /// The rows that remain in U: all but known negatives and vetoed images.
     const Tensor& unlabeled() const { return m_unlabeled; }
-    /// The share of those rows that is positive, if `prior` of the whole pool is.
+    /// The features [n, d] of the known negatives.
+    Tensor negatives() const;
+    /// The share of U that is positive, if `prior` of the whole pool is.
     double priorAmongUnlabeled(double prior) const;
 
     /// The features [n, d] of the images with an answer, and their targets [n, 1]. Of very many, it

@@ -1,0 +1,45 @@
+#include "distpu/negatives.h"
+
+#include <algorithm>
+
+namespace kindred::distpu {
+namespace {
+
+/// The whole pool weighs as much as this many answers.
+constexpr double kPoolWeight = 100;
+constexpr double kRidge = 10;
+/// The time grows with the cube of this.
+constexpr std::int64_t kMostOfEach = 256;
+
+Tensor thinned(const Tensor& rows)
+{
+    return rows.slice(0, 0, rows.size(0), (rows.size(0) - 1) / kMostOfEach + 1);
+}
+
+} // namespace
+
+double disputedPrior(double prior, std::int64_t picks, std::int64_t rejected, std::int64_t poolSize)
+{
+    const double hitRate = static_cast<double>(picks) / static_cast<double>(picks + rejected);
+    const double known =
+        std::min(prior, static_cast<double>(picks) / static_cast<double>(poolSize));
+    return prior - (prior - known) * (1 - hitRate * hitRate);
+}
+
+Tensor answerDirections(const FeatureSpace& space, const Tensor& learns, const Tensor& negatives)
+{
+    const Tensor rejected = thinned(negatives);
+    const Tensor answers = at::cat({thinned(space.positives()), rejected});
+    const auto withNegativesAt = [&](double value) {
+        return at::constant_pad_nd(thinned(learns).t(), {0, rejected.size(0)}, value).unsqueeze(2);
+    };
+    // Solved among the answers, which are fewer than the features. A pick that a head leaves out
+    // has a row and a column of zeros.
+    const Tensor basis = space.whiten(answers.t(), kRidge) / kPoolWeight;
+    const Tensor used = withNegativesAt(1);
+    const Tensor kernel =
+        used * answers.mm(basis) * used.mT() + at::eye(answers.size(0), answers.options());
+    return basis.mm(at::linalg_solve(kernel, withNegativesAt(0)).squeeze(2).t());
+}
+
+} // namespace kindred::distpu
