@@ -1,5 +1,6 @@
 #include "support/suite.h"
 
+#include "compute/drift/discriminant.h"
 #include "compute/encoders/dense.h"
 #include "compute/encoders/packedattention.h"
 #include "compute/neighbors/neighbors.h"
@@ -20,6 +21,23 @@ class TensorTest : public QObject {
 
 private Q_SLOTS:
     void init() { at::manual_seed(0); }
+
+    void outlierEvidenceMatchesAFullDistanceMatrix()
+    {
+        const Tensor reference = at::randn({200, 8}) + 3;
+        const Tensor pool = at::cat({at::randn({50, 8}) + 3, at::randn({5, 8}) - 3});
+        const auto tenth = [&](const Tensor& rows, int skipped) {
+            return std::get<0>(
+                at::cdist(unit(rows).to(at::kDouble), unit(reference).to(at::kDouble))
+                    .kthvalue(10 + skipped, 1));
+        };
+        const Tensor own = tenth(reference, 1);
+        const Tensor evidence = outlierEvidence(reference, pool, {}).value();
+        QCOMPARE_LT(
+            gap(evidence, 2 * ((tenth(pool, 0) - own.mean()) / own.std() - 1.5).clamp(0, 3)), 1e-3);
+        QCOMPARE(evidence.slice(0, 0, 50).median().item<float>(), 0.F);
+        QCOMPARE(evidence.slice(0, 50).min().item<float>(), 6.F);
+    }
 
     void int16LayerMatchesDoubles()
     {

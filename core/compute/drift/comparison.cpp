@@ -131,8 +131,8 @@ double pValueOf(const Side& reference, const Side& pool)
 }
 
 /// False if stopped.
-bool scoreOutOfFold(const Side& reference, const Side& pool, const std::stop_token& stop,
-                    Contrast& contrast)
+bool scoreOutOfFold(const Side& reference, const Side& pool, const Tensor& evidence,
+                    const std::stop_token& stop, Contrast& contrast)
 {
     contrast.positiveScores = reference.rows.new_zeros(reference.rows.size(0));
     contrast.poolScores = pool.rows.new_zeros(pool.rows.size(0));
@@ -140,7 +140,8 @@ bool scoreOutOfFold(const Side& reference, const Side& pool, const std::stop_tok
         const Tensor ofReference = reference.in(kFolds, fold);
         const Tensor ofPool = pool.in(kFolds, fold);
         const Discriminant score =
-            fitDiscriminant(reference.where(~ofReference), pool.where(~ofPool));
+            fitDiscriminant(reference.where(~ofReference), pool.where(~ofPool), kRefinements,
+                            evidence.masked_select(~ofPool));
         contrast.positiveScores += ofReference * score(reference.rows);
         contrast.poolScores += ofPool * score(pool.rows);
     }
@@ -178,13 +179,21 @@ Result<Comparison> compare(const Matrix& pool, const Matrix& reference, Device d
     }
     const double pValue = pValueOf(p, u);
 
+    const auto evidence =
+        outlierEvidence(viewOf(reference, device).index_select(0, indexTensor(p.independent, all)),
+                        viewOf(pool, device), stop);
+    if (!evidence) {
+        return stopped();
+    }
+
     // Whitening is not told which set an image is in, so every fold can share it.
     const Whitener whitener(all);
     p.rows = whitener(p.rows);
     u.rows = whitener(u.rows);
-    const Discriminant whole = whitener.unwhitened(fitDiscriminant(p.rows, u.rows));
+    const Discriminant whole =
+        whitener.unwhitened(fitDiscriminant(p.rows, u.rows, kRefinements, *evidence));
     Contrast contrast{layers, sets[1], sets[0], whole.weight, whole.bias, {}, {}};
-    if (!scoreOutOfFold(p, u, stop, contrast)) {
+    if (!scoreOutOfFold(p, u, *evidence, stop, contrast)) {
         return stopped();
     }
     Prior share = priorFromBestBin(toVector(contrast.positiveScores), toVector(contrast.poolScores))

@@ -1,5 +1,7 @@
 #include "compute/drift/discriminant.h"
 
+#include "compute/neighbors/neighbors.h"
+#include "compute/networks/layers.h"
 #include "compute/priors/prior.h"
 
 #include <algorithm>
@@ -65,7 +67,8 @@ Discriminant Whitener::unwhitened(const Discriminant& score) const
     return {weight, score.bias - weight.dot(m_mean)};
 }
 
-Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool, int refinements)
+Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool, int refinements,
+                             const Tensor& evidence)
 {
     const WeightedSums sums(reference, pool);
     const auto evenly = [](const Tensor& rows) {
@@ -83,14 +86,32 @@ Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool, int re
         // The chance of being shifted, were the two kinds normal and `gap` deviations apart.
         const Tensor distance = sums.ofReference(scores).mean() - sums.ofPool(scores);
         const double gap = std::clamp(distance.mean().item<double>() / share, 1.0, 3.0);
-        const Tensor shifted =
-            (gap * distance - gap * gap / 2 + std::log(share / (1 - share))).sigmoid();
+        const Tensor odds = gap * distance - gap * gap / 2 + std::log(share / (1 - share));
+        const Tensor shifted = (evidence.defined() ? odds + evidence : odds).sigmoid();
         const Tensor all = at::constant_pad_nd(shifted, {reference.size(0), 0});
         weights = sums.atUnitDeviation(
             at::lerp(sums.atUnitDeviation(all.mean() - all), plain, kPlainWeight));
         scores = sums.leftOut(weights);
     }
     return {sums.direction(weights), -sums.ofReference(scores).mean()};
+}
+
+std::optional<Tensor> outlierEvidence(const Tensor& reference, const Tensor& pool,
+                                      const std::stop_token& stop)
+{
+    constexpr std::int64_t kMostInBank = 2000;
+    constexpr std::int64_t kNeighbor = 10;
+    const Model unit{{.kind = Layer::Kind::Normalize}};
+    const Tensor bank = forward(unit, reference.slice(0, 0, kMostInBank));
+    const auto own = nearestIn(bank, bank, kNeighbor + 1, stop);
+    const auto others = nearestIn(bank, forward(unit, pool), kNeighbor, stop);
+    if (!own || !others) {
+        return std::nullopt;
+    }
+    const auto [deviation, mean] = at::std_mean(own->distances.select(1, -1));
+    const Tensor z = (others->distances.select(1, -1) - mean) / deviation.clamp_min(kTiny);
+    // Within the usual range, distance is ruled by content and would only add noise.
+    return 2 * (z - 1.5).clamp(0, 3);
 }
 
 } // namespace kindred

@@ -2,7 +2,12 @@
 
 #include "compute/tensors.h"
 
+#include <optional>
+#include <stop_token>
+
 namespace kindred {
+
+constexpr int kRefinements = 3;
 
 /// x.weight + bias, for `weight` [d] and a single `bias`.
 struct Discriminant {
@@ -34,7 +39,13 @@ private:
 ///
 /// It starts as the difference of the two means, which is mostly noise where little of the pool has
 /// shifted. Each of `refinements` then weights the pool's images by how likely they are to be
-/// shifted, and takes the difference again.
-Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool, int refinements = 3);
+/// shifted, and takes the difference again. `evidence` [pool], if defined, adds to the log odds.
+Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool,
+                             int refinements = kRefinements, const Tensor& evidence = {});
+
+/// Log odds of being shifted, from an encoder's features alone: 0, but for the rows of `pool` that
+/// lie unusually far from their neighbours in `reference`. Empty if stopped.
+std::optional<Tensor> outlierEvidence(const Tensor& reference, const Tensor& pool,
+                                      const std::stop_token& stop);
 
 } // namespace kindred
