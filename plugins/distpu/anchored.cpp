@@ -128,7 +128,7 @@ private:
             at::lerp(m_space->atUnitDeviation(directions),
                      m_space->atUnitDeviation(answerDirections(*m_space, m_learns, negatives)),
                      kAnswersWeight * count / (count + 5));
-        return m_space->atUnitDeviation(blend) * m_space->pool().mm(directions).std({0}, false);
+        return m_space->atUnitDeviation(blend) * m_space->deviationAlong(directions);
     }
 
     void chooseProvisional()

@@ -79,10 +79,14 @@ Tensor FeatureSpace::whiten(const Tensor& directions, double ridge) const
     return m_axes.mm(m_axes.t().mm(directions) / (m_variances + ridge * m_variances.mean()));
 }
 
+Tensor FeatureSpace::deviationAlong(const Tensor& directions) const
+{
+    return (m_axes.t().mm(directions).square() * m_variances).sum(0).sqrt();
+}
+
 Tensor FeatureSpace::atUnitDeviation(const Tensor& directions) const
 {
-    const Tensor variance = (m_axes.t().mm(directions).square() * m_variances).sum(0);
-    return directions / variance.sqrt().clamp_min(kTiny);
+    return directions / deviationAlong(directions).clamp_min(kTiny);
 }
 
 Tensor FeatureSpace::compress(const Tensor& rows) const

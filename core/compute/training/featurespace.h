@@ -34,6 +34,8 @@ public:
 
     /// (C + ridge * mean eigenvalue)^-1 directions, for the pool's covariance C.
     Tensor whiten(const Tensor& directions, double ridge) const;
+    /// [heads]: the deviation of the pool's scores along each direction.
+    Tensor deviationAlong(const Tensor& directions) const;
     /// Scales each direction so that the pool's scores along it have a deviation of 1.
     Tensor atUnitDeviation(const Tensor& directions) const;
 

@@ -81,11 +81,15 @@ void inTermsOfInput(const Picks& picks, Step& step)
                                  : std::min<std::size_t>(picks.fair, step.heldOutRanks.size()));
 }
 
-/// Scores come from the model as stored, never from the method's own working.
-void score(const TrainingInput& input, Trained& trained)
+/// Scores come from the model as stored, never from the method's own working. Where it starts with
+/// the space's layers, their output is there already.
+void score(const TrainingInput& input, const FeatureSpace& space, Trained& trained)
 {
     Step& step = trained.step;
-    step.logits = toVector(forward(step.model, viewOf(*input.pool, input.device)));
+    const auto [unmatched, rest] = std::ranges::mismatch(space.layers(), step.model);
+    step.logits = toVector(unmatched == space.layers().end()
+                               ? forward({rest, step.model.end()}, space.pool())
+                               : forward(step.model, viewOf(*input.pool, input.device)));
     if (trained.verdict && !trained.verdict->drift()) {
         const float shift =
             std::min(0.0F, kHighestLogitWithoutDrift - std::ranges::max(step.logits));
@@ -148,7 +152,7 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     trained.ending = guard.ending(stop.stop_requested());
     return guard.result(stop.stop_requested()).transform([&](Step step) {
         trained.step = std::move(step);
-        score(input, trained);
+        score(input, space, trained);
         if (drift) {
             relate(*contrast, stop, trained);
         }
