@@ -34,6 +34,7 @@ add_library(kindred_compute SHARED
     training/contrast.cpp
     training/featurespace.cpp
     training/heads.cpp
+    training/narrow.cpp
     training/picks.cpp
     training/train.cpp
 )

@@ -78,21 +78,21 @@ public:
     }
 
     /// Picks, then each head's own provisional positives, then `count` of the pool.
-    Batch batch(Sampler& sampler, std::int64_t count) const
+    Batch batch(const Heads& now, Sampler& sampler, std::int64_t count) const
     {
-        const Heads now = heads();
         const Tensor& pool = m_space->pool();
         const Tensor picks = sampler.indices(m_learns.size(0), kPicksInBatch);
-        const Tensor provisional = at::embedding(
-            pool, m_provisional.index_select(
-                      0, sampler.indices(m_provisional.size(0), kProvisionalInBatch)));
+        const Tensor provisional = m_provisional.index_select(
+            0, sampler.indices(m_provisional.size(0), kProvisionalInBatch));
         const Tensor& rows = m_answers.unlabeled();
-        const Tensor sample = pool.index_select(
-            0, count < rows.size(0) ? rows.index_select(0, sampler.indices(rows.size(0), count))
-                                    : rows);
-        const Tensor logits =
-            at::cat({now.logits(m_space->positives().index_select(0, picks)),
-                     (provisional * now.weight.t()).sum(2) + now.bias, now.logits(sample)});
+        const Tensor sample = count < rows.size(0)
+                                  ? rows.index_select(0, sampler.indices(rows.size(0), count))
+                                  : rows;
+        const Tensor logits = at::cat({now.logits(m_space->positives(), picks),
+                                       now.logits(pool, provisional.flatten())
+                                           .unflatten(0, provisional.sizes())
+                                           .diagonal(0, 1, 2),
+                                       now.logits(pool, sample)});
         const Tensor unlabeled = at::arange(logits.size(0), pool.options())
                                      .ge(kPicksInBatch + kProvisionalInBatch)
                                      .to(at::kFloat)
@@ -111,7 +111,7 @@ public:
         const Heads now = heads();
         const Tensor logits = Heads{withAnswers(now.weight), now.bias}.logits(pool);
         const Tensor target = (logits + smoothed(logits, m_neighbors)) / 2;
-        const Tensor covariance = pool.t().mm(target - target.mean(0)) / pool.size(0);
+        const Tensor covariance = sumOfRows(pool, target - target.mean(0)) / pool.size(0);
         return cutAtPrior(*m_space, m_space->whiten(covariance, kRefitRidge), m_prior);
     }
 
@@ -191,12 +191,13 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     const int reportEvery = std::clamp(usualSteps / kReports, 1, 100);
     for (int step = 1; step <= steps && !stop.stop_requested(); ++step) {
         const Answers& answers = model.answersAt(step);
-        const Batch batch = model.batch(sampler, batchSize);
+        const Heads now = model.heads();
+        const Batch batch = model.batch(now, sampler, batchSize);
         Terms terms = objective(batch, answers.priorAmongUnlabeled(prior),
                                 Mixup{sampler.permutation(batch.logits.size(0)),
                                       sampler.beta(alpha), scores(batch.logits.detach())});
         const auto [answered, targets] = answers.batch(sampler);
-        terms.answers = answerLoss(model.heads().logits(answered), targets);
+        terms.answers = answerLoss(now.logits(answered), targets);
         adam.descend(terms.total(weights));
         log.add(terms);
         if (step % reportEvery == 0 || step == steps) {

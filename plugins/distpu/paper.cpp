@@ -67,8 +67,8 @@ public:
             if (stop.stop_requested()) {
                 return false;
             }
-            const Batch batch{heads().logits(m_features.index_select(0, rows)),
-                              m_positive.index_select(0, rows), m_unlabeled.index_select(0, rows)};
+            const Batch batch{heads().logits(m_features, rows), m_positive.index_select(0, rows),
+                              m_unlabeled.index_select(0, rows)};
             std::optional<Mixup> mixup;
             if (mix) {
                 mixup = {m_sampler.permutation(rows.size(0)), m_sampler.beta(m_alpha),

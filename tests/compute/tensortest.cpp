@@ -39,6 +39,25 @@ private Q_SLOTS:
         QCOMPARE(evidence.slice(0, 50).min().item<float>(), 6.F);
     }
 
+    void narrowProductsAndGradientsMatchDoubles()
+    {
+        for (const auto& [count, width, heads] :
+             {std::array{1, 8, 1}, {37, 24, 6}, {8195, 16, 21}, {9, 7, 2}}) {
+            const Tensor x = at::randn({count, width});
+            for (const Tensor& rows : {Tensor(), at::randint(count, {count + 2}, at::kLong),
+                                       at::zeros({0}, at::kLong)}) {
+                const Tensor weight = at::randn({width, heads}).requires_grad_();
+                const Tensor chosen =
+                    (rows.defined() ? x.index_select(0, rows) : x).to(at::kDouble);
+                const Tensor factors = at::randn({chosen.size(0), heads}, at::kDouble);
+                const Tensor product = timesNarrow(x, weight, rows).to(at::kDouble);
+                (product * factors).sum().backward();
+                QVERIFY(at::allclose(product, chosen.mm(weight.to(at::kDouble)), 0, 1e-4));
+                QCOMPARE_LT(gap(weight.grad(), chosen.t().mm(factors)), 2e-3);
+            }
+        }
+    }
+
     void int16LayerMatchesDoubles()
     {
         if (!PackedLinear::supports(Precision::Int16)) {

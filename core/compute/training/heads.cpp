@@ -60,7 +60,7 @@ Tensor ranksIn(const Tensor& pool, const Tensor& heldOut)
 
 Heads cutAtPrior(const FeatureSpace& space, const Tensor& directions, double prior)
 {
-    return {directions, -cutFor(space.pool().mm(directions), prior)};
+    return {directions, -cutFor(timesNarrow(space.pool(), directions), prior)};
 }
 
 Step describeHeads(const FeatureSpace& space, const Heads& heads, const Tensor& learns, Step step)

@@ -2,6 +2,7 @@
 
 #include "compute/methods/method.h"
 #include "compute/training/featurespace.h"
+#include "compute/training/narrow.h"
 
 namespace kindred {
 
@@ -12,8 +13,11 @@ struct Heads {
     Tensor weight;
     Tensor bias;
 
-    /// [rows, heads] for `x` [rows, d].
-    Tensor logits(const Tensor& x) const { return at::addmm(bias, x, weight); }
+    /// [rows, heads] for `x` [rows, d], or for the chosen `rows` of it.
+    Tensor logits(const Tensor& x, const Tensor& rows = {}) const
+    {
+        return timesNarrow(x, weight, rows) + bias;
+    }
 };
 
 /// [picks, heads]: 1 where a head learns from a pick. There are at most `folds` heads after the
