@@ -146,7 +146,11 @@ private:
     bool distillInto(const Expansion& expansion, Step& step) const
     {
         const Tensor& positives = m_contrast->positives;
-        const std::int64_t held = positives.size(0) < kFewestToHoldOut ? 0 : positives.size(0) / 10;
+        // Drift's guide ranks almost as the result does, and has out-of-fold scores for every
+        // image.
+        const bool byGuide = m_guided && m_problem->task == Task::Drift;
+        const std::int64_t held =
+            byGuide || positives.size(0) < kFewestToHoldOut ? 0 : positives.size(0) / 10;
         // The positives are their bank's first members.
         auto network = distill(featuresOf(expansion.positives()).slice(0, held),
                                featuresOf(expansion.negatives()), m_problem->seed, m_stop);
@@ -165,7 +169,9 @@ private:
         const Tensor logits = (*network)(pool);
         step.model = joined(m_contrast->layers, network->layers());
         step.logits = toVector(logits);
-        if (held > 0) {
+        if (byGuide) {
+            step.heldOutRanks = ranksOf(m_contrast->positiveScores, m_contrast->poolScores);
+        } else if (held > 0) {
             step.heldOutRanks = ranksOf(heldOut, logits);
         }
         return true;

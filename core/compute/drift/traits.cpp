@@ -21,7 +21,7 @@ constexpr std::array<std::array<const char*, 2>, Traits::Kinds> kWords{
     {{"darker", "brighter"},
      {"lower in contrast", "higher in contrast"},
      {"blurrier", "sharper"},
-     {"less noisy", "noisier"},
+     {"smoother", "noisier"},
      {"less colourful", "more colourful"},
      {"bluer", "redder"},
      {"more purple", "greener"},
@@ -49,11 +49,12 @@ void measureDetail(const std::vector<float>& luma, std::int64_t width, std::int6
         }
     }
     if (coarse > 0) {
-        const auto middle = residuals.begin() + std::ssize(residuals) / 2;
-        std::ranges::nth_element(residuals, middle);
+        // In a small or busy image, edges would rule the median.
+        const auto quartile = residuals.begin() + std::ssize(residuals) / 4;
+        std::ranges::nth_element(residuals, quartile);
         traits.values[Traits::Sharpness] = static_cast<float>(fine / coarse);
-        // The filter has a gain of 6, and a normal's median size is 0.6745 deviations.
-        traits.values[Traits::Noise] = *middle / (6 * 0.6745F);
+        // The filter has a gain of 6, and a quarter of a normal lies within 0.3186 deviations.
+        traits.values[Traits::Noise] = *quartile / (6 * 0.3186F);
     }
 }
 
