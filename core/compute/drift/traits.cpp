@@ -53,8 +53,8 @@ void measureDetail(const std::vector<float>& luma, std::int64_t width, std::int6
         const auto quartile = residuals.begin() + std::ssize(residuals) / 4;
         std::ranges::nth_element(residuals, quartile);
         traits.values[Traits::Sharpness] = static_cast<float>(fine / coarse);
-        // The filter has a gain of 6, and a quarter of a normal lies within 0.3186 deviations.
-        traits.values[Traits::Noise] = *quartile / (6 * 0.3186F);
+        // The filter has a gain of 6, and a quarter of a normal lies within 1.912 / 6 deviations.
+        traits.values[Traits::Noise] = *quartile / 1.912F;
     }
 }
 
