@@ -86,6 +86,15 @@ void shareCores()
     }
 }
 
+bool hasAvx2()
+{
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#else
+    return false;
+#endif
+}
+
 int computeThreads()
 {
     return at::get_num_threads();

@@ -29,6 +29,9 @@ void shareCores();
 /// The number of threads that numerical work uses.
 int computeThreads();
 
+/// Whether this is an x86 CPU with AVX2 and FMA.
+bool hasAvx2();
+
 /// Calls `work` with 0 to count - 1 on those threads. Blocks.
 void inParallel(std::int64_t count, const std::function<void(std::int64_t)>& work);
 

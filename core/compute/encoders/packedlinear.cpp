@@ -38,8 +38,7 @@ bool PackedLinear::supports(Precision precision)
     if (precision == Precision::Bf16) {
         return __builtin_cpu_supports("avx512bf16") && kernels::hasWideTiles();
     }
-    return precision == Precision::Int16 && __builtin_cpu_supports("avx2") &&
-           __builtin_cpu_supports("fma");
+    return precision == Precision::Int16 && hasAvx2();
 }
 
 PackedLinear::PackedLinear(const Rows& weight, std::span<const float> bias, Precision precision)

@@ -3,7 +3,9 @@
 #include <ATen/Parallel.h>
 #include <torch/csrc/autograd/custom_function.h>
 
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -21,8 +23,7 @@ constexpr std::int64_t kChunkRows = 4096;
 bool suitsKernels(const Tensor& x)
 {
     return x.is_cpu() && x.scalar_type() == at::kFloat && x.is_contiguous() &&
-           x.size(1) % kLanes == 0 && __builtin_cpu_supports("avx2") &&
-           __builtin_cpu_supports("fma");
+           x.size(1) % kLanes == 0 && hasAvx2();
 }
 
 Tensor gathered(const Tensor& x, const Tensor& rows)
@@ -51,6 +52,8 @@ struct Rows {
     std::int64_t count;
     const std::int64_t* chosen;
 };
+
+#ifdef __x86_64__
 
 [[gnu::target("avx2,fma")]] void dotRow(const Rows& x, std::int64_t i, const Rows& heads,
                                         float* out)
@@ -102,6 +105,14 @@ struct Rows {
         }
     }
 }
+
+#else
+
+// No tensor suits the kernels here, so these are never called.
+void dotRow(const Rows&, std::int64_t, const Rows&, float*) {}
+void addRows(const Rows&, std::int64_t, const Rows&, float*) {}
+
+#endif
 
 struct NarrowProduct : torch::autograd::Function<NarrowProduct> {
     /// `operands` holds x and the rows, which autograd need not follow.

@@ -1,7 +1,8 @@
 #pragma once
 
 // Products of many rows with a few columns. BLAS would first copy and repack the rows, which takes
-// longer than the arithmetic. On a CPU with AVX2 these read each row once, where it lies.
+// longer than the arithmetic. On a CPU with AVX2 these read each row once, where it lies, and do
+// not check that `rows` are in range.
 
 #include "compute/tensors.h"
 
