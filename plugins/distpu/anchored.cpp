@@ -37,10 +37,13 @@ double priorToTrainWith(const Problem& problem)
         return prior;
     }
     const FeatureSpace& space = *problem.space;
+    const Tensor negatives = Answers(problem.steering, space.pool()).negatives();
+    if (negatives.size(0) == 0) {
+        return prior;
+    }
     const Heads anchor =
         cutAtPrior(space, anchorDirections(space, space.pool().new_ones({picks, 1})), prior);
-    const Tensor rejected =
-        anchor.logits(Answers(problem.steering, space.pool()).negatives()).gt(0);
+    const Tensor rejected = anchor.logits(negatives).gt(0);
     return disputedPrior(prior, picks, rejected.sum().item<std::int64_t>(), problem.pool->rows);
 }
 
