@@ -165,8 +165,7 @@ Result<Comparison> compare(const Matrix& pool, const Matrix& reference, Device d
     const Model layers = standardiser(all);
     all = forward(layers, all);
     const Tensor projection = Sampler(0, all.device()).uniform({pool.cols, kBurstAxes}, 1);
-    const auto bursts =
-        findBursts(forward({{.kind = Layer::Kind::Normalize}}, all.mm(projection)), stop);
+    const auto bursts = findBursts(unitRows(all.mm(projection)), stop);
     if (!bursts) {
         return stopped();
     }

@@ -101,10 +101,9 @@ std::optional<Tensor> outlierEvidence(const Tensor& reference, const Tensor& poo
 {
     constexpr std::int64_t kMostInBank = 2000;
     constexpr std::int64_t kNeighbor = 10;
-    const Model unit{{.kind = Layer::Kind::Normalize}};
-    const Tensor bank = forward(unit, reference.slice(0, 0, kMostInBank));
+    const Tensor bank = unitRows(reference.slice(0, 0, kMostInBank));
     const auto own = nearestIn(bank, bank, kNeighbor + 1, stop);
-    const auto others = nearestIn(bank, forward(unit, pool), kNeighbor, stop);
+    const auto others = nearestIn(bank, unitRows(pool), kNeighbor, stop);
     if (!own || !others) {
         return std::nullopt;
     }

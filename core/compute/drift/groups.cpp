@@ -16,11 +16,6 @@ constexpr std::int64_t kAxes = 10;
 constexpr int kStarts = 8;
 constexpr int kIterations = 20;
 
-Tensor unit(const Tensor& rows)
-{
-    return forward({{.kind = Layer::Kind::Normalize}}, rows);
-}
-
 /// k-means by cosine, the best of several starts.
 Tensor cluster(const Tensor& points, std::int64_t count)
 {
@@ -32,7 +27,7 @@ Tensor cluster(const Tensor& points, std::int64_t count)
             points.index_select(0, sampler.permutation(points.size(0)).slice(0, 0, count));
         for (int iteration = 0; iteration < kIterations; ++iteration) {
             const Tensor members = at::one_hot(points.mm(centres.t()).argmax(1), count);
-            centres = unit(members.t().to(at::kFloat).mm(points));
+            centres = unitRows(members.t().to(at::kFloat).mm(points));
         }
         const auto [cosines, groups] = points.mm(centres.t()).max(1);
         if (const auto fit = cosines.sum().item<double>(); start == 0 || fit > bestFit) {
@@ -53,11 +48,11 @@ std::vector<int> groupShifted(const Contrast& contrast, const std::vector<float>
         return groups;
     }
     // Whitening by the reference mutes what varies within it, which is content.
-    const Tensor shifts = unit(Whitener(contrast.positives)(
+    const Tensor shifts = unitRows(Whitener(contrast.positives)(
         contrast.pool.index_select(0, indexTensor(rows, contrast.pool))));
     const Tensor axes = std::get<1>(at::linalg_eigh(shifts.t().mm(shifts))).slice(1, -kAxes);
     const auto found = toIndices(
-        cluster(unit(shifts.mm(axes)),
+        cluster(unitRows(shifts.mm(axes)),
                 std::clamp<std::int64_t>(std::ssize(rows) / kImagesPerGroup, 1, kMostGroups)));
     for (std::size_t i = 0; i < rows.size(); ++i) {
         groups[rows[i]] = static_cast<int>(found[i]);

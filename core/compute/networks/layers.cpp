@@ -53,6 +53,11 @@ Tensor forward(const Model& layers, Tensor x)
     return x;
 }
 
+Tensor unitRows(const Tensor& rows)
+{
+    return forward({{.kind = Layer::Kind::Normalize}}, rows);
+}
+
 Layer linearLayer(const Tensor& weight, const Tensor& bias)
 {
     return {.kind = Layer::Kind::Linear, .weight = toMatrix(weight), .bias = toMatrix(bias)};

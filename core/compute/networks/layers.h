@@ -8,6 +8,9 @@ namespace kindred {
 /// Runs `x` [rows, inputs] through the layers, on its own device.
 Tensor forward(const Model& layers, Tensor x);
 
+/// Each of `rows` [n, d] at length 1.
+Tensor unitRows(const Tensor& rows);
+
 /// For `weight` [outputs, inputs] and `bias` [outputs], or [inputs] and a single bias.
 Layer linearLayer(const Tensor& weight, const Tensor& bias);
 

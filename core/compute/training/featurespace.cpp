@@ -91,7 +91,7 @@ Tensor FeatureSpace::atUnitDeviation(const Tensor& directions) const
 
 Tensor FeatureSpace::compress(const Tensor& rows) const
 {
-    return forward({{.kind = Layer::Kind::Normalize}}, rows.mm(m_mainAxes));
+    return unitRows(rows.mm(m_mainAxes));
 }
 
 bool FeatureSpace::keepNeighbors(std::int64_t k, const std::stop_token& stop)
