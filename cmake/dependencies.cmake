@@ -8,6 +8,7 @@ endif()
 
 find_package(faiss REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(ONNX REQUIRED)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Core Gui Network PrintSupport Sql Svg Test Widgets)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Vips REQUIRED IMPORTED_TARGET vips-cpp>=8.18)

@@ -4,6 +4,9 @@ add_library(kindred_core STATIC
     base/words.cpp
     export/features.cpp
     export/labels.cpp
+    export/modelfolder.cpp
+    export/onnxgraph.cpp
+    export/onnxmodel.cpp
     export/scores.cpp
     features/checkpoint.cpp
     features/download.cpp
@@ -63,5 +66,5 @@ target_compile_definitions(kindred_core PRIVATE
     KINDRED_TORCH_VERSION="${Torch_VERSION}")
 target_link_libraries(kindred_core
     PUBLIC kindred_compute Qt6::Core Qt6::Gui
-    PRIVATE libcsv PkgConfig::Vips Qt6::Network Qt6::Sql ZLIB::ZLIB)
+    PRIVATE libcsv ONNX::onnx_proto protobuf::libprotobuf PkgConfig::Vips Qt6::Network Qt6::Sql ZLIB::ZLIB)
 kindred_use_qt(kindred_core)

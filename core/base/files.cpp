@@ -6,6 +6,8 @@
 #include <QLocale>
 #include <QSaveFile>
 
+#include <algorithm>
+
 namespace kindred {
 
 Result<QByteArray> readFile(const QString& path, qint64 limit)
@@ -33,8 +35,16 @@ Result<QByteArray> readFile(const QString& path, qint64 limit)
 
 Result<> writeFile(const QString& path, const QByteArray& bytes)
 {
+    return writePieces(path, {bytes});
+}
+
+Result<> writePieces(const QString& path, const QList<QByteArrayView>& pieces)
+{
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
+    const auto write = [&](QByteArrayView piece) {
+        return file.write(piece.data(), piece.size()) == piece.size();
+    };
+    if (!file.open(QIODevice::WriteOnly) || !std::ranges::all_of(pieces, write) || !file.commit()) {
         return fail("Cannot write %1: %2.", path, file.errorString());
     }
     return {};

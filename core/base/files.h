@@ -3,6 +3,7 @@
 #include "compute/result.h"
 
 #include <QByteArray>
+#include <QList>
 #include <QString>
 
 namespace kindred {
@@ -12,6 +13,9 @@ Result<QByteArray> readFile(const QString& path, qint64 limit);
 
 /// Replaces the file whole, or leaves it as it was.
 Result<> writeFile(const QString& path, const QByteArray& bytes);
+
+/// The same, for bytes that are too many to join first.
+Result<> writePieces(const QString& path, const QList<QByteArrayView>& pieces);
 
 /// Says, before long work starts, why `writeFile` would fail on this path.
 Result<> checkWritable(const QString& path);

@@ -24,6 +24,7 @@ add_library(kindred_compute SHARED
     drift/meantest.cpp
     encoders/dense.cpp
     encoders/encoder.cpp
+    encoders/vitlayers.cpp
     encoders/vitnetwork.cpp
     explore/poolindex.cpp
     neighbors/bursts.cpp

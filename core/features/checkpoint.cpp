@@ -7,7 +7,6 @@
 
 #include <QDir>
 #include <QJsonDocument>
-#include <QJsonObject>
 #include <QLockFile>
 #include <QRegularExpression>
 
@@ -20,34 +19,24 @@ constexpr qint64 kMaxConfigBytes = 16 << 20;
 constexpr auto kConfigFile = "config.json"_L1;
 constexpr auto kWeightsFile = "model.safetensors"_L1;
 
-Result<VitConfig> readConfig(const QString& path)
+/// Leaves the weights out.
+Result<Checkpoint> readConfig(const QString& path)
 {
     const auto bytes = readFile(path, kMaxConfigBytes);
     if (!bytes) {
         return fail("Cannot read %1: %2.", path, messageOf(bytes.error()));
     }
     const QJsonObject json = QJsonDocument::fromJson(*bytes).object();
-    const QString type = json["model_type"_L1].toString();
-    if (type != "vit"_L1 && type != "dinov2"_L1) {
-        return fail("%1 has model_type \"%2\". Kindred runs vit and dinov2 models.", path, type);
-    }
-    const bool dino = type == "dinov2"_L1;
-    const int depth = json["num_hidden_layers"_L1].toInt();
-    const VitConfig config{.family = dino ? VitFamily::Dinov2 : VitFamily::Vit,
-                           .width = json["hidden_size"_L1].toInt(),
-                           .depth = depth,
-                           .heads = json["num_attention_heads"_L1].toInt(),
-                           .patchSize = json["patch_size"_L1].toInt(),
-                           .normEpsilon = json["layer_norm_eps"_L1].toDouble(dino ? 1e-6 : 1e-12),
-                           .block = depth};
-    if (std::min({config.width, depth, config.heads, config.patchSize}) <= 0 ||
-        config.width % config.heads != 0 || kEncoderInputSize % config.patchSize != 0 ||
-        json["hidden_act"_L1].toString(u"gelu"_s) != "gelu"_L1) {
-        return fail("%1 describes a model that Kindred cannot run: it needs GELU, a width that its "
-                    "heads divide and a patch size that divides 224.",
-                    path);
-    }
-    return config;
+    return configFrom(json, path).transform([&](const VitConfig& config) {
+        return Checkpoint{{}, {}, config, json};
+    });
+}
+
+Checkpoint withWeights(Checkpoint checkpoint, const QString& path, const QByteArray& hash)
+{
+    checkpoint.weightsPath = path;
+    checkpoint.hash = hash;
+    return checkpoint;
 }
 
 Result<Checkpoint> inFolder(const QDir& folder, const Job& job)
@@ -58,7 +47,7 @@ Result<Checkpoint> inFolder(const QDir& folder, const Job& job)
     }
     const QString weights = folder.filePath(kWeightsFile);
     return sha256Of(weights, job).transform([&](const QByteArray& hash) {
-        return Checkpoint{weights, hash, *config};
+        return withWeights(*config, weights, hash);
     });
 }
 
@@ -116,18 +105,44 @@ Result<Checkpoint> fromHub(const QString& name, const QByteArray& sha256, const 
     const QByteArray receipt = readFile(receiptPath, kMaxConfigBytes).value_or(QByteArray());
     if (const QByteArray hash = receipt.split(' ').first();
         receipt == receiptFor(weights, hash) && (sha256.isEmpty() || hash == sha256)) {
-        return Checkpoint{weights, hash, *config};
+        return withWeights(*config, weights, hash);
     }
     const auto hash = fetch(name, weights, sha256, job);
     if (!hash) {
         return passOn(hash);
     }
     return writeFile(receiptPath, receiptFor(weights, *hash)).transform([&] {
-        return Checkpoint{weights, *hash, *config};
+        return withWeights(*config, weights, *hash);
     });
 }
 
 } // namespace
+
+Result<VitConfig> configFrom(const QJsonObject& description, const QString& path)
+{
+    const QString type = description["model_type"_L1].toString();
+    if (type != "vit"_L1 && type != "dinov2"_L1) {
+        return fail("%1 has model_type \"%2\". Kindred runs vit and dinov2 models.", path, type);
+    }
+    const bool dino = type == "dinov2"_L1;
+    const int depth = description["num_hidden_layers"_L1].toInt();
+    const VitConfig config{.family = dino ? VitFamily::Dinov2 : VitFamily::Vit,
+                           .width = description["hidden_size"_L1].toInt(),
+                           .depth = depth,
+                           .heads = description["num_attention_heads"_L1].toInt(),
+                           .patchSize = description["patch_size"_L1].toInt(),
+                           .normEpsilon =
+                               description["layer_norm_eps"_L1].toDouble(dino ? 1e-6 : 1e-12),
+                           .block = depth};
+    if (std::min({config.width, depth, config.heads, config.patchSize}) <= 0 ||
+        config.width % config.heads != 0 || kEncoderInputSize % config.patchSize != 0 ||
+        description["hidden_act"_L1].toString(u"gelu"_s) != "gelu"_L1) {
+        return fail("%1 describes a model that Kindred cannot run: it needs GELU, a width that its "
+                    "heads divide and a patch size that divides 224.",
+                    path);
+    }
+    return config;
+}
 
 bool isCheckpointSource(const QString& source)
 {

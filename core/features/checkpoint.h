@@ -4,6 +4,8 @@
 #include "compute/result.h"
 #include "jobs/job.h"
 
+#include <QJsonObject>
+
 namespace kindred {
 
 /// A pretrained model on this machine.
@@ -13,7 +15,12 @@ struct Checkpoint {
     QByteArray hash;
     /// Set to read the last block with both poolings.
     VitConfig config;
+    /// Its config.json, in the words of transformers.
+    QJsonObject description;
 };
+
+/// The shape in a `description`, which came from the file `path`.
+Result<VitConfig> configFrom(const QJsonObject& description, const QString& path);
 
 /// `source` is a folder with config.json and model.safetensors, or a Hugging Face name, which is
 /// downloaded into the cache once. If `sha256` is given, downloaded weights must have it.

@@ -55,19 +55,12 @@ private:
 
 Result<Encoder> loadEncoder(const ResolvedEncoder& encoder)
 {
-    QFile file(encoder.checkpoint.weightsPath);
-    const uchar* bytes = file.open(QIODevice::ReadOnly) ? file.map(0, file.size()) : nullptr;
-    if (bytes == nullptr) {
-        return fail("Cannot read %1: %2.", file.fileName(), file.errorString());
-    }
-    auto loaded = parseSafetensors({bytes, file.size()}).and_then([&](const Weights& weights) {
-        return Encoder::create(encoder.checkpoint.config, weights, encoder.precision,
-                               encoder.device);
+    const QString& path = encoder.checkpoint.weightsPath;
+    return openSafetensors(path).and_then([&](const TensorFile& file) {
+        auto loaded = Encoder::create(encoder.checkpoint.config, file.tensors, encoder.precision,
+                                      encoder.device);
+        return loaded ? loaded : fail("%1 cannot be used: %2", path, messageOf(loaded.error()));
     });
-    if (!loaded) {
-        return fail("%1 cannot be used: %2", file.fileName(), messageOf(loaded.error()));
-    }
-    return loaded;
 }
 
 Result<RgbImage> decodeForEncoder(const QByteArray& bytes)

@@ -42,6 +42,7 @@ public:
     /// Brings the files' features into the cache. What was done before a stop or a failure stays.
     Result<Embedded> embed(const QStringList& paths, const Job& job, const Skipped& skipped = {});
 
+    bool holds(const QByteArray& hash) const { return m_cache.contains(hash); }
     /// One row for each hash that `embed` gave.
     Result<Matrix> features(const QByteArrayList& hashes) const { return m_cache.read(hashes); }
 

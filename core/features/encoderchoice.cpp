@@ -2,6 +2,8 @@
 
 #include "base/errors.h"
 
+#include <QMap>
+
 #include <algorithm>
 
 using namespace Qt::StringLiterals;
@@ -32,10 +34,11 @@ const std::vector<Preset>& presets()
     return known;
 }
 
-const std::map<std::string, Pooling>& poolings()
+const QMap<QString, Pooling>& poolings()
 {
-    static const std::map<std::string, Pooling> known{
-        {"class", Pooling::ClassToken}, {"mean", Pooling::PatchMean}, {"both", Pooling::Both}};
+    static const QMap<QString, Pooling> known{{u"class"_s, Pooling::ClassToken},
+                                              {u"mean"_s, Pooling::PatchMean},
+                                              {u"both"_s, Pooling::Both}};
     return known;
 }
 
@@ -58,13 +61,31 @@ Result<Preset> presetFor(const QString& name)
 QString ResolvedEncoder::cacheKey() const
 {
     const VitConfig& config = checkpoint.config;
-    const auto pooling = std::ranges::find(poolings(), config.pooling,
-                                           [](const auto& entry) { return entry.second; });
     return u"%1-block%2of%3-%4-%5-pixels%6"_s.arg(QLatin1StringView(checkpoint.hash.left(24)))
         .arg(config.block)
         .arg(config.depth)
-        .arg(pooling->first, nameOf(precision))
+        .arg(nameOf(config.pooling), nameOf(precision))
         .arg(kPreprocessingVersion);
+}
+
+QString nameOf(Pooling pooling)
+{
+    return poolings().key(pooling);
+}
+
+std::optional<Pooling> poolingNamed(const QString& name)
+{
+    return poolings().contains(name) ? std::optional(poolings()[name]) : std::nullopt;
+}
+
+QString precisionIn(const QString& cacheKey)
+{
+    return cacheKey.section(u'-', 3, 3);
+}
+
+Precision nearestPrecision(const QString& name, Device device)
+{
+    return choosePrecision(name.toStdString(), device).value_or(Precision::Fp32);
 }
 
 QStringList encoderNames()
@@ -115,8 +136,8 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
         return misuse("%1 has only %2 blocks, so there is no block %3.", choice.name,
                       QString::number(config.depth), QString::number(config.block));
     }
-    const auto pooling = poolings().find(options.text("pooling"));
-    config.pooling = pooling == poolings().end() ? preset.pooling : pooling->second;
+    config.pooling =
+        poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
     return ResolvedEncoder{*checkpoint, *choosePrecision(options.text("precision"), choice.device),
                            choice.device};
 }

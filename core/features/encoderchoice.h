@@ -29,6 +29,15 @@ struct ResolvedEncoder {
     QString cacheKey() const;
 };
 
+/// "class", "mean" or "both".
+QString nameOf(Pooling pooling);
+std::optional<Pooling> poolingNamed(const QString& name);
+
+/// The precision's name in a `cacheKey()`.
+QString precisionIn(const QString& cacheKey);
+/// The named precision if `device` has it, else fp32, which is the nearest to all others.
+Precision nearestPrecision(const QString& name, Device device);
+
 QStringList encoderNames();
 const std::vector<OptionSpec>& encoderOptions();
 

@@ -1,19 +1,23 @@
 #include "features/safetensors.h"
 
 #include "base/errors.h"
+#include "base/files.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QJsonObject>
 #include <QtEndian>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<Weights> parseSafetensors(QByteArrayView file)
+namespace {
+
+constexpr qint64 kLengthSize = 8;
+constexpr auto kMetadata = "__metadata__"_L1;
+
+Result<TensorFile> parse(QByteArrayView file)
 {
-    constexpr qint64 kLengthSize = 8;
     constexpr qint64 kMaxHeaderSize = 16 << 20;
     const qint64 length = file.size() < kLengthSize ? 0 : qFromLittleEndian<qint64>(file.data());
     if (length <= 0 || length > std::min<qint64>(kMaxHeaderSize, file.size() - kLengthSize)) {
@@ -25,7 +29,7 @@ Result<Weights> parseSafetensors(QByteArrayView file)
 
     Weights weights;
     for (const QString& name : header.keys()) {
-        if (name == "__metadata__"_L1) {
+        if (name == kMetadata) {
             continue;
         }
         const QJsonValue entry = header[name];
@@ -41,7 +45,52 @@ Result<Weights> parseSafetensors(QByteArrayView file)
             tensor.shape.push_back(size.toInteger());
         }
     }
-    return weights;
+    return TensorFile{weights, header[kMetadata].toObject(), {}};
+}
+
+} // namespace
+
+Result<TensorFile> openSafetensors(const QString& path)
+{
+    const auto file = std::make_shared<QFile>(path);
+    const uchar* bytes = file->open(QIODevice::ReadOnly) ? file->map(0, file->size()) : nullptr;
+    if (bytes == nullptr) {
+        return fail("Cannot read %1: %2.", path, file->errorString());
+    }
+    auto parsed = parse({bytes, file->size()});
+    if (!parsed) {
+        return fail("%1 cannot be used: %2", path, messageOf(parsed.error()));
+    }
+    parsed->file = file;
+    return parsed;
+}
+
+Result<> writeSafetensors(const QString& path, const Weights& tensors, const QJsonObject& metadata)
+{
+    std::vector<std::pair<std::string, StoredTensor>> ordered(tensors.begin(), tensors.end());
+    // PyTorch wants each tensor aligned to its type, and the format allows no gaps.
+    std::ranges::stable_partition(ordered,
+                                  [](const auto& entry) { return entry.second.type == "F32"; });
+    QJsonObject header{{kMetadata, metadata}};
+    QList<QByteArrayView> pieces;
+    qint64 end = 0;
+    for (const auto& [name, tensor] : ordered) {
+        QJsonArray shape;
+        for (const qint64 size : tensor.shape) {
+            shape << size;
+        }
+        pieces << tensor.bytes;
+        end += pieces.last().size();
+        header[QString::fromStdString(name)] =
+            QJsonObject{{u"dtype"_s, QString::fromStdString(tensor.type)},
+                        {u"shape"_s, shape},
+                        {u"data_offsets"_s, QJsonArray{end - pieces.last().size(), end}}};
+    }
+    QByteArray text = QJsonDocument(header).toJson(QJsonDocument::Compact);
+    text.append(kLengthSize - text.size() % kLengthSize, ' ');
+    QByteArray length(kLengthSize, 0);
+    qToLittleEndian<qint64>(text.size(), length.data());
+    return writePieces(path, QList<QByteArrayView>{length, text} + pieces);
 }
 
 } // namespace kindred

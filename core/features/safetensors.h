@@ -3,12 +3,23 @@
 #include "compute/encoders/vitconfig.h"
 #include "compute/result.h"
 
-#include <QByteArrayView>
+#include <QFile>
+#include <QJsonObject>
+
+#include <memory>
 
 namespace kindred {
 
-/// Finds the tensors in a safetensors file's bytes, which must outlive the result. The error
-/// completes the sentence "The file cannot be used: ".
-Result<Weights> parseSafetensors(QByteArrayView file);
+/// A safetensors file, mapped into memory for as long as this or a copy lives.
+struct TensorFile {
+    Weights tensors;
+    /// Its values are strings.
+    QJsonObject metadata;
+    std::shared_ptr<QFile> file;
+};
+
+Result<TensorFile> openSafetensors(const QString& path);
+
+Result<> writeSafetensors(const QString& path, const Weights& tensors, const QJsonObject& metadata);
 
 } // namespace kindred

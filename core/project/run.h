@@ -72,6 +72,15 @@ struct Shift {
     QList<QStringList> groups{};
 };
 
+/// Where a run that trained nothing got its scores from.
+struct Applied {
+    /// The saved model's folder, and `SavedModel::id`.
+    QString model;
+    QString modelId;
+    /// The folder that it scored.
+    QString batch;
+};
+
 /// One run, finished or under way. "Positive" is wanted in Find and shifted in Drift. Copies share
 /// the large arrays, so they are cheap.
 struct Run {
@@ -87,6 +96,11 @@ struct Run {
     /// Drift's reference. The count is there even where the list has not been loaded.
     QList<RunImage> picks;
     qint64 pickCount = 0;
+    /// The folders and lists that named all of them. Empty if any was chosen in the window.
+    QStringList sources;
+    /// Such a run has no picks but their count, no model, no steps, and as its prior the share that
+    /// the model flags.
+    std::optional<Applied> applied;
     /// The pool, and for each image its logit: NaN if it was skipped.
     QList<RunImage> images;
     QList<float> logits;

@@ -123,12 +123,15 @@ QCborArray toCbor(const Matrix& matrix)
 
 Matrix matrixFrom(const QCborValue& cbor)
 {
-    const QByteArray bytes = cbor[2].toByteArray();
-    Matrix matrix{cbor[0].toInteger(), cbor[1].toInteger(),
-                  std::vector<float>(bytes.size() / sizeof(float))};
-    std::copy_n(bytes.begin(), matrix.values.size() * sizeof(float),
-                reinterpret_cast<char*>(matrix.values.data()));
-    return matrix.rows * matrix.cols == std::ssize(matrix.values) ? matrix : Matrix();
+    return matrixFromBytes(cbor[0].toInteger(), cbor[1].toInteger(), cbor[2].toByteArray());
+}
+
+QJsonValue toJson(const std::optional<Applied>& applied)
+{
+    return applied ? QJsonObject{{u"model"_s, applied->model},
+                                 {u"model_id"_s, applied->modelId},
+                                 {u"batch"_s, applied->batch}}
+                   : QJsonValue();
 }
 
 } // namespace
@@ -158,6 +161,18 @@ QString nameOf(Prior::Source source)
 QString nameOf(Ending ending)
 {
     return kEndings.at(std::to_underlying(ending));
+}
+
+QString settingFor(Question question)
+{
+    return nameOf(taskOf(question)) + (question > Question::FirstConcept
+                                           ? QString::number(std::to_underlying(question))
+                                           : QString());
+}
+
+QString truthSetting(Question question)
+{
+    return settingFor(question) + u"_truth"_s;
 }
 
 QJsonObject toJson(const RunSettings& settings)
@@ -199,6 +214,8 @@ QByteArray encodeSummary(const Run& run)
                            {u"question"_s, std::to_underlying(run.question)},
                            {u"negatives"_s, run.negativeCount},
                            {u"picks"_s, run.pickCount},
+                           {u"sources"_s, QJsonArray::fromStringList(run.sources)},
+                           {u"applied"_s, toJson(run.applied)},
                            {u"prior"_s, toJson(run.prior)},
                            {u"shift"_s, run.shift ? toJson(*run.shift) : QJsonValue()},
                            {u"stop_step"_s, run.stop.step},
@@ -229,6 +246,11 @@ Run decodeSummary(const QByteArray& json)
     run.negativeCount = summary["negatives"_L1].toInteger();
     run.features = summary["features"_L1].toString();
     run.pickCount = summary["picks"_L1].toInteger();
+    run.sources = summary["sources"_L1].toVariant().toStringList();
+    if (const QJsonValue applied = summary["applied"_L1]; applied.isObject()) {
+        run.applied = {applied["model"_L1].toString(), applied["model_id"_L1].toString(),
+                       applied["batch"_L1].toString()};
+    }
     run.prior = priorFrom(summary["prior"_L1]);
     if (summary["shift"_L1].isObject()) {
         run.shift = shiftFrom(summary["shift"_L1]);
@@ -250,6 +272,15 @@ Run decodeSummary(const QByteArray& json)
     run.seconds = summary["seconds"_L1].toDouble();
     run.trainingSeconds = summary["training_seconds"_L1].toDouble();
     return run;
+}
+
+Matrix matrixFromBytes(qint64 rows, qint64 cols, QByteArrayView bytes)
+{
+    Matrix matrix{rows, cols, std::vector<float>(bytes.size() / sizeof(float))};
+    std::copy_n(bytes.begin(), matrix.values.size() * sizeof(float),
+                reinterpret_cast<char*>(matrix.values.data()));
+    const qint64 count = std::ssize(matrix.values);
+    return cols > 0 && count % cols == 0 && count / cols == rows ? matrix : Matrix();
 }
 
 QByteArray encodeModel(const Model& model)

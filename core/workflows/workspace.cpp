@@ -15,19 +15,6 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-/// The name under which a question's settings are stored.
-QString settingFor(Question question)
-{
-    return nameOf(taskOf(question)) + (question > Question::FirstConcept
-                                           ? QString::number(std::to_underlying(question))
-                                           : QString());
-}
-
-QString truthSetting(Question question)
-{
-    return settingFor(question) + u"_truth"_s;
-}
-
 QByteArray encode(const RunSettings& settings)
 {
     return QJsonDocument(toJson(settings)).toJson(QJsonDocument::Compact);

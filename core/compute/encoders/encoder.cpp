@@ -58,7 +58,10 @@ Result<Encoder> Encoder::create(const VitConfig& config, const Weights& weights,
                                 Precision precision, Device device)
 {
     return guarded([&]() -> Result<Encoder> {
-        return Encoder(std::make_shared<VitNetwork>(config, weights, precision, device), device);
+        return readVitLayers(config, weights).transform([&](VitLayers&& layers) {
+            return Encoder(
+                std::make_shared<VitNetwork>(config, std::move(layers), precision, device), device);
+        });
     });
 }
 

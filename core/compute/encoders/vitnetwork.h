@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/encoders/dense.h"
-#include "compute/encoders/vitconfig.h"
+#include "compute/encoders/vitlayers.h"
 
 #include <vector>
 
@@ -11,16 +11,15 @@ namespace kindred {
 /// it at once.
 class VitNetwork {
 public:
-    /// Copies what it needs of `weights`. Throws if one is missing or malformed.
-    VitNetwork(const VitConfig& config, const Weights& weights, Precision precision, Device device);
+    VitNetwork(const VitConfig& config, VitLayers layers, Precision precision, Device device);
 
     /// `pixels` is [N, 3, 224, 224] RGB bytes on any device. Returns [N, featureSize] in fp32.
     Tensor operator()(const Tensor& pixels) const;
 
 private:
-    class Reader;
-
     struct Norm {
+        Norm(const Affine& layer, Device device);
+
         Tensor weight;
         Tensor bias;
     };
@@ -35,7 +34,6 @@ private:
         bool gated = false;
     };
 
-    VitNetwork(const VitConfig& config, const Reader& reader);
     Tensor tokens(const Tensor& pixels) const;
     Tensor norm(const Tensor& x, const Norm& norm) const;
     Tensor attend(const Tensor& queryKeyValue, std::int64_t queries) const;

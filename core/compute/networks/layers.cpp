@@ -5,12 +5,27 @@
 namespace kindred {
 namespace {
 
+/// A search works from dot products, which leaves a point about 0.001 from itself. So the distances
+/// to what it finds are taken again from differences, which any runtime repeats.
+Tensor nearestDistances(const Tensor& bank, const Tensor& x, std::int64_t k)
+{
+    constexpr std::int64_t kBlockValues = 1 << 20;
+    const std::int64_t rows = kBlockValues / (k * x.size(1)) + 1;
+    const auto nearest = nearestIn(bank, x, k)->indices.split(rows);
+    std::vector<Tensor> blocks = x.split(rows);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        blocks[i] =
+            at::linalg_vector_norm(at::embedding(bank, nearest[i]) - blocks[i].unsqueeze(1), 2, 2);
+    }
+    return at::cat(blocks);
+}
+
 Tensor distancesTo(const Layer& banks, const Tensor& x)
 {
     const std::vector<std::int64_t> sizes(banks.bias.values.begin(), banks.bias.values.end());
     std::vector<Tensor> columns;
     for (const Tensor& bank : viewOf(banks.weight).to(x.device()).split_with_sizes(sizes)) {
-        const Tensor found = nearestIn(bank, x, banks.parts)->distances;
+        const Tensor found = nearestDistances(bank, x, banks.parts);
         columns.push_back(found);
         columns.push_back(found.slice(1, -1).expand({-1, banks.parts - found.size(1)}));
     }

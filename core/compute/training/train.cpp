@@ -175,10 +175,11 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
     return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });
 }
 
-Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device)
+Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
+                             const std::stop_token& stop)
 {
     return guarded([&] {
-        return compare(pool, reference, device, {}).transform([](const Comparison& comparison) {
+        return compare(pool, reference, device, stop).transform([](const Comparison& comparison) {
             return comparison.verdict;
         });
     });

@@ -59,6 +59,7 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
                       const std::function<void(const Trained&)>& watch = {});
 
 /// Drift's verdict alone.
-Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device);
+Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
+                             const std::stop_token& stop = {});
 
 } // namespace kindred

@@ -1,0 +1,320 @@
+#include "export/modelfolder.h"
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/locations.h"
+#include "export/onnxmodel.h"
+#include "features/download.h"
+#include "features/safetensors.h"
+#include "project/runformat.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <array>
+#include <format>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr qint64 kMaxJsonBytes = 16 << 20;
+constexpr qsizetype kHashBytes = 32;
+constexpr auto kJsonFile = "model.json"_L1;
+constexpr auto kTensorFile = "model.safetensors"_L1;
+constexpr auto kOnnxFile = "model.onnx"_L1;
+/// In the order of `Layer::Kind`.
+constexpr std::array kLayerNames{"normalize"_L1, "add"_L1,    "linear"_L1,   "scale"_L1,
+                                 "relu"_L1,      "append"_L1, "distances"_L1};
+
+void put(Weights& tensors, const std::string& name, const Matrix& matrix)
+{
+    if (!matrix.values.empty()) {
+        tensors[name] = {
+            "F32", {matrix.rows, matrix.cols}, std::as_bytes(std::span(matrix.values))};
+    }
+}
+
+/// Empty if it is absent or no matrix of floats.
+Matrix take(const Weights& tensors, const std::string& name)
+{
+    const auto found = tensors.find(name);
+    if (found == tensors.end() || found->second.type != "F32" || found->second.shape.size() != 2) {
+        return {};
+    }
+    const StoredTensor& tensor = found->second;
+    return matrixFromBytes(tensor.shape[0], tensor.shape[1], tensor.bytes);
+}
+
+/// All that decides a score or a verdict, besides tensors.
+QJsonObject definitionOf(const SavedModel& model)
+{
+    QJsonArray layers;
+    for (const Layer& layer : model.head) {
+        layers << QJsonObject{{u"kind"_s, kLayerNames.at(std::to_underlying(layer.kind))},
+                              {u"parts"_s, layer.parts}};
+    }
+    QJsonObject config = model.encoder.description;
+    for (const auto name : {"id2label"_L1, "label2id"_L1, "architectures"_L1, "_name_or_path"_L1}) {
+        config.remove(name);
+    }
+    return {{u"format_version"_s, kFormatVersion},
+            {u"task"_s, nameOf(model.settings.task)},
+            {u"input_size"_s, kEncoderInputSize},
+            {u"encoder_hash"_s, QString::fromLatin1(model.encoder.hash)},
+            {u"encoder_config"_s, config},
+            {u"block"_s, model.encoder.config.block},
+            {u"pooling"_s, nameOf(model.encoder.config.pooling)},
+            {u"precision"_s, model.precision},
+            {u"layers"_s, layers}};
+}
+
+QJsonObject describe(const SavedModel& model, const VitLayers& encoder)
+{
+    QJsonObject json = toJson(model.settings);
+    json.remove("device"_L1);
+    const QJsonObject definition = definitionOf(model);
+    for (const QString& key : definition.keys()) {
+        json[key] = definition[key];
+    }
+    const auto rounded = [](const std::vector<float>& values) {
+        QJsonArray array;
+        for (const float value : values) {
+            array << QString::number(value, 'g', 7).toDouble();
+        }
+        return array;
+    };
+    json[u"kindred_version"_s] = QCoreApplication::applicationVersion();
+    json[u"threshold"_s] = model.threshold;
+    json[u"examples"_s] = model.examples;
+    json[u"preprocessing"_s] =
+        QJsonObject{{u"colour"_s, u"sRGB, upright, with transparent parts on grey 128"_s},
+                    {u"resize"_s, u"squash"_s},
+                    {u"filter"_s, u"bicubic"_s},
+                    {u"range"_s, QJsonArray{0, 1}},
+                    {u"mean_in_graph"_s, rounded(encoder.mean.values)},
+                    {u"std_in_graph"_s, rounded(encoder.deviation.values)}};
+    if (model.settings.task == Task::Drift) {
+        json[u"reference_scores"_s] = rounded(model.referenceScores);
+    }
+    return json;
+}
+
+Result<> writeTensors(const QString& path, const SavedModel& model, const Weights& checkpoint)
+{
+    Weights tensors = encoderWeights(model.encoder.config, checkpoint);
+    for (std::size_t i = 0; i < model.head.size(); ++i) {
+        put(tensors, std::format("head.{}.weight", i), model.head[i].weight);
+        put(tensors, std::format("head.{}.bias", i), model.head[i].bias);
+    }
+    put(tensors, "reference.features", model.reference);
+    const QByteArray hashes = model.referenceHashes.join();
+    if (!hashes.isEmpty()) {
+        tensors["reference.hashes"] = {
+            "U8", {model.referenceHashes.size(), kHashBytes}, std::as_bytes(std::span(hashes))};
+    }
+    // The checksum of this file covers the definition, and model.json must agree with it.
+    const QByteArray definition = QJsonDocument(definitionOf(model)).toJson(QJsonDocument::Compact);
+    return writeSafetensors(
+        path, tensors, {{u"format"_s, u"pt"_s}, {u"kindred"_s, QString::fromUtf8(definition)}});
+}
+
+Result<> writeJson(const QString& folder, QJsonObject json, const Job& job)
+{
+    QJsonObject checksums;
+    for (const QString name : {kOnnxFile, kTensorFile}) {
+        const auto hash = sha256Of(joinPath(folder, name), job);
+        if (!hash) {
+            return passOn(hash);
+        }
+        checksums[name] = QString::fromLatin1(*hash);
+    }
+    json[u"sha256"_s] = checksums;
+    return writeFile(joinPath(folder, kJsonFile), QJsonDocument(json).toJson());
+}
+
+std::unexpected<Error> damaged(const QString& path, const QString& how)
+{
+    return fail("%1 is damaged: %2. Copy or export the model again.", path, how);
+}
+
+Result<QJsonObject> readJson(const QString& folder)
+{
+    const QString path = joinPath(folder, kJsonFile);
+    if (!QFileInfo(folder).isDir()) {
+        return fail(QFileInfo::exists(folder) ? "%1 is a file. Name the model's whole folder."
+                                              : "The model %1 does not exist.",
+                    folder);
+    }
+    if (!QFileInfo::exists(path)) {
+        return fail("%1 is not a Kindred model: it has no model.json.", folder);
+    }
+    const auto bytes = readFile(path, kMaxJsonBytes);
+    if (!bytes) {
+        return fail("Cannot read %1: %2.", path, messageOf(bytes.error()));
+    }
+    QJsonParseError error;
+    const QJsonObject json = QJsonDocument::fromJson(*bytes, &error).object();
+    const double version = json["format_version"_L1].toDouble();
+    if (version > kFormatVersion) {
+        return fail("%1 has format_version %2, from a newer Kindred. This one reads up to %3: "
+                    "update it to use the model.",
+                    path, QString::number(version), QString::number(kFormatVersion));
+    }
+    if (version < 1) {
+        return damaged(path, error.error == QJsonParseError::NoError ? u"it has no format_version"_s
+                                                                     : error.errorString());
+    }
+    if (const double threshold = json["threshold"_L1].toDouble(-1);
+        threshold < 0 || threshold > 1) {
+        return damaged(path, u"its threshold is not a number from 0 to 1"_s);
+    }
+    return json;
+}
+
+Result<> checkFiles(const QString& folder, const QJsonObject& json, const Job& job)
+{
+    for (const QString name : {kTensorFile, kOnnxFile}) {
+        const QString path = joinPath(folder, name);
+        // Kindred itself does not need the graph.
+        if (name == kOnnxFile && !QFileInfo::exists(path)) {
+            continue;
+        }
+        if (!QFileInfo(path).isFile()) {
+            return fail("%1 is missing. Copy or export the model again.", path);
+        }
+        const auto hash = sha256Of(path, job);
+        if (!hash) {
+            return passOn(hash);
+        }
+        if (json["sha256"_L1][name].toString() != QLatin1StringView(*hash)) {
+            return damaged(path, u"its checksum is not the one in model.json"_s);
+        }
+    }
+    return {};
+}
+
+Result<Checkpoint> encoderIn(const QString& folder, const QJsonObject& json)
+{
+    const QString path = joinPath(folder, kJsonFile);
+    const QJsonObject description = json["encoder_config"_L1].toObject();
+    return configFrom(description, path).and_then([&](VitConfig config) -> Result<Checkpoint> {
+        const auto pooling = poolingNamed(json["pooling"_L1].toString());
+        const QByteArray hash = QByteArray::fromHex(json["encoder_hash"_L1].toString().toLatin1());
+        config.block = json["block"_L1].toInt();
+        if (!pooling || config.block < 1 || config.block > config.depth ||
+            hash.size() != kHashBytes) {
+            return damaged(path, u"its encoder's block, pooling or hash is impossible"_s);
+        }
+        config.pooling = *pooling;
+        return Checkpoint{joinPath(folder, kTensorFile), hash.toHex(), config, description};
+    });
+}
+
+/// Empty if a layer is unknown.
+Model headIn(const QJsonObject& json, const Weights& tensors)
+{
+    Model head;
+    for (const auto& entry : json["layers"_L1].toArray()) {
+        const QJsonObject layer = entry.toObject();
+        const auto* kind = std::ranges::find(kLayerNames, layer["kind"_L1].toString());
+        if (kind == kLayerNames.end()) {
+            return {};
+        }
+        head.push_back({static_cast<Layer::Kind>(kind - kLayerNames.begin()),
+                        layer["parts"_L1].toInt(),
+                        take(tensors, std::format("head.{}.weight", head.size())),
+                        take(tensors, std::format("head.{}.bias", head.size()))});
+    }
+    return head;
+}
+
+Task taskIn(const QJsonObject& json)
+{
+    return json["task"_L1] == nameOf(Task::Drift) ? Task::Drift : Task::Find;
+}
+
+Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, const TensorFile& file)
+{
+    const QJsonObject definition =
+        QJsonDocument::fromJson(file.metadata["kindred"_L1].toString().toUtf8()).object();
+    for (const QString& key : definition.keys()) {
+        if (json[key] != definition[key]) {
+            return damaged(joinPath(folder, kJsonFile),
+                           u"its \"%1\" is not the one in model.safetensors"_s.arg(key));
+        }
+    }
+    return encoderIn(folder, json).and_then([&](const Checkpoint& encoder) -> Result<SavedModel> {
+        SavedModel model{.settings = settingsFrom(json, taskIn(json)),
+                         .encoder = encoder,
+                         .precision = json["precision"_L1].toString(),
+                         .head = headIn(json, file.tensors),
+                         .threshold = json["threshold"_L1].toDouble(),
+                         .examples = json["examples"_L1].toInteger(),
+                         .reference = take(file.tensors, "reference.features"),
+                         .folder = folder,
+                         .id = json["sha256"_L1][kTensorFile].toString()};
+        for (const auto& score : json["reference_scores"_L1].toArray()) {
+            model.referenceScores.push_back(static_cast<float>(score.toDouble()));
+        }
+        if (const auto hashes = file.tensors.find("reference.hashes");
+            hashes != file.tensors.end()) {
+            const QByteArray bytes = QByteArrayView(hashes->second.bytes).toByteArray();
+            for (qsizetype at = 0; at < bytes.size(); at += kHashBytes) {
+                model.referenceHashes << bytes.mid(at, kHashBytes);
+            }
+        }
+        const auto trial =
+            applyModel(model.head, Matrix::zeros(1, encoder.config.featureSize()), Device::Cpu);
+        if (!trial || trial->values.size() != 1) {
+            return damaged(encoder.weightsPath,
+                           u"its layers do not lead from features to a score"_s);
+        }
+        return model;
+    });
+}
+
+} // namespace
+
+Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job)
+{
+    job.report({u"Writing the model"_s});
+    const auto file = openSafetensors(model.encoder.weightsPath);
+    const auto layers = file.and_then(
+        [&](const TensorFile& open) { return readVitLayers(model.encoder.config, open.tensors); });
+    if (!layers) {
+        return passOn(layers);
+    }
+    return onnxModel(model.encoder.config, *layers, model.head,
+                     {{"task", nameOf(model.settings.task).toStdString()},
+                      {"threshold", std::format("{}", model.threshold)}})
+        .and_then([&](const std::string& bytes) {
+            return writePieces(joinPath(folder, kOnnxFile), {bytes});
+        })
+        .and_then([&] { return writeTensors(joinPath(folder, kTensorFile), model, file->tensors); })
+        .and_then([&] { return writeJson(folder, describe(model, *layers), job); });
+}
+
+Result<SavedModel> readModel(const QString& folder, const Job& job)
+{
+    const QString root = normalPath(folder);
+    return readJson(root).and_then([&](const QJsonObject& json) {
+        return checkFiles(root, json, job)
+            .and_then([&] { return openSafetensors(joinPath(root, kTensorFile)); })
+            .and_then([&](const TensorFile& file) { return assemble(root, json, file); });
+    });
+}
+
+std::optional<Task> taskOfModel(const QString& folder)
+{
+    const QJsonObject json =
+        QJsonDocument::fromJson(readFile(joinPath(folder, kJsonFile), kMaxJsonBytes).value_or(""))
+            .object();
+    return json.contains("kindred_version"_L1) ? std::optional(taskIn(json)) : std::nullopt;
+}
+
+} // namespace kindred

@@ -1,0 +1,41 @@
+#pragma once
+
+// An exported model's files. docs/formats.md describes them.
+
+#include "project/run.h"
+
+namespace kindred {
+
+struct SavedModel {
+    /// The task, the method and the encoder, as the user chose them.
+    RunSettings settings;
+    /// Its hash is that of the pretrained weights, so a model shares their features in the cache.
+    Checkpoint encoder;
+    /// The name of the precision that the features had.
+    QString precision;
+    Model head;
+    double threshold = 0.5;
+    /// How many picks or reference images it learned from.
+    qint64 examples = 0;
+
+    /// For Drift: a sample of the reference, in the order of its content hashes.
+    Matrix reference{};
+    QByteArrayList referenceHashes{};
+    /// About what new images like the reference score. There may be none.
+    std::vector<float> referenceScores{};
+
+    /// These two are set by `readModel`. The id is the same for every copy of the folder.
+    QString folder{};
+    QString id{};
+};
+
+/// Writes model.onnx, model.safetensors and model.json into a folder that exists.
+Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job);
+
+/// Checks every file against its checksum. The error names the one that is damaged or too new.
+Result<SavedModel> readModel(const QString& folder, const Job& job);
+
+/// What a folder's model is for, from model.json alone. Empty if it holds no Kindred model.
+std::optional<Task> taskOfModel(const QString& folder);
+
+} // namespace kindred
