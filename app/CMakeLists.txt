@@ -2,11 +2,14 @@ add_executable(kindred
     arguments.cpp
     benchcommand.cpp
     console.cpp
+    delivery.cpp
     embedcommand.cpp
     exportcommand.cpp
     main.cpp
+    methodscommand.cpp
     runcommands.cpp
     runreport.cpp
+    scorecommand.cpp
     windowcommand.cpp
 )
 target_compile_definitions(kindred PRIVATE KINDRED_VERSION="${PROJECT_VERSION}")

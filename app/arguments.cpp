@@ -8,8 +8,8 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Arguments::Arguments(QString command, QString operand, const QString& summary)
-    : m_command(std::move(command)), m_operand(std::move(operand))
+Arguments::Arguments(QString command, QString operands, const QString& summary)
+    : m_command(std::move(command)), m_operands(std::move(operands))
 {
     m_parser.setApplicationDescription(summary);
     m_parser.addOption({{u"h"_s, u"help"_s}, u"Show this help."_s});
@@ -27,6 +27,11 @@ void Arguments::addEncoderOptions(const QString& defaultEncoder)
     add(u"encoder"_s, u"E"_s,
         u"%1, a Hugging Face name or a folder. The default is %2."_s.arg(
             encoderNames().join(u", "_s), defaultEncoder));
+    addSettingOptions();
+}
+
+void Arguments::addSettingOptions()
+{
     add(u"device"_s, u"D"_s, u"auto (the default), cpu or cuda."_s);
     add(u"set"_s, u"name=value"_s, u"Set one of the options below. May be repeated."_s);
 }
@@ -38,39 +43,53 @@ Result<bool> Arguments::parse(const QStringList& words, const QString& moreHelp)
         return misuse("%1 %2", m_parser.errorText(), seeHelp);
     }
     if (has(u"help"_s)) {
-        print(u"Usage: kindred %1 [options]\n%2%3"_s.arg((m_command + u' ' + m_operand).trimmed(),
+        print(u"Usage: kindred %1 [options]\n%2%3"_s.arg((m_command + u' ' + m_operands).trimmed(),
                                                          m_parser.helpText().section(u'\n', 1),
                                                          moreHelp));
         return false;
     }
     const QStringList operands = m_parser.positionalArguments();
-    const qsizetype wanted = m_operand.isEmpty() ? 0 : 1;
-    if (operands.size() > wanted) {
-        return misuse("Unexpected argument \"%1\". %2", operands[wanted], seeHelp);
+    const QStringList wanted = m_operands.split(u' ', Qt::SkipEmptyParts);
+    if (operands.size() > wanted.size()) {
+        return misuse("Unexpected argument \"%1\". %2", operands[wanted.size()], seeHelp);
     }
-    if (wanted == 1 && operand().isEmpty()) {
-        return misuse("%1 is missing. %2", m_operand, seeHelp);
+    for (int i = 0; i < wanted.size(); ++i) {
+        if (operand(i).isEmpty()) {
+            return misuse("%1 is missing. %2", wanted[i], seeHelp);
+        }
     }
     return true;
 }
 
-Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const
+Result<Settings> Arguments::settings(const std::vector<OptionSpec>& options) const
 {
+    Settings settings;
     for (const QString& pair : values(u"set"_s)) {
         if (!pair.contains(u'=')) {
             return misuse("--set takes name=value, not \"%1\".", pair);
         }
-        rest[pair.section(u'=', 0, 0).trimmed().toStdString()] =
+        settings[pair.section(u'=', 0, 0).trimmed().toStdString()] =
             pair.section(u'=', 1).trimmed().toStdString();
     }
+    return Options::parse(options, settings).transform([&](const Options&) { return settings; });
+}
+
+Result<Device> Arguments::device() const
+{
+    return chooseDevice(has(u"device"_s) ? value(u"device"_s).toStdString() : "auto");
+}
+
+Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const
+{
     std::ranges::copy(encoderOptions(), std::back_inserter(otherOptions));
-    const auto device = Options::parse(otherOptions, rest).and_then([&](const Options&) {
-        return chooseDevice(has(u"device"_s) ? value(u"device"_s).toStdString() : "auto");
+    const auto chosen = settings(otherOptions).and_then([&](const Settings& all) {
+        rest = all;
+        return device();
     });
-    if (!device) {
-        return passOn(device);
+    if (!chosen) {
+        return passOn(chosen);
     }
-    EncoderChoice choice{has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *device};
+    EncoderChoice choice{has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *chosen};
     for (const OptionSpec& option : encoderOptions()) {
         choice.settings.insert(rest.extract(option.name));
     }

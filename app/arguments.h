@@ -9,28 +9,33 @@ namespace kindred {
 /// One command's words, checked against its options.
 class Arguments {
 public:
-    /// `operand` names the one word that is not an option, such as POOL; empty if there is none.
-    Arguments(QString command, QString operand, const QString& summary);
+    /// `operands` names the words that are not options, such as "POOL"; empty if there are none.
+    Arguments(QString command, QString operands, const QString& summary);
 
     void add(const QString& name, const QString& value, const QString& help);
-    /// --encoder, --device and --set.
+    /// --device and --set.
+    void addSettingOptions();
+    /// Those, and --encoder.
     void addEncoderOptions(const QString& defaultEncoder);
 
     /// False if the words asked for help, which has then been printed with `moreHelp` below it.
     Result<bool> parse(const QStringList& words, const QString& moreHelp = {});
 
-    QString operand() const { return m_parser.positionalArguments().value(0); }
+    QString operand(int index = 0) const { return m_parser.positionalArguments().value(index); }
     bool has(const QString& name) const { return m_parser.isSet(name); }
     QString value(const QString& name) const { return m_parser.value(name); }
     QStringList values(const QString& name) const { return m_parser.values(name); }
 
+    /// The values of --set, checked against `options`.
+    Result<Settings> settings(const std::vector<OptionSpec>& options) const;
+    Result<Device> device() const;
     /// Takes the values of --set that `encoderOptions()` names, and leaves the others in `rest`.
     /// All are checked against those options and `otherOptions`.
     Result<EncoderChoice> encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const;
 
 private:
     QString m_command;
-    QString m_operand;
+    QString m_operands;
     QString m_defaultEncoder;
     QCommandLineParser m_parser;
 };

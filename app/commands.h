@@ -10,6 +10,8 @@ namespace kindred {
 
 Result<> findCommand(const QStringList& words);
 Result<> driftCommand(const QStringList& words);
+Result<> scoreCommand(const QStringList& words);
+Result<> methodsCommand(const QStringList& words);
 Result<> demoCommand(const QStringList& words);
 Result<> embedCommand(const QStringList& words);
 Result<> exportCommand(const QStringList& words);

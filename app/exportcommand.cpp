@@ -1,25 +1,53 @@
-#include "arguments.h"
 #include "commands.h"
 #include "console.h"
+#include "delivery.h"
 
 #include "base/errors.h"
-#include "base/words.h"
-#include "workflows/batchexport.h"
+#include "ui/plots/figures.h"
+
+#include <QJsonArray>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
 
-Result<BatchExport> requestFrom(const Arguments& arguments)
+QList<Output> allOutputs()
 {
-    BatchExport request{arguments.operand(),
-                        {},
-                        arguments.value(u"concept"_s),
-                        arguments.value(u"labels"_s),
-                        arguments.value(u"out"_s)};
-    if (request.labelsFile.isEmpty() && request.scoresFile.isEmpty()) {
-        return usageError("There is nothing to write: give --labels, --out or both.");
+    QList<Output> outputs;
+    std::ranges::transform(outputKinds(), std::back_inserter(outputs), &OutputKind::output);
+    return outputs;
+}
+
+Result<> readImages(const Arguments& arguments, ExportRequest& exports)
+{
+    const QMap<QString, Which> choices{{u"predicted"_s, Which::Predicted},
+                                       {u"labelled"_s, Which::Labelled},
+                                       {u"labeled"_s, Which::Labelled},
+                                       {u"all"_s, Which::All}};
+    const QString choice = arguments.value(u"images"_s);
+    if (!arguments.has(u"images"_s)) {
+        return {};
+    }
+    if (!choices.contains(choice)) {
+        return misuse("--images takes predicted, labelled or all, not \"%1\".", choice);
+    }
+    if (std::ranges::none_of(exports.targets.keys(),
+                             [](Output output) { return kindOf(output).images.has_value(); })) {
+        return usageError(
+            "--images has no effect without --paths, --features, --copy, --link or --fiftyone.");
+    }
+    exports.images = choices[choice];
+    return {};
+}
+
+Result<BatchExport> requestFrom(const Arguments& arguments, const ExportRequest& exports)
+{
+    BatchExport request{
+        arguments.operand(), {}, arguments.value(u"concept"_s), exports, drawFigures};
+    if (exports.targets.isEmpty()) {
+        return usageError("There is nothing to write: give --model, --report, --out, --labels or "
+                          "another output that kindred export --help lists.");
     }
     if (arguments.has(u"run"_s)) {
         request.run = arguments.value(u"run"_s).toLongLong();
@@ -31,7 +59,27 @@ Result<BatchExport> requestFrom(const Arguments& arguments)
                 "A run belongs to one concept, so give --run or --concept, not both.");
         }
     }
-    return request;
+    return readImages(arguments, request.exports).transform([&] { return request; });
+}
+
+void printOutcome(const Arguments& arguments, const BatchExportOutcome& outcome)
+{
+    QJsonObject json{{u"run"_s, outcome.run > 0 ? QJsonValue(outcome.run) : QJsonValue()}};
+    QJsonArray written;
+    QStringList lines;
+    for (const auto& [output, count] : outcome.exported.asKeyValueRange()) {
+        const OutputKind& kind = kindOf(output);
+        if (!kind.unit.isEmpty()) {
+            json[kind.key] = count;
+        }
+        written << arguments.value(kind.option);
+        lines << describeExport(output, count, arguments.value(kind.option));
+    }
+    json[u"written"_s] = written;
+    if (outcome.exported.keys() != QList{Output::LabelList}) {
+        lines.prepend(u"From run %1:"_s.arg(outcome.run));
+    }
+    arguments.has(u"json"_s) ? print(json) : print(lines.join(u'\n'));
 }
 
 } // namespace
@@ -39,32 +87,21 @@ Result<BatchExport> requestFrom(const Arguments& arguments)
 Result<> exportCommand(const QStringList& words)
 {
     Arguments arguments(u"export"_s, u"PROJECT"_s,
-                        u"Writes a project's labels, or a run's scores."_s);
-    arguments.add(u"labels"_s, u"labels.csv"_s, u"Write the labels: path, label and source."_s);
-    arguments.add(u"out"_s, u"scores.csv"_s, u"Write every image's score, best first."_s);
+                        u"Writes a run's model, report or results, or a project's labels."_s);
+    addOutputOptions(arguments, allOutputs());
+    arguments.add(
+        u"images"_s, u"WHICH"_s,
+        u"predicted, labelled or all. The default is all for --features and --fiftyone, else predicted."_s);
     arguments.add(u"run"_s, u"N"_s, u"The run, by its number. The default is the newest."_s);
     arguments.add(u"concept"_s, u"NAME"_s,
                   u"The concept. The default is what the project opens on."_s);
     if (const auto proceed = arguments.parse(words); !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
-    return requestFrom(arguments).and_then(batchExport).transform([&](const Exported& exported) {
-        QJsonObject json;
-        QStringList lines;
-        if (exported.labels) {
-            json[u"labels"_s] = *exported.labels;
-            lines << u"Wrote %1 to %2."_s.arg(countText(*exported.labels, u"label"_s),
-                                              arguments.value(u"labels"_s));
-        }
-        if (exported.scores) {
-            json[u"scores"_s] = *exported.scores;
-            json[u"run"_s] = exported.run;
-            lines << u"Wrote run %1's scores for %2 to %3."_s.arg(
-                QString::number(exported.run), countText(*exported.scores, u"image"_s),
-                arguments.value(u"out"_s));
-        }
-        arguments.has(u"json"_s) ? print(json) : print(lines.join(u'\n'));
-    });
+    return exportsFrom(arguments, allOutputs())
+        .and_then([&](const ExportRequest& exports) { return requestFrom(arguments, exports); })
+        .and_then([](const BatchExport& request) { return batchExport(request, Console().job()); })
+        .transform([&](const BatchExportOutcome& outcome) { printOutcome(arguments, outcome); });
 }
 
 } // namespace kindred

@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QFileInfo>
+#include <QRegularExpression>
 
 #include <map>
 
@@ -20,28 +21,43 @@ constexpr auto kUsage =
   kindred [PROJECT.kindred | FOLDER]     open the window
   kindred find POOL --positives P        rank the images in POOL
   kindred drift POOL --reference R       say whether POOL has shifted, and where
+  kindred score MODEL_DIR FOLDER         score new images with an exported model
   kindred embed FOLDER                   compute and cache features
-  kindred export PROJECT --labels FILE   write a project's labels or scores
+  kindred export PROJECT --model DIR     write a model, a report or results
+  kindred methods                        list the methods and plugins
   kindred demo                           run both on the bundled sample
   kindred bench NAME                     measure speed or accuracy
 
 Add --help to a command for its options.)"_L1;
 
+/// Plots are drawn by widgets, off screen. One benchmark drives the window, on a platform if one is
+/// named.
+std::unique_ptr<QCoreApplication> applicationFor(const QStringList& words, int& argc, char** argv)
+{
+    const bool bench = words.first() == "bench"_L1;
+    if (!bench && words.filter(QRegularExpression(u"^--(report|plots)"_s)).isEmpty()) {
+        return std::make_unique<QCoreApplication>(argc, argv);
+    }
+    if (!bench || qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qunsetenv("QT_QPA_PLATFORMTHEME");
+    }
+    return std::make_unique<QApplication>(argc, argv);
+}
+
 Result<> dispatch(int& argc, char** argv)
 {
     const std::map<QString, Result<> (*)(const QStringList&)> commands{
-        {u"find"_s, findCommand},   {u"drift"_s, driftCommand},   {u"demo"_s, demoCommand},
-        {u"embed"_s, embedCommand}, {u"export"_s, exportCommand}, {u"bench"_s, benchCommand}};
+        {u"find"_s, findCommand},   {u"drift"_s, driftCommand},    {u"demo"_s, demoCommand},
+        {u"embed"_s, embedCommand}, {u"export"_s, exportCommand},  {u"bench"_s, benchCommand},
+        {u"score"_s, scoreCommand}, {u"methods"_s, methodsCommand}};
     const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
     if (const auto command = commands.find(first); command != commands.end()) {
-        // One benchmark drives the window, off screen unless a platform is named.
-        if (first == "bench"_L1 && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
-            qputenv("QT_QPA_PLATFORM", "offscreen");
-        }
-        const auto application = first == "bench"_L1
-                                     ? std::make_unique<QApplication>(argc, argv)
-                                     : std::make_unique<QCoreApplication>(argc, argv);
-        return command->second(QCoreApplication::arguments().sliced(2));
+        const QStringList words(argv + 1, argv + argc);
+        // Qt would take some words for its own.
+        argc = 1;
+        const auto application = applicationFor(words, argc, argv);
+        return command->second(words.sliced(1));
     }
     if (first == "--help"_L1 || first == "-h"_L1) {
         print(kUsage);

@@ -1,6 +1,7 @@
 #include "arguments.h"
 #include "commands.h"
 #include "console.h"
+#include "delivery.h"
 #include "runreport.h"
 
 #include "base/errors.h"
@@ -35,16 +36,17 @@ Result<bool> parseRun(Arguments& arguments, const QStringList& words, const Meth
     arguments.addEncoderOptions(defaults.encoder.name);
     arguments.add(u"seed"_s, u"N"_s,
                   u"Seed of the random choices in training. The default is 0."_s);
-    arguments.add(u"out"_s, u"scores.csv"_s, u"Write every image's score, best first."_s);
-    arguments.add(u"project"_s, u"FILE"_s, u"Add the run to a new or existing project."_s);
+    addDeliveryOptions(arguments, true);
     return arguments.parse(words, help);
 }
 
 Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& methods, Task task)
 {
-    BatchRun request{{}, {}, RunSettings::defaults(task)};
-    request.projectFile = arguments.value(u"project"_s);
-    request.scoresFile = arguments.value(u"out"_s);
+    const auto delivery = deliveryFrom(arguments, true);
+    if (!delivery) {
+        return passOn(delivery);
+    }
+    BatchRun request{{}, {}, RunSettings::defaults(task), *delivery};
     RunSettings& settings = request.settings;
     if (arguments.has(u"method"_s)) {
         settings.method = arguments.value(u"method"_s);
@@ -88,8 +90,9 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
         .and_then([&](BatchRun request) {
             request.pool = arguments.operand();
             request.positives = arguments.values(examples);
-            request.truthFile = arguments.value(u"truth"_s);
-            request.conceptName = task == Task::Find ? arguments.value(u"concept"_s) : QString();
+            request.delivery.truthFile = arguments.value(u"truth"_s);
+            request.delivery.conceptName =
+                task == Task::Find ? arguments.value(u"concept"_s) : QString();
             return runOnConsole(request, methods);
         })
         .transform([&](const BatchOutcome& outcome) {
@@ -99,36 +102,17 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
         });
 }
 
-/// The least shifted share that should fail the command. Empty if none should.
-Result<std::optional<double>> alarmShare(const Arguments& arguments)
-{
-    const bool armed = arguments.has(u"fail-on-drift"_s);
-    if (!arguments.has(u"min-share"_s)) {
-        return armed ? std::optional(0.0) : std::nullopt;
-    }
-    if (!armed) {
-        return usageError("--min-share has no effect without --fail-on-drift.");
-    }
-    if (const auto share = parseShare(arguments.value(u"min-share"_s))) {
-        return share;
-    }
-    return misuse("--min-share takes a share from 0 to 1, such as 0.05 or 5%, not \"%1\".",
-                  arguments.value(u"min-share"_s));
-}
-
 Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
 {
     return bundledSample(request.settings.task).and_then([&](const Sample& sample) {
         request.pool = sample.pool;
         request.positives = sample.examples;
-        request.truthFile = sample.truth.file;
+        request.delivery.truthFile = sample.truth.file;
         return runOnConsole(request, methods).transform([&](BatchOutcome outcome) {
-            if (request.truthFile.isEmpty()) {
-                QStringList all;
-                std::ranges::transform(outcome.run.images, std::back_inserter(all),
-                                       &RunImage::path);
+            if (sample.truth.file.isEmpty()) {
                 outcome.quality =
-                    measureRun(outcome.run, truthFromFolders(all, sample.truth.folders));
+                    measureRun(outcome.run,
+                               truthFromFolders(pathsOf(outcome.run.images), sample.truth.folders));
             }
             return reportRun(outcome);
         });
@@ -139,7 +123,7 @@ Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
 
 Result<> findCommand(const QStringList& words)
 {
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     Arguments arguments(
         u"find"_s, u"POOL"_s,
         u"Ranks the images under the folder POOL by how like your picks they are."_s);
@@ -166,16 +150,14 @@ Result<> findCommand(const QStringList& words)
 
 Result<> driftCommand(const QStringList& words)
 {
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     Arguments arguments(u"drift"_s, u"POOL"_s,
                         u"Says whether the images under the folder POOL have shifted from a "
                         "reference, how many, which and how."_s);
     arguments.add(u"reference"_s, u"R"_s,
                   u"The trusted images: a folder, or a text or CSV list of paths. Required. May be "
                   "repeated."_s);
-    arguments.add(u"fail-on-drift"_s, {}, u"Exit with status 3 if drift is found."_s);
-    arguments.add(u"min-share"_s, u"X"_s,
-                  u"With --fail-on-drift: only if at least this share of the pool is shifted."_s);
+    addAlarmOptions(arguments);
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label, with 1 for shifted), only to measure the result."_s);
     if (const auto proceed = parseRun(arguments, words, methods, Task::Drift);
@@ -187,20 +169,13 @@ Result<> driftCommand(const QStringList& words)
     }
     return alarmShare(arguments).and_then([&](std::optional<double> least) {
         return runAndPrint(arguments, methods, Task::Drift, u"reference"_s)
-            .and_then([&](const BatchOutcome& outcome) -> Result<> {
-                const Verdict& verdict = outcome.run.shift->verdict;
-                if (least && verdict.drift() && verdict.share.value >= *least) {
-                    return std::unexpected(
-                        Error{Error::Kind::Alarm, describeVerdict(verdict).toStdString()});
-                }
-                return {};
-            });
+            .and_then([&](const BatchOutcome& outcome) { return soundAlarm(outcome.run, least); });
     });
 }
 
 Result<> demoCommand(const QStringList& words)
 {
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     Arguments arguments(u"demo"_s, {},
                         u"Runs Find and Drift on the bundled sample, and measures the results. "
                         "Drift takes only --encoder, --device and --seed from the options."_s);

@@ -143,20 +143,27 @@ RunReport opening(const BatchOutcome& outcome)
     json[u"encoder"_s] = run.settings.encoder.name;
     json[u"device"_s] = QString::fromUtf8(nameOf(run.settings.encoder.device));
     json[u"seconds"_s] = run.seconds;
-    json[u"training_seconds"_s] = run.trainingSeconds;
     json[u"embedded"_s] = run.embedded;
-    json[u"iterations"_s] = run.stop.step;
-    json[u"stop_reason"_s] = stopReason(run);
-    json[u"ending"_s] = nameOf(run.ending);
+    json[u"threshold"_s] = run.threshold;
     json[u"warnings"_s] = QJsonArray::fromStringList(run.warnings);
     QStringList lines{u"Found %1: %2 scored, %3 skipped. Newly embedded: %4."_s.arg(
-                          countText(run.images.size(), u"image"_s), countText(scored),
-                          countText(skipped.size()), countText(run.embedded)),
-                      u"Ran %1 on %2 from %3 in %4 s, of which %5 s was training."_s.arg(
-                          run.settings.method, run.settings.encoder.name,
-                          countText(run.pickCount, run.shift ? u"reference image"_s : u"pick"_s),
-                          fixed(run.seconds, 1), fixed(run.trainingSeconds, 1)),
-                      describeStop(run)};
+        countText(run.images.size(), u"image"_s), countText(scored), countText(skipped.size()),
+        countText(run.embedded))};
+    const QString model = u"%1 on %2 from %3"_s.arg(
+        run.settings.method, run.settings.encoder.name,
+        countText(run.pickCount, run.shift ? u"reference image"_s : u"pick"_s));
+    if (run.applied) {
+        json[u"task"_s] = nameOf(run.settings.task);
+        lines << u"Applied a saved model, %1, in %2 s."_s.arg(model, fixed(run.seconds, 1));
+    } else {
+        json[u"training_seconds"_s] = run.trainingSeconds;
+        json[u"iterations"_s] = run.stop.step;
+        json[u"stop_reason"_s] = stopReason(run);
+        json[u"ending"_s] = nameOf(run.ending);
+        lines << u"Ran %1 in %2 s, of which %3 s was training."_s.arg(model, fixed(run.seconds, 1),
+                                                                      fixed(run.trainingSeconds, 1))
+              << describeStop(run);
+    }
     lines.removeAll(QString());
     return {lines.join(u'\n'), json};
 }
@@ -168,12 +175,13 @@ RunReport reportRun(const BatchOutcome& outcome)
     const Run& run = outcome.run;
     RunReport report = opening(outcome);
     printWarnings(run.warnings);
-    run.shift ? addVerdict(run, report) : addPrior(run, report);
-
-    qint64 predicted = 0;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
-        predicted += run.images[i].problem.isEmpty() && isPredicted(run, i, outcome.labels) ? 1 : 0;
+    if (run.shift) {
+        addVerdict(run, report);
+    } else if (!run.applied) {
+        addPrior(run, report);
     }
+
+    const qint64 predicted = countPredicted(run, outcome.labels);
     const double rate = static_cast<double>(predicted) / report.json[u"scored"_s].toDouble();
     report.json[u"positive_rate"_s] = rate;
     report.text += u"\nPredicted %1: %2 (%3)."_s.arg(sideName(run.settings.task, Label::Positive),

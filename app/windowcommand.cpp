@@ -18,7 +18,8 @@ Result<> windowCommand(const QString& path, int& argc, char** argv)
                        "--help lists need none.");
     }
     const QApplication application(argc, argv);
-    const MethodRegistry methods(pluginFolder());
+    QApplication::setDesktopFileName(u"kindred"_s);
+    const MethodRegistry methods(pluginFolders());
     Workspace workspace(methods);
     MainWindow window(workspace);
     window.show();

@@ -207,7 +207,7 @@ Result<> addRows(const Row& row, const MethodRegistry& methods, const Job& job, 
 
 Result<BenchReport> benchDriftScores(const Job& job)
 {
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     const std::vector shares{0.05, 0.25, 0.5, 0.75};
     Tables tables;
     for (const Row& row : {Row{u"EuroSAT mixed"_s, ShiftKind::Mixed, shares},

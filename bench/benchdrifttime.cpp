@@ -23,7 +23,7 @@ Result<BenchReport> benchDriftTime(const Job& job)
                          clean->mid(0, kSize), RunSettings::defaults(Task::Drift)};
     // As wide as block 6, so the work is the same, and eight times as quick to embed.
     request.settings.encoder.settings = {{"block", "1"}};
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     QString text =
         u"Seconds from files to a described result, on cached ViT-B/16 features (block 1):\n"
         "%1 CIFAR-10 images against %2 that are half CIFAKE, %3 CPU threads, 3 runs.\n\n"

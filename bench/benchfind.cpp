@@ -78,7 +78,7 @@ Result<BenchReport> benchFind(const Job& job)
                                       {u"paper"_s, u"distpu"_s, {{"recipe", "paper"}}},
                                       {u"anchored"_s, u"distpu"_s, {}},
                                       {u"anchored_prior_estimated"_s, u"distpu"_s, {}, false}};
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     FileHashes hashes;
     QString text =
         u"AP / F1 on a pool of 3,000, mean of 5 seeds. * marks a cell with collapsed runs.\n\n"
@@ -117,7 +117,7 @@ Result<BenchReport> benchTrain(const Job& job)
     if (!task) {
         return passOn(task);
     }
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     FileHashes hashes;
     QString text =
         u"Seconds from cached features to scores, with the prior estimated: 10,000 EuroSAT\n"

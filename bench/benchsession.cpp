@@ -159,7 +159,7 @@ BenchReport reportOn(const std::vector<Case>& results)
 
 Result<BenchReport> benchSessionRounds(const Job& job)
 {
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     FileHashes hashes;
     Peer forest(u"forest.py"_s);
     std::vector<Case> results = cases();

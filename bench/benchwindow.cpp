@@ -198,7 +198,7 @@ Result<BenchReport> benchSessionWindow(const Job& job)
 {
     const QTemporaryDir folder;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
-    const MethodRegistry methods(pluginFolder());
+    const MethodRegistry methods(pluginFolders());
     Workspace workspace(methods);
     MainWindow window(workspace);
     QString problem;

@@ -46,6 +46,8 @@ function(kindred_add_plugin name)
     target_include_directories(${name} PRIVATE ${metadata})
     target_link_libraries(${name} PRIVATE ${name}_method Qt6::Core)
     set_target_properties(${name} PROPERTIES
-        AUTOMOC ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${KINDRED_PLUGIN_DIR})
+        AUTOMOC ON INSTALL_RPATH "$ORIGIN/../.."
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${KINDRED_PLUGIN_DIR})
+    install(TARGETS ${name} LIBRARY DESTINATION ${KINDRED_PLUGIN_DIR})
     add_dependencies(product ${name})
 endfunction()

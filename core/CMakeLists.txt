@@ -2,11 +2,15 @@ add_library(kindred_core STATIC
     base/files.cpp
     base/locations.cpp
     base/words.cpp
+    export/exportfolder.cpp
     export/features.cpp
+    export/images.cpp
     export/labels.cpp
+    export/modelcard.cpp
     export/modelfolder.cpp
     export/onnxgraph.cpp
     export/onnxmodel.cpp
+    export/report.cpp
     export/scores.cpp
     features/checkpoint.cpp
     features/download.cpp
@@ -31,18 +35,23 @@ add_library(kindred_core STATIC
     project/runformat.cpp
     project/runparts.cpp
     project/sourcetable.cpp
+    workflows/account.cpp
+    workflows/apply.cpp
     workflows/auditor.cpp
+    workflows/auditsample.cpp
     workflows/batch.cpp
-    workflows/batchexport.cpp
     workflows/catalog.cpp
     workflows/cautions.cpp
     workflows/embed.cpp
     workflows/explorer.cpp
+    workflows/exporter.cpp
     workflows/filter.cpp
+    workflows/findings.cpp
     workflows/intake.cpp
     workflows/labelbook.cpp
     workflows/labelimport.cpp
     workflows/learn.cpp
+    workflows/outputs.cpp
     workflows/pool.cpp
     workflows/priorsample.cpp
     workflows/priorsweep.cpp
@@ -50,7 +59,10 @@ add_library(kindred_core STATIC
     workflows/ranking.cpp
     workflows/recorder.cpp
     workflows/reference.cpp
+    workflows/repeat.cpp
+    workflows/reporting.cpp
     workflows/retrainer.cpp
+    workflows/runassets.cpp
     workflows/runcompare.cpp
     workflows/runfacts.cpp
     workflows/runs.cpp
@@ -68,3 +80,5 @@ target_link_libraries(kindred_core
     PUBLIC kindred_compute Qt6::Core Qt6::Gui
     PRIVATE libcsv ONNX::onnx_proto protobuf::libprotobuf PkgConfig::Vips Qt6::Network Qt6::Sql ZLIB::ZLIB)
 kindred_use_qt(kindred_core)
+qt_add_resources(kindred_core report BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
+    FILES ${PROJECT_SOURCE_DIR}/resources/report.html)

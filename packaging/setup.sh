@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Set-up steps shared by packaging/run and packaging/test. Each does nothing when its result is
-# current, needs no root, and writes only under .kindred/ and the tools' own caches.
+# Set-up steps shared by the scripts in packaging/. Each does nothing when its result is current,
+# needs no root, and writes only under .kindred/ and the tools' own caches.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 work=$root/.kindred

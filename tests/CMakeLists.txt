@@ -29,7 +29,12 @@ add_executable(kindred_tests
     workflow/desk.cpp
     workflow/driftcommandtest.cpp
     workflow/driftwindowtest.cpp
+    workflow/exportwindowtest.cpp
+    workflow/installtest.cpp
     workflow/labelingtest.cpp
+    workflow/manualtest.cpp
+    workflow/modeltest.cpp
+    workflow/resultstest.cpp
     workflow/sessiontest.cpp
     workflow/shell.cpp
     workflow/windowtest.cpp
@@ -37,6 +42,20 @@ add_executable(kindred_tests
 target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui)
 target_precompile_headers(kindred_tests REUSE_FROM test_support)
 add_dependencies(kindred_tests product)
+list(JOIN CMAKE_PREFIX_PATH : prefix_path)
+set_property(SOURCE workflow/installtest.cpp PROPERTY COMPILE_DEFINITIONS
+    KINDRED_BUILD_DIR="${PROJECT_BINARY_DIR}" KINDRED_CMAKE="${CMAKE_COMMAND}"
+    KINDRED_COMPILER="${CMAKE_CXX_COMPILER}" KINDRED_PREFIX_PATH="${prefix_path}")
+set_property(SOURCE workflow/shell.cpp PROPERTY COMPILE_DEFINITIONS
+    KINDRED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# InstallTest builds the example as an outsider would. This puts it under the warnings and linters.
+file(CONFIGURE OUTPUT example/plugin.json CONTENT "{}")
+add_library(example_plugin OBJECT ${PROJECT_SOURCE_DIR}/examples/plugin/median.cpp)
+target_include_directories(example_plugin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/example)
+target_compile_definitions(example_plugin PRIVATE QT_NO_KEYWORDS)
+target_link_libraries(example_plugin PRIVATE kindred_compute Qt6::Core)
+kindred_use_torch(example_plugin)
 
 # The suites that include LibTorch's headers.
 add_executable(kindred_tensor_tests compute/tensortest.cpp plugins/objectivetest.cpp
@@ -53,8 +72,9 @@ foreach(suite Tensor Objective Spuna)
     add_test(NAME ${suite} COMMAND kindred_tensor_tests ${suite}Test)
 endforeach()
 foreach(suite Audit Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
-        History Images Jobs Labeling Lists Methods Metrics Project Session Steering Window)
+        ExportWindow History Images Install Jobs Labeling Lists Manual Methods Metrics Model Project
+        Results Session Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Commands Download DriftCommand Encoder Images Session
+set_tests_properties(Commands Download DriftCommand Encoder Images Install Model Results Session
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)

@@ -1,6 +1,8 @@
 add_library(kindred_ui STATIC
     drift/howpage.cpp
     drift/sharebars.cpp
+    exports/applydialog.cpp
+    exports/exportdialog.cpp
     gallery/cellpainter.cpp
     gallery/cells.cpp
     gallery/filterbar.cpp
@@ -17,6 +19,7 @@ add_library(kindred_ui STATIC
     map/mappanel.cpp
     map/mapview.cpp
     plots/chart.cpp
+    plots/figures.cpp
     plots/plotspanel.cpp
     plots/runcharts.cpp
     rounds/roundbar.cpp
@@ -44,12 +47,13 @@ add_library(kindred_ui STATIC
     sources/sourcetree.cpp
     widgets/banner.cpp
     widgets/look.cpp
+    widgets/pathfield.cpp
     widgets/picturerow.cpp
 )
 set_target_properties(kindred_ui PROPERTIES AUTOMOC ON)
 target_include_directories(kindred_ui PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kindred_ui PRIVATE QT_NO_KEYWORDS)
-target_link_libraries(kindred_ui PUBLIC kindred_core Qt6::Widgets PRIVATE qcustomplot)
+target_link_libraries(kindred_ui PUBLIC kindred_core Qt6::Widgets PRIVATE qcustomplot Qt6::Svg)
 target_precompile_headers(kindred_ui PRIVATE
     <QAbstractItemView> <QBoxLayout> <QDateTime> <QDir> <QLabel> <QMap> <QPainter> <QThreadPool>
     <QTimer> <expected> <mutex> <stop_token>)

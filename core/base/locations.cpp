@@ -31,9 +31,14 @@ QString untitledProjectFolder()
            u"/kindred/untitled"_s;
 }
 
-QString pluginFolder()
+QStringList pluginFolders()
 {
-    return underPrefix(QStringLiteral(KINDRED_PLUGIN_DIR));
+    QStringList folders =
+        qEnvironmentVariable("KINDRED_PLUGIN_PATH").split(u':', Qt::SkipEmptyParts);
+    folders.prepend(underPrefix(QStringLiteral(KINDRED_PLUGIN_DIR)));
+    std::ranges::transform(folders, folders.begin(), normalPath);
+    folders.removeDuplicates();
+    return folders;
 }
 
 QString installedPath(const QString& name)

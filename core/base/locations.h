@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 namespace kindred {
 
@@ -10,7 +10,8 @@ QString cacheFolder();
 /// Holds projects that have not been given a name.
 QString untitledProjectFolder();
 
-QString pluginFolder();
+/// The installed one, then those that KINDRED_PLUGIN_PATH lists.
+QStringList pluginFolders();
 
 /// A file or folder that is installed with the program, such as "sample".
 QString installedPath(const QString& name);

@@ -5,6 +5,7 @@
 #include <QLocale>
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <cmath>
 
 using namespace Qt::StringLiterals;
@@ -40,6 +41,14 @@ QString shareText(double share)
 {
     return share > 0.2 || share <= 0 ? u"about "_s + percentText(share)
                                      : u"about 1 in "_s + countText(std::llround(1 / share));
+}
+
+QString scoreText(double score)
+{
+    if (score >= 0.995 || score < 0.005) {
+        return score > 0.5 ? u">0.99"_s : u"<0.01"_s;
+    }
+    return QString::number(score, 'f', 2);
 }
 
 QString pValueText(double p)

@@ -23,6 +23,9 @@ QString percentText(double share);
 /// "about 1 in 40", or "about 40%" for a common thing.
 QString shareText(double share);
 
+/// "0.93". A score is never rounded to certainty.
+QString scoreText(double score);
+
 /// "p = 0.02", "p < 0.001".
 QString pValueText(double p);
 

@@ -1,8 +1,11 @@
 #include "export/features.h"
 
+#include "base/errors.h"
 #include "base/files.h"
 #include "base/locations.h"
 #include "lists/csv.h"
+
+#include <QFile>
 
 using namespace Qt::StringLiterals;
 
@@ -13,6 +16,18 @@ QString rowListFor(const QString& file)
     return (file.endsWith(".npy"_L1) ? file.chopped(4) : file) + u".csv"_s;
 }
 
+Result<> checkFeaturesFile(const QString& file)
+{
+    const QByteArray header = csvLine({u"path"_s});
+    QFile list(rowListFor(file));
+    if (list.size() > 0 &&
+        (!list.open(QIODevice::ReadOnly) || list.read(header.size()) != header)) {
+        return misuse("The list of rows for %1 would overwrite %2. Choose another name.", file,
+                      list.fileName());
+    }
+    return checkWritable(file);
+}
+
 Result<> writeFeatures(const QString& file, const Matrix& features, const QStringList& paths,
                        const QString& root)
 {
@@ -21,13 +36,14 @@ Result<> writeFeatures(const QString& file, const Matrix& features, const QStrin
         u"{'descr': '<f4', 'fortran_order': False, 'shape': (%1, %2), }"_s.arg(features.rows)
             .arg(features.cols)
             .toLatin1();
-    const QByteArray array = "\x93NUMPY\x01\x00\x76\x00"_ba + header.leftJustified(0x75) + '\n' +
-                             QByteArrayView(std::as_bytes(std::span(features.values)));
+    const QByteArray start = "\x93NUMPY\x01\x00\x76\x00"_ba + header.leftJustified(0x75) + '\n';
     QByteArray list = csvLine({u"path"_s});
     for (const QString& path : paths) {
-        list += csvLine({csvPath(pathWithin(path, root))});
+        list += csvLine({isInside(path, root) ? csvPath(pathWithin(path, root)) : path});
     }
-    return writeFile(file, array).and_then([&] { return writeFile(rowListFor(file), list); });
+    return writePieces(file, {start, std::as_bytes(std::span(features.values))}).and_then([&] {
+        return writeFile(rowListFor(file), list);
+    });
 }
 
 } // namespace kindred

@@ -10,7 +10,11 @@ namespace kindred {
 /// The list of rows that goes with a feature file: features.csv for features.npy.
 QString rowListFor(const QString& file);
 
-/// Writes `features` as a float32 NumPy file, and `paths`, relative to `root`, as its list of rows.
+/// Refuses a name whose list of rows would replace a file that is no such list.
+Result<> checkFeaturesFile(const QString& file);
+
+/// Writes `features` as a float32 NumPy file, and `paths`, relative to `root` if inside it, as its
+/// list of rows.
 Result<> writeFeatures(const QString& file, const Matrix& features, const QStringList& paths,
                        const QString& root);
 

@@ -8,7 +8,7 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<qsizetype> writeLabels(const QString& file, const Marks& marks, const QStringList& roots)
+QByteArray labelsCsv(const Marks& marks, const QStringList& roots)
 {
     QStringList paths = marks.keys();
     paths.removeIf([&](const QString& path) { return !isAnswer(marks[path].label); });
@@ -20,7 +20,14 @@ Result<qsizetype> writeLabels(const QString& file, const Marks& marks, const QSt
                          QString::number(std::to_underlying(marks[path].label)),
                          nameOf(marks[path].origin)});
     }
-    return writeFile(file, text).transform([&] { return paths.size(); });
+    return text;
+}
+
+Result<qsizetype> writeLabels(const QString& file, const Marks& marks, const QStringList& roots)
+{
+    return writeFile(file, labelsCsv(marks, roots)).transform([&]() -> qsizetype {
+        return std::ranges::count_if(marks, isAnswer, &Mark::label);
+    });
 }
 
 } // namespace kindred

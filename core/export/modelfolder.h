@@ -1,6 +1,6 @@
 #pragma once
 
-// An exported model's files. docs/formats.md describes them.
+// An exported model's files. docs/models.md describes them.
 
 #include "project/run.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 
+#include <QDir>
 #include <QMap>
 
 #include <algorithm>
@@ -86,6 +87,18 @@ QString precisionIn(const QString& cacheKey)
 Precision nearestPrecision(const QString& name, Device device)
 {
     return choosePrecision(name.toStdString(), device).value_or(Precision::Fp32);
+}
+
+QString lastingName(const EncoderChoice& choice)
+{
+    const bool local = !encoderNames().contains(choice.name) && QFileInfo(choice.name).isDir();
+    return local ? QDir(choice.name).absolutePath() : choice.name;
+}
+
+QString portableName(const EncoderChoice& choice)
+{
+    const QString name = lastingName(choice);
+    return QDir::isAbsolutePath(name) ? QDir(name).dirName() : name;
 }
 
 QStringList encoderNames()

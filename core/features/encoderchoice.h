@@ -38,6 +38,11 @@ QString precisionIn(const QString& cacheKey);
 /// The named precision if `device` has it, else fp32, which is the nearest to all others.
 Precision nearestPrecision(const QString& name, Device device);
 
+/// The encoder's name as it is meant from any folder: a local one becomes absolute.
+QString lastingName(const EncoderChoice& choice);
+/// The name for other people: a local one loses its path.
+QString portableName(const EncoderChoice& choice);
+
 QStringList encoderNames();
 const std::vector<OptionSpec>& encoderOptions();
 

@@ -4,6 +4,7 @@
 #include "base/locations.h"
 #include "base/words.h"
 
+#include <QCollator>
 #include <QDirListing>
 #include <QElapsedTimer>
 #include <QFileInfo>
@@ -54,6 +55,19 @@ const QStringList& imageSuffixes()
         u"jpg jpeg jpe jfif png tif tiff webp gif bmp heic heif avif jxl jp2 pbm pgm ppm pnm"_s
             .split(u' ');
     return suffixes;
+}
+
+QStringList subfoldersOf(const QString& root)
+{
+    QStringList names = QDir(root).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+    names.removeAll(u"__MACOSX"_s);
+    QCollator collator(QLocale::English);
+    collator.setNumericMode(true);
+    std::ranges::sort(names, collator);
+    for (QString& name : names) {
+        name = joinPath(root, name);
+    }
+    return names;
 }
 
 Result<Scan> scanFolder(const QString& root, const Job& job,

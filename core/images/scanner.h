@@ -20,6 +20,9 @@ struct Scan {
 /// File name endings, in lower case, that count as images.
 const QStringList& imageSuffixes();
 
+/// The folders directly inside `root`, in the order that people count: 9 before 10.
+QStringList subfoldersOf(const QString& root);
+
 /// Lists the image files under `root`, which is a `normalPath`. Hidden files and folders are passed
 /// over, and a linked folder is entered once. `found` gets the images in batches as they appear.
 /// Fails if the folder is missing or holds no image.

@@ -11,12 +11,18 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-MethodRegistry::MethodRegistry(const QString& folder)
+MethodRegistry::MethodRegistry(const QStringList& folders)
 {
-    for (const QFileInfo& file : QDir(folder).entryInfoList({u"*.so"_s}, QDir::Files, QDir::Name)) {
-        if (const auto loaded = load(file.filePath()); !loaded) {
-            m_problems << u"The plugin %1 was not loaded: %2"_s.arg(file.filePath(),
-                                                                    messageOf(loaded.error()));
+    for (const QString& folder : folders) {
+        if (!QFileInfo(folder).isDir()) {
+            m_problems << u"The plugin folder %1 does not exist."_s.arg(folder);
+        }
+        for (const QFileInfo& file :
+             QDir(folder).entryInfoList({u"*.so"_s}, QDir::Files, QDir::Name)) {
+            if (const auto loaded = load(file.absoluteFilePath()); !loaded) {
+                m_problems << u"The plugin %1 was not loaded: %2"_s.arg(file.filePath(),
+                                                                        messageOf(loaded.error()));
+            }
         }
     }
 }
@@ -37,11 +43,32 @@ Result<> MethodRegistry::load(const QString& path)
                     " on " KINDRED_TORCH_VERSION ".",
                     interface, torch);
     }
+    // Else a missing function would end the program when it is first called.
+    loader.setLoadHints(loader.loadHints() | QLibrary::ResolveAllSymbolsHint);
     const auto* plugin = qobject_cast<MethodPlugin*>(loader.instance());
     if (plugin == nullptr) {
         return fail("%1", loader.errorString());
     }
-    std::ranges::copy(plugin->methods(), std::back_inserter(m_methods));
+    try {
+        return add(plugin->methods(), path);
+    } catch (const std::exception& error) {
+        return failure(error.what());
+    }
+}
+
+Result<> MethodRegistry::add(const std::vector<std::shared_ptr<const Method>>& methods,
+                             const QString& path)
+{
+    auto files = m_files;
+    for (const auto& method : methods) {
+        const QString name = QString::fromStdString(method->info().name);
+        if (files.contains(name)) {
+            return fail("the method \"%1\" is in %2 already.", name, files[name]);
+        }
+        files[name] = path;
+    }
+    m_files = files;
+    std::ranges::copy(methods, std::back_inserter(m_methods));
     return {};
 }
 

@@ -3,12 +3,6 @@
 #include <QRandomGenerator>
 
 namespace kindred {
-namespace {
-
-/// With fewer, some strata may have no answer at all.
-constexpr qsizetype kFewestAnswers = 20;
-
-} // namespace
 
 Auditor::Auditor(LabelBook& book, Runs& runs, const Explorer& explorer)
     : m_book(&book), m_runs(&runs), m_explorer(&explorer)
@@ -48,40 +42,14 @@ void Auditor::adopt(StoredAudit audit, const QList<RunImage>& images)
 {
     m_audit = std::move(audit);
     m_images = images;
-    m_stratumOf.clear();
-    m_checks.clear();
-    for (int stratum = 0; stratum < std::ssize(m_audit.plan.strata); ++stratum) {
-        for (const std::int64_t image : m_audit.plan.strata[stratum]) {
-            m_stratumOf.insert(images.value(image).path, stratum);
-        }
-    }
-    for (const std::int64_t image : m_audit.plan.checks) {
-        m_checks << images.value(image).path;
-    }
+    m_sample = AuditSample::of(m_audit.plan, images);
     hold();
     Q_EMIT changed();
 }
 
-QSet<QString> Auditor::withBursts(const QStringList& paths) const
-{
-    QSet<QString> all(paths.begin(), paths.end());
-    if (const auto& catalog = m_explorer->catalog()) {
-        QSet<qint64> bursts;
-        for (const QString& path : paths) {
-            bursts << catalog->burstOf.value(path, -1);
-        }
-        for (const auto& [path, burst] : catalog->burstOf.asKeyValueRange()) {
-            if (bursts.contains(burst)) {
-                all << path;
-            }
-        }
-    }
-    return all;
-}
-
 void Auditor::hold()
 {
-    m_held = withBursts(m_checks);
+    m_held = withBursts(checks(), m_explorer->catalog().get());
 }
 
 Marks Auditor::claim(Marks changes) const
@@ -119,7 +87,7 @@ Result<> Auditor::draw(qint64 count)
     const std::uint64_t seed = QRandomGenerator::global()->generate64();
     return (started() ? m_audit : stratify(seed)).and_then([&](StoredAudit audit) -> Result<> {
         audit.plan.draw(count, seed);
-        if (std::ssize(audit.plan.checks) == m_checks.size()) {
+        if (std::ssize(audit.plan.checks) == checks().size()) {
             return failure("Every image is labelled or drawn already.");
         }
         const QList<RunImage> images = started() ? m_images : m_runs->shown()->images;
@@ -137,41 +105,9 @@ Result<> Auditor::end()
         });
 }
 
-qsizetype Auditor::answered() const
-{
-    return std::ranges::find(m_checks, Label::None,
-                             [this](const QString& path) { return m_book->labelOf(path); }) -
-           m_checks.begin();
-}
-
 std::vector<AuditImage> Auditor::images() const
 {
-    const qsizetype count = answered();
-    const Run* run = m_runs->shown();
-    if (!started() || run == nullptr || count < std::min(kFewestAnswers, m_checks.size())) {
-        return {};
-    }
-    std::vector<AuditImage> images;
-    images.reserve(m_runs->ranked().size());
-    for (qsizetype rank = 0; rank < m_runs->ranked().size(); ++rank) {
-        images.push_back({.logit = run->logits[m_runs->imageAt(rank)],
-                          .stratum = m_stratumOf.value(m_runs->ranked()[rank], -1)});
-    }
-    AuditImage outside;
-    const auto imageAt = [&](const QString& path) -> AuditImage& {
-        const qsizetype rank = m_runs->rankOf(path);
-        return rank < 0 ? outside : images[rank];
-    };
-    for (const auto& [path, label] : m_book->labels().asKeyValueRange()) {
-        imageAt(path).label = label;
-    }
-    for (const QString& path : std::span(m_checks).first(count)) {
-        imageAt(path).checked = isAnswer(imageAt(path).label);
-    }
-    for (const QString& path : withBursts(run->marks.keys())) {
-        imageAt(path).learned = true;
-    }
-    return images;
+    return m_sample.measure(m_runs->ranking(), m_book->labels(), m_explorer->catalog().get());
 }
 
 } // namespace kindred

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "compute/audit/audit.h"
+#include "workflows/auditsample.h"
 #include "workflows/explorer.h"
 #include "workflows/labelbook.h"
 #include "workflows/runs.h"
-
-#include <QSet>
 
 namespace kindred {
 
@@ -22,17 +20,15 @@ public:
     Result<> load(const Project& project, Question question);
     void followProject(const Project& project) { m_project = project; }
 
-    bool started() const { return !m_checks.isEmpty(); }
+    bool started() const { return !checks().isEmpty(); }
     /// Starts an audit if there is none, which saves the run on show.
     Result<> draw(qint64 count);
     /// Its answers become ordinary labels.
     Result<> end();
 
     /// The images drawn, in the order in which to answer them.
-    const QStringList& checks() const { return m_checks; }
-    /// Those before the first that has no label. Only they count, since whoever passes over the
-    /// dull ones would bias the rest.
-    qsizetype answered() const;
+    const QStringList& checks() const { return m_sample.checks; }
+    qsizetype answered() const { return m_sample.answered(m_book->labels()); }
     /// The images drawn and their near-copies. A label on one of them belongs to the audit.
     const QSet<QString>& held() const { return m_held; }
     /// `changes` with the origin that each must have, given that.
@@ -52,8 +48,6 @@ Q_SIGNALS:
 private:
     void adopt(StoredAudit audit, const QList<RunImage>& images);
     void hold();
-    /// With their near-copies.
-    QSet<QString> withBursts(const QStringList& paths) const;
     Result<StoredAudit> stratify(std::uint64_t seed);
 
     LabelBook* m_book;
@@ -64,8 +58,7 @@ private:
     StoredAudit m_audit;
     /// Of the run that was stratified.
     QList<RunImage> m_images;
-    QHash<QString, int> m_stratumOf;
-    QStringList m_checks;
+    AuditSample m_sample;
     QSet<QString> m_held;
     QTimer m_pause;
 };

@@ -4,12 +4,11 @@
 #include "base/files.h"
 #include "base/locations.h"
 #include "export/features.h"
-#include "export/scores.h"
 #include "images/scanner.h"
-#include "workflows/batchexport.h"
 #include "workflows/reference.h"
+#include "workflows/truth.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 using namespace Qt::StringLiterals;
 
@@ -64,36 +63,31 @@ Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job
     return labels;
 }
 
-Result<> checkOutputs(const BatchRun& request)
+Result<> checkDelivery(const Delivery& delivery, const QStringList& inputs, const QString& root)
 {
-    for (const QString& other :
-         request.positives + QStringList{request.truthFile, request.projectFile}) {
-        if (!other.isEmpty() && !request.scoresFile.isEmpty() &&
-            isSameFile(request.scoresFile, other)) {
-            return misuse("The scores would overwrite %1. Choose another name for them.", other);
-        }
-    }
-    if (QFileInfo(request.projectFile).size() > 0) {
-        if (const auto project = Project::open(request.projectFile); !project) {
-            return passOn(project);
-        }
-    }
-    for (const QString& file : {request.projectFile, request.scoresFile}) {
-        if (auto writable = file.isEmpty() ? Result<>() : checkWritable(file); !writable) {
-            return writable;
-        }
-    }
-    return {};
+    const QString& project = delivery.projectFile;
+    return checkTargets(delivery.exports, inputs + QStringList{delivery.truthFile, project}, {root})
+        .and_then([&] {
+            return QFileInfo(project).size() > 0
+                       ? Project::open(project).transform([](const Project&) {})
+                       : Result<>();
+        })
+        .and_then([&] { return project.isEmpty() ? Result<>() : checkWritable(project); });
+}
+
+Result<ImageList> readTruth(const Delivery& delivery, const QString& root)
+{
+    return TruthSource{delivery.truthFile}.read({}, {root});
 }
 
 /// A reference that was named as a folder stays one, so that files added to it later count too.
-Result<> addExamples(Project& project, const BatchRun& request, Question question, Marks labels)
+Result<> addExamples(Project& project, const Run& run, Marks labels)
 {
-    const Task task = request.settings.task;
+    const Question question = run.question;
     QStringList folders = referenceFolders(project);
-    for (const QString& source : request.positives) {
-        if (task == Task::Drift && QFileInfo(source).isDir()) {
-            folders << normalPath(source);
+    for (const QString& source : run.sources) {
+        if (run.shift && QFileInfo(source).isDir()) {
+            folders << source;
             labels.removeIf(
                 [&](Marks::iterator label) { return isInside(label.key(), folders.last()); });
             if (auto added = project.addFolder(folders.last()); !added) {
@@ -113,38 +107,60 @@ Result<> addExamples(Project& project, const BatchRun& request, Question questio
     });
 }
 
-Result<> addToProject(const BatchRun& request, const BatchOutcome& outcome, const Marks& marks)
+Result<> addToProject(const Delivery& delivery, Findings& findings)
 {
-    auto project = Project::openOrCreate(request.projectFile);
+    auto project = Project::openOrCreate(delivery.projectFile);
     if (!project) {
         return passOn(project);
     }
-    Run run = outcome.run;
-    const auto question =
-        request.conceptName.isEmpty()
-            ? run.question
-            : conceptNamed(*project, request.conceptName).or_else([&](const Error&) {
-                  return project->addConcept(request.conceptName);
-              });
+    Run run = findings.run;
+    if (!run.applied) {
+        run.settings.encoder.name = lastingName(run.settings.encoder);
+    }
+    auto question = Result<Question>(run.question);
+    if (!delivery.conceptName.isEmpty()) {
+        question = ensureConcept(*project, delivery.conceptName);
+    } else if (run.applied && !run.shift) {
+        question = ensureConcept(*project, QFileInfo(run.applied->model).fileName());
+    }
     return question
         .and_then([&](Question chosen) {
             run.question = chosen;
-            return project->addFolder(outcome.root);
+            return project->addFolder(findings.roots.first());
         })
-        .and_then([&] { return addExamples(*project, request, run.question, marks); })
+        .and_then([&] { return addExamples(*project, run, findings.marks); })
         .and_then([&] { return project->addRun(run); })
-        .and_then([&](qint64) { return project->setQuestion(run.question); });
+        .and_then([&](qint64 id) {
+            run.id = id;
+            return project->runs();
+        })
+        .and_then([&](const QList<Run>& history) {
+            findings.batches = batchesLike(run, history);
+            return project->setQuestion(run.question);
+        });
 }
 
-/// One output that fails does not cost the other.
-Result<> writeOutputs(const BatchRun& request, const BatchOutcome& outcome, const Marks& marks)
+/// One output that fails does not cost the others.
+Result<BatchOutcome> deliver(Findings findings, const ImageList& truth, const Delivery& delivery,
+                             const Job& job)
 {
+    Run& run = findings.run;
+    findings.truth = truth.labels;
+    findings.conceptName = delivery.conceptName;
+    const auto quality = measureRun(run, truth.labels);
+    run.warnings << truth.warning;
+    if (!delivery.truthFile.isEmpty() && !quality) {
+        run.warnings
+            << u"Nothing was measured: apart from the examples, %1 must label images of the pool "
+               "as both 1 and 0."_s.arg(delivery.truthFile);
+    }
+    run.warnings.removeAll(QString());
     const auto kept =
-        request.projectFile.isEmpty() ? Result<>() : addToProject(request, outcome, marks);
-    const auto written = request.scoresFile.isEmpty() ? Result<>()
-                                                      : writeScores(request.scoresFile, outcome.run,
-                                                                    outcome.labels, outcome.root);
-    return kept ? written : kept;
+        delivery.projectFile.isEmpty() ? Result<>() : addToProject(delivery, findings);
+    const auto written = exportFindings(findings, delivery.exports, delivery.draw, job);
+    return kept.and_then([&] { return written; }).transform([&](const Exported&) {
+        return BatchOutcome{run, findings.roots.first(), labelsOf(findings.marks), quality};
+    });
 }
 
 } // namespace
@@ -153,40 +169,72 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
                               const Job& job)
 {
     const QString root = normalPath(request.pool);
-    const auto scan = checkSettings(request.settings, methods)
-                          .and_then([&] { return checkOutputs(request); })
-                          .and_then([&] { return scanFolder(root, job); });
+    const auto scan =
+        checkSettings(request.settings, methods)
+            .and_then([&] { return checkDelivery(request.delivery, request.positives, root); })
+            .and_then([&] { return scanFolder(root, job); });
     if (!scan) {
         return passOn(scan);
     }
     QStringList warnings{scan->warning()};
     const auto labels = readLabels(request, root, job, warnings);
-    if (!labels) {
-        return passOn(labels);
-    }
-    const auto truth = request.truthFile.isEmpty()
-                           ? ImageList()
-                           : readImageList(request.truthFile, {root}, ListUse::Truth);
+    const auto truth =
+        labels.and_then([&](const Marks&) { return readTruth(request.delivery, root); });
     if (!truth) {
         return passOn(truth);
     }
 
     FileHashes hashes;
-    const auto run =
-        learn(requestFor(scan->images, *labels, request.settings), methods, hashes, job);
+    LearnRequest work = requestFor(scan->images, *labels, request.settings);
+    std::ranges::transform(request.positives, std::back_inserter(work.sources), normalPath);
+    auto run = learn(work, methods, hashes, job);
     if (!run || job.stop.stop_requested()) {
         return run ? stopped() : passOn(run);
     }
-    BatchOutcome outcome{*run, root, labelsOf(*labels), measureRun(*run, truth->labels)};
-    warnings << truth->warning;
-    if (!request.truthFile.isEmpty() && !outcome.quality) {
-        warnings
-            << u"Nothing was measured: apart from the examples, %1 must label images of the pool "
-               "as both 1 and 0."_s.arg(request.truthFile);
+    run->warnings = warnings + run->warnings;
+    return deliver({*run, *labels, {root}}, *truth, request.delivery, job);
+}
+
+Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& delivery,
+                                const Job& job)
+{
+    const QString root = normalPath(request.batches.first());
+    QStringList inputs;
+    for (const QFileInfo& file : QDir(request.model).entryInfoList(QDir::Files)) {
+        inputs << file.filePath();
     }
-    warnings.removeAll(QString());
-    outcome.run.warnings = warnings + run->warnings;
-    return writeOutputs(request, outcome, *labels).transform([&] { return outcome; });
+    return checkDelivery(delivery, inputs, root)
+        .and_then([&] { return readTruth(delivery, root); })
+        .and_then([&](const ImageList& truth) {
+            FileHashes hashes;
+            Run run;
+            return applySaved(request, hashes, job, [&](const Run& scored) { run = scored; })
+                .and_then([&] { return deliver({run, {}, {root}}, truth, delivery, job); });
+        });
+}
+
+Result<BatchExportOutcome> batchExport(const BatchExport& request, const Job& job)
+{
+    const auto project = Project::open(request.projectFile);
+    const bool measured =
+        request.exports.needsPlots() || request.exports.targets.contains(Output::ModelFolder);
+    return project.and_then(&Project::folders)
+        .and_then([&](const QStringList& roots) {
+            return checkTargets(request.exports, {request.projectFile}, roots);
+        })
+        .and_then([&] {
+            return request.conceptName.isEmpty() ? project->question()
+                                                 : conceptNamed(*project, request.conceptName);
+        })
+        .and_then([&](Question question) {
+            return findingsIn(*project, question, request.run, measured, job);
+        })
+        .and_then([&](const Findings& findings) {
+            return exportFindings(findings, request.exports, request.draw, job)
+                .transform([&](const Exported& exported) {
+                    return BatchExportOutcome{exported, findings.run.id};
+                });
+        });
 }
 
 Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
@@ -195,7 +243,7 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
     const QString& file = request.featuresFile;
     const auto scan =
         checkEncoder(request.encoder)
-            .and_then([&] { return file.isEmpty() ? Result<>() : checkWritable(file); })
+            .and_then([&] { return file.isEmpty() ? Result<>() : checkFeaturesFile(file); })
             .and_then([&] { return scanFolder(root, job); });
     if (!scan) {
         return passOn(scan);

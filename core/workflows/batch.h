@@ -2,23 +2,31 @@
 
 // The workflows as a script wants them: from folders and lists to files, in one blocking call.
 
+#include "workflows/apply.h"
 #include "workflows/embed.h"
+#include "workflows/exporter.h"
 #include "workflows/learn.h"
 #include "workflows/runfacts.h"
 
 namespace kindred {
+
+/// What becomes of a run. Each part may be empty.
+struct Delivery {
+    QString truthFile{};
+    QString projectFile{};
+    /// The project's concept, which is added if need be. Without it, a run goes to the first, and a
+    /// saved model's to one that is named after the model.
+    QString conceptName{};
+    ExportRequest exports{};
+    DrawFigures draw{};
+};
 
 struct BatchRun {
     QString pool;
     /// Find's picks or Drift's reference: folders, lists or single images.
     QStringList positives;
     RunSettings settings;
-    /// Each of these may be empty.
-    QString truthFile{};
-    QString projectFile{};
-    QString scoresFile{};
-    /// The project's concept, which is added if need be. Empty for the first.
-    QString conceptName{};
+    Delivery delivery{};
 };
 
 struct BatchOutcome {
@@ -30,9 +38,30 @@ struct BatchOutcome {
     std::optional<Quality> quality;
 };
 
-/// Every input and output is checked before the long work starts.
+/// In both, every input and output is checked before the long work starts.
 Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& methods,
                               const Job& job);
+/// `request` has one batch.
+Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& delivery,
+                                const Job& job);
+
+struct BatchExport {
+    QString projectFile;
+    /// Without either, it is the question that the project opens on, and its newest run.
+    std::optional<qint64> run{};
+    QString conceptName{};
+    ExportRequest exports{};
+    DrawFigures draw{};
+};
+
+struct BatchExportOutcome {
+    Exported exported;
+    /// 0 if there is none.
+    qint64 run = 0;
+};
+
+/// Changes nothing in the project.
+Result<BatchExportOutcome> batchExport(const BatchExport& request, const Job& job);
 
 struct BatchEmbed {
     QString folder;

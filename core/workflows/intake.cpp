@@ -49,34 +49,9 @@ Result<> takePicks(const QStringList& paths, const Embedded& embedded, Run& run)
     return {};
 }
 
-/// Counts and reports the pool's files that Drift's test leaves out.
-void countCopies(const QHash<QByteArray, QStringList>& byContent, Run& run)
-{
-    Shift& shift = *run.shift;
-    shift.inBoth = std::ranges::count(run.images, true, &RunImage::picked);
-    QStringList commonest;
-    for (const QStringList& paths : byContent) {
-        shift.duplicates += paths.size() - 1;
-        if (std::pair(paths.size(), paths) > std::pair(commonest.size(), commonest)) {
-            commonest = paths;
-        }
-    }
-    if (shift.inBoth > 0) {
-        run.warnings << u"In both the pool and the reference: %1. They count as not shifted, and "
-                        "are left out of the test."_s.arg(countText(shift.inBoth, u"file"_s));
-    }
-    if (shift.duplicates > 0) {
-        run.warnings << u"Duplicates within a set: %1. Each image counts once.%2"_s.arg(
-            countText(shift.duplicates, u"file"_s),
-            commonest.size() > 2 ? u" %1 is in the pool %2 times."_s.arg(
-                                       commonest.first(), countText(commonest.size()))
-                                 : QString());
-    }
-}
-
 Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& run)
 {
-    QHash<QByteArray, QStringList> unpicked;
+    bool unpicked = false;
     QSet<QByteArray> distinct;
     for (qsizetype i = 0; i < request.pool.size(); ++i) {
         const QString& path = request.pool[i];
@@ -86,13 +61,10 @@ Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& ru
         if (!problem.isEmpty()) {
             continue;
         }
-        // Only Drift counts them all.
         if (distinct.size() < 2) {
             distinct << hash;
         }
-        if (!picked && (run.shift || unpicked.isEmpty())) {
-            unpicked[hash] << path;
-        }
+        unpicked = unpicked || !picked;
         if (const auto known = request.corrections.find(path);
             !picked && known != request.corrections.end()) {
             run.corrections << Correction{i, known->label, known->fromStep};
@@ -103,10 +75,10 @@ Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& ru
                     request.pool.first(), embedded.files.front().problem);
     }
     if (run.shift) {
-        countCopies(unpicked, run);
+        countCopies(run);
     } else if (distinct.size() == 1) {
         return failure("The pool has only one distinct image, so there is nothing to rank.");
-    } else if (unpicked.isEmpty()) {
+    } else if (!unpicked) {
         return failure("Every image of the pool is a pick, so there is nothing left to find.");
     }
     return {};
@@ -172,6 +144,36 @@ qsizetype pickWith(const Run& run, const QByteArray& hash)
 {
     const auto pick = std::ranges::lower_bound(run.picks, hash, {}, &RunImage::hash);
     return pick != run.picks.end() && pick->hash == hash ? pick - run.picks.begin() : -1;
+}
+
+void countCopies(Run& run)
+{
+    QHash<QByteArray, QStringList> byContent;
+    for (const RunImage& image : std::as_const(run.images)) {
+        if (image.problem.isEmpty() && !image.picked) {
+            byContent[image.hash] << image.path;
+        }
+    }
+    Shift& shift = *run.shift;
+    shift.inBoth = std::ranges::count(run.images, true, &RunImage::picked);
+    QStringList commonest;
+    for (const QStringList& paths : std::as_const(byContent)) {
+        shift.duplicates += paths.size() - 1;
+        if (std::pair(paths.size(), paths) > std::pair(commonest.size(), commonest)) {
+            commonest = paths;
+        }
+    }
+    if (shift.inBoth > 0) {
+        run.warnings << u"In both the pool and the reference: %1. They count as not shifted, and "
+                        "are left out of the test."_s.arg(countText(shift.inBoth, u"file"_s));
+    }
+    if (shift.duplicates > 0) {
+        run.warnings << u"Duplicates within a set: %1. Each image counts once.%2"_s.arg(
+            countText(shift.duplicates, u"file"_s),
+            commonest.size() > 2 ? u" %1 is in the pool %2 times."_s.arg(
+                                       commonest.first(), countText(commonest.size()))
+                                 : QString());
+    }
 }
 
 Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,

@@ -23,6 +23,9 @@ Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& 
 /// Reads the features of what `takeImages` took.
 Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run);
 
+/// Counts and reports the pool's files that Drift's test leaves out.
+void countCopies(Run& run);
+
 /// The index of the run's pick that has this content. The picks are sorted by it.
 qsizetype pickWith(const Run& run, const QByteArray& hash);
 

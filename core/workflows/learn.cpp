@@ -89,6 +89,7 @@ Run newRun(const LearnRequest& request, const Embedder& embedder)
     run.question = request.question;
     run.started = QDateTime::currentDateTimeUtc();
     run.settings = request.settings;
+    run.sources = request.sources;
     run.features = embedder.encoder().cacheKey();
     run.marks = teaching(request.marks);
     run.negativeCount = std::ranges::count(std::as_const(run.marks), Label::Negative, &Mark::label);

@@ -22,6 +22,8 @@ struct LearnRequest {
     /// All of the person's labels. They say which picks were steered, and hold the random sample.
     Marks marks{};
     Question question = Question::FirstConcept;
+    /// As in `Run`.
+    QStringList sources{};
     /// For Find. If it is of this pool, it saves most of the time, and changes no score.
     std::shared_ptr<const Catalog> catalog{};
     /// Takes the catalog's word for the pool's files, and records no rounds.

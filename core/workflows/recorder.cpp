@@ -2,8 +2,7 @@
 
 #include "base/words.h"
 #include "workflows/cautions.h"
-
-#include <QSet>
+#include "workflows/shift.h"
 
 #include <cmath>
 
@@ -55,22 +54,6 @@ QStringList warningsFor(const Trained& trained, const TrainingInput& input)
         break;
     }
     return warnings;
-}
-
-/// The share is of the pool's distinct images, those that are in the reference included.
-Verdict ofWholePool(Verdict verdict, const Run& run, std::int64_t tested)
-{
-    QSet<QByteArray> copies;
-    for (const RunImage& image : run.images) {
-        if (image.picked) {
-            copies << image.hash;
-        }
-    }
-    const double part = static_cast<double>(tested) / static_cast<double>(tested + copies.size());
-    for (double* share : {&verdict.share.value, &verdict.share.low, &verdict.share.high}) {
-        *share *= part;
-    }
-    return verdict;
 }
 
 } // namespace

@@ -6,10 +6,12 @@ namespace {
 constexpr int kFewLabels = 5;
 constexpr std::chrono::milliseconds kPause(300);
 
+/// A saved model stays on show until a run takes its place.
 bool isCurrent(const Run& run, const LearnRequest& request)
 {
-    return run.settings == request.settings && run.marks == teaching(request.marks) &&
-           std::ranges::equal(run.images, request.pool, {}, &RunImage::path);
+    return run.applied ||
+           (run.settings == request.settings && run.marks == teaching(request.marks) &&
+            std::ranges::equal(run.images, request.pool, {}, &RunImage::path));
 }
 
 } // namespace

@@ -8,9 +8,8 @@
 using namespace Qt::StringLiterals;
 
 namespace kindred {
-namespace {
 
-QString describe(const Settings& settings)
+QString describeSettings(const Settings& settings)
 {
     QStringList pairs;
     for (const auto& [name, value] : settings) {
@@ -19,24 +18,28 @@ QString describe(const Settings& settings)
     return pairs.join(u", "_s);
 }
 
-} // namespace
-
 RunSheet sheetOf(const Run& run)
 {
     const RunSettings& settings = run.settings;
     const auto roc = estimatedRoc(run);
-    return {{run.shift ? u"Reference"_s : u"Picks"_s, countText(run.pickCount)},
-            {u"Negatives"_s, countText(run.negativeCount)},
-            {run.shift ? u"Verdict"_s : u"Prior"_s,
-             run.shift ? describeVerdict(run.shift->verdict) : describePrior(run.prior)},
-            {u"Est. AUC"_s, roc ? QString::number(roc->auc, 'f', 2) : u"none"_s},
-            {u"Threshold"_s, QString::number(run.threshold, 'g', 3)},
-            {u"Method"_s, settings.method},
-            {u"Options"_s, settings.options.empty() ? u"default"_s : describe(settings.options)},
-            {u"Encoder"_s,
-             (settings.encoder.name + u' ' + describe(settings.encoder.settings)).trimmed()},
-            {u"Seed"_s, QString::number(settings.seed)},
-            {u"Made"_s, run.started.toLocalTime().toString(u"yyyy-MM-dd hh:mm"_s)}};
+    RunSheet sheet{
+        {run.shift ? u"Reference"_s : u"Picks"_s, countText(run.pickCount)},
+        {u"Negatives"_s, countText(run.negativeCount)},
+        {run.shift ? u"Verdict"_s : u"Prior"_s,
+         run.shift ? describeVerdict(run.shift->verdict) : describePrior(run.prior)},
+        {u"Est. AUC"_s, roc ? QString::number(roc->auc, 'f', 2) : u"none"_s},
+        {u"Threshold"_s, QString::number(run.threshold, 'g', 3)},
+        {u"Method"_s, settings.method},
+        {u"Options"_s,
+         settings.options.empty() ? u"default"_s : describeSettings(settings.options)},
+        {u"Encoder"_s,
+         (settings.encoder.name + u' ' + describeSettings(settings.encoder.settings)).trimmed()},
+        {u"Seed"_s, QString::number(settings.seed)},
+        {u"Made"_s, run.started.toLocalTime().toString(u"yyyy-MM-dd hh:mm"_s)}};
+    if (run.applied && !run.shift) {
+        sheet[2].second = u"none: a saved model"_s;
+    }
+    return sheet;
 }
 
 QList<Flip> gainedOver(const Run& run, const Run& other)

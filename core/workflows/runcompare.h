@@ -4,6 +4,9 @@
 
 namespace kindred {
 
+/// "k=5, recipe=paper".
+QString describeSettings(const Settings& settings);
+
 /// Each fact's name and value. Every run has the same names.
 using RunSheet = QList<std::pair<QString, QString>>;
 

@@ -1,10 +1,29 @@
 #include "workflows/runfacts.h"
 
 #include "base/words.h"
+#include "export/scores.h"
+
+#include <cmath>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
+
+QStringList pathsOf(const QList<RunImage>& images)
+{
+    QStringList paths;
+    std::ranges::transform(images, std::back_inserter(paths), &RunImage::path);
+    return paths;
+}
+
+qint64 countPredicted(const Run& run, const Labels& labels)
+{
+    qint64 count = 0;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        count += run.images[i].problem.isEmpty() && isPredicted(run, i, labels) ? 1 : 0;
+    }
+    return count;
+}
 
 QMap<QString, QString> skippedIn(const Run& run)
 {
@@ -64,6 +83,20 @@ QString describeVerdict(const Verdict& verdict)
         break;
     }
     return u"No drift found (%1)."_s.arg(p);
+}
+
+QString describeShares(const Interval& share)
+{
+    return u"%1% (%2% to %3%)"_s.arg(std::round(100 * share.value))
+        .arg(std::floor(100 * share.low + 1e-9))
+        .arg(std::ceil(100 * share.high - 1e-9));
+}
+
+QString describeCount(const Interval& count)
+{
+    return u"about %1 (%2 to %3)"_s.arg(countText(std::llround(count.value)),
+                                        countText(std::llround(count.low)),
+                                        countText(std::llround(count.high)));
 }
 
 QString stopReason(const Run& run)

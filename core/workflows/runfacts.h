@@ -2,12 +2,18 @@
 
 // What can be read off a run, as figures and as sentences.
 
+#include "compute/metrics/interval.h"
 #include "lists/imagelist.h"
 #include "project/run.h"
 
 #include <QMap>
 
 namespace kindred {
+
+QStringList pathsOf(const QList<RunImage>& images);
+
+/// How many scored images count as wanted or shifted.
+qint64 countPredicted(const Run& run, const Labels& labels);
 
 /// The reason for each image that the run skipped.
 QMap<QString, QString> skippedIn(const Run& run);
@@ -24,6 +30,11 @@ QString describePrior(const Prior& prior);
 
 /// "Drift found: about 25% of the pool is shifted (21% to 29%; p < 0.001)."
 QString describeVerdict(const Verdict& verdict);
+
+/// "82% (71% to 90%)". The ends are rounded outwards.
+QString describeShares(const Interval& share);
+/// "about 40 (21 to 75)".
+QString describeCount(const Interval& count);
 
 /// The method's reason, or else the name of the run's ending.
 QString stopReason(const Run& run);

@@ -60,8 +60,6 @@ Result<> Runs::start(const LearnRequest& request)
     if (auto sound = checkSettings(request.settings, *m_methods); !sound) {
         return sound;
     }
-    m_retrain.drop();
-    m_pool->holdEmbedding();
     m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
     const LearnWatcher watcher{m_pool->skipReporter(),
                                [steps = m_steps](const Run& run) { steps->put(run); }};
@@ -71,9 +69,28 @@ Result<> Runs::start(const LearnRequest& request)
             return Ranking::of(saved(run, path));
         });
     };
-    m_job.start<Ranking>(work, [this](const Result<Ranking>& result) { end(result); });
-    Q_EMIT runningChanged();
+    launch(work);
     return {};
+}
+
+void Runs::start(const ApplyRequest& request)
+{
+    m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
+    launch([request, skipped = m_pool->skipReporter(), hashes = m_hashes,
+            path = m_project->path()](const Job& job) {
+        Run last;
+        return applySaved(
+                   request, *hashes, job, [&](const Run& run) { last = saved(run, path); }, skipped)
+            .transform([&] { return Ranking::of(last); });
+    });
+}
+
+void Runs::launch(std::function<Result<Ranking>(const Job&)> work)
+{
+    m_retrain.drop();
+    m_pool->holdEmbedding();
+    m_job.start<Ranking>(std::move(work), [this](const Result<Ranking>& result) { end(result); });
+    Q_EMIT runningChanged();
 }
 
 void Runs::retrain(LearnRequest request)
@@ -130,12 +147,13 @@ void Runs::end(const Result<Ranking>& result)
     m_live.reset();
     m_pool->releaseEmbedding();
     Q_EMIT runningChanged();
+    // Batches before one that failed are in the project.
+    if (const auto loaded = loadHistory(); !loaded) {
+        complain(loaded.error());
+    }
     if (!result) {
         complain(result.error());
         return;
-    }
-    if (const auto loaded = loadHistory(); !loaded) {
-        complain(loaded.error());
     }
     setShown(*result);
     Q_EMIT finished();

@@ -2,6 +2,7 @@
 
 #include "jobs/latestjob.h"
 #include "project/project.h"
+#include "workflows/apply.h"
 #include "workflows/learn.h"
 #include "workflows/pool.h"
 #include "workflows/ranking.h"
@@ -25,6 +26,8 @@ public:
 
     /// The result is saved, then shown.
     Result<> start(const LearnRequest& request);
+    /// Saves a run for each batch, and shows the last. A project is open, and no run under way.
+    void start(const ApplyRequest& request);
     bool running() const { return m_job.active(); }
 
     /// The result is shown with the threshold of the one before, and not saved: its id is 0.
@@ -42,6 +45,7 @@ public:
     /// The run that is training, else the one on show.
     const Run* latest() const { return m_live ? &*m_live : shown(); }
 
+    const Ranking& ranking() const { return m_shown; }
     /// The shown run's images, best first, without those that it skipped.
     const QStringList& ranked() const { return m_shown.paths; }
     /// An image's place in `ranked()`, or -1.
@@ -81,6 +85,7 @@ Q_SIGNALS:
 
 private:
     Result<> loadHistory();
+    void launch(std::function<Result<Ranking>(const Job&)> work);
     void collectStep();
     void end(const Result<Ranking>& result);
     void complain(const Error& error);

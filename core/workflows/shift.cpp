@@ -7,6 +7,7 @@
 
 #include <QFileInfo>
 #include <QMap>
+#include <QSet>
 
 #include <numeric>
 
@@ -126,6 +127,21 @@ void describeShift(Run& run, const Job& job)
         }
     }
     run.shift->groups = groups;
+}
+
+Verdict ofWholePool(Verdict verdict, const Run& run, std::int64_t tested)
+{
+    QSet<QByteArray> copies;
+    for (const RunImage& image : run.images) {
+        if (image.picked) {
+            copies << image.hash;
+        }
+    }
+    const double part = static_cast<double>(tested) / static_cast<double>(tested + copies.size());
+    for (double* share : {&verdict.share.value, &verdict.share.low, &verdict.share.high}) {
+        *share *= part;
+    }
+    return verdict;
 }
 
 QList<qsizetype> membersOf(const Run& run, qsizetype group)

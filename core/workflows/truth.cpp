@@ -10,6 +10,14 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
+Result<ImageList> TruthSource::read(const QStringList& images, const QStringList& roots) const
+{
+    if (file.isEmpty()) {
+        return ImageList{folders.isEmpty() ? Labels() : truthFromFolders(images, folders), {}};
+    }
+    return readImageList(file, roots, ListUse::Truth);
+}
+
 QByteArray TruthSource::encode() const
 {
     const QJsonObject json{{u"file"_s, file}, {u"folders"_s, QJsonArray::fromStringList(folders)}};

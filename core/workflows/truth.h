@@ -11,6 +11,9 @@ struct TruthSource {
     /// Images inside these are positive, and all others negative.
     QStringList folders{};
 
+    /// For these images of the pool, which has the folders `roots`.
+    Result<ImageList> read(const QStringList& images, const QStringList& roots) const;
+
     QByteArray encode() const;
     static TruthSource decode(const QByteArray& json);
 };

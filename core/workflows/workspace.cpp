@@ -2,8 +2,8 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
-#include "export/labels.h"
-#include "export/scores.h"
+#include "export/modelfolder.h"
+#include "images/scanner.h"
 #include "project/runformat.h"
 #include "workflows/sample.h"
 
@@ -271,6 +271,7 @@ LearnRequest Workspace::request() const
         request.catalog = m_explorer.catalog();
     } else {
         request.picks = m_book.reference();
+        request.sources = m_book.marks().isEmpty() ? m_book.referenceFolders() : QStringList();
         request.pool.removeIf(
             [this](const QString& path) { return m_book.labelOf(path) == Label::Reference; });
     }
@@ -327,17 +328,12 @@ Result<> Workspace::setSettings(RunSettings settings)
 
 Result<Labels> Workspace::loadTruth(const TruthSource& source)
 {
-    if (source.file.isEmpty()) {
-        return source.folders.isEmpty() ? Labels()
-                                        : truthFromFolders(m_pool.images(), source.folders);
-    }
-    return readImageList(source.file, m_pool.roots(), ListUse::Truth)
-        .transform([this](const ImageList& list) {
-            if (!list.warning.isEmpty()) {
-                Q_EMIT problem(list.warning);
-            }
-            return list.labels;
-        });
+    return source.read(m_pool.images(), m_pool.roots()).transform([this](const ImageList& list) {
+        if (!list.warning.isEmpty()) {
+            Q_EMIT problem(list.warning);
+        }
+        return list.labels;
+    });
 }
 
 Result<> Workspace::setTruth(const TruthSource& source)
@@ -354,19 +350,42 @@ Result<> Workspace::setTruth(const TruthSource& source)
     });
 }
 
-Result<> Workspace::exportScores(const QString& file)
+Findings Workspace::findings() const
 {
-    const Run* run = m_runs.shown();
-    if (run == nullptr) {
-        return failure("There are no scores yet: make a run first.");
-    }
-    return writeScores(file, *run, m_book.labels(), commonRoot(run->images, m_pool.roots()))
-        .and_then([this] { return m_runs.keep(); });
+    const Run& run = m_runs.ranking().run;
+    return {run,
+            m_book.marks(),
+            m_pool.roots(),
+            conceptNameOf(*m_project, m_question),
+            m_truth,
+            m_auditor.images(),
+            batchesLike(run, m_runs.history())};
 }
 
-Result<> Workspace::exportLabels(const QString& file) const
+Result<> Workspace::apply(const QString& model, const QString& folder, bool bySubfolder)
 {
-    return writeLabels(file, m_book.marks(), m_pool.roots()).transform([](qsizetype) {});
+    const auto task = taskOfModel(model);
+    if (!task) {
+        return readModel(model, {}).transform([](const SavedModel&) {});
+    }
+    if (m_runs.running()) {
+        return failure("Wait for the run to end, or stop it.");
+    }
+    const QString root = normalPath(folder);
+    ApplyRequest request{model, bySubfolder ? subfoldersOf(root) : QStringList{root},
+                         m_settings.encoder.device};
+    if (request.batches.isEmpty()) {
+        return fail("%1 has no subfolders.", folder);
+    }
+    const bool present = m_pool.roots().contains(root) || m_pool.holds(root);
+    return (present ? Result<>() : addFolder(folder))
+        .and_then([&] {
+            return task == Task::Drift
+                       ? Question::Drift
+                       : ensureConcept(*m_project, QFileInfo(normalPath(model)).fileName());
+        })
+        .and_then([&](Question question) { return setQuestion(request.question = question); })
+        .transform([&] { m_runs.start(request); });
 }
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workflows/auditor.h"
+#include "workflows/findings.h"
 #include "workflows/retrainer.h"
 #include "workflows/truth.h"
 
@@ -63,10 +64,12 @@ public:
     const Labels& truth() const { return m_truth; }
     Result<> setTruth(const TruthSource& source);
 
-    /// Writes the shown run's scores, with paths relative to the folder that holds all its images.
-    /// It also saves that run.
-    Result<> exportScores(const QString& file);
-    Result<> exportLabels(const QString& file) const;
+    /// Of the run on show, to export.
+    Findings findings() const;
+
+    /// Scores `folder` with a saved model, as one batch or as one for each subfolder. The folder
+    /// joins the pool. The runs go to Drift, or to a concept that is named after the model.
+    Result<> apply(const QString& model, const QString& folder, bool bySubfolder);
 
     /// Whether any work is under way, or about to start.
     bool busy() const { return m_jobs.busy() || m_retrainer.waiting() || m_auditor.waiting(); }

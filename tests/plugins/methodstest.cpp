@@ -63,7 +63,7 @@ class MethodsTest : public QObject {
         return train(*method, Options::parse(method->info().options, settings).value(), input);
     }
 
-    MethodRegistry m_methods{pluginFolder()};
+    MethodRegistry m_methods{pluginFolders()};
 
 private Q_SLOTS:
     void anchoredBeatsSimilarityAndFindsThePrior()
@@ -202,9 +202,19 @@ private Q_SLOTS:
     {
         const Scratch folder;
         folder.write("broken.so", "no library");
-        QVERIFY(QFile::link(pluginFolder() + "/libsimilarity.so", folder.path("libsimilarity.so")));
-        const MethodRegistry methods(folder.path());
-        VERIFY_HAS(methods.problems().join(""), "broken.so");
+        const QString installed = pluginFolders().first();
+        QVERIFY(QFile::copy(installed + "/libsimilarity.so", folder.path("again.so")));
+        QVERIFY(QFile::copy(installed + "/libspuna.so", folder.path("future.so")));
+        folder.write("future.so",
+                     folder.read("future.so").replace("MethodPlugin/1", "MethodPlugin/9"));
+        const MethodRegistry methods({installed, folder.path(), folder.path("absent")});
+        QCOMPARE(methods.problems().size(), 4);
+        VERIFY_HAS(methods.problems().filter("again.so").value(0),
+                   "\"similarity\" is in " + installed);
+        VERIFY_HAS(methods.problems().filter("broken.so").value(0), "not a valid");
+        VERIFY_HAS(methods.problems().filter("future.so").value(0),
+                   "built for kindred.MethodPlugin/9");
+        VERIFY_HAS(methods.problems().last(), "absent does not exist");
         VERIFY_OK(methods.find("similarity"));
     }
 };

@@ -39,7 +39,7 @@ class SteeringTest : public QObject {
         return played;
     }
 
-    MethodRegistry m_methods{pluginFolder()};
+    MethodRegistry m_methods{pluginFolders()};
 
 private Q_SLOTS:
     void guidedStopsAtTheShareWithAPureBank()

@@ -7,6 +7,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMimeData>
 #include <QTest>
 #include <QToolBar>
@@ -14,7 +15,7 @@
 
 namespace kindred::test {
 
-Desk::Desk() : m_methods(pluginFolder()), m_workspace(m_methods), m_window(m_workspace)
+Desk::Desk() : m_methods(pluginFolders()), m_workspace(m_methods), m_window(m_workspace)
 {
     m_window.resize(1366, 768);
     m_window.show();
@@ -115,15 +116,43 @@ void Desk::answerDialog(const std::function<void()>& open,
     QVERIFY(QTest::qWaitForWindowActive(window));
 }
 
-void Desk::chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file)
+void Desk::enterFile(QDialog& dialog, const QString& file)
 {
     // The dialog lists folders in the background, and may rewrite a name that is half typed.
-    answerDialog([=] { press(key, modifiers); },
+    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+    name->setText(file);
+    QTest::keyClick(name, Qt::Key_Return);
+}
+
+void Desk::chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file)
+{
+    answerDialog([=] { press(key, modifiers); }, [&](QDialog& dialog) { enterFile(dialog, file); });
+}
+
+void Desk::typeInto(QDialog& dialog, const char* field, const QString& text)
+{
+    auto* widget = dialog.findChild<QWidget*>(field);
+    QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(widget, text);
+}
+
+void Desk::exportTo(const QString& kind, const QString& target,
+                    const std::function<void(QDialog&)>& more)
+{
+    answerDialog([] { press(Qt::Key_E, Qt::ControlModifier); },
                  [&](QDialog& dialog) {
-                     auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-                     name->setText(file);
-                     QTest::keyClick(name, Qt::Key_Return);
+                     auto* kinds = dialog.findChild<QListWidget*>("exportKinds");
+                     QTest::mouseClick(
+                         kinds->viewport(), Qt::LeftButton, {},
+                         kinds->visualItemRect(kinds->findItems(kind, Qt::MatchStartsWith).first())
+                             .center());
+                     typeInto(dialog, "exportTarget", target);
+                     if (more) {
+                         more(dialog);
+                     }
+                     QTest::keyClick(dialog.findChild<QWidget*>("exportTarget"), Qt::Key_Return);
                  });
+    QVERIFY(waitUntilIdle());
 }
 
 bool Desk::waitUntilIdle()

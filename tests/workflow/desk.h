@@ -43,8 +43,14 @@ public:
     /// Does `open`, then `answer` to the modal dialog that it opens.
     static void answerDialog(const std::function<void()>& open,
                              const std::function<void(QDialog&)>& answer);
+    static void enterFile(QDialog& dialog, const QString& file);
     /// Presses the keys, then enters `file` into the dialog that opens.
     static void chooseFile(Qt::Key key, Qt::KeyboardModifiers modifiers, const QString& file);
+    /// Goes through the export dialog, and waits for the export. `more` may fill in other fields.
+    void exportTo(const QString& kind, const QString& target,
+                  const std::function<void(QDialog&)>& more = {});
+    /// Replaces the text of one of a dialog's fields.
+    static void typeInto(QDialog& dialog, const char* field, const QString& text);
     bool waitUntilIdle();
 
 private:

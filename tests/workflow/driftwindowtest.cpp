@@ -127,7 +127,7 @@ private Q_SLOTS:
         QCOMPARE(sideOf(shownRun(desk), surest), Label::Negative);
         QCOMPARE(sideOf(shownRun(desk), clean), Label::Positive);
         QVERIFY(!desk.shown().contains(surest));
-        Desk::chooseFile(Qt::Key_E, kCtrl, m_folder.path("scores"));
+        desk.exportTo("Scores", m_folder.path("scores"));
         QCOMPARE(m_folder.read("scores.csv").count(",1,ok,1"), 1);
         QCOMPARE(m_folder.read("scores.csv").count(",0,ok,0"), 1);
 

@@ -229,6 +229,7 @@ private Q_SLOTS:
         QCOMPARE(onDisk(desk).keys(Label::Positive).filter(m_pool + "/Sneaker/").size(), 3);
         QCOMPARE(onDisk(desk).keys(Label::Negative).filter(m_pool + "/Bag/").size(), 3);
         Desk::chooseFile(Qt::Key_E, kCtrl | kShift, m_folder.path("shoes"));
+        QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(m_folder.read("shoes.csv"), "Sneaker/2.png,1,import");
 
         Desk::press(Qt::Key_F6);

@@ -4,6 +4,7 @@
 #include "workflow/shell.h"
 
 #include "ui/plots/chart.h"
+#include "workflows/exporter.h"
 
 #include <QAbstractItemModelTester>
 #include <QDialog>
@@ -97,7 +98,8 @@ class SessionTest : public QObject {
         answer(desk, 6);
         QTRY_VERIFY(desk.workspace().runs().retraining());
         answer(desk, 1);
-        VERIFY_OK(desk.workspace().exportLabels(beside("seen.csv")));
+        VERIFY_OK(exportFindings(desk.workspace().findings(),
+                                 {{{Output::LabelList, beside("seen.csv")}}}, {}, {}));
         QCOMPARE(std::raise(SIGKILL), 0);
     }
 

@@ -1,9 +1,11 @@
 #include "workflow/shell.h"
 
+#include "base/files.h"
 #include "lists/csv.h"
 
 #include <QCoreApplication>
 #include <QProcess>
+#include <QRegularExpression>
 
 namespace kindred::test {
 
@@ -14,15 +16,27 @@ Shell::Shell()
 
 Shell::Outcome Shell::run(const QString& line) const
 {
+    return start(QCoreApplication::applicationDirPath() + "/kindred", QProcess::splitCommand(line));
+}
+
+Shell::Outcome Shell::readWith(const QString& script, const QStringList& arguments) const
+{
+    return start(qEnvironmentVariable("KINDRED_READERS_PYTHON", "python3"),
+                 QStringList{sourcePath("tests/readers/" + script)} + arguments);
+}
+
+Shell::Outcome Shell::start(const QString& program, const QStringList& arguments) const
+{
     QProcess process;
     auto environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         environment.remove(name);
     }
+    environment.insert("PATH",
+                       QCoreApplication::applicationDirPath() + ':' + environment.value("PATH"));
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(path());
-    process.start(QCoreApplication::applicationDirPath() + "/kindred",
-                  QProcess::splitCommand(line));
+    process.start(program, arguments);
     return finish(process);
 }
 
@@ -30,7 +44,7 @@ Shell::Outcome Shell::finish(QProcess& process)
 {
     process.waitForFinished(-1);
     const QByteArray out = process.readAllStandardOutput();
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+    return {process.error() == QProcess::UnknownError ? process.exitCode() : -1,
             QJsonDocument::fromJson(out).object(), out, process.readAllStandardError()};
 }
 
@@ -43,6 +57,35 @@ Shell::Outcome Shell::runTiny(const QString& line) const
 QList<QStringList> Shell::table(const QString& name) const
 {
     return parseCsv(read(name), ',');
+}
+
+QMap<QString, double> Shell::scores(const QString& name) const
+{
+    QMap<QString, double> byPath;
+    for (const QStringList& row : table(name)) {
+        bool number = false;
+        if (const double score = row.value(1).toDouble(&number); number) {
+            byPath[row[0]] = score;
+        }
+    }
+    return byPath;
+}
+
+QString sourcePath(const QString& name)
+{
+    return KINDRED_SOURCE_DIR "/" + name;
+}
+
+QStringList blocksOf(const QString& page, const QString& language)
+{
+    const QRegularExpression fence("```" + language + "\n(.*?)```",
+                                   QRegularExpression::DotMatchesEverythingOption);
+    const QString text = readFile(sourcePath(page), 1 << 20).value();
+    QStringList blocks;
+    for (const auto& match : fence.globalMatch(text)) {
+        blocks << match.captured(1);
+    }
+    return blocks;
 }
 
 } // namespace kindred::test

@@ -3,6 +3,7 @@
 #include "support/files.h"
 
 #include <QJsonObject>
+#include <QMap>
 
 class QProcess;
 
@@ -23,9 +24,21 @@ public:
     Outcome run(const QString& line) const;
     /// With a small encoder and a cache of its own.
     Outcome runTiny(const QString& line) const;
+    /// Any other program. Kindred's folder comes first on its PATH.
+    Outcome start(const QString& program, const QStringList& arguments) const;
+    /// A script of tests/readers, in the Python that has ONNX, pandas and FiftyOne.
+    Outcome readWith(const QString& script, const QStringList& arguments) const;
     static Outcome finish(QProcess& process);
 
     QList<QStringList> table(const QString& name) const;
+    /// The second column of a CSV file by its first, where that is a number.
+    QMap<QString, double> scores(const QString& name) const;
 };
+
+/// A file of the checkout.
+QString sourcePath(const QString& name);
+
+/// The fenced blocks in `language` of a page of the checkout.
+QStringList blocksOf(const QString& page, const QString& language);
 
 } // namespace kindred::test

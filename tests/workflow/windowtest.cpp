@@ -79,7 +79,7 @@ private Q_SLOTS:
         QCOMPARE(desk.text("thresholdCount"), "15 suggestions above, and 5 picks");
         QTest::keyClick(&desk.find<QSlider>("threshold"), Qt::Key_Home);
         QCOMPARE(desk.text("thresholdCount"), "55 suggestions above, and 5 picks");
-        Desk::chooseFile(Qt::Key_E, kCtrl, m_folder.path("scores"));
+        desk.exportTo("Scores", m_folder.path("scores"));
         QCOMPARE(m_folder.read("scores.csv").count(",1,ok,"), 60);
 
         const QString untitled = desk.workspace().projectPath();

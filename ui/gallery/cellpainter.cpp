@@ -1,5 +1,6 @@
 #include "ui/gallery/cellpainter.h"
 
+#include "base/words.h"
 #include "ui/widgets/look.h"
 
 #include <QPainter>

@@ -149,7 +149,6 @@ void GalleryPage::enterTab()
     // mean.
     View view = tab() == View::How ? View::Suggested : tab();
     view = isOfRounds(view) ? View::Round : view;
-    m_view->setPaired(view == View::Suggested && m_workspace->task() == Task::Drift);
     m_workspace->retrainer().setHeld(view == View::Round);
     m_pages->setCurrentWidget(m_pageOf.contains(tab()) ? m_pageOf.at(tab()) : m_view);
     m_filters->setVisible(!isBlind(tab()) && !m_pageOf.contains(tab()));
@@ -210,6 +209,9 @@ void GalleryPage::refreshTexts()
     m_headline->setText(text);
 
     const Runs& runs = m_workspace->runs();
+    // A saved model has no reference images to show.
+    m_view->setPaired(m_model->view() == View::Suggested && m_workspace->task() == Task::Drift &&
+                      !runs.ranking().run.applied);
     m_thresholdBar->setVisible(runs.shown() != nullptr && !isOfRounds(tab()) && tab() != View::How);
     m_roundBar->setVisible(runs.hasRounds() && isOfRounds(tab()));
     m_view->setEmptyText(m_model->rowCount() == 0 ? emptyTextFor(*m_workspace, *m_model)

@@ -1,5 +1,7 @@
 #include "ui/gallery/guidance.h"
 
+#include <QFileInfo>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -14,6 +16,9 @@ QString driftHint(const Workspace& workspace)
 
 QString findHint(const Workspace& workspace, View view)
 {
+    if (const Run* run = workspace.runs().shown(); run != nullptr && run->applied) {
+        return u"These are a saved model’s scores. P and X correct the result, and Run trains a new model on your picks."_s;
+    }
     if (!std::ranges::contains(workspace.book().labels(), Label::Positive)) {
         return u"Press P on an image that you want. S shuffles, L shows more like one image, and ? lists the keys."_s;
     }
@@ -52,8 +57,11 @@ Headline headlineFor(const Workspace& workspace, View view)
 {
     const Run* run = workspace.runs().shown();
     if (workspace.task() == Task::Drift) {
+        const QString batch = run != nullptr && run->applied
+                                  ? QFileInfo(run->applied->batch).fileName() + u": "_s
+                                  : QString();
         return run != nullptr && run->shift
-                   ? Headline{describeVerdict(run->shift->verdict), Headline::Kind::Verdict}
+                   ? Headline{batch + describeVerdict(run->shift->verdict), Headline::Kind::Verdict}
                    : Headline{driftHint(workspace)};
     }
     if (isBlind(view) || isOfRounds(view) || view == View::Compare) {

@@ -1,5 +1,6 @@
 #include "ui/map/mappanel.h"
 
+#include "base/words.h"
 #include "ui/map/mapview.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/picturerow.h"

@@ -1,5 +1,6 @@
 #include "ui/plots/chart.h"
 
+#include "ui/plots/figures.h"
 #include "ui/widgets/look.h"
 
 // QCustomPlot's header uses Qt's keyword macros, which the build turns off.
@@ -8,9 +9,17 @@
 #define foreach Q_FOREACH
 #include <qcustomplot.h>
 
+#include <QMenu>
+#include <QSvgGenerator>
+
 #include <array>
 
 namespace kindred {
+namespace {
+
+constexpr QSize kPaperSize(520, 330);
+
+} // namespace
 
 Chart::Chart(const char* name, const QString& help)
     : m_title(new QLabel), m_placeholder(plainLabel()), m_plot(new QCustomPlot)
@@ -78,7 +87,7 @@ void Chart::changeEvent(QEvent* event)
 
 void Chart::draw()
 {
-    const bool empty = m_data.lines.isEmpty() && m_data.bars.isEmpty();
+    const bool empty = m_data.isEmpty();
     setAccessibleName(m_data.title);
     m_title->setText(m_data.title);
     m_placeholder->setText(m_data.placeholder);
@@ -95,7 +104,9 @@ void Chart::draw()
     drawAxes();
     drawBars();
     drawLines();
+    drawPoints();
     drawMarks();
+    m_plot->legend->setVisible(m_plot->legend->itemCount() > 0);
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -170,7 +181,102 @@ void Chart::drawLines()
             graph->removeFromLegend();
         }
     }
-    m_plot->legend->setVisible(m_plot->legend->itemCount() > 0);
+}
+
+void Chart::drawPoints()
+{
+    constexpr qsizetype kMostNames = 8;
+    constexpr int kNameWidth = 480;
+    const qsizetype count = m_data.points.size();
+    if (count == 0) {
+        return;
+    }
+    const auto names = QSharedPointer<QCPAxisTickerText>::create();
+    const qsizetype stride = (count + kMostNames - 1) / kMostNames;
+    const QFontMetrics metrics(m_plot->xAxis->tickLabelFont());
+    QMap<QString, std::pair<QCPGraph*, QCPErrorBars*>> drawn;
+    for (qsizetype i = 0; i < count; ++i) {
+        const ChartData::Point& point = m_data.points[i];
+        const auto x = static_cast<double>(i + 1);
+        auto& [dots, ranges] = drawn[point.series];
+        if (dots == nullptr) {
+            const QColor color = seriesColor(point.solid ? 1 : 0, palette());
+            ranges = new QCPErrorBars(m_plot->xAxis, m_plot->yAxis);
+            dots = m_plot->addGraph();
+            dots->setName(point.series);
+            dots->setLineStyle(QCPGraph::lsNone);
+            dots->setScatterStyle(
+                {point.crossed ? QCPScatterStyle::ssCross : QCPScatterStyle::ssCircle,
+                 QPen(color, 1.5), point.solid ? QBrush(color) : palette().base(), 8});
+            ranges->removeFromLegend();
+            ranges->setDataPlottable(dots);
+            ranges->setPen(color);
+        }
+        dots->addData(x, point.value);
+        ranges->addData(point.value - point.low, point.high - point.value);
+        // The latest always has its name.
+        if ((count - 1 - i) % stride == 0) {
+            names->addTick(x, metrics.elidedText(point.name.simplified(), Qt::ElideMiddle,
+                                                 kNameWidth * stride / (count + stride)));
+        }
+    }
+    m_plot->xAxis->setTicker(names);
+}
+
+void Chart::drawForPaper(ChartData data)
+{
+    QPalette paper(Qt::white, Qt::white);
+    paper.setColor(QPalette::Text, Qt::black);
+    setPalette(paper);
+    // An SVG names its font, and this is the one that every viewer has.
+    setFont(QFont(QStringLiteral("sans-serif"), 11));
+    data.cursor.reset();
+    setData(std::move(data));
+    auto* title = new QCPTextElement(m_plot, m_data.title, QFont(font().family(), 12, QFont::Bold));
+    title->setMargins({0, 8, 0, 0});
+    m_plot->plotLayout()->insertRow(0);
+    m_plot->plotLayout()->addElement(0, 0, title);
+}
+
+QByteArray Chart::pngOf(const ChartData& data)
+{
+    Chart chart("", {});
+    chart.drawForPaper(data);
+    QBuffer buffer;
+    chart.m_plot->toPixmap(kPaperSize.width(), kPaperSize.height(), 3).save(&buffer, "PNG");
+    return buffer.data();
+}
+
+QByteArray Chart::svgOf(const ChartData& data)
+{
+    Chart chart("", {});
+    chart.drawForPaper(data);
+    QBuffer buffer;
+    QSvgGenerator generator(QSvgGenerator::SvgVersion::Svg11);
+    generator.setOutputDevice(&buffer);
+    generator.setResolution(chart.logicalDpiY());
+    generator.setSize(kPaperSize);
+    generator.setViewBox(QRect({}, kPaperSize));
+    generator.setTitle(data.title);
+    generator.setDescription(data.title);
+    QCPPainter painter(&generator);
+    painter.setMode(QCPPainter::pmVectorized);
+    chart.m_plot->toPainter(&painter, kPaperSize.width(), kPaperSize.height());
+    painter.end();
+    return buffer.data();
+}
+
+void Chart::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (m_data.isEmpty()) {
+        return;
+    }
+    QMenu menu(this);
+    menu.addAction(QStringLiteral("&Save plot…"), this, [this] { savePlot(m_data, this); });
+    menu.addAction(QStringLiteral("&Copy as image"), this, [this] {
+        QGuiApplication::clipboard()->setImage(QImage::fromData(pngOf(m_data)));
+    });
+    menu.exec(event->globalPos());
 }
 
 void Chart::drawMarks()

@@ -20,13 +20,24 @@ struct ChartData {
         QList<double> y;
         Kind kind = Kind::Data;
     };
+    /// A named estimate with its range. The first lies at x = 1, the next at 2.
+    struct Point {
+        QString name;
+        double value = 0;
+        double low = 0;
+        double high = 0;
+        /// Its name in the legend, and its mark: a disc, a cross, or else a ring.
+        QString series{};
+        bool solid = false;
+        bool crossed = false;
+    };
     struct Range {
         double low = 0;
         double high = 1;
     };
 
     QString title;
-    /// Shown in place of the axes while there are neither lines nor bars.
+    /// Shown in place of the axes while it is empty.
     QString placeholder{};
     QString xLabel{};
     QString yLabel{};
@@ -41,6 +52,9 @@ struct ChartData {
     /// Places on the x axis: where the run stopped, and the round being looked at.
     std::optional<double> stop{};
     std::optional<double> cursor{};
+    QList<Point> points{};
+
+    bool isEmpty() const { return lines.isEmpty() && bars.isEmpty() && points.isEmpty(); }
 };
 
 /// One titled plot. This is the only user of QCustomPlot.
@@ -56,11 +70,16 @@ public:
     /// Where `x` lies in this widget, halfway up the axes.
     QPoint pointAt(double x) const;
 
+    /// Both are of one size, with the title, and dark on white whatever the scheme.
+    static QByteArray pngOf(const ChartData& data);
+    static QByteArray svgOf(const ChartData& data);
+
 Q_SIGNALS:
     void clicked(double x);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
@@ -68,7 +87,9 @@ private:
     void drawAxes();
     void drawLines();
     void drawBars();
+    void drawPoints();
     void drawMarks();
+    void drawForPaper(ChartData data);
 
     ChartData m_data;
     QLabel* m_title;

@@ -1,5 +1,6 @@
 #include "ui/plots/plotspanel.h"
 
+#include "base/errors.h"
 #include "ui/plots/runcharts.h"
 
 #include <QBoxLayout>
@@ -20,6 +21,9 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
           "entropyPlot",
           u"−Σ λ ln λ over the eigenvalues of the covariance of the bank that is unlike your examples. The paper's recipe stops when it first falls."_s)),
       m_banks(new Chart("bankPlot", u"The pool's images in each bank, without your examples."_s)),
+      m_batches(new Chart(
+          "batchPlot",
+          u"Each batch that this saved model has scored, with the range of its share. Click one to see its images."_s)),
       m_roc(new Chart("rocPlot",
                       u"An estimated curve comes from examples that a model did not see. It "
                       "flatters if they are the easy cases. A measured curve comes "
@@ -36,6 +40,8 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
             Q_EMIT roundChosen(m_workspace->runs().shown()->history.roundAt(step));
         });
     }
+    layout->insertWidget(0, m_batches, 2);
+    connect(m_batches, &Chart::clicked, this, &PlotsPanel::showBatch);
     const Runs* runs = &workspace.runs();
     for (const auto signal :
          {&Runs::stepped, &Runs::shownChanged, &Runs::runningChanged, &Runs::roundChanged}) {
@@ -59,7 +65,11 @@ void PlotsPanel::refresh()
         chart->setData(std::move(shown));
     };
     const bool banks = run == nullptr ? task == Task::Drift : run->hasBanks();
-    m_loss->setVisible(!banks);
+    const bool applied = run != nullptr && run->applied;
+    m_batches->setData(batchChart(run, applied ? batchesLike(*run, runs.history()) : QList<Run>()));
+    m_batches->setVisible(!m_batches->data().isEmpty());
+    m_rate->setVisible(!applied);
+    m_loss->setVisible(!banks && !applied);
     m_entropy->setVisible(banks);
     m_banks->setVisible(banks);
     showSteps(m_rate, rateChart(run, task));
@@ -68,6 +78,15 @@ void PlotsPanel::refresh()
     showSteps(m_banks, bankChart(run));
     refreshRoc();
     refreshHistogram();
+}
+
+void PlotsPanel::showBatch(double place)
+{
+    Runs& runs = m_workspace->runs();
+    const qint64 id = batchesLike(*runs.shown(), runs.history()).value(qRound(place) - 1).id;
+    if (const auto shown = id == 0 ? Result<>() : runs.show(id); !shown) {
+        Q_EMIT m_workspace->problem(messageOf(shown.error()));
+    }
 }
 
 void PlotsPanel::refreshRoc()

@@ -21,6 +21,7 @@ Q_SIGNALS:
 
 private:
     void refresh();
+    void showBatch(double place);
     void refreshRoc();
     void refreshHistogram();
 
@@ -29,6 +30,7 @@ private:
     Chart* m_loss;
     Chart* m_entropy;
     Chart* m_banks;
+    Chart* m_batches;
     Chart* m_roc;
     Chart* m_histogram;
 };

@@ -2,6 +2,8 @@
 
 #include "workflows/runfacts.h"
 
+#include <QFileInfo>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -123,6 +125,10 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
         chart.placeholder = find ? u"It takes an audit, or %1 picks that no queue offered."_s.arg(
                                        kFewestPicksToHoldOut)
                                  : u"There is none where no drift is found."_s;
+        if (run->applied) {
+            chart.placeholder = u"For a saved model it takes %1a truth."_s.arg(
+                find ? u"an audit or "_s : QString());
+        }
         return chart;
     }
     const auto toList = [](const std::vector<double>& values) {
@@ -152,6 +158,31 @@ ChartData histogramChart(const Run* run, Task task)
                     {run->threshold, run->threshold},
                     {chart.y.low, chart.y.high},
                     Line::Kind::Guide}};
+    return chart;
+}
+
+ChartData batchChart(const Run* run, const QList<Run>& batches)
+{
+    ChartData chart{u"Shifted share by batch"_s, {}, {}, u"% of batch"_s};
+    double top = 10;
+    for (const Run& batch : batches) {
+        const Verdict& verdict = batch.shift->verdict;
+        const bool untested = verdict.answer == Verdict::Answer::TooFew;
+        chart.points << ChartData::Point{QFileInfo(batch.applied->batch).fileName(),
+                                         100 * verdict.share.value,
+                                         100 * verdict.share.low,
+                                         untested ? 0 : 100 * verdict.share.high,
+                                         nameOf(verdict.answer).replace(u'_', u' '),
+                                         verdict.drift(),
+                                         untested};
+        top = std::max(top, chart.points.last().high);
+        if (batch.applied->batch == run->applied->batch) {
+            chart.cursor = chart.points.size();
+        }
+    }
+    chart.x = {0.4, static_cast<double>(batches.size()) + 0.6};
+    chart.y = {-0.07 * top, 1.15 * top};
+    chart.legend = Qt::AlignTop | Qt::AlignLeft;
     return chart;
 }
 

@@ -15,5 +15,7 @@ ChartData bankChart(const Run* run);
 ChartData rocChart(const Run* run, Task task, const Labels& truth,
                    const std::optional<Roc>& audited);
 ChartData histogramChart(const Run* run, Task task);
+/// `batches` are as `batchesLike` gives them for `run`.
+ChartData batchChart(const Run* run, const QList<Run>& batches);
 
 } // namespace kindred

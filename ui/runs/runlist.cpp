@@ -4,6 +4,8 @@
 #include "ui/widgets/look.h"
 #include "workflows/runcompare.h"
 
+#include <QFileInfo>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -12,7 +14,7 @@ namespace {
 QString gistOf(const Run& run)
 {
     if (!run.shift) {
-        return countText(run.pickCount, u"pick"_s);
+        return run.applied ? u"saved model"_s : countText(run.pickCount, u"pick"_s);
     }
     const Verdict& verdict = run.shift->verdict;
     return verdict.drift() ? percentText(verdict.share.value) + u" shifted"_s
@@ -49,7 +51,7 @@ void RunList::refresh()
     const QSignalBlocker quiet(this);
     const Run* shown = m_workspace->runs().shown();
     clear();
-    if (shown != nullptr && !shown->shift &&
+    if (shown != nullptr && !shown->shift && !shown->applied &&
         (shown->id == 0 || m_workspace->retrainer().enabled())) {
         auto* latest = new QListWidgetItem(u"From your latest labels"_s, this);
         latest->setToolTip(plainTip(
@@ -61,12 +63,18 @@ void RunList::refresh()
         if (run.hasBanks()) {
             ending.prepend(u", "_s + countText(run.stop.step, u"round"_s));
         }
-        auto* item =
-            new QListWidgetItem(u"%1. %2, %3%4"_s.arg(QString::number(run.id), run.settings.method,
-                                                      gistOf(run), ending),
-                                this);
+        auto* item = new QListWidgetItem(
+            u"%1. %2, %3%4"_s.arg(QString::number(run.id),
+                                  run.applied ? QFileInfo(run.applied->batch).fileName()
+                                              : run.settings.method,
+                                  gistOf(run), ending),
+            this);
         item->setData(Qt::UserRole, run.id);
         QStringList details;
+        if (run.applied) {
+            details << u"Saved model: "_s + run.applied->model
+                    << u"Folder: "_s + run.applied->batch;
+        }
         for (const auto& [name, value] : sheetOf(run)) {
             details << name + u": "_s + value;
         }

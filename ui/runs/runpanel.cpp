@@ -24,12 +24,17 @@ QString describe(const Run& run, const Labels& truth)
     const QString negatives = run.negativeCount > 0
                                   ? u" and "_s + countText(run.negativeCount, u"negative"_s)
                                   : QString();
+    const QString scored = countText(run.images.size() - skippedIn(run).size(), u"image"_s);
     QStringList lines{u"Ranked %1 from %2."_s.arg(
-                          countText(run.images.size() - skippedIn(run).size(), u"image"_s),
-                          run.shift ? u"a reference of "_s + countText(run.pickCount)
-                                    : countText(run.pickCount, u"pick"_s) + negatives),
+                          scored, run.shift ? u"a reference of "_s + countText(run.pickCount)
+                                            : countText(run.pickCount, u"pick"_s) + negatives),
                       run.shift ? QString() : u"Prior: %1."_s.arg(describePrior(run.prior)),
                       describeStop(run)};
+    if (run.applied) {
+        lines = {u"The saved model “%1” scored %2 in “%3”."_s.arg(
+            QFileInfo(run.applied->model).fileName(), scored,
+            QFileInfo(run.applied->batch).fileName())};
+    }
     lines.removeAll(QString());
     if (const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth)) {
         lines << u"Measured, labels aside: AP %1, precision %2, recall %3."_s.arg(

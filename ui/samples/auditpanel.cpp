@@ -10,8 +10,6 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include <cmath>
-
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -19,21 +17,11 @@ namespace {
 
 constexpr int kUsualChecks = 150;
 
-/// The ends are rounded outwards.
-QString sharesText(const Interval& share)
-{
-    return u"%1% (%2% to %3%)"_s.arg(std::round(100 * share.value))
-        .arg(std::floor(100 * share.low + 1e-9))
-        .arg(std::ceil(100 * share.high - 1e-9));
-}
-
 QString describe(const AuditFigures& figures)
 {
-    const Interval& missed = figures.missed;
-    return u"Missed: about %1 (%2 to %3)\nRecall: %4\nPrecision: %5"_s.arg(
-        countText(std::llround(missed.value)), countText(std::llround(missed.low)),
-        countText(std::llround(missed.high)), sharesText(figures.recall),
-        sharesText(figures.precision));
+    return u"Missed: %1\nRecall: %2\nPrecision: %3"_s.arg(describeCount(figures.missed),
+                                                          describeShares(figures.recall),
+                                                          describeShares(figures.precision));
 }
 
 QString adviceOn(const AuditFigures& figures)

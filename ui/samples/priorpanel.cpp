@@ -109,7 +109,8 @@ void PriorPanel::refreshTexts()
     if (!isVisible()) {
         return;
     }
-    const Run* run = m_workspace->runs().shown();
+    const Run* run =
+        m_workspace->runs().ranking().run.applied ? nullptr : m_workspace->runs().shown();
     const auto& catalog = m_workspace->explorer().catalog();
     m_prior->setText(run == nullptr ? u"There is no estimate before the first pick."_s
                                     : capitalised(describePrior(run->prior)));
@@ -125,7 +126,8 @@ void PriorPanel::sweep()
         return;
     }
     const LearnRequest request = m_workspace->request();
-    if (runs.shown() == nullptr || !request.catalog || request.picks.isEmpty()) {
+    if (runs.shown() == nullptr || runs.shown()->applied || !request.catalog ||
+        request.picks.isEmpty()) {
         m_chart->setData(sweepChart({}, u"This needs a pick and an embedded pool."_s));
         return;
     }

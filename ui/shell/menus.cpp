@@ -130,6 +130,12 @@ void Menus::addFileMenu()
                [=] { project->chooseLabelList(); });
     addCommand(menu, u"Impor&t class folders…"_s, u"Ctrl+Shift+I"_s,
                [=] { project->chooseClassFolders(); });
+    menu->addAction(u"Apply a saved &model…"_s, u"Ctrl+M"_s, project,
+                    [=] { project->applyModel(); });
+    menu->addSeparator();
+    m_export = addCommand(menu, u"&Export…"_s, u"Ctrl+E"_s, [=, this] {
+        project->chooseExport(m_parts.gallery->view().selectedPaths());
+    });
     addCommand(menu, u"Export &labels…"_s, u"Ctrl+Shift+E"_s, [=] { project->exportLabels(); });
     addCommand(
         menu, u"&Save project as…"_s, u"Ctrl+Shift+S"_s, [=] { project->saveAs(); },

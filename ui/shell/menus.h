@@ -55,6 +55,7 @@ private:
     QMainWindow* m_window;
     WindowParts m_parts;
     QToolBar* m_tools;
+    QAction* m_export = nullptr;
     std::vector<std::pair<QAction*, std::function<bool()>>> m_conditions;
 };
 

@@ -1,9 +1,15 @@
 #include "ui/shell/projectactions.h"
 
+#include "base/errors.h"
 #include "base/locations.h"
 #include "images/scanner.h"
+#include "ui/exports/applydialog.h"
+#include "ui/exports/exportdialog.h"
+#include "ui/plots/figures.h"
+#include "workflows/exporter.h"
 
 #include <QFileDialog>
+#include <QPointer>
 
 using namespace Qt::StringLiterals;
 
@@ -23,7 +29,9 @@ ProjectActions::ProjectActions(Workspace& workspace, Banner& banner, QWidget* wi
 
 void ProjectActions::open(const QString& path)
 {
-    if (!path.isEmpty()) {
+    if (!path.isEmpty() && taskOfModel(path)) {
+        take({path});
+    } else if (!path.isEmpty()) {
         m_banner->clear();
         m_banner->check(m_workspace->open(path));
     }
@@ -45,7 +53,10 @@ void ProjectActions::take(const QStringList& paths)
     QStringList images;
     for (const QString& path : paths) {
         const QFileInfo info(path);
-        if (info.isDir()) {
+        if (taskOfModel(path)) {
+            // The file manager waits until the drop has returned.
+            QTimer::singleShot(0, this, [this, path] { applyModel(path); });
+        } else if (info.isDir()) {
             m_banner->check(m_workspace->addFolder(path));
         } else if (info.suffix() == "kindred"_L1) {
             open(path);
@@ -140,17 +151,56 @@ void ProjectActions::saveAs()
 void ProjectActions::exportLabels()
 {
     const QString file = chooseTarget(u"Export labels"_s, u"CSV files (*.csv)"_s, u"labels.csv"_s);
-    if (!file.isEmpty() && m_banner->check(m_workspace->exportLabels(file))) {
-        Q_EMIT announced(u"Wrote %1"_s.arg(file));
+    const ExportRequest request{{{Output::LabelList, file}}};
+    if (!file.isEmpty() &&
+        m_banner->check(checkTargets(request, {m_workspace->projectPath()}, {}))) {
+        startExport(request);
     }
 }
 
-void ProjectActions::exportScores()
+void ProjectActions::chooseExport(const QStringList& selection)
 {
-    const QString file = chooseTarget(u"Export scores"_s, u"CSV files (*.csv)"_s, u"scores.csv"_s);
-    if (!file.isEmpty() && m_banner->check(m_workspace->exportScores(file))) {
-        Q_EMIT announced(u"Wrote %1"_s.arg(file));
+    m_lastExport.selection = selection;
+    ExportDialog dialog(*m_workspace, m_lastExport, startFolder(), m_window);
+    if (dialog.exec() == QDialog::Accepted) {
+        m_lastExport = dialog.request();
+        startExport(m_lastExport);
     }
+}
+
+void ProjectActions::startExport(const ExportRequest& request)
+{
+    // A run that cannot be saved, on a full disk say, can still be exported.
+    if (request.targets.firstKey() != Output::LabelList) {
+        m_banner->check(m_workspace->runs().keep());
+    }
+    const Findings findings = m_workspace->findings();
+    const auto figures = request.needsPlots() ? drawFigures(findings) : QList<Figure>();
+    m_workspace->jobs().start<Exported>(
+        JobRunner::Lane::Files,
+        [=](const Job& job) {
+            return exportFindings(findings, request, [&](const Findings&) { return figures; }, job);
+        },
+        [self = QPointer(this), request](const Result<Exported>& exported) {
+            if (self && exported) {
+                Q_EMIT self->announced(describeExport(exported->firstKey(), exported->first(),
+                                                      request.targets.first()));
+            } else if (self) {
+                self->m_banner->add(exported.error().kind == Error::Kind::Stopped
+                                        ? u"The export was stopped, and wrote nothing."_s
+                                        : messageOf(exported.error()));
+            }
+        });
+}
+
+void ProjectActions::applyModel(QString model)
+{
+    if (const auto& applied = m_workspace->runs().ranking().run.applied; model.isEmpty()) {
+        model =
+            m_lastExport.targets.value(Output::ModelFolder, applied ? applied->model : QString());
+    }
+    m_banner->clear();
+    ApplyDialog(*m_workspace, model, startFolder(), m_window).exec();
 }
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/widgets/banner.h"
+#include "workflows/outputs.h"
 #include "workflows/workspace.h"
 
 namespace kindred {
@@ -12,10 +13,11 @@ class ProjectActions : public QObject {
 public:
     ProjectActions(Workspace& workspace, Banner& banner, QWidget* window);
 
-    /// A project file or a folder.
+    /// A project file, a folder of images, or a saved model to apply.
     void open(const QString& path);
     void openSample(Task task);
-    /// Opens a project among `paths`, adds their folders, and reports the rest by signals.
+    /// Opens a project among `paths`, adds their folders, offers to apply a model, and reports the
+    /// rest by signals.
     void take(const QStringList& paths);
 
     void chooseFolderToOpen();
@@ -23,7 +25,10 @@ public:
     void chooseFolderToAdd();
     void chooseTruthFile();
     void saveAs();
-    void exportScores();
+    /// `selection` is the gallery's.
+    void chooseExport(const QStringList& selection);
+    /// Without a model, it offers the one last exported or applied.
+    void applyModel(QString model = {});
     void exportLabels();
     void chooseExamples();
     void chooseLabelList();
@@ -39,11 +44,13 @@ Q_SIGNALS:
 
 private:
     QString startFolder() const;
+    void startExport(const ExportRequest& request);
     QString chooseTarget(const QString& title, const QString& filter, const QString& name);
 
     Workspace* m_workspace;
     Banner* m_banner;
     QWidget* m_window;
+    ExportRequest m_lastExport;
 };
 
 } // namespace kindred

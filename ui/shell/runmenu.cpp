@@ -128,12 +128,8 @@ void Menus::addRunMenu()
             return !workspace->truthSource().file.isEmpty() ||
                    !workspace->truthSource().folders.isEmpty();
         });
-    menu->addSeparator();
     m_tools->addSeparator();
-    addTool(addCommand(
-                menu, u"&Export scores…"_s, u"Ctrl+E"_s, [=] { project->exportScores(); },
-                [=] { return workspace->runs().shown() != nullptr; }),
-            u"export"_s, u"Export"_s);
+    addTool(m_export, u"export"_s, u"Export"_s);
 }
 
 } // namespace kindred

@@ -119,14 +119,6 @@ QString plainTip(const QString& text)
     return u"<p style='white-space:pre-wrap'>%1</p>"_s.arg(text.toHtmlEscaped());
 }
 
-QString scoreText(double score)
-{
-    if (score >= 0.995 || score < 0.005) {
-        return score > 0.5 ? u">0.99"_s : u"<0.01"_s;
-    }
-    return QString::number(score, 'f', 2);
-}
-
 QString labelText(Label label, Task task)
 {
     switch (label) {

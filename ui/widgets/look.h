@@ -28,9 +28,6 @@ QLabel* lineLabel();
 /// `text` as a tooltip that shows it literally.
 QString plainTip(const QString& text);
 
-/// "0.93". A score is never rounded to certainty.
-QString scoreText(double score);
-
 /// "picked", "marked as shifted", "vetoed".
 QString labelText(Label label, Task task);
 

@@ -1,0 +1,65 @@
+#include "commands.h"
+#include "console.h"
+#include "delivery.h"
+#include "runreport.h"
+
+#include "base/errors.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+std::vector<OptionSpec> scoreOptions()
+{
+    OptionSpec precision = *std::ranges::find(encoderOptions(), "precision", &OptionSpec::name);
+    precision.help =
+        "The number format of the encoder's products. auto is the model's own, or else fp32.";
+    return {precision};
+}
+
+Result<BatchOutcome> score(const Arguments& arguments)
+{
+    auto settings = arguments.settings(scoreOptions());
+    const auto device = settings.and_then([&](const Settings&) { return arguments.device(); });
+    return device.and_then([&](Device) { return deliveryFrom(arguments, false); })
+        .and_then([&](Delivery delivery) {
+            delivery.truthFile = arguments.value(u"truth"_s);
+            settings->emplace("precision", "auto");
+            return batchScore(
+                {arguments.operand(0), {arguments.operand(1)}, *device, settings->at("precision")},
+                delivery, Console().job());
+        });
+}
+
+} // namespace
+
+Result<> scoreCommand(const QStringList& words)
+{
+    Arguments arguments(
+        u"score"_s, u"MODEL_DIR FOLDER"_s,
+        u"Scores the images under FOLDER with an exported model. A Drift model also says whether they have shifted."_s);
+    addDeliveryOptions(arguments, false);
+    addAlarmOptions(arguments);
+    arguments.add(u"truth"_s, u"FILE.csv"_s,
+                  u"Known answers (path,label), only to measure the result."_s);
+    arguments.addSettingOptions();
+    if (const auto proceed =
+            arguments.parse(words, describeOptions(u"Options of the encoder"_s, scoreOptions()));
+        !proceed || !*proceed) {
+        return proceed.transform([](bool) {});
+    }
+    return alarmShare(arguments).and_then([&](std::optional<double> least) -> Result<> {
+        if (least && taskOfModel(arguments.operand(0)) == Task::Find) {
+            return misuse("--fail-on-drift needs a Drift model, and %1 is a Find model.",
+                          arguments.operand(0));
+        }
+        return score(arguments).and_then([&](const BatchOutcome& outcome) {
+            const RunReport report = reportRun(outcome);
+            arguments.has(u"json"_s) ? print(report.json) : print(report.text);
+            return soundAlarm(outcome.run, least);
+        });
+    });
+}
+
+} // namespace kindred

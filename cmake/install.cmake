@@ -1,0 +1,49 @@
+set(packaging ${PROJECT_SOURCE_DIR}/packaging)
+
+set_target_properties(kindred PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/kindred")
+set_target_properties(kindred_compute PROPERTIES INSTALL_RPATH "$ORIGIN")
+install(TARGETS kindred RUNTIME DESTINATION bin)
+install(TARGETS kindred_compute LIBRARY DESTINATION lib)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/ DESTINATION ${KINDRED_DATA_DIR})
+install(FILES LICENSE README.md DESTINATION share/doc/kindred)
+install(DIRECTORY docs examples DESTINATION share/doc/kindred)
+
+# Libraries that were unpacked for the build are on no other machine, so they go along.
+if(KINDRED_UNPACKED_PREFIX)
+    set(unpacked ${KINDRED_UNPACKED_PREFIX}/lib/${multiarch})
+    file(GLOB libraries ${unpacked}/libQCustomPlotQt6.so.* ${unpacked}/libcsv.so.*)
+    install(FILES ${libraries} DESTINATION lib/kindred)
+    foreach(package libqcustomplot2.1-qt6 libcsv3 dataset-fashion-mnist)
+        install(FILES ${KINDRED_UNPACKED_PREFIX}/share/doc/${package}/copyright
+            DESTINATION share/doc/kindred/third-party RENAME ${package}.txt OPTIONAL)
+    endforeach()
+endif()
+
+# A menu does not know a conda environment's PATH, so the entry names the program in full.
+install(CODE "configure_file([[${packaging}/desktop/kindred.desktop.in]]
+    [[${PROJECT_BINARY_DIR}/kindred.desktop]] @ONLY)")
+install(FILES ${PROJECT_BINARY_DIR}/kindred.desktop DESTINATION share/applications)
+install(FILES resources/icons/kindred.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES ${packaging}/desktop/kindred.xml DESTINATION share/mime/packages)
+install(FILES ${packaging}/shell/kindred.1 DESTINATION share/man/man1)
+install(FILES ${packaging}/shell/kindred.bash
+    DESTINATION share/bash-completion/completions RENAME kindred)
+install(FILES ${packaging}/shell/kindred.zsh DESTINATION share/zsh/site-functions RENAME _kindred)
+
+# These headers are the plugin interface. Every other one may change in any release.
+foreach(header
+        compute/device.h compute/label.h compute/matrix.h compute/result.h compute/tensors.h
+        compute/methods/method.h compute/methods/options.h compute/methods/steering.h
+        compute/neighbors/neighbors.h compute/networks/layers.h compute/networks/model.h
+        compute/priors/prior.h compute/training/adam.h compute/training/contrast.h
+        compute/training/featurespace.h compute/training/heads.h compute/training/narrow.h
+        compute/training/sampler.h methods/methodplugin.h)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES core/${header} DESTINATION include/kindred/${folder})
+endforeach()
+
+include(CMakePackageConfigHelpers)
+configure_file(cmake/KindredConfig.cmake.in KindredConfig.cmake @ONLY)
+write_basic_package_version_file(KindredConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/KindredConfig.cmake
+    ${PROJECT_BINARY_DIR}/KindredConfigVersion.cmake DESTINATION lib/cmake/Kindred)

@@ -1,0 +1,154 @@
+#include "export/exportfolder.h"
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/locations.h"
+
+#include <QDir>
+#include <QDirListing>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QLockFile>
+#include <QScopeGuard>
+#include <QSet>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr auto kListFile = ".kindred-export"_L1;
+constexpr qint64 kMaxListBytes = 256 << 20;
+
+/// Relative and sorted, without the list itself and what file managers leave behind.
+QStringList entriesOf(const QString& folder)
+{
+    using Flag = QDirListing::IteratorFlag;
+    const QStringList passedOver{kListFile, u".DS_Store"_s, u"Thumbs.db"_s};
+    QStringList entries;
+    for (const auto& entry : QDirListing(folder, Flag::Recursive | Flag::IncludeHidden)) {
+        if (!passedOver.contains(entry.fileName())) {
+            entries << pathWithin(entry.filePath(), folder);
+        }
+    }
+    entries.sort();
+    return entries;
+}
+
+Result<> checkContents(const QString& folder, const QString& kind)
+{
+    const QJsonDocument list =
+        QJsonDocument::fromJson(readFile(joinPath(folder, kListFile), kMaxListBytes).value_or(""));
+    if (list["kind"_L1] != kind) {
+        return QDir(folder).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::System |
+                                    QDir::NoDotAndDotDot)
+                   ? Result<>()
+                   : fail("%1 is not an earlier export of this kind, so it is left as it is. Name "
+                          "a new or empty folder.",
+                          folder);
+    }
+    const QStringList listed = list["files"_L1].toVariant().toStringList();
+    const QSet<QString> own(listed.begin(), listed.end());
+    for (const QString& entry : entriesOf(folder)) {
+        if (!own.contains(entry)) {
+            return fail("%1 holds %2, which is no part of the earlier export, so it is left as it "
+                        "is. Move that out, or name another folder.",
+                        folder, entry);
+        }
+    }
+    return {};
+}
+
+/// The new files reach the disk before the name does.
+Result<> flush(const QString& folder)
+{
+    const int handle =
+        open(QFile::encodeName(folder).constData(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const auto closing = qScopeGuard([handle] { close(handle); });
+    return syncfs(handle) == 0 ? Result<>()
+                               : fail("Cannot write %1: %2.", folder, qt_error_string());
+}
+
+Result<> swapIn(const QString& fresh, const QString& target, const QString& aside)
+{
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const bool replacing = QFileInfo::exists(target);
+    if (replacing) {
+        fs::rename(target.toStdString(), aside.toStdString(), error);
+    }
+    if (!error) {
+        fs::rename(fresh.toStdString(), target.toStdString(), error);
+        if (error && replacing) {
+            QDir().rename(aside, target);
+        }
+    }
+    return error ? fail("Cannot write %1: %2.", target, QString::fromStdString(error.message()))
+                 : Result<>();
+}
+
+} // namespace
+
+Result<> checkExportFolder(const QString& target, const QString& kind)
+{
+    const QFileInfo info(normalPath(QDir::cleanPath(target)));
+    if (!info.isDir() && (info.exists() || info.isSymLink())) {
+        return fail("%1 is a file, and this export is a folder. Choose another name.", target);
+    }
+    QFileInfo parent(info.path());
+    while (!parent.exists()) {
+        parent.setFile(parent.path());
+    }
+    if (!parent.isDir() || !parent.isWritable()) {
+        return fail("Cannot write %1: %2 is not a folder that you may write to.", target,
+                    parent.filePath());
+    }
+    return info.isDir() ? checkContents(info.filePath(), kind) : Result<>();
+}
+
+Result<> replaceFolder(const QString& target, const QString& kind,
+                       const std::function<Result<>(const QString& folder)>& fill)
+{
+    const QFileInfo info(normalPath(QDir::cleanPath(target)));
+    // One name for each target, so that the next export clears away what a crash has left.
+    const QString work = joinPath(info.path(), u".%1.partial"_s.arg(info.fileName()));
+    const QString fresh = joinPath(work, u"new"_s);
+    const auto clear = [&] {
+        std::error_code ignored;
+        std::filesystem::remove_all(work.toStdString(), ignored);
+    };
+    QLockFile lock(work + u".lock"_s);
+    lock.setStaleLockTime(0);
+    if (!QDir().mkpath(info.path()) || !lock.tryLock()) {
+        return fail(lock.error() == QLockFile::LockFailedError
+                        ? "Another Kindred is writing %1."
+                        : "Cannot write %1: check its folder's permissions and free space.",
+                    target);
+    }
+    clear();
+    const auto clearing = qScopeGuard(clear);
+    if (!QDir().mkpath(fresh)) {
+        return fail("Cannot write %1: %2.", target, qt_error_string());
+    }
+    return fill(fresh)
+        .transform_error([&](Error error) {
+            error.message = messageOf(error).replace(fresh, target).toStdString();
+            return error;
+        })
+        .and_then([&] {
+            const QJsonObject list{{u"kind"_s, kind},
+                                   {u"files"_s, QJsonArray::fromStringList(entriesOf(fresh))}};
+            return writeFile(joinPath(fresh, kListFile), QJsonDocument(list).toJson());
+        })
+        .and_then([&] { return flush(fresh); })
+        .and_then([&] { return checkExportFolder(target, kind); })
+        .and_then([&] { return swapIn(fresh, info.filePath(), joinPath(work, u"old"_s)); });
+}
+
+} // namespace kindred

@@ -1,0 +1,98 @@
+#include "export/modelcard.h"
+
+#include "base/words.h"
+
+#include <QRegularExpression>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Text that Markdown shows as it is, on one line.
+QString literal(const QString& text)
+{
+    static const QRegularExpression markup(uR"([\\`*_\[\]<>|&~#$])"_s);
+    return text.simplified().replace(markup, uR"(\\0)"_s);
+}
+
+QString bullets(const QStringList& items)
+{
+    QString text;
+    for (const QString& item : items) {
+        text += u"- "_s + literal(item) + u'\n';
+    }
+    return text;
+}
+
+QStringList limitsOnNewImages(const SavedModel& model)
+{
+    QStringList limits;
+    if (model.settings.task == Task::Find) {
+        limits
+            << u"The threshold suits the training pool. Where wanted images are rarer, more of those that reach it are wrong."_s
+            << u"It has not been tested on other cameras, seasons or subjects. Check a sample of its results there first."_s;
+    } else {
+        limits
+            << u"The score knows only the kinds of shift that the training pool had. The verdict of kindred score does not rest on it, and notices other kinds too."_s;
+    }
+    if (model.settings.task == Task::Drift ||
+        std::ranges::contains(model.head, Layer::Kind::Distances, &Layer::kind)) {
+        limits
+            << u"The files hold features of training images. Share them as you would share the images."_s;
+    }
+    return limits;
+}
+
+QStringList aboutReferenceScores(const SavedModel& model)
+{
+    const auto& scores = model.referenceScores;
+    const auto flagged =
+        std::ranges::count_if(scores, [&](float score) { return score >= model.threshold; });
+    return scores.empty()
+               ? QStringList()
+               : QStringList{
+                     u"Of %1 held out in turn, %2 reach the threshold. Expect some such false flags in every batch."_s
+                         .arg(countText(std::ssize(scores), u"reference image"_s),
+                              countText(flagged))};
+}
+
+} // namespace
+
+QByteArray modelCard(const SavedModel& model, const Account& training)
+{
+    QStringList facts;
+    for (const auto& [name, value] : training.facts) {
+        facts << name + u": "_s + value;
+    }
+    return uR"(# Model card: %1
+
+This Kindred model gives an image a score from 0 to 1. From %2 upwards, it counts as %3.
+%4
+## What it was trained on
+
+%5
+## What its figures mean
+
+%6
+## Where not to trust it
+
+%7
+## Using it
+
+Run `kindred score MODEL_DIR FOLDER --out scores.csv`, or give `model.onnx` to any ONNX runtime. Its
+input `pixels` is float32 N x 3 x 224 x 224, RGB in [0, 1]: the whole upright image, squashed with
+bicubic resampling. Its output `score` has N values. The files include the encoder's pretrained
+weights, whose licence applies.
+)"_s.arg(literal(training.title), QString::number(model.threshold, 'g', 3),
+         model.settings.task == Task::Find ? u"like the examples"_s
+                                           : u"shifted from the reference"_s,
+         training.note.isEmpty() ? QString() : u"\nNote: "_s + literal(training.note) + u'\n',
+         bullets(facts),
+         bullets(QStringList{training.question + u' ' + training.answer} + training.figures +
+                 aboutReferenceScores(model)),
+         bullets(training.limits + limitsOnNewImages(model)))
+        .toUtf8();
+}
+
+} // namespace kindred

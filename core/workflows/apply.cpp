@@ -1,0 +1,189 @@
+#include "workflows/apply.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+#include "base/words.h"
+#include "images/scanner.h"
+#include "workflows/intake.h"
+#include "workflows/shift.h"
+
+#include <QElapsedTimer>
+#include <QSet>
+
+#include <cmath>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Features are read and scored this many at a time.
+constexpr qsizetype kBlockRows = 8192;
+
+Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& root,
+           const Embedder& embedder)
+{
+    Run run;
+    run.question = request.question;
+    run.started = QDateTime::currentDateTimeUtc();
+    run.settings = model.settings;
+    run.settings.encoder.device = request.device;
+    run.features = embedder.encoder().cacheKey();
+    run.pickCount = model.examples;
+    run.threshold = model.threshold;
+    run.applied = {model.folder, model.id, root};
+    if (model.settings.task == Task::Drift) {
+        run.question = Question::Drift;
+        run.shift.emplace();
+        if (precisionIn(run.features) != model.precision) {
+            run.warnings
+                << u"The reference was embedded in %1 and this batch in %2. In a very large batch, that alone can show as drift."_s
+                       .arg(model.precision, precisionIn(run.features));
+        }
+    }
+    return run;
+}
+
+Result<> score(const SavedModel& model, const Embedder& embedder, const Job& job, Run& run)
+{
+    run.logits.fill(NAN, run.images.size());
+    QList<qsizetype> readable;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        if (run.images[i].problem.isEmpty()) {
+            readable << i;
+        }
+    }
+    if (readable.isEmpty()) {
+        return fail("None of the files in %1 could be read. The first is %2: %3.",
+                    run.applied->batch, run.images.first().path, run.images.first().problem);
+    }
+    for (qsizetype first = 0; first < readable.size() && !job.stop.stop_requested();
+         first += kBlockRows) {
+        job.report({u"Scoring"_s, first, readable.size(), Progress::Unit::Images});
+        QByteArrayList hashes;
+        for (const qsizetype i : readable.mid(first, kBlockRows)) {
+            hashes << run.images[i].hash;
+        }
+        const auto logits = embedder.features(hashes).and_then([&](const Matrix& features) {
+            return applyModel(model.head, features, run.settings.encoder.device);
+        });
+        if (!logits) {
+            return passOn(logits);
+        }
+        for (qsizetype row = 0; row < hashes.size(); ++row) {
+            run.logits[readable[first + row]] = logits->values[row];
+        }
+    }
+    run.prior = Prior::given(positiveRate(run.logits, run.threshold));
+    return job.stop.stop_requested() ? Result<>(stopped()) : Result<>();
+}
+
+/// The test is the one that a Drift run makes, on the reference that the model carries. So it also
+/// notices kinds of shift that the model has never seen.
+Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job, Run& run)
+{
+    job.report({u"Testing for drift"_s});
+    const QSet<QByteArray> known(model.referenceHashes.begin(), model.referenceHashes.end());
+    QByteArrayList tested;
+    for (RunImage& image : run.images) {
+        image.picked = image.problem.isEmpty() && known.contains(image.hash);
+        if (image.problem.isEmpty() && !image.picked) {
+            tested << image.hash;
+        }
+    }
+    countCopies(run);
+    std::ranges::sort(tested);
+    tested.resize(std::ranges::unique(tested).begin() - tested.begin());
+    if (tested.isEmpty()) {
+        return {};
+    }
+    return embedder.features(tested).and_then([&](const Matrix& features) -> Result<> {
+        const auto verdict =
+            testForDrift(features, model.reference, run.settings.encoder.device, job.stop);
+        if (!verdict && verdict.error().kind == Error::Kind::Stopped) {
+            return stopped();
+        }
+        // A batch that cannot be tested still has its scores.
+        if (!verdict) {
+            run.shift->verdict = verdictFrom(1, Verdict().share, 0);
+            run.warnings << messageOf(verdict.error());
+            return {};
+        }
+        run.shift->verdict = ofWholePool(*verdict, run, features.rows);
+        if (verdict->drift()) {
+            describeShift(run, job);
+            if (run.prior.value < run.shift->verdict.share.value / 2) {
+                run.warnings
+                    << u"The model flags only %1 of %2, so this is not the kind of shift that it learned. Run Drift on that batch to see which images have shifted."_s
+                           .arg(percentText(run.prior.value),
+                                QFileInfo(run.applied->batch).fileName());
+            }
+        }
+        return {};
+    });
+}
+
+} // namespace
+
+Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& job,
+                    const std::function<void(const Run&)>& take, const Embedder::Skipped& skipped)
+{
+    QElapsedTimer clock;
+    clock.start();
+    const auto model = readModel(request.model, job);
+    const auto precision = model.and_then([&](const SavedModel& saved) {
+        return request.precision == "auto" ? nearestPrecision(saved.precision, request.device)
+                                           : choosePrecision(request.precision, request.device);
+    });
+    if (!precision) {
+        return passOn(precision);
+    }
+    Embedder embedder({model->encoder, *precision, request.device}, hashes, cacheFolder());
+    for (const QString& batch : request.batches) {
+        Run run = newRun(*model, request, normalPath(batch), embedder);
+        const auto scan = scanFolder(run.applied->batch, job);
+        auto done =
+            scan.and_then(
+                    [&](const Scan& found) { return embedder.embed(found.images, job, skipped); })
+                .and_then([&](const Embedded& embedded) {
+                    run.embedded = embedded.computed;
+                    for (const auto& [hash, problem] : embedded.files) {
+                        run.images << RunImage{scan->images[run.images.size()], hash, problem};
+                    }
+                    return score(*model, embedder, job, run);
+                })
+                .and_then(
+                    [&] { return run.shift ? judge(*model, embedder, job, run) : Result<>(); });
+        if (!done) {
+            return done;
+        }
+        run.warnings << scan->warning();
+        run.warnings.removeAll(QString());
+        run.seconds = static_cast<double>(clock.restart()) / 1000;
+        take(run);
+    }
+    return {};
+}
+
+QList<Run> batchesLike(const Run& run, QList<Run> history)
+{
+    if (!run.applied || !run.shift) {
+        return {};
+    }
+    std::ranges::sort(history, {}, &Run::id);
+    if (run.id == 0) {
+        history << run;
+    }
+    QList<Run> batches;
+    for (const Run& other : std::as_const(history)) {
+        if (other.applied && other.applied->modelId == run.applied->modelId) {
+            const auto same =
+                std::ranges::find(batches, other.applied->batch,
+                                  [](const Run& batch) { return batch.applied->batch; });
+            (same == batches.end() ? batches.emplaceBack() : *same) = other;
+        }
+    }
+    return batches;
+}
+
+} // namespace kindred

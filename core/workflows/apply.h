@@ -1,0 +1,31 @@
+#pragma once
+
+// Scoring new folders with a saved model.
+
+#include "export/modelfolder.h"
+#include "features/embedder.h"
+
+namespace kindred {
+
+struct ApplyRequest {
+    /// The model's folder.
+    QString model;
+    /// Folders of images. A Drift model gives each a verdict.
+    QStringList batches;
+    Device device = Device::Cpu;
+    /// A value of the encoder's option. With auto it is the model's own, where the device has that.
+    std::string precision = "auto";
+    /// For a Find model.
+    Question question = Question::FirstConcept;
+};
+
+/// Hands `take` a run for each batch in turn. Blocks.
+Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& job,
+                    const std::function<void(const Run&)>& take,
+                    const Embedder::Skipped& skipped = {});
+
+/// The runs among `history` that applied the Drift model of `run`: the latest of each batch, in the
+/// order in which the batches first came.
+QList<Run> batchesLike(const Run& run, QList<Run> history);
+
+} // namespace kindred

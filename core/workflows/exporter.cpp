@@ -1,0 +1,178 @@
+#include "workflows/exporter.h"
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/locations.h"
+#include "base/words.h"
+#include "export/exportfolder.h"
+#include "export/features.h"
+#include "export/images.h"
+#include "export/labels.h"
+#include "export/modelcard.h"
+#include "export/scores.h"
+#include "workflows/account.h"
+#include "workflows/reporting.h"
+#include "workflows/runassets.h"
+#include "workflows/runfacts.h"
+
+#include <QSet>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Best first. Images that were labelled or selected but have no score come last.
+QList<ChosenImage> choose(const Findings& findings, Which which, const QStringList& selection)
+{
+    const Run& run = findings.run;
+    const Labels labels = labelsOf(findings.marks);
+    QStringList named;
+    if (which == Which::Labelled || which == Which::Selected) {
+        named = which == Which::Selected
+                    ? selection
+                    : pathsWith(labels, Label::Positive) + pathsWith(labels, Label::Negative);
+    }
+    QSet<QString> waiting(named.begin(), named.end());
+    QList<ChosenImage> chosen;
+    for (const qsizetype i : ranking(run)) {
+        const RunImage& image = run.images[i];
+        const bool positive = isPredicted(run, i, labels);
+        if (image.problem.isEmpty() &&
+            (which == Which::All || (which == Which::Predicted && positive) ||
+             waiting.remove(image.path))) {
+            chosen << ChosenImage{image.path, image.hash, scoreOf(run.logits[i]), positive,
+                                  isAnswer(labels.value(image.path, Label::None))};
+        }
+    }
+    for (const QString& path : std::as_const(named)) {
+        if (const Label label = labels.value(path, Label::None); waiting.remove(path)) {
+            chosen << ChosenImage{
+                .path = path, .positive = label == Label::Positive, .labelled = isAnswer(label)};
+        }
+    }
+    return chosen;
+}
+
+Result<> exportFeatures(const QString& file, const Findings& findings,
+                        const QList<ChosenImage>& chosen, const Job& job)
+{
+    QList<RunImage> images;
+    for (const ChosenImage& image : chosen) {
+        images << RunImage{image.path, image.hash};
+    }
+    std::ranges::sort(images, {}, &RunImage::path);
+    return featuresOf(findings.run, images, job).and_then([&](const Matrix& features) {
+        return writeFeatures(file, features, pathsOf(images), findings.root());
+    });
+}
+
+Result<> exportModel(const QString& folder, const Findings& findings, const QString& note,
+                     const Job& job)
+{
+    return savedModelOf(findings.run, job).and_then([&](const SavedModel& model) {
+        return writeModel(folder, model, job).and_then([&] {
+            return writeFile(joinPath(folder, u"README.md"_s),
+                             modelCard(model, accountOf(findings, note)));
+        });
+    });
+}
+
+/// `path` is the file to write, or an empty folder to fill.
+Result<qsizetype> write(Output output, const QString& path, const Findings& findings,
+                        const ExportRequest& request, const QList<Figure>& figures, const Job& job)
+{
+    const Run& run = findings.run;
+    const auto usual = kindOf(output).images;
+    const auto chosen = usual ? choose(findings, request.images.value_or(*usual), request.selection)
+                              : QList<ChosenImage>();
+    const QStringList classes{sideName(run.settings.task, Label::Negative),
+                              sideName(run.settings.task, Label::Positive)};
+    const auto counted = [](qsizetype count, const Result<>& written) {
+        return written.transform([count] { return count; });
+    };
+    switch (output) {
+    case Output::Scores:
+        return counted(run.images.size(),
+                       writeScores(path, run, labelsOf(findings.marks), findings.root()));
+    case Output::LabelList:
+        return writeLabels(path, findings.marks, findings.roots);
+    case Output::Paths:
+        return counted(chosen.size(), writePathList(path, chosen));
+    case Output::Features:
+        return counted(chosen.size(), exportFeatures(path, findings, chosen, job));
+    case Output::Copies:
+    case Output::Links:
+        return counted(chosen.size(),
+                       placeImages(path, chosen, classes,
+                                   output == Output::Links ? Placing::Link : Placing::Copy, job));
+    case Output::FiftyOne:
+        return counted(chosen.size(), writeFiftyOne(path, chosen, classes, job));
+    case Output::Plots:
+        return counted(figures.size(), writeFigures(path, figures));
+    case Output::Report:
+        return counted(1, writeReport(path, reportOf(findings, figures, request.note), job));
+    case Output::ModelFolder:
+        break;
+    }
+    return counted(1, exportModel(path, findings, request.note, job));
+}
+
+/// The images of an earlier export may since have become examples.
+Result<> checkNotInUse(const QString& target, const Findings& findings)
+{
+    const QString folder = normalPath(target);
+    for (const QString& path : pathsOf(findings.run.picks) + findings.marks.keys()) {
+        if (isInside(path, folder)) {
+            return fail("%1 holds %2, which is one of your examples. Name another folder.", target,
+                        pathWithin(path, folder));
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Exported> exportFindings(const Findings& findings, const ExportRequest& request,
+                                const DrawFigures& draw, const Job& job)
+{
+    if (findings.run.images.isEmpty() &&
+        request.targets.size() > request.targets.count(Output::LabelList)) {
+        return failure("There are no scores to export yet: make a run first.");
+    }
+    const QList<Figure> figures = request.needsPlots() ? draw(findings) : QList<Figure>();
+    Exported exported;
+    QStringList problems;
+    for (const auto& [output, target] : request.targets.asKeyValueRange()) {
+        const auto fill = [&](const QString& path) {
+            return write(output, path, findings, request, figures, job)
+                .and_then([&](qsizetype count) {
+                    exported[output] = count;
+                    return kindOf(output).isFolder() && job.stop.stop_requested()
+                               ? Result<>(stopped())
+                               : Result<>();
+                });
+        };
+        const Result<> written = kindOf(output).isFolder()
+                                     ? checkNotInUse(target, findings).and_then([&] {
+                                           return replaceFolder(target, kindOf(output).key, fill);
+                                       })
+                                     : fill(target);
+        if (!written && written.error().kind == Error::Kind::Stopped) {
+            return stopped();
+        }
+        if (!written) {
+            problems << messageOf(written.error());
+        }
+    }
+    return problems.isEmpty() ? Result<Exported>(exported) : fail("%1", problems.join(u'\n'));
+}
+
+QString describeExport(Output output, qsizetype count, const QString& target)
+{
+    const OutputKind& kind = kindOf(output);
+    return u"Wrote %1%2."_s.arg(
+        target, kind.unit.isEmpty() ? QString() : u", with "_s + countText(count, kind.unit));
+}
+
+} // namespace kindred

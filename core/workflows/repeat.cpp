@@ -1,0 +1,91 @@
+#include "workflows/repeat.h"
+
+#include "export/labels.h"
+#include "export/scores.h"
+#include "lists/csv.h"
+
+#include <QRegularExpression>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QString commandLine(QStringList words)
+{
+    static const QRegularExpression special(uR"([^\w./=@+-])"_s);
+    for (QString& word : words) {
+        if (word.contains(special)) {
+            word = u'\'' + word.replace(u'\'', uR"('\'')"_s) + u'\'';
+        }
+    }
+    return u"kindred %1 --out scores.csv"_s.arg(words.join(u' '));
+}
+
+QStringList optionsOf(const RunSettings& settings)
+{
+    QStringList words{u"--method"_s,  settings.method,
+                      u"--encoder"_s, lastingName(settings.encoder),
+                      u"--seed"_s,    QString::number(settings.seed)};
+    if (settings.prior) {
+        words << u"--prior"_s
+              << QString::number(*settings.prior, 'f', QLocale::FloatingPointShortest);
+    }
+    for (const Settings& options : {settings.options, settings.encoder.settings}) {
+        for (const auto& [name, value] : options) {
+            words << u"--set"_s
+                  << QString::fromStdString(name) + u'=' + QString::fromStdString(value);
+        }
+    }
+    return words;
+}
+
+/// Whether a person did something that no option says.
+bool wasSteered(const Run& run)
+{
+    const auto beyondLists = [&](const Correction& correction) {
+        return run.shift || !isAnswer(correction.label) || correction.fromStep > 0;
+    };
+    return std::ranges::any_of(run.corrections, beyondLists) || run.ending == Ending::Stopped ||
+           (run.stop.reason == "user" && !run.settings.options.contains("rounds"));
+}
+
+} // namespace
+
+Repeat repeatOf(const Run& run)
+{
+    Repeat repeat{.command = {},
+                  .remarks = {u"It scores whatever the folder holds when it is run."_s}};
+    if (run.applied) {
+        repeat.command = commandLine({u"score"_s, run.applied->model, run.applied->batch,
+                                      u"--set"_s, u"precision="_s + precisionIn(run.features)});
+        return repeat;
+    }
+    if (run.sources.isEmpty() && run.shift) {
+        repeat.listName = u"reference.csv"_s;
+        repeat.list = csvLine({u"path"_s});
+        for (const RunImage& image : run.picks) {
+            repeat.list += csvLine({image.path});
+        }
+    } else if (run.sources.isEmpty()) {
+        repeat.listName = u"labels.csv"_s;
+        repeat.list = labelsCsv(run.marks, {});
+    }
+    QStringList words{nameOf(run.settings.task), commonRoot(run.images, {})};
+    for (const QString& source :
+         run.sources.isEmpty() ? QStringList{repeat.listName} : run.sources) {
+        words << (run.shift ? u"--reference"_s : u"--positives"_s) << source;
+    }
+    repeat.command = commandLine(words + optionsOf(run.settings));
+    if (wasSteered(run)) {
+        repeat.remarks
+            << u"This run was also corrected or stopped by hand, which the command leaves out, so its scores will differ."_s;
+    }
+    if (run.threshold != Run().threshold) {
+        repeat.remarks
+            << u"Its predictions use a threshold of 0.5, which was moved for this report."_s;
+    }
+    return repeat;
+}
+
+} // namespace kindred

@@ -1,0 +1,7 @@
+# The tool that packaging/package builds with.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build
+  - patchelf

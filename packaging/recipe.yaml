@@ -1,0 +1,83 @@
+# The conda package. packaging/package builds it, and sets the variables that it reads.
+context:
+  version: ${{ env.get("KINDRED_VERSION") }}
+  # As in environment.yml, the generic builds share one OpenBLAS and one OpenMP runtime with FAISS.
+  libtorch: ${{ "2.10.* cuda129_generic*" if device == "cuda" else "2.13.* cpu_generic*" }}
+
+package:
+  name: kindred
+  version: ${{ version }}
+
+source:
+  path: ..
+
+build:
+  string: ${{ device }}_h${{ hash }}_0
+  script:
+    env:
+      UNPACKED: ${{ env.get("KINDRED_UNPACKED_PREFIX") }}
+    content:
+      - >-
+        cmake -S . -B conda-build -G Ninja ${CMAKE_ARGS} -DBUILD_TESTING=OFF
+        -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
+        "-DCMAKE_PREFIX_PATH=${PREFIX};${UNPACKED}" "-DKINDRED_UNPACKED_PREFIX=${UNPACKED}"
+        -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=BOTH -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=BOTH
+      - cmake --build conda-build -j "${CPU_COUNT}"
+      - cmake --install conda-build
+
+requirements:
+  build:
+    - gxx_linux-64 14.*
+    - sysroot_linux-64 2.34.*
+    - cmake
+    - ninja
+    - pkg-config
+    - if: device == "cuda"
+      then:
+        - cuda-nvcc_linux-64 12.9.*
+  host:
+    - qt6-main 6.12.*
+    - libgl-devel
+    - libtorch ${{ libtorch }}
+    - libfaiss 1.10.* cpu_openblas*
+    - libvips 8.18.*
+    - libprotobuf
+    - libabseil
+    - llvm-openmp
+    - expat
+    - glib
+    - zlib
+    - liblzma-devel
+    - if: device == "cuda"
+      then:
+        # libonnx needs another protobuf than this LibTorch does.
+        - onnx
+        - cuda-version 12.9.*
+        - cuda-cudart-dev
+        - cuda-nvrtc-dev
+        - cuda-nvtx-dev
+        - libcublas-dev
+      else:
+        - libonnx
+  run:
+    - libtorch ${{ libtorch }}
+    - libfaiss 1.10.* cpu_openblas*
+    - if: device == "cuda"
+      then: ${{ pin_compatible("onnx", upper_bound="x.x") }}
+      else: ${{ pin_compatible("libonnx", upper_bound="x.x") }}
+
+tests:
+  - package_contents:
+      files:
+        - bin/kindred
+        - lib/kindred/libQCustomPlotQt6.so.*
+        - share/kindred/sample/CREDIT.txt
+        - share/kindred/drift-sample/CREDIT.txt
+  - script:
+      - kindred methods | grep distpu
+      - kindred methods | grep spuna
+
+about:
+  summary: A workbench that learns from positive and unlabeled images
+  license: GPL-3.0-or-later
+  license_file: LICENSE

@@ -1,0 +1,20 @@
+#compdef kindred
+# Zsh completion. Commands, options and methods are asked of the program, so they are never stale.
+
+case $words[CURRENT-1] in
+--method) compadd -- $($words[1] methods 2>/dev/null | sed -n 's/^\([a-z][^ ]*\) .*/\1/p') ;;
+--encoder) compadd dinov2-small vit-b16-block6 || _files -/ ;;
+--device) compadd auto cpu cuda ;;
+--images) compadd predicted labelled all ;;
+*)
+    if ((CURRENT == 2)); then
+        compadd -- --help --version $($words[1] --help | sed -n 's/^  kindred \([a-z]*\) .*/\1/p') ||
+            _files
+    elif [[ $PREFIX == -* ]]; then
+        compadd -- $($words[1] $words[2] --help 2>/dev/null |
+            sed -n 's/^  \(-h, \)\{0,1\}\(--[a-z-]*\).*/\2/p')
+    else
+        _files
+    fi
+    ;;
+esac

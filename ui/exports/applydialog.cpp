@@ -1,0 +1,83 @@
+#include "ui/exports/applydialog.h"
+
+#include "base/errors.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/pathfield.h"
+#include "workflows/workspace.h"
+
+#include <QCheckBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+ApplyDialog::ApplyDialog(Workspace& workspace, const QString& model, const QString& base,
+                         QWidget* parent)
+    : QDialog(parent), m_workspace(&workspace),
+      m_model(new PathField("applyModel", base,
+                            [this](const QString& start) {
+                                return QFileDialog::getExistingDirectory(
+                                    this, u"Choose the model’s folder"_s, start);
+                            })),
+      m_folder(new PathField("applyFolder", base,
+                             [this](const QString& start) {
+                                 return QFileDialog::getExistingDirectory(
+                                     this, u"Choose the images to score"_s, start);
+                             })),
+      m_bySubfolder(new QCheckBox(u"Each &subfolder is a batch of its own"_s)),
+      m_remark(plainLabel())
+{
+    setWindowTitle(u"Apply a saved model"_s);
+    m_bySubfolder->setObjectName("bySubfolder");
+    m_remark->setObjectName("applyRemark");
+    m_remark->setAlignment(Qt::AlignTop);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Ok)->setText(u"&Apply"_s);
+    auto* form = new QFormLayout;
+    form->addRow(u"&Model"_s, m_model);
+    form->addRow(u"&Images"_s, m_folder);
+    form->addRow(QString(), m_bySubfolder);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(form);
+    layout->addWidget(m_remark, 1);
+    layout->addWidget(buttons);
+    resize(580, 200);
+
+    connect(buttons, &QDialogButtonBox::accepted, this, &ApplyDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(m_model, &PathField::changed, this, &ApplyDialog::showModel);
+    m_model->setPath(model);
+    showModel();
+    (model.isEmpty() ? m_model : m_folder)->setFocus();
+}
+
+void ApplyDialog::showModel()
+{
+    const auto task = taskOfModel(m_model->path());
+    m_bySubfolder->setEnabled(task == Task::Drift);
+    if (!task) {
+        m_remark->setText(u"A model is a folder that Export has written. It holds model.json."_s);
+    } else {
+        m_remark->setText(
+            task == Task::Drift
+                ? u"This Drift model gives each batch a verdict and a share. The project plots them."_s
+                : u"This Find model ranks the images. They join the project, under a concept with its name."_s);
+    }
+}
+
+void ApplyDialog::accept()
+{
+    const Result<> started =
+        m_model->path().isEmpty() || m_folder->path().isEmpty()
+            ? failure("Choose both a model and a folder of images.")
+            : m_workspace->apply(m_model->path(), m_folder->path(),
+                                 m_bySubfolder->isEnabled() && m_bySubfolder->isChecked());
+    started ? QDialog::accept() : m_remark->setText(messageOf(started.error()));
+}
+
+} // namespace kindred

@@ -1,0 +1,171 @@
+#include "ui/exports/exportdialog.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/pathfield.h"
+#include "workflows/workspace.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// In the order of `Which`.
+QStringList imageChoices(const Workspace& workspace, qsizetype selected)
+{
+    const Run& run = workspace.runs().ranking().run;
+    const Labels& labels = workspace.book().labels();
+    QStringList choices{
+        u"Predicted %1 (%2)"_s.arg(sideName(workspace.task(), Label::Positive),
+                                   countText(countPredicted(run, labels))),
+        u"Labelled (%1)"_s.arg(countText(std::ranges::count_if(labels, isAnswer))),
+        u"All that have a score (%1)"_s.arg(countText(workspace.runs().ranked().size()))};
+    if (selected > 0) {
+        choices << u"Selected in the gallery (%1)"_s.arg(countText(selected));
+    }
+    return choices;
+}
+
+} // namespace
+
+ExportDialog::ExportDialog(const Workspace& workspace, ExportRequest last, const QString& folder,
+                           QWidget* parent)
+    : QDialog(parent), m_workspace(&workspace), m_last(std::move(last)), m_kinds(new QListWidget),
+      m_help(plainLabel()),
+      m_target(new PathField("exportTarget", folder,
+                             [this](const QString& start) { return browse(start); })),
+      m_images(new QComboBox), m_note(new QPlainTextEdit(m_last.note)), m_remark(boldLabel()),
+      m_form(new QFormLayout)
+{
+    setWindowTitle(u"Export"_s);
+    m_images->setObjectName("exportImages");
+    m_images->addItems(imageChoices(workspace, m_last.selection.size()));
+    m_note->setObjectName("exportNote");
+    m_note->setPlaceholderText(u"Anything that the reader should know. This is optional."_s);
+    m_note->setTabChangesFocus(true);
+    m_note->setMaximumHeight(5 * fontMetrics().lineSpacing());
+    m_remark->setObjectName("exportRemark");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    m_export = buttons->button(QDialogButtonBox::Ok);
+
+    m_form->addRow(m_help);
+    m_form->addRow(u"&To"_s, m_target);
+    m_form->addRow(u"&Images"_s, m_images);
+    m_form->addRow(u"&Note"_s, m_note);
+    m_form->addRow(m_remark);
+    auto* right = new QVBoxLayout;
+    right->addLayout(m_form);
+    right->addStretch();
+    right->addWidget(buttons);
+    auto* layout = new QHBoxLayout(this);
+    layout->setSpacing(12);
+    layout->addWidget(m_kinds);
+    layout->addLayout(right, 1);
+    resize(700, 320);
+
+    connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(m_target, &PathField::changed, this, &ExportDialog::showTarget);
+    m_target->setPath(m_last.targets.isEmpty() ? u"name"_s : m_last.targets.first());
+    addKinds();
+}
+
+void ExportDialog::addKinds()
+{
+    const Run* run = m_workspace->runs().shown();
+    m_kinds->setObjectName("exportKinds");
+    m_kinds->setAccessibleName(u"What to export"_s);
+    m_kinds->setSpacing(3);
+    int current = m_last.targets.isEmpty() ? 0 : std::to_underlying(m_last.targets.firstKey());
+    for (const OutputKind& kind : outputKinds()) {
+        auto* item = new QListWidgetItem(kind.title, m_kinds);
+        if (run == nullptr ? kind.output != Output::LabelList
+                           : run->applied && kind.output == Output::ModelFolder) {
+            item->setFlags(Qt::NoItemFlags);
+            item->setToolTip(run == nullptr
+                                 ? u"This needs a run."_s
+                                 : u"These scores are from a model that is saved already."_s);
+        }
+    }
+    if (m_kinds->item(current)->flags() == Qt::NoItemFlags) {
+        current = std::to_underlying(Output::LabelList);
+    }
+    m_kinds->setFixedWidth(m_kinds->sizeHintForColumn(0) + 36);
+    connect(m_kinds, &QListWidget::currentRowChanged, this, &ExportDialog::showKind);
+    m_kinds->setCurrentRow(current);
+    m_kinds->setFocus();
+}
+
+const OutputKind& ExportDialog::kind() const
+{
+    return outputKinds()[m_kinds->currentRow()];
+}
+
+void ExportDialog::showKind()
+{
+    m_help->setText(kind().help);
+    m_target->setPath(m_last.targets.value(
+        kind().output, QFileInfo(m_target->path()).dir().filePath(kind().usualName)));
+    m_form->setRowVisible(m_images, kind().images.has_value());
+    m_images->setCurrentIndex(std::to_underlying(kind().images.value_or(Which::All)));
+    m_form->setRowVisible(m_note,
+                          kind().output == Output::Report || kind().output == Output::ModelFolder);
+}
+
+void ExportDialog::showTarget()
+{
+    const QFileInfo target(m_target->path());
+    const bool taken = target.isDir() ? !QDir(target.filePath()).isEmpty() : target.exists();
+    m_remark->setText(taken ? u"That name is taken."_s : QString());
+    m_export->setText(taken ? u"&Replace"_s : u"&Export"_s);
+    m_export->setEnabled(!target.filePath().isEmpty());
+}
+
+QString ExportDialog::browse(const QString& start)
+{
+    if (!kind().isFolder()) {
+        return QFileDialog::getSaveFileName(this, u"Export to"_s, start, {}, nullptr,
+                                            QFileDialog::DontConfirmOverwrite);
+    }
+    const QString parent = QFileDialog::getExistingDirectory(
+        this, u"Choose where the new folder goes"_s, QFileInfo(start).path());
+    return parent.isEmpty() ? QString() : QDir(parent).filePath(QFileInfo(start).fileName());
+}
+
+ExportRequest ExportDialog::request() const
+{
+    return {{{kind().output, m_target->path()}},
+            static_cast<Which>(m_images->currentIndex()),
+            m_last.selection,
+            m_note->toPlainText()};
+}
+
+void ExportDialog::accept()
+{
+    if (const QString path = m_target->path();
+        !kind().isFolder() && QFileInfo(path).suffix().isEmpty()) {
+        m_target->setPath(QFileInfo(path).isDir()
+                              ? QDir(path).filePath(kind().usualName)
+                              : path + u'.' + QFileInfo(kind().usualName).suffix());
+        // No one has been told yet that this name is taken.
+        if (QFileInfo::exists(m_target->path())) {
+            return;
+        }
+    }
+    const auto sound =
+        checkTargets(request(), {m_workspace->projectPath(), m_workspace->truthSource().file},
+                     m_workspace->pool().roots());
+    sound ? QDialog::accept() : m_remark->setText(messageOf(sound.error()));
+}
+
+} // namespace kindred
