@@ -63,8 +63,7 @@ requirements:
     - libtorch ${{ libtorch }}
     - libfaiss 1.10.* cpu_openblas*
     - if: device == "cuda"
-      then: ${{ pin_compatible("onnx", upper_bound="x.x") }}
-      else: ${{ pin_compatible("libonnx", upper_bound="x.x") }}
+      then: ${{ pin_compatible("onnx", upper_bound="x.x.x") }}
 
 tests:
   - package_contents:

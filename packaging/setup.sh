@@ -67,7 +67,8 @@ in_environment() {
 
 # build_target TARGET: configures when needed and builds. Silent when there is nothing to do.
 build_target() {
-    if [[ ! -f $build/.made || $work/env/.made -nt $build/.made ]]; then
+    if [[ ! -f $build/.made || $work/env/.made -nt $build/.made ||
+        $root/CMakePresets.json -nt $build/.made ]]; then
         say "Building, which takes several minutes the first time."
         rm -rf "$build"
         in_environment cmake -S "$root" --preset packaged --log-level=WARNING >&2 ||

@@ -12,8 +12,8 @@ namespace {
 /// Text that Markdown shows as it is, on one line.
 QString literal(const QString& text)
 {
-    static const QRegularExpression markup(uR"([\\`*_\[\]<>|&~#$])"_s);
-    return text.simplified().replace(markup, uR"(\\0)"_s);
+    static const QRegularExpression markup(uR"(([\\`*_\[\]<>|&~#$]))"_s);
+    return text.simplified().replace(markup, uR"(\\1)"_s);
 }
 
 QString bullets(const QStringList& items)

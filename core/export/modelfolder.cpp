@@ -58,15 +58,11 @@ QJsonObject definitionOf(const SavedModel& model)
         layers << QJsonObject{{u"kind"_s, kLayerNames.at(std::to_underlying(layer.kind))},
                               {u"parts"_s, layer.parts}};
     }
-    QJsonObject config = model.encoder.description;
-    for (const auto name : {"id2label"_L1, "label2id"_L1, "architectures"_L1, "_name_or_path"_L1}) {
-        config.remove(name);
-    }
     return {{u"format_version"_s, kFormatVersion},
             {u"task"_s, nameOf(model.settings.task)},
             {u"input_size"_s, kEncoderInputSize},
             {u"encoder_hash"_s, QString::fromLatin1(model.encoder.hash)},
-            {u"encoder_config"_s, config},
+            {u"encoder_config"_s, model.encoder.description},
             {u"block"_s, model.encoder.config.block},
             {u"pooling"_s, nameOf(model.encoder.config.pooling)},
             {u"precision"_s, model.precision},
@@ -121,6 +117,15 @@ Result<> writeTensors(const QString& path, const SavedModel& model, const Weight
     const QByteArray definition = QJsonDocument(definitionOf(model)).toJson(QJsonDocument::Compact);
     return writeSafetensors(
         path, tensors, {{u"format"_s, u"pt"_s}, {u"kindred"_s, QString::fromUtf8(definition)}});
+}
+
+/// For transformers, and byte for byte: it tells 1.0 from 1, which Qt's JSON does not.
+Result<> copyConfig(const Checkpoint& encoder, const QString& folder)
+{
+    const QString name = u"config.json"_s;
+    return readFile(QFileInfo(encoder.weightsPath).dir().filePath(name), kMaxJsonBytes)
+        .and_then(
+            [&](const QByteArray& bytes) { return writeFile(joinPath(folder, name), bytes); });
 }
 
 Result<> writeJson(const QString& folder, QJsonObject json, const Job& job)
@@ -296,6 +301,7 @@ Result<> writeModel(const QString& folder, const SavedModel& model, const Job& j
             return writePieces(joinPath(folder, kOnnxFile), {bytes});
         })
         .and_then([&] { return writeTensors(joinPath(folder, kTensorFile), model, file->tensors); })
+        .and_then([&] { return copyConfig(model.encoder, folder); })
         .and_then([&] { return writeJson(folder, describe(model, *layers), job); });
 }
 

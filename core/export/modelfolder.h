@@ -29,7 +29,7 @@ struct SavedModel {
     QString id{};
 };
 
-/// Writes model.onnx, model.safetensors and model.json into a folder that exists.
+/// Writes all but the model card into a folder that exists.
 Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job);
 
 /// Checks every file against its checksum. The error names the one that is damaged or too new.

@@ -28,7 +28,12 @@ Result<Checkpoint> readConfig(const QString& path)
     }
     const QJsonObject json = QJsonDocument::fromJson(*bytes).object();
     return configFrom(json, path).transform([&](const VitConfig& config) {
-        return Checkpoint{{}, {}, config, json};
+        QJsonObject description{{u"layer_norm_eps"_s, config.normEpsilon}};
+        for (const auto key : {"model_type"_L1, "hidden_size"_L1, "num_hidden_layers"_L1,
+                               "num_attention_heads"_L1, "patch_size"_L1}) {
+            description[key] = json[key];
+        }
+        return Checkpoint{{}, {}, config, description};
     });
 }
 

@@ -15,7 +15,7 @@ struct Checkpoint {
     QByteArray hash;
     /// Set to read the last block with both poolings.
     VitConfig config;
-    /// Its config.json, in the words of transformers.
+    /// The keys of its config.json that `config` was read from.
     QJsonObject description;
 };
 

@@ -53,7 +53,7 @@ private Q_SLOTS:
 
     void theHeadersIncludeOnlyEachOther()
     {
-        const QString root = m_shell.path("prefix/include/kindred/");
+        const QString root = m_shell.path("prefix/include/kindred") + '/';
         int includes = 0;
         for (const auto& header : QDirListing(root, QDirListing::IteratorFlag::Recursive |
                                                         QDirListing::IteratorFlag::FilesOnly)) {

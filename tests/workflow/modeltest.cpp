@@ -10,6 +10,8 @@
 #include <QImage>
 #include <QJsonArray>
 
+#include <random>
+
 namespace kindred::test {
 
 /// Exported models, in Kindred and outside it.
@@ -67,15 +69,10 @@ class ModelTest : public QObject {
     }
 
     /// At the encoder's own size, so that every program sees the same pixels.
-    void writeSquashed(const QString& source, const QString& name, int red = 0) const
+    void writeSquashed(const QImage& source, const QString& name) const
     {
-        QImage image = QImage(source)
-                           .convertToFormat(QImage::Format_RGB32)
-                           .scaled(224, 224, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        QImage image = source.scaled(224, 224);
         image.setColorSpace({});
-        for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(image.bits()), 224UZ * 224)) {
-            pixel = qRgb(std::max(red, qRed(pixel)), qGreen(pixel), qBlue(pixel) / 2);
-        }
         QVERIFY(image.save(m_shell.write(name, "")));
     }
 
@@ -97,11 +94,14 @@ class ModelTest : public QObject {
 private Q_SLOTS:
     void initTestCase()
     {
-        const QStringList sample =
-            scanFolder(normalPath(installedPath("drift-sample/reference")), {}).value().images;
+        // To an encoder with random weights, real pictures are mostly near-copies of each other.
+        std::mt19937 random(1);
         for (int i = 0; i < 90; ++i) {
-            writeSquashed(sample[i], QString(i < 40 ? "ref/%1.png" : "pool/%1.png").arg(i),
-                          i < 70 ? 0 : 150);
+            QImage tiles(14, 14, QImage::Format_RGB32);
+            for (int at = 0; at < 14 * 14; ++at) {
+                tiles.setPixel(at % 14, at / 14, random() | (i < 70 ? 0xFF000000 : 0xFFC00000));
+            }
+            writeSquashed(tiles, QString(i < 40 ? "ref/%1.png" : "pool/%1.png").arg(i));
         }
         m_shell.write("picks.txt", "70.png\n71.png\n72.png\n73.png\n");
         QFile::link(tinyEncoder("dinov2-swiglu"), m_shell.path("gated"));
@@ -183,7 +183,7 @@ private Q_SLOTS:
             QVERIFY(
                 QFile::copy(all[i + 1 + i / 9], m_shell.path((i < 5 ? "few" : "trusted") + name)));
             if (i % 3 == 0) {
-                writeSquashed(all[i * all.size() / 40], QString("squashed/%1.png").arg(i));
+                writeSquashed(QImage(all[i * all.size() / 40]), QString("squashed/%1.png").arg(i));
             }
         }
         for (const QString task : {"find", "drift"}) {
@@ -247,8 +247,13 @@ private Q_SLOTS:
         m_shell.writeMixed("dark/day", 300, 50);
         m_shell.writeMixed("dark/night", 350, 50, 0.3);
         m_shell.writeMixed("three", 220, 3);
-        const Outcome trained =
-            m_shell.runTiny("drift first --reference sound --model watch --json");
+        const Scan blurred = scanFolder(m_shell.writeMixed("blurred", 220, 60), {}).value();
+        for (const QString& file : blurred.images) {
+            QVERIFY(QImage(file)
+                        .scaled(14, 14, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                        .save(file));
+        }
+        const Outcome trained = m_shell.run("drift first --reference sound --model watch --json");
         QVERIFY(QDir().rename(m_shell.path("sound"), m_shell.path("moved")));
         const QJsonArray heldOut =
             QJsonDocument::fromJson(m_shell.read("watch/model.json"))["reference_scores"].toArray();
@@ -258,20 +263,22 @@ private Q_SLOTS:
                                   [](const QVariant& score) { return score.toDouble() >= 0.5; }),
             12);
 
-        const Outcome same = score("watch first --json");
+        const Outcome same = m_shell.run("score watch first --json");
         QCOMPARE(same.json["p_value"], trained.json["p_value"]);
         QCOMPARE(same.json["shifted_share"], trained.json["shifted_share"]);
-        QCOMPARE(score("watch clean --fail-on-drift --json").json["verdict"], "no_drift");
-        const Outcome dark = score("watch dark --fail-on-drift --min-share 20% --json");
+        QCOMPARE(m_shell.run("score watch clean --fail-on-drift --json").json["verdict"],
+                 "no_drift");
+        const Outcome dark = m_shell.run("score watch dark --fail-on-drift --min-share 20% --json");
         QCOMPARE(dark.status, 3);
         COMPARE_NEAR(dark.json["shifted_share"].toDouble(), 0.5, 0.12);
         COMPARE_NEAR(dark.json["positive_rate"].toDouble(), 0.5, 0.12);
-        // The model has never seen red images.
-        QCOMPARE(score("watch pool --json").json["drift"], true);
-        const Outcome reference = score("watch moved --json");
+        const Outcome unseen = m_shell.run("score watch blurred --json");
+        QCOMPARE(unseen.json["drift"], true);
+        VERIFY_HAS(unseen.err, "not the kind of shift that it learned");
+        const Outcome reference = m_shell.run("score watch moved --json");
         QCOMPARE(reference.json["in_both"], 120);
         QCOMPARE(reference.json["positive_rate"], 0);
-        const Outcome few = score("watch three --json");
+        const Outcome few = m_shell.run("score watch three --json");
         QCOMPARE(few.json["scored"], 3);
         QCOMPARE(few.json["verdict"], "too_few");
         QCOMPARE(score("plain pool --fail-on-drift").status, 2);

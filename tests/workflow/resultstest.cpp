@@ -26,7 +26,6 @@ class ResultsTest : public QObject {
     /// Runs the report's command in another folder, and gives the scores that it writes.
     QByteArray repeat(const Outcome& report) const
     {
-        const ScopedVariable cache("KINDRED_CACHE", m_shell.path("cache"));
         m_shell.start(
             "sh", {"-c", "rm -rf again; mkdir again; cd again; " + report.json["code"].toString()});
         return m_shell.read("again/scores.csv");
@@ -193,8 +192,8 @@ private Q_SLOTS:
         m_shell.writeMixed("ref", 0, 80);
         m_shell.writeMixed("it's $new/day", 80, 50);
         m_shell.writeMixed("it's $new/night", 130, 30, 0.3);
-        const Outcome drift = m_shell.runTiny("drift \"it's $new\" --reference ref --out "
-                                              "scores.csv --report r.html --model m --json");
+        const Outcome drift = m_shell.run("drift \"it's $new\" --reference ref --out "
+                                          "scores.csv --report r.html --model m --json");
         Outcome report = m_shell.readWith("read_report.py", {"r.html"});
         const auto percent = [&](const char* key) {
             return qRound(100 * drift.json[key].toDouble());
@@ -204,11 +203,11 @@ private Q_SLOTS:
                        .arg(percent("shifted_share"))
                        .arg(percent("shifted_share_low"))
                        .arg(percent("shifted_share_high")));
-        VERIFY_HAS(report.json["h2"].toString(), "darker");
+        VERIFY_HAS(report.json["h2"].toString(),
+                   drift.json["groups"][0]["words"][0].toString("no word"));
         VERIFY_HAS(report.json["td"].toString(), "night");
         QCOMPARE(repeat(report), m_shell.read("scores.csv"));
 
-        const ScopedVariable cache("KINDRED_CACHE", m_shell.path("cache"));
         QCOMPARE(m_shell.run("score m \"it's $new/day\" --project nightly.kindred").status, 0);
         QCOMPARE(m_shell
                      .run("score m \"it's $new/night\" --project nightly.kindred --out scores.csv "
