@@ -84,8 +84,7 @@ Result<std::optional<double>> alarmShare(const Arguments& arguments)
 Result<> soundAlarm(const Run& run, std::optional<double> leastShare)
 {
     if (leastShare && run.shift->verdict.drift() && run.shift->verdict.share.value >= *leastShare) {
-        return std::unexpected(
-            Error{Error::Kind::Alarm, describeVerdict(run.shift->verdict).toStdString()});
+        return std::unexpected(Error{Error::Kind::Alarm, describeVerdict(run).toStdString()});
     }
     return {};
 }

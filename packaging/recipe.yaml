@@ -10,6 +10,9 @@ package:
 
 source:
   path: ..
+  # Outside a git checkout, .gitignore is not read.
+  filter:
+    exclude: [.kindred/**, build/**]
 
 build:
   string: ${{ device }}_h${{ hash }}_0

@@ -117,7 +117,7 @@ Result<> replaceFolder(const QString& target, const QString& kind,
 {
     const QFileInfo info(normalPath(QDir::cleanPath(target)));
     // One name for each target, so that the next export clears away what a crash has left.
-    const QString work = joinPath(info.path(), u".%1.partial"_s.arg(info.fileName()));
+    const QString work = joinPath(info.path(), u".%1.kindred-partial"_s.arg(info.fileName()));
     const QString fresh = joinPath(work, u"new"_s);
     const auto clear = [&] {
         std::error_code ignored;

@@ -52,9 +52,10 @@ QStringList aboutReferenceScores(const SavedModel& model)
     return scores.empty()
                ? QStringList()
                : QStringList{
-                     u"Of %1 held out in turn, %2 reach the threshold. Expect some such false flags in every batch."_s
+                     u"Judging by %1 held out in turn, roughly %2 of sound images reach the threshold. Expect such false flags in every batch."_s
                          .arg(countText(std::ssize(scores), u"reference image"_s),
-                              countText(flagged))};
+                              percentText(static_cast<double>(flagged) /
+                                          static_cast<double>(scores.size())))};
 }
 
 } // namespace

@@ -107,8 +107,8 @@ QString howMany(const Run& run, const Counts& counts)
         return u"That rests on an assumed share of %1, as the examples allow no estimate."_s.arg(
             percentText(prior.value));
     default:
-        return u"The true number is estimated at %1, likely between %2 and %3."_s.arg(
-            images(prior.value), images(prior.low), images(prior.high));
+        return u"It estimates that about %1 in all are like the examples, likely between %2 and %3."_s
+            .arg(images(prior.value), images(prior.low), images(prior.high));
     }
 }
 
@@ -122,7 +122,7 @@ void answerFind(const Findings& findings, const Counts& counts, Account& account
     if (findings.audit.empty()) {
         account.answer += howMany(run, counts);
         account.limits
-            << u"No random sample of the result was checked by a person, so the numbers of wrong and missed images are not known from an audit."_s;
+            << u"No one has audited a random sample of the result. Some of the selected images will be wrong, and some wanted ones missed."_s;
         if (run.prior.source == Prior::Source::Estimated) {
             account.limits
                 << u"The estimate takes the examples for a random sample of what is wanted. From ten or so it can be off by a factor of two, and it runs low if they are the most typical ones."_s;

@@ -26,7 +26,7 @@ RunSheet sheetOf(const Run& run)
         {run.shift ? u"Reference"_s : u"Picks"_s, countText(run.pickCount)},
         {u"Negatives"_s, countText(run.negativeCount)},
         {run.shift ? u"Verdict"_s : u"Prior"_s,
-         run.shift ? describeVerdict(run.shift->verdict) : describePrior(run.prior)},
+         run.shift ? describeVerdict(run) : describePrior(run.prior)},
         {u"Est. AUC"_s, roc ? QString::number(roc->auc, 'f', 2) : u"none"_s},
         {u"Threshold"_s, QString::number(run.threshold, 'g', 3)},
         {u"Method"_s, settings.method},

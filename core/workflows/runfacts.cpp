@@ -68,14 +68,16 @@ QString describePrior(const Prior& prior)
     return u"%1 (%2%3)"_s.arg(shareText(prior.value), nameOf(prior.source), range);
 }
 
-QString describeVerdict(const Verdict& verdict)
+QString describeVerdict(const Run& run)
 {
+    const Verdict& verdict = run.shift->verdict;
     const QString p = pValueText(verdict.pValue);
     const Prior& share = verdict.share;
     switch (verdict.answer) {
     case Verdict::Answer::Drift:
-        return u"Drift found: about %1 of the pool is shifted (%2 to %3; %4)."_s.arg(
-            percentText(share.value), percentText(share.low), percentText(share.high), p);
+        return u"Drift found: about %1 of the %5 is shifted (%2 to %3; %4)."_s.arg(
+            percentText(share.value), percentText(share.low), percentText(share.high), p,
+            run.applied ? u"batch"_s : u"pool"_s);
     case Verdict::Answer::TooFew:
         return u"Too few images to tell: no drift shows (%1), but ruling it out takes %2 in each "
                "set."_s.arg(p, countText(kFewestToClear));

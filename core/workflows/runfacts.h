@@ -29,7 +29,7 @@ std::optional<Roc> estimatedRoc(const Run& run);
 QString describePrior(const Prior& prior);
 
 /// "Drift found: about 25% of the pool is shifted (21% to 29%; p < 0.001)."
-QString describeVerdict(const Verdict& verdict);
+QString describeVerdict(const Run& run);
 
 /// "82% (71% to 90%)". The ends are rounded outwards.
 QString describeShares(const Interval& share);

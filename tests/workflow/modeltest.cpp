@@ -332,7 +332,7 @@ private Q_SLOTS:
         const QString find = "find pool --positives picks.txt --method similarity --model ";
         copyModel("plain", "again");
         m_shell.write("again/model.json", "damaged");
-        m_shell.write(".again.partial/new/model.onnx", "left by a crash");
+        m_shell.write(".again.kindred-partial/new/model.onnx", "left by a crash");
         QCOMPARE(m_shell.runTiny(find + "again").status, 0);
         VERIFY_HAS(m_shell.read("again/model.json"), "similarity");
         QCOMPARE(QDir(m_shell.path()).entryList({".again*"}, QDir::AllEntries | QDir::Hidden),

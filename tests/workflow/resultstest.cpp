@@ -190,8 +190,8 @@ private Q_SLOTS:
     void driftAndSavedModelsHaveReportsToo()
     {
         m_shell.writeMixed("ref", 0, 80);
-        m_shell.writeMixed("it's $new/day", 80, 50);
-        m_shell.writeMixed("it's $new/night", 130, 30, 0.3);
+        m_shell.writeMixed("it's $new/day", 80, 60);
+        m_shell.writeMixed("it's $new/night", 140, 30, 0.3);
         const Outcome drift = m_shell.run("drift \"it's $new\" --reference ref --out "
                                           "scores.csv --report r.html --model m --json");
         Outcome report = m_shell.readWith("read_report.py", {"r.html"});

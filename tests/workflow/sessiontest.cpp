@@ -209,6 +209,15 @@ private Q_SLOTS:
         Desk::press(Qt::Key_7, kCtrl);
         QCOMPARE(later.text("auditProgress"), "60 of 60 answered.");
         VERIFY_HAS(later.text("auditFigures"), "Missed");
+        const GalleryView& gallery = later.gallery();
+        QTRY_VERIFY(
+            gallery.viewport()->rect().intersects(gallery.visualRect(gallery.currentIndex())));
+
+        later.exportTo("Report", m_folder.path("window.html"));
+        QCOMPARE(m_folder.run("export session.kindred --report command.html").status, 0);
+        const QString missed = later.text("auditFigures").section('\n', 0, 0).section(": ", 1);
+        VERIFY_HAS(m_folder.read("window.html"), missed + " more were missed");
+        VERIFY_HAS(m_folder.read("command.html"), missed + " more were missed");
 
         QCOMPARE(later.workspace().request().picks.size() + seen.count(",1,audit"),
                  seen.count(",1,"));

@@ -46,7 +46,7 @@ ApplyDialog::ApplyDialog(Workspace& workspace, const QString& model, const QStri
     layout->addLayout(form);
     layout->addWidget(m_remark, 1);
     layout->addWidget(buttons);
-    resize(580, 200);
+    resize(580, 175);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &ApplyDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -114,8 +114,15 @@ QModelIndex GalleryView::moveCursor(CursorAction action, Qt::KeyboardModifiers m
 
 void GalleryView::resizeEvent(QResizeEvent* event)
 {
+    const int columns = m_columns;
+    const int cursorTop = currentIndex().row() / columns * gridSize().height() - verticalOffset();
+    const bool inSight = cursorTop > -gridSize().height() && cursorTop < event->oldSize().height();
     fitCells();
     QListView::resizeEvent(event);
+    // A pane that opens beside the gallery must not push the cursor out of sight.
+    if (inSight && columns != m_columns) {
+        scrollTo(currentIndex());
+    }
 }
 
 void GalleryView::paintEvent(QPaintEvent* event)

@@ -61,7 +61,7 @@ Headline headlineFor(const Workspace& workspace, View view)
                                   ? QFileInfo(run->applied->batch).fileName() + u": "_s
                                   : QString();
         return run != nullptr && run->shift
-                   ? Headline{batch + describeVerdict(run->shift->verdict), Headline::Kind::Verdict}
+                   ? Headline{batch + describeVerdict(*run), Headline::Kind::Verdict}
                    : Headline{driftHint(workspace)};
     }
     if (isBlind(view) || isOfRounds(view) || view == View::Compare) {

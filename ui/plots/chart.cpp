@@ -191,6 +191,7 @@ void Chart::drawPoints()
     if (count == 0) {
         return;
     }
+    m_plot->legend->setIconSize(18, 13);
     const auto names = QSharedPointer<QCPAxisTickerText>::create();
     const qsizetype stride = (count + kMostNames - 1) / kMostNames;
     const QFontMetrics metrics(m_plot->xAxis->tickLabelFont());

@@ -95,6 +95,7 @@ void PlotsPanel::refreshRoc()
     m_roc->setData(rocChart(
         runs.latest(), m_workspace->task(), m_workspace->truth(),
         runs.latest() == runs.shown() ? auditRoc(m_workspace->auditor().images()) : std::nullopt));
+    m_roc->setVisible(!m_roc->data().isEmpty() || m_batches->data().isEmpty());
 }
 
 void PlotsPanel::refreshHistogram()

@@ -126,8 +126,7 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
                                        kFewestPicksToHoldOut)
                                  : u"There is none where no drift is found."_s;
         if (run->applied) {
-            chart.placeholder = u"For a saved model it takes %1a truth."_s.arg(
-                find ? u"an audit or "_s : QString());
+            chart.placeholder = u"For a saved model it takes an audit or a truth."_s;
         }
         return chart;
     }

@@ -16,6 +16,7 @@ PathField::PathField(const char* name, QString base,
     : m_base(std::move(base)), m_edit(new QLineEdit)
 {
     m_edit->setObjectName(name);
+    m_edit->setPlaceholderText(u"A path, or a name in "_s + m_base);
     auto* button = new QToolButton;
     button->setIcon(lineIcon(u"open"_s));
     button->setText(u"Browse"_s);
@@ -24,6 +25,8 @@ PathField::PathField(const char* name, QString base,
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_edit, 1);
     layout->addWidget(button);
+    // A label's key goes only to a widget that accepts the focus.
+    setFocusPolicy(Qt::StrongFocus);
     setFocusProxy(m_edit);
 
     connect(m_edit, &QLineEdit::textChanged, this, &PathField::changed);
