@@ -16,7 +16,9 @@ class Reader(HTMLParser):
         self.tags.append(tag)
         values = dict(attrs)
         self.attributes |= set(values)
-        self.sources += [values[k].split(";")[0] for k in ("src", "href") if k in values]
+        self.sources += [
+            values[k].split(";")[0] for k in ("src", "href") if k in values
+        ]
         if "download" in values:
             data = base64.b64decode(values["href"].split(",")[1])
             Path(values["download"]).write_bytes(data)

@@ -11,14 +11,16 @@ import pandas as pd
 from PIL import Image
 
 os.environ["FIFTYONE_DO_NOT_TRACK"] = "true"
-from fiftyone.types import FiftyOneImageClassificationDataset  # noqa: E402
+from fiftyone.types import FiftyOneImageClassificationDataset
 
 scores = pd.read_csv("scores.csv")
 scored = scores[scores.status == "ok"].set_index("path")
 assert scores.score.dtype == np.float64 and scored.score.is_monotonic_decreasing
 
 features = np.load("features.npy")
-assert features.dtype == np.float32 and np.array_equal(features, np.load("embedded.npy"))
+assert features.dtype == np.float32 and np.array_equal(
+    features, np.load("embedded.npy")
+)
 assert list(pd.read_csv("features.csv").path) == list(pd.read_csv("embedded.csv").path)
 
 copies = pd.read_csv("copies/files.csv")

@@ -5,6 +5,7 @@
 
 #include <QGuiApplication>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QScrollBar>
 
 #include <cmath>

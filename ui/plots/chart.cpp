@@ -77,6 +77,14 @@ void Chart::mousePressEvent(QMouseEvent* event)
     }
 }
 
+void Chart::resizeEvent(QResizeEvent*)
+{
+    // How many names fit depends on the width.
+    if (!m_data.points.isEmpty()) {
+        draw();
+    }
+}
+
 void Chart::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange) {
@@ -185,16 +193,22 @@ void Chart::drawLines()
 
 void Chart::drawPoints()
 {
-    constexpr qsizetype kMostNames = 8;
-    constexpr int kNameWidth = 480;
+    constexpr int kWidestName = 150;
     const qsizetype count = m_data.points.size();
     if (count == 0) {
         return;
     }
     m_plot->legend->setIconSize(18, 13);
     const auto names = QSharedPointer<QCPAxisTickerText>::create();
-    const qsizetype stride = (count + kMostNames - 1) / kMostNames;
     const QFontMetrics metrics(m_plot->xAxis->tickLabelFont());
+    const auto shortened = [&](const ChartData::Point& point) {
+        return metrics.elidedText(point.name.simplified(), Qt::ElideMiddle, kWidestName);
+    };
+    qsizetype widest = 0;
+    for (const ChartData::Point& point : std::as_const(m_data.points)) {
+        widest = std::max<qsizetype>(widest, metrics.horizontalAdvance(shortened(point) + u' '));
+    }
+    const qsizetype stride = count * widest / std::max(kWidestName, width() - 70) + 1;
     QMap<QString, std::pair<QCPGraph*, QCPErrorBars*>> drawn;
     for (qsizetype i = 0; i < count; ++i) {
         const ChartData::Point& point = m_data.points[i];
@@ -217,8 +231,7 @@ void Chart::drawPoints()
         ranges->addData(point.value - point.low, point.high - point.value);
         // The latest always has its name.
         if ((count - 1 - i) % stride == 0) {
-            names->addTick(x, metrics.elidedText(point.name.simplified(), Qt::ElideMiddle,
-                                                 kNameWidth * stride / (count + stride)));
+            names->addTick(x, shortened(point));
         }
     }
     m_plot->xAxis->setTicker(names);
@@ -231,6 +244,7 @@ void Chart::drawForPaper(ChartData data)
     setPalette(paper);
     // An SVG names its font, and this is the one that every viewer has.
     setFont(QFont(QStringLiteral("sans-serif"), 11));
+    resize(kPaperSize);
     data.cursor.reset();
     setData(std::move(data));
     auto* title = new QCPTextElement(m_plot, m_data.title, QFont(font().family(), 12, QFont::Bold));
