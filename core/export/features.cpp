@@ -20,8 +20,8 @@ Result<> checkFeaturesFile(const QString& file)
 {
     const QByteArray header = csvLine({u"path"_s});
     QFile list(rowListFor(file));
-    if (list.size() > 0 &&
-        (!list.open(QIODevice::ReadOnly) || list.read(header.size()) != header)) {
+    if (list.size() > 0 && (!QFile::exists(file) || !list.open(QIODevice::ReadOnly) ||
+                            list.read(header.size()) != header)) {
         return misuse("The list of rows for %1 would overwrite %2. Choose another name.", file,
                       list.fileName());
     }

@@ -10,7 +10,7 @@ namespace kindred {
 /// The list of rows that goes with a feature file: features.csv for features.npy.
 QString rowListFor(const QString& file);
 
-/// Refuses a name whose list of rows would replace a file that is no such list.
+/// Refuses a name whose list of rows would replace a file that is not an earlier export's.
 Result<> checkFeaturesFile(const QString& file);
 
 /// Writes `features` as a float32 NumPy file, and `paths`, relative to `root` if inside it, as its

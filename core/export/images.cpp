@@ -49,7 +49,8 @@ Result<> place(const QString& source, const QString& target, Placing placing)
     }
 }
 
-/// Returns each image's place, relative to `folder`.
+/// `subfolders` are for the negative, the positive and the undecided. Returns each image's place,
+/// relative to `folder`.
 Result<QStringList> placeAll(const QString& folder, const QList<ChosenImage>& images,
                              const QStringList& subfolders, Placing placing, const Job& job)
 {
@@ -62,7 +63,8 @@ Result<QStringList> placeAll(const QString& folder, const QList<ChosenImage>& im
         }
         job.report({placing == Placing::Link ? u"Linking"_s : u"Copying"_s, i, images.size(),
                     Progress::Unit::Images});
-        places[i] = joinPath(subfolders[images[i].positive ? 1 : 0], places[i]);
+        places[i] = joinPath(
+            subfolders[images[i].decided() ? static_cast<int>(images[i].positive) : 2], places[i]);
         if (const auto placed = place(images[i].path, joinPath(folder, places[i]), placing);
             !placed) {
             return passOn(placed);
@@ -125,17 +127,20 @@ Result<> writePathList(const QString& file, const QList<ChosenImage>& images)
 Result<> placeImages(const QString& folder, const QList<ChosenImage>& images,
                      const QStringList& classes, Placing placing, const Job& job)
 {
-    return placeAll(folder, images, classes, placing, job).and_then([&](const QStringList& places) {
-        QByteArray table =
-            csvLine({u"path"_s, u"original"_s, u"score"_s, u"prediction"_s, u"decided_by"_s});
-        for (qsizetype i = 0; i < images.size(); ++i) {
-            const ChosenImage& image = images[i];
-            table += csvLine({places[i], image.path,
-                              image.score ? QString::number(*image.score, 'g', 15) : QString(),
-                              image.positive ? u"1"_s : u"0"_s, sourceOf(image)});
-        }
-        return writeFile(joinPath(folder, u"files.csv"_s), table);
-    });
+    return placeAll(folder, images, classes + QStringList{u"unscored"_s}, placing, job)
+        .and_then([&](const QStringList& places) {
+            QByteArray table =
+                csvLine({u"path"_s, u"original"_s, u"score"_s, u"prediction"_s, u"decided_by"_s});
+            for (qsizetype i = 0; i < images.size(); ++i) {
+                const ChosenImage& image = images[i];
+                table +=
+                    csvLine({places[i], image.path,
+                             image.score ? QString::number(*image.score, 'g', 15) : QString(),
+                             image.decided() ? QString::number(image.positive ? 1 : 0) : QString(),
+                             image.decided() ? sourceOf(image) : QString()});
+            }
+            return writeFile(joinPath(folder, u"files.csv"_s), table);
+        });
 }
 
 Result<> writeFiftyOne(const QString& folder, const QList<ChosenImage>& images,
@@ -143,10 +148,10 @@ Result<> writeFiftyOne(const QString& folder, const QList<ChosenImage>& images,
 {
     const QString data = u"data"_s;
     QDir(folder).mkdir(data);
-    return placeAll(folder, images, {data, data}, Placing::Link, job)
+    return placeAll(folder, images, {data, data, data}, Placing::Link, job)
         .and_then([&](const QStringList& places) {
             // A QJsonObject fills in linear time only from sorted keys.
-            QMap<QString, QJsonObject> sorted;
+            QMap<QString, QJsonValue> sorted;
             for (qsizetype i = 0; i < images.size(); ++i) {
                 const ChosenImage& image = images[i];
                 QJsonObject attributes{{u"decided_by"_s, sourceOf(image)}};
@@ -156,7 +161,8 @@ Result<> writeFiftyOne(const QString& folder, const QList<ChosenImage>& images,
                     entry[u"confidence"_s] = image.positive ? *image.score : 1 - *image.score;
                 }
                 entry[u"attributes"_s] = attributes;
-                sorted[QFileInfo(places[i]).completeBaseName()] = entry;
+                sorted[QFileInfo(places[i]).completeBaseName()] =
+                    image.decided() ? entry : QJsonValue();
             }
             QJsonObject labels;
             for (const auto& [name, entry] : sorted.asKeyValueRange()) {

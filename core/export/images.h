@@ -20,6 +20,9 @@ struct ChosenImage {
     /// The prediction, and whether a person's label decided it.
     bool positive = false;
     bool labelled = false;
+
+    /// Whether there is a prediction at all.
+    bool decided() const { return score || labelled; }
 };
 
 enum class Placing : std::uint8_t { Copy, Link };
@@ -32,7 +35,7 @@ QStringList distinctNames(const QStringList& paths);
 Result<> writePathList(const QString& file, const QList<ChosenImage>& images);
 
 /// Fills `folder` with a subfolder for each of `classes`, the negative and the positive, that has
-/// images. files.csv says where each came from.
+/// images, and "unscored" for any that are not decided. files.csv says where each came from.
 Result<> placeImages(const QString& folder, const QList<ChosenImage>& images,
                      const QStringList& classes, Placing placing, const Job& job);
 

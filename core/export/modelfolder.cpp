@@ -163,8 +163,8 @@ Result<QJsonObject> readJson(const QString& folder)
         return fail("Cannot read %1: %2.", path, messageOf(bytes.error()));
     }
     QJsonParseError error;
-    const QJsonObject json = QJsonDocument::fromJson(*bytes, &error).object();
-    const double version = json["format_version"_L1].toDouble();
+    QJsonObject json = QJsonDocument::fromJson(*bytes, &error).object();
+    const double version = json.value("format_version"_L1).toDouble();
     if (version > kFormatVersion) {
         return fail("%1 has format_version %2, from a newer Kindred. This one reads up to %3: "
                     "update it to use the model.",
@@ -174,7 +174,7 @@ Result<QJsonObject> readJson(const QString& folder)
         return damaged(path, error.error == QJsonParseError::NoError ? u"it has no format_version"_s
                                                                      : error.errorString());
     }
-    if (const double threshold = json["threshold"_L1].toDouble(-1);
+    if (const double threshold = json.value("threshold"_L1).toDouble(-1);
         threshold < 0 || threshold > 1) {
         return damaged(path, u"its threshold is not a number from 0 to 1"_s);
     }

@@ -70,6 +70,8 @@ struct Shift {
     /// For each group of shifted images, largest first, words for how it differs. There may be
     /// none.
     QList<QStringList> groups{};
+    /// False if there were too few new images for the test. The p-value is then 1.
+    bool tested = true;
 };
 
 /// Where a run that trained nothing got its scores from.
@@ -77,8 +79,6 @@ struct Applied {
     /// The saved model's folder, and `SavedModel::id`.
     QString model;
     QString modelId;
-    /// The folder that it scored.
-    QString batch;
 };
 
 /// One run, finished or under way. "Positive" is wanted in Find and shifted in Drift. Copies share
@@ -96,7 +96,9 @@ struct Run {
     /// Drift's reference. The count is there even where the list has not been loaded.
     QList<RunImage> picks;
     qint64 pickCount = 0;
-    /// The folders and lists that named all of them. Empty if any was chosen in the window.
+    /// The folder that a command or a saved model was given. Empty for a run of a project's pool.
+    QString pool;
+    /// The folders and lists that named all the picks. Empty if any was chosen in the window.
     QStringList sources;
     /// Such a run has no picks but their count, no model, no steps, and as its prior the share that
     /// the model flags.

@@ -97,6 +97,7 @@ QJsonObject toJson(const Shift& shift)
             {u"p_value"_s, shift.verdict.pValue},
             {u"share"_s, toJson(shift.verdict.share)},
             {u"near_copies"_s, qint64{shift.verdict.nearCopies}},
+            {u"tested"_s, shift.tested},
             {u"in_both"_s, shift.inBoth},
             {u"duplicates"_s, shift.duplicates},
             {u"groups"_s, groups}};
@@ -109,6 +110,7 @@ Shift shiftFrom(const QJsonValue& json)
                  json["near_copies"_L1].toInteger()},
                 json["in_both"_L1].toInteger(),
                 json["duplicates"_L1].toInteger()};
+    shift.tested = json["tested"_L1].toBool(true);
     for (const auto& words : json["groups"_L1].toArray()) {
         shift.groups << words.toVariant().toStringList();
     }
@@ -128,9 +130,7 @@ Matrix matrixFrom(const QCborValue& cbor)
 
 QJsonValue toJson(const std::optional<Applied>& applied)
 {
-    return applied ? QJsonObject{{u"model"_s, applied->model},
-                                 {u"model_id"_s, applied->modelId},
-                                 {u"batch"_s, applied->batch}}
+    return applied ? QJsonObject{{u"model"_s, applied->model}, {u"model_id"_s, applied->modelId}}
                    : QJsonValue();
 }
 
@@ -214,6 +214,7 @@ QByteArray encodeSummary(const Run& run)
                            {u"question"_s, std::to_underlying(run.question)},
                            {u"negatives"_s, run.negativeCount},
                            {u"picks"_s, run.pickCount},
+                           {u"pool"_s, run.pool},
                            {u"sources"_s, QJsonArray::fromStringList(run.sources)},
                            {u"applied"_s, toJson(run.applied)},
                            {u"prior"_s, toJson(run.prior)},
@@ -246,10 +247,10 @@ Run decodeSummary(const QByteArray& json)
     run.negativeCount = summary["negatives"_L1].toInteger();
     run.features = summary["features"_L1].toString();
     run.pickCount = summary["picks"_L1].toInteger();
+    run.pool = summary["pool"_L1].toString();
     run.sources = summary["sources"_L1].toVariant().toStringList();
     if (const QJsonValue applied = summary["applied"_L1]; applied.isObject()) {
-        run.applied = {applied["model"_L1].toString(), applied["model_id"_L1].toString(),
-                       applied["batch"_L1].toString()};
+        run.applied = {applied["model"_L1].toString(), applied["model_id"_L1].toString()};
     }
     run.prior = priorFrom(summary["prior"_L1]);
     if (summary["shift"_L1].isObject()) {

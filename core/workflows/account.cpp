@@ -55,6 +55,16 @@ void answerDrift(const Run& run, const Counts& counts, Account& account)
 {
     const Verdict& verdict = run.shift->verdict;
     const QString p = pValueText(verdict.pValue);
+    account.figures
+        << u"The model gives each image a score from 0 to 1, higher for shifted, and flags those from %1 upwards: here %2 of %3."_s
+               .arg(QString::number(run.threshold, 'g', 3), countText(counts.predicted),
+                    countText(counts.scored));
+    if (!run.shift->tested) {
+        account.answer = verdict.answer == Verdict::Answer::TooFew
+                             ? u"There are too few images to tell, so no test was made."_s
+                             : u"No: every one of them is in the reference."_s;
+        return;
+    }
     switch (verdict.answer) {
     case Verdict::Answer::Drift:
         account.answer = u"Yes: about %1 of them have shifted, likely between %2 and %3."_s.arg(
@@ -82,12 +92,9 @@ void answerDrift(const Run& run, const Counts& counts, Account& account)
         account.limits
             << u"With no shift to learn from, the scores only say which images are least like the reference."_s;
     }
-    account.figures
-        << u"The test gave %1. That is how often two sets from one source would differ this much by chance. Drift is reported at 0.05 or less, so up to one clean batch in twenty raises a false alarm."_s
-               .arg(p)
-        << u"The model gives each image a score from 0 to 1, higher for shifted, and flags those from %1 upwards: here %2 of %3."_s
-               .arg(QString::number(run.threshold, 'g', 3), countText(counts.predicted),
-                    countText(counts.scored));
+    account.figures.prepend(
+        u"The test gave %1. That is how often two sets from one source would differ this much by chance. Drift is reported at 0.05 or less, so up to one clean batch in twenty raises a false alarm."_s
+            .arg(p));
 }
 
 QString howMany(const Run& run, const Counts& counts)

@@ -31,7 +31,8 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
     run.features = embedder.encoder().cacheKey();
     run.pickCount = model.examples;
     run.threshold = model.threshold;
-    run.applied = {model.folder, model.id, root};
+    run.pool = root;
+    run.applied = {model.folder, model.id};
     if (model.settings.task == Task::Drift) {
         run.question = Question::Drift;
         run.shift.emplace();
@@ -54,8 +55,8 @@ Result<> score(const SavedModel& model, const Embedder& embedder, const Job& job
         }
     }
     if (readable.isEmpty()) {
-        return fail("None of the files in %1 could be read. The first is %2: %3.",
-                    run.applied->batch, run.images.first().path, run.images.first().problem);
+        return fail("None of the files in %1 could be read. The first is %2: %3.", run.pool,
+                    run.images.first().path, run.images.first().problem);
     }
     for (qsizetype first = 0; first < readable.size() && !job.stop.stop_requested();
          first += kBlockRows) {
@@ -95,6 +96,7 @@ Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job
     std::ranges::sort(tested);
     tested.resize(std::ranges::unique(tested).begin() - tested.begin());
     if (tested.isEmpty()) {
+        run.shift->tested = false;
         return {};
     }
     return embedder.features(tested).and_then([&](const Matrix& features) -> Result<> {
@@ -106,6 +108,7 @@ Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job
         // A batch that cannot be tested still has its scores.
         if (!verdict) {
             run.shift->verdict = verdictFrom(1, Verdict().share, 0);
+            run.shift->tested = false;
             run.warnings << messageOf(verdict.error());
             return {};
         }
@@ -115,8 +118,7 @@ Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job
             if (run.prior.value < run.shift->verdict.share.value / 2) {
                 run.warnings
                     << u"The model flags only %1 of %2, so this is not the kind of shift that it learned. Run Drift on that batch to see which images have shifted."_s
-                           .arg(percentText(run.prior.value),
-                                QFileInfo(run.applied->batch).fileName());
+                           .arg(percentText(run.prior.value), QFileInfo(run.pool).fileName());
             }
         }
         return {};
@@ -141,7 +143,7 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
     Embedder embedder({model->encoder, *precision, request.device}, hashes, cacheFolder());
     for (const QString& batch : request.batches) {
         Run run = newRun(*model, request, normalPath(batch), embedder);
-        const auto scan = scanFolder(run.applied->batch, job);
+        const auto scan = scanFolder(run.pool, job);
         auto done =
             scan.and_then(
                     [&](const Scan& found) { return embedder.embed(found.images, job, skipped); })
@@ -177,9 +179,7 @@ QList<Run> batchesLike(const Run& run, QList<Run> history)
     QList<Run> batches;
     for (const Run& other : std::as_const(history)) {
         if (other.applied && other.applied->modelId == run.applied->modelId) {
-            const auto same =
-                std::ranges::find(batches, other.applied->batch,
-                                  [](const Run& batch) { return batch.applied->batch; });
+            const auto same = std::ranges::find(batches, other.pool, &Run::pool);
             (same == batches.end() ? batches.emplaceBack() : *same) = other;
         }
     }

@@ -33,7 +33,11 @@ std::vector<AuditImage> AuditSample::measure(const Ranking& ranking, const Label
                                              const Catalog* catalog) const
 {
     const qsizetype count = answered(labels);
-    if (checks.isEmpty() || count < std::min(kFewestAnswers, checks.size())) {
+    // A saved model's next batch has none of the checks.
+    const auto ranked =
+        std::ranges::count_if(std::span(checks).first(count),
+                              [&](const QString& path) { return ranking.ranks.contains(path); });
+    if (checks.isEmpty() || ranked < std::min(kFewestAnswers, checks.size())) {
         return {};
     }
     std::vector<AuditImage> images;

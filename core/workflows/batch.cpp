@@ -5,6 +5,7 @@
 #include "base/locations.h"
 #include "export/features.h"
 #include "images/scanner.h"
+#include "project/runformat.h"
 #include "workflows/reference.h"
 #include "workflows/truth.h"
 
@@ -129,6 +130,12 @@ Result<> addToProject(const Delivery& delivery, Findings& findings)
             return project->addFolder(findings.roots.first());
         })
         .and_then([&] { return addExamples(*project, run, findings.marks); })
+        .and_then([&] {
+            return delivery.truthFile.isEmpty()
+                       ? Result<>()
+                       : project->setSetting(truthSetting(run.question),
+                                             TruthSource{normalPath(delivery.truthFile)}.encode());
+        })
         .and_then([&] { return project->addRun(run); })
         .and_then([&](qint64 id) {
             run.id = id;
@@ -191,6 +198,7 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     if (!run || job.stop.stop_requested()) {
         return run ? stopped() : passOn(run);
     }
+    run->pool = root;
     run->warnings = warnings + run->warnings;
     return deliver({*run, *labels, {root}}, *truth, request.delivery, job);
 }

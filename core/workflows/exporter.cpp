@@ -122,7 +122,7 @@ Result<qsizetype> write(Output output, const QString& path, const Findings& find
 Result<> checkNotInUse(const QString& target, const Findings& findings)
 {
     const QString folder = normalPath(target);
-    for (const QString& path : pathsOf(findings.run.picks) + findings.marks.keys()) {
+    for (const QString& path : pathsOf(findings.run.picks) + findings.labelled) {
         if (isInside(path, folder)) {
             return fail("%1 holds %2, which is one of your examples. Name another folder.", target,
                         pathWithin(path, folder));

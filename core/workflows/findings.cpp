@@ -47,7 +47,7 @@ Result<> addAudit(const Project& project, const StoredAudit& audit, const Job& j
 
 QString Findings::root() const
 {
-    return run.applied ? run.applied->batch : commonRoot(run.images, roots);
+    return run.pool.isEmpty() ? commonRoot(run.images, roots) : run.pool;
 }
 
 Result<Findings> findingsIn(const Project& project, Question question, std::optional<qint64> run,
@@ -74,7 +74,8 @@ Result<Findings> findingsIn(const Project& project, Question question, std::opti
                       .marks = *marks,
                       .roots = *roots,
                       .conceptName = conceptNameOf(project, chosen->question),
-                      .batches = batchesLike(*chosen, *history)};
+                      .batches = batchesLike(*chosen, *history),
+                      .labelled = labelledIn(project)};
     if (!run || !measured) {
         return findings;
     }
@@ -106,6 +107,16 @@ Result<Question> ensureConcept(Project& project, const QString& name)
     return conceptNamed(project, name).or_else([&](const Error&) {
         return project.addConcept(name);
     });
+}
+
+QStringList labelledIn(const Project& project)
+{
+    QStringList paths;
+    const QList<Concept> concepts = project.concepts().value_or(QList<Concept>());
+    for (const Concept& known : concepts + QList<Concept>{{Question::Drift, {}}}) {
+        paths << project.labels(known.question).value_or(Marks()).keys();
+    }
+    return paths;
 }
 
 QString conceptNameOf(const Project& project, Question question)

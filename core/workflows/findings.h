@@ -21,6 +21,8 @@ struct Findings {
     std::vector<AuditImage> audit{};
     /// As `batchesLike` gives them.
     QList<Run> batches{};
+    /// The images that have a label under any question. No export may replace one.
+    QStringList labelled{};
 
     /// The folder that paths are given relative to.
     QString root() const;
@@ -35,6 +37,8 @@ Result<Findings> findingsIn(const Project& project, Question question, std::opti
 Result<Question> conceptNamed(const Project& project, const QString& name);
 /// The same, but a concept that is missing is added.
 Result<Question> ensureConcept(Project& project, const QString& name);
+/// For `Findings::labelled`.
+QStringList labelledIn(const Project& project);
 /// Empty for Drift.
 QString conceptNameOf(const Project& project, Question question);
 

@@ -30,6 +30,7 @@ Result<> trainRun(const Method& method, const Intake& intake, const Job& job,
 {
     Recorder recorder(intake, run);
     if (intake.imageOf.isEmpty()) {
+        run.shift->tested = false;
         return recorder.finish(nothingNew(intake.input));
     }
     if (!run.corrections.isEmpty() && !method.info().steerable) {

@@ -1,5 +1,6 @@
 #include "workflows/repeat.h"
 
+#include "base/locations.h"
 #include "export/labels.h"
 #include "export/scores.h"
 #include "lists/csv.h"
@@ -52,13 +53,14 @@ bool wasSteered(const Run& run)
 
 } // namespace
 
-Repeat repeatOf(const Run& run)
+Repeat repeatOf(const Findings& findings)
 {
+    const Run& run = findings.run;
     Repeat repeat{.command = {},
                   .remarks = {u"It scores whatever the folder holds when it is run."_s}};
     if (run.applied) {
-        repeat.command = commandLine({u"score"_s, run.applied->model, run.applied->batch,
-                                      u"--set"_s, u"precision="_s + precisionIn(run.features)});
+        repeat.command = commandLine({u"score"_s, run.applied->model, run.pool, u"--set"_s,
+                                      u"precision="_s + precisionIn(run.features)});
         return repeat;
     }
     if (run.sources.isEmpty() && run.shift) {
@@ -71,7 +73,14 @@ Repeat repeatOf(const Run& run)
         repeat.listName = u"labels.csv"_s;
         repeat.list = labelsCsv(run.marks, {});
     }
-    QStringList words{nameOf(run.settings.task), commonRoot(run.images, {})};
+    const QString pool = run.pool.isEmpty() ? commonRoot(run.images, {}) : run.pool;
+    if (run.pool.isEmpty() && std::ranges::any_of(findings.roots, [&](const QString& root) {
+            return isInside(root, pool);
+        })) {
+        repeat.remarks
+            << u"The images came from several folders, and the command takes the one that holds them all. If that has other images too, gather copies or links to the right ones first."_s;
+    }
+    QStringList words{nameOf(run.settings.task), pool};
     for (const QString& source :
          run.sources.isEmpty() ? QStringList{repeat.listName} : run.sources) {
         words << (run.shift ? u"--reference"_s : u"--positives"_s) << source;

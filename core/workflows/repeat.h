@@ -1,11 +1,11 @@
 #pragma once
 
 #include "export/report.h"
-#include "project/run.h"
+#include "workflows/findings.h"
 
 namespace kindred {
 
 /// The command that gives the run's scores again, for a POSIX shell.
-Repeat repeatOf(const Run& run);
+Repeat repeatOf(const Findings& findings);
 
 } // namespace kindred

@@ -127,7 +127,7 @@ Report reportOf(const Findings& findings, const QList<Figure>& figures, const QS
     const Run& run = findings.run;
     const Galleries galleries(findings);
     Report report{.account = accountOf(findings, note),
-                  .repeat = repeatOf(run),
+                  .repeat = repeatOf(findings),
                   .galleries = {galleries.examples(), galleries.top(), galleries.borderline()},
                   .figures = figures};
     if (run.shift && run.shift->verdict.drift()) {

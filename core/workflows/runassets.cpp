@@ -76,6 +76,7 @@ std::vector<float> heldOutScores(const Run& run)
     }
     std::ranges::sort(pool);
     std::vector<float> scores;
+    scores.reserve(run.heldOutRanks.size());
     for (const float rank : run.heldOutRanks) {
         scores.push_back(pool[std::min(
             pool.size() - 1, static_cast<std::size_t>(rank * static_cast<float>(pool.size())))]);

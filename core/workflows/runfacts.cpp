@@ -79,6 +79,9 @@ QString describeVerdict(const Run& run)
             percentText(share.value), percentText(share.low), percentText(share.high), p,
             run.applied ? u"batch"_s : u"pool"_s);
     case Verdict::Answer::TooFew:
+        if (!run.shift->tested) {
+            return u"Too few images to tell, so no test was made."_s;
+        }
         return u"Too few images to tell: no drift shows (%1), but ruling it out takes %2 in each "
                "set."_s.arg(p, countText(kFewestToClear));
     case Verdict::Answer::NoDrift:

@@ -359,7 +359,8 @@ Findings Workspace::findings() const
             conceptNameOf(*m_project, m_question),
             m_truth,
             m_auditor.images(),
-            batchesLike(run, m_runs.history())};
+            batchesLike(run, m_runs.history()),
+            labelledIn(*m_project)};
 }
 
 Result<> Workspace::apply(const QString& model, const QString& folder, bool bySubfolder)

@@ -32,15 +32,17 @@ QString errorOf(const Result<T>& result)
     return result ? QString() : messageOf(result.error());
 }
 
+/// Empty if `whole` has `part`.
+inline QString lackOf(const QString& whole, const QString& part)
+{
+    return whole.contains(part) ? QString() : QString("no \"%1\" in: %2").arg(part, whole);
+}
+
 } // namespace kindred::test
 
 #define KINDRED_SUITE(Suite) const bool k##Suite##Added = kindred::test::addSuite<Suite>();
 #define VERIFY_OK(result) QCOMPARE(kindred::test::errorOf(result), QString())
-#define VERIFY_HAS(text, part)                                                                     \
-    do {                                                                                           \
-        const QString whole_ = (text);                                                             \
-        QVERIFY2(whole_.contains(part), qPrintable(whole_));                                       \
-    } while (false)
+#define VERIFY_HAS(text, part) QCOMPARE(kindred::test::lackOf(text, part), QString())
 #define VERIFY_FAILS(result, part) VERIFY_HAS(kindred::test::errorOf(result), part)
 #define COMPARE_NEAR(actual, expected, tolerance)                                                  \
     QCOMPARE_LE(std::abs((actual) - (expected)), tolerance)

@@ -108,6 +108,25 @@ private Q_SLOTS:
         Desk::press(Qt::Key_P);
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("runResult"), "saved model “bags” scored 32 images");
+
+        Desk::press(Qt::Key_7, kCtrl);
+        desk.click("draw");
+        for (int i = 0; i < 20; ++i) {
+            Desk::press(desk.current().contains("/Bag/") ? Qt::Key_P : Qt::Key_X);
+        }
+        QVERIFY(!desk.workspace().findings().audit.empty());
+        apply(desk, "bags", "pool");
+        QVERIFY(desk.workspace().findings().audit.empty());
+
+        Desk::press(Qt::Key_1, kCtrl);
+        desk.clickImage(m_shell.path("new/Sneaker/0.png"));
+        Desk::press(Qt::Key_U);
+        desk.clickImage(m_shell.path("new/Sneaker/0.png"));
+        desk.exportTo("Copies", m_shell.path("two"), [](QDialog& dialog) {
+            QTest::keyClick(dialog.findChild<QWidget*>("exportImages"), Qt::Key_End);
+        });
+        QCOMPARE(m_shell.table("two/files.csv").last(),
+                 (QStringList{"unscored/0.png", m_shell.path("new/Sneaker/0.png"), "", "", ""}));
     }
 
     void aDriftModelsBatchesArePlottedAndKept()
@@ -126,7 +145,7 @@ private Q_SLOTS:
 
         QTest::qWait(50);
         QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.pointAt(2));
-        QCOMPARE(shownRun(desk).applied->batch, m_shell.path("weeks/week 10"));
+        QCOMPARE(shownRun(desk).pool, m_shell.path("weeks/week 10"));
         COMPARE_NEAR(desk.shown().size(), 30, 5);
         Desk::press(Qt::Key_5, kCtrl);
 

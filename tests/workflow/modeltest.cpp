@@ -278,9 +278,11 @@ private Q_SLOTS:
         const Outcome reference = m_shell.run("score watch moved --json");
         QCOMPARE(reference.json["in_both"], 120);
         QCOMPARE(reference.json["positive_rate"], 0);
-        const Outcome few = m_shell.run("score watch three --json");
+        const Outcome few = m_shell.run("score watch three --report r.html --json");
         QCOMPARE(few.json["scored"], 3);
         QCOMPARE(few.json["verdict"], "too_few");
+        QVERIFY(m_shell.read("r.html").contains("no test was made") &&
+                !m_shell.read("r.html").contains("p = 1"));
         QCOMPARE(score("plain pool --fail-on-drift").status, 2);
     }
 

@@ -138,7 +138,7 @@ private Q_SLOTS:
 
     void nothingElseIsOverwritten()
     {
-        m_shell.write("mine.csv", "name,age\n");
+        m_shell.write("mine.csv", "path\nBag/0.png\n");
         QCOMPARE(exportWith("--plots drawn --copy copies").status, 0);
         for (const auto& [line, cause] : {std::pair{"--copy pool/more", "lies in the pool"},
                                           {"--copy drawn", "not an earlier export"},
@@ -161,6 +161,27 @@ private Q_SLOTS:
         VERIFY_HAS(exportWith("--copy copies --images all").err, "Trouser/3.png");
         QVERIFY(QFile::rename(m_shell.path("away.png"), m_shell.path("pool/Trouser/3.png")));
         QCOMPARE(m_shell.read("copies/files.csv"), earlier);
+    }
+
+    void copiesThatBecameExamplesAreKept()
+    {
+        QCOMPARE(exportWith("--copy first").status, 0);
+        m_shell.runTiny("find pool --positives first/wanted --project two.kindred --concept a");
+        m_shell.runTiny("find pool --positives picks.csv --project two.kindred --concept b");
+        VERIFY_HAS(m_shell.run("export two.kindred --copy first").err, "one of your examples");
+    }
+
+    void aLaterReportKnowsThePoolAndTheTruth()
+    {
+        m_shell.copySample("deep/2024", {"Bag", "Sneaker"}, 8);
+        m_shell.write("deep.txt", "2024/Bag/0.png\n2024/Bag/1.png\n");
+        m_shell.write("truth.csv", "path,label\n2024/Bag/5.png,1\n2024/Sneaker/5.png,0\n");
+        m_shell.runTiny("find deep --positives deep.txt --truth truth.csv --project deep.kindred "
+                        "--out scores.csv");
+        QCOMPARE(m_shell.run("export deep.kindred --report r.html").status, 0);
+        const Outcome report = m_shell.readWith("read_report.py", {"r.html"});
+        VERIFY_HAS(report.json["p"].toString(), "Measured on 2 other images");
+        QCOMPARE(repeat(report), m_shell.read("scores.csv"));
     }
 
     void theReportKeepsNamesAsTextAndRepeatsTheRun()

@@ -57,9 +57,8 @@ Headline headlineFor(const Workspace& workspace, View view)
 {
     const Run* run = workspace.runs().shown();
     if (workspace.task() == Task::Drift) {
-        const QString batch = run != nullptr && run->applied
-                                  ? QFileInfo(run->applied->batch).fileName() + u": "_s
-                                  : QString();
+        const QString batch =
+            run != nullptr && run->applied ? QFileInfo(run->pool).fileName() + u": "_s : QString();
         return run != nullptr && run->shift
                    ? Headline{batch + describeVerdict(*run), Headline::Kind::Verdict}
                    : Headline{driftHint(workspace)};

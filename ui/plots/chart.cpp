@@ -228,7 +228,7 @@ void Chart::drawPoints()
             ranges->setPen(color);
         }
         dots->addData(x, point.value);
-        ranges->addData(point.value - point.low, point.high - point.value);
+        ranges->addData(point.value - point.low, point.crossed ? 0 : point.high - point.value);
         // The latest always has its name.
         if ((count - 1 - i) % stride == 0) {
             names->addTick(x, shortened(point));

@@ -26,7 +26,7 @@ struct ChartData {
         double value = 0;
         double low = 0;
         double high = 0;
-        /// Its name in the legend, and its mark: a disc, a cross, or else a ring.
+        /// Its name in the legend, and its mark: a disc, a cross with no range, or else a ring.
         QString series{};
         bool solid = false;
         bool crossed = false;

@@ -167,15 +167,15 @@ ChartData batchChart(const Run* run, const QList<Run>& batches)
     for (const Run& batch : batches) {
         const Verdict& verdict = batch.shift->verdict;
         const bool untested = verdict.answer == Verdict::Answer::TooFew;
-        chart.points << ChartData::Point{QFileInfo(batch.applied->batch).fileName(),
+        chart.points << ChartData::Point{QFileInfo(batch.pool).fileName(),
                                          100 * verdict.share.value,
                                          100 * verdict.share.low,
-                                         untested ? 0 : 100 * verdict.share.high,
+                                         100 * verdict.share.high,
                                          nameOf(verdict.answer).replace(u'_', u' '),
                                          verdict.drift(),
                                          untested};
-        top = std::max(top, chart.points.last().high);
-        if (batch.applied->batch == run->applied->batch) {
+        top = std::max(top, untested ? 0 : chart.points.last().high);
+        if (batch.pool == run->pool) {
             chart.cursor = chart.points.size();
         }
     }

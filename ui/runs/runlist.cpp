@@ -63,17 +63,16 @@ void RunList::refresh()
         if (run.hasBanks()) {
             ending.prepend(u", "_s + countText(run.stop.step, u"round"_s));
         }
-        auto* item = new QListWidgetItem(
-            u"%1. %2, %3%4"_s.arg(QString::number(run.id),
-                                  run.applied ? QFileInfo(run.applied->batch).fileName()
-                                              : run.settings.method,
-                                  gistOf(run), ending),
-            this);
+        auto* item =
+            new QListWidgetItem(u"%1. %2, %3%4"_s.arg(QString::number(run.id),
+                                                      run.applied ? QFileInfo(run.pool).fileName()
+                                                                  : run.settings.method,
+                                                      gistOf(run), ending),
+                                this);
         item->setData(Qt::UserRole, run.id);
         QStringList details;
         if (run.applied) {
-            details << u"Saved model: "_s + run.applied->model
-                    << u"Folder: "_s + run.applied->batch;
+            details << u"Saved model: "_s + run.applied->model << u"Folder: "_s + run.pool;
         }
         for (const auto& [name, value] : sheetOf(run)) {
             details << name + u": "_s + value;

@@ -32,8 +32,7 @@ QString describe(const Run& run, const Labels& truth)
                       describeStop(run)};
     if (run.applied) {
         lines = {u"The saved model “%1” scored %2 in “%3”."_s.arg(
-            QFileInfo(run.applied->model).fileName(), scored,
-            QFileInfo(run.applied->batch).fileName())};
+            QFileInfo(run.applied->model).fileName(), scored, QFileInfo(run.pool).fileName())};
     }
     lines.removeAll(QString());
     if (const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth)) {

@@ -175,7 +175,7 @@ void ProjectActions::startExport(const ExportRequest& request)
         m_banner->check(m_workspace->runs().keep());
     }
     const Findings findings = m_workspace->findings();
-    const auto figures = request.needsPlots() ? drawFigures(findings) : QList<Figure>();
+    auto figures = request.needsPlots() ? drawFigures(findings) : QList<Figure>();
     m_workspace->jobs().start<Exported>(
         JobRunner::Lane::Files,
         [=](const Job& job) {
