@@ -74,7 +74,7 @@ private Q_SLOTS:
         for (const QString& page : pages()) {
             const QString text = textOf(sourcePath(page));
             for (const auto& link :
-                 QRegularExpression(R"(\]\(([^):#]*)#?([^):]*)\))").globalMatch(text)) {
+                 QRegularExpression(R"(\]\(([^):# ]*)#?([^): ]*)\))").globalMatch(text)) {
                 const QString target =
                     link.captured(1).isEmpty()
                         ? sourcePath(page)
