@@ -1,7 +1,8 @@
+# First, since a CUDA build of LibTorch enables that language, whose compiler has no C++23.
+find_package(OpenMP REQUIRED)
 # TorchConfig warns where this static library is absent, though the target `torch` does not need it.
 set(kineto_LIBRARY unused)
 find_package(Torch 2.10 REQUIRED)
-find_package(OpenMP REQUIRED)
 if(KINDRED_COMPUTE_ONLY)
     return()
 endif()
