@@ -42,7 +42,7 @@ class ManualTest : public QObject {
 
 private Q_SLOTS:
     /// Blocks marked `sh` run in order, in a folder with the files that the manual names. Those
-    /// marked `bash` set up or install, which tests/package/check covers.
+    /// marked `bash` set up or install, and are left out.
     void commandsRun_data()
     {
         QTest::addColumn<QString>("script");
