@@ -118,15 +118,16 @@ private Q_SLOTS:
         apply(desk, "bags", "pool");
         QVERIFY(desk.workspace().findings().audit.empty());
 
+        // The pool has no copy of this one, with which it could be folded.
         Desk::press(Qt::Key_1, kCtrl);
-        desk.clickImage(m_shell.path("new/Sneaker/0.png"));
+        desk.clickImage(m_shell.path("new/Sneaker/15.png"));
         Desk::press(Qt::Key_U);
-        desk.clickImage(m_shell.path("new/Sneaker/0.png"));
+        desk.clickImage(m_shell.path("new/Sneaker/15.png"));
         desk.exportTo("Copies", m_shell.path("two"), [](QDialog& dialog) {
             QTest::keyClick(dialog.findChild<QWidget*>("exportImages"), Qt::Key_End);
         });
         QCOMPARE(m_shell.table("two/files.csv").last(),
-                 (QStringList{"unscored/0.png", m_shell.path("new/Sneaker/0.png"), "", "", ""}));
+                 (QStringList{"unscored/15.png", m_shell.path("new/Sneaker/15.png"), "", "", ""}));
     }
 
     void aDriftModelsBatchesArePlottedAndKept()
