@@ -25,7 +25,7 @@ void Arguments::addEncoderOptions(const QString& defaultEncoder)
 {
     m_defaultEncoder = defaultEncoder;
     add(u"encoder"_s, u"E"_s,
-        u"%1, a Hugging Face name or a folder. The default is %2."_s.arg(
+        u"%1, a Hugging Face name, a folder, or none to train on pixels. The default is %2."_s.arg(
             encoderNames().join(u", "_s), defaultEncoder));
     addSettingOptions();
 }
@@ -61,7 +61,7 @@ Result<bool> Arguments::parse(const QStringList& words, const QString& moreHelp)
     return true;
 }
 
-Result<Settings> Arguments::settings(const std::vector<OptionSpec>& options) const
+Result<Settings> Arguments::settings() const
 {
     Settings settings;
     for (const QString& pair : values(u"set"_s)) {
@@ -71,7 +71,14 @@ Result<Settings> Arguments::settings(const std::vector<OptionSpec>& options) con
         settings[pair.section(u'=', 0, 0).trimmed().toStdString()] =
             pair.section(u'=', 1).trimmed().toStdString();
     }
-    return Options::parse(options, settings).transform([&](const Options&) { return settings; });
+    return settings;
+}
+
+Result<Settings> Arguments::settings(const std::vector<OptionSpec>& options) const
+{
+    return settings().and_then([&](const Settings& typed) {
+        return Options::parse(options, typed).transform([&](const Options&) { return typed; });
+    });
 }
 
 Result<Device> Arguments::device() const

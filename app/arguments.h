@@ -28,6 +28,8 @@ public:
 
     /// The values of --set, checked against `options`.
     Result<Settings> settings(const std::vector<OptionSpec>& options) const;
+    /// The same, unchecked.
+    Result<Settings> settings() const;
     Result<Device> device() const;
     /// Takes the values of --set that `encoderOptions()` names, and leaves the others in `rest`.
     /// All are checked against those options and `otherOptions`.

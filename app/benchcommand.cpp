@@ -8,6 +8,42 @@
 using namespace Qt::StringLiterals;
 
 namespace kindred {
+namespace {
+
+constexpr int kMostSeeds = 100;
+
+/// Returns their names.
+QStringList addTableOptions(Arguments& arguments)
+{
+    arguments.add(u"seeds"_s, u"N"_s, u"For the paper's tables: runs of each row."_s);
+    arguments.add(u"validate"_s, {},
+                  u"For those: measure on a sixth of the training images, to choose settings."_s);
+    arguments.add(u"method"_s, u"M"_s, u"For those: run only this method."_s);
+    arguments.add(u"set"_s, u"name=value"_s,
+                  u"For those: set an option of every method. May be repeated."_s);
+    arguments.add(u"plots"_s, u"DIR"_s, u"For fashion and sweeps: write plots into this folder."_s);
+    return {u"seeds"_s, u"validate"_s, u"method"_s, u"set"_s, u"plots"_s};
+}
+
+Result<PaperOptions> tableOptionsFrom(const Arguments& arguments)
+{
+    PaperOptions options{.validate = arguments.has(u"validate"_s),
+                         .method = arguments.value(u"method"_s),
+                         .plots = arguments.value(u"plots"_s)};
+    if (arguments.has(u"seeds"_s)) {
+        options.seeds = arguments.value(u"seeds"_s).toInt();
+        if (options.seeds < 1 || options.seeds > kMostSeeds) {
+            return misuse("--seeds takes a whole number from 1 to 100, not \"%1\".",
+                          arguments.value(u"seeds"_s));
+        }
+    }
+    return arguments.settings().transform([&](const Settings& settings) {
+        options.settings = settings;
+        return options;
+    });
+}
+
+} // namespace
 
 Result<> benchCommand(const QStringList& words)
 {
@@ -20,6 +56,7 @@ Result<> benchCommand(const QStringList& words)
     Arguments arguments(
         u"bench"_s, u"NAME"_s,
         u"Measures Kindred beside a peer, on the image sets in KINDRED_TEST_DATA."_s);
+    const QStringList tableOptions = addTableOptions(arguments);
     if (const auto proceed = arguments.parse(words, help); !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
@@ -28,7 +65,16 @@ Result<> benchCommand(const QStringList& words)
         return misuse("Unknown benchmark \"%1\": use %2.", arguments.operand(),
                       names.join(u", "_s));
     }
-    const auto report = benchmarks()[index].run(Console().job());
+    const Benchmark benchmark = benchmarks()[index];
+    for (const QString& option : tableOptions) {
+        if (benchmark.runTable == nullptr && arguments.has(option)) {
+            return misuse("--%1 is for the paper's tables, not for %2.", option, benchmark.name);
+        }
+    }
+    const auto report = tableOptionsFrom(arguments).and_then([&](const PaperOptions& options) {
+        return benchmark.runTable == nullptr ? benchmark.run(Console().job())
+                                             : benchmark.runTable(options, Console().job());
+    });
     return report.transform([&](const BenchReport& result) {
         if (arguments.has(u"json"_s)) {
             print(result.json);

@@ -44,7 +44,7 @@ void addBest(const BatchOutcome& outcome, RunReport& report)
         const RunImage& image = run.images[i];
         if (image.problem.isEmpty() && !image.picked && shown++ < kBestShown) {
             report.text += u"\n  %1  %2"_s.arg(fixed(scoreOf(run.logits[i])),
-                                               pathWithin(image.path, outcome.root));
+                                               pathWithin(image.path, outcome.run.pool));
         }
     }
 }
@@ -84,7 +84,7 @@ void addGroups(const BatchOutcome& outcome, RunReport& report)
         const QList<qsizetype> members = membersOf(run, group);
         QStringList examples;
         for (const qsizetype i : spreadOver(members, kExamplesShown)) {
-            examples << pathWithin(run.images[i].path, outcome.root);
+            examples << pathWithin(run.images[i].path, outcome.run.pool);
         }
         const QStringList& words = run.shift->groups[group];
         groups << QJsonObject{{u"images"_s, members.size()},
@@ -138,7 +138,7 @@ RunReport opening(const BatchOutcome& outcome)
     const Run& run = outcome.run;
     const auto skipped = skippedIn(run);
     const qint64 scored = run.images.size() - skipped.size();
-    QJsonObject json = reportFiles(scored, skipped, outcome.root);
+    QJsonObject json = reportFiles(scored, skipped, outcome.run.pool);
     json[u"method"_s] = run.settings.method;
     json[u"encoder"_s] = run.settings.encoder.name;
     json[u"device"_s] = QString::fromUtf8(nameOf(run.settings.encoder.device));

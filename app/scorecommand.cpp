@@ -12,7 +12,8 @@ namespace {
 
 std::vector<OptionSpec> scoreOptions()
 {
-    OptionSpec precision = *std::ranges::find(encoderOptions(), "precision", &OptionSpec::name);
+    const std::vector<OptionSpec> all = encoderOptions();
+    OptionSpec precision = *std::ranges::find(all, "precision", &OptionSpec::name);
     precision.help =
         "The number format of the encoder's products. auto is the model's own, or else fp32.";
     return {precision};

@@ -6,18 +6,24 @@ add_library(kindred_bench STATIC
     benchembed.cpp
     benchfind.cpp
     benchmarks.cpp
+    benchpaper.cpp
     benchsession.cpp
     benchverdict.cpp
     benchwindow.cpp
     corruptions.cpp
     driftsets.cpp
+    fashionmnist.cpp
     findtask.cpp
     imagesets.cpp
+    paperplots.cpp
+    paperset.cpp
+    papertable.cpp
     peer.cpp
+    trials.cpp
 )
 target_include_directories(kindred_bench PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(kindred_bench PUBLIC kindred_core PRIVATE kindred_ui)
+target_link_libraries(kindred_bench PUBLIC kindred_core PRIVATE kindred_ui ZLIB::ZLIB)
 kindred_use_qt(kindred_bench)
-foreach(script forest.py peer.py)
-    configure_file(${script} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/${script} COPYONLY)
+foreach(file forest.py peer.py published.csv)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/${file} COPYONLY)
 endforeach()

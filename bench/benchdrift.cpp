@@ -54,6 +54,9 @@ std::vector<Column> columns()
             {u"knn"_s, u"knn"_s},
             {u"distpu"_s, u"distpu"_s},
             {u"discriminant"_s, u"discriminant"_s},
+            {u"setaware"_s, u"setaware"_s},
+            {u"dcpu"_s, u"dcpu"_s},
+            {u"lagam"_s, u"lagam"_s},
             {u"true_labels"_s, spuna, {{"recipe", "paper"}}, 6, true},
             {u"block11"_s, spuna, {}, 11}};
 }

@@ -1,5 +1,7 @@
 #include "bench/benchmarks.h"
 
+#include "bench/benchpaper.h"
+
 #include <QStringList>
 
 using namespace Qt::StringLiterals;
@@ -7,21 +9,18 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-/// Runs each part, and puts its figures under its key.
 Result<BenchReport> together(const std::vector<std::pair<QString, decltype(Benchmark::run)>>& parts,
                              const Job& job)
 {
-    QStringList texts;
-    QJsonObject json;
+    QList<std::pair<QString, BenchReport>> reports;
     for (const auto& [key, bench] : parts) {
         const auto part = bench(job);
         if (!part) {
             return passOn(part);
         }
-        texts << part->text;
-        json[key] = part->json;
+        reports.emplaceBack(key, *part);
     }
-    return BenchReport{texts.join(u"\n\n"_s), json};
+    return joinReports(reports);
 }
 
 Result<BenchReport> benchDrift(const Job& job)
@@ -39,6 +38,17 @@ Result<BenchReport> benchSession(const Job& job)
 
 } // namespace
 
+BenchReport joinReports(const QList<std::pair<QString, BenchReport>>& parts)
+{
+    QStringList texts;
+    QJsonObject json;
+    for (const auto& [key, part] : parts) {
+        texts << part.text;
+        json[key] = part.json;
+    }
+    return {texts.join(u"\n\n"_s), json};
+}
+
 std::vector<Benchmark> benchmarks()
 {
     return {
@@ -53,7 +63,24 @@ std::vector<Benchmark> benchmarks()
         {u"session"_s, u"The next two together."_s, benchSession},
         {u"session-rounds"_s, u"Labeling and audits, beside similarity and a random forest."_s,
          benchSessionRounds},
-        {u"session-window"_s, u"The window's speed on 60,000 images."_s, benchSessionWindow}};
+        {u"session-window"_s, u"The window's speed on 60,000 images."_s, benchSessionWindow},
+        {u"fashion"_s, u"Dist-PU and ten rivals on the mlp, beside the paper."_s, {}, benchFashion},
+        {u"fashion-time"_s, u"Dist-PU's run on the mlp, with all cores."_s, {}, benchFashionTime},
+        {u"ablation"_s, u"Dist-PU without each part of its loss."_s, {}, benchAblation},
+        {u"sweeps"_s, u"Dist-PU across mu, nu, gamma and alpha."_s, {}, benchSweeps},
+        {u"cifar"_s, u"The eleven methods on CIFAR-10's features."_s, {}, benchCifar},
+        {u"alzheimer"_s, u"The eleven methods on Alzheimer's features."_s, {}, benchAlzheimer},
+        {u"cnn-short"_s, u"The cnn on a part of CIFAR-10, for a CPU."_s, {}, benchShortCnn},
+        {u"resnet50-short"_s,
+         u"resnet50 on a part of Alzheimer, for a CPU."_s,
+         {},
+         benchShortResnet},
+        {u"cnn-full"_s, u"The paper's run on CIFAR-10, for a GPU."_s, {}, benchFullCnn},
+        {u"resnet50-full"_s, u"The paper's run on Alzheimer, for a GPU."_s, {}, benchFullResnet},
+        {u"tune"_s,
+         u"Fine-tuning the encoder's last block, beside a frozen one."_s,
+         {},
+         benchTune}};
 }
 
 } // namespace kindred

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/result.h"
+#include "compute/methods/options.h"
 #include "jobs/job.h"
 
 #include <QJsonObject>
@@ -14,10 +14,28 @@ struct BenchReport {
     QJsonObject json;
 };
 
+/// The texts one after another, and each part's figures under its key.
+BenchReport joinReports(const QList<std::pair<QString, BenchReport>>& parts);
+
+/// How the paper's tables may be varied.
+struct PaperOptions {
+    std::optional<int> seeds{};
+    /// Measures on a part of the training images, as is right for choosing settings.
+    bool validate = false;
+    /// Only this one, unless it is empty.
+    QString method{};
+    /// For every method.
+    Settings settings{};
+    /// The folder for plots, if they are wanted.
+    QString plots{};
+};
+
 struct Benchmark {
     QString name;
     QString help;
+    /// It has one of these two.
     Result<BenchReport> (*run)(const Job&) = nullptr;
+    Result<BenchReport> (*runTable)(const PaperOptions&, const Job&) = nullptr;
 };
 
 Result<BenchReport> benchEmbed(const Job& job);

@@ -36,7 +36,7 @@ Result<BenchReport> benchVerdict(const Job& job)
             if (!verdict || job.stop.stop_requested()) {
                 return verdict ? stopped() : passOn(verdict);
             }
-            found += verdict->drift() ? 1 : 0;
+            found += verdict->verdict.drift() ? 1 : 0;
         }
         text += QString::asprintf("\n%5d %6.0f%% %7d %12d", size, 100 * share, splits, found);
         rows << QJsonObject{

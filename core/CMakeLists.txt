@@ -9,6 +9,7 @@ add_library(kindred_core STATIC
     export/modelcard.cpp
     export/modelfolder.cpp
     export/onnxgraph.cpp
+    export/onnxlayers.cpp
     export/onnxmodel.cpp
     export/report.cpp
     export/scores.cpp
@@ -51,6 +52,7 @@ add_library(kindred_core STATIC
     workflows/labelbook.cpp
     workflows/labelimport.cpp
     workflows/learn.cpp
+    workflows/networkrun.cpp
     workflows/outputs.cpp
     workflows/pool.cpp
     workflows/priorsample.cpp
@@ -61,12 +63,14 @@ add_library(kindred_core STATIC
     workflows/reference.cpp
     workflows/repeat.cpp
     workflows/reporting.cpp
+    workflows/resumepoint.cpp
     workflows/retrainer.cpp
     workflows/runassets.cpp
     workflows/runcompare.cpp
     workflows/runfacts.cpp
     workflows/runs.cpp
     workflows/sample.cpp
+    workflows/scoring.cpp
     workflows/shift.cpp
     workflows/truth.cpp
     workflows/workspace.cpp

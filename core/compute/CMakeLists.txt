@@ -14,6 +14,7 @@ set(plain_sources
     metrics/significance.cpp
     priors/prior.cpp
     training/guard.cpp
+    training/schedule.cpp
 )
 add_library(kindred_compute SHARED
     ${plain_sources}
@@ -29,17 +30,25 @@ add_library(kindred_compute SHARED
     explore/poolindex.cpp
     neighbors/bursts.cpp
     neighbors/neighbors.cpp
+    networks/architectures.cpp
     networks/layers.cpp
+    networks/network.cpp
     training/adam.cpp
     training/answers.cpp
     training/contrast.cpp
+    training/course.cpp
+    training/epoch.cpp
     training/featurespace.cpp
     training/heads.cpp
+    training/learner.cpp
     training/narrow.cpp
     training/picks.cpp
+    training/samples.cpp
     training/train.cpp
+    training/trainer.cpp
 )
 target_include_directories(kindred_compute PUBLIC ${PROJECT_SOURCE_DIR}/core)
+target_link_libraries(kindred_compute PRIVATE ${CMAKE_DL_LIBS})
 kindred_use_torch(kindred_compute)
 set_source_files_properties(${plain_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 if(TARGET faiss)

@@ -3,8 +3,12 @@
 #include "compute/encoders/packedlinear.h"
 
 #include <ATen/Parallel.h>
+#include <ATen/detail/CUDAHooksInterface.h>
 #include <torch/cuda.h>
 
+#include <dlfcn.h>
+
+#include <array>
 #include <atomic>
 #include <format>
 
@@ -19,6 +23,18 @@ Precision fastestOnCpu()
 {
     // int16 runs as fast as bf16 where a CPU has both, and stays far closer to fp32.
     return PackedLinear::supports(Precision::Int16) ? Precision::Int16 : Precision::Fp32;
+}
+
+/// From the driver, which LibTorch has started by now. Its own answer would need CUDA's headers.
+std::string gpuModel()
+{
+    using NameOf = int (*)(char*, int, int);
+    void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    const auto getName =
+        reinterpret_cast<NameOf>(driver == nullptr ? nullptr : dlsym(driver, "cuDeviceGetName"));
+    std::array<char, 256> name{};
+    return getName != nullptr && getName(name.data(), name.size(), 0) == 0 ? name.data()
+                                                                           : "CUDA GPU";
 }
 
 } // namespace
@@ -77,6 +93,20 @@ std::string_view nameOf(Precision precision)
         break;
     }
     return "fp32";
+}
+
+std::string describeDevice(Device device)
+{
+    if (device == Device::Cuda) {
+        return gpuModel();
+    }
+    return std::format("CPU, {} thread{}", computeThreads(), computeThreads() == 1 ? "" : "s");
+}
+
+bool trainsInBf16(Device device)
+{
+    return device == Device::Cuda &&
+           at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
 }
 
 void shareCores()

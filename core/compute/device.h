@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace kindred {
@@ -21,6 +22,12 @@ Result<Precision> choosePrecision(std::string_view name, Device device);
 
 std::string_view nameOf(Device device);
 std::string_view nameOf(Precision precision);
+
+/// "CPU, 8 threads", or the GPU's model.
+std::string describeDevice(Device device);
+
+/// Whether networks train there with bf16 products. A GPU from Ampere on does.
+bool trainsInBf16(Device device);
 
 /// Call it before any numerical work. It makes idle threads sleep where they would spin, which on a
 /// busy machine keeps the cores from the threads that they wait for and slows training tenfold.

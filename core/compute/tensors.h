@@ -62,6 +62,10 @@ auto guarded(const Function& function) -> decltype(function())
 {
     try {
         return function();
+    } catch (const c10::OutOfMemoryError&) {
+        return failure(
+            "The GPU ran out of memory. Close other programs that use it, take a smaller "
+            "pool or network, or run on the CPU with --device cpu.");
     } catch (const c10::Error& error) {
         return failure(error.what_without_backtrace());
     } catch (const std::exception& error) {

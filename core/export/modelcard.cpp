@@ -82,9 +82,8 @@ This Kindred model gives an image a score from 0 to 1. From %2 upwards, it count
 ## Using it
 
 Run `kindred score MODEL_DIR FOLDER --out scores.csv`, or give `model.onnx` to any ONNX runtime. Its
-input `pixels` is float32 N x 3 x 224 x 224, RGB in [0, 1]: the whole upright image, squashed with
-bicubic resampling. Its output `score` has N values. The files include the encoder's pretrained
-weights, whose licence applies.
+input `pixels` is float32 N x 3 x %8 x %8, RGB in [0, 1]: the whole upright image, squashed with
+bicubic resampling. Its output `score` has N values.%9
 )"_s.arg(literal(training.title), QString::number(model.threshold, 'g', 3),
          model.settings.task == Task::Find ? u"like the examples"_s
                                            : u"shifted from the reference"_s,
@@ -92,7 +91,10 @@ weights, whose licence applies.
          bullets(facts),
          bullets(QStringList{training.question + u' ' + training.answer} + training.figures +
                  aboutReferenceScores(model)),
-         bullets(training.limits + limitsOnNewImages(model)))
+         bullets(training.limits + limitsOnNewImages(model)), QString::number(model.shape().side()),
+         model.pixels
+             ? QString()
+             : u"\nThe files include the encoder's pretrained weights, whose licence applies."_s)
         .toUtf8();
 }
 

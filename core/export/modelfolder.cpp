@@ -28,8 +28,11 @@ constexpr auto kJsonFile = "model.json"_L1;
 constexpr auto kTensorFile = "model.safetensors"_L1;
 constexpr auto kOnnxFile = "model.onnx"_L1;
 /// In the order of `Layer::Kind`.
-constexpr std::array kLayerNames{"normalize"_L1, "add"_L1,    "linear"_L1,   "scale"_L1,
-                                 "relu"_L1,      "append"_L1, "distances"_L1};
+constexpr std::array kLayerNames{
+    "normalize"_L1, "add"_L1,    "linear"_L1,     "scale"_L1,    "relu"_L1,        "append"_L1,
+    "distances"_L1, "planes"_L1, "convolve"_L1,   "max_pool"_L1, "plane_means"_L1, "flatten"_L1,
+    "keep"_L1,      "swap"_L1,   "sum"_L1,        "tokens"_L1,   "layer_norm"_L1,  "attention"_L1,
+    "gelu"_L1,      "swiglu"_L1, "pool_tokens"_L1};
 
 void put(Weights& tensors, const std::string& name, const Matrix& matrix)
 {
@@ -58,15 +61,21 @@ QJsonObject definitionOf(const SavedModel& model)
         layers << QJsonObject{{u"kind"_s, kLayerNames.at(std::to_underlying(layer.kind))},
                               {u"parts"_s, layer.parts}};
     }
-    return {{u"format_version"_s, kFormatVersion},
-            {u"task"_s, nameOf(model.settings.task)},
-            {u"input_size"_s, kEncoderInputSize},
-            {u"encoder_hash"_s, QString::fromLatin1(model.encoder.hash)},
-            {u"encoder_config"_s, model.encoder.description},
-            {u"block"_s, model.encoder.config.block},
-            {u"pooling"_s, nameOf(model.encoder.config.pooling)},
-            {u"precision"_s, model.precision},
-            {u"layers"_s, layers}};
+    QJsonObject json{{u"format_version"_s, kFormatVersion},
+                     {u"task"_s, nameOf(model.settings.task)},
+                     {u"input_size"_s, model.shape().side()},
+                     {u"network"_s, model.pixels ? nameOf(model.pixels->kind) : QJsonValue()},
+                     {u"precision"_s, model.precision},
+                     {u"layers"_s, layers}};
+    const auto ofEncoder = [&](const QString& key, const QJsonValue& value) {
+        json[key] = model.pixels ? QJsonValue() : value;
+    };
+    ofEncoder(u"encoder_hash"_s, QString::fromLatin1(model.encoder.hash));
+    ofEncoder(u"encoder_config"_s, model.encoder.description);
+    ofEncoder(u"block"_s, model.encoder.config.block);
+    ofEncoder(u"tuned_blocks"_s, model.encoder.config.tuned);
+    ofEncoder(u"pooling"_s, nameOf(model.encoder.config.pooling));
+    return json;
 }
 
 QJsonObject describe(const SavedModel& model, const VitLayers& encoder)
@@ -203,20 +212,28 @@ Result<> checkFiles(const QString& folder, const QJsonObject& json, const Job& j
     return {};
 }
 
-Result<Checkpoint> encoderIn(const QString& folder, const QJsonObject& json)
+Result<ResolvedEncoder> encoderIn(const QString& folder, const QJsonObject& json)
 {
     const QString path = joinPath(folder, kJsonFile);
+    if (const auto kind = networkNamed(json["network"_L1].toString())) {
+        const int side = json["input_size"_L1].toInt();
+        if (side < kSketchSize || side > kLargestNetworkSide) {
+            return damaged(path, u"its input_size is impossible"_s);
+        }
+        return ResolvedEncoder{.checkpoint = {}, .pixels = PixelNetwork{*kind, side}};
+    }
     const QJsonObject description = json["encoder_config"_L1].toObject();
-    return configFrom(description, path).and_then([&](VitConfig config) -> Result<Checkpoint> {
+    return configFrom(description, path).and_then([&](VitConfig config) -> Result<ResolvedEncoder> {
         const auto pooling = poolingNamed(json["pooling"_L1].toString());
         const QByteArray hash = QByteArray::fromHex(json["encoder_hash"_L1].toString().toLatin1());
         config.block = json["block"_L1].toInt();
-        if (!pooling || config.block < 1 || config.block > config.depth ||
-            hash.size() != kHashBytes) {
+        config.tuned = json["tuned_blocks"_L1].toInt();
+        if (!pooling || config.block < 1 || config.block > config.depth || config.tuned < 0 ||
+            config.tuned > config.block || hash.size() != kHashBytes) {
             return damaged(path, u"its encoder's block, pooling or hash is impossible"_s);
         }
         config.pooling = *pooling;
-        return Checkpoint{joinPath(folder, kTensorFile), hash.toHex(), config, description};
+        return ResolvedEncoder{{joinPath(folder, kTensorFile), hash.toHex(), config, description}};
     });
 }
 
@@ -253,34 +270,33 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
                            u"its \"%1\" is not the one in model.safetensors"_s.arg(key));
         }
     }
-    return encoderIn(folder, json).and_then([&](const Checkpoint& encoder) -> Result<SavedModel> {
-        SavedModel model{.settings = settingsFrom(json, taskIn(json)),
-                         .encoder = encoder,
-                         .precision = json["precision"_L1].toString(),
-                         .head = headIn(json, file.tensors),
-                         .threshold = json["threshold"_L1].toDouble(),
-                         .examples = json["examples"_L1].toInteger(),
-                         .reference = take(file.tensors, "reference.features"),
-                         .folder = folder,
-                         .id = json["sha256"_L1][kTensorFile].toString()};
-        for (const auto& score : json["reference_scores"_L1].toArray()) {
-            model.referenceScores.push_back(static_cast<float>(score.toDouble()));
-        }
-        if (const auto hashes = file.tensors.find("reference.hashes");
-            hashes != file.tensors.end()) {
-            const QByteArray bytes = QByteArrayView(hashes->second.bytes).toByteArray();
-            for (qsizetype at = 0; at < bytes.size(); at += kHashBytes) {
-                model.referenceHashes << bytes.mid(at, kHashBytes);
+    return encoderIn(folder, json)
+        .and_then([&](const ResolvedEncoder& encoder) -> Result<SavedModel> {
+            SavedModel model{.settings = settingsFrom(json, taskIn(json)),
+                             .encoder = encoder.checkpoint,
+                             .precision = json["precision"_L1].toString(),
+                             .head = headIn(json, file.tensors),
+                             .threshold = json["threshold"_L1].toDouble(),
+                             .examples = json["examples"_L1].toInteger(),
+                             .pixels = encoder.pixels,
+                             .reference = take(file.tensors, "reference.features"),
+                             .folder = folder,
+                             .id = json["sha256"_L1][kTensorFile].toString()};
+            if (const auto hashes = file.tensors.find("reference.hashes");
+                hashes != file.tensors.end()) {
+                const QByteArray bytes = QByteArrayView(hashes->second.bytes).toByteArray();
+                for (qsizetype at = 0; at < bytes.size(); at += kHashBytes) {
+                    model.referenceHashes << bytes.mid(at, kHashBytes);
+                }
             }
-        }
-        const auto trial =
-            applyModel(model.head, Matrix::zeros(1, encoder.config.featureSize()), Device::Cpu);
-        if (!trial || trial->values.size() != 1) {
-            return damaged(encoder.weightsPath,
-                           u"its layers do not lead from features to a score"_s);
-        }
-        return model;
-    });
+            const auto trial =
+                applyModel(model.head, Matrix::zeros(1, encoder.modelInputSize()), Device::Cpu);
+            if (!trial || trial->values.size() != 1) {
+                return damaged(joinPath(folder, kTensorFile),
+                               u"its layers do not lead from features to a score"_s);
+            }
+            return model;
+        });
 }
 
 } // namespace
@@ -288,20 +304,22 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
 Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job)
 {
     job.report({u"Writing the model"_s});
-    const auto file = openSafetensors(model.encoder.weightsPath);
-    const auto layers = file.and_then(
-        [&](const TensorFile& open) { return readVitLayers(model.encoder.config, open.tensors); });
+    const auto file = model.pixels ? TensorFile() : openSafetensors(model.encoder.weightsPath);
+    const auto layers = file.and_then([&](const TensorFile& open) {
+        return model.pixels ? VitLayers{.mean = {1, 3, {0, 0, 0}}, .deviation = {1, 3, {1, 1, 1}}}
+                            : readVitLayers(model.encoder.config, open.tensors);
+    });
     if (!layers) {
         return passOn(layers);
     }
-    return onnxModel(model.encoder.config, *layers, model.head,
+    return onnxModel(model.shape(), *layers, model.head,
                      {{"task", nameOf(model.settings.task).toStdString()},
                       {"threshold", std::format("{}", model.threshold)}})
         .and_then([&](const std::string& bytes) {
             return writePieces(joinPath(folder, kOnnxFile), {bytes});
         })
         .and_then([&] { return writeTensors(joinPath(folder, kTensorFile), model, file->tensors); })
-        .and_then([&] { return copyConfig(model.encoder, folder); })
+        .and_then([&] { return model.pixels ? Result<>() : copyConfig(model.encoder, folder); })
         .and_then([&] { return writeJson(folder, describe(model, *layers), job); });
 }
 

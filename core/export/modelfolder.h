@@ -18,15 +18,22 @@ struct SavedModel {
     /// How many picks or reference images it learned from.
     qint64 examples = 0;
 
+    /// In place of the encoder. The head then reads pixels.
+    std::optional<PixelNetwork> pixels{};
+
     /// For Drift: a sample of the reference, in the order of its content hashes.
     Matrix reference{};
     QByteArrayList referenceHashes{};
-    /// About what new images like the reference score. There may be none.
+    /// About what new images like the reference score. There may be none, and `readModel` gives
+    /// none.
     std::vector<float> referenceScores{};
 
     /// These two are set by `readModel`. The id is the same for every copy of the folder.
     QString folder{};
     QString id{};
+
+    /// For its sizes.
+    ResolvedEncoder shape() const { return {.checkpoint = encoder, .pixels = pixels}; }
 };
 
 /// Writes all but the model card into a folder that exists.

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "compute/encoders/vitlayers.h"
-#include "compute/networks/model.h"
+#include "features/encoderchoice.h"
 
 namespace kindred {
 
-/// The bytes of model.onnx: one graph from `pixels` [N, 3, 224, 224] in [0, 1] to `score` [N].
-Result<std::string> onnxModel(const VitConfig& config, const VitLayers& encoder, const Model& head,
+/// The bytes of model.onnx: one graph from `pixels` [N, 3, side, side] in [0, 1] to `score` [N].
+/// `layers` are the encoder's, if there is one.
+Result<std::string> onnxModel(const ResolvedEncoder& encoder, const VitLayers& layers,
+                              const Model& head,
                               const std::map<std::string, std::string>& metadata);
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #include "features/embedder.h"
 
 #include "base/errors.h"
+#include "compute/encoders/vitlayers.h"
 #include "features/safetensors.h"
 #include "images/decoder.h"
 
@@ -25,7 +26,10 @@ bool fitsHalfPrecision(std::span<const float> features)
 /// Counts finished files from several threads, and reports the rate.
 class Tally {
 public:
-    Tally(qint64 total, const Job& job) : m_total(total), m_job(&job) {}
+    Tally(qint64 total, QString stage, const Job& job)
+        : m_total(total), m_stage(std::move(stage)), m_job(&job)
+    {
+    }
 
     void startClock() { m_clock.start(); }
     qint64 computed() const { return m_computed; }
@@ -37,13 +41,14 @@ public:
         m_computed += computed ? 1 : 0;
         const double seconds =
             m_clock.isValid() ? static_cast<double>(m_clock.elapsed()) / 1000 : 0;
-        m_job->report({m_computed > 0 ? u"Embedding"_s : u"Checking files"_s, m_done, m_total,
+        m_job->report({m_computed > 0 ? m_stage : u"Checking files"_s, m_done, m_total,
                        Progress::Unit::Images,
                        seconds > 0.5 ? static_cast<double>(m_computed) / seconds : 0});
     }
 
 private:
     qint64 m_total;
+    QString m_stage;
     const Job* m_job;
     std::mutex m_mutex;
     qint64 m_done = 0;
@@ -55,12 +60,23 @@ private:
 
 Result<Encoder> loadEncoder(const ResolvedEncoder& encoder)
 {
+    if (encoder.pixels) {
+        return Encoder::ofPixels(encoder.pixels->side);
+    }
     const QString& path = encoder.checkpoint.weightsPath;
     return openSafetensors(path).and_then([&](const TensorFile& file) {
         auto loaded = Encoder::create(encoder.checkpoint.config, file.tensors, encoder.precision,
                                       encoder.device);
         return loaded ? loaded : fail("%1 cannot be used: %2", path, messageOf(loaded.error()));
     });
+}
+
+Result<Model> loadTunedLayers(const Checkpoint& checkpoint)
+{
+    return openSafetensors(checkpoint.weightsPath)
+        .and_then(
+            [&](const TensorFile& file) { return readVitLayers(checkpoint.config, file.tensors); })
+        .transform([&](const VitLayers& layers) { return tunedLayers(checkpoint.config, layers); });
 }
 
 Result<RgbImage> decodeForEncoder(const QByteArray& bytes)
@@ -70,16 +86,39 @@ Result<RgbImage> decodeForEncoder(const QByteArray& bytes)
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
     : m_resolved(std::move(encoder)), m_hashes(&hashes),
-      m_cache(cacheRoot + u"/features/"_s + m_resolved.cacheKey(),
-              m_resolved.checkpoint.config.featureSize())
+      m_cache(cacheRoot + u"/features/"_s + m_resolved.cacheKey(), m_resolved.featureSize())
 {
+    if (m_resolved.inputSize() > 0) {
+        m_inputs = std::make_unique<FeatureCache>(
+            cacheRoot + u"/inputs/"_s + m_resolved.inputsKey(), m_resolved.inputSize());
+    }
+}
+
+bool Embedder::holds(const QByteArray& hash) const
+{
+    return m_cache.contains(hash) && (!m_inputs || m_inputs->contains(hash));
+}
+
+Result<Matrix> Embedder::modelInputs(const QByteArrayList& hashes) const
+{
+    return m_inputs ? m_inputs->read(hashes) : features(hashes);
+}
+
+Result<> Embedder::store(const QByteArray& hash, std::span<const float> output)
+{
+    const auto addTo = [&](FeatureCache* cache, std::span<const float> values) {
+        return cache == nullptr || cache->contains(hash) ? Result<>() : cache->add(hash, values);
+    };
+    return addTo(&m_cache, output.first(m_resolved.featureSize())).and_then([&] {
+        return addTo(m_inputs.get(), output.subspan(m_resolved.featureSize()));
+    });
 }
 
 std::optional<RgbImage> Embedder::prepare(const QString& path, EmbeddedFile& file)
 {
     const auto stamp = FileHashes::Stamp::of(path);
     file.hash = m_hashes->find(path, stamp);
-    if (m_cache.contains(file.hash)) {
+    if (holds(file.hash)) {
         return std::nullopt;
     }
     const auto bytes = readImageFile(path);
@@ -89,7 +128,7 @@ std::optional<RgbImage> Embedder::prepare(const QString& path, EmbeddedFile& fil
     }
     file.hash = contentHash(*bytes);
     m_hashes->remember(path, stamp, file.hash);
-    if (m_cache.contains(file.hash)) {
+    if (holds(file.hash)) {
         return std::nullopt;
     }
     auto image = decodeForEncoder(*bytes);
@@ -103,7 +142,7 @@ std::optional<RgbImage> Embedder::prepare(const QString& path, EmbeddedFile& fil
 Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job, const Skipped& skipped)
 {
     std::vector<EmbeddedFile> files(paths.size());
-    Tally tally(paths.size(), job);
+    Tally tally(paths.size(), m_resolved.pixels ? u"Decoding"_s : u"Embedding"_s, job);
     const auto finish = [&](qsizetype index, bool computed) {
         if (skipped && !files[index].problem.isEmpty()) {
             skipped(paths[index], files[index].problem);
@@ -146,7 +185,7 @@ Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job, const
             const qsizetype index = first + static_cast<qsizetype>(offset);
             if (!fitsHalfPrecision(features)) {
                 files[index].problem = u"the encoder gave values out of range"_s;
-            } else if (auto added = m_cache.add(files[index].hash, features); !added) {
+            } else if (auto added = store(files[index].hash, features); !added) {
                 return added;
             }
             finish(index, true);

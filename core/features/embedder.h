@@ -25,6 +25,9 @@ struct Embedded {
 /// Loads the network for a resolved encoder.
 Result<Encoder> loadEncoder(const ResolvedEncoder& encoder);
 
+/// Its blocks that are to be fine-tuned, as `tunedLayers` gives them.
+Result<Model> loadTunedLayers(const Checkpoint& checkpoint);
+
 /// Decodes a file's bytes as an encoder wants them.
 Result<RgbImage> decodeForEncoder(const QByteArray& bytes);
 
@@ -42,17 +45,25 @@ public:
     /// Brings the files' features into the cache. What was done before a stop or a failure stays.
     Result<Embedded> embed(const QStringList& paths, const Job& job, const Skipped& skipped = {});
 
-    bool holds(const QByteArray& hash) const { return m_cache.contains(hash); }
+    bool holds(const QByteArray& hash) const;
     /// One row for each hash that `embed` gave.
     Result<Matrix> features(const QByteArrayList& hashes) const { return m_cache.read(hashes); }
+    /// The same, of what a run's model reads: a network's inputs if one is trained. Safe on any
+    /// thread.
+    Result<Matrix> modelInputs(const QByteArrayList& hashes) const;
 
 private:
     /// Fills in `file`, and returns its pixels if they have yet to be embedded.
     std::optional<RgbImage> prepare(const QString& path, EmbeddedFile& file);
 
+    /// `output` is the encoder's: the features, and then any inputs of a network.
+    Result<> store(const QByteArray& hash, std::span<const float> output);
+
     ResolvedEncoder m_resolved;
     FileHashes* m_hashes;
     FeatureCache m_cache;
+    /// Null unless a network is trained.
+    std::unique_ptr<FeatureCache> m_inputs;
     std::optional<Encoder> m_encoder;
 };
 

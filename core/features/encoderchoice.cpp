@@ -6,6 +6,7 @@
 #include <QMap>
 
 #include <algorithm>
+#include <array>
 
 using namespace Qt::StringLiterals;
 
@@ -43,30 +44,105 @@ const QMap<QString, Pooling>& poolings()
     return known;
 }
 
+struct NetworkPreset {
+    QLatin1StringView name;
+    int side = 0;
+};
+
+/// In the order of `NetworkKind`, each with the size of its paper's images.
+constexpr std::array<NetworkPreset, 3> kNetworks{
+    {{"mlp"_L1, 28}, {"cnn"_L1, 32}, {"resnet50"_L1, 224}}};
+
+Result<> checkOptionsApply(const EncoderChoice& choice)
+{
+    const std::vector<OptionSpec> own = encoderOptions(choice.name);
+    for (const OptionSpec& option : encoderOptions()) {
+        if (choice.settings.contains(option.name) &&
+            !std::ranges::contains(own, option.name, &OptionSpec::name)) {
+            return misuse(choice.name == kNoEncoder
+                              ? "The option %1 is for a pretrained encoder, not for none."
+                              : "The option %1 is for training on pixels: set the encoder to none.",
+                          QString::fromStdString(option.name));
+        }
+    }
+    return {};
+}
+
 Result<Preset> presetFor(const QString& name)
 {
     if (const auto known = std::ranges::find(presets(), name, &Preset::name);
         known != presets().end()) {
         return *known;
     }
-    if (isCheckpointSource(name)) {
+    if (name == kNoEncoder || isCheckpointSource(name)) {
         return Preset{name, name};
     }
-    return misuse("Unknown encoder \"%1\": use %2, a Hugging Face name such as "
+    return misuse("Unknown encoder \"%1\": use %2, none, a Hugging Face name such as "
                   "facebook/dinov2-base, or an existing folder.",
                   name, encoderNames().join(u", "_s));
 }
 
+QString keyOf(const Checkpoint& checkpoint, int block, const QString& output, Precision precision)
+{
+    return u"%1-block%2of%3-%4-%5-pixels%6"_s.arg(QLatin1StringView(checkpoint.hash.left(24)))
+        .arg(block)
+        .arg(checkpoint.config.depth)
+        .arg(output, nameOf(precision))
+        .arg(kPreprocessingVersion);
+}
+
+QString pixelsKey(int side)
+{
+    return u"none-side%1-rgb-fp32-pixels%2"_s.arg(side).arg(kPreprocessingVersion);
+}
+
 } // namespace
+
+bool EncoderChoice::trainsNetwork() const
+{
+    const auto options = Options::parse(encoderOptions(), settings);
+    return name == kNoEncoder || (options && options->integer("tune").value_or(0) > 0);
+}
+
+int ResolvedEncoder::featureSize() const
+{
+    return pixels ? 3 * kSketchSize * kSketchSize : checkpoint.config.featureSize();
+}
+
+int ResolvedEncoder::inputSize() const
+{
+    const VitConfig& config = checkpoint.config;
+    if (pixels) {
+        return 3 * pixels->side * pixels->side;
+    }
+    return config.tuned > 0 ? config.tokens() * config.width : 0;
+}
+
+QString ResolvedEncoder::inputsKey() const
+{
+    const VitConfig& config = checkpoint.config;
+    return pixels ? pixelsKey(pixels->side)
+                  : keyOf(checkpoint, config.block - config.tuned, u"tokens"_s, precision);
+}
 
 QString ResolvedEncoder::cacheKey() const
 {
     const VitConfig& config = checkpoint.config;
-    return u"%1-block%2of%3-%4-%5-pixels%6"_s.arg(QLatin1StringView(checkpoint.hash.left(24)))
-        .arg(config.block)
-        .arg(config.depth)
-        .arg(nameOf(config.pooling), nameOf(precision))
-        .arg(kPreprocessingVersion);
+    return pixels ? pixelsKey(kSketchSize)
+                  : keyOf(checkpoint, config.block, nameOf(config.pooling), precision);
+}
+
+QString nameOf(NetworkKind kind)
+{
+    return kNetworks.at(std::to_underlying(kind)).name;
+}
+
+std::optional<NetworkKind> networkNamed(const QString& name)
+{
+    const auto* found = std::ranges::find(kNetworks, name, &NetworkPreset::name);
+    return found == kNetworks.end()
+               ? std::nullopt
+               : std::optional(static_cast<NetworkKind>(found - kNetworks.begin()));
 }
 
 QString nameOf(Pooling pooling)
@@ -91,7 +167,8 @@ Precision nearestPrecision(const QString& name, Device device)
 
 QString lastingName(const EncoderChoice& choice)
 {
-    const bool local = !encoderNames().contains(choice.name) && QFileInfo(choice.name).isDir();
+    const bool local = choice.name != kNoEncoder && !encoderNames().contains(choice.name) &&
+                       QFileInfo(choice.name).isDir();
     return local ? QDir(choice.name).absolutePath() : choice.name;
 }
 
@@ -108,9 +185,16 @@ QStringList encoderNames()
     return names;
 }
 
-const std::vector<OptionSpec>& encoderOptions()
+std::vector<OptionSpec> encoderOptions(const QString& name)
 {
-    static const std::vector<OptionSpec> options{
+    if (name == kNoEncoder) {
+        return {OptionSpec::choice("network", {"mlp", "cnn", "resnet50"},
+                                   "For the encoder none: the network to train on pixels."),
+                OptionSpec::integer("size", kSketchSize, kLargestNetworkSide,
+                                    "For the encoder none: the side that images are squashed to. "
+                                    "auto is 28, 32 or 224, by the network.")};
+    }
+    return {
         OptionSpec::integer("block", 1, 100,
                             "The transformer block after which features are read."),
         OptionSpec::choice("pooling", {"auto", "class", "mean", "both"},
@@ -118,14 +202,23 @@ const std::vector<OptionSpec>& encoderOptions()
         OptionSpec::choice(
             "precision", {"auto", "fp32", "bf16", "fp16", "int16"},
             "The number format of the encoder's products. auto is the fastest here."),
+        OptionSpec::integer("tune", 0, 100,
+                            "How many of the encoder's last blocks to fine-tune. auto is none."),
     };
+}
+
+std::vector<OptionSpec> encoderOptions()
+{
+    std::vector<OptionSpec> options = encoderOptions({});
+    std::ranges::copy(encoderOptions(kNoEncoder), std::back_inserter(options));
     return options;
 }
 
 Result<> checkEncoder(const EncoderChoice& choice)
 {
     return presetFor(choice.name)
-        .and_then([&](const Preset&) { return Options::parse(encoderOptions(), choice.settings); })
+        .and_then([&](const Preset&) { return checkOptionsApply(choice); })
+        .and_then([&] { return Options::parse(encoderOptions(), choice.settings); })
         .and_then([&](const Options& options) {
             return choosePrecision(options.text("precision"), choice.device);
         })
@@ -139,6 +232,14 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     }
     const Preset preset = *presetFor(choice.name);
     const Options options = *Options::parse(encoderOptions(), choice.settings);
+    if (choice.name == kNoEncoder) {
+        const NetworkKind kind = *networkNamed(QString::fromStdString(options.text("network")));
+        const int usual = kNetworks.at(std::to_underlying(kind)).side;
+        return ResolvedEncoder{{},
+                               Precision::Fp32,
+                               choice.device,
+                               PixelNetwork{kind, options.integer("size").value_or(usual)}};
+    }
     auto checkpoint = findCheckpoint(preset.source, preset.sha256, job);
     if (!checkpoint) {
         return passOn(checkpoint);
@@ -148,6 +249,11 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     if (config.block > config.depth) {
         return misuse("%1 has only %2 blocks, so there is no block %3.", choice.name,
                       QString::number(config.depth), QString::number(config.block));
+    }
+    config.tuned = options.integer("tune").value_or(0);
+    if (config.tuned > config.block) {
+        return misuse("Features are read after block %1, so %2 blocks cannot be tuned.",
+                      QString::number(config.block), QString::number(config.tuned));
     }
     config.pooling =
         poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);

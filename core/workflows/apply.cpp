@@ -4,7 +4,9 @@
 #include "base/locations.h"
 #include "base/words.h"
 #include "images/scanner.h"
+#include "workflows/embed.h"
 #include "workflows/intake.h"
+#include "workflows/scoring.h"
 #include "workflows/shift.h"
 
 #include <QElapsedTimer>
@@ -16,9 +18,6 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
-
-/// Features are read and scored this many at a time.
-constexpr qsizetype kBlockRows = 8192;
 
 Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& root,
            const Embedder& embedder)
@@ -55,28 +54,11 @@ Result<> score(const SavedModel& model, const Embedder& embedder, const Job& job
         }
     }
     if (readable.isEmpty()) {
-        return fail("None of the files in %1 could be read. The first is %2: %3.", run.pool,
-                    run.images.first().path, run.images.first().problem);
+        return noneReadable(run.pool, run.images.first().path, run.images.first().problem);
     }
-    for (qsizetype first = 0; first < readable.size() && !job.stop.stop_requested();
-         first += kBlockRows) {
-        job.report({u"Scoring"_s, first, readable.size(), Progress::Unit::Images});
-        QByteArrayList hashes;
-        for (const qsizetype i : readable.mid(first, kBlockRows)) {
-            hashes << run.images[i].hash;
-        }
-        const auto logits = embedder.features(hashes).and_then([&](const Matrix& features) {
-            return applyModel(model.head, features, run.settings.encoder.device);
-        });
-        if (!logits) {
-            return passOn(logits);
-        }
-        for (qsizetype row = 0; row < hashes.size(); ++row) {
-            run.logits[readable[first + row]] = logits->values[row];
-        }
-    }
-    run.prior = Prior::given(positiveRate(run.logits, run.threshold));
-    return job.stop.stop_requested() ? Result<>(stopped()) : Result<>();
+    return scoreImages(model.head, embedder, readable, job, run).transform([&] {
+        run.prior = Prior::given(positiveRate(run.logits, run.threshold));
+    });
 }
 
 /// The test is the one that a Drift run makes, on the reference that the model carries. So it also
@@ -100,20 +82,16 @@ Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job
         return {};
     }
     return embedder.features(tested).and_then([&](const Matrix& features) -> Result<> {
-        const auto verdict =
+        const auto test =
             testForDrift(features, model.reference, run.settings.encoder.device, job.stop);
-        if (!verdict && verdict.error().kind == Error::Kind::Stopped) {
-            return stopped();
+        if (!test) {
+            return passOn(test);
         }
         // A batch that cannot be tested still has its scores.
-        if (!verdict) {
-            run.shift->verdict = verdictFrom(1, Verdict().share, 0);
-            run.shift->tested = false;
-            run.warnings << messageOf(verdict.error());
-            return {};
-        }
-        run.shift->verdict = ofWholePool(*verdict, run, features.rows);
-        if (verdict->drift()) {
+        run.shift->tested = test->whyNot.empty();
+        run.warnings << QString::fromStdString(test->whyNot);
+        run.shift->verdict = ofWholePool(test->verdict, run, features.rows);
+        if (test->verdict.drift()) {
             describeShift(run, job);
             if (run.prior.value < run.shift->verdict.share.value / 2) {
                 run.warnings
@@ -140,7 +118,8 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
     if (!precision) {
         return passOn(precision);
     }
-    Embedder embedder({model->encoder, *precision, request.device}, hashes, cacheFolder());
+    Embedder embedder({model->encoder, *precision, request.device, model->pixels}, hashes,
+                      cacheFolder());
     for (const QString& batch : request.batches) {
         Run run = newRun(*model, request, normalPath(batch), embedder);
         const auto scan = scanFolder(run.pool, job);
@@ -165,6 +144,11 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
         take(run);
     }
     return {};
+}
+
+QString conceptNameFor(const QString& model)
+{
+    return QFileInfo(normalPath(model)).fileName();
 }
 
 QList<Run> batchesLike(const Run& run, QList<Run> history)

@@ -24,6 +24,9 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
                     const std::function<void(const Run&)>& take,
                     const Embedder::Skipped& skipped = {});
 
+/// The concept that a Find model's runs go to, unless another is named.
+QString conceptNameFor(const QString& model);
+
 /// The runs among `history` that applied the Drift model of `run`: the latest of each batch, in the
 /// order in which the batches first came.
 QList<Run> batchesLike(const Run& run, QList<Run> history);

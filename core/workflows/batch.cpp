@@ -122,7 +122,7 @@ Result<> addToProject(const Delivery& delivery, Findings& findings)
     if (!delivery.conceptName.isEmpty()) {
         question = ensureConcept(*project, delivery.conceptName);
     } else if (run.applied && !run.shift) {
-        question = ensureConcept(*project, QFileInfo(run.applied->model).fileName());
+        question = ensureConcept(*project, conceptNameFor(run.applied->model));
     }
     return question
         .and_then([&](Question chosen) {
@@ -166,7 +166,7 @@ Result<BatchOutcome> deliver(Findings findings, const ImageList& truth, const De
         delivery.projectFile.isEmpty() ? Result<>() : addToProject(delivery, findings);
     const auto written = exportFindings(findings, delivery.exports, delivery.draw, job);
     return kept.and_then([&] { return written; }).transform([&](const Exported&) {
-        return BatchOutcome{run, findings.roots.first(), labelsOf(findings.marks), quality};
+        return BatchOutcome{run, labelsOf(findings.marks), quality};
     });
 }
 
@@ -266,8 +266,7 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
         return passOn(embedded);
     }
     if (embedded->paths.isEmpty() && !paths.isEmpty()) {
-        return fail("None of the files in %1 could be read. The first is %2: %3.", root,
-                    embedded->skipped.firstKey(), embedded->skipped.first());
+        return noneReadable(root, embedded->skipped.firstKey(), embedded->skipped.first());
     }
     const auto written = file.isEmpty()
                              ? Result<>()

@@ -32,7 +32,6 @@ struct BatchRun {
 struct BatchOutcome {
     /// Its warnings include those about the folders and lists.
     Run run;
-    QString root;
     Labels labels;
     /// Against the truth file.
     std::optional<Quality> quality;

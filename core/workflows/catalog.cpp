@@ -62,8 +62,8 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
     job.report({u"Finding neighbours"_s});
     return embedder->features(rows)
         .and_then([&](Matrix features) {
-            return PoolIndex::create(std::move(features), resolved->checkpoint.config.parts(),
-                                     encoder.device, job.stop);
+            return PoolIndex::create(std::move(features), resolved->parts(), encoder.device,
+                                     job.stop);
         })
         .transform([&](PoolIndex index) -> std::shared_ptr<const Catalog> {
             for (qsizetype row = 0; row < rows.size(); ++row) {

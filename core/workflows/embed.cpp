@@ -1,5 +1,6 @@
 #include "workflows/embed.h"
 
+#include "base/errors.h"
 #include "base/locations.h"
 
 namespace kindred {
@@ -17,7 +18,7 @@ Result<EmbedOutcome> embedFiles(const EmbedRequest& request, FileHashes& hashes,
         return passOn(embedded);
     }
     EmbedOutcome outcome;
-    outcome.parts = encoder->checkpoint.config.parts();
+    outcome.parts = encoder->parts();
     outcome.precision = encoder->precision;
     outcome.computed = embedded->computed;
     QByteArrayList rows;
@@ -37,6 +38,11 @@ Result<EmbedOutcome> embedFiles(const EmbedRequest& request, FileHashes& hashes,
         outcome.features = std::move(*features);
     }
     return outcome;
+}
+
+std::unexpected<Error> noneReadable(const QString& root, const QString& file, const QString& why)
+{
+    return fail("None of the files in %1 could be read. The first is %2: %3.", root, file, why);
 }
 
 } // namespace kindred

@@ -30,4 +30,7 @@ struct EmbedOutcome {
 Result<EmbedOutcome> embedFiles(const EmbedRequest& request, FileHashes& hashes, const Job& job,
                                 const Embedder::Skipped& skipped = {});
 
+/// The failure of a folder, with the first of its files and why that could not be read.
+std::unexpected<Error> noneReadable(const QString& root, const QString& file, const QString& why);
+
 } // namespace kindred

@@ -138,6 +138,36 @@ std::vector<Correction> correctionsByRow(const Run& run, const Intake& intake)
     return corrections;
 }
 
+Result<> addNetwork(Intake& intake)
+{
+    const ResolvedEncoder& encoder = intake.embedder->encoder();
+    if (encoder.inputSize() == 0) {
+        return {};
+    }
+    NetworkWork& work = intake.input.network.emplace();
+    work.read = [embedder = intake.embedder,
+                 all = intake.hashes](std::span<const std::int64_t> rows) {
+        QByteArrayList hashes;
+        for (const std::int64_t row : rows) {
+            hashes << all[row];
+        }
+        auto inputs = embedder->modelInputs(hashes);
+        if (!inputs) {
+            throw std::runtime_error(inputs.error().message);
+        }
+        return std::move(*inputs);
+    };
+    if (encoder.pixels) {
+        work.kind = encoder.pixels->kind;
+        work.side = encoder.pixels->side;
+        return {};
+    }
+    work.kind = NetworkKind::Tuned;
+    return loadTunedLayers(encoder.checkpoint).transform([&](Model&& layers) {
+        work.pretrained = std::move(layers);
+    });
+}
+
 } // namespace
 
 qsizetype pickWith(const Run& run, const QByteArray& hash)
@@ -233,13 +263,15 @@ Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedde
     input.sample = countSample(randomOrder, request.marks);
     input.resultOnly = request.quick;
     input.positives = std::move(*positives);
-    input.parts = embedder.encoder().checkpoint.config.parts();
+    input.parts = embedder.encoder().parts();
     input.prior = run.settings.prior;
     input.seed = run.settings.seed;
     input.device = run.settings.encoder.device;
     input.task = run.settings.task;
     input.steering = {correctionsByRow(run, intake), request.leastStep, request.mostStep};
-    return intake;
+    intake.hashes = pickHashes + poolHashes;
+    intake.embedder = &embedder;
+    return addNetwork(intake).transform([&] { return std::move(intake); });
 }
 
 } // namespace kindred

@@ -13,6 +13,9 @@ struct Intake {
     QList<qsizetype> rowOf;
     /// For each row, the first image that has it.
     QList<qsizetype> imageOf;
+    /// Of the picks and then the rows, by which `embedder` knows them.
+    QByteArrayList hashes;
+    const Embedder* embedder = nullptr;
 };
 
 /// Embeds the picks and the pool. Fills in the run's images, picks and corrections, and warns of
@@ -20,7 +23,7 @@ struct Intake {
 Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,
                     const Embedder::Skipped& skipped, Run& run);
 
-/// Reads the features of what `takeImages` took.
+/// Reads the features of what `takeImages` took. `embedder` must outlive the result.
 Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run);
 
 /// Counts and reports the pool's files that Drift's test leaves out.

@@ -1,7 +1,11 @@
 #include "workflows/learn.h"
 
+#include "base/errors.h"
 #include "base/locations.h"
+#include "workflows/networkrun.h"
 #include "workflows/recorder.h"
+#include "workflows/resumepoint.h"
+#include "workflows/runfacts.h"
 #include "workflows/shift.h"
 
 #include <QElapsedTimer>
@@ -17,9 +21,9 @@ double secondsOn(const QElapsedTimer& clock)
 }
 
 /// The answer for a pool that lies wholly in the reference: there is nothing to test or train on.
-Trained nothingNew(const TrainingInput& input)
+Trained nothingNew(int inputs)
 {
-    const Layer never{.weight = Matrix::zeros(1, input.positives.cols), .bias = {1, 1, {-10}}};
+    const Layer never{.weight = Matrix::zeros(1, inputs), .bias = {1, 1, {-10}}};
     return {.prior = Verdict().share,
             .verdict = Verdict(),
             .step = {.model = {never}, .stop = Stop{0, "identical"}}};
@@ -31,7 +35,7 @@ Result<> trainRun(const Method& method, const Intake& intake, const Job& job,
     Recorder recorder(intake, run);
     if (intake.imageOf.isEmpty()) {
         run.shift->tested = false;
-        return recorder.finish(nothingNew(intake.input));
+        return recorder.finish(nothingNew(intake.embedder->encoder().modelInputSize()));
     }
     if (!run.corrections.isEmpty() && !method.info().steerable) {
         run.warnings
@@ -42,14 +46,16 @@ Result<> trainRun(const Method& method, const Intake& intake, const Job& job,
     const auto options = Options::parse(method.info().options, run.settings.options);
     const auto watch = [&](const Trained& soFar) {
         recorder.addStep(soFar);
-        job.report({u"Training"_s, soFar.step.index, soFar.step.last});
+        if (!intake.input.network) {
+            job.report({u"Training"_s, soFar.step.index, soFar.step.last});
+        }
         if (watcher.step) {
             watcher.step(run);
         }
     };
-    return train(method, *options, intake.input, job.stop, watch).and_then([&](Trained trained) {
-        return recorder.finish(std::move(trained));
-    });
+    return (intake.input.network ? trainNetwork(method, *options, intake, job, watch, run)
+                                 : train(method, *options, intake.input, job.stop, watch))
+        .and_then([&](Trained trained) { return recorder.finish(std::move(trained)); });
 }
 
 Result<> checkLists(const LearnRequest& request)
@@ -116,13 +122,13 @@ LearnRequest requestFor(const QStringList& pool, const Marks& marks, const RunSe
 
 LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks)
 {
-    LearnRequest request{{}, {}, run.settings, correctionsFrom(marks, step + 1), step + 1};
+    LearnRequest request{
+        pathsOf(run.images), {}, run.settings, correctionsFrom(marks, step + 1), step + 1};
     request.marks = marks;
     request.question = run.question;
     if (onward == Onward::StopThere) {
         request.leastStep = request.mostStep = step;
     }
-    std::ranges::transform(run.images, std::back_inserter(request.pool), &RunImage::path);
     const Label ofPicks = run.shift ? Label::Reference : Label::Positive;
     for (const RunImage& pick : run.picks) {
         if (marks.value(pick.path, {ofPicks}).label == ofPicks) {
@@ -141,8 +147,15 @@ LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks
 Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods)
 {
     return methods.find(settings.method)
-        .and_then([&](const auto& method) {
-            return Options::parse(method->info().options, settings.options);
+        .and_then([&](const auto& method) -> Result<Options> {
+            const MethodInfo info = method->info();
+            if (settings.encoder.trainsNetwork() && !info.trainsNetworks) {
+                return misuse(
+                    "%1 learns from a frozen encoder's features, and cannot train a network. "
+                    "Choose a method that can, such as Dist-PU (distpu).",
+                    QString::fromStdString(info.title));
+            }
+            return Options::parse(info.options, settings.options);
         })
         .and_then([&](const Options&) { return checkEncoder(settings.encoder); });
 }
@@ -172,6 +185,27 @@ Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, Fi
     run.seconds = secondsOn(clock);
     run.trainingSeconds = run.seconds - beforeTraining;
     return trained.transform([&] { return run; });
+}
+
+Result<Forecast> forecast(const LearnRequest& request, const MethodRegistry& methods,
+                          Embedder& embedder, std::optional<double> secondsPerPass, const Job& job)
+{
+    Run run = newRun(request, embedder);
+    return checkLists(request)
+        .and_then([&] { return checkSettings(request.settings, methods); })
+        .and_then([&] { return takeImages(request, embedder, job, {}, run); })
+        .and_then([&] { return gatherIntake(request, embedder, run); })
+        .and_then([&](const Intake& intake) -> Result<Forecast> {
+            if (intake.imageOf.isEmpty() || !intake.input.network) {
+                return Forecast();
+            }
+            const auto method = *methods.find(run.settings.method);
+            return foresee(*method, *Options::parse(method->info().options, run.settings.options),
+                           intake.input, secondsPerPass)
+                .transform([&](const Effort& effort) {
+                    return Forecast{effort, ResumePoint(run, intake).peek()};
+                });
+        });
 }
 
 } // namespace kindred

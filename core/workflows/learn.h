@@ -49,8 +49,25 @@ LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks
 Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods);
 
 /// Runs Find or Drift: embeds what the cache lacks, trains, and scores the pool. Blocks. If it is
-/// stopped once there is a model, the result is the run so far.
+/// stopped once there is a model, the result is the run so far. A network has none until its end,
+/// and leaves a checkpoint instead.
 Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, FileHashes& hashes,
                   const Job& job, const LearnWatcher& watcher = {});
+
+/// What training a network will take.
+struct Forecast {
+    Effort effort;
+    /// The checkpoint that it would resume from.
+    std::optional<TrainingState> resumeFrom;
+
+    double seconds() const
+    {
+        return effort.passes * effort.secondsPerPass * (resumeFrom ? 1 - resumeFrom->done : 1);
+    }
+};
+
+/// `embedder` is that of the request's encoder. `secondsPerPass` is as in `foresee`. Blocks.
+Result<Forecast> forecast(const LearnRequest& request, const MethodRegistry& methods,
+                          Embedder& embedder, std::optional<double> secondsPerPass, const Job& job);
 
 } // namespace kindred

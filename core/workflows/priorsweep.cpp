@@ -13,6 +13,9 @@ Result<QList<SweepPoint>> sweepPrior(LearnRequest request, const Run& shown,
     if (!std::ranges::equal(shown.images, request.pool, {}, &RunImage::path)) {
         return failure("The pool has changed since the run on show.");
     }
+    if (request.settings.encoder.trainsNetwork()) {
+        return failure("A network takes too long to train at other priors.");
+    }
     const bool given = shown.prior.source == Prior::Source::Given;
     const double low = shown.prior.low / (given ? 2 : 1);
     const double high = std::min(0.99, shown.prior.high * (given ? 2 : 1));

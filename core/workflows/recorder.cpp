@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "workflows/cautions.h"
+#include "workflows/scoring.h"
 #include "workflows/shift.h"
 
 #include <cmath>
@@ -56,6 +57,20 @@ QStringList warningsFor(const Trained& trained, const TrainingInput& input)
     return warnings;
 }
 
+QStringList aboutSketches(const Run& run)
+{
+    if (run.settings.encoder.name != kNoEncoder) {
+        return {};
+    }
+    if (run.shift) {
+        return {
+            u"Without an encoder, the verdict and the share rest on 16 x 16 sketches of the images, and miss finer shifts."_s};
+    }
+    return run.prior.source == Prior::Source::Estimated
+               ? QStringList{u"Without an encoder, the prior is estimated from 16 x 16 sketches of the images, and may be far off. Give it if you know it."_s}
+               : QStringList();
+}
+
 } // namespace
 
 Recorder::Recorder(const Intake& intake, Run& run)
@@ -103,6 +118,7 @@ void Recorder::addStep(const Trained& soFar)
     }
     addJoins(step);
     run.lastStep = step.last;
+    std::ranges::transform(step.notes, std::back_inserter(run.warnings), QString::fromStdString);
     if (run.positiveRate.steps.endsWith(step.index)) {
         return;
     }
@@ -132,7 +148,7 @@ Result<> Recorder::finish(Trained trained)
     if (!run.shift) {
         run.warnings << cautionsFor(run, trained);
     }
-    run.warnings << warningsFor(trained, m_intake->input);
+    run.warnings << warningsFor(trained, m_intake->input) << aboutSketches(run);
     run.model = std::move(trained.step.model);
     for (qsizetype i = 0; i < run.images.size(); ++i) {
         const qsizetype row = m_intake->rowOf[i];
@@ -150,22 +166,13 @@ Result<> Recorder::scoreCopies()
 {
     Run& run = *m_run;
     QList<qsizetype> copies;
-    Matrix features;
     for (qsizetype i = 0; i < run.images.size(); ++i) {
         if (RunImage& image = run.images[i]; image.picked && m_intake->rowOf[i] < 0) {
             copies << i;
             image.nearest = static_cast<qint32>(pickWith(run, image.hash));
-            features.append(m_intake->input.positives.row(image.nearest));
         }
     }
-    if (copies.isEmpty()) {
-        return {};
-    }
-    return applyModel(run.model, features, m_intake->input.device).transform([&](const Matrix& f) {
-        for (qsizetype i = 0; i < copies.size(); ++i) {
-            run.logits[copies[i]] = f.values[i];
-        }
-    });
+    return scoreImages(run.model, *m_intake->embedder, copies, {}, run);
 }
 
 } // namespace kindred

@@ -71,7 +71,7 @@ void Retrainer::catchUp()
     m_pause.stop();
     m_changes = 0;
     const LearnRequest request = m_request();
-    if (request.catalog && !request.picks.isEmpty() &&
+    if (request.catalog && !request.picks.isEmpty() && !request.settings.encoder.trainsNetwork() &&
         (m_runs->shown() == nullptr || !isCurrent(*m_runs->shown(), request))) {
         m_runs->retrain(request);
     }

@@ -5,6 +5,7 @@
 namespace kindred {
 
 /// Retrains Find in the background as labels come in: after a few of them, or at the first pause.
+/// A network takes too long for that, and waits for a run.
 class Retrainer : public QObject {
     Q_OBJECT
 

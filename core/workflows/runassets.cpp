@@ -16,7 +16,7 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
     const auto fromModel = [&](const SavedModel& model) {
         return ResolvedEncoder{model.encoder,
                                nearestPrecision(precisionIn(run.features), choice.device),
-                               choice.device};
+                               choice.device, model.pixels};
     };
     if (!run.applied && !checkEncoder(choice)) {
         return fail("The run's encoder, %1, is no longer there.", choice.name);
@@ -90,8 +90,10 @@ EncoderChoice encoderChoiceOf(const Run& run)
 {
     EncoderChoice choice = run.settings.encoder;
     choice.device = chooseDevice(nameOf(choice.device)).value_or(Device::Cpu);
-    choice.settings["precision"] =
-        nameOf(nearestPrecision(precisionIn(run.features), choice.device));
+    if (choice.name != kNoEncoder) {
+        choice.settings["precision"] =
+            nameOf(nearestPrecision(precisionIn(run.features), choice.device));
+    }
     return choice;
 }
 
@@ -110,6 +112,7 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
         SavedModel model{
             run.settings, encoder.checkpoint, QString::fromUtf8(nameOf(encoder.precision)),
             run.model,    run.threshold,      run.pickCount};
+        model.pixels = encoder.pixels;
         model.settings.encoder.name = portableName(run.settings.encoder);
         if (!run.shift) {
             return model;

@@ -381,9 +381,8 @@ Result<> Workspace::apply(const QString& model, const QString& folder, bool bySu
     const bool present = m_pool.roots().contains(root) || m_pool.holds(root);
     return (present ? Result<>() : addFolder(folder))
         .and_then([&] {
-            return task == Task::Drift
-                       ? Question::Drift
-                       : ensureConcept(*m_project, QFileInfo(normalPath(model)).fileName());
+            return task == Task::Drift ? Question::Drift
+                                       : ensureConcept(*m_project, conceptNameFor(model));
         })
         .and_then([&](Question question) { return setQuestion(request.question = question); })
         .transform([&] { m_runs.start(request); });

@@ -181,7 +181,8 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     const int batchSize = options.integer("batch").value_or(1024);
     const int usualSteps = options.integer("steps").value_or(200);
     const int steps = problem.steering.lastStep(usualSteps);
-    const double decay = 2 / static_cast<double>(problem.positives->rows);
+    const double decay =
+        options.real("decay").value_or(2 / static_cast<double>(problem.positives->rows));
     Adam adam({{model.correction().weight, options.real("lr").value_or(1.5e-3), decay},
                {model.correction().bias, kBiasRate, 0}});
     Sampler sampler(problem.seed, space.pool().device());

@@ -4,12 +4,13 @@
 
 namespace kindred {
 
-/// Dist-PU (Zhao et al., CVPR 2022) on features. docs/distpu.md has both recipes.
+/// Dist-PU (Zhao et al., CVPR 2022). docs/methods/distpu.md has its recipes.
 class DistPu : public Method {
 public:
     MethodInfo info() const override;
     void fit(const Problem& problem, const Options& options, const std::stop_token& stop,
              const Observer& observer) const override;
+    double passes(const Problem& problem, const Options& options) const override;
 };
 
 } // namespace kindred

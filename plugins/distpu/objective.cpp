@@ -1,5 +1,7 @@
 #include "distpu/objective.h"
 
+#include "compute/training/objective.h"
+
 #include <algorithm>
 
 namespace kindred::distpu {
@@ -16,18 +18,17 @@ Tensor meanOver(const Tensor& rows, const Tensor& values)
     return (values * rows).sum(0) / rows.sum(0).clamp_min(1);
 }
 
-/// -t ln s - (1 - t) ln (1 - s), for s = sigmoid(f).
-Tensor crossEntropy(const Tensor& f, const Tensor& t)
-{
-    return at::softplus(f) - t * f;
-}
-
 Tensor entropy(const Tensor& f)
 {
     return crossEntropy(f, f.sigmoid());
 }
 
 } // namespace
+
+Tensor Mixup::mixed(const Tensor& x) const
+{
+    return at::lerp(x.index_select(0, partners), x, std::max(lambda, 1 - lambda));
+}
 
 Tensor Terms::total(const Weights& weights) const
 {
@@ -50,14 +51,11 @@ Terms objective(const Batch& batch, double prior, const std::optional<Mixup>& mi
                     meanOver(batch.unlabeled, s - prior).abs() / (2 * prior),
                 meanOver(batch.unlabeled, entropy(f)), none, none};
     if (mixup) {
-        const double l = std::max(mixup->lambda, 1 - mixup->lambda);
-        const auto mixed = [&](const Tensor& x) {
-            return at::lerp(x.index_select(0, mixup->partners), x, l);
-        };
-        const Tensor fMixed = clamped(mixed(batch.logits));
+        const Tensor fMixed =
+            clamped(mixup->logits.defined() ? mixup->logits : mixup->mixed(batch.logits));
         // Cross-entropy is linear in its target, so l BCE(t1) + (1 - l) BCE(t2) is one term.
         terms.mixup =
-            crossEntropy(fMixed, mixed(at::maximum(mixup->targets, batch.positive))).mean(0);
+            crossEntropy(fMixed, mixup->mixed(at::maximum(mixup->targets, batch.positive))).mean(0);
         terms.mixedEntropy = entropy(fMixed).mean(0);
     }
     return terms;

@@ -21,6 +21,12 @@ struct Mixup {
     double lambda = 1;
     /// Detached scores. Rows in P get 1 in their place.
     Tensor targets;
+    /// Of the mixed images. If it is undefined the heads must be affine: the logit of a mixture is
+    /// then the mixture of the logits, and no image is mixed.
+    Tensor logits{};
+
+    /// Each row of `x` mixed with its partner's, and never the lesser part.
+    Tensor mixed(const Tensor& x) const;
 };
 
 struct Weights {
@@ -46,8 +52,7 @@ struct Terms {
 /// The scores of logits that are first clamped to +-10.
 Tensor scores(const Tensor& logits);
 
-/// A batch with no row in P, or none in U, leaves out that half of the alignment. The heads must
-/// be affine: the logit of a mixture is then the mixture of the logits, and no image is mixed.
+/// A batch with no row in P, or none in U, leaves out that half of the alignment.
 Terms objective(const Batch& batch, double prior, const std::optional<Mixup>& mixup);
 
 /// The mean cross-entropy [heads] of `logits` [n, heads] to `targets` [n, 1]. Undefined for no

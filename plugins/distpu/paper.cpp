@@ -7,32 +7,15 @@
 #include "distpu/objective.h"
 
 #include <cmath>
-#include <numbers>
 
 namespace kindred::distpu {
 namespace {
-
-/// One of the two stretches of training, each with an Adam of its own.
-struct Phase {
-    int epochs = 0;
-    double firstRate = 0;
-    double lastRate = 0;
-    double weightDecay = 0;
-    double firstMu = 0;
-    double lastMu = 0;
-    bool mixup = false;
-
-    double rateAt(double progress) const
-    {
-        return std::lerp(lastRate, firstRate, (1 + std::cos(std::numbers::pi * progress)) / 2);
-    }
-};
 
 /// One linear layer that passes over the picks and the pool, shuffled together.
 class PaperTrainer {
 public:
     PaperTrainer(const Problem& problem, const Options& options)
-        : m_prior(problem.prior.value), m_alpha(options.real("alpha").value_or(6)),
+        : m_prior(problem.prior.value), m_alpha(paperSetting(options).alpha),
           m_batchSize(options.integer("batch").value_or(256)),
           m_scale(std::sqrt(problem.pool->cols)),
           m_sampler(problem.seed, problem.space->pool().device()),
@@ -102,31 +85,46 @@ private:
 
 } // namespace
 
+Weights Setting::weightsAt(int epoch) const
+{
+    const double rise = epoch < warmUp ? 0.5 : std::min(1.0, 1.0 * (epoch - warmUp) / epochs);
+    return {weights.mu * (published ? rise : 1), weights.nu, weights.gamma};
+}
+
+Setting paperSetting(const Options& options)
+{
+    return {options.integer("warmup").value_or(60),
+            options.integer("epochs").value_or(60),
+            {options.real("mu").value_or(0.004), options.real("nu").value_or(5),
+             options.real("gamma").value_or(0.04)},
+            options.real("alpha").value_or(6),
+            true};
+}
+
+std::vector<Phase> paperPhases(const Setting& setting, const Options& options)
+{
+    const double rate = options.real("lr").value_or(5e-4);
+    const double decay = options.real("decay").value_or(5e-3);
+    return {{setting.warmUp, rate, 0, decay}, {setting.epochs, 0.1 * rate, 0.07 * rate, decay / 5}};
+}
+
 void fitPaper(const Problem& problem, const Options& options, const std::stop_token& stop,
               const Observer& observer)
 {
-    const double rate = options.real("lr").value_or(5e-4);
-    const double mu = options.real("mu").value_or(0.004);
-    const Phase warmUp{
-        options.integer("warmup").value_or(60), rate, 0, 5e-3, mu / 2, mu / 2, false};
-    const Phase mixing{
-        options.integer("epochs").value_or(60), 0.1 * rate, 0.07 * rate, 1e-3, 0, mu, true};
-    Weights weights{.nu = options.real("nu").value_or(5),
-                    .gamma = options.real("gamma").value_or(0.04)};
-
+    const Setting setting = paperSetting(options);
+    const std::vector<Phase> phases = paperPhases(setting, options);
     PaperTrainer trainer(problem, options);
     LossLog log;
-    const int last = std::max(1, problem.steering.lastStep(warmUp.epochs + mixing.epochs));
+    const int last = std::max(1, problem.steering.lastStep(setting.warmUp + setting.epochs));
     int done = 0;
-    for (const Phase& phase : {warmUp, mixing}) {
+    for (const Phase& phase : phases) {
+        const bool mixup = &phase == &phases.back();
         Adam adam({{trainer.layer().weight, phase.firstRate, phase.weightDecay},
                    {trainer.layer().bias, phase.firstRate, phase.weightDecay}});
-        for (int epoch = 0; done < last && (phase.mixup || epoch < phase.epochs); ++epoch) {
-            const double progress = std::min(1.0, static_cast<double>(epoch) / phase.epochs);
-            adam.setRate(phase.rateAt(progress));
-            weights.mu = std::lerp(phase.firstMu, phase.lastMu, progress);
-            ++done;
-            if (!trainer.runEpoch(done, adam, weights, phase.mixup, log, stop) ||
+        for (int epoch = 0; done < last && (mixup || epoch < phase.epochs); ++epoch) {
+            adam.setRate(phase.rateAt(std::min(1.0, static_cast<double>(epoch) / phase.epochs)));
+            const Weights weights = setting.weightsAt(done++);
+            if (!trainer.runEpoch(done, adam, weights, mixup, log, stop) ||
                 !observer(describeHeads(*problem.space, trainer.heads(), trainer.learns(),
                                         {done, last, log.take()}))) {
                 return;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "compute/methods/method.h"
+#include "compute/training/schedule.h"
+#include "distpu/objective.h"
 
 namespace kindred::distpu {
 
@@ -8,7 +10,26 @@ namespace kindred::distpu {
 void fitAnchored(const Problem& problem, const Options& options, const std::stop_token& stop,
                  const Observer& observer);
 
-/// The authors' published setting, on one linear layer.
+/// The weights of the loss over a warm-up and the mixup epochs after it.
+struct Setting {
+    int warmUp = 0;
+    int epochs = 0;
+    /// As they are at the end.
+    Weights weights;
+    double alpha = 0;
+    /// The authors' way: mu is half its end value in the warm-up, and then rises from 0. Mixup's
+    /// targets are each image's score at its last visit.
+    bool published = false;
+
+    /// After `epoch` finished epochs.
+    Weights weightsAt(int epoch) const;
+};
+
+/// The authors' published setting, with the options that are given.
+Setting paperSetting(const Options& options);
+std::vector<Phase> paperPhases(const Setting& setting, const Options& options);
+
+/// That setting, on one linear layer.
 void fitPaper(const Problem& problem, const Options& options, const std::stop_token& stop,
               const Observer& observer);
 

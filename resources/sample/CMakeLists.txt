@@ -9,7 +9,8 @@ if(NOT KINDRED_FASHION_MNIST)
     return()
 endif()
 
-add_executable(cutsample cutsample.cpp ${PROJECT_SOURCE_DIR}/bench/corruptions.cpp)
+add_executable(cutsample cutsample.cpp ${PROJECT_SOURCE_DIR}/bench/corruptions.cpp
+    ${PROJECT_SOURCE_DIR}/bench/fashionmnist.cpp)
 target_include_directories(cutsample PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cutsample PRIVATE ZLIB::ZLIB)
 set_target_properties(cutsample PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -96,7 +96,7 @@ private Q_SLOTS:
             int alarms = 0;
             for (int split = 0; split < 100; ++split) {
                 const Matrix pool = bursts();
-                const Verdict verdict = testForDrift(pool, bursts(), Device::Cpu).value();
+                const Verdict verdict = testForDrift(pool, bursts(), Device::Cpu)->verdict;
                 alarms += verdict.drift();
                 QCOMPARE_GE(verdict.nearCopies, 120 * (frames - 1));
             }
@@ -110,7 +110,7 @@ private Q_SLOTS:
         const Matrix reference = cloud(random, 1000);
         for (const int shifted : {100, 500, 1000}) {
             const Verdict verdict =
-                testForDrift(cloud(random, 1000, shifted), reference, Device::Cpu).value();
+                testForDrift(cloud(random, 1000, shifted), reference, Device::Cpu)->verdict;
             QVERIFY(verdict.drift());
             COMPARE_NEAR(verdict.share.value, shifted / 1000.0, 0.05);
         }

@@ -16,41 +16,32 @@ constexpr std::size_t kGpuBatch = 32;
 /// Enough decoding threads to feed a GPU, and few enough that their batches fit in its memory.
 constexpr int kGpuThreads = 8;
 
-/// [1, 3, 224, 224] bytes. This resampling is the one that Pillow calls bicubic.
-Tensor squash(RgbImage& image)
+/// [1, 3, side, side] bytes. This resampling is the one that Pillow calls bicubic.
+Tensor squash(RgbImage& image, int side)
 {
     const Tensor pixels =
         at::from_blob(image.pixels.data(), {1, image.height, image.width, 3}, at::kByte);
-    return at::_upsample_bicubic2d_aa(pixels.permute({0, 3, 1, 2}),
-                                      {kEncoderInputSize, kEncoderInputSize}, false);
+    return at::_upsample_bicubic2d_aa(pixels.permute({0, 3, 1, 2}), {side, side}, false);
 }
 
-void embedBatch(const VitNetwork& network, std::size_t begin, std::size_t end,
-                const Encoder::Load& load, const Encoder::Store& store)
+/// A batch that the GPU has no room for goes in halves.
+Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
 {
-    std::vector<std::size_t> indices;
-    std::vector<Tensor> pixels;
-    for (std::size_t index = begin; index < end; ++index) {
-        if (auto image = load(index)) {
-            indices.push_back(index);
-            pixels.push_back(squash(*image));
+    try {
+        return network(pixels);
+    } catch (const c10::OutOfMemoryError&) {
+        if (pixels.size(0) == 1) {
+            throw;
         }
     }
-    if (indices.empty()) {
-        return;
-    }
-    const Matrix features = toMatrix(network(at::cat(pixels)));
-    for (std::int64_t row = 0; row < features.rows; ++row) {
-        if (const auto stored = store(indices[row], features.row(row)); !stored) {
-            throw std::runtime_error(stored.error().message);
-        }
-    }
+    const auto halves = pixels.chunk(2);
+    return at::cat({featuresOf(network, halves[0]), featuresOf(network, halves[1])});
 }
 
 } // namespace
 
-Encoder::Encoder(std::shared_ptr<const VitNetwork> network, Device device)
-    : m_network(std::move(network)), m_device(device)
+Encoder::Encoder(std::shared_ptr<const VitNetwork> network, Device device, int side)
+    : m_network(std::move(network)), m_device(device), m_side(side)
 {
 }
 
@@ -60,9 +51,42 @@ Result<Encoder> Encoder::create(const VitConfig& config, const Weights& weights,
     return guarded([&]() -> Result<Encoder> {
         return readVitLayers(config, weights).transform([&](VitLayers&& layers) {
             return Encoder(
-                std::make_shared<VitNetwork>(config, std::move(layers), precision, device), device);
+                std::make_shared<VitNetwork>(config, std::move(layers), precision, device), device,
+                kEncoderInputSize);
         });
     });
+}
+
+Encoder Encoder::ofPixels(int side)
+{
+    return {nullptr, Device::Cpu, side};
+}
+
+void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
+                         const Store& store) const
+{
+    std::vector<std::size_t> indices;
+    std::vector<Tensor> pixels;
+    for (std::size_t index = begin; index < end; ++index) {
+        if (auto image = load(index)) {
+            indices.push_back(index);
+            const Tensor square = squash(*image, m_side);
+            pixels.push_back(
+                m_network
+                    ? square
+                    : at::cat({squash(*image, kSketchSize).flatten(1), square.flatten(1)}, 1));
+        }
+    }
+    if (indices.empty()) {
+        return;
+    }
+    const Matrix features =
+        toMatrix(m_network ? featuresOf(*m_network, at::cat(pixels)) : at::cat(pixels) / 255);
+    for (std::int64_t row = 0; row < features.rows; ++row) {
+        if (const auto stored = store(indices[row], features.row(row)); !stored) {
+            throw std::runtime_error(stored.error().message);
+        }
+    }
 }
 
 Result<> Encoder::embed(std::size_t count, const Load& load, const Store& store,
@@ -84,7 +108,7 @@ Result<> Encoder::embed(std::size_t count, const Load& load, const Store& store,
                 if (begin >= count) {
                     break;
                 }
-                embedBatch(*m_network, begin, std::min(begin + batch, count), load, store);
+                embedBatch(begin, std::min(begin + batch, count), load, store);
             }
         });
         return stop.stop_requested() ? Result<>(stopped()) : Result<>();

@@ -26,16 +26,23 @@ public:
     static Result<Encoder> create(const VitConfig& config, const Weights& weights,
                                   Precision precision, Device device);
 
+    /// No pretrained encoder. Its output is an image's planes at `kSketchSize`, and then at `side`.
+    static Encoder ofPixels(int side);
+
     /// Embeds images 0 to count - 1, roughly in order, on all cores. Blocks until done or stopped.
     /// On the CPU an image's features do not depend on the other images or the number of threads.
     Result<> embed(std::size_t count, const Load& load, const Store& store,
                    const std::stop_token& stop) const;
 
 private:
-    Encoder(std::shared_ptr<const VitNetwork> network, Device device);
+    Encoder(std::shared_ptr<const VitNetwork> network, Device device, int side);
 
+    void embedBatch(std::size_t begin, std::size_t end, const Load& load, const Store& store) const;
+
+    /// Null for pixels.
     std::shared_ptr<const VitNetwork> m_network;
     Device m_device;
+    int m_side;
 };
 
 } // namespace kindred

@@ -12,6 +12,9 @@ namespace kindred {
 /// Every image is squashed to a square of this many pixels.
 constexpr int kEncoderInputSize = 224;
 
+/// Without an encoder, an image's features are its colours on a square of this many pixels.
+constexpr int kSketchSize = 16;
+
 enum class VitFamily : std::uint8_t { Vit, Dinov2 };
 
 enum class Pooling : std::uint8_t { ClassToken, PatchMean, Both };
@@ -27,10 +30,16 @@ struct VitConfig {
     /// Features are read after this block, counted from 1. The final norm follows only the last.
     int block = 0;
     Pooling pooling = Pooling::Both;
+    /// So many blocks, up to `block`, are fine-tuned. The tokens that enter them are an output too.
+    int tuned = 0;
 
     /// The features are this many vectors of `width` values, side by side.
     int parts() const { return pooling == Pooling::Both ? 2 : 1; }
     int featureSize() const { return parts() * width; }
+    int tokens() const
+    {
+        return 1 + kEncoderInputSize / patchSize * (kEncoderInputSize / patchSize);
+    }
 };
 
 /// A tensor as a safetensors file holds it. The bytes belong to the caller.

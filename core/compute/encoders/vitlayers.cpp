@@ -1,6 +1,6 @@
 #include "compute/encoders/vitlayers.h"
 
-#include "compute/tensors.h"
+#include "compute/networks/layers.h"
 
 #include <cmath>
 #include <cstring>
@@ -9,6 +9,13 @@
 
 namespace kindred {
 namespace {
+
+using Kind = Layer::Kind;
+
+Layer layerOf(Kind kind, const Affine& layer)
+{
+    return {kind, 1, layer.weight, layer.bias};
+}
 
 class Reader {
 public:
@@ -150,6 +157,39 @@ Result<VitLayers> readVitLayers(const VitConfig& config, const Weights& checkpoi
         }
         return layers;
     });
+}
+
+Model blockLayers(const VitConfig& config, const VitLayers::Block& block)
+{
+    return {{Kind::Keep},
+            layerOf(Kind::LayerNorm, block.attentionNorm),
+            layerOf(Kind::Linear, block.queryKeyValue),
+            {Kind::Attention, config.heads},
+            layerOf(Kind::Linear, block.projection),
+            {Kind::Sum},
+            {Kind::Keep},
+            layerOf(Kind::LayerNorm, block.mlpNorm),
+            layerOf(Kind::Linear, block.expand),
+            {block.gated ? Kind::SwiGlu : Kind::Gelu},
+            layerOf(Kind::Linear, block.contract),
+            {Kind::Sum}};
+}
+
+Model poolingLayers(const VitConfig& config, const VitLayers& layers)
+{
+    const Layer pool{Kind::PoolTokens, (config.pooling == Pooling::PatchMean ? 0 : 1) +
+                                           (config.pooling == Pooling::ClassToken ? 0 : 2)};
+    return config.block == config.depth ? Model{layerOf(Kind::LayerNorm, layers.finalNorm), pool}
+                                        : Model{pool};
+}
+
+Model tunedLayers(const VitConfig& config, const VitLayers& layers)
+{
+    Model model{{Kind::Tokens, config.tokens()}};
+    for (const VitLayers::Block& block : std::span(layers.blocks).last(config.tuned)) {
+        model = joined(std::move(model), blockLayers(config, block));
+    }
+    return joined(std::move(model), poolingLayers(config, layers));
 }
 
 } // namespace kindred

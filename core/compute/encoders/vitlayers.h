@@ -1,8 +1,7 @@
 #pragma once
 
 #include "compute/encoders/vitconfig.h"
-#include "compute/matrix.h"
-#include "compute/result.h"
+#include "compute/networks/model.h"
 
 namespace kindred {
 
@@ -30,13 +29,13 @@ struct VitLayers {
     Matrix mean;
     Matrix deviation;
     /// A patch's values go by colour, then row, then column.
-    Affine patches;
+    Affine patches{};
     /// [1, width], with its position added.
-    Matrix classToken;
+    Matrix classToken{};
     /// [patches, width], for an input of `kEncoderInputSize`.
-    Matrix positions;
-    std::vector<Block> blocks;
-    Affine finalNorm;
+    Matrix positions{};
+    std::vector<Block> blocks{};
+    Affine finalNorm{};
 };
 
 /// The encoder's tensors up to the configured block, under their names in a model with no head.
@@ -44,5 +43,12 @@ Weights encoderWeights(const VitConfig& config, const Weights& checkpoint);
 
 /// The error completes the sentence "The file cannot be used: ".
 Result<VitLayers> readVitLayers(const VitConfig& config, const Weights& checkpoint);
+
+/// One block as layers on tokens.
+Model blockLayers(const VitConfig& config, const VitLayers::Block& block);
+/// From the tokens after the configured block to the features.
+Model poolingLayers(const VitConfig& config, const VitLayers& layers);
+/// The blocks that `config` tunes, as a model from the tokens that enter them to the features.
+Model tunedLayers(const VitConfig& config, const VitLayers& layers);
 
 } // namespace kindred

@@ -48,7 +48,11 @@ VitNetwork::VitNetwork(const VitConfig& config, VitLayers layers, Precision prec
 Tensor VitNetwork::operator()(const Tensor& pixels) const
 {
     Tensor x = tokens(pixels);
+    Tensor tunedInput;
     for (const Block& block : m_blocks) {
+        if (&block - m_blocks.data() == m_config.block - m_config.tuned) {
+            tunedInput = x.flatten(1).clone();
+        }
         const Tensor queryKeyValue = block.queryKeyValue(norm(x, block.attentionNorm));
         if (&block == &m_blocks.back() && m_config.pooling == Pooling::ClassToken) {
             // Nothing reads the patches after this, so they serve only as keys and values.
@@ -72,6 +76,9 @@ Tensor VitNetwork::operator()(const Tensor& pixels) const
     }
     if (m_config.pooling != Pooling::ClassToken) {
         parts.push_back(x.slice(1, 1).mean(1));
+    }
+    if (tunedInput.defined()) {
+        parts.push_back(tunedInput);
     }
     return at::cat(parts, 1);
 }

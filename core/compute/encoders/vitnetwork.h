@@ -13,7 +13,8 @@ class VitNetwork {
 public:
     VitNetwork(const VitConfig& config, VitLayers layers, Precision precision, Device device);
 
-    /// `pixels` is [N, 3, 224, 224] RGB bytes on any device. Returns [N, featureSize] in fp32.
+    /// `pixels` is [N, 3, 224, 224] RGB bytes on any device. Returns [N, featureSize] in fp32,
+    /// followed in each row by the tokens that enter the tuned blocks, if there are any.
     Tensor operator()(const Tensor& pixels) const;
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/methods/networkwork.h"
 #include "compute/methods/options.h"
 #include "compute/methods/steering.h"
 #include "compute/networks/model.h"
@@ -36,6 +37,10 @@ struct Problem {
     std::uint64_t seed = 0;
     /// Nobody watches, so steps before the last may leave out their logits and model.
     bool resultOnly = false;
+    /// If there is one, the model must take its inputs, and a step with a model must have that
+    /// model's logits. Only a method that `trainsNetworks` gets one.
+    const NetworkWork* network = nullptr;
+    Device device = Device::Cpu;
 };
 
 /// An image of the pool gets a pseudo-label, or loses it.
@@ -80,6 +85,8 @@ struct Step {
     std::vector<Join> joins{};
     std::optional<double> spectralEntropy{};
     std::optional<Stop> stop{};
+    /// Sentences for the run's warnings.
+    std::vector<std::string> notes{};
 };
 
 /// Takes each step on the method's thread. Returns false when the method should end there.
@@ -93,6 +100,8 @@ struct MethodInfo {
     std::vector<OptionSpec> options;
     /// Whether it learns from corrections, and has steps to go back to.
     bool steerable = false;
+    /// Whether it can train a `Problem::network`.
+    bool trainsNetworks = false;
 };
 
 /// A way to learn from positive and unlabeled images.
@@ -110,6 +119,10 @@ public:
     /// The same problem and options must give the same steps. May throw.
     virtual void fit(const Problem& problem, const Options& options, const std::stop_token& stop,
                      const Observer& observer) const = 0;
+
+    /// About how often `fit` takes each image of the pool forward and back through the problem's
+    /// network. It needs only that, and the features. 0 if it is unknown.
+    virtual double passes(const Problem&, const Options&) const { return 0; }
 };
 
 } // namespace kindred

@@ -2,6 +2,8 @@
 
 #include "compute/neighbors/neighbors.h"
 
+#include <cmath>
+
 namespace kindred {
 namespace {
 
@@ -20,11 +22,10 @@ Tensor nearestDistances(const Tensor& bank, const Tensor& x, std::int64_t k)
     return at::cat(blocks);
 }
 
-Tensor distancesTo(const Layer& banks, const Tensor& x)
+Tensor distancesTo(const LiveLayer& banks, const Tensor& x)
 {
-    const std::vector<std::int64_t> sizes(banks.bias.values.begin(), banks.bias.values.end());
     std::vector<Tensor> columns;
-    for (const Tensor& bank : viewOf(banks.weight).to(x.device()).split_with_sizes(sizes)) {
+    for (const Tensor& bank : banks.weight.split_with_sizes(toIndices(banks.bias))) {
         const Tensor found = nearestDistances(bank, x, banks.parts);
         columns.push_back(found);
         columns.push_back(found.slice(1, -1).expand({-1, banks.parts - found.size(1)}));
@@ -32,40 +33,111 @@ Tensor distancesTo(const Layer& banks, const Tensor& x)
     return at::cat(columns, 1);
 }
 
+Tensor convolve(const Tensor& x, const Tensor& weight, const Tensor& bias, std::int64_t stride)
+{
+    const std::int64_t side = std::llround(std::sqrt(weight.size(1) / x.size(1)));
+    return at::conv2d(x.contiguous(at::MemoryFormat::ChannelsLast),
+                      weight.unflatten(1, {x.size(1), side, side}), bias, stride, side / 2);
+}
+
+Tensor attend(const Tensor& queryKeyValue, std::int64_t heads)
+{
+    const auto split = queryKeyValue.unflatten(2, {3, heads, -1}).permute({2, 0, 3, 1, 4}).unbind();
+    return at::scaled_dot_product_attention(split[0], split[1], split[2], {}, 0, false, 1.0)
+        .transpose(1, 2)
+        .flatten(2);
+}
+
+Tensor poolTokens(const Tensor& x, int which)
+{
+    const Tensor first = x.select(1, 0);
+    const Tensor mean = x.slice(1, 1).mean(1);
+    if (which == 3) {
+        return at::cat({first, mean}, 1);
+    }
+    return which == 1 ? first : mean;
+}
+
 } // namespace
+
+Tensor LiveLayer::operator()(const Tensor& x, Tensor& kept) const
+{
+    const Tensor w = weight.defined() ? weight.to(x.scalar_type()) : weight;
+    const Tensor b = bias.defined() ? bias.to(x.scalar_type()) : bias;
+    switch (kind) {
+    case Layer::Kind::Normalize: {
+        const Tensor cut = x.unflatten(1, {parts, -1});
+        return (cut / at::linalg_vector_norm(cut, 2, 2, true).clamp_min(1e-12)).flatten(1);
+    }
+    case Layer::Kind::Add:
+        return x + b;
+    case Layer::Kind::Linear:
+        return at::linear(x, w, b);
+    case Layer::Kind::Scale:
+        return x * w;
+    case Layer::Kind::Relu:
+        return x.relu();
+    case Layer::Kind::Append:
+        return at::cat({x, at::linear(x, w, b)}, 1);
+    case Layer::Kind::Distances:
+        return distancesTo(*this, x);
+    case Layer::Kind::Planes:
+        return x.unflatten(1, {3, parts, parts});
+    case Layer::Kind::Convolve:
+        return convolve(x, w, b, parts);
+    case Layer::Kind::MaxPool:
+        return at::max_pool2d(x, 3, 2, 1);
+    case Layer::Kind::PlaneMeans:
+        return x.mean({2, 3});
+    case Layer::Kind::Flatten:
+        return x.flatten(1);
+    case Layer::Kind::Keep:
+        return kept = x;
+    case Layer::Kind::Swap:
+        return std::exchange(kept, x);
+    case Layer::Kind::Sum:
+        return x + kept;
+    case Layer::Kind::Tokens:
+        return x.unflatten(1, {parts, -1});
+    case Layer::Kind::LayerNorm:
+        return at::layer_norm(x, {x.size(-1)}, w.flatten(), b, kLayerNormEpsilon);
+    case Layer::Kind::Attention:
+        return attend(x, parts);
+    case Layer::Kind::Gelu:
+        return at::gelu(x);
+    case Layer::Kind::SwiGlu: {
+        const auto halves = x.chunk(2, -1);
+        return at::silu(halves[0]) * halves[1];
+    }
+    case Layer::Kind::PoolTokens:
+        return poolTokens(x, parts);
+    }
+    throw std::runtime_error("The model has a layer of an unknown kind.");
+}
+
+std::vector<LiveLayer> liveOn(const Model& layers, at::Device device)
+{
+    std::vector<LiveLayer> live;
+    for (const auto& [kind, parts, weight, bias] : layers) {
+        live.push_back({kind, parts, weight.values.empty() ? Tensor() : viewOf(weight).to(device),
+                        bias.values.empty() ? Tensor() : viewOf(bias).flatten().to(device)});
+    }
+    return live;
+}
+
+Tensor forwardLive(const std::vector<LiveLayer>& layers, Tensor x)
+{
+    Tensor kept;
+    for (const LiveLayer& layer : layers) {
+        x = layer(x, kept);
+    }
+    return x;
+}
 
 Tensor forward(const Model& layers, Tensor x)
 {
-    for (const Layer& layer : layers) {
-        const auto bias = [&] { return viewOf(layer.bias).to(x.device()); };
-        const auto weight = [&] { return viewOf(layer.weight).to(x.device()); };
-        switch (layer.kind) {
-        case Layer::Kind::Normalize: {
-            const Tensor parts = x.unflatten(1, {layer.parts, -1});
-            x = (parts / at::linalg_vector_norm(parts, 2, 2, true).clamp_min(1e-12)).flatten(1);
-            break;
-        }
-        case Layer::Kind::Add:
-            x = x + bias();
-            break;
-        case Layer::Kind::Linear:
-            x = at::addmm(bias(), x, weight().t());
-            break;
-        case Layer::Kind::Scale:
-            x = x * weight();
-            break;
-        case Layer::Kind::Relu:
-            x = x.relu();
-            break;
-        case Layer::Kind::Append:
-            x = at::cat({x, at::addmm(bias(), x, weight().t())}, 1);
-            break;
-        case Layer::Kind::Distances:
-            x = distancesTo(layer, x);
-            break;
-        }
-    }
-    return x;
+    const auto live = liveOn(layers, x.device());
+    return forwardLive(live, std::move(x));
 }
 
 Tensor unitRows(const Tensor& rows)
@@ -90,6 +162,12 @@ Model joined(Model first, const Model& second)
 {
     first.insert(first.end(), second.begin(), second.end());
     return first;
+}
+
+std::int64_t rowsAtOnce(std::int64_t width, Device device)
+{
+    constexpr std::int64_t kValues = 1 << 19;
+    return std::max<std::int64_t>(8, kValues / width) * (device == Device::Cuda ? 8 : 1);
 }
 
 Result<Matrix> applyModel(const Model& model, const Matrix& features, Device device)

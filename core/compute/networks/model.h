@@ -9,6 +9,8 @@
 
 namespace kindred {
 
+constexpr double kLayerNormEpsilon = 1e-6;
+
 struct Layer {
     /// The values are stored in projects.
     enum class Kind : std::uint8_t {
@@ -21,6 +23,25 @@ struct Layer {
         /// The rows of weight are banks of points, whose sizes are in bias. For each bank in turn,
         /// the distances to its `parts` nearest, in order. A smaller bank repeats its farthest.
         Distances = 6,
+
+        // The rest are for trained networks, inside which a row becomes planes or tokens.
+        Planes = 7, ///< Cuts a row into red, green and blue planes of `parts` x `parts`.
+        /// A row of weight goes by plane, row and column. The stride is `parts`, and the padding is
+        /// half the kernel, of zeros.
+        Convolve = 8,
+        MaxPool = 9,     ///< Over 3 x 3, at stride 2 with padding 1.
+        PlaneMeans = 10, ///< A row with each plane's mean.
+        Flatten = 11,    ///< A row again.
+        Keep = 12,       ///< Sets a copy of x aside.
+        Swap = 13,       ///< Exchanges x with that copy.
+        Sum = 14,        ///< x plus that copy.
+        Tokens = 15,     ///< Cuts a row into `parts` tokens, on each of which `Linear` then acts.
+        LayerNorm = 16,  ///< With `kLayerNormEpsilon`.
+        Attention = 17,  ///< With `parts` heads, from a scaled query, key and value side by side.
+        Gelu = 18,
+        SwiGlu = 19, ///< SiLU of the first half, times the second.
+        /// A row with the first token if `parts` is 1, the mean of the others if 2, and both if 3.
+        PoolTokens = 20,
     };
 
     Kind kind = Kind::Linear;
@@ -33,10 +54,14 @@ struct Layer {
     bool operator==(const Layer&) const = default;
 };
 
-/// A trained model as data: layers that take an image's features to one logit.
+/// A trained model as data: layers that take an image's features, or a network's input, to
+/// one logit.
 using Model = std::vector<Layer>;
 
 /// The layers' output for each row of `features`.
 Result<Matrix> applyModel(const Model& model, const Matrix& features, Device device);
+
+/// How many rows of `width` values to give a model at a time, so that its memory stays bounded.
+std::int64_t rowsAtOnce(std::int64_t width, Device device);
 
 } // namespace kindred

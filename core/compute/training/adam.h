@@ -2,15 +2,9 @@
 
 #include "compute/tensors.h"
 
-#include <memory>
-
-namespace torch::optim {
-class Adam;
-}
-
 namespace kindred {
 
-/// LibTorch's Adam, kept behind this header because its own is slow to compile.
+/// Adam on LibTorch's fused kernel. Weight decay is added to the gradient, as in PyTorch's.
 class Adam {
 public:
     struct Parameter {
@@ -24,11 +18,24 @@ public:
 
     /// Sets every parameter's learning rate.
     void setRate(double rate);
-    /// One step down the gradient of the scalar `loss`.
-    void descend(const Tensor& loss);
+    /// One step down the gradient of the scalar `loss`, at `share` of the rates.
+    void descend(const Tensor& loss, double share = 1);
+
+    /// The moments and counts, in a fixed order. Writing to them restores an earlier state.
+    std::vector<Tensor> state() const;
 
 private:
-    std::shared_ptr<torch::optim::Adam> m_optimizer;
+    /// Neighbours with one rate and decay, which take one call of the kernel.
+    struct Group {
+        double rate = 0;
+        double weightDecay = 0;
+        std::vector<Tensor> values{};
+        std::vector<Tensor> means{};
+        std::vector<Tensor> squares{};
+    };
+
+    std::vector<Group> m_groups;
+    Tensor m_steps;
 };
 
 } // namespace kindred

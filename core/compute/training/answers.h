@@ -8,7 +8,7 @@ namespace kindred {
 /// A person's corrections, as an objective wants them at one step.
 class Answers {
 public:
-    /// `pool` is [N, d].
+    /// `pool` has an entry for each image: its features [N, d], or in their place its number [N].
     Answers(const Steering& steering, Tensor pool);
 
     /// Takes in the corrections that have come due. Returns whether there were any.

@@ -4,6 +4,7 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 
+#include <numbers>
 #include <random>
 
 namespace kindred {
@@ -30,6 +31,12 @@ public:
     Tensor uniform(at::IntArrayRef shape, double bound)
     {
         return at::empty(shape).uniform_(-bound, bound, m_generator).to(m_device);
+    }
+
+    /// Uniform, with mean 0.
+    Tensor noise(at::IntArrayRef shape, double deviation)
+    {
+        return uniform(shape, std::numbers::sqrt3 * deviation);
     }
 
     /// From Beta(alpha, alpha).

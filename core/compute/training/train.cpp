@@ -4,6 +4,7 @@
 #include "compute/drift/groups.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
+#include "compute/training/learner.h"
 #include "compute/training/picks.h"
 
 #include <algorithm>
@@ -43,7 +44,8 @@ Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& 
                     .prior = prior,
                     .steering = input.steering,
                     .seed = input.seed,
-                    .resultOnly = input.resultOnly};
+                    .resultOnly = input.resultOnly,
+                    .device = input.device};
     if (input.task == Task::Drift) {
         problem.prior = prior.complement();
         problem.prior.value =
@@ -54,6 +56,21 @@ Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& 
         }
     }
     return problem;
+}
+
+/// The input's network, with images counted as the method counts them.
+NetworkWork inTermsOfPicks(const TrainingInput& input, const Picks& picks)
+{
+    NetworkWork work = *input.network;
+    work.read = [&](std::span<const std::int64_t> rows) {
+        const std::int64_t kept = picks.features.rows;
+        std::vector<std::int64_t> own;
+        for (const std::int64_t row : rows) {
+            own.push_back(row < kept ? picks.rows[row] : row - kept + input.positives.rows);
+        }
+        return input.network->read(own);
+    };
+    return work;
 }
 
 /// Makes "shifted" the positive side of a method's step.
@@ -82,14 +99,16 @@ void inTermsOfInput(const Picks& picks, Step& step)
 }
 
 /// Scores come from the model as stored, never from the method's own working. Where it starts with
-/// the space's layers, their output is there already.
+/// the space's layers, their output is there already. A network's last step has those scores.
 void score(const TrainingInput& input, const FeatureSpace& space, Trained& trained)
 {
     Step& step = trained.step;
     const auto [unmatched, rest] = std::ranges::mismatch(space.layers(), step.model);
-    step.logits = toVector(unmatched == space.layers().end()
-                               ? forward({rest, step.model.end()}, space.pool())
-                               : forward(step.model, viewOf(*input.pool, input.device)));
+    if (!input.network) {
+        step.logits = toVector(unmatched == space.layers().end()
+                                   ? forward({rest, step.model.end()}, space.pool())
+                                   : forward(step.model, viewOf(*input.pool, input.device)));
+    }
     if (trained.verdict && !trained.verdict->drift()) {
         const float shift =
             std::min(0.0F, kHighestLogitWithoutDrift - std::ranges::max(step.logits));
@@ -135,6 +154,8 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     Problem problem = problemFor(input, picks, trained.prior);
     problem.space = &space;
     problem.contrast = &*contrast;
+    const auto network = input.network ? std::optional(inTermsOfPicks(input, picks)) : std::nullopt;
+    problem.network = network ? &*network : nullptr;
     const bool drift = input.task == Task::Drift;
     Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
     method.fit(problem, options, stop, [&](Step step) {
@@ -175,13 +196,34 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
     return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });
 }
 
-Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
-                             const std::stop_token& stop)
+Result<Effort> foresee(const Method& method, const Options& options, const TrainingInput& input,
+                       std::optional<double> secondsPerPass)
 {
-    return guarded([&] {
-        return compare(pool, reference, device, stop).transform([](const Comparison& comparison) {
-            return comparison.verdict;
-        });
+    return guarded([&]() -> Result<Effort> {
+        const at::AutoGradMode gradients(true);
+        const Problem problem{.task = input.task,
+                              .pool = input.pool.get(),
+                              .positives = &input.positives,
+                              .prior = {},
+                              .network = &*input.network,
+                              .device = input.device};
+        const double passes = method.passes(problem, options);
+        // The last scoring goes forward only.
+        return Effort{(passes > 0 ? passes + 1.0 / 3 : 0) * static_cast<double>(input.pool->rows),
+                      secondsPerPass ? *secondsPerPass : timePass(problem)};
+    });
+}
+
+Result<Tested> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
+                            const std::stop_token& stop)
+{
+    return guarded([&]() -> Result<Tested> {
+        const auto comparison = compare(pool, reference, device, stop);
+        if (stop.stop_requested()) {
+            return stopped();
+        }
+        return comparison ? Tested{comparison->verdict}
+                          : Tested{verdictFrom(1, Verdict().share, 0), comparison.error().message};
     });
 }
 

@@ -33,6 +33,8 @@ struct TrainingInput {
     std::shared_ptr<const FeatureSpace> space{};
     /// As in `Problem`.
     bool resultOnly = false;
+    /// It counts images through `positives` and then the pool.
+    std::optional<NetworkWork> network{};
 };
 
 struct Trained {
@@ -58,8 +60,25 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
                       const std::stop_token& stop = {},
                       const std::function<void(const Trained&)>& watch = {});
 
+/// What `train` will cost, for an input with a network.
+struct Effort {
+    /// How often it takes an image forward and back, in all.
+    double passes = 0;
+    double secondsPerPass = 0;
+};
+
+/// Times the network for about a second, unless `secondsPerPass` is known.
+Result<Effort> foresee(const Method& method, const Options& options, const TrainingInput& input,
+                       std::optional<double> secondsPerPass = {});
+
+struct Tested {
+    Verdict verdict;
+    /// Says which set is too small for a test. The verdict is then "too few".
+    std::string whyNot{};
+};
+
 /// Drift's verdict alone.
-Result<Verdict> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
-                             const std::stop_token& stop = {});
+Result<Tested> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
+                            const std::stop_token& stop = {});
 
 } // namespace kindred

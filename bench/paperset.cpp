@@ -1,0 +1,111 @@
+#include "bench/paperset.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+#include "bench/imagesets.h"
+#include "images/scanner.h"
+
+#include <QDir>
+
+#include <cmath>
+#include <random>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+Result<> addSplit(const Split& split, const QStringList& wanted, QStringList& paths, Labels& truth)
+{
+    const auto set = imageSet(split.folder.section(u'/', 0, 0));
+    if (!set) {
+        return passOn(set);
+    }
+    const QDir root(joinPath(*set, split.folder.section(u'/', 1)));
+    for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
+        const auto scan = scanFolder(normalPath(root.filePath(name)), {});
+        if (!scan) {
+            return passOn(scan);
+        }
+        const auto size = static_cast<double>(scan->images.size());
+        for (qsizetype i = std::llround(split.from * size); i < std::llround(split.to * size);
+             ++i) {
+            paths << scan->images[i];
+            truth.insert(paths.last(), wanted.contains(name) ? Label::Positive : Label::Negative);
+        }
+    }
+    return paths.isEmpty() ? fail("%1 has no class folders.", root.path()) : Result<>();
+}
+
+QStringList positivesOf(const PaperSet& set)
+{
+    QStringList paths = set.pool;
+    paths.removeIf([&](const QString& path) { return set.truth[path] != Label::Positive; });
+    return paths;
+}
+
+} // namespace
+
+PaperSpec fashionSpec()
+{
+    return {u"F-MNIST"_s,
+            {u"fashion-mnist/train"_s},
+            {u"fashion-mnist/test"_s},
+            {u"T-shirt"_s, u"Pullover"_s, u"Coat"_s, u"Shirt"_s},
+            500};
+}
+
+PaperSpec cifarSpec()
+{
+    return {u"CIFAR-10"_s,
+            {u"cifar10/train"_s},
+            {u"cifar10/test"_s},
+            {u"airplane"_s, u"automobile"_s, u"ship"_s, u"truck"_s},
+            1000};
+}
+
+PaperSpec alzheimerSpec()
+{
+    return {u"Alzheimer"_s,
+            {u"alzheimer/train"_s},
+            {u"alzheimer/test"_s},
+            {u"VeryMildDemented"_s, u"MildDemented"_s, u"ModerateDemented"_s},
+            769};
+}
+
+PaperSpec subsetOf(PaperSpec spec, double share, qsizetype labelled)
+{
+    spec.train.to *= share;
+    spec.labelled = labelled;
+    return spec;
+}
+
+PaperSpec forValidation(PaperSpec spec)
+{
+    spec.test = spec.train;
+    spec.test.from = spec.train.to *= 5.0 / 6;
+    return spec;
+}
+
+Result<PaperSet> PaperSet::of(const PaperSpec& spec)
+{
+    PaperSet set;
+    set.labelled = spec.labelled;
+    return addSplit(spec.train, spec.wanted, set.pool, set.truth)
+        .and_then([&] { return addSplit(spec.test, spec.wanted, set.test, set.truth); })
+        .transform([&] { return set; });
+}
+
+double PaperSet::prior() const
+{
+    return static_cast<double>(positivesOf(*this).size()) / static_cast<double>(pool.size());
+}
+
+QStringList PaperSet::picks(std::uint64_t seed) const
+{
+    QStringList paths = positivesOf(*this);
+    std::ranges::shuffle(paths, std::mt19937_64(seed));
+    return paths.mid(0, labelled);
+}
+
+} // namespace kindred

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "lists/imagelist.h"
+
+namespace kindred {
+
+/// A part of each class folder, in the order of the files' names.
+struct Split {
+    /// An image set, and maybe a folder within it: "cifar10/train".
+    QString folder;
+    double from = 0;
+    double to = 1;
+};
+
+/// A task in the Dist-PU paper's protocol: the labelled positives stay in the pool, the prior is
+/// given, and the measures come from other images.
+struct PaperSpec {
+    /// As the published table has it.
+    QString name;
+    Split train;
+    Split test;
+    QStringList wanted;
+    qsizetype labelled = 0;
+};
+
+PaperSpec fashionSpec();
+PaperSpec cifarSpec();
+PaperSpec alzheimerSpec();
+
+/// The same with `share` of the training images, and `labelled` positives.
+PaperSpec subsetOf(PaperSpec spec, double share, qsizetype labelled);
+/// The last sixth of the training images takes the place of the test images.
+PaperSpec forValidation(PaperSpec spec);
+
+struct PaperSet {
+    QStringList pool;
+    QStringList test;
+    /// For both.
+    Labels truth;
+    qsizetype labelled = 0;
+
+    static Result<PaperSet> of(const PaperSpec& spec);
+
+    double prior() const;
+    /// Drawn at random from the pool's positives.
+    QStringList picks(std::uint64_t seed) const;
+};
+
+} // namespace kindred

@@ -1,0 +1,123 @@
+#include "workflows/resumepoint.h"
+
+#include "base/errors.h"
+#include "base/locations.h"
+#include "features/safetensors.h"
+#include "project/runformat.h"
+
+#include <QCoreApplication>
+#include <QCryptographicHash>
+#include <QDir>
+#include <QJsonDocument>
+
+#include <format>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Those of runs that nobody came back to would fill the disk.
+constexpr qsizetype kMostKept = 8;
+
+QString fingerprintOf(const Run& run, const Intake& intake)
+{
+    const TrainingInput& input = intake.input;
+    QByteArray facts;
+    QDataStream stream(&facts, QIODevice::WriteOnly);
+    RunSettings settings = run.settings;
+    settings.encoder.name = lastingName(settings.encoder);
+    stream << QCoreApplication::applicationVersion() << QJsonDocument(toJson(settings)).toJson()
+           << nameOf(input.task) << intake.embedder->encoder().inputsKey() << intake.hashes
+           << intake.rowOf << run.pickCount << qint64{input.sample.hits}
+           << qint64{input.sample.size}
+           << QList<qint64>(input.steered.begin(), input.steered.end());
+    for (const auto& [row, label, fromStep] : input.steering.corrections) {
+        stream << qint64{row} << std::to_underlying(label) << fromStep;
+    }
+    return QString::fromLatin1(QCryptographicHash::hash(facts, QCryptographicHash::Sha256).toHex());
+}
+
+TrainingState positionIn(const TensorFile& file)
+{
+    const auto number = [&](QLatin1StringView key) { return file.metadata[key].toString(); };
+    return {number("stage"_L1).toInt(), number("epoch"_L1).toInt(), number("batch"_L1).toLongLong(),
+            number("batch_size"_L1).toLongLong(), number("done"_L1).toDouble()};
+}
+
+} // namespace
+
+ResumePoint::ResumePoint(const Run& run, const Intake& intake)
+    : m_path(u"%1/checkpoints/%2.safetensors"_s.arg(cacheFolder(), fingerprintOf(run, intake))),
+      m_mostStep(intake.input.steering.mostStep)
+{
+}
+
+std::optional<TrainingState> ResumePoint::peek() const
+{
+    const auto state = openSafetensors(m_path).transform(positionIn);
+    return state && state->batchSize > 0 && state->epoch <= m_mostStep ? std::optional(*state)
+                                                                       : std::nullopt;
+}
+
+std::optional<TrainingState> ResumePoint::load(Run& run) const
+{
+    auto state = peek();
+    const auto file = openSafetensors(m_path);
+    if (!state || !file) {
+        return std::nullopt;
+    }
+    QList<History::Round> rounds;
+    for (const auto& [name, tensor] : file->tensors) {
+        if (name.starts_with("state")) {
+            state->tensors.push_back(
+                matrixFromBytes(1, std::ssize(tensor.bytes) / 4, tensor.bytes));
+        } else if (std::ssize(tensor.bytes) == run.images.size()) {
+            rounds << History::Round{QByteArrayView(name).sliced(name.find('.') + 1).toInt(),
+                                     QByteArrayView(tensor.bytes).toByteArray()};
+        }
+    }
+    const Run before = decodeSummary(file->metadata["run"_L1].toString().toUtf8());
+    run.history = {rounds, {}};
+    run.positiveRate = before.positiveRate;
+    run.losses = before.losses;
+    return state;
+}
+
+Result<> ResumePoint::save(const TrainingState& state, const Run& run) const
+{
+    Weights tensors;
+    // The zeros keep the names in order.
+    for (const Matrix& tensor : state.tensors) {
+        tensors.emplace(
+            std::format("state.{:06}", tensors.size()),
+            StoredTensor{"F32", {tensor.cols}, std::as_bytes(std::span(tensor.values))});
+    }
+    for (const auto& [step, logits] : run.history.rounds()) {
+        tensors[std::format("round.{:06}", step)] = {
+            "U8", {logits.size()}, std::as_bytes(std::span(logits))};
+    }
+    QDir folder = QFileInfo(m_path).dir();
+    if (!folder.mkpath(u"."_s)) {
+        return fail("Cannot create %1.", folder.path());
+    }
+    return writeSafetensors(m_path, tensors,
+                            {{u"stage"_s, QString::number(state.stage)},
+                             {u"epoch"_s, QString::number(state.epoch)},
+                             {u"batch"_s, QString::number(state.batch)},
+                             {u"batch_size"_s, QString::number(state.batchSize)},
+                             {u"done"_s, QString::number(state.done)},
+                             {u"run"_s, QString::fromUtf8(encodeSummary(run))}})
+        .transform([&] {
+            for (const QString& old : folder.entryList(QDir::Files, QDir::Time).mid(kMostKept)) {
+                folder.remove(old);
+            }
+        });
+}
+
+void ResumePoint::remove() const
+{
+    QFile::remove(m_path);
+}
+
+} // namespace kindred

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "workflows/intake.h"
+
+namespace kindred {
+
+/// The checkpoint of a network's training: one file in the cache, named by all that decides the
+/// result. So the same request finds it again, and no other does.
+class ResumePoint {
+public:
+    ResumePoint(const Run& run, const Intake& intake);
+
+    /// Where it stands, without tensors. Empty if there is none, or it is past `mostStep`.
+    std::optional<TrainingState> peek() const;
+    /// With tensors. The run gets back its plots and rounds so far.
+    std::optional<TrainingState> load(Run& run) const;
+    Result<> save(const TrainingState& state, const Run& run) const;
+    void remove() const;
+
+private:
+    QString m_path;
+    int m_mostStep;
+};
+
+} // namespace kindred

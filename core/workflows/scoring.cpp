@@ -1,0 +1,33 @@
+#include "workflows/scoring.h"
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+Result<> scoreImages(const Model& model, const Embedder& embedder, const QList<qsizetype>& images,
+                     const Job& job, Run& run)
+{
+    const Device device = run.settings.encoder.device;
+    const qsizetype block = rowsAtOnce(embedder.encoder().modelInputSize(), device);
+    for (qsizetype first = 0; first < images.size(); first += block) {
+        if (job.stop.stop_requested()) {
+            return stopped();
+        }
+        job.report({u"Scoring"_s, first, images.size(), Progress::Unit::Images});
+        QByteArrayList hashes;
+        for (const qsizetype i : images.mid(first, block)) {
+            hashes << run.images[i].hash;
+        }
+        const auto logits = embedder.modelInputs(hashes).and_then(
+            [&](const Matrix& inputs) { return applyModel(model, inputs, device); });
+        if (!logits) {
+            return passOn(logits);
+        }
+        for (qsizetype row = 0; row < hashes.size(); ++row) {
+            run.logits[images[first + row]] = logits->values[row];
+        }
+    }
+    return {};
+}
+
+} // namespace kindred

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compute/training/course.h"
+#include "distpu/recipes.h"
+
+namespace kindred::distpu {
+
+/// Dist-PU's loss on a network, where mixed images need a pass of their own.
+class NetworkObjective : public Objective {
+public:
+    /// Without `aligned`, the naive loss takes the alignment's place. `lastScores` [images] is
+    /// where the published setting keeps its targets.
+    NetworkObjective(const Setting& setting, bool aligned, Tensor lastScores);
+
+    Loss loss(const Minibatch& batch, const Network& network, Sampler& sampler) override;
+    std::vector<Tensor> state() const override { return {m_lastScores}; }
+
+private:
+    Setting m_setting;
+    bool m_aligned;
+    Tensor m_lastScores;
+};
+
+/// For a problem with a network.
+Course networkCourse(const Problem& problem, const Options& options);
+
+} // namespace kindred::distpu
