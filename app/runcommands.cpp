@@ -50,6 +50,9 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
     RunSettings& settings = request.settings;
     if (arguments.has(u"method"_s)) {
         settings.method = arguments.value(u"method"_s);
+    } else if (arguments.value(u"encoder"_s) == kNoEncoder) {
+        // Drift's usual method trains no network.
+        settings.method = RunSettings().method;
     }
     if (const QString text = arguments.value(u"prior"_s);
         arguments.has(u"prior"_s) && text != "auto"_L1) {

@@ -75,7 +75,7 @@ Result<BenchReport> fill(Table& table, const PaperOptions& options, const Job& j
                 options.validate ? u"a sixth of the training images"_s : u"the test images"_s,
                 countText(seeds, u"seed"_s),
                 QString::fromStdString(describeDevice(*chooseDevice("auto"))),
-                table.alone ? QString() : u", one trial on each"_s),
+                table.alone ? QString() : u", with a trial on each thread"_s),
             spec.name, table.entrants);
     });
 }

@@ -33,7 +33,8 @@ install(FILES ${packaging}/shell/kindred.zsh DESTINATION share/zsh/site-function
 # These headers are the plugin interface. Every other one may change in any release.
 foreach(header
         compute/device.h compute/label.h compute/matrix.h compute/result.h compute/tensors.h
-        compute/methods/method.h compute/methods/options.h compute/methods/steering.h
+        compute/methods/method.h compute/methods/networkwork.h compute/methods/options.h
+        compute/methods/steering.h
         compute/neighbors/neighbors.h compute/networks/layers.h compute/networks/model.h
         compute/priors/prior.h compute/training/adam.h compute/training/contrast.h
         compute/training/featurespace.h compute/training/heads.h compute/training/narrow.h

@@ -43,6 +43,7 @@ add_library(kindred_core STATIC
     workflows/batch.cpp
     workflows/catalog.cpp
     workflows/cautions.cpp
+    workflows/contest.cpp
     workflows/embed.cpp
     workflows/explorer.cpp
     workflows/exporter.cpp

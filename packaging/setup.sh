@@ -4,12 +4,32 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 work=$root/.kindred
+# Ends the names of the environment, its file, the build folder and the preset.
+variant=
 build=$work/build
 
 say() { printf 'kindred: %s\n' "$*" >&2; }
 die() {
     say "$@"
     exit 1
+}
+
+# Takes the CUDA variant if KINDRED_CUDA is 1, or if it is unset and there is an NVIDIA driver.
+choose_variant() {
+    local driver=0
+    if nvidia-smi -L >/dev/null 2>&1; then driver=1; fi
+    case ${KINDRED_CUDA:-$driver} in
+    0) ;;
+    1)
+        variant=-cuda
+        build=$work/build-cuda
+        # Conda would refuse CUDA's packages where it sees no driver.
+        ((driver)) || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
+        [[ -f $work/env-cuda/.made ]] ||
+            say "Setting up for an NVIDIA GPU. KINDRED_CUDA=0 takes the smaller set-up for the CPU."
+        ;;
+    *) die "KINDRED_CUDA must be 0 or 1, not \"$KINDRED_CUDA\"." ;;
+    esac
 }
 
 # Two set-ups at once would damage each other's environment and build.
@@ -60,18 +80,18 @@ ensure_debian_packages() {
 
 # Runs a command with the environment's compiler and tools first on PATH.
 in_environment() {
-    env -u CFLAGS -u CXXFLAGS -u LDFLAGS -u LIBRARY_PATH -u CPATH PATH="$work/env/bin:$PATH" \
+    env -u CFLAGS -u CXXFLAGS -u LDFLAGS -u LIBRARY_PATH -u CPATH PATH="$work/env$variant/bin:$PATH" \
         CCACHE_BASEDIR="$root" CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros \
         "$@"
 }
 
 # build_target TARGET: configures when needed and builds. Silent when there is nothing to do.
 build_target() {
-    if [[ ! -f $build/.made || $work/env/.made -nt $build/.made ||
+    if [[ ! -f $build/.made || $work/env$variant/.made -nt $build/.made ||
         $root/CMakePresets.json -nt $build/.made ]]; then
         say "Building, which takes several minutes the first time."
         rm -rf "$build"
-        in_environment cmake -S "$root" --preset packaged --log-level=WARNING >&2 ||
+        in_environment cmake -S "$root" --preset "packaged$variant" --log-level=WARNING >&2 ||
             die "CMake could not configure the build: see its message above."
         touch "$build/.made"
     fi
@@ -86,4 +106,5 @@ ensure_test_tools() {
     export KINDRED_PYTHON=${KINDRED_PYTHON:-$work/test-env/bin/python}
 }
 
+export KINDRED_FASHION_MNIST=${KINDRED_FASHION_MNIST:-$work/debian/usr/share/datasets/fashion-mnist}
 export KINDRED_TEST_DATA=${KINDRED_TEST_DATA:-$root/../shared/data}

@@ -34,6 +34,8 @@ add_executable(kindred_tests
     workflow/labelingtest.cpp
     workflow/manualtest.cpp
     workflow/modeltest.cpp
+    workflow/networkcommandtest.cpp
+    workflow/networkwindowtest.cpp
     workflow/resultstest.cpp
     workflow/sessiontest.cpp
     workflow/shell.cpp
@@ -58,9 +60,10 @@ target_link_libraries(example_plugin PRIVATE kindred_compute Qt6::Core)
 kindred_use_torch(example_plugin)
 
 # The suites that include LibTorch's headers.
-add_executable(kindred_tensor_tests compute/tensortest.cpp plugins/objectivetest.cpp
-    plugins/spunatest.cpp)
-target_link_libraries(kindred_tensor_tests PRIVATE test_support distpu_method spuna_method)
+add_executable(kindred_tensor_tests compute/networktest.cpp compute/tensortest.cpp
+    plugins/objectivetest.cpp plugins/rivalstest.cpp plugins/spunatest.cpp)
+target_link_libraries(kindred_tensor_tests
+    PRIVATE test_support made_up baselines_method distpu_method rivals_method spuna_method)
 kindred_use_torch(kindred_tensor_tests)
 
 add_test(NAME MakeTinyEncoders
@@ -68,13 +71,14 @@ add_test(NAME MakeTinyEncoders
         ${CMAKE_CURRENT_SOURCE_DIR}/support/make_checkpoints.py ${tiny_encoders})
 set_tests_properties(MakeTinyEncoders PROPERTIES FIXTURES_SETUP tiny_encoders)
 
-foreach(suite Tensor Objective Spuna)
+add_test(NAME CheckDevice COMMAND check_device cpu)
+foreach(suite Network Objective Rivals Spuna Tensor)
     add_test(NAME ${suite} COMMAND kindred_tensor_tests ${suite}Test)
 endforeach()
 foreach(suite Audit Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
-        ExportWindow History Images Install Jobs Labeling Lists Manual Methods Metrics Model Project
-        Results Session Steering Window)
+        ExportWindow History Images Install Jobs Labeling Lists Manual Methods Metrics Model
+        NetworkCommand NetworkWindow Project Results Session Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Commands Download DriftCommand Encoder Images Install Model Results Session
-    PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+set_tests_properties(Commands Download DriftCommand Encoder Images Install Model NetworkCommand
+    NetworkWindow Results Session PROPERTIES FIXTURES_REQUIRED tiny_encoders)

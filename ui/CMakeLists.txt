@@ -26,6 +26,8 @@ add_library(kindred_ui STATIC
     rounds/roundstrip.cpp
     rounds/trail.cpp
     runs/comparepanel.cpp
+    runs/forecastbox.cpp
+    runs/methodsdialog.cpp
     runs/optionform.cpp
     runs/runlist.cpp
     runs/runpanel.cpp

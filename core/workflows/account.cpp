@@ -180,7 +180,7 @@ Account::Facts factsOf(const Findings& findings, const Counts& counts)
          run.negativeCount > 0 ? countText(run.negativeCount) : QString()},
         {u"Share wanted"_s, run.shift || run.applied ? QString() : describePrior(run.prior)},
         {u"Method"_s, withOptions(settings.method, settings.options)},
-        {u"Pretrained encoder"_s,
+        {settings.encoder.name == kNoEncoder ? u"Encoder"_s : u"Pretrained encoder"_s,
          withOptions(portableName(settings.encoder), settings.encoder.settings)},
         {u"Arithmetic"_s,
          u"%1 on %2"_s.arg(precisionIn(run.features),

@@ -179,7 +179,7 @@ Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, Fi
     const auto trained = gatherIntake(request, **embedder, run).and_then([&](const Intake& intake) {
         return trainRun(**methods.find(run.settings.method), intake, job, watcher, run);
     });
-    if (trained && run.shift && run.shift->verdict.drift()) {
+    if (trained && request.describesShift && run.shift && run.shift->verdict.drift()) {
         describeShift(run, job);
     }
     run.seconds = secondsOn(clock);

@@ -28,6 +28,8 @@ struct LearnRequest {
     std::shared_ptr<const Catalog> catalog{};
     /// Takes the catalog's word for the pool's files, and records no rounds.
     bool quick = false;
+    /// Whether Drift reads the shifted images again, to say how they differ.
+    bool describesShift = true;
 };
 
 /// Called on the working threads as a run goes on.

@@ -127,6 +127,9 @@ QString describeStop(const Run& run)
 
 QString stepNoun(const Run& run)
 {
+    if (run.settings.encoder.trainsNetwork()) {
+        return u"epoch"_s;
+    }
     return run.hasBanks() ? u"round"_s : u"step"_s;
 }
 

@@ -42,7 +42,7 @@ QString stopReason(const Run& run);
 /// "Stopped after round 8: the banks hold their share of the pool." Empty if there is no reason.
 QString describeStop(const Run& run);
 
-/// "round" or "step".
+/// "round", "epoch" or "step".
 QString stepNoun(const Run& run);
 
 /// "wanted" and "unwanted", or "shifted" and "unshifted".

@@ -278,13 +278,13 @@ LearnRequest Workspace::request() const
     return request;
 }
 
-Result<> Workspace::run()
+Result<LearnRequest> Workspace::readyRequest() const
 {
     if (m_pool.scanning()) {
         return failure("The folders are still being scanned. Run once that is done.");
     }
     const bool drift = task() == Task::Drift;
-    const LearnRequest request = this->request();
+    LearnRequest request = this->request();
     if (request.picks.isEmpty()) {
         return failure(drift ? "Choose a reference first: tick its folder under Sources, or select "
                                "images and press R."
@@ -293,7 +293,15 @@ Result<> Workspace::run()
     if (drift && request.pool.isEmpty()) {
         return failure("Every image is in the reference. Add the folder that you want to compare.");
     }
-    return m_runs.start(request);
+    return request;
+}
+
+Result<> Workspace::run(int mostStep)
+{
+    return readyRequest().and_then([&](LearnRequest request) {
+        request.mostStep = mostStep;
+        return m_runs.start(request);
+    });
 }
 
 Result<> Workspace::resume(Onward onward)

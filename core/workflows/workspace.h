@@ -51,8 +51,10 @@ public:
 
     /// What a run would be asked just now.
     LearnRequest request() const;
-    /// Runs the task on a snapshot of the pool and the labels.
-    Result<> run();
+    /// The same, or what the person must do first.
+    Result<LearnRequest> readyRequest() const;
+    /// Runs the task on a snapshot of the pool and the labels. `mostStep` is as in `Steering`.
+    Result<> run(int mostStep = std::numeric_limits<int>::max());
     /// Makes a new run that is the shown one up to the round being looked at.
     Result<> resume(Onward onward);
 
@@ -75,6 +77,7 @@ public:
     bool busy() const { return m_jobs.busy() || m_retrainer.waiting() || m_auditor.waiting(); }
 
     const MethodRegistry& methods() const { return *m_methods; }
+    FileHashes& hashes() { return m_hashes; }
     JobRunner& jobs() { return m_jobs; }
     Pool& pool() { return m_pool; }
     const Pool& pool() const { return m_pool; }

@@ -100,7 +100,7 @@ private Q_SLOTS:
     {
         QCOMPARE(completions({"sc"}), "score");
         QCOMPARE(completions({"export", "p.kindred", "--fi"}), "--fiftyone");
-        QCOMPARE(completions({"find", "--method", "s"}), "similarity spuna");
+        QCOMPARE(completions({"find", "--method", "p"}), "pusb pubn");
         QCOMPARE(completions({"find", "ti"}), "");
     }
 

@@ -144,6 +144,37 @@ private Q_SLOTS:
         compareGraphs("pool", models);
     }
 
+    void networksScoreTheSameInOnnxruntime()
+    {
+        const ScopedVariable cache("KINDRED_CACHE", m_shell.path("cache"));
+        for (const QString& file : QDir(m_shell.path("pool")).entryList(QDir::Files)) {
+            QVERIFY(QImage(m_shell.path("pool/" + file))
+                        .scaled(20, 20)
+                        .save(m_shell.write("small/" + file, "")));
+        }
+        const QString pixels = "small --encoder none --set size=20 --set network=";
+        const QString tuned = "pool --set precision=fp32 --encoder ";
+        for (const auto& [name, words] : {std::pair{"mlp", pixels + "mlp"},
+                                          {"cnn", pixels + "cnn"},
+                                          {"resnet50", pixels + "resnet50"},
+                                          {"tuned", tuned + "tiny --set tune=1"},
+                                          {"allTuned", tuned + "gated --set tune=2"}}) {
+            const Outcome made = m_shell.run(
+                QString("find %1 --positives picks.txt --prior 0.4 --method pusb --set epochs=2 "
+                        "--set batch=16 --model %2 --out %2.csv")
+                    .arg(words, name));
+            QVERIFY2(made.status == 0, qPrintable(made.err));
+            const Scores scores = m_shell.scores(QString(name) + ".csv");
+            QCOMPARE_GT(std::ranges::max(scores) - std::ranges::min(scores), 0.005);
+            QCOMPARE(
+                score(QString("%1 %2 --out again.csv").arg(name, words.section(' ', 0, 0))).status,
+                0);
+            QCOMPARE_LE(gapBetween(scores, m_shell.scores("again.csv")).largest, 1e-4);
+        }
+        compareGraphs("small", {"mlp", "cnn", "resnet50"});
+        compareGraphs("pool", {"tuned", "allTuned"});
+    }
+
     void theManualsPyTorchExampleKnowsEveryLayer()
     {
         QFile::link("pool", m_shell.path("tonight"));

@@ -22,6 +22,9 @@ QString findHint(const Workspace& workspace, View view)
     if (!std::ranges::contains(workspace.book().labels(), Label::Positive)) {
         return u"Press P on an image that you want. S shuffles, L shows more like one image, and ? lists the keys."_s;
     }
+    if (workspace.runs().shown() == nullptr && workspace.settings().encoder.trainsNetwork()) {
+        return u"A network needs many examples: pick a hundred or more, then press Run."_s;
+    }
     if (workspace.runs().shown() == nullptr) {
         return workspace.retrainer().enabled()
                    ? u"Go on picking. Suggestions follow once the pool has been embedded."_s
@@ -39,7 +42,8 @@ QString emptyQueueText(const Workspace& workspace, View view)
     const Run* run = workspace.runs().shown();
     const bool drift = workspace.task() == Task::Drift;
     if (run == nullptr) {
-        return drift || !workspace.book().picks().isEmpty()
+        return drift || !workspace.book().picks().isEmpty() ||
+                       workspace.settings().encoder.trainsNetwork()
                    ? u"Press Run to rank the images."_s
                    : u"Pick an image with P, and suggestions appear here."_s;
     }

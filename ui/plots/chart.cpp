@@ -178,8 +178,10 @@ void Chart::drawLines()
         if (line.kind == ChartData::Line::Kind::Guide) {
             graph->setPen(QPen(mutedColor(palette()), 1, Qt::DashLine));
         } else {
-            graph->setPen(
-                QPen(seriesColor(index, palette()), 1.8, kStyles.at(index % kStyles.size())));
+            // There are as many colours as styles, so each lap pairs them anew.
+            graph->setPen(QPen(seriesColor(index, palette()),
+                               line.kind == ChartData::Line::Kind::Chosen ? 3.6 : 1.8,
+                               kStyles.at((index + index / kStyles.size()) % kStyles.size())));
             ++index;
         }
         if (line.x.size() == 1) {

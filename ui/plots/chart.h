@@ -12,7 +12,7 @@ namespace kindred {
 /// What a chart shows, with nothing of how.
 struct ChartData {
     struct Line {
-        enum class Kind : std::uint8_t { Data, Guide };
+        enum class Kind : std::uint8_t { Data, Chosen, Guide };
 
         /// Named lines appear in a legend.
         QString name;

@@ -15,8 +15,9 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
                        u"The share of the pool that scores 0.5 or more, and the prior π. "
                        "Training pulls the one to the other, so their meeting does not "
                        "show that the prior is right."_s)),
-      m_loss(new Chart("lossPlot", u"Before weighting. Alignment is R_lab / 2π, entropy is E H(s), "
-                                   "mixup is L_mix, and mixed entropy is E H(s′)."_s)),
+      m_loss(new Chart("lossPlot",
+                       u"Before weighting. In Dist-PU, alignment is R_lab / 2π, entropy is E H(s), "
+                       "mixup is L_mix, and mixed entropy is E H(s′)."_s)),
       m_entropy(new Chart(
           "entropyPlot",
           u"−Σ λ ln λ over the eigenvalues of the covariance of the bank that is unlike your examples. The paper's recipe stops when it first falls."_s)),

@@ -16,6 +16,19 @@ double highest(const QList<double>& values)
     return values.isEmpty() ? 0 : std::ranges::max(values);
 }
 
+QList<double> toList(const std::vector<double>& values)
+{
+    return {values.begin(), values.end()};
+}
+
+QList<double> scaled(QList<double> values, double factor)
+{
+    for (double& value : values) {
+        value *= factor;
+    }
+    return values;
+}
+
 void setStepAxis(const Run& run, ChartData& chart)
 {
     const double last = std::max(1, run.lastStep);
@@ -38,10 +51,7 @@ ChartData rateChart(const Run* run, Task task)
     if (run == nullptr || run->positiveRate.steps.isEmpty()) {
         return chart;
     }
-    QList<double> percent = run->positiveRate.values;
-    for (double& value : percent) {
-        value *= 100;
-    }
+    const QList<double> percent = scaled(run->positiveRate.values, 100);
     const double prior = 100 * run->prior.value;
     chart.yLabel = u"% of pool"_s;
     setStepAxis(*run, chart);
@@ -68,6 +78,7 @@ ChartData lossChart(const Run* run)
         chart.lines << Line{series.name, series.steps, series.values};
         // Leaves room for the legend.
         chart.y.high = std::max(chart.y.high, 1.9 * highest(series.values));
+        chart.y.low = std::min(chart.y.low, 1.1 * std::ranges::min(series.values));
     }
     return chart;
 }
@@ -122,17 +133,17 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
     const auto quality = truth.isEmpty() ? std::nullopt : measureRun(*run, truth);
     const auto roc = quality ? quality->roc : audited.or_else([run] { return estimatedRoc(*run); });
     if (!roc) {
-        chart.placeholder = find ? u"It takes an audit, or %1 picks that no queue offered."_s.arg(
-                                       kFewestPicksToHoldOut)
-                                 : u"There is none where no drift is found."_s;
+        chart.placeholder = whyNoRoc(*run) + u" An audit measures it."_s;
+        if (run->shift && !run->shift->verdict.drift()) {
+            chart.placeholder = u"There is none where no drift is found."_s;
+        } else if (run->model.empty() && !run->settings.encoder.trainsNetwork()) {
+            chart.placeholder = u"It may follow when training ends."_s;
+        }
         if (run->applied) {
             chart.placeholder = u"For a saved model it takes an audit or a truth."_s;
         }
         return chart;
     }
-    const auto toList = [](const std::vector<double>& values) {
-        return QList<double>(values.begin(), values.end());
-    };
     chart.title = quality || audited ? u"ROC, measured"_s : u"ROC, estimated"_s;
     chart.legend = Qt::AlignBottom | Qt::AlignRight;
     chart.lines = {{u"AUC "_s + QString::number(roc->auc, 'f', quality ? 3 : 2) +
@@ -183,6 +194,58 @@ ChartData batchChart(const Run* run, const QList<Run>& batches)
     chart.y = {-0.07 * top, 1.15 * top};
     chart.legend = Qt::AlignTop | Qt::AlignLeft;
     return chart;
+}
+
+ChartData rocOverlay(const QList<NamedRun>& runs, Task task)
+{
+    ChartData chart = rocChart(nullptr, task, {}, {});
+    chart.title = u"ROC, estimated"_s;
+    chart.placeholder = u"Each method’s curve, from the examples that it was not shown."_s;
+    chart.legend = Qt::AlignBottom | Qt::AlignRight;
+    for (const auto& [name, run, chosen] : runs) {
+        const Roc roc = estimatedRoc(*run).value_or(Roc());
+        chart.lines << Line{roc.truePositiveRate.empty() ? QString() : name,
+                            toList(roc.falsePositiveRate), toList(roc.truePositiveRate),
+                            chosen ? Line::Kind::Chosen : Line::Kind::Data};
+    }
+    if (std::ranges::all_of(chart.lines, &QString::isEmpty, &Line::name)) {
+        chart.lines.clear();
+    }
+    return chart;
+}
+
+ChartData rateOverlay(const QList<NamedRun>& runs, Task task)
+{
+    constexpr qsizetype kMostNamed = 6;
+    ChartData chart = rateChart(runs.isEmpty() ? nullptr : runs.first().run, task);
+    if (chart.lines.isEmpty()) {
+        return chart;
+    }
+    // The legend stands to the right of the curves.
+    chart.x = {-2, 135};
+    chart.xLabel = u"% of training"_s;
+    chart.stop.reset();
+    chart.lines = {chart.lines.last()};
+    chart.lines[0].x = {chart.x.low, chart.x.high};
+    for (const auto& [name, run, chosen] : runs) {
+        const Series& rate = run->positiveRate;
+        const double last = highest(rate.steps);
+        chart.lines << Line{runs.size() <= kMostNamed || chosen ? name : QString(),
+                            last > 0 ? scaled(rate.steps, 100 / last) : QList{100.0},
+                            scaled(rate.values, 100),
+                            chosen ? Line::Kind::Chosen : Line::Kind::Data};
+        chart.y.high = std::max(chart.y.high, 110 * rate.values.last());
+    }
+    return chart;
+}
+
+QString whyNoRoc(const Run& run)
+{
+    if (run.settings.encoder.trainsNetwork()) {
+        return u"An estimate takes %1 held-out examples. A network holds out a tenth, from 30 on."_s
+            .arg(kFewestPicksToHoldOut);
+    }
+    return u"An estimate takes %1 picks that no queue offered."_s.arg(kFewestPicksToHoldOut);
 }
 
 } // namespace kindred

@@ -18,4 +18,17 @@ ChartData histogramChart(const Run* run, Task task);
 /// `batches` are as `batchesLike` gives them for `run`.
 ChartData batchChart(const Run* run, const QList<Run>& batches);
 
+struct NamedRun {
+    QString name;
+    const Run* run = nullptr;
+    bool chosen = false;
+};
+
+/// Several runs of one pool, each with the same pen in both.
+ChartData rocOverlay(const QList<NamedRun>& runs, Task task);
+ChartData rateOverlay(const QList<NamedRun>& runs, Task task);
+
+/// What an estimated ROC would take, for a run that has none.
+QString whyNoRoc(const Run& run);
+
 } // namespace kindred

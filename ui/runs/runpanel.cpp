@@ -1,6 +1,7 @@
 #include "ui/runs/runpanel.h"
 
 #include "base/words.h"
+#include "ui/runs/forecastbox.h"
 #include "ui/runs/optionform.h"
 #include "ui/widgets/look.h"
 
@@ -85,6 +86,7 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     form->setContentsMargins(6, 6, 6, 6);
     form->addRow(u"&Method"_s, m_method);
     form->addRow(u"&Prior"_s, m_prior);
+    form->addRow(new ForecastBox(workspace, banner));
     form->addRow(m_result);
     form->addRow(fold);
     form->addRow(advanced);
@@ -116,10 +118,11 @@ QWidget* RunPanel::makeAdvanced()
     m_encoder->setObjectName("encoder");
     m_encoder->setAccessibleName(u"Encoder"_s);
     m_encoder->setEditable(true);
-    m_encoder->addItems(encoderNames());
+    m_encoder->addItems(encoderNames() << kNoEncoder);
     m_encoder->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_encoder->setToolTip(plainTip(u"One of these, the Hugging Face name of a ViT or DINOv2 model, "
-                                   "or a folder with config.json and model.safetensors."_s));
+    m_encoder->setToolTip(plainTip(
+        u"One of these, the Hugging Face name of a ViT or DINOv2 model, "
+        "or a folder with config.json and model.safetensors. With none, a network is trained on the pixels."_s));
     auto* browse = new QToolButton;
     browse->setIcon(lineIcon(u"open"_s));
     browse->setText(u"Take the encoder from a folder"_s);
@@ -128,7 +131,7 @@ QWidget* RunPanel::makeAdvanced()
         if (const QString folder = QFileDialog::getExistingDirectory(this, browse->text());
             !folder.isEmpty()) {
             m_encoder->setCurrentText(folder);
-            applyOrComplain();
+            onEncoderEdited();
         }
     });
     auto* encoderRow = new QHBoxLayout;
@@ -140,14 +143,14 @@ QWidget* RunPanel::makeAdvanced()
     auto* advanced = new QWidget;
     auto* form = new QFormLayout(advanced);
     form->setContentsMargins(0, 0, 0, 0);
-    form->addRow(m_methodOptions);
-    form->addRow(u"seed"_s, m_seed);
     form->addRow(u"encoder"_s, encoderRow);
     form->addRow(m_encoderOptions);
+    form->addRow(u"seed"_s, m_seed);
+    form->addRow(m_methodOptions);
     advanced->hide();
 
-    connect(m_encoder, &QComboBox::activated, this, &RunPanel::applyOrComplain);
-    connect(m_encoder->lineEdit(), &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
+    connect(m_encoder, &QComboBox::activated, this, &RunPanel::onEncoderEdited);
+    connect(m_encoder->lineEdit(), &QLineEdit::editingFinished, this, &RunPanel::onEncoderEdited);
     connect(m_seed, &QSpinBox::editingFinished, this, &RunPanel::applyOrComplain);
     connect(m_methodOptions, &OptionForm::edited, this, &RunPanel::applyOrComplain);
     connect(m_encoderOptions, &OptionForm::edited, this, &RunPanel::applyOrComplain);
@@ -165,7 +168,7 @@ void RunPanel::load()
     m_seed->setValue(static_cast<int>(settings.seed));
     m_encoder->setCurrentText(settings.encoder.name);
     showMethodOptions(settings.options);
-    m_encoderOptions->setOptions(encoderOptions(), settings.encoder.settings);
+    showEncoderOptions(settings.encoder.settings);
     showResult();
 }
 
@@ -174,6 +177,27 @@ void RunPanel::showMethodOptions(const Settings& values)
     const auto method = m_workspace->methods().find(m_method->currentData().toString());
     m_methodOptions->setOptions(method ? (*method)->info().options : std::vector<OptionSpec>(),
                                 values);
+}
+
+void RunPanel::showEncoderOptions(const Settings& values)
+{
+    const QString name = m_encoder->currentText().trimmed();
+    m_onPixels = name == kNoEncoder;
+    m_encoderOptions->setOptions(encoderOptions(name), values);
+}
+
+void RunPanel::onEncoderEdited()
+{
+    if (!m_loading && m_onPixels != (m_encoder->currentText().trimmed() == kNoEncoder)) {
+        const QScopedValueRollback loading(m_loading, true);
+        showEncoderOptions({});
+        const auto method = m_workspace->methods().find(m_method->currentData().toString());
+        if (m_onPixels && method && !(*method)->info().trainsNetworks) {
+            m_method->setCurrentIndex(m_method->findData(RunSettings().method));
+            showMethodOptions({});
+        }
+    }
+    applyOrComplain();
 }
 
 Result<> RunPanel::apply()

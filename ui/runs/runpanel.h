@@ -28,6 +28,8 @@ private:
     QWidget* makeAdvanced();
     void load();
     void showMethodOptions(const Settings& values);
+    void showEncoderOptions(const Settings& values);
+    void onEncoderEdited();
     Result<> apply();
     void applyOrComplain();
     void showResult();
@@ -40,6 +42,8 @@ private:
     QSpinBox* m_seed;
     OptionForm* m_methodOptions;
     OptionForm* m_encoderOptions;
+    /// Whether those are the options of the encoder none.
+    bool m_onPixels = false;
     QLabel* m_result;
     bool m_loading = false;
     bool m_applying = false;

@@ -4,6 +4,7 @@
 
 #include "ui/gallery/gallerypage.h"
 #include "ui/rounds/roundbar.h"
+#include "ui/runs/methodsdialog.h"
 #include "ui/runs/runpanel.h"
 #include "ui/shell/conceptbox.h"
 #include "ui/shell/labeler.h"
@@ -116,6 +117,12 @@ void Menus::addRunMenu()
     retrain->setCheckable(true);
     retrain->setChecked(workspace->retrainer().enabled());
     menu->addSeparator();
+    addCommand(menu, u"Compar&e methods…"_s, u"Ctrl+Shift+K"_s, [this, workspace] {
+        auto* dialog = m_window->findChild<MethodsDialog*>();
+        dialog = dialog == nullptr ? new MethodsDialog(*workspace, m_window) : dialog;
+        dialog->show();
+        dialog->activateWindow();
+    });
     addHistoryCommands(menu);
     menu->addSeparator();
     addRoundCommands(menu);

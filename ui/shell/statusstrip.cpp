@@ -49,8 +49,11 @@ StatusStrip::StatusStrip(Workspace& workspace)
     }
     addPermanentWidget(m_announcement, 1);
     addPermanentWidget(m_skipped);
-    const QString device = QString::fromUtf8(nameOf(workspace.settings().encoder.device));
-    addPermanentWidget(new QLabel(u" Device: %1 "_s.arg(device.toUpper())));
+    QLabel* device = plainLabel(u" Device: %1 "_s.arg(
+        QString::fromStdString(describeDevice(workspace.settings().encoder.device))));
+    device->setObjectName("device");
+    device->setWordWrap(false);
+    addPermanentWidget(device);
 
     m_announcementTimer.setSingleShot(true);
     m_announcementTimer.callOnTimeout(m_announcement, &QLabel::clear);

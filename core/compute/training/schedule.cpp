@@ -36,7 +36,7 @@ Usual usualFor(const Problem& problem)
     }
     switch (problem.network->kind) {
     case NetworkKind::Mlp:
-        return {12, 256, 2e-3, 1e-3, 4, 0.5, 600};
+        return {8, 256, 2e-3, 5e-3, 2, 0.8, 600};
     case NetworkKind::Cnn:
         return {
             .epochs = 60, .batch = 256, .rate = 5e-4, .weightDecay = 5e-3, .bytesPerPixel = 2500};

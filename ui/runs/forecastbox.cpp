@@ -1,0 +1,92 @@
+#include "ui/runs/forecastbox.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "ui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+
+ForecastBox::ForecastBox(Workspace& workspace, Banner& banner)
+    : m_workspace(&workspace), m_text(boldLabel()),
+      m_useSoFar(new QPushButton(u"Score with the network so far"_s)),
+      m_job(workspace.jobs(), JobRunner::Lane::Heavy)
+{
+    m_text->setObjectName("forecast");
+    m_text->setToolTip(plainTip(u"From a few timed steps of the network on this device."_s));
+    m_useSoFar->setObjectName("useSoFar");
+    m_useSoFar->setToolTip(plainTip(u"The checkpoint stays, so Run can still take it further."_s));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(m_text);
+    layout->addWidget(m_useSoFar);
+    hide();
+
+    connect(m_useSoFar, &QPushButton::clicked, this,
+            [this, &banner] { banner.check(m_workspace->run(m_epochsSoFar)); });
+    for (const auto signal :
+         {&Workspace::settingsChanged, &Workspace::labelsChanged, &Workspace::questionChanged}) {
+        connect(&workspace, signal, this, &ForecastBox::refresh);
+    }
+    connect(&workspace.explorer(), &Explorer::catalogChanged, this, &ForecastBox::refresh);
+    connect(&workspace.runs(), &Runs::runningChanged, this, &ForecastBox::refresh);
+}
+
+void ForecastBox::refresh()
+{
+    m_job.drop();
+    m_useSoFar->hide();
+    const EncoderChoice& encoder = m_workspace->settings().encoder;
+    setVisible(encoder.trainsNetwork() && !m_workspace->runs().running());
+    if (isHidden()) {
+        return;
+    }
+    if (std::exchange(m_timed, encoder) != encoder) {
+        m_secondsPerPass.reset();
+        m_text->setText(u"Timing the network…"_s);
+    }
+    const auto catalog = m_workspace->explorer().catalog();
+    auto request = m_workspace->readyRequest();
+    if (!request || !catalog || catalog->encoder != encoder) {
+        m_text->setText(
+            u"How long training takes shows here once there are examples and the images are read."_s);
+        return;
+    }
+    request->quick = request->catalog != nullptr;
+    m_job.start<Forecast>(
+        [request = *request, catalog, known = m_secondsPerPass,
+         methods = &m_workspace->methods()](const Job& job) {
+            job.report({u"Timing the network"_s});
+            return forecast(request, *methods, *catalog->embedder, known, {job.stop});
+        },
+        [this](const Result<Forecast>& result) {
+            if (result) {
+                showForecast(*result);
+            } else {
+                m_text->setText(messageOf(result.error()));
+            }
+        });
+}
+
+void ForecastBox::showForecast(const Forecast& forecast)
+{
+    if (forecast.effort.passes == 0) {
+        m_text->setText(u"There is no telling how long this training takes."_s);
+        return;
+    }
+    m_secondsPerPass = forecast.effort.secondsPerPass;
+    const QString time = durationText(std::max(1.0, forecast.seconds()));
+    const auto& stopped = forecast.resumeFrom;
+    m_text->setText(stopped ? u"Run resumes at %1, and will take about %2 more."_s.arg(
+                                  percentText(stopped->done), time)
+                            : u"Training will take about %1."_s.arg(time));
+    m_epochsSoFar = stopped ? stopped->epoch : 0;
+    m_useSoFar->setVisible(m_epochsSoFar > 0);
+}
+
+} // namespace kindred
