@@ -112,7 +112,7 @@ Result<BenchReport> benchFashionTime(const PaperOptions& options, const Job& job
 
 Result<BenchReport> benchAblation(const PaperOptions& options, const Job& job)
 {
-    Table table{fashionSpec(), {}, u"The mlp. The published figures are for CIFAR-10."_s};
+    Table table{fashionSpec(), {}, u"The mlp. The published figures are for CIFAR-10."_s, 3};
     for (const QString& name : u"none alignment entropy mixup alignment+entropy alignment+mixup "
                                "entropy+mixup alignment+entropy+mixup"_s.split(u' ')) {
         Settings without;
@@ -132,11 +132,11 @@ Result<BenchReport> benchAblation(const PaperOptions& options, const Job& job)
 
 Result<BenchReport> benchSweeps(const PaperOptions& options, const Job& job)
 {
-    const QList<Sweep> sweeps{{u"mu"_s, {0, 0.002, 0.02, 0.1, 0.5, 1}},
-                              {u"nu"_s, {0, 1, 3, 6, 10}},
-                              {u"gamma"_s, {0, 0.1, 0.3, 0.6, 1}},
-                              {u"alpha"_s, {0.1, 0.5, 2, 6, 10}}};
-    Table table{fashionSpec(), {}, u"Dist-PU on the mlp, with one option changed at a time."_s, 3};
+    const QList<Sweep> sweeps{{u"mu"_s, {0, 0.02, 0.1, 0.5, 1}},
+                              {u"nu"_s, {0, 1, 3, 10}},
+                              {u"gamma"_s, {0, 0.1, 0.3, 1}},
+                              {u"alpha"_s, {0.1, 1, 4, 10}}};
+    Table table{fashionSpec(), {}, u"Dist-PU on the mlp, with one option changed at a time."_s, 2};
     for (const auto& [option, values] : sweeps) {
         for (const double value : values) {
             table.entrants << Entrant{

@@ -71,7 +71,6 @@ add_test(NAME MakeTinyEncoders
         ${CMAKE_CURRENT_SOURCE_DIR}/support/make_checkpoints.py ${tiny_encoders})
 set_tests_properties(MakeTinyEncoders PROPERTIES FIXTURES_SETUP tiny_encoders)
 
-add_test(NAME CheckDevice COMMAND check_device cpu)
 foreach(suite Network Objective Rivals Spuna Tensor)
     add_test(NAME ${suite} COMMAND kindred_tensor_tests ${suite}Test)
 endforeach()

@@ -17,7 +17,7 @@ Setting ownSetting(const Options& options, const Schedule& schedule, bool tuned)
             given ? schedule.epochs() : std::max(1, schedule.epochs() - warmUp),
             {options.real("mu").value_or(0.002), options.real("nu").value_or(3),
              options.real("gamma").value_or(0.3)},
-            options.real("alpha").value_or(0.5)};
+            options.real("alpha").value_or(1)};
 }
 
 } // namespace

@@ -79,11 +79,16 @@ private Q_SLOTS:
         m_shell.writeMixed("batch/day", 120, 60);
         m_shell.writeMixed("batch/night", 180, 40, 0.3);
         const auto drift =
-            m_shell.run("drift batch --reference sound --encoder none --json --out d.csv");
+            m_shell.run("drift batch --reference sound --encoder none --json");
         QCOMPARE(drift.json["method"], "distpu");
         QCOMPARE(drift.json["drift"], true);
         VERIFY_HAS(drift.err, "sketches");
-        QCOMPARE_GE(m_shell.read("d.csv").split('\n').first(31).join().count("night/"), 24);
+        QMap<QString, int> shifted;
+        for (const QJsonValue folder : drift.json["by_folder"].toArray()) {
+            shifted[folder["name"].toString()] = folder["shifted"].toInt();
+        }
+        QCOMPARE_GE(shifted["night"], 36);
+        QCOMPARE_LE(shifted["day"], 30);
     }
 
     void wrongChoicesAreNamed()
@@ -106,15 +111,14 @@ private Q_SLOTS:
         // Small classes stand in for the image set, under its names.
         const ScopedVariable data("KINDRED_TEST_DATA", m_shell.path("data"));
         for (const QString part : {"train", "test"}) {
-            m_shell.writeMixed("data/alzheimer/" + part + "/NonDemented", part.size() * 20, 20);
-            m_shell.writeMixed("data/alzheimer/" + part + "/MildDemented", part.size() * 40, 20,
-                               0.2);
+            m_shell.writeMixed("data/cifar10/" + part + "/cat", 0, part == "test" ? 8 : 60);
+            m_shell.writeMixed("data/cifar10/" + part + "/ship", 60, part == "test" ? 8 : 60, 0.2);
         }
-        const QString line = "bench resnet50-short --set warmup=1 --set batch=4 --json --seeds ";
+        const QString line = "bench cnn-short --set warmup=1 --set batch=4 --json --seeds ";
         const auto first = m_shell.run(line + '1');
         QVERIFY2(first.status == 0, qPrintable(first.err));
         const QJsonValue row = first.json["rows"][0];
-        QCOMPARE(row["published"]["accuracy"], 71.57);
+        QCOMPARE(row["published"]["accuracy"], 91.88);
         QCOMPARE_GT(row["auc"].toDouble(), 0);
         QCOMPARE(m_shell.run(line + '1').json["rows"][0]["slowest_seconds"],
                  row["slowest_seconds"]);

@@ -58,7 +58,7 @@ private Q_SLOTS:
         desk.click("advanced");
         desk.type("encoder", "none");
         QCOMPARE(desk.workspace().settings().method, "distpu");
-        QVERIFY(desk.find("network").isVisibleTo(&desk.window()));
+        QTRY_VERIFY(desk.find("network").isVisibleTo(&desk.window()));
         desk.type("epochs", "300");
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("forecast"), "Training will take about");

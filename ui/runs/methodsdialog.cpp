@@ -88,6 +88,9 @@ MethodsDialog::MethodsDialog(Workspace& workspace, QWidget* parent)
     connect(m_compare, &QPushButton::clicked, this, [this] { m_job.active() ? stop() : start(); });
     connect(m_use, &QPushButton::clicked, this, &MethodsDialog::useChosen);
     connect(m_table, &QTreeWidget::currentItemChanged, this, &MethodsDialog::showCharts);
+    // Space ticks a row only from its first cell.
+    connect(m_table, &QTreeWidget::itemClicked, this,
+            [this](QTreeWidgetItem* row) { m_table->setCurrentItem(row, Title); });
     connect(&workspace, &Workspace::questionChanged, this, &MethodsDialog::listMethods);
     connect(&workspace, &Workspace::settingsChanged, this, [this] {
         if (m_workspace->settings().encoder != m_request.settings.encoder) {

@@ -24,6 +24,16 @@ Tensor squash(RgbImage& image, int side)
     return at::_upsample_bicubic2d_aa(pixels.permute({0, 3, 1, 2}), {side, side}, false);
 }
 
+/// Colours alone vary in few ways, and different dark images would pass for near-copies. So the
+/// edges are drawn in, equally strong in every image.
+Tensor sketchOf(RgbImage& image)
+{
+    constexpr double kEdgeStrength = 0.3;
+    const Tensor colours = squash(image, kSketchSize) / 255;
+    const Tensor edges = colours - at::avg_pool2d(colours, 3, 1, 1, false, false);
+    return colours + kEdgeStrength * edges / (edges.std() + 1.0 / 255);
+}
+
 /// A batch that the GPU has no room for goes in halves.
 Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
 {
@@ -72,16 +82,15 @@ void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
             indices.push_back(index);
             const Tensor square = squash(*image, m_side);
             pixels.push_back(
-                m_network
-                    ? square
-                    : at::cat({squash(*image, kSketchSize).flatten(1), square.flatten(1)}, 1));
+                m_network ? square
+                          : at::cat({sketchOf(*image).flatten(1), square.flatten(1) / 255}, 1));
         }
     }
     if (indices.empty()) {
         return;
     }
     const Matrix features =
-        toMatrix(m_network ? featuresOf(*m_network, at::cat(pixels)) : at::cat(pixels) / 255);
+        toMatrix(m_network ? featuresOf(*m_network, at::cat(pixels)) : at::cat(pixels));
     for (std::int64_t row = 0; row < features.rows; ++row) {
         if (const auto stored = store(indices[row], features.row(row)); !stored) {
             throw std::runtime_error(stored.error().message);

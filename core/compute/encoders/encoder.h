@@ -26,7 +26,7 @@ public:
     static Result<Encoder> create(const VitConfig& config, const Weights& weights,
                                   Precision precision, Device device);
 
-    /// No pretrained encoder. Its output is an image's planes at `kSketchSize`, and then at `side`.
+    /// No pretrained encoder. Its output is an image's sketch, and then its planes at `side`.
     static Encoder ofPixels(int side);
 
     /// Embeds images 0 to count - 1, roughly in order, on all cores. Blocks until done or stopped.

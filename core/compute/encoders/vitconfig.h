@@ -12,7 +12,7 @@ namespace kindred {
 /// Every image is squashed to a square of this many pixels.
 constexpr int kEncoderInputSize = 224;
 
-/// Without an encoder, an image's features are its colours on a square of this many pixels.
+/// Without an encoder, an image's features are a sketch on a square of this many pixels.
 constexpr int kSketchSize = 16;
 
 enum class VitFamily : std::uint8_t { Vit, Dinov2 };

@@ -36,7 +36,7 @@ Usual usualFor(const Problem& problem)
     }
     switch (problem.network->kind) {
     case NetworkKind::Mlp:
-        return {8, 256, 2e-3, 5e-3, 2, 0.8, 600};
+        return {8, 256, 1e-3, 5e-3, 2, 0.6, 600};
     case NetworkKind::Cnn:
         return {
             .epochs = 60, .batch = 256, .rate = 5e-4, .weightDecay = 5e-3, .bytesPerPixel = 2500};
@@ -81,7 +81,7 @@ std::vector<OptionSpec> scheduleOptions()
         Spec::real("lr", 1e-6, 10, "Learning rate at the start. auto suits the network."),
         Spec::real("decay", 0, 10, "Weight decay. auto suits the network."),
         Spec::real("noise", 0, 10,
-                   "Noise on the inputs, in their own deviations. auto is 0.5 for mlp, else 0."),
+                   "Noise on the inputs, in their own deviations. auto is 0.6 for mlp, else 0."),
         Spec::real("holdout", 0, 0.5,
                    "With a network: the share of the examples, up to 200, that is kept out for the "
                    "estimated ROC. auto is 0.1, from 30 examples on.")};
