@@ -4,7 +4,7 @@ target_link_libraries(made_up PUBLIC kindred_compute)
 kindred_use_torch(made_up)
 
 add_executable(check_device checkdevice.cpp)
-target_link_libraries(check_device PRIVATE made_up distpu_method spuna_method)
+target_link_libraries(check_device PRIVATE made_up distpu_method rivals_method spuna_method)
 # The precompiled header was made for libraries.
 target_compile_options(check_device PRIVATE -fPIC)
 kindred_use_torch(check_device)

@@ -4,6 +4,7 @@
 #include "compute/encoders/encoder.h"
 #include "compute/metrics/metrics.h"
 #include "distpu/distpu.h"
+#include "rivals/rivals.h"
 #include "spuna/spuna.h"
 
 #include <chrono>
@@ -11,6 +12,9 @@
 
 namespace kindred {
 namespace {
+
+/// In the pool of a network.
+constexpr int kImages = 256;
 
 struct Timed {
     Tensor values;
@@ -96,14 +100,13 @@ bool checkHead(std::string_view name, const Method& method, Task task, Device de
 }
 
 /// With bf16 products a network takes another path, so it need only learn as well.
-bool checkNetwork(std::string_view name, NetworkKind kind, Device device)
+bool checkNetwork(std::string_view name, const Method& method, const TrainingInput& input,
+                  const Settings& settings, Device device)
 {
-    const TrainingInput input = pixelTask(kind, kSketchSize, 256);
-    const Settings brief{{"warmup", "2"}, {"epochs", "1"}, {"batch", "32"}};
-    const Timed cpu = trainOn(Device::Cpu, DistPu(), input, brief);
-    const Timed other = trainOn(device, DistPu(), input, brief);
+    const Timed cpu = trainOn(Device::Cpu, method, input, settings);
+    const Timed other = trainOn(device, method, input, settings);
     std::vector<Label> truth(input.pool->rows, Label::Negative);
-    std::fill_n(truth.begin(), std::llround(kMadeUpShare * 256), Label::Positive);
+    std::fill_n(truth.begin(), std::llround(kMadeUpShare * kImages), Label::Positive);
     const auto aucOf = [&](const Timed& run) {
         return measure(toVector(run.values), truth, 0.5).value_or(Quality()).roc.auc;
     };
@@ -116,15 +119,26 @@ bool checkAll(Device device)
                              describeDevice(device), describeDevice(Device::Cpu))
               << std::format("{:<22}{:>10}{:>10}\n", "images a second", "cpu, fp32",
                              nameOf(device));
-    const std::array passed{
+    const auto pixels = [](NetworkKind kind) { return pixelTask(kind, kSketchSize, kImages); };
+    const auto distPuOn = [device](std::string_view name, const TrainingInput& input) {
+        return checkNetwork(name, DistPu(), input,
+                            {{"warmup", "2"}, {"epochs", "1"}, {"batch", "32"}}, device);
+    };
+    std::vector passed{
         checkEncoder("dinov2-small", {VitFamily::Dinov2, 384, 12, 6, 14, 1e-6, 12}, device),
         checkEncoder("vit-b16-block6",
                      {VitFamily::Vit, 768, 12, 12, 16, 1e-12, 6, Pooling::ClassToken}, device),
         checkHead("Dist-PU, on features", DistPu(), Task::Find, device),
         checkHead("S-PUNA, on features", SPuna(), Task::Drift, device),
-        checkNetwork("Dist-PU, mlp", NetworkKind::Mlp, device),
-        checkNetwork("Dist-PU, cnn", NetworkKind::Cnn, device),
-        checkNetwork("Dist-PU, resnet50", NetworkKind::Resnet50, device)};
+        distPuOn("Dist-PU, mlp", pixels(NetworkKind::Mlp)),
+        distPuOn("Dist-PU, cnn", pixels(NetworkKind::Cnn)),
+        distPuOn("Dist-PU, resnet50", pixels(NetworkKind::Resnet50)),
+        distPuOn("Dist-PU, fine-tuned", tuningTask(kImages))};
+    for (const auto& rival : rivalMethods()) {
+        passed.push_back(checkNetwork(rival->info().title + ", mlp", *rival,
+                                      pixels(NetworkKind::Mlp), {{"epochs", "4"}, {"batch", "32"}},
+                                      device));
+    }
     return std::ranges::all_of(passed, std::identity());
 }
 

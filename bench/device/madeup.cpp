@@ -1,5 +1,8 @@
 #include "bench/device/madeup.h"
 
+#include "compute/encoders/vitlayers.h"
+#include "compute/networks/layers.h"
+
 #include <ATen/CPUGeneratorImpl.h>
 
 namespace kindred {
@@ -8,6 +11,14 @@ namespace {
 std::int64_t wantedOf(std::int64_t pool)
 {
     return std::llround(kMadeUpShare * static_cast<double>(pool));
+}
+
+auto readerOf(const Tensor& inputs)
+{
+    return [inputs](std::span<const std::int64_t> rows) {
+        const Tensor chosen = indexTensor({rows.begin(), rows.end()}, inputs);
+        return toMatrix(inputs.index_select(0, chosen).flatten(1));
+    };
 }
 
 } // namespace
@@ -83,11 +94,22 @@ TrainingInput pixelTask(NetworkKind kind, int side, std::int64_t pool)
     return {.pool = std::make_shared<Matrix>(toMatrix(sketches.slice(0, picks))),
             .positives = toMatrix(sketches.slice(0, 0, picks)),
             .prior = kMadeUpShare,
-            .network = NetworkWork{kind, side, {}, [images](std::span<const std::int64_t> rows) {
-                                       const Tensor chosen =
-                                           indexTensor({rows.begin(), rows.end()}, images);
-                                       return toMatrix(images.index_select(0, chosen).flatten(1));
-                                   }}};
+            .network = NetworkWork{kind, side, {}, readerOf(images)}};
+}
+
+TrainingInput tuningTask(std::int64_t pool)
+{
+    const VitConfig config{VitFamily::Dinov2, 64, 1, 2, 56, 1e-6, 1, Pooling::Both, 1};
+    const Model layers =
+        tunedLayers(config, readVitLayers(config, RandomCheckpoint(config).weights()).value());
+    const std::int64_t picks = pool / 8;
+    const Tensor tokens = at::randn({picks + pool, config.tokens(), config.width});
+    tokens.slice(0, 0, picks + wantedOf(pool)) += at::randn(config.width) / 2;
+    const Tensor features = forward(layers, tokens.flatten(1));
+    return {.pool = std::make_shared<Matrix>(toMatrix(features.slice(0, picks))),
+            .positives = toMatrix(features.slice(0, 0, picks)),
+            .prior = kMadeUpShare,
+            .network = NetworkWork{NetworkKind::Tuned, 0, layers, readerOf(tokens)}};
 }
 
 } // namespace kindred

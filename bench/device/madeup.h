@@ -26,10 +26,11 @@ private:
 
 RgbImage randomImage(std::size_t seed);
 
-/// In both, the first fifth of the pool is wanted or shifted.
+/// In each, the first fifth of the pool is wanted or shifted.
 constexpr double kMadeUpShare = 0.2;
 
 TrainingInput featureTask(Task task, std::int64_t pool);
 TrainingInput pixelTask(NetworkKind kind, int side, std::int64_t pool);
+TrainingInput tuningTask(std::int64_t pool);
 
 } // namespace kindred

@@ -2,6 +2,7 @@
 
 #include "compute/encoders/packedlinear.h"
 
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/detail/CUDAHooksInterface.h>
 #include <torch/cuda.h>
@@ -48,6 +49,9 @@ Result<Device> chooseDevice(std::string_view name)
         return usageError(std::format("Unknown device \"{}\": use auto, cpu or cuda.", name));
     }
     if (torch::cuda::is_available()) {
+        // A resumed run must repeat itself, and an exported model must score alike on a CPU.
+        at::globalContext().setDeterministicCuDNN(true);
+        at::globalContext().setAllowTF32CuDNN(false);
         return Device::Cuda;
     }
     if (name == "cuda") {

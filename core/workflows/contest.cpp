@@ -36,6 +36,7 @@ Result<Run> tryMethod(LearnRequest request, const QString& method, const MethodR
         request.settings.options.clear();
     }
     request.describesShift = false;
+    request.keepsCheckpoint = false;
     return learn(request, methods, hashes, job).and_then([&](Run run) -> Result<Run> {
         run.model.clear();
         run.history = {};

@@ -271,6 +271,7 @@ Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedde
     input.steering = {correctionsByRow(run, intake), request.leastStep, request.mostStep};
     intake.hashes = pickHashes + poolHashes;
     intake.embedder = &embedder;
+    intake.keepsCheckpoint = request.keepsCheckpoint;
     return addNetwork(intake).transform([&] { return std::move(intake); });
 }
 

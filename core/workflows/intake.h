@@ -16,6 +16,8 @@ struct Intake {
     /// Of the picks and then the rows, by which `embedder` knows them.
     QByteArrayList hashes;
     const Embedder* embedder = nullptr;
+    /// As in the request.
+    bool keepsCheckpoint = true;
 };
 
 /// Embeds the picks and the pool. Fills in the run's images, picks and corrections, and warns of

@@ -30,6 +30,8 @@ struct LearnRequest {
     bool quick = false;
     /// Whether Drift reads the shifted images again, to say how they differ.
     bool describesShift = true;
+    /// Whether a network writes and removes its checkpoint. It resumes from one in any case.
+    bool keepsCheckpoint = true;
 };
 
 /// Called on the working threads as a run goes on.

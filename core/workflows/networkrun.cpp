@@ -45,22 +45,26 @@ Result<Trained> trainNetwork(const Method& method, const Options& options, const
     const auto earlier = point.load(run);
     if (earlier) {
         run.warnings << u"Training resumed from a checkpoint, with %1 done."_s.arg(
-            percentText(earlier->done));
+            percentText(std::min(1.0, earlier->done)));
     }
     Result<> kept;
     TrainingInput input = intake.input;
     input.network->resumeFrom = earlier ? &*earlier : nullptr;
     input.network->progress = Meter(job);
-    input.network->keep = [&](const TrainingState& state) { kept = point.save(state, run); };
+    const bool keeps = intake.keepsCheckpoint && !point.isAhead();
+    if (keeps) {
+        input.network->keep = [&](const TrainingState& state) { kept = point.save(state, run); };
+    }
     auto trained = train(method, options, input, job.stop, watch);
     if (!trained && trained.error().kind == Error::Kind::Stopped && !kept) {
         return fail("Training was stopped, and its checkpoint could not be kept. %1",
                     messageOf(kept.error()));
     }
-    if (!trained && trained.error().kind == Error::Kind::Stopped) {
-        trained.error().message += point.peek() ? " The same run will resume from here." : "";
-    } else if (!trained || trained->step.index != input.steering.mostStep) {
+    if (trained ? keeps && trained->step.index != input.steering.mostStep
+                : trained.error().message == kCheckpointMisfit) {
         point.remove();
+    } else if (!trained && keeps && point.peek()) {
+        trained.error().message += " The same run will resume from its checkpoint.";
     }
     return trained;
 }

@@ -41,23 +41,31 @@ QString fingerprintOf(const Run& run, const Intake& intake)
 TrainingState positionIn(const TensorFile& file)
 {
     const auto number = [&](QLatin1StringView key) { return file.metadata[key].toString(); };
-    return {number("stage"_L1).toInt(), number("epoch"_L1).toInt(), number("batch"_L1).toLongLong(),
-            number("batch_size"_L1).toLongLong(), number("done"_L1).toDouble()};
+    return {number("stage"_L1).toInt(),      number("epoch"_L1).toInt(),
+            number("batch"_L1).toLongLong(), number("batch_size"_L1).toLongLong(),
+            number("done"_L1).toDouble(),    number("scorable"_L1).toInt() != 0};
 }
 
 } // namespace
 
 ResumePoint::ResumePoint(const Run& run, const Intake& intake)
     : m_path(u"%1/checkpoints/%2.safetensors"_s.arg(cacheFolder(), fingerprintOf(run, intake))),
-      m_mostStep(intake.input.steering.mostStep)
+      m_leastStep(intake.input.steering.leastStep), m_mostStep(intake.input.steering.mostStep)
 {
 }
 
 std::optional<TrainingState> ResumePoint::peek() const
 {
     const auto state = openSafetensors(m_path).transform(positionIn);
-    return state && state->batchSize > 0 && state->epoch <= m_mostStep ? std::optional(*state)
-                                                                       : std::nullopt;
+    const bool usable = state && state->batchSize > 0 && state->epoch <= m_mostStep &&
+                        (state->done <= 1 || m_leastStep > 0);
+    return usable ? std::optional(*state) : std::nullopt;
+}
+
+bool ResumePoint::isAhead() const
+{
+    const auto state = openSafetensors(m_path).transform(positionIn);
+    return state && state->epoch > m_mostStep;
 }
 
 std::optional<TrainingState> ResumePoint::load(Run& run) const
@@ -107,6 +115,7 @@ Result<> ResumePoint::save(const TrainingState& state, const Run& run) const
                              {u"batch"_s, QString::number(state.batch)},
                              {u"batch_size"_s, QString::number(state.batchSize)},
                              {u"done"_s, QString::number(state.done)},
+                             {u"scorable"_s, state.scorable ? u"1"_s : u"0"_s},
                              {u"run"_s, QString::fromUtf8(encodeSummary(run))}})
         .transform([&] {
             for (const QString& old : folder.entryList(QDir::Files, QDir::Time).mid(kMostKept)) {

@@ -10,15 +10,18 @@ class ResumePoint {
 public:
     ResumePoint(const Run& run, const Intake& intake);
 
-    /// Where it stands, without tensors. Empty if there is none, or it is past `mostStep`.
+    /// Where it stands, without tensors. Empty if there is none, or it is past the run's end.
     std::optional<TrainingState> peek() const;
     /// With tensors. The run gets back its plots and rounds so far.
     std::optional<TrainingState> load(Run& run) const;
+    /// Whether it holds more training than a run that is cut short would put in its place.
+    bool isAhead() const;
     Result<> save(const TrainingState& state, const Run& run) const;
     void remove() const;
 
 private:
     QString m_path;
+    int m_leastStep;
     int m_mostStep;
 };
 

@@ -36,7 +36,7 @@ void DistPu::fit(const Problem& problem, const Options& options, const std::stop
                  const Observer& observer) const
 {
     if (problem.network != nullptr) {
-        runCourse(distpu::networkCourse(problem, options), problem, stop, observer);
+        distpu::fitNetwork(problem, options, stop, observer);
     } else if (options.text("recipe") == "paper") {
         distpu::fitPaper(problem, options, stop, observer);
     } else {

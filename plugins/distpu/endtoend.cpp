@@ -1,7 +1,19 @@
 #include "distpu/endtoend.h"
 
+#include "compute/training/heads.h"
+
 namespace kindred::distpu {
 namespace {
+
+/// A network learns fewer positives than this by heart, and then scores their like too low.
+constexpr std::int64_t kEnoughForItsOwnCut = 400;
+
+/// Nothing better than the authors' setting has been measured for the two large networks.
+bool takesPublishedSetting(NetworkKind kind, const Options& options)
+{
+    return options.text("recipe") == "paper" || kind == NetworkKind::Cnn ||
+           kind == NetworkKind::Resnet50;
+}
 
 bool mixes(const Setting& setting)
 {
@@ -58,9 +70,7 @@ Course networkCourse(const Problem& problem, const Options& options)
 {
     const NetworkKind kind = problem.network->kind;
     Schedule schedule = scheduleFor(problem, options);
-    // Nothing better than the authors' setting has been measured for the two large networks.
-    const bool published = options.text("recipe") == "paper" || kind == NetworkKind::Cnn ||
-                           kind == NetworkKind::Resnet50;
+    const bool published = takesPublishedSetting(kind, options);
     const Setting setting = published ? paperSetting(options)
                                       : ownSetting(options, schedule, kind == NetworkKind::Tuned);
     if (published) {
@@ -79,6 +89,19 @@ Course networkCourse(const Problem& problem, const Options& options)
                 trainer.train(objective);
             },
             1, 1 + (mixes(setting) ? mixedPass * setting.epochs / schedule.epochs() : 0)};
+}
+
+void fitNetwork(const Problem& problem, const Options& options, const std::stop_token& stop,
+                const Observer& observer)
+{
+    const bool cut = problem.positives->rows < kEnoughForItsOwnCut &&
+                     !takesPublishedSetting(problem.network->kind, options);
+    runCourse(networkCourse(problem, options), problem, stop, [&](Step step) {
+        if (cut && !step.model.empty()) {
+            moveCut(step, problem.prior.value);
+        }
+        return observer(std::move(step));
+    });
 }
 
 } // namespace kindred::distpu

@@ -23,5 +23,7 @@ private:
 
 /// For a problem with a network.
 Course networkCourse(const Problem& problem, const Options& options);
+void fitNetwork(const Problem& problem, const Options& options, const std::stop_token& stop,
+                const Observer& observer);
 
 } // namespace kindred::distpu

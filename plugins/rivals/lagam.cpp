@@ -74,11 +74,12 @@ void Lagam::moveLabels(const Minibatch& batch, const Network& network)
     Tensor negatives =
         batch.ofAnswers(hidden).index_select(0, batch.answers.eq(0).nonzero().flatten());
     if (negatives.size(0) == 0) {
-        const auto count = std::clamp<std::int64_t>(
-            std::llround((1 - batch.prior) * static_cast<double>(batch.unlabeled) / 2), 1,
-            batch.positives);
-        negatives = batch.ofU(hidden).index_select(
-            0, std::get<1>(batch.ofU(batch.pass.logits).topk(count, 0, false)));
+        // Spread over all that the prior calls negative. With the easiest alone, labels run to 1.
+        const double below = (1 - batch.prior) * static_cast<double>(batch.unlabeled - 1);
+        const Tensor places =
+            at::linspace(0, below, batch.positives, hidden.device()).to(at::kLong);
+        negatives =
+            batch.ofU(hidden).index_select(0, batch.ofU(batch.pass.logits).argsort().take(places));
     }
     // As many of each class, so that the support's own balance moves no label.
     negatives =

@@ -72,7 +72,7 @@ void teachPubn(Trainer& trainer)
 {
     Plain first(nnpu);
     if (const auto g = trainer.train(first)) {
-        const double above = 1 - 0.9 * (1 - trainer.problem().prior.value);
+        const double above = 1 - 0.9 * (1 - trainer.priorInU());
         Pubn second(g->to(torchDevice(trainer.problem().device)),
                     cutFor(g->masked_select(trainer.inU()).unsqueeze(1), above).item<double>());
         trainer.train(second);

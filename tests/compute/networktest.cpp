@@ -199,12 +199,32 @@ private Q_SLOTS:
         }
     }
 
+    void oneUnlabeledImageIsEnough()
+    {
+        TrainingInput input = pixelTask(NetworkKind::Mlp, 16, 8);
+        for (std::int64_t row = 1; row < 8; ++row) {
+            input.steering.corrections.push_back({row, Label::Negative});
+        }
+        for (const auto& method : allMethods()) {
+            const auto trained = run(*method, input, {{"epochs", "2"}});
+            QVERIFY2(trained && trained->ending != Ending::NotANumber, method->info().name.c_str());
+        }
+    }
+
     void aBatchThatDoesNotFitIsHalved()
     {
         const TrainingInput input = pixelTask(NetworkKind::Mlp, 16, 160);
-        const Settings brief{{"epochs", "1"}, {"batch", "128"}};
-        const Step step = run(Cramped(40), input, brief).value().step;
-        VERIFY_HAS(QString::fromStdString(step.notes.at(0)), "cut to 32 images");
+        const Settings brief{{"epochs", "8"}, {"batch", "128"}};
+        std::vector<std::string> notes;
+        const Cramped cramped(40);
+        const Step step = train(cramped, *Options::parse(scheduleOptions(), brief), input, {},
+                                [&](const Trained& soFar) {
+                                    std::ranges::copy(soFar.step.notes, std::back_inserter(notes));
+                                })
+                              .value()
+                              .step;
+        QCOMPARE(notes.size(), 1U);
+        VERIFY_HAS(QString::fromStdString(notes[0]), "cut to 32 images");
         const Tensor f = at::tensor(step.logits);
         QCOMPARE_GT(f.slice(0, 0, 32).min().item<float>(), f.slice(0, 32).max().item<float>());
         VERIFY_FAILS(run(Cramped(1), input, brief), "The GPU ran out of memory");

@@ -128,7 +128,11 @@ private Q_SLOTS:
             const QString name = QString::fromStdString(method->info().name);
             const Trained trained = run(name, input).value();
             QVERIFY2(qualityOf(trained).roc.auc > 0.8, qPrintable(name));
-            COMPARE_NEAR(positiveRate(trained.step.logits, 0.5), 0.2, 0.04);
+            // The rivals keep the cut that their loss gives them, and some use no prior at all.
+            const double rate = positiveRate(trained.step.logits, 0.5);
+            const bool rival = m_methods.fileOf(name).contains("rivals");
+            QVERIFY2(rival ? rate > 0.05 && rate < 0.6 : std::abs(rate - 0.2) <= 0.04,
+                     qPrintable(name));
         }
     }
 

@@ -78,8 +78,7 @@ private Q_SLOTS:
         m_shell.writeMixed("sound", 0, 120);
         m_shell.writeMixed("batch/day", 120, 60);
         m_shell.writeMixed("batch/night", 180, 40, 0.3);
-        const auto drift =
-            m_shell.run("drift batch --reference sound --encoder none --json");
+        const auto drift = m_shell.run("drift batch --reference sound --encoder none --json");
         QCOMPARE(drift.json["method"], "distpu");
         QCOMPARE(drift.json["drift"], true);
         VERIFY_HAS(drift.err, "sketches");
@@ -87,8 +86,11 @@ private Q_SLOTS:
         for (const QJsonValue folder : drift.json["by_folder"].toArray()) {
             shifted[folder["name"].toString()] = folder["shifted"].toInt();
         }
-        QCOMPARE_GE(shifted["night"], 36);
-        QCOMPARE_LE(shifted["day"], 30);
+        // The cut follows the estimated share, and those above it are the dark ones.
+        QCOMPARE(shifted["night"] + shifted["day"],
+                 qRound(100 * drift.json["shifted_share"].toDouble()));
+        QCOMPARE_GE(shifted["night"], 28);
+        QCOMPARE_LE(shifted["day"], 3);
     }
 
     void wrongChoicesAreNamed()

@@ -2,9 +2,12 @@
 #include "support/suite.h"
 #include "workflow/desk.h"
 
+#include "base/files.h"
+#include "base/locations.h"
 #include "ui/plots/chart.h"
 #include "workflows/contest.h"
 
+#include <QApplication>
 #include <QDialog>
 #include <QLabel>
 #include <QTreeWidget>
@@ -42,6 +45,7 @@ class NetworkWindowTest : public QObject {
     {
         const QRect row = table.visualItemRect(table.findItems(title, Qt::MatchExactly).first());
         QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, row.center());
+        QCOMPARE(table.currentItem()->text(0), title);
     }
 
     Scratch m_folder;
@@ -66,7 +70,9 @@ private Q_SLOTS:
         const Runs& runs = desk.workspace().runs();
         Desk::press(Qt::Key_R, kCtrl);
         const auto& loss = desk.find<Chart>("lossPlot").data();
-        QTRY_VERIFY_WITH_TIMEOUT(runs.latest() != runs.shown() && loss.xLabel == "epoch", 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(runs.latest() != runs.shown() && loss.xLabel == "epoch" &&
+                                     loss.lines.first().x.size() > 2,
+                                 60'000);
         QCOMPARE(desk.find<Chart>("rocPlot").data().title, "ROC, estimated");
         Desk::press(Qt::Key_Period, kCtrl);
         QVERIFY(desk.waitUntilIdle());
@@ -74,6 +80,22 @@ private Q_SLOTS:
         desk.click("useSoFar");
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("runResult"), "Stopped after epoch");
+        const QString forecast = desk.text("forecast");
+        VERIFY_HAS(forecast, "Run resumes at");
+        QVERIFY(!forecast.contains("100%"));
+
+        // Neither a comparison nor a shorter run takes the checkpoint's place.
+        LearnRequest request = desk.workspace().readyRequest().value();
+        const MethodRegistry& methods = desk.workspace().methods();
+        const QDir checkpoints(cacheFolder() + "/checkpoints");
+        const QString file =
+            checkpoints.filePath(checkpoints.entryList(QDir::Files, QDir::Time)[0]);
+        const QByteArray kept = readFile(file, 1 << 28).value();
+        FileHashes hashes;
+        QVERIFY(tryMethod(request, "distpu", methods, hashes, {}).has_value());
+        request.mostStep = runs.shown()->lastStep - 1;
+        QVERIFY(learn(request, methods, hashes, {}).has_value());
+        QVERIFY(readFile(file, 1 << 28) == kept);
 
         Desk::press(Qt::Key_R, kCtrl);
         QVERIFY(desk.waitUntilIdle());
@@ -92,9 +114,10 @@ private Q_SLOTS:
         open(desk, 12);
         Desk::press(Qt::Key_K, kCtrl | Qt::ShiftModifier);
         auto& table = desk.find<QTreeWidget>("methods");
-        QVERIFY(QTest::qWaitForWindowActive(table.window()));
+        QTRY_COMPARE(QApplication::activeWindow(), table.window());
         clickRow(table, "PUSB");
-        QTest::keyClick(&table, Qt::Key_Space);
+        Desk::press(Qt::Key_Space);
+        QCOMPARE(table.currentItem()->checkState(0), Qt::Checked);
         desk.click("compare");
         desk.click("compare");
         QCOMPARE(column(table, 6).count("stopped"), 6);

@@ -86,7 +86,7 @@ void ForecastBox::showForecast(const Forecast& forecast)
                                   percentText(stopped->done), time)
                             : u"Training will take about %1."_s.arg(time));
     m_epochsSoFar = stopped ? stopped->epoch : 0;
-    m_useSoFar->setVisible(m_epochsSoFar > 0);
+    m_useSoFar->setVisible(stopped && stopped->scorable);
 }
 
 } // namespace kindred

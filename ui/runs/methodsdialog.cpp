@@ -243,6 +243,8 @@ void MethodsDialog::showTable()
         }
     }
     m_table->setCurrentItem(current);
+    // Qt repaints only the changed cells of rows that have moved.
+    m_table->viewport()->update();
     m_remark->setText(remarkOn(m_runs));
     showCharts();
 }

@@ -76,9 +76,10 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     fold->setArrowType(Qt::RightArrow);
     fold->setIconSize({10, 10});
     fold->setAutoRaise(true);
-    connect(fold, &QToolButton::clicked, this, [fold, advanced] {
+    connect(fold, &QToolButton::clicked, this, [this, fold, advanced] {
         advanced->setVisible(advanced->isHidden());
         fold->setArrowType(advanced->isHidden() ? Qt::RightArrow : Qt::DownArrow);
+        Q_EMIT unfolded(!advanced->isHidden());
     });
 
     auto* content = new QWidget;

@@ -24,6 +24,10 @@ public:
     void run();
     QSize sizeHint() const override { return {290, 220}; }
 
+Q_SIGNALS:
+    /// Its advanced part was opened or closed.
+    void unfolded(bool open);
+
 private:
     QWidget* makeAdvanced();
     void load();

@@ -76,6 +76,11 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     addPanel(u"Inspector"_s, new Inspector(workspace, gallery->model(), gallery->view()),
              Qt::RightDockWidgetArea);
     addPanel(u"Run"_s, runPanel, Qt::RightDockWidgetArea);
+    connect(runPanel, &RunPanel::unfolded, this,
+            [this, runPanel, dock = m_docks.last()](bool open) {
+                resizeDocks({dock}, {open ? height() * 3 / 5 : runPanel->sizeHint().height()},
+                            Qt::Vertical);
+            });
     addPanel(u"Plots"_s, plots, Qt::BottomDockWidgetArea);
     new Menus(*this, m_parts, m_docks);
 

@@ -21,10 +21,16 @@ struct TrainingState {
     int epoch = 0;
     std::int64_t batch = 0;
     std::int64_t batchSize = 0;
-    /// The share of the training that is behind it.
+    /// The share of the usual schedule that is behind it. A run that is taken further passes 1.
     double done = 0;
+    /// Whether the network of its stage has finished an epoch.
+    bool scorable = false;
     std::vector<Matrix> tensors{};
 };
+
+/// The failure of a run whose `resumeFrom` was kept by other code.
+constexpr const char* kCheckpointMisfit =
+    "The checkpoint does not fit this network. Run again to start anew.";
 
 /// A network to train in place of a head on features, and what it reads.
 struct NetworkWork {

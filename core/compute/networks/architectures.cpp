@@ -9,6 +9,8 @@ using Kind = Layer::Kind;
 
 /// A logit sums hundreds of weights, and its one bias has to keep up with them.
 constexpr double kHeadBiasPace = 20;
+/// The width of features that the usual rate suits. Fewer weights each have further to go.
+constexpr double kUsualWidth = 768;
 
 /// Adds units one after another, and keeps track of their width.
 class Builder {
@@ -126,7 +128,8 @@ Network headNetwork(std::int64_t inputs, std::int64_t hidden, Sampler& sampler)
 {
     if (hidden == 0) {
         const Tensor zeros = sampler.uniform({1, inputs}, 0);
-        return Network({{{Kind::Linear, 1, zeros, zeros.new_zeros(1)}, 1, kHeadBiasPace}});
+        const double pace = std::sqrt(kUsualWidth / static_cast<double>(inputs));
+        return Network({{{Kind::Linear, 1, zeros, zeros.new_zeros(1)}, pace, kHeadBiasPace}});
     }
     return Builder(inputs, sampler).linear(hidden).add(Kind::Relu).finish(kHeadBiasPace);
 }

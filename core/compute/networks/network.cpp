@@ -34,8 +34,9 @@ Tensor Network::run(Tensor x, std::size_t first, std::size_t end) const
     Tensor kept;
     for (const Unit& unit : std::span(m_units).subspan(first, end - first)) {
         if (unit.mean.defined()) {
+            // A single row has no variance of its own.
             x = at::batch_norm(x, unit.layer.weight, unit.layer.bias, unit.mean, unit.variance,
-                               true, kNormMomentum, kNormEpsilon, true);
+                               x.numel() > x.size(1), kNormMomentum, kNormEpsilon, true);
         } else if (&unit == &m_units.back()) {
             x = unit.layer(x.to(at::kFloat), kept).flatten();
         } else {

@@ -73,16 +73,18 @@ void Learner::enter(int epoch)
     for (; phase != &m_schedule->phases.back() && epoch >= start + phase->epochs; ++phase) {
         start += phase->epochs;
     }
-    if (std::exchange(m_phase, phase) == phase) {
+    if (m_phase == phase) {
         return;
     }
-    m_phaseStart = start;
     std::vector<Adam::Parameter> parameters = m_network.parameters(1, phase->weightDecay);
     for (const Network& companion : m_objective->companions()) {
         std::ranges::copy(companion.parameters(1, phase->weightDecay),
                           std::back_inserter(parameters));
     }
+    // First, since a GPU may have no room for it, and the step is then tried again.
     m_adam.emplace(parameters);
+    m_phase = phase;
+    m_phaseStart = start;
 }
 
 Tensor Learner::step(Minibatch batch, double within, Sampler& sampler)

@@ -30,13 +30,14 @@ constexpr std::int64_t kMostEpochs = 60;
 
 Usual usualFor(const Problem& problem)
 {
+    // Few positives are soon learned by heart, so they get more decay or more noise.
+    const auto positives = static_cast<double>(problem.positives->rows);
     if (problem.network == nullptr) {
-        // Few positives are soon learned by heart.
-        return {20, 256, 1e-3, 2 / static_cast<double>(problem.positives->rows), 32};
+        return {20, 256, 1e-3, 2 / positives, 32};
     }
     switch (problem.network->kind) {
     case NetworkKind::Mlp:
-        return {8, 256, 1e-3, 5e-3, 2, 0.6, 600};
+        return {8, 256, 1e-3, 5e-3, 2, std::clamp(240 / positives, 0.6, 1.5), 600};
     case NetworkKind::Cnn:
         return {
             .epochs = 60, .batch = 256, .rate = 5e-4, .weightDecay = 5e-3, .bytesPerPixel = 2500};
@@ -80,8 +81,9 @@ std::vector<OptionSpec> scheduleOptions()
         Spec::integer("batch", 2, 65536, "Unlabeled images in a batch. auto suits the network."),
         Spec::real("lr", 1e-6, 10, "Learning rate at the start. auto suits the network."),
         Spec::real("decay", 0, 10, "Weight decay. auto suits the network."),
-        Spec::real("noise", 0, 10,
-                   "Noise on the inputs, in their own deviations. auto is 0.6 for mlp, else 0."),
+        Spec::real(
+            "noise", 0, 10,
+            "Noise on the inputs, in their own deviations. auto is 0.6 to 1.5 for mlp, else 0."),
         Spec::real("holdout", 0, 0.5,
                    "With a network: the share of the examples, up to 200, that is kept out for the "
                    "estimated ROC. auto is 0.1, from 30 examples on.")};

@@ -93,9 +93,8 @@ void inTermsOfInput(const Picks& picks, Step& step)
     for (Join& join : step.joins) {
         join.parentPick = join.parentPick < 0 ? -1 : picks.rows[join.parentPick];
     }
-    step.heldOutRanks.resize(picks.fair < kFewestPicksToHoldOut
-                                 ? 0
-                                 : std::min<std::size_t>(picks.fair, step.heldOutRanks.size()));
+    const auto fair = std::min<std::int64_t>(picks.fair, std::ssize(step.heldOutRanks));
+    step.heldOutRanks.resize(fair < kFewestPicksToHoldOut ? 0 : fair);
 }
 
 /// Scores come from the model as stored, never from the method's own working. Where it starts with

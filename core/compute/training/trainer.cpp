@@ -144,13 +144,14 @@ bool Trainer::runBatches(Learner& learner, const Tensor& chosen)
     std::future<Tensor> next = m_samples->request(epoch.rows(m_at.batch));
     for (; m_at.batch < epoch.size(); ++m_at.batch) {
         const double part = static_cast<double>(m_at.batch) / static_cast<double>(epoch.size());
-        m_at.done = (m_at.epoch + part) / m_lastEpoch;
+        m_at.done = (m_at.epoch + part) / (m_stages * m_schedule.epochs());
         if (m_stop.stop_requested()) {
             return false;
         }
         if (work != nullptr) {
-            const std::int64_t total = m_lastEpoch * m_problem->pool->rows;
-            work->progress("Training", std::llround(m_at.done * static_cast<double>(total)), total);
+            const std::int64_t images = m_problem->pool->rows;
+            work->progress("Training", m_at.epoch * images + m_at.batch * images / epoch.size(),
+                           m_lastEpoch * images);
         }
         if (Clock::now() > m_nextKeep) {
             keep(learner);
@@ -159,14 +160,14 @@ bool Trainer::runBatches(Learner& learner, const Tensor& chosen)
         if (m_at.batch + 1 < epoch.size()) {
             next = m_samples->request(epoch.rows(m_at.batch + 1));
         }
-        batch.prior = m_answers.priorAmongUnlabeled(m_problem->prior.value);
+        batch.prior = priorInU();
         batch.epoch = m_at.epoch - m_at.stage * m_schedule.epochs();
         Sampler sampler(seedFor(m_at.epoch, m_at.batch), batch.x.device());
         const Tensor logits = learner.step(batch, part, sampler);
         m_visited.index_copy_(0, batch.rows, logits);
     }
     m_at.batch = 0;
-    m_at.done = static_cast<double>(++m_at.epoch) / m_lastEpoch;
+    m_at.done = static_cast<double>(++m_at.epoch) / (m_stages * m_schedule.epochs());
     return true;
 }
 
@@ -234,8 +235,7 @@ void Trainer::restore(Learner& learner)
     m_schedule.batch = state->batchSize;
     const std::vector<Tensor> tensors = stateOf(learner);
     if (!std::ranges::equal(tensors, state->tensors, {}, &Tensor::numel, &Matrix::cols)) {
-        throw std::runtime_error(
-            "The checkpoint does not fit this network. Run again to start anew.");
+        throw std::runtime_error(kCheckpointMisfit);
     }
     const at::NoGradGuard noGradient;
     for (std::size_t i = 0; i < tensors.size(); ++i) {
@@ -251,6 +251,7 @@ void Trainer::keep(Learner& learner)
     const auto start = Clock::now();
     TrainingState state = m_at;
     state.batchSize = m_schedule.batch;
+    state.scorable = m_at.epoch > m_at.stage * m_schedule.epochs();
     for (const Tensor& tensor : stateOf(learner)) {
         state.tensors.push_back(toMatrix(tensor.flatten()));
     }

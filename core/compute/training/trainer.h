@@ -21,6 +21,8 @@ public:
     /// [images]: which are in P, and which are in U by now.
     Tensor inP() const;
     Tensor inU() const;
+    /// The share of that U which is positive.
+    double priorInU() const { return m_answers.priorAmongUnlabeled(m_problem->prior.value); }
     /// [images], on the device.
     Tensor perImage(double value) const { return at::full_like(m_visited, value); }
     /// One like those that it trains, with other starting weights.
