@@ -10,6 +10,7 @@
 #include "workflows/truth.h"
 
 #include <QDir>
+#include <QJsonDocument>
 
 using namespace Qt::StringLiterals;
 
@@ -108,6 +109,15 @@ Result<> addExamples(Project& project, const Run& run, Marks labels)
     });
 }
 
+/// Or the window would embed the pool again, with its usual encoder.
+Result<> keepFirstSettings(Project& project, const Run& run)
+{
+    const QString name = settingFor(run.question);
+    return run.applied || !project.setting(name).value_or("").isEmpty()
+               ? Result<>()
+               : project.setSetting(name, QJsonDocument(toJson(run.settings)).toJson());
+}
+
 Result<> addToProject(const Delivery& delivery, Findings& findings)
 {
     auto project = Project::openOrCreate(delivery.projectFile);
@@ -130,6 +140,7 @@ Result<> addToProject(const Delivery& delivery, Findings& findings)
             return project->addFolder(findings.roots.first());
         })
         .and_then([&] { return addExamples(*project, run, findings.marks); })
+        .and_then([&] { return keepFirstSettings(*project, run); })
         .and_then([&] {
             return delivery.truthFile.isEmpty()
                        ? Result<>()

@@ -1,6 +1,9 @@
 #include "support/suite.h"
 #include "workflow/shell.h"
 
+#include "project/project.h"
+#include "project/runformat.h"
+
 #include <QJsonArray>
 #include <QProcess>
 
@@ -44,6 +47,10 @@ private Q_SLOTS:
         QCOMPARE(found.json["encoder"], "none");
         QCOMPARE_GE(bagsAmongTheFirst("mlp.csv", 60), 52);
         QCOMPARE(checkpoints(), QStringList());
+        const auto next = Project::openOrCreate(m_shell.path("mlp.kindred"))
+                              ->setting(settingFor(Question::FirstConcept));
+        QCOMPARE(settingsFrom(QJsonDocument::fromJson(*next).object(), Task::Find).encoder.name,
+                 "none");
         QCOMPARE(m_shell.run("export mlp.kindred --model mlp --report mlp.html").status, 0);
         QCOMPARE(QJsonDocument::fromJson(m_shell.read("mlp/model.json"))["input_size"], 28);
         QCOMPARE(m_shell.run("score mlp pool --out again.csv").status, 0);
