@@ -72,7 +72,7 @@ std::vector<Benchmark> benchmarks()
         {u"alzheimer"_s, u"The eleven methods on Alzheimer's features."_s, {}, benchAlzheimer},
         {u"cnn-short"_s, u"The cnn on a part of CIFAR-10, for a CPU."_s, {}, benchShortCnn},
         {u"resnet50-short"_s,
-         u"resnet50 on a part of Alzheimer, for a CPU."_s,
+         u"resnet50 on parts of both sets, for a CPU."_s,
          {},
          benchShortResnet},
         {u"cnn-full"_s, u"The paper's run on CIFAR-10, for a GPU."_s, {}, benchFullCnn},

@@ -85,6 +85,19 @@ Result<BenchReport> run(Table table, const PaperOptions& options, const Job& job
     return fill(table, options, job);
 }
 
+Result<BenchReport> runEach(const QList<Table>& tables, const PaperOptions& options, const Job& job)
+{
+    QList<std::pair<QString, BenchReport>> parts;
+    for (const Table& table : tables) {
+        const auto part = run(table, options, job);
+        if (!part) {
+            return passOn(part);
+        }
+        parts.emplaceBack(u"%1, %2"_s.arg(table.spec.name).arg(table.spec.labelled), *part);
+    }
+    return joinReports(parts);
+}
+
 Table distPuAlone(const PaperSpec& spec, const RunSettings& settings, const QString& about,
                   int seeds)
 {
@@ -173,12 +186,15 @@ Result<BenchReport> benchShortCnn(const PaperOptions& options, const Job& job)
 
 Result<BenchReport> benchShortResnet(const PaperOptions& options, const Job& job)
 {
-    return run(
-        distPuAlone(subsetOf(alzheimerSpec(), 0.25, 320),
-                    onPixels("resnet50", {{"warmup", "5"}, {"epochs", "1"}, {"batch", "32"}},
-                             {{"size", "64"}}),
-                    u"resnet50 on 1,280 images of 64 px, for 5 + 1 epochs in batches of 32."_s, 1),
-        options, job);
+    const auto on = [](const PaperSpec& spec, const char* side, const QString& images) {
+        return distPuAlone(spec,
+                           onPixels("resnet50", {{"warmup", "5"}, {"epochs", "1"}, {"batch", "32"}},
+                                    {{"size", side}}),
+                           u"resnet50 on %1, for 5 + 1 epochs in batches of 32."_s.arg(images), 1);
+    };
+    return runEach({on(subsetOf(cifarSpec(), 0.04, 400), "32", u"2,000 images of 32 px"_s),
+                    on(subsetOf(alzheimerSpec(), 0.25, 320), "64", u"1,280 images of 64 px"_s)},
+                   options, job);
 }
 
 Result<BenchReport> benchFullCnn(const PaperOptions& options, const Job& job)
@@ -207,16 +223,11 @@ Result<BenchReport> benchTune(const PaperOptions& options, const Job& job)
         {u"frozen"_s, {}},
         {u"last block tuned"_s,
          {.options = {{"holdout", "0"}}, .encoder = {.settings = {{"tune", "1"}}}}}};
-    QList<std::pair<QString, BenchReport>> parts;
-    for (const PaperSpec& spec : {highway(10), highway(100), subsetOf(alzheimerSpec(), 0.3, 400)}) {
-        const auto part = run(
-            {spec, entrants, u"Dist-PU on dinov2-small, with a pool of 1,500."_s, 2}, options, job);
-        if (!part) {
-            return passOn(part);
-        }
-        parts.emplaceBack(u"%1, %2"_s.arg(spec.name).arg(spec.labelled), *part);
-    }
-    return joinReports(parts);
+    const auto on = [&](const PaperSpec& spec) {
+        return Table{spec, entrants, u"Dist-PU on dinov2-small, with a pool of 1,500."_s, 2};
+    };
+    return runEach({on(highway(10)), on(highway(100)), on(subsetOf(alzheimerSpec(), 0.3, 400))},
+                   options, job);
 }
 
 } // namespace kindred
