@@ -109,8 +109,9 @@ std::string describeDevice(Device device)
 
 bool trainsInBf16(Device device)
 {
-    return device == Device::Cuda &&
-           at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
+    return device == Device::Cuda
+               ? at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8()
+               : at::hasMKLDNN() && PackedLinear::supports(Precision::Bf16);
 }
 
 void shareCores()

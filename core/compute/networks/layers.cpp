@@ -43,9 +43,12 @@ Tensor convolve(const Tensor& x, const Tensor& weight, const Tensor& bias, std::
 Tensor attend(const Tensor& queryKeyValue, std::int64_t heads)
 {
     const auto split = queryKeyValue.unflatten(2, {3, heads, -1}).permute({2, 0, 3, 1, 4}).unbind();
-    return at::scaled_dot_product_attention(split[0], split[1], split[2], {}, 0, false, 1.0)
-        .transpose(1, 2)
-        .flatten(2);
+    // On a CPU the fused operator is very slow in bf16.
+    const Tensor mixed =
+        queryKeyValue.is_cpu() && queryKeyValue.scalar_type() == at::kBFloat16
+            ? split[0].matmul(split[1].mT()).softmax(-1).matmul(split[2])
+            : at::scaled_dot_product_attention(split[0], split[1], split[2], {}, 0, false, 1.0);
+    return mixed.transpose(1, 2).flatten(2);
 }
 
 Tensor poolTokens(const Tensor& x, int which)
