@@ -66,7 +66,7 @@ private:
 
 /// One stage, on the objective that `make` returns.
 template <typename Make>
-Teach single(Make make)
+Teach single(const Make& make)
 {
     return [make](Trainer& trainer, const Options& options) {
         auto objective = make(trainer, options);
