@@ -117,8 +117,7 @@ bool checkAll(Device device)
 {
     std::cout << std::format("{} against the {}, on made-up weights and images.\n",
                              describeDevice(device), describeDevice(Device::Cpu))
-              << std::format("{:<22}{:>10}{:>10}\n", "images a second", "cpu",
-                             nameOf(device));
+              << std::format("{:<22}{:>10}{:>10}\n", "images a second", "cpu", nameOf(device));
     const auto pixels = [](NetworkKind kind) { return pixelTask(kind, kSketchSize, kImages); };
     const auto distPuOn = [device](std::string_view name, const TrainingInput& input) {
         return checkNetwork(name, DistPu(), input,

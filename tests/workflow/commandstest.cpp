@@ -165,7 +165,7 @@ private Q_SLOTS:
         add("pool --positives picks.txt --prior 1.5", 2, "between 0 and 1");
         add("pool --positives picks.txt --fast", 2, "fast");
         add("pool --positives picks.txt --set muu=1", 2, "muu");
-        add("pool --positives picks.txt --method magic", 2, "distpu, similarity, spuna");
+        add("pool --positives picks.txt --method magic", 2, "similarity, spuna");
         add("pool --positives picks.txt --seed x", 2, "--seed");
         add("pool --positives picks.txt --project truth.csv", 1, "not a database");
         add("pool --positives picks.txt --project gone/p.kindred", 1, "Cannot write");

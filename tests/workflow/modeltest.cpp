@@ -114,12 +114,17 @@ private Q_SLOTS:
 
     void everyMethodScoresTheSameInOnnxruntime()
     {
-        QStringList variants{"distpu --set recipe=paper", "spuna --set recipe=paper",
-                             "spuna --set distill=no",
-                             "spuna --set distill=no --set recipe=paper --set k=30"};
+        QStringList variants{
+            "distpu --set recipe=paper", "spuna --set recipe=paper",
+            "spuna --set distill=no",    "nnpu --set epochs=4",
+            "lagam --set epochs=4",      "spuna --set distill=no --set recipe=paper --set k=30"};
         const MethodRegistry registry(pluginFolders());
         for (const auto& method : registry.methods()) {
-            variants << QString::fromStdString(method->info().name);
+            // The rivals' heads have two shapes between them.
+            const QString name = QString::fromStdString(method->info().name);
+            if (!registry.fileOf(name).contains("rivals")) {
+                variants << name;
+            }
         }
         const QStringList encoders{"tiny", "gated", "tiny --set block=1 --set pooling=class",
                                    "gated --set pooling=mean", "gated --set pooling=class"};
@@ -154,18 +159,19 @@ private Q_SLOTS:
         }
         const QString pixels = "small --encoder none --set size=20 --set network=";
         const QString tuned = "pool --set precision=fp32 --encoder ";
-        for (const auto& [name, words] : {std::pair{"mlp", pixels + "mlp"},
-                                          {"cnn", pixels + "cnn"},
-                                          {"resnet50", pixels + "resnet50"},
-                                          {"tuned", tuned + "tiny --set tune=1"},
-                                          {"allTuned", tuned + "gated --set tune=2"}}) {
-            const Outcome made = m_shell.run(
-                QString("find %1 --positives picks.txt --prior 0.4 --method pusb --set epochs=2 "
-                        "--set batch=16 --model %2 --out %2.csv")
-                    .arg(words, name));
+        for (const auto& [name, words] :
+             {std::pair{"mlp", pixels + "mlp --set epochs=8"},
+              {"cnn", pixels + "cnn --set epochs=8"},
+              {"resnet50", pixels + "resnet50 --set epochs=2"},
+              {"tuned", tuned + "tiny --set tune=1 --set epochs=2"},
+              {"allTuned", tuned + "gated --set tune=2 --set epochs=2"}}) {
+            const Outcome made =
+                m_shell.run(QString("find %1 --positives picks.txt --prior 0.4 --method pusb "
+                                    "--set batch=16 --model %2 --out %2.csv")
+                                .arg(words, name));
             QVERIFY2(made.status == 0, qPrintable(made.err));
             const Scores scores = m_shell.scores(QString(name) + ".csv");
-            QCOMPARE_GT(std::ranges::max(scores) - std::ranges::min(scores), 0.005);
+            QVERIFY2(std::ranges::max(scores) - std::ranges::min(scores) > 0.005, name);
             QCOMPARE(
                 score(QString("%1 %2 --out again.csv").arg(name, words.section(' ', 0, 0))).status,
                 0);

@@ -4,6 +4,7 @@
 #include "project/project.h"
 #include "project/runformat.h"
 
+#include <QElapsedTimer>
 #include <QJsonArray>
 #include <QProcess>
 
@@ -60,20 +61,26 @@ private Q_SLOTS:
     void aKilledRunResumesToTheSameScores()
     {
         const QString line = QString(kFind) + "--set epochs=150 --set batch=90 --out ";
+        QElapsedTimer clock;
+        clock.start();
         QCOMPARE(m_shell.run(line + "whole.csv").status, 0);
+        const std::chrono::milliseconds whole(clock.elapsed());
+        QCOMPARE(checkpoints(), QStringList());
         QProcess process;
         process.setWorkingDirectory(m_shell.path());
         process.start(QCoreApplication::applicationDirPath() + "/kindred",
                       QProcess::splitCommand(line + "never.csv"));
+        QTest::qWait(whole / 4);
         // Checkpoints come by the clock, so it runs in slices until it has kept one.
         while (checkpoints().isEmpty() && process.state() != QProcess::NotRunning) {
             kill(static_cast<pid_t>(process.processId()), SIGSTOP);
             QTest::qWait(400);
             kill(static_cast<pid_t>(process.processId()), SIGCONT);
-            QTest::qWait(15);
+            QTest::qWait(whole / 150);
         }
         process.kill();
         process.waitForFinished();
+        QVERIFY2(checkpoints().size() == 1, process.readAllStandardError());
         QVERIFY(!QFile::exists(m_shell.path("never.csv")));
         VERIFY_HAS(m_shell.run(line + "resumed.csv").err, "resumed from a checkpoint");
         QCOMPARE(m_shell.read("resumed.csv"), m_shell.read("whole.csv"));

@@ -63,7 +63,7 @@ private Q_SLOTS:
         desk.type("encoder", "none");
         QCOMPARE(desk.workspace().settings().method, "distpu");
         QTRY_VERIFY(desk.find("network").isVisibleTo(&desk.window()));
-        desk.type("epochs", "300");
+        desk.type("epochs", "150");
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("forecast"), "Training will take about");
 
