@@ -21,7 +21,7 @@ QStringList addTableOptions(Arguments& arguments)
     arguments.add(u"method"_s, u"M"_s, u"For those: run only this method."_s);
     arguments.add(u"set"_s, u"name=value"_s,
                   u"For those: set an option of every method. May be repeated."_s);
-    arguments.add(u"plots"_s, u"DIR"_s, u"For fashion and sweeps: write plots into this folder."_s);
+    arguments.add(u"plots"_s, u"DIR"_s, u"For rates and sweeps: write plots into this folder."_s);
     return {u"seeds"_s, u"validate"_s, u"method"_s, u"set"_s, u"plots"_s};
 }
 

@@ -66,6 +66,7 @@ std::vector<Benchmark> benchmarks()
         {u"session-window"_s, u"The window's speed on 60,000 images."_s, benchSessionWindow},
         {u"fashion"_s, u"Dist-PU and ten rivals on the mlp, beside the paper."_s, {}, benchFashion},
         {u"fashion-time"_s, u"Dist-PU's run on the mlp, with all cores."_s, {}, benchFashionTime},
+        {u"rates"_s, u"Each method's positive rate over a long training."_s, {}, benchRates},
         {u"ablation"_s, u"Dist-PU without each part of its loss."_s, {}, benchAblation},
         {u"sweeps"_s, u"Dist-PU across mu, nu, gamma and alpha."_s, {}, benchSweeps},
         {u"cifar"_s, u"The eleven methods on CIFAR-10's features."_s, {}, benchCifar},

@@ -108,7 +108,16 @@ Table distPuAlone(const PaperSpec& spec, const RunSettings& settings, const QStr
 
 Result<BenchReport> benchFashion(const PaperOptions& options, const Job& job)
 {
-    Table table{fashionSpec(), allMethods(onPixels("mlp")), u"Every method trains the mlp."_s};
+    return run({fashionSpec(), allMethods(onPixels("mlp")), u"Every method trains the mlp."_s},
+               options, job);
+}
+
+Result<BenchReport> benchRates(const PaperOptions& options, const Job& job)
+{
+    // The usual schedule is too short and noisy for a network to learn its positives by heart.
+    Table table{subsetOf(fashionSpec(), 0.1, 500),
+                allMethods(onPixels("mlp", {{"epochs", "30"}, {"noise", "0"}})),
+                u"The mlp on 6,000 images, for 30 epochs with no noise."_s, 1};
     return fill(table, options, job).and_then([&](const BenchReport& report) {
         return writeRatePlot(options.plots, table.entrants).transform([&] { return report; });
     });

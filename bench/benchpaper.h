@@ -8,6 +8,7 @@ namespace kindred {
 
 Result<BenchReport> benchFashion(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchFashionTime(const PaperOptions& options, const Job& job);
+Result<BenchReport> benchRates(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchAblation(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchSweeps(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchCifar(const PaperOptions& options, const Job& job);
