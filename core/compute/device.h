@@ -26,7 +26,7 @@ std::string_view nameOf(Precision precision);
 /// "CPU, 8 threads", or the GPU's model.
 std::string describeDevice(Device device);
 
-/// Whether networks train there with bf16 products. A GPU from Ampere on does.
+/// Whether networks train there with bf16 products: on a GPU from Ampere on, or a CPU with bf16.
 bool trainsInBf16(Device device);
 
 /// Call it before any numerical work. It makes idle threads sleep where they would spin, which on a

@@ -81,7 +81,7 @@ std::optional<Tensor> Trainer::train(Objective& objective, const Tensor& chosen)
     restore(learner);
     while (m_at.epoch < end) {
         if (!runEpoch(learner, chosen) ||
-            (m_at.epoch < m_lastEpoch && !report(learner, objective))) {
+            (m_at.epoch < m_lastEpoch && !report(learner, objective, chosen))) {
             keep(learner);
             return std::nullopt;
         }
@@ -171,7 +171,7 @@ bool Trainer::runBatches(Learner& learner, const Tensor& chosen)
     return true;
 }
 
-bool Trainer::report(Learner& learner, const Objective& objective)
+bool Trainer::report(Learner& learner, const Objective& objective, const Tensor& chosen)
 {
     const NamedValues losses = learner.takeLosses();
     if (!m_observer) {
@@ -182,6 +182,14 @@ bool Trainer::report(Learner& learner, const Objective& objective)
     Step step{.index = m_at.epoch, .last = m_lastEpoch};
     if (m_problem->network != nullptr) {
         // Scoring the whole pool would add a third to the time, so the last visits stand in.
+        if (const Tensor unvisited = chosen.defined() ? rowsWhere(~chosen) : at::empty(0);
+            unvisited.size(0) > 0) {
+            if (const Tensor logits = m_samples->logitsOf(learner.model(), unvisited, goOn);
+                logits.defined()) {
+                m_visited.index_copy_(0, unvisited.to(m_visited.device()),
+                                      logits.to(m_visited.device()));
+            }
+        }
         step = describe(m_visited.cpu(), objective, {});
         if (const Tensor heldOut = rowsWhere(m_heldOut); heldOut.size(0) > 0) {
             const std::int64_t ranked =

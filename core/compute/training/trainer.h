@@ -41,7 +41,7 @@ private:
     /// These return false if it was stopped.
     bool runEpoch(Learner& learner, const Tensor& chosen);
     bool runBatches(Learner& learner, const Tensor& chosen);
-    bool report(Learner& learner, const Objective& objective);
+    bool report(Learner& learner, const Objective& objective, const Tensor& chosen);
 
     Step describe(const Tensor& logits, const Objective& objective, Model model);
     std::vector<Tensor> stateOf(Learner& learner) const;
