@@ -7,6 +7,4 @@ add_executable(check_device checkdevice.cpp)
 target_link_libraries(check_device PRIVATE made_up distpu_method rivals_method spuna_method)
 # The precompiled header was made for libraries.
 target_compile_options(check_device PRIVATE -fPIC)
-# LibTorch finds its own libraries when it loads, in folders that not every linker searches.
-target_link_options(check_device PRIVATE LINKER:--allow-shlib-undefined)
 kindred_use_torch(check_device)
