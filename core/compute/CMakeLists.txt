@@ -6,6 +6,8 @@ set(plain_sources
     encoders/kernels.cpp
     encoders/packedattention.cpp
     encoders/packedlinear.cpp
+    encoders/packedvit.cpp
+    encoders/rowmath.cpp
     explore/layout.cpp
     explore/likeness.cpp
     methods/options.cpp
@@ -23,7 +25,6 @@ add_library(kindred_compute SHARED
     drift/discriminant.cpp
     drift/groups.cpp
     drift/meantest.cpp
-    encoders/dense.cpp
     encoders/encoder.cpp
     encoders/vitlayers.cpp
     encoders/vitnetwork.cpp

@@ -1,7 +1,6 @@
 #include "support/suite.h"
 
 #include "compute/drift/discriminant.h"
-#include "compute/encoders/dense.h"
 #include "compute/encoders/packedattention.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/training/heads.h"
@@ -18,6 +17,27 @@ class TensorTest : public QObject {
         return (a - b).abs().max().item<double>();
     }
     static Tensor unit(const Tensor& x) { return x / x.square().sum(-1, true).sqrt(); }
+
+    static Rows rowsOf(const Tensor& x)
+    {
+        return {x.data_ptr<float>(), x.size(0), x.size(1), x.stride(0)};
+    }
+
+    using Finish = PackedLinear::Finish;
+
+    /// Added to ones, if that is the finish.
+    static Tensor packedLinear(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                               Precision precision = Precision::Int16,
+                               Finish finish = Finish::Store)
+    {
+        PackedLinear layer;
+        layer.pack(rowsOf(weight), toVector(bias), precision);
+        NarrowRows input;
+        input.assign(rowsOf(x), precision);
+        const Tensor y = at::ones({x.size(0), weight.size(0)});
+        layer.apply(input, rowsOf(y), finish);
+        return y;
+    }
 
 private Q_SLOTS:
     void init() { at::manual_seed(0); }
@@ -70,12 +90,12 @@ private Q_SLOTS:
             const Tensor bias = at::randn({outputs});
             const Tensor exact =
                 at::linear(x.to(at::kDouble), weight.to(at::kDouble), bias.to(at::kDouble));
-            const Dense layer(weight, bias, Precision::Int16);
-            const Tensor sum = at::ones({rows, outputs});
-            layer.addTo(sum, x);
-            QCOMPARE_LT(gap(layer(x), exact), 0.01);
-            QCOMPARE_LT(gap(sum, exact + 1), 0.01);
-            QCOMPARE_LT(gap(layer.withGelu(x), at::gelu(layer(x))), 2e-5);
+            const auto layer = [&](Finish finish) {
+                return packedLinear(x, weight, bias, Precision::Int16, finish);
+            };
+            QCOMPARE_LT(gap(layer(Finish::Store), exact), 0.01);
+            QCOMPARE_LT(gap(layer(Finish::Add), exact + 1), 0.01);
+            QCOMPARE_LT(gap(layer(Finish::Gelu), at::gelu(layer(Finish::Store))), 2e-5);
         }
     }
 
@@ -88,7 +108,7 @@ private Q_SLOTS:
         const Tensor x = at::randn({13, 37});
         const Tensor weight = at::randn({144, 37});
         const Tensor bias = at::randn({144});
-        QCOMPARE_LT(gap(Dense(weight, bias, Precision::Bf16)(x),
+        QCOMPARE_LT(gap(packedLinear(x, weight, bias, Precision::Bf16),
                         at::linear(rounded(x), rounded(weight), bias.to(at::kDouble))),
                     1e-4);
     }
@@ -98,7 +118,9 @@ private Q_SLOTS:
         if (!PackedLinear::supports(Precision::Int16)) {
             QSKIP("This CPU has no AVX2.");
         }
-        const Dense layer(at::full({16, 4096}, 100.0F), at::zeros({16}), Precision::Int16);
+        const auto layer = [](const Tensor& x) {
+            return packedLinear(x, at::full({16, 4096}, 100.0F), at::zeros({16}));
+        };
         QCOMPARE_LT(gap(layer(at::full({1, 4096}, -100.0F)) / -4.096e7, at::ones({1})), 1e-3);
         QCOMPARE(gap(layer(at::zeros({1, 4096})), at::zeros({1})), 0.0);
     }
@@ -108,12 +130,16 @@ private Q_SLOTS:
         if (!PackedLinear::supports(Precision::Int16)) {
             QSKIP("This CPU has no AVX2.");
         }
-        const Tensor packed = at::randn({65, 96}) * 2;
-        const Tensor mixed = at::empty({65, 32});
-        packedAttention(rowsOf(packed), 2, Precision::Int16, rowsOf(mixed));
-        const Tensor split = packed.to(at::kDouble).view({65, 3, 2, 16}).permute({1, 2, 0, 3});
-        const Tensor exact = split[0].bmm(split[1].transpose(1, 2)).softmax(2).bmm(split[2]);
-        QCOMPARE_LT(gap(mixed, exact.transpose(0, 1).flatten(1)), 0.01);
+        PackedAttention attention;
+        // The second is smaller, so that anything left from the first would show.
+        for (const auto& [tokens, size] : {std::array{70, 64}, {65, 16}}) {
+            const Tensor parts = at::randn({3, tokens, size}) * 4 / std::pow(size, 0.25);
+            const Tensor mixed = at::empty({tokens, size});
+            attention(rowsOf(parts[0]), rowsOf(parts[1]), rowsOf(parts[2]), Precision::Int16,
+                      rowsOf(mixed));
+            const Tensor exact = parts.to(at::kDouble);
+            QCOMPARE_LT(gap(mixed, exact[0].mm(exact[1].t()).softmax(1).mm(exact[2])), 0.01);
+        }
     }
 
     void neighborsMatchAFullSort()

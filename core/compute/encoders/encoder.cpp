@@ -1,5 +1,6 @@
 #include "compute/encoders/encoder.h"
 
+#include "compute/encoders/packedvit.h"
 #include "compute/encoders/vitnetwork.h"
 
 #include <ATen/Parallel.h>
@@ -50,37 +51,50 @@ Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
 
 } // namespace
 
-Encoder::Encoder(std::shared_ptr<const VitNetwork> network, Device device, int side)
-    : m_network(std::move(network)), m_device(device), m_side(side)
-{
-}
-
 Result<Encoder> Encoder::create(const VitConfig& config, const Weights& weights,
                                 Precision precision, Device device)
 {
     return guarded([&]() -> Result<Encoder> {
         return readVitLayers(config, weights).transform([&](VitLayers&& layers) {
-            return Encoder(
-                std::make_shared<VitNetwork>(config, std::move(layers), precision, device), device,
-                kEncoderInputSize);
+            Encoder encoder(device, kEncoderInputSize);
+            if (device == Device::Cpu && PackedVit::supports(config, precision)) {
+                encoder.m_packed =
+                    std::make_shared<PackedVit>(config, std::move(layers), precision);
+            } else {
+                encoder.m_network =
+                    std::make_shared<VitNetwork>(config, std::move(layers), precision, device);
+            }
+            return encoder;
         });
     });
 }
 
 Encoder Encoder::ofPixels(int side)
 {
-    return {nullptr, Device::Cpu, side};
+    return {Device::Cpu, side};
 }
 
 void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
                          const Store& store) const
 {
+    const auto keep = [&](std::size_t index, std::span<const float> features) {
+        if (const auto stored = store(index, features); !stored) {
+            throw std::runtime_error(stored.error().message);
+        }
+    };
     std::vector<std::size_t> indices;
     std::vector<Tensor> pixels;
     for (std::size_t index = begin; index < end; ++index) {
-        if (auto image = load(index)) {
+        auto image = load(index);
+        if (!image) {
+            continue;
+        }
+        const Tensor square = squash(*image, m_side);
+        if (m_packed) {
+            const Tensor byPixel = square.permute({0, 2, 3, 1}).contiguous();
+            keep(index, (*m_packed)(byPixel.const_data_ptr<std::uint8_t>()));
+        } else {
             indices.push_back(index);
-            const Tensor square = squash(*image, m_side);
             pixels.push_back(
                 m_network ? square
                           : at::cat({sketchOf(*image).flatten(1), square.flatten(1) / 255}, 1));
@@ -92,9 +106,7 @@ void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
     const Matrix features =
         toMatrix(m_network ? featuresOf(*m_network, at::cat(pixels)) : at::cat(pixels));
     for (std::int64_t row = 0; row < features.rows; ++row) {
-        if (const auto stored = store(indices[row], features.row(row)); !stored) {
-            throw std::runtime_error(stored.error().message);
-        }
+        keep(indices[row], features.row(row));
     }
 }
 

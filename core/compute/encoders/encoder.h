@@ -12,6 +12,7 @@
 
 namespace kindred {
 
+class PackedVit;
 class VitNetwork;
 
 /// Turns images of any size into features.
@@ -35,11 +36,12 @@ public:
                    const std::stop_token& stop) const;
 
 private:
-    Encoder(std::shared_ptr<const VitNetwork> network, Device device, int side);
+    Encoder(Device device, int side) : m_device(device), m_side(side) {}
 
     void embedBatch(std::size_t begin, std::size_t end, const Load& load, const Store& store) const;
 
-    /// Null for pixels.
+    /// It has one of these, or for pixels neither.
+    std::shared_ptr<const PackedVit> m_packed;
     std::shared_ptr<const VitNetwork> m_network;
     Device m_device;
     int m_side;

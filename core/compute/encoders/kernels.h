@@ -11,9 +11,8 @@ constexpr std::int64_t kTileRows = 6;
 constexpr std::int64_t kWidePanels = 4;
 /// Rows are padded with zeros to a multiple of this many pairs.
 constexpr std::int64_t kUnroll = 4;
-
-/// Writes `row` in 16 bits, and returns the factor that restores it.
-float narrow(std::span<const float> row, Precision precision, std::int16_t* out);
+/// So 32 tiles, which an image has at the least, fetch as much as each of them reads.
+constexpr std::int64_t kFetchedPerLine = 2;
 
 struct Tile {
     /// kTileRows rows of 2 * pairs values.
@@ -22,24 +21,20 @@ struct Tile {
     const PackedLinear::Line* weights = nullptr;
     std::int64_t panels = 1;
     std::int64_t pairs = 0;
-    /// Eight bytes for each line are fetched from here, for a later tile.
+    /// `kFetchedPerLine` bytes for each line are fetched from here, for a later tile.
     const char* upcoming = nullptr;
 };
 
-/// Where a tile's results go, and what restores their scale.
-struct Target {
-    float* y = nullptr;
-    std::int64_t stride = 0;
-    /// One for each row that is wanted.
-    std::span<const float> rowScales;
-    const float* columnScales = nullptr;
-    const float* bias = nullptr;
-    PackedLinear::Finish finish = PackedLinear::Finish::Store;
+/// A tile's sums: 32-bit integers for int16, and the bits of floats for bf16.
+struct alignas(64) Sums {
+    std::array<std::array<std::int32_t, kWidePanels * PackedLinear::kPanel>, kTileRows> rows;
 };
 
-/// Whether this CPU can take kWidePanels panels in a tile. Any can take one.
+/// Whether this CPU has AVX-512, and so can take kWidePanels panels in a tile. Any can take one.
+/// KINDRED_AVX512=0 makes it false, to test the narrow path.
 bool hasWideTiles();
+bool hasBf16();
 
-void multiply(const Tile& tile, Precision precision, const Target& target);
+void multiply(const Tile& tile, Precision precision, Sums& out);
 
 } // namespace kindred::kernels

@@ -20,31 +20,80 @@ struct Rows {
     {
         return {data + row * stride, static_cast<std::size_t>(size)};
     }
+    Rows rows(std::int64_t first, std::int64_t number) const
+    {
+        return {data + first * stride, number, size, stride};
+    }
+    Rows columns(std::int64_t first, std::int64_t number) const
+    {
+        return {data + first, count, number, stride};
+    }
 };
 
-/// y = x W' + b with 16-bit factors, which x86 CPUs multiply twice as fast as floats. The weights
-/// are packed once. Sums and results keep 32 bits, which LibTorch's bf16 results do not.
+/// Room for rows that start on cache lines. It only ever grows.
+class RowBuffer {
+public:
+    /// What it held is lost.
+    Rows shaped(std::int64_t count, std::int64_t size);
+
+private:
+    struct alignas(64) Line {
+        std::array<float, 16> values;
+    };
+
+    std::vector<Line> m_lines;
+};
+
+/// A layer's input in 16 bits. Its memory is used again for the next.
 ///
-/// For int16, each row of x and of W is scaled to a length of 32,000 and rounded. By Cauchy-Schwarz
-/// no sum can then overflow 32 bits, and a row's relative error is at most sqrt(inputs) / 64,000.
-/// It needs no calibration, and a row's result does not depend on the other rows.
+/// For int16, each row is scaled to a length of 32,000 and rounded, as is each row of the weights.
+/// By Cauchy-Schwarz no sum can then overflow 32 bits, and a row's relative error is at most
+/// sqrt(inputs) / 64,000. It needs no calibration, and a row's result does not depend on the
+/// others.
+class NarrowRows {
+public:
+    /// Makes room. Every row is then to be `set`.
+    void shape(std::int64_t count, std::int64_t size, Precision precision);
+    /// Row `row` becomes `values` times `factor`.
+    void set(std::int64_t row, std::span<const float> values, float factor = 1);
+    void assign(const Rows& rows, Precision precision);
+
+private:
+    friend class PackedLinear;
+
+    Precision m_precision = Precision::Int16;
+    std::int64_t m_count = 0;
+    std::int64_t m_pairs = 0;
+    std::vector<std::int16_t> m_values;
+    /// What restores each row.
+    std::vector<float> m_scales;
+};
+
+/// y = x W' + b with 16-bit factors, which x86 CPUs multiply twice as fast as floats. Sums and
+/// results keep 32 bits, which LibTorch's bf16 results do not.
 class PackedLinear {
 public:
     /// What happens to each result on its way into y.
     enum class Finish : std::uint8_t { Store, Gelu, Add };
 
-    /// The number of outputs must be a multiple of this.
+    /// Outputs come in multiples of this. Those past the weights' rows are 0.
     static constexpr std::int64_t kPanel = 16;
 
     /// Whether this CPU has the instructions for `precision`.
     static bool supports(Precision precision);
 
-    /// `bias` has a value for each output. `weight` has a row for each, or fewer: the rest are 0.
-    PackedLinear(const Rows& weight, std::span<const float> bias, Precision precision);
+    /// `weight` has a row for each output, and `bias` a value for each, or none. A layer's memory
+    /// is used again.
+    void pack(const Rows& weight, std::span<const float> bias, Precision precision);
+    /// The same without a bias, from a row for each input and a multiple of `kPanel` columns.
+    void packTransposed(const Rows& weight, Precision precision);
 
-    /// `x` is rows x inputs and `y` rows x outputs. Runs on the calling thread; any number of
-    /// threads may call it at once.
-    void apply(const Rows& x, const Rows& y, Finish finish) const;
+    std::int64_t outputs() const { return std::ssize(m_bias); }
+
+    /// `y` takes the `outputs()` of the first rows of `x`. Meanwhile the start of `next` is fetched
+    /// from memory. Runs on the calling thread; any number of threads may call it at once.
+    void apply(const NarrowRows& x, const Rows& y, Finish finish,
+               const PackedLinear* next = nullptr) const;
 
     /// Two neighbouring inputs' weights for each of kPanel outputs: one cache line.
     struct alignas(64) Line {
@@ -52,14 +101,15 @@ public:
     };
 
 private:
-    Precision m_precision;
-    std::int64_t m_outputs;
-    std::int64_t m_inputs;
-    std::int64_t m_pairs;
+    void shape(std::int64_t outputs, std::int64_t inputs, Precision precision);
+
+    Precision m_precision = Precision::Int16;
+    std::int64_t m_pairs = 0;
     /// [outputs / kPanel][pairs]: the order in which the kernel reads.
     std::vector<Line> m_panels;
     std::vector<float> m_scales;
     std::vector<float> m_bias;
+    std::vector<std::int16_t> m_row;
 };
 
 } // namespace kindred

@@ -1,7 +1,5 @@
 #include "compute/encoders/vitnetwork.h"
 
-#include "compute/encoders/packedattention.h"
-
 namespace kindred {
 namespace {
 
@@ -10,12 +8,22 @@ Tensor copyOf(const Matrix& matrix, Device device)
     return viewOf(matrix).to(torchDevice(device), at::kFloat, false, true);
 }
 
-Dense denseOf(const Affine& layer, Precision precision, Device device)
+/// A network that `PackedVit` cannot run gets fp32 for int16.
+at::ScalarType floatType(Precision precision)
 {
-    return {copyOf(layer.weight, device), copyOf(layer.bias, device)[0], precision};
+    if (precision == Precision::Bf16) {
+        return at::kBFloat16;
+    }
+    return precision == Precision::Fp16 ? at::kHalf : at::kFloat;
 }
 
 } // namespace
+
+VitNetwork::Dense::Dense(const Affine& layer, Precision precision, Device device)
+    : weight(copyOf(layer.weight, device).to(floatType(precision))),
+      bias(copyOf(layer.bias, device)[0].to(floatType(precision)))
+{
+}
 
 VitNetwork::Norm::Norm(const Affine& layer, Device device)
     : weight(copyOf(layer.weight, device)[0]), bias(copyOf(layer.bias, device)[0])
@@ -24,14 +32,12 @@ VitNetwork::Norm::Norm(const Affine& layer, Device device)
 
 VitNetwork::VitNetwork(const VitConfig& config, VitLayers layers, Precision precision,
                        Device device)
-    : m_config(config), m_precision(precision),
-      m_mean(255 * copyOf(layers.mean, device).view({3, 1, 1})),
+    : m_config(config), m_mean(255 * copyOf(layers.mean, device).view({3, 1, 1})),
       m_deviation(255 * copyOf(layers.deviation, device).view({3, 1, 1})),
-      m_patches(denseOf(layers.patches, precision, device)),
-      m_classToken(copyOf(layers.classToken, device)),
+      m_patches(layers.patches, precision, device), m_classToken(copyOf(layers.classToken, device)),
       m_positions(copyOf(layers.positions, device)), m_finalNorm(layers.finalNorm, device)
 {
-    const auto dense = [&](const Affine& layer) { return denseOf(layer, precision, device); };
+    const auto dense = [&](const Affine& layer) { return Dense(layer, precision, device); };
     for (VitLayers::Block& block : layers.blocks) {
         m_blocks.push_back({{block.attentionNorm, device},
                             dense(block.queryKeyValue),
@@ -58,13 +64,13 @@ Tensor VitNetwork::operator()(const Tensor& pixels) const
             // Nothing reads the patches after this, so they serve only as keys and values.
             x = x.slice(1, 0, 1).contiguous();
         }
-        block.projection.addTo(x, attend(queryKeyValue, x.size(1)));
+        x += block.projection(attend(queryKeyValue, x.size(1)));
         const Tensor normed = norm(x, block.mlpNorm);
         if (block.gated) {
             const auto halves = block.expand(normed).chunk(2, -1);
-            block.contract.addTo(x, at::silu(halves[0]) * halves[1]);
+            x += block.contract(at::silu(halves[0]) * halves[1]);
         } else {
-            block.contract.addTo(x, block.expand.withGelu(normed));
+            x += block.contract(at::gelu(block.expand(normed)));
         }
     }
     if (m_config.block == m_config.depth) {
@@ -103,15 +109,6 @@ Tensor VitNetwork::norm(const Tensor& x, const Norm& norm) const
 /// Attention for the first `queries` tokens: [N, tokens, 3 width] to [N, queries, width].
 Tensor VitNetwork::attend(const Tensor& queryKeyValue, std::int64_t queries) const
 {
-    if (queryKeyValue.is_cpu() && PackedLinear::supports(m_precision) &&
-        m_config.width / m_config.heads % PackedLinear::kPanel == 0) {
-        Tensor mixed = at::empty({queryKeyValue.size(0), queries, m_config.width}, at::kFloat);
-        for (std::int64_t image = 0; image < mixed.size(0); ++image) {
-            packedAttention(rowsOf(queryKeyValue[image]), m_config.heads, m_precision,
-                            rowsOf(mixed[image]));
-        }
-        return mixed;
-    }
     const Tensor split =
         queryKeyValue.unflatten(2, {3, m_config.heads, -1}).permute({2, 0, 3, 1, 4});
     const Tensor query = split[0].slice(2, 0, queries);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "compute/encoders/dense.h"
 #include "compute/encoders/vitlayers.h"
+#include "compute/tensors.h"
 
 #include <vector>
 
 namespace kindred {
 
-/// The forward pass of ViT and DINOv2, up to the configured block. Any number of threads may call
-/// it at once.
+/// The forward pass of ViT and DINOv2, up to the configured block, in LibTorch's operators. Any
+/// number of threads may call it at once.
 class VitNetwork {
 public:
     VitNetwork(const VitConfig& config, VitLayers layers, Precision precision, Device device);
@@ -20,6 +20,18 @@ public:
 private:
     struct Norm {
         Norm(const Affine& layer, Device device);
+
+        Tensor weight;
+        Tensor bias;
+    };
+
+    /// A frozen linear layer whose products and results are in the precision's float type.
+    struct Dense {
+        Dense(const Affine& layer, Precision precision, Device device);
+        Tensor operator()(const Tensor& x) const
+        {
+            return at::linear(x.to(weight.scalar_type()), weight, bias);
+        }
 
         Tensor weight;
         Tensor bias;
@@ -40,7 +52,7 @@ private:
     Tensor attend(const Tensor& queryKeyValue, std::int64_t queries) const;
 
     VitConfig m_config;
-    Precision m_precision;
+
     Tensor m_mean;
     Tensor m_deviation;
     Dense m_patches;

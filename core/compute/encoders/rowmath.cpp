@@ -1,0 +1,278 @@
+#include "compute/encoders/rowmath.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numbers>
+
+namespace kindred::rowmath {
+namespace {
+
+constexpr float kRowLength = 32000;
+/// Adding 1.5 * 2^23 rounds to a whole number, which is left in the low bits.
+constexpr float kRounder = 12582912;
+constexpr std::int64_t kLanes = 16;
+
+#ifdef __x86_64__
+
+template <typename Work>
+[[gnu::target("avx512f,avx512bw,fma"), gnu::flatten]] auto onAvx512(const Work& work)
+{
+    return work();
+}
+
+template <typename Work>
+[[gnu::target("avx2,fma"), gnu::flatten]] auto onAvx2(const Work& work)
+{
+    return work();
+}
+
+/// Has the compiler vectorise `work` for both kinds of CPU, and runs the one for this.
+template <typename Work>
+auto vectorised(const Work& work)
+{
+    static const bool wide = kernels::hasWideTiles();
+    return wide ? onAvx512(work) : onAvx2(work);
+}
+
+#else
+
+template <typename Work>
+auto vectorised(const Work& work)
+{
+    return work();
+}
+
+#endif
+
+using Lanes = std::array<float, kLanes>;
+
+/// Folds `term(i)` over i below `size`, a multiple of 16 or not, in one order on every CPU.
+template <typename Term, typename Join>
+float folded(std::int64_t size, float start, const Term& term, const Join& join)
+{
+    Lanes lanes;
+    lanes.fill(start);
+    std::int64_t i = 0;
+    for (; i + kLanes <= size; i += kLanes) {
+#pragma omp simd
+        for (std::int64_t lane = 0; lane < kLanes; ++lane) {
+            lanes[lane] = join(lanes[lane], term(i + lane));
+        }
+    }
+    std::array<float, 4> four{};
+#pragma omp simd
+    for (std::int64_t lane = 0; lane < 4; ++lane) {
+        four[lane] =
+            join(join(lanes[lane], lanes[lane + 8]), join(lanes[lane + 4], lanes[lane + 12]));
+    }
+    float result = join(join(four[0], four[2]), join(four[1], four[3]));
+    for (; i < size; ++i) {
+        result = join(result, term(i));
+    }
+    return result;
+}
+
+template <typename Term>
+float sumOf(std::int64_t size, const Term& term)
+{
+    return folded(size, 0, term, std::plus());
+}
+
+/// Calls `work` for each i below `size`. No call may read what another writes.
+template <typename Work>
+void forEach(std::int64_t size, const Work& work)
+{
+    const std::int64_t body = size / 32 * 32;
+#pragma omp simd simdlen(32)
+    for (std::int64_t i = 0; i < body; ++i) {
+        work(i);
+    }
+#pragma omp simd simdlen(16)
+    for (std::int64_t i = body; i < size; ++i) {
+        work(i);
+    }
+}
+
+/// In the low half of the result.
+template <Precision Format>
+std::uint32_t narrowed(float value)
+{
+    if constexpr (Format == Precision::Int16) {
+        return std::bit_cast<std::uint32_t>(value + kRounder);
+    }
+    const auto bits = std::bit_cast<std::uint32_t>(value);
+    return (bits + 0x7FFFU + (bits >> 16U & 1U)) >> 16U;
+}
+
+/// What restores a row of this squared length. NaN stays NaN, so that it shows in the features.
+float scaleFor(float squares, Precision precision)
+{
+    return precision == Precision::Int16 ? (std::sqrt(squares) + 1e-20F) / kRowLength : 1;
+}
+
+/// x Phi(x), with erfc from Abramowitz and Stegun 7.1.28 (error under 3e-7).
+float gelu(float x)
+{
+    const float z = std::abs(x) * (1 / std::numbers::sqrt2_v<float>);
+    float p = z * 0.0000430638F + 0.0002765672F;
+    p = ((((p * z + 0.0001520143F) * z + 0.0092705272F) * z + 0.0422820123F) * z + 0.0705230784F) *
+            z +
+        1.0F;
+    p *= p;
+    p *= p;
+    p *= p;
+    p *= p;
+    return 0.5F * (x + std::abs(x) - std::abs(x) / p);
+}
+
+/// e^x for x <= 0, to 4e-6.
+float exponential(float x)
+{
+    // Negative floats order as their bits do, and an integer minimum cannot trap.
+    const auto floored =
+        std::min(std::bit_cast<std::uint32_t>(x), std::bit_cast<std::uint32_t>(-40.0F));
+    const float power = std::bit_cast<float>(floored) * std::numbers::log2e_v<float>;
+    const float rounded = power + kRounder;
+    const float r = (power - (rounded - kRounder)) * std::numbers::ln2_v<float>;
+    const float series =
+        1 + r * (1 + r * (1.0F / 2 + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120)))));
+    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(series) +
+                                (std::bit_cast<std::uint32_t>(rounded) << 23U));
+}
+
+template <Precision Format>
+float narrowAs(std::span<const float> row, std::int16_t* out)
+{
+    return vectorised([=] {
+        const float* in = row.data();
+        const float scale =
+            scaleFor(sumOf(std::ssize(row), [=](auto i) { return in[i] * in[i]; }), Format);
+        forEach(std::ssize(row), [=, factor = 1 / scale](auto i) {
+            out[i] = static_cast<std::int16_t>(narrowed<Format>(in[i] * factor));
+        });
+        return scale;
+    });
+}
+
+template <Precision Format>
+void narrowColumnsAs(const Rows& panel, PackedLinear::Line* lines, float* scales)
+{
+    vectorised([=] {
+        Lanes factors{};
+        for (std::int64_t row = 0; row < panel.count; ++row) {
+            forEach(kLanes, [&, in = panel[row].data()](auto i) { factors[i] += in[i] * in[i]; });
+        }
+        for (std::int64_t i = 0; i < kLanes; ++i) {
+            scales[i] = scaleFor(factors[i], Format);
+            factors[i] = 1 / scales[i];
+        }
+        const Lanes zeros{};
+        for (std::int64_t row = 0; row < panel.count; row += 2) {
+            const float* even = panel[row].data();
+            const float* odd = row + 1 < panel.count ? panel[row + 1].data() : zeros.data();
+            std::array<std::uint32_t, kLanes> pairs;
+            forEach(kLanes, [&](auto i) {
+                pairs[i] = (narrowed<Format>(even[i] * factors[i]) & 0xFFFFU) |
+                           narrowed<Format>(odd[i] * factors[i]) << 16U;
+            });
+            std::memcpy(lines[row / 2].weights.data(), pairs.data(), sizeof pairs);
+        }
+    });
+}
+
+template <Precision Format, typename Write>
+void finishAs(const kernels::Sums& sums, const Finishing& how, const Rows& y, const Write& write)
+{
+    vectorised([&] {
+        const float* scales = how.columnScales;
+        const float* bias = how.bias;
+        const std::int64_t size = y.size / kLanes * kLanes;
+        for (std::int64_t row = 0; row < y.count; ++row) {
+            const std::int32_t* in = sums.rows[row].data();
+            float* out = y[row].data();
+            const float scale = how.rowScales[row];
+#pragma omp simd simdlen(16)
+            for (std::int64_t i = 0; i < size; ++i) {
+                const float sum = Format == Precision::Bf16 ? std::bit_cast<float>(in[i])
+                                                            : static_cast<float>(in[i]);
+                write(sum * scale * scales[i] + bias[i], out[i]);
+            }
+        }
+    });
+}
+
+template <Precision Format>
+void finishAs(const kernels::Sums& sums, const Finishing& how, const Rows& y)
+{
+    switch (how.finish) {
+    case PackedLinear::Finish::Store:
+        finishAs<Format>(sums, how, y, [](float value, float& out) { out = value; });
+        break;
+    case PackedLinear::Finish::Gelu:
+        finishAs<Format>(sums, how, y, [](float value, float& out) { out = gelu(value); });
+        break;
+    case PackedLinear::Finish::Add:
+        finishAs<Format>(sums, how, y, [](float value, float& out) { out += value; });
+    }
+}
+
+} // namespace
+
+float narrow(std::span<const float> row, Precision precision, std::int16_t* out)
+{
+    return (precision == Precision::Int16 ? narrowAs<Precision::Int16>
+                                          : narrowAs<Precision::Bf16>)(row, out);
+}
+
+void narrowColumns(const Rows& panel, Precision precision, PackedLinear::Line* lines, float* scales)
+{
+    (precision == Precision::Int16 ? narrowColumnsAs<Precision::Int16>
+                                   : narrowColumnsAs<Precision::Bf16>)(panel, lines, scales);
+}
+
+void finish(const kernels::Sums& sums, Precision precision, const Finishing& how, const Rows& y)
+{
+    precision == Precision::Int16 ? finishAs<Precision::Int16>(sums, how, y)
+                                  : finishAs<Precision::Bf16>(sums, how, y);
+}
+
+void normalise(std::span<const float> row, const float* weight, const float* bias, float epsilon,
+               float* out)
+{
+    vectorised([=] {
+        const float* in = row.data();
+        const std::int64_t size = std::ssize(row);
+        const float mean = sumOf(size, [=](auto i) { return in[i]; }) / static_cast<float>(size);
+        const float squares = sumOf(size, [=](auto i) { return (in[i] - mean) * (in[i] - mean); });
+        const float factor = 1 / std::sqrt(squares / static_cast<float>(size) + epsilon);
+        forEach(size, [=](auto i) { out[i] = (in[i] - mean) * factor * weight[i] + bias[i]; });
+    });
+}
+
+float softmax(std::span<float> row, std::int64_t count)
+{
+    std::ranges::fill(row.subspan(count), -1e30F);
+    return vectorised([=] {
+        float* scores = row.data();
+        const float top = folded(
+            std::ssize(row), -1e30F, [=](auto i) { return scores[i]; },
+            [](float a, float b) { return a > b ? a : b; });
+        return sumOf(std::ssize(row),
+                     [=](auto i) { return scores[i] = exponential(scores[i] - top); });
+    });
+}
+
+void gate(std::span<float> values, const float* gates)
+{
+    vectorised([=] {
+        forEach(std::ssize(values), [=, out = values.data()](auto i) {
+            // The sigmoid is a half, plus or minus this.
+            const float apart = 1 / (1 + exponential(-std::abs(gates[i]))) - 0.5F;
+            out[i] *= 0.5F * gates[i] + apart * std::abs(gates[i]);
+        });
+    });
+}
+
+} // namespace kindred::rowmath
