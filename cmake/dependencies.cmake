@@ -8,6 +8,7 @@ if(KINDRED_COMPUTE_ONLY)
 endif()
 
 find_package(faiss REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Core Gui Network PrintSupport Sql Svg Test Widgets)

@@ -21,6 +21,7 @@ add_library(kindred_core STATIC
     features/safetensors.cpp
     images/decoder.cpp
     images/filehashes.cpp
+    images/jpegskim.cpp
     images/scanner.cpp
     images/thumbnails.cpp
     jobs/job.cpp
@@ -83,7 +84,8 @@ target_compile_definitions(kindred_core PRIVATE
     KINDRED_TORCH_VERSION="${Torch_VERSION}")
 target_link_libraries(kindred_core
     PUBLIC kindred_compute Qt6::Core Qt6::Gui
-    PRIVATE libcsv ONNX::onnx_proto protobuf::libprotobuf PkgConfig::Vips Qt6::Network Qt6::Sql ZLIB::ZLIB)
+    PRIVATE JPEG::JPEG libcsv ONNX::onnx_proto protobuf::libprotobuf PkgConfig::Vips Qt6::Network
+        Qt6::Sql ZLIB::ZLIB)
 kindred_use_qt(kindred_core)
 qt_add_resources(kindred_core report BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
     FILES ${PROJECT_SOURCE_DIR}/resources/report.html)

@@ -12,6 +12,7 @@ dependencies:
   - libtorch=2.10=cuda129_generic*
   - libfaiss=1.10=cpu_openblas*
   - libvips=8.18
+  - libjpeg-turbo
   # libonnx needs another protobuf than this LibTorch does.
   - onnx
   - expat

@@ -14,6 +14,7 @@ dependencies:
   - libtorch=2.13=cpu_generic*
   - libfaiss=1.10=cpu_openblas*
   - libvips=8.18
+  - libjpeg-turbo
   - libonnx
   # Named by libvips's pkg-config file.
   - expat

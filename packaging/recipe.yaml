@@ -44,6 +44,7 @@ requirements:
     - libtorch ${{ libtorch }}
     - libfaiss 1.10.* cpu_openblas*
     - libvips 8.18.*
+    - libjpeg-turbo
     - libprotobuf
     - libabseil
     - llvm-openmp

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/words.h"
+#include "images/jpegskim.h"
 
 #include <QColorSpace>
 #include <QLoggingCategory>
@@ -10,6 +11,7 @@
 #include <vips/vips8>
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 #include <mutex>
 #include <shared_mutex>
@@ -69,20 +71,57 @@ bool hasOtherProfile(const VImage& image)
            QColorSpace::SRgb;
 }
 
+/// A large JPEG at a part of its size, where an encoder cannot tell it from the whole: its shorter
+/// side stays at least two thirds of `longest`. By itself libvips would stop at twice `longest`.
+std::optional<VImage> reducedJpeg(const QByteArray& bytes, const VImage& header, int longest)
+{
+    const int factor = std::min(
+        8U, std::bit_floor(3U * std::min(header.width(), header.height()) / (2 * longest)));
+    if (factor < 4 || !QByteArrayView(header.get_string(VIPS_META_LOADER)).startsWith("jpegload")) {
+        return std::nullopt;
+    }
+    const auto skimmed = factor == 8 ? skimJpeg(bytes) : std::nullopt;
+    if (!skimmed) {
+        return VImage::new_from_buffer(bytes.data(), bytes.size(), "",
+                                       VImage::option()
+                                           ->set("shrink", factor)
+                                           ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                           ->set("fail_on", VIPS_FAIL_ON_TRUNCATED));
+    }
+    VImage image(vips_image_new_from_memory_copy(skimmed->pixels.data(), skimmed->pixels.size(),
+                                                 skimmed->width, skimmed->height, 3,
+                                                 VIPS_FORMAT_UCHAR));
+    image = image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
+    for (const char* name : {VIPS_META_ORIENTATION, VIPS_META_ICC_NAME}) {
+        if (GValue value = G_VALUE_INIT;
+            header.get_typeof(name) != 0 && vips_image_get(header.get_image(), name, &value) == 0) {
+            vips_image_set(image.get_image(), name, &value);
+            g_value_unset(&value);
+        }
+    }
+    return image;
+}
+
 VImage shrunk(const QByteArray& bytes, const VImage& header, int longest, Shrink shrink)
 {
     vips::VOption* options = VImage::option()->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
+    const auto reduced =
+        shrink == Shrink::EachSide ? reducedJpeg(bytes, header, longest) : std::nullopt;
     int width = longest;
     if (shrink == Shrink::EachSide) {
         const bool turned = vips_image_get_orientation_swap(header.get_image()) != 0;
-        width = std::min(longest, turned ? header.height() : header.width());
-        options->set("height", std::min(longest, turned ? header.width() : header.height()))
+        const VImage& start = reduced ? *reduced : header;
+        width = std::min(longest, turned ? start.height() : start.width());
+        options->set("height", std::min(longest, turned ? start.width() : start.height()))
             ->set("size", VIPS_SIZE_FORCE);
     } else {
         options->set("size", VIPS_SIZE_DOWN);
     }
     if (hasOtherProfile(header)) {
         options->set("output_profile", "srgb");
+    }
+    if (reduced) {
+        return reduced->thumbnail_image(width, options);
     }
     const vips::VSource source = vips::VSource::new_from_memory(bytes.data(), bytes.size());
     // The loader gets its own copy of the setting: thumbnail does not pass it on to every one.

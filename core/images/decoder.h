@@ -13,7 +13,7 @@ namespace kindred {
 
 enum class Shrink : std::uint8_t {
     KeepShape, ///< For people to look at.
-    EachSide,  ///< For an encoder, which squashes the image anyway.
+    EachSide, ///< For an encoder, which squashes the image anyway. It may come out a third smaller.
 };
 
 /// Reads an image file's bytes. The error is a short reason without the file's name.
