@@ -1,6 +1,7 @@
 add_executable(kindred
     arguments.cpp
     benchcommand.cpp
+    cachecommand.cpp
     console.cpp
     delivery.cpp
     embedcommand.cpp

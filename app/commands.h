@@ -15,6 +15,7 @@ Result<> methodsCommand(const QStringList& words);
 Result<> demoCommand(const QStringList& words);
 Result<> embedCommand(const QStringList& words);
 Result<> exportCommand(const QStringList& words);
+Result<> cacheCommand(const QStringList& words);
 Result<> benchCommand(const QStringList& words);
 
 /// Opens the window on a project or folder, or on nothing if `path` is empty.

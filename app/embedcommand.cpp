@@ -27,8 +27,8 @@ Result<BatchEmbed> requestFrom(const Arguments& arguments)
     }
     Settings none;
     return arguments.encoder({}, none).transform([&](const EncoderChoice& encoder) {
-        return BatchEmbed{arguments.operand(), encoder, index % count, count,
-                          arguments.value(u"out"_s)};
+        return BatchEmbed{
+            arguments.operand(), encoder, {index % count, count}, arguments.value(u"out"_s)};
     });
 }
 

@@ -145,6 +145,7 @@ RunReport opening(const BatchOutcome& outcome)
     json[u"seconds"_s] = run.seconds;
     json[u"embedded"_s] = run.embedded;
     json[u"threshold"_s] = run.threshold;
+    json[u"approximate_neighbors"_s] = run.approximate;
     json[u"warnings"_s] = QJsonArray::fromStringList(run.warnings);
     QStringList lines{u"Found %1: %2 scored, %3 skipped. Newly embedded: %4."_s.arg(
         countText(run.images.size(), u"image"_s), countText(scored), countText(skipped.size()),
@@ -160,10 +161,12 @@ RunReport opening(const BatchOutcome& outcome)
         json[u"iterations"_s] = run.stop.step;
         json[u"stop_reason"_s] = stopReason(run);
         json[u"ending"_s] = nameOf(run.ending);
+        json[u"pool_sample"_s] = run.poolSample > 0 ? run.poolSample : QJsonValue();
         lines << u"Ran %1 in %2 s, of which %3 s was training."_s.arg(model, fixed(run.seconds, 1),
                                                                       fixed(run.trainingSeconds, 1))
               << describeStop(run);
     }
+    lines << describeScale(run);
     lines.removeAll(QString());
     return {lines.join(u'\n'), json};
 }

@@ -6,15 +6,21 @@ add_library(kindred_bench STATIC
     benchembed.cpp
     benchfind.cpp
     benchmarks.cpp
+    benchneighbors.cpp
     benchpaper.cpp
+    benchscale.cpp
+    benchscalewindow.cpp
     benchsession.cpp
     benchverdict.cpp
     benchwindow.cpp
     corruptions.cpp
     driftsets.cpp
+    driving.cpp
     fashionmnist.cpp
     findtask.cpp
+    generatedpool.cpp
     imagesets.cpp
+    memorywatch.cpp
     paperplots.cpp
     paperset.cpp
     papertable.cpp
@@ -24,6 +30,6 @@ add_library(kindred_bench STATIC
 target_include_directories(kindred_bench PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kindred_bench PUBLIC kindred_core PRIVATE kindred_ui ZLIB::ZLIB)
 kindred_use_qt(kindred_bench)
-foreach(file forest.py peer.py published.csv)
+foreach(file forest.py peer.py published.csv runtimes.py)
     configure_file(${file} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/${file} COPYONLY)
 endforeach()

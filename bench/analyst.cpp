@@ -44,8 +44,9 @@ Result<Session> Session::draw(const TaskSpec& spec, std::uint64_t seed, FileHash
             std::ranges::transform(embedded.files, std::back_inserter(rows), &EmbeddedFile::hash);
             return embedder.features(rows);
         })
-        .transform(
-            [&](Matrix features) { return Session{*task, seed, *catalog, std::move(features)}; });
+        .transform([&](const Features& features) {
+            return Session{*task, seed, *catalog, features.matrix()};
+        });
 }
 
 Learner kindredLearner(const Session& session, const QString& method, const MethodRegistry& methods,

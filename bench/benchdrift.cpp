@@ -86,10 +86,8 @@ Result<> addTrial(const Method& method, const Column& column, const DriftSet& se
                   std::uint64_t seed, const Job& job, Cell& cell)
 {
     const DriftCase drawn = drawCase(set, share, seed);
-    TrainingInput input{.pool = std::make_shared<Matrix>(drawn.pool),
-                        .positives = drawn.reference,
-                        .seed = seed,
-                        .task = Task::Drift};
+    TrainingInput input{
+        .pool = drawn.pool, .positives = drawn.reference, .seed = seed, .task = Task::Drift};
     for (std::int64_t row = 0; column.toldTheTruth && row < drawn.pool.rows; ++row) {
         input.steering.corrections.push_back({row, drawn.poolTruth[row]});
     }

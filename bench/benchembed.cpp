@@ -1,15 +1,17 @@
 #include "bench/benchmarks.h"
 
 #include "base/errors.h"
+#include "bench/driving.h"
 #include "bench/imagesets.h"
 #include "bench/peer.h"
 #include "features/embedder.h"
 #include "images/scanner.h"
 
-#include <QElapsedTimer>
-#include <QJsonArray>
+#include <QImage>
 #include <QTemporaryDir>
 #include <QThread>
+
+#include <random>
 
 using namespace Qt::StringLiterals;
 
@@ -17,116 +19,158 @@ namespace kindred {
 namespace {
 
 constexpr qsizetype kWarmUpImages = 12;
-/// The two sides take turns, so that a machine whose speed drifts treats them alike.
+/// All take turns, so that a machine whose speed drifts treats them alike.
 constexpr qsizetype kTurnImages = 48;
-/// OpenMP's threads spin for 200 ms after their work, which would slow the other side.
+constexpr qsizetype kLargeInTurn = 8;
+/// Threads spin for 200 ms after their work, which would slow the next in turn.
 constexpr int kPauseMilliseconds = 250;
 
-struct Race {
+struct Runner {
+    QString key;
+    QString name;
+    QString setting{};
     qsizetype images = 0;
     double seconds = 0;
-    double peerSeconds = 0;
-    int peerBatch = 0;
+    /// The lowest, to transformers in fp32.
     double cosine = 1;
+
+    double rate() const { return static_cast<double>(images) / seconds; }
+
+    Result<> add(const Result<Peer::Answer>& answer, const Peer::Answer& reference)
+    {
+        return answer.transform([&](const Peer::Answer& turn) {
+            setting = turn.setting;
+            images += turn.features.rows;
+            seconds += turn.seconds;
+            cosine = std::min(cosine, lowestCosine(turn.features, reference.features));
+        });
+    }
 };
 
-Result<int> fastestBatch(Peer& peer, const Checkpoint& checkpoint, const QStringList& files)
+/// Photographs enlarged to 4000 x 3000, with as much noise as makes them a camera's 3 MB.
+Result<QStringList> enlarged(const QStringList& files, const QString& folder, const Job& job)
 {
-    std::pair best{std::numeric_limits<double>::max(), 0};
-    // The first also warms up, so it comes again.
-    for (const int batch : {2, 4, 8, 2}) {
-        const auto answer = peer.embed(checkpoint, files.mid(0, 24), batch);
-        if (!answer) {
-            return passOn(answer);
+    QStringList large;
+    std::minstd_rand random(1);
+    for (const QString& file : files) {
+        job.report({u"Making large photographs"_s, large.size(), files.size()});
+        QImage image = QImage(file)
+                           .scaled(4000, 3000, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                           .convertToFormat(QImage::Format_RGB32);
+        for (QRgb& pixel :
+             std::span(reinterpret_cast<QRgb*>(image.bits()), image.sizeInBytes() / 4)) {
+            const auto noisy = [noise = static_cast<int>(random() % 17) - 8](int value) {
+                return std::clamp(value + noise, 0, 255);
+            };
+            pixel = qRgb(noisy(qRed(pixel)), noisy(qGreen(pixel)), noisy(qBlue(pixel)));
         }
-        best = std::min(best, {answer->seconds, batch});
+        large << u"%1/%2.jpg"_s.arg(folder).arg(large.size());
+        if (!image.save(large.last(), "JPEG", 90)) {
+            return fail("Cannot write %1.", large.last());
+        }
     }
-    return best.second;
+    return large;
 }
 
-Result<> takeTurns(Embedder& embedder, Peer& peer, const QStringList& files, const Job& job,
-                   Race& race)
+Result<Peer::Answer> embedTimed(Embedder& embedder, const QStringList& files, const Job& job)
 {
     QThread::msleep(kPauseMilliseconds);
-    QElapsedTimer clock;
-    clock.start();
+    const auto start = Clock::now();
     const auto embedded = embedder.embed(files, {job.stop});
-    race.seconds += static_cast<double>(clock.nsecsElapsed()) / 1e9;
-    if (!embedded) {
-        return passOn(embedded);
-    }
-    QByteArrayList hashes;
-    std::ranges::transform(embedded->files, std::back_inserter(hashes), &EmbeddedFile::hash);
-    QThread::msleep(kPauseMilliseconds);
-    return embedder.features(hashes).and_then([&](const Matrix& features) {
-        return peer.embed(embedder.encoder().checkpoint, files, race.peerBatch)
-            .transform([&](const Peer::Answer& answer) {
-                race.images += files.size();
-                race.peerSeconds += answer.seconds;
-                race.cosine = std::min(race.cosine, lowestCosine(features, answer.features));
-            });
-    });
+    const double seconds = since(start) / 1000;
+    return embedded
+        .and_then([&](const Embedded& done) {
+            QByteArrayList hashes;
+            std::ranges::transform(done.files, std::back_inserter(hashes), &EmbeddedFile::hash);
+            return embedder.features(hashes);
+        })
+        .transform([&](const Features& features) {
+            return Peer::Answer{features.matrix(), seconds,
+                                QString::fromUtf8(nameOf(embedder.encoder().precision))};
+        });
 }
 
-Result<Race> runRace(const ResolvedEncoder& encoder, Peer& peer, const QStringList& files,
-                     const QString& title, const Job& job)
+Result<QList<Runner>> runRace(const ResolvedEncoder& encoder, Peer& peer, const QStringList& files,
+                              const QStringList& large, const QString& title, const Job& job)
 {
-    job.report({u"Warming up "_s + title});
     const QTemporaryDir emptyCache;
-    FileHashes hashes;
+    FileHashes hashes(emptyCache.path());
     Embedder embedder(encoder, hashes, emptyCache.path());
-    const auto batch =
-        embedder.embed(files.mid(0, kWarmUpImages), {job.stop}).and_then([&](const Embedded&) {
-            return fastestBatch(peer, encoder.checkpoint, files);
-        });
-    if (!batch) {
-        return passOn(batch);
+    QList<Runner> runners{{u"kindred"_s, u"Kindred"_s}, {u"kindred_12mp"_s, u"Kindred, 12 MP"_s}};
+    for (const QString& name : {u"OpenVINO"_s, u"onnxruntime"_s, u"transformers"_s}) {
+        runners << Runner{name.toLower(), name};
     }
-    Race race{.peerBatch = *batch};
-    for (qsizetype first = kWarmUpImages; first < files.size(); first += kTurnImages) {
-        job.report({u"Timing "_s + title, first, files.size()});
-        if (const auto done = takeTurns(embedder, peer, files.mid(first, kTurnImages), job, race);
-            !done) {
-            return passOn(done);
-        }
+    const auto ask = [&](const Runner& runner, const QStringList& paths) {
+        QThread::msleep(kPauseMilliseconds);
+        return peer.embed(encoder.checkpoint, paths, {{u"runtime"_s, runner.name}});
+    };
+    Result<> done =
+        embedder.embed(files.mid(0, kWarmUpImages), {job.stop}).transform([](const Embedded&) {});
+    for (qsizetype turn = 0; done && kWarmUpImages + turn * kTurnImages < files.size(); ++turn) {
+        job.report({u"Timing "_s + title, turn * kTurnImages, files.size()});
+        const QStringList small = files.mid(kWarmUpImages + turn * kTurnImages, kTurnImages);
+        const QStringList own = large.mid(turn * kLargeInTurn, kLargeInTurn);
+        done = ask(runners[4], small)
+                   .and_then([&](const Peer::Answer& exact) {
+                       return runners[4]
+                           .add(exact, exact)
+                           .and_then([&] { return runners[3].add(ask(runners[3], small), exact); })
+                           .and_then([&] { return runners[2].add(ask(runners[2], small), exact); })
+                           .and_then([&] {
+                               return runners[0].add(embedTimed(embedder, small, job), exact);
+                           });
+                   })
+                   .and_then([&] { return ask(runners[4], own); })
+                   .and_then([&](const Peer::Answer& exact) {
+                       return runners[1].add(embedTimed(embedder, own, job), exact);
+                   });
     }
-    return race;
+    return done.transform([&] { return runners; });
 }
 
 } // namespace
 
 Result<BenchReport> benchEmbed(const Job& job)
 {
+    const QTemporaryDir folder;
     const auto scan =
         imageSet(u"flowers"_s).and_then([&](const QString& root) { return scanFolder(root, job); });
-    if (!scan) {
-        return passOn(scan);
+    const auto large = scan.and_then([&](const Scan& found) {
+        return enlarged(found.images.mid(0, (found.images.size() / kTurnImages + 1) * kLargeInTurn),
+                        folder.path(), job);
+    });
+    if (!large) {
+        return passOn(large);
     }
-    QString text =
-        u"Images a second on %1 CPU threads. Kindred goes from JPEG files to its cache;\n"
-        "transformers runs the same blocks in fp32 on pixels in memory.\n\n"
-        "encoder         precision  images  Kindred  transformers  ratio  lowest cosine"_s.arg(
-            computeThreads());
+    QString text = u"Images a second on %1 CPU threads. Kindred goes from JPEG files to its cache. "
+                   u"The others run the\n"
+                   "same blocks on pixels in memory, each at its fastest setting. The ratio is "
+                   "Kindred's rate to the\n"
+                   "row's, and the cosine is the lowest to transformers."_s.arg(computeThreads());
     QJsonArray rows;
-    Peer peer;
+    Peer peer(u"runtimes.py"_s);
     for (const QString& name : encoderNames()) {
-        const auto encoder = resolveEncoder({name}, job);
-        const auto race = encoder.and_then([&](const ResolvedEncoder& resolved) {
-            return runRace(resolved, peer, scan->images, name, job);
-        });
+        const auto race =
+            resolveEncoder({name}, job).and_then([&](const ResolvedEncoder& resolved) {
+                return runRace(resolved, peer, scan->images, *large, name, job);
+            });
         if (!race) {
             return passOn(race);
         }
-        const QString precision = QString::fromUtf8(nameOf(encoder->precision));
-        const double rate = static_cast<double>(race->images) / race->seconds;
-        const double peerRate = static_cast<double>(race->images) / race->peerSeconds;
-        text += QString::asprintf("\n%-15s %-9s %7lld %8.1f %13.1f %6.2f %14.5f", qPrintable(name),
-                                  qPrintable(precision), race->images, rate, peerRate,
-                                  rate / peerRate, race->cosine);
-        rows << QJsonObject{{u"encoder"_s, name},          {u"precision"_s, precision},
-                            {u"images"_s, race->images},   {u"rate"_s, rate},
-                            {u"peer_rate"_s, peerRate},    {u"peer_batch"_s, race->peerBatch},
-                            {u"ratio"_s, rate / peerRate}, {u"lowest_cosine"_s, race->cosine}};
+        text += u"\n\n%1 images   rate  ratio   cosine  setting"_s.arg(name.leftJustified(15));
+        QJsonObject row{{u"encoder"_s, name}};
+        for (const Runner& runner : *race) {
+            const double ratio = race->first().rate() / runner.rate();
+            text += QString::asprintf("\n%-15s %6lld %6.1f %6.2f %8.5f  %s",
+                                      qPrintable(runner.name), runner.images, runner.rate(), ratio,
+                                      runner.cosine, qPrintable(runner.setting));
+            row[runner.key] = QJsonObject{{u"images"_s, runner.images},
+                                          {u"rate"_s, runner.rate()},
+                                          {u"ratio"_s, ratio},
+                                          {u"lowest_cosine"_s, runner.cosine},
+                                          {u"setting"_s, runner.setting}};
+        }
+        rows << row;
     }
     return BenchReport{text, {{u"threads"_s, computeThreads()}, {u"encoders"_s, rows}}};
 }

@@ -31,6 +31,11 @@ Result<BenchReport> benchDrift(const Job& job)
                     job);
 }
 
+Result<BenchReport> benchScale(const Job& job)
+{
+    return together({{u"100k"_s, benchScaleSmall}, {u"1m"_s, benchScaleLarge}}, job);
+}
+
 Result<BenchReport> benchSession(const Job& job)
 {
     return together({{u"rounds"_s, benchSessionRounds}, {u"window"_s, benchSessionWindow}}, job);
@@ -52,7 +57,7 @@ BenchReport joinReports(const QList<std::pair<QString, BenchReport>>& parts)
 std::vector<Benchmark> benchmarks()
 {
     return {
-        {u"embed"_s, u"Both encoders' rate and agreement, beside transformers."_s, benchEmbed},
+        {u"embed"_s, u"Both encoders' rate, beside OpenVINO and onnxruntime."_s, benchEmbed},
         {u"find"_s, u"Find's accuracy on five cases, beside similarity."_s, benchFind},
         {u"train"_s, u"Training time on 10,000 cached images, beside similarity."_s, benchTrain},
         {u"drift"_s, u"The next three together."_s, benchDrift},
@@ -64,6 +69,11 @@ std::vector<Benchmark> benchmarks()
         {u"session-rounds"_s, u"Labeling and audits, beside similarity and a random forest."_s,
          benchSessionRounds},
         {u"session-window"_s, u"The window's speed on 60,000 images."_s, benchSessionWindow},
+        {u"scale"_s, u"The next two together."_s, benchScale},
+        {u"scale-100k"_s, u"Each command and the window, on 100,000 generated images."_s,
+         benchScaleSmall},
+        {u"scale-1m"_s, u"The same on a million. It needs 12 GB of disk."_s, benchScaleLarge},
+        {u"neighbors"_s, u"Approximate search and samples, beside exact search."_s, benchNeighbors},
         {u"fashion"_s, u"Dist-PU and ten rivals on the mlp, beside the paper."_s, {}, benchFashion},
         {u"fashion-time"_s, u"Dist-PU's run on the mlp, with all cores."_s, {}, benchFashionTime},
         {u"rates"_s, u"Each method's positive rate over a long training."_s, {}, benchRates},

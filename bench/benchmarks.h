@@ -46,6 +46,9 @@ Result<BenchReport> benchVerdict(const Job& job);
 Result<BenchReport> benchDriftTime(const Job& job);
 Result<BenchReport> benchSessionRounds(const Job& job);
 Result<BenchReport> benchSessionWindow(const Job& job);
+Result<BenchReport> benchScaleSmall(const Job& job);
+Result<BenchReport> benchScaleLarge(const Job& job);
+Result<BenchReport> benchNeighbors(const Job& job);
 
 std::vector<Benchmark> benchmarks();
 

@@ -2,13 +2,14 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "bench/driving.h"
 #include "bench/imagesets.h"
 #include "ui/gallery/galleryview.h"
 #include "ui/map/mapview.h"
 #include "ui/shell/mainwindow.h"
 
 #include <QApplication>
-#include <QKeyEvent>
+
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -19,58 +20,9 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Milliseconds = std::vector<double>;
-
 constexpr int kKeys = 600;
 constexpr std::chrono::milliseconds kKeyInterval(125);
 constexpr qsizetype kMapPoints = 100'000;
-
-double since(Clock::time_point start)
-{
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-void runUntil(const std::function<bool()>& done)
-{
-    QEventLoop loop;
-    QTimer check;
-    check.setTimerType(Qt::PreciseTimer);
-    check.callOnTimeout([&] {
-        if (done()) {
-            loop.quit();
-        }
-    });
-    check.start(1);
-    loop.exec();
-}
-
-/// Waits for a widget to be painted.
-class PaintWatch : public QObject {
-public:
-    explicit PaintWatch(QWidget& widget) { widget.installEventFilter(this); }
-
-    void wait()
-    {
-        m_painted = false;
-        runUntil([this] { return m_painted; });
-    }
-
-    bool eventFilter(QObject*, QEvent* event) override
-    {
-        m_painted = m_painted || event->type() == QEvent::Paint;
-        return false;
-    }
-
-private:
-    bool m_painted = false;
-};
-
-void press(QWidget& widget, Qt::Key key, Qt::KeyboardModifiers modifiers = {})
-{
-    QKeyEvent event(QEvent::KeyPress, key, modifiers);
-    QApplication::sendEvent(&widget, &event);
-}
 
 struct Timings {
     Milliseconds keys;
@@ -151,18 +103,6 @@ Milliseconds moveMap(const Workspace& workspace, const QPalette& palette)
     return frames;
 }
 
-void addRow(const QString& key, const QString& name, Milliseconds times, BenchReport& report)
-{
-    std::ranges::sort(times);
-    const auto at = [&](double share) {
-        return times.at(qCeil(share * static_cast<double>(times.size())) - 1);
-    };
-    report.text +=
-        QString::asprintf("\n%-34s %7.0f %7.0f %8.0f", qPrintable(name), at(0.5), at(0.99), at(1));
-    report.json[key] =
-        QJsonObject{{u"median_ms"_s, at(0.5)}, {u"p99_ms"_s, at(0.99)}, {u"slowest_ms"_s, at(1)}};
-}
-
 /// Opens CIFAR-10 in a new project, with three cats picked.
 Result<> prepare(Workspace& workspace, const QString& file, const Job& job)
 {
@@ -223,18 +163,17 @@ Result<BenchReport> benchSessionWindow(const Job& job)
 
     BenchReport report{
         u"The window on %1 CIFAR-10 images (DINOv2 features of block 1), %2 keys at 8 a "
-        u"second,\n%3 CPU threads, on the platform \"%4\".\n\n"
-        "milliseconds                        median     99%  slowest"_s
-            .arg(workspace.pool().imageCount())
-            .arg(kKeys)
-            .arg(computeThreads())
-            .arg(QApplication::platformName()),
+        u"second,\n%3 CPU threads, on the platform \"%4\".\n\n"_s.arg(workspace.pool().imageCount())
+                .arg(kKeys)
+                .arg(computeThreads())
+                .arg(QApplication::platformName()) +
+            kTimesHeading,
         {{u"images"_s, workspace.pool().imageCount()}, {u"map_layout_seconds"_s, layout}}};
-    addRow(u"key_training"_s, u"key to screen, while retraining"_s, training.keys, report);
-    addRow(u"key_idle"_s, u"key to screen, no retraining"_s, idle.keys, report);
-    addRow(u"retrain"_s, u"label to new ranking"_s, training.retrains, report);
-    addRow(u"map_frame"_s, u"map frame, 100,000 points"_s, moveMap(workspace, window.palette()),
-           report);
+    addTimes(u"key_training"_s, u"key to screen, while retraining"_s, training.keys, report);
+    addTimes(u"key_idle"_s, u"key to screen, no retraining"_s, idle.keys, report);
+    addTimes(u"retrain"_s, u"label to new ranking"_s, training.retrains, report);
+    addTimes(u"map_frame"_s, u"map frame, 100,000 points"_s, moveMap(workspace, window.palette()),
+             report);
     report.text += u"\n\nThe pool's map took %1 s to lay out."_s.arg(layout, 0, 'f', 1);
     return report;
 }

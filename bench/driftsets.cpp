@@ -57,13 +57,14 @@ Result<Matrix> featuresOf(const QStringList& paths, int block, const Job& job)
 {
     FileHashes hashes;
     const EncoderChoice encoder{u"vit-b16-block6"_s, {{"block", std::to_string(block)}}};
-    return embedFiles({paths, encoder, true}, hashes, job)
+    return embedPool(paths, encoder, hashes, job)
+        .and_then(EmbedOutcome::of)
         .transform([](const EmbedOutcome& outcome) {
+            const Matrix features = outcome.features.matrix();
             Matrix distinct;
             std::set<std::vector<float>> seen;
-            for (std::int64_t i = 0; i < outcome.features.rows; ++i) {
-                if (const auto row = outcome.features.row(i);
-                    seen.emplace(row.begin(), row.end()).second) {
+            for (std::int64_t i = 0; i < features.rows; ++i) {
+                if (const auto row = features.row(i); seen.emplace(row.begin(), row.end()).second) {
                     distinct.append(row);
                 }
             }

@@ -32,27 +32,31 @@ Result<QJsonObject> Peer::ask(const QJsonObject& request)
     while (!m_process.canReadLine()) {
         if (!m_process.waitForReadyRead(-1)) {
             return fail("The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
-                        "transformers, Pillow and scikit-learn. %1",
+                        "transformers, Pillow, and scikit-learn or, for embed, OpenVINO and "
+                        "onnxruntime. %1",
                         QString::fromUtf8(m_process.readAllStandardError().right(1000)));
         }
     }
     return QJsonDocument::fromJson(m_process.readLine()).object();
 }
 
-Result<Peer::Answer> Peer::embed(const Checkpoint& checkpoint, const QStringList& files, int batch)
+Result<Peer::Answer> Peer::embed(const Checkpoint& checkpoint, const QStringList& files,
+                                 const QJsonObject& more)
 {
-    const QJsonObject request{{u"folder"_s, QFileInfo(checkpoint.weightsPath).absolutePath()},
-                              {u"block"_s, checkpoint.config.block},
-                              {u"class_token"_s, checkpoint.config.pooling != Pooling::PatchMean},
-                              {u"patch_mean"_s, checkpoint.config.pooling != Pooling::ClassToken},
-                              {u"files"_s, QJsonArray::fromStringList(files)},
-                              {u"batch"_s, batch}};
+    QJsonObject request{{u"folder"_s, QFileInfo(checkpoint.weightsPath).absolutePath()},
+                        {u"block"_s, checkpoint.config.block},
+                        {u"class_token"_s, checkpoint.config.pooling != Pooling::PatchMean},
+                        {u"patch_mean"_s, checkpoint.config.pooling != Pooling::ClassToken},
+                        {u"files"_s, QJsonArray::fromStringList(files)}};
+    for (const QString& key : more.keys()) {
+        request[key] = more[key];
+    }
     const auto reply = ask(request);
     if (!reply) {
         return passOn(reply);
     }
     const QJsonObject& json = *reply;
-    Answer answer{{}, json["seconds"_L1].toDouble()};
+    Answer answer{{}, json["seconds"_L1].toDouble(), json["setting"_L1].toString()};
     for (const auto& row : json["features"_L1].toArray()) {
         std::vector<float> values;
         for (const auto& value : row.toArray()) {

@@ -16,6 +16,8 @@ public:
         Matrix features;
         /// In the model alone, with the pixels already in memory.
         double seconds = 0;
+        /// How it was run, where the peer had a choice.
+        QString setting{};
     };
 
     explicit Peer(const QString& script = QStringLiteral("peer.py"));
@@ -24,7 +26,9 @@ public:
     ~Peer();
 
     Result<QJsonObject> ask(const QJsonObject& request);
-    Result<Answer> embed(const Checkpoint& checkpoint, const QStringList& files, int batch);
+    /// `more` is added to the request.
+    Result<Answer> embed(const Checkpoint& checkpoint, const QStringList& files,
+                         const QJsonObject& more = {});
 
 private:
     QProcess m_process;

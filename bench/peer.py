@@ -7,7 +7,6 @@ import functools
 import io
 import json
 import sys
-import time
 from typing import Any
 
 import numpy as np
@@ -51,23 +50,27 @@ def load_pixels(path: str) -> torch.Tensor:
     return torch.from_numpy(np.array(squashed)).permute(2, 0, 1) / 255
 
 
+def scaled_pixels(request: dict[str, Any]) -> torch.Tensor:
+    dino = load_model(request["folder"], request["block"]).config.model_type == "dinov2"
+    mean, deviation = torch.tensor(IMAGENET if dino else ([0.5] * 3, [0.5] * 3))
+    pixels = torch.stack([load_pixels(path) for path in request["files"]])
+    return (pixels - mean.view(3, 1, 1)) / deviation.view(3, 1, 1)
+
+
+def pooled(tokens: torch.Tensor, request: dict[str, Any]) -> torch.Tensor:
+    parts = [tokens[:, 0]] if request["class_token"] else []
+    parts += [tokens[:, 1:].mean(1)] if request["patch_mean"] else []
+    return torch.cat(parts, 1)
+
+
 def embed(request: dict[str, Any]) -> dict[str, Any]:
     model = load_model(request["folder"], request["block"])
     dino = model.config.model_type == "dinov2"
-    mean, deviation = torch.tensor(IMAGENET if dino else ([0.5] * 3, [0.5] * 3))
     extra = {} if dino else {"interpolate_pos_encoding": True}
-
-    pixels = torch.stack([load_pixels(path) for path in request["files"]])
-    pixels = (pixels - mean.view(3, 1, 1)) / deviation.view(3, 1, 1)
-    started = time.perf_counter()
     with torch.inference_mode():
-        batches = pixels.split(request["batch"])
+        batches = scaled_pixels(request).split(4)
         tokens = torch.cat([model(x, **extra).last_hidden_state for x in batches])
-    seconds = time.perf_counter() - started
-
-    parts = [tokens[:, 0]] if request["class_token"] else []
-    parts += [tokens[:, 1:].mean(1)] if request["patch_mean"] else []
-    return {"features": torch.cat(parts, 1).tolist(), "seconds": seconds}
+    return {"features": pooled(tokens, request).tolist()}
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ install(CODE "configure_file([[${packaging}/desktop/kindred.desktop.in]]
 install(FILES ${PROJECT_BINARY_DIR}/kindred.desktop DESTINATION share/applications)
 install(FILES resources/icons/kindred.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES ${packaging}/desktop/kindred.xml DESTINATION share/mime/packages)
+install(PROGRAMS ${packaging}/kindred-slurm DESTINATION bin)
 install(FILES ${packaging}/shell/kindred.1 DESTINATION share/man/man1)
 install(FILES ${packaging}/shell/kindred.bash
     DESTINATION share/bash-completion/completions RENAME kindred)
@@ -32,9 +33,10 @@ install(FILES ${packaging}/shell/kindred.zsh DESTINATION share/zsh/site-function
 
 # These headers are the plugin interface. Every other one may change in any release.
 foreach(header
-        compute/device.h compute/label.h compute/matrix.h compute/result.h compute/tensors.h
+        compute/blocks.h compute/device.h compute/features.h compute/label.h compute/matrix.h
+        compute/result.h compute/tensors.h
         compute/methods/method.h compute/methods/networkwork.h compute/methods/options.h
-        compute/methods/steering.h
+        compute/methods/steering.h compute/neighbors/search.h
         compute/neighbors/neighbors.h compute/networks/layers.h compute/networks/model.h
         compute/priors/prior.h compute/training/adam.h compute/training/contrast.h
         compute/training/featurespace.h compute/training/heads.h compute/training/narrow.h

@@ -2,6 +2,8 @@ add_library(kindred_core STATIC
     base/files.cpp
     base/locations.cpp
     base/words.cpp
+    cache/recordstore.cpp
+    cache/upkeep.cpp
     export/exportfolder.cpp
     export/features.cpp
     export/images.cpp
@@ -16,6 +18,7 @@ add_library(kindred_core STATIC
     features/checkpoint.cpp
     features/download.cpp
     features/embedder.cpp
+    features/embedqueue.cpp
     features/encoderchoice.cpp
     features/featurecache.cpp
     features/safetensors.cpp

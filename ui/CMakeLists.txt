@@ -9,9 +9,11 @@ add_library(kindred_ui STATIC
     gallery/gallerymodel.cpp
     gallery/gallerypage.cpp
     gallery/galleryview.cpp
+    gallery/gridview.cpp
     gallery/guidance.cpp
     gallery/inspector.cpp
     gallery/largeview.cpp
+    gallery/listing.cpp
     gallery/thresholdbar.cpp
     gallery/views.cpp
     gallery/viewtabs.cpp

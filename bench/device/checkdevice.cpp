@@ -86,7 +86,7 @@ Timed trainOn(Device device, const Method& method, TrainingInput input, const Se
         // The first call loads the kernels.
         run();
     }
-    return timed(input.pool->rows, run);
+    return timed(input.pool.rows(), run);
 }
 
 /// The same steps in another order of sums, so the scores must nearly agree.
@@ -105,7 +105,7 @@ bool checkNetwork(std::string_view name, const Method& method, const TrainingInp
 {
     const Timed cpu = trainOn(Device::Cpu, method, input, settings);
     const Timed other = trainOn(device, method, input, settings);
-    std::vector<Label> truth(input.pool->rows, Label::Negative);
+    std::vector<Label> truth(input.pool.rows(), Label::Negative);
     std::fill_n(truth.begin(), std::llround(kMadeUpShare * kImages), Label::Positive);
     const auto aucOf = [&](const Timed& run) {
         return measure(toVector(run.values), truth, 0.5).value_or(Quality()).roc.auc;

@@ -77,7 +77,7 @@ TrainingInput featureTask(Task task, std::int64_t pool)
     const Tensor shift = at::randn(kWidth) / 4;
     const Tensor unlabeled = at::randn({pool, kWidth});
     unlabeled.slice(0, 0, wantedOf(pool)) += shift;
-    return {.pool = std::make_shared<Matrix>(toMatrix(unlabeled)),
+    return {.pool = toMatrix(unlabeled),
             .positives = toMatrix(task == Task::Find ? at::randn({100, kWidth}) + shift
                                                      : at::randn({pool / 2, kWidth})),
             .task = task};
@@ -91,7 +91,7 @@ TrainingInput pixelTask(NetworkKind kind, int side, std::int64_t pool)
     // The wanted ones are redder in their upper half.
     images.slice(0, 0, picks + wantedOf(pool)).select(1, 0).slice(1, 0, side / 2) += 0.4;
     const Tensor sketches = at::adaptive_avg_pool2d(images, {kSketchSize, kSketchSize}).flatten(1);
-    return {.pool = std::make_shared<Matrix>(toMatrix(sketches.slice(0, picks))),
+    return {.pool = toMatrix(sketches.slice(0, picks)),
             .positives = toMatrix(sketches.slice(0, 0, picks)),
             .prior = kMadeUpShare,
             .network = NetworkWork{kind, side, {}, readerOf(images)}};
@@ -106,7 +106,7 @@ TrainingInput tuningTask(std::int64_t pool)
     const Tensor tokens = at::randn({picks + pool, config.tokens(), config.width});
     tokens.slice(0, 0, picks + wantedOf(pool)) += at::randn(config.width) / 2;
     const Tensor features = forward(layers, tokens.flatten(1));
-    return {.pool = std::make_shared<Matrix>(toMatrix(features.slice(0, picks))),
+    return {.pool = toMatrix(features.slice(0, picks)),
             .positives = toMatrix(features.slice(0, 0, picks)),
             .prior = kMadeUpShare,
             .network = NetworkWork{NetworkKind::Tuned, 0, layers, readerOf(tokens)}};

@@ -7,6 +7,7 @@
 #include <QSaveFile>
 
 #include <algorithm>
+#include <ranges>
 
 namespace kindred {
 
@@ -40,11 +41,19 @@ Result<> writeFile(const QString& path, const QByteArray& bytes)
 
 Result<> writePieces(const QString& path, const QList<QByteArrayView>& pieces)
 {
+    return writePieces(path, pieces.size(), [&](qsizetype index) { return pieces[index]; });
+}
+
+Result<> writePieces(const QString& path, qsizetype count,
+                     const std::function<QByteArrayView(qsizetype)>& piece)
+{
     QSaveFile file(path);
-    const auto write = [&](QByteArrayView piece) {
-        return file.write(piece.data(), piece.size()) == piece.size();
+    const auto write = [&](qsizetype index) {
+        const QByteArrayView bytes = piece(index);
+        return file.write(bytes.data(), bytes.size()) == bytes.size();
     };
-    if (!file.open(QIODevice::WriteOnly) || !std::ranges::all_of(pieces, write) || !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly) ||
+        !std::ranges::all_of(std::views::iota(qsizetype{0}, count), write) || !file.commit()) {
         return fail("Cannot write %1: %2.", path, file.errorString());
     }
     return {};

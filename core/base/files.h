@@ -6,6 +6,8 @@
 #include <QList>
 #include <QString>
 
+#include <functional>
+
 namespace kindred {
 
 /// Reads a regular file of at most `limit` bytes. The error gives the cause without the name.
@@ -16,6 +18,11 @@ Result<> writeFile(const QString& path, const QByteArray& bytes);
 
 /// The same, for bytes that are too many to join first.
 Result<> writePieces(const QString& path, const QList<QByteArrayView>& pieces);
+
+/// The same, for bytes that are too many to hold. `piece` gives each of `count` in turn, which need
+/// last only until the next.
+Result<> writePieces(const QString& path, qsizetype count,
+                     const std::function<QByteArrayView(qsizetype)>& piece);
 
 /// Says, before long work starts, why `writeFile` would fail on this path.
 Result<> checkWritable(const QString& path);

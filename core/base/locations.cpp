@@ -68,6 +68,11 @@ bool isInside(const QString& path, const QString& root)
            (root.endsWith(u'/') || path[root.size()] == u'/');
 }
 
+bool isInsideAny(const QString& path, const QStringList& roots)
+{
+    return std::ranges::any_of(roots, [&](const QString& root) { return isInside(path, root); });
+}
+
 QString pathWithin(const QString& path, const QString& root)
 {
     return path.sliced(root.size() + (root.endsWith(u'/') ? 0 : 1));

@@ -25,6 +25,7 @@ bool isSameFile(const QString& a, const QString& b);
 
 /// `root` is a folder and both are absolute.
 bool isInside(const QString& path, const QString& root);
+bool isInsideAny(const QString& path, const QStringList& roots);
 QString pathWithin(const QString& path, const QString& root);
 QString joinPath(const QString& root, const QString& relative);
 

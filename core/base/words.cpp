@@ -32,6 +32,24 @@ QString durationText(double seconds)
                         : u"%1 h %2 min"_s.arg(minutes / 60).arg(minutes % 60);
 }
 
+QString bytesText(qint64 bytes)
+{
+    return QLocale(QLocale::English).formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+}
+
+std::optional<qint64> parseBytes(const QString& text)
+{
+    // A comma before three digits could be either kind.
+    static const QRegularExpression form(
+        uR"(^(\d{1,12}(?:\.\d+|,\d\d?)?) ?(?:([kmgt])(i?)b?|b)$)"_s);
+    const auto match = form.match(text.simplified().toLower());
+    const double unit =
+        std::pow(match.capturedLength(3) > 0 ? 1024 : 1000, u" kmgt"_s.indexOf(match.captured(2)));
+    const double bytes = match.captured(1).replace(u',', u'.').toDouble() * unit;
+    return (match.hasMatch() || text == u'0') && bytes < 1e18 ? std::optional(std::llround(bytes))
+                                                              : std::nullopt;
+}
+
 QString percentText(double share)
 {
     return QString::number(100 * share, 'g', share < 0.995 ? 2 : 3) + u'%';

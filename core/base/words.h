@@ -17,6 +17,12 @@ QString countText(qint64 count, const QString& noun);
 /// "45 s", "10 min", "2 h 5 min".
 QString durationText(double seconds);
 
+/// "1.5 GB", in powers of 1,000.
+QString bytesText(qint64 bytes);
+
+/// Reads a size typed as 500MB, 1.5 GB or 2t, in powers of 1,000, or of 1,024 as in 4 GiB.
+std::optional<qint64> parseBytes(const QString& text);
+
 /// "2.5%", "40%".
 QString percentText(double share);
 

@@ -14,12 +14,14 @@ set(plain_sources
     metrics/interval.cpp
     metrics/metrics.cpp
     metrics/significance.cpp
+    ordering.cpp
     priors/prior.cpp
     training/guard.cpp
     training/schedule.cpp
 )
 add_library(kindred_compute SHARED
     ${plain_sources}
+    blocks.cpp
     device.cpp
     drift/comparison.cpp
     drift/discriminant.cpp
@@ -29,6 +31,7 @@ add_library(kindred_compute SHARED
     encoders/vitlayers.cpp
     encoders/vitnetwork.cpp
     explore/poolindex.cpp
+    features.cpp
     neighbors/bursts.cpp
     neighbors/neighbors.cpp
     networks/architectures.cpp
@@ -44,6 +47,7 @@ add_library(kindred_compute SHARED
     training/learner.cpp
     training/narrow.cpp
     training/picks.cpp
+    training/poolsample.cpp
     training/samples.cpp
     training/train.cpp
     training/trainer.cpp
@@ -53,6 +57,7 @@ target_link_libraries(kindred_compute PRIVATE ${CMAKE_DL_LIBS})
 kindred_use_torch(kindred_compute)
 set_source_files_properties(${plain_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 if(TARGET faiss)
+    target_sources(kindred_compute PRIVATE neighbors/cellindex.cpp)
     target_link_libraries(kindred_compute PRIVATE faiss)
     set_source_files_properties(neighbors/neighbors.cpp
         PROPERTIES COMPILE_DEFINITIONS KINDRED_WITH_FAISS)

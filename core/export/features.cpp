@@ -28,20 +28,29 @@ Result<> checkFeaturesFile(const QString& file)
     return checkWritable(file);
 }
 
-Result<> writeFeatures(const QString& file, const Matrix& features, const QStringList& paths,
+Result<> writeFeatures(const QString& file, const Features& features, const QStringList& paths,
                        const QString& root)
 {
     // Version 1.0 of the format, with a header of 0x76 bytes so that the data start at 128.
     const QByteArray header =
-        u"{'descr': '<f4', 'fortran_order': False, 'shape': (%1, %2), }"_s.arg(features.rows)
-            .arg(features.cols)
+        u"{'descr': '<f4', 'fortran_order': False, 'shape': (%1, %2), }"_s.arg(features.rows())
+            .arg(features.cols())
             .toLatin1();
     const QByteArray start = "\x93NUMPY\x01\x00\x76\x00"_ba + header.leftJustified(0x75) + '\n';
     QByteArray list = csvLine({u"path"_s});
     for (const QString& path : paths) {
         list += csvLine({isInside(path, root) ? csvPath(pathWithin(path, root)) : path});
     }
-    return writePieces(file, {start, std::as_bytes(std::span(features.values))}).and_then([&] {
+    constexpr std::int64_t kRowsAtOnce = 4096;
+    Matrix rows;
+    const auto piece = [&](qsizetype index) -> QByteArrayView {
+        if (index == 0) {
+            return start;
+        }
+        rows = features.from((index - 1) * kRowsAtOnce, kRowsAtOnce).matrix();
+        return std::as_bytes(std::span(rows.values));
+    };
+    return writePieces(file, features.rows() / kRowsAtOnce + 2, piece).and_then([&] {
         return writeFile(rowListFor(file), list);
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/matrix.h"
+#include "compute/features.h"
 #include "compute/result.h"
 
 #include <QStringList>
@@ -15,7 +15,7 @@ Result<> checkFeaturesFile(const QString& file);
 
 /// Writes `features` as a float32 NumPy file, and `paths`, relative to `root` if inside it, as its
 /// list of rows.
-Result<> writeFeatures(const QString& file, const Matrix& features, const QStringList& paths,
+Result<> writeFeatures(const QString& file, const Features& features, const QStringList& paths,
                        const QString& root);
 
 } // namespace kindred

@@ -2,12 +2,14 @@
 
 #include "base/files.h"
 #include "base/locations.h"
+#include "compute/ordering.h"
 #include "lists/csv.h"
 
 #include <QDir>
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 using namespace Qt::StringLiterals;
 
@@ -15,12 +17,14 @@ namespace kindred {
 
 QList<qsizetype> ranking(const Run& run)
 {
-    QList<qsizetype> order(run.images.size());
-    std::ranges::iota(order, 0);
-    std::ranges::sort(order, {}, [&](qsizetype i) {
-        const float logit = run.logits[i];
-        return std::pair(std::isnan(logit) ? INFINITY : -logit, QStringView(run.images[i].path));
-    });
+    const std::vector<std::int64_t> byLogit = highestFirst(run.logits);
+    QList<qsizetype> order(byLogit.begin(), byLogit.end());
+    const auto tied = [&](qsizetype a, qsizetype b) {
+        return run.logits[a] == run.logits[b] || std::isnan(run.logits[a]);
+    };
+    for (const auto ties : order | std::views::chunk_by(tied)) {
+        std::ranges::sort(ties, {}, [&](qsizetype i) { return QStringView(run.images[i].path); });
+    }
     return order;
 }
 

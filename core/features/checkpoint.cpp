@@ -18,6 +18,7 @@ namespace {
 constexpr qint64 kMaxConfigBytes = 16 << 20;
 constexpr auto kConfigFile = "config.json"_L1;
 constexpr auto kWeightsFile = "model.safetensors"_L1;
+constexpr auto kReceiptFile = "receipt"_L1;
 
 /// Leaves the weights out.
 Result<Checkpoint> readConfig(const QString& path)
@@ -79,9 +80,27 @@ QByteArray receiptFor(const QString& weights, const QByteArray& hash)
     return hash + ' ' + QByteArray::number(QFileInfo(weights).size());
 }
 
+/// Empty unless the download is whole.
+std::optional<Checkpoint> downloaded(const QDir& folder, const QByteArray& sha256)
+{
+    const auto config = readConfig(folder.filePath(kConfigFile));
+    const QString weights = folder.filePath(kWeightsFile);
+    const QByteArray receipt =
+        readFile(folder.filePath(kReceiptFile), kMaxConfigBytes).value_or(QByteArray());
+    const QByteArray hash = receipt.split(' ').first();
+    return config && receipt == receiptFor(weights, hash) && (sha256.isEmpty() || hash == sha256)
+               ? std::optional(withWeights(*config, weights, hash))
+               : std::nullopt;
+}
+
 Result<Checkpoint> fromHub(const QString& name, const QByteArray& sha256, const Job& job)
 {
     const QDir folder(cacheFolder() + u"/models/"_s + name);
+    // Only a download takes the lock, since one left by a killed process on another host would
+    // stay.
+    if (const auto present = downloaded(folder, sha256)) {
+        return *present;
+    }
     if (!folder.mkpath(u"."_s)) {
         return fail("Cannot create %1. Set KINDRED_CACHE to a folder of your own.", folder.path());
     }
@@ -105,18 +124,15 @@ Result<Checkpoint> fromHub(const QString& name, const QByteArray& sha256, const 
         return passOn(config);
     }
 
-    const QString weights = folder.filePath(kWeightsFile);
-    const QString receiptPath = folder.filePath(u"receipt"_s);
-    const QByteArray receipt = readFile(receiptPath, kMaxConfigBytes).value_or(QByteArray());
-    if (const QByteArray hash = receipt.split(' ').first();
-        receipt == receiptFor(weights, hash) && (sha256.isEmpty() || hash == sha256)) {
-        return withWeights(*config, weights, hash);
+    if (const auto present = downloaded(folder, sha256)) {
+        return *present;
     }
+    const QString weights = folder.filePath(kWeightsFile);
     const auto hash = fetch(name, weights, sha256, job);
     if (!hash) {
         return passOn(hash);
     }
-    return writeFile(receiptPath, receiptFor(weights, *hash)).transform([&] {
+    return writeFile(folder.filePath(kReceiptFile), receiptFor(weights, *hash)).transform([&] {
         return withWeights(*config, weights, *hash);
     });
 }

@@ -1,13 +1,13 @@
 #include "features/embedder.h"
 
 #include "base/errors.h"
+#include "cache/upkeep.h"
 #include "compute/encoders/vitlayers.h"
 #include "features/safetensors.h"
 #include "images/decoder.h"
 
-#include <QElapsedTimer>
-
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 using namespace Qt::StringLiterals;
@@ -22,39 +22,6 @@ bool fitsHalfPrecision(std::span<const float> features)
 {
     return std::ranges::all_of(features, [](float value) { return std::abs(value) <= 65504; });
 }
-
-/// Counts finished files from several threads, and reports the rate.
-class Tally {
-public:
-    Tally(qint64 total, QString stage, const Job& job)
-        : m_total(total), m_stage(std::move(stage)), m_job(&job)
-    {
-    }
-
-    void startClock() { m_clock.start(); }
-    qint64 computed() const { return m_computed; }
-
-    void count(bool computed)
-    {
-        const std::scoped_lock lock(m_mutex);
-        ++m_done;
-        m_computed += computed ? 1 : 0;
-        const double seconds =
-            m_clock.isValid() ? static_cast<double>(m_clock.elapsed()) / 1000 : 0;
-        m_job->report({m_computed > 0 ? m_stage : u"Checking files"_s, m_done, m_total,
-                       Progress::Unit::Images,
-                       seconds > 0.5 ? static_cast<double>(m_computed) / seconds : 0});
-    }
-
-private:
-    qint64 m_total;
-    QString m_stage;
-    const Job* m_job;
-    std::mutex m_mutex;
-    qint64 m_done = 0;
-    qint64 m_computed = 0;
-    QElapsedTimer m_clock;
-};
 
 } // namespace
 
@@ -85,13 +52,19 @@ Result<RgbImage> decodeForEncoder(const QByteArray& bytes)
 }
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
-    : m_resolved(std::move(encoder)), m_hashes(&hashes),
+    : m_resolved(std::move(encoder)), m_hashes(&hashes), m_cacheRoot(cacheRoot),
       m_cache(cacheRoot + u"/features/"_s + m_resolved.cacheKey(), m_resolved.featureSize())
 {
     if (m_resolved.inputSize() > 0) {
         m_inputs = std::make_unique<FeatureCache>(
             cacheRoot + u"/inputs/"_s + m_resolved.inputsKey(), m_resolved.inputSize());
     }
+    hashes.refresh();
+}
+
+QString Embedder::trim() const
+{
+    return trimCache(m_cacheRoot, m_started);
 }
 
 bool Embedder::holds(const QByteArray& hash) const
@@ -99,9 +72,9 @@ bool Embedder::holds(const QByteArray& hash) const
     return m_cache.contains(hash) && (!m_inputs || m_inputs->contains(hash));
 }
 
-Result<Matrix> Embedder::modelInputs(const QByteArrayList& hashes) const
+Result<Features> Embedder::modelInputs(const QByteArrayList& hashes) const
 {
-    return m_inputs ? m_inputs->read(hashes) : features(hashes);
+    return m_inputs ? m_inputs->rows(hashes) : features(hashes);
 }
 
 Result<> Embedder::store(const QByteArray& hash, std::span<const float> output)
@@ -117,10 +90,7 @@ Result<> Embedder::store(const QByteArray& hash, std::span<const float> output)
 std::optional<RgbImage> Embedder::prepare(const QString& path, EmbeddedFile& file)
 {
     const auto stamp = FileHashes::Stamp::of(path);
-    file.hash = m_hashes->find(path, stamp);
-    if (holds(file.hash)) {
-        return std::nullopt;
-    }
+
     const auto bytes = readImageFile(path);
     if (!bytes) {
         file.problem = messageOf(bytes.error());
@@ -139,60 +109,98 @@ std::optional<RgbImage> Embedder::prepare(const QString& path, EmbeddedFile& fil
     return std::move(*image);
 }
 
-Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job, const Skipped& skipped)
+Embedded Embedder::lookUp(const QStringList& paths, const Job& job) const
 {
-    std::vector<EmbeddedFile> files(paths.size());
-    Tally tally(paths.size(), m_resolved.pixels ? u"Decoding"_s : u"Embedding"_s, job);
-    const auto finish = [&](qsizetype index, bool computed) {
-        if (skipped && !files[index].problem.isEmpty()) {
-            skipped(paths[index], files[index].problem);
+    constexpr qsizetype kStretch = 1024;
+    Embedded known{QList<EmbeddedFile>(paths.size())};
+    EmbeddedFile* files = known.files.data();
+    inParallel(paths.size() / kStretch + 1, [&](std::int64_t stretch) {
+        const qsizetype end = std::min<qsizetype>(paths.size(), (stretch + 1) * kStretch);
+        for (qsizetype i = stretch * kStretch; i < end && !job.stop.stop_requested(); ++i) {
+            if (QByteArray hash = m_hashes->find(paths[i], FileHashes::Stamp::of(paths[i]));
+                holds(hash)) {
+                files[i].hash = std::move(hash);
+            }
         }
-        tally.count(computed);
-    };
-    const auto load = [&](qsizetype index) {
-        auto image = prepare(paths[index], files[index]);
+        if (stretch > 0) {
+            job.report({u"Checking files"_s, end, paths.size(), Progress::Unit::Images});
+        }
+    });
+    return known;
+}
+
+Result<Encoder> Embedder::network(const Job& job)
+{
+    const std::scoped_lock lock(m_loading);
+    if (m_encoder) {
+        return *m_encoder;
+    }
+    job.report({u"Loading the encoder"_s});
+    return loadEncoder(m_resolved).transform([this](const Encoder& loaded) {
+        return *(m_encoder = loaded);
+    });
+}
+
+Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Job& job)
+{
+    // For each of the encoder's turns, the file that it was given.
+    std::vector<std::pair<qsizetype, EmbeddedFile>> turns(queue.waiting());
+    const auto load = [&](std::size_t turn) {
+        auto& [index, file] = turns[turn];
+        index = *queue.take();
+        auto image = prepare(paths[index], file);
         if (!image) {
-            finish(index, false);
+            queue.finish(index, file, false);
         }
         return image;
     };
+    const auto keep = [&](std::size_t turn, std::span<const float> features) -> Result<> {
+        auto& [index, file] = turns[turn];
+        if (!fitsHalfPrecision(features)) {
+            file.problem = u"the encoder gave values out of range"_s;
+        } else if (auto added = store(file.hash, features); !added) {
+            return added;
+        }
+        queue.finish(index, file, true);
+        return {};
+    };
+    return network(job).and_then([&](const Encoder& encoder) {
+        queue.startClock();
+        return encoder.embed(turns.size(), load, keep, job.stop);
+    });
+}
 
-    // The network is loaded only once a file needs it.
-    qsizetype first = 0;
-    while (first < paths.size() && !job.stop.stop_requested() && !load(first)) {
-        ++first;
-    }
+Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job,
+                                 const EmbedWatcher& watcher)
+{
+    Embedded known = lookUp(paths, job);
     if (job.stop.stop_requested()) {
         return stopped();
     }
-    if (first == paths.size()) {
-        return Embedded{std::move(files), 0};
-    }
-    if (!m_encoder) {
-        job.report({u"Loading the encoder"_s});
-        auto loaded = loadEncoder(m_resolved);
-        if (!loaded) {
-            return passOn(loaded);
+    EmbedQueue queue(paths, std::move(known), m_resolved.pixels ? u"Decoding"_s : u"Embedding"_s,
+                     job, watcher);
+    // Files that were moved or copied need only be read, so the network waits until one needs it.
+    std::atomic<bool> needed = false;
+    inParallel(queue.waiting(), [&](std::int64_t) {
+        if (needed || job.stop.stop_requested()) {
+            return;
         }
-        m_encoder = std::move(*loaded);
+        const qsizetype index = *queue.take();
+        if (EmbeddedFile file; prepare(paths[index], file)) {
+            needed = true;
+            queue.putBack(index);
+        } else {
+            queue.finish(index, file, false);
+        }
+    });
+    Result<> done = stopped();
+    if (!job.stop.stop_requested()) {
+        done = needed ? compute(paths, queue, job) : Result<>();
     }
-
-    tally.startClock();
-    const auto done = m_encoder->embed(
-        paths.size() - first,
-        [&](std::size_t offset) { return load(first + static_cast<qsizetype>(offset)); },
-        [&](std::size_t offset, std::span<const float> features) -> Result<> {
-            const qsizetype index = first + static_cast<qsizetype>(offset);
-            if (!fitsHalfPrecision(features)) {
-                files[index].problem = u"the encoder gave values out of range"_s;
-            } else if (auto added = store(files[index].hash, features); !added) {
-                return added;
-            }
-            finish(index, true);
-            return {};
-        },
-        job.stop);
-    return done.transform([&] { return Embedded{std::move(files), tally.computed()}; });
+    if (!done) {
+        queue.publish();
+    }
+    return done.transform([&] { return queue.result(); });
 }
 
 } // namespace kindred

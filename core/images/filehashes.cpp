@@ -1,40 +1,72 @@
 #include "images/filehashes.h"
 
 #include <QCryptographicHash>
-#include <QFileInfo>
-#include <QTimeZone>
+
+#include <sys/stat.h>
+
+#include <array>
+#include <chrono>
 
 namespace kindred {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr qsizetype kHashSize = 32;
+
+std::chrono::nanoseconds sinceEpoch(const timespec& time)
+{
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+/// Qt's own hash differs between CPUs, and a cache may be shared.
+std::array<qint64, 4> keyOf(const QString& path, const FileHashes::Stamp& stamp)
+{
+    return {static_cast<qint64>(std::hash<std::u16string_view>()(path)), stamp.size, stamp.modified,
+            stamp.changed};
+}
+
+} // namespace
 
 QByteArray contentHash(const QByteArray& bytes)
 {
-    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256);
+    // Setting one up takes longer than hashing a small file.
+    thread_local QCryptographicHash hash(QCryptographicHash::Sha256);
+    hash.reset();
+    hash.addData(bytes);
+    return hash.result();
 }
 
 FileHashes::Stamp FileHashes::Stamp::of(const QString& path)
 {
-    const QFileInfo info(path);
-    return {info.size(), info.lastModified(QTimeZone::UTC).toMSecsSinceEpoch(),
-            info.metadataChangeTime(QTimeZone::UTC).toMSecsSinceEpoch()};
+    struct stat file{};
+    if (stat(QFile::encodeName(path).constData(), &file) != 0) {
+        return {};
+    }
+    const auto changed = sinceEpoch(file.st_ctim);
+    // Times without a fraction come from a file system that counts in seconds, or in pairs of them.
+    const auto tick = file.st_ctim.tv_nsec == 0 ? 2000ms : 20ms;
+    return {file.st_size, sinceEpoch(file.st_mtim).count(), changed.count(),
+            changed + tick < std::chrono::system_clock::now().time_since_epoch()};
+}
+
+FileHashes::FileHashes(const QString& cacheRoot)
+    : m_store(joinPath(cacheRoot, QStringLiteral("hashes")), kHashSize)
+{
 }
 
 QByteArray FileHashes::find(const QString& path, const Stamp& stamp) const
 {
-    const std::scoped_lock lock(m_mutex);
-    const auto known = m_known.constFind(path);
-    return known != m_known.cend() && known->first == stamp ? known->second : QByteArray();
-}
-
-QByteArray FileHashes::lastKnown(const QString& path) const
-{
-    const std::scoped_lock lock(m_mutex);
-    return m_known.value(path).second;
+    const auto key = keyOf(path, stamp);
+    const char* hash = m_store.find(std::as_bytes(std::span(key)));
+    return hash == nullptr ? QByteArray() : QByteArray(hash, kHashSize);
 }
 
 void FileHashes::remember(const QString& path, const Stamp& stamp, const QByteArray& hash)
 {
-    const std::scoped_lock lock(m_mutex);
-    m_known.insert(path, {stamp, hash});
+    if (const auto key = keyOf(path, stamp); stamp.settled && find(path, stamp) != hash) {
+        std::ignore = m_store.add(std::as_bytes(std::span(key)), hash);
+    }
 }
 
 } // namespace kindred

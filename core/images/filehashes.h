@@ -1,38 +1,42 @@
 #pragma once
 
-#include <QByteArray>
-#include <QHash>
-#include <QString>
+#include "base/locations.h"
+#include "cache/recordstore.h"
 
-#include <mutex>
+#include <QByteArray>
 
 namespace kindred {
 
 /// The SHA-256 of a file's bytes, by which features are cached.
 QByteArray contentHash(const QByteArray& bytes);
 
-/// Remembers files' content hashes for as long as their size and times stay the same, so that an
-/// open window reads each file once. Safe on any thread.
+/// Keeps files' content hashes in the cache for as long as their paths, sizes and times stay the
+/// same, so that each file is read once. Safe on any thread.
 class FileHashes {
 public:
+    /// All are 0 for a file that is missing. Times are in nanoseconds.
     struct Stamp {
         qint64 size = 0;
         qint64 modified = 0;
         qint64 changed = 0;
+        /// Whether any later change is sure to show in the times, which go in ticks.
+        bool settled = false;
 
         static Stamp of(const QString& path);
-        bool operator==(const Stamp&) const = default;
     };
 
+    /// It knows nothing until `refresh`.
+    explicit FileHashes(const QString& cacheRoot = cacheFolder());
+
+    /// Takes in what the cache holds.
+    void refresh() { m_store.refresh(); }
     /// Empty if the file is unknown or has changed.
     QByteArray find(const QString& path, const Stamp& stamp) const;
-    /// Without asking whether it has changed.
-    QByteArray lastKnown(const QString& path) const;
+    /// `stamp` is from before the file was read. If the cache cannot take it, nothing happens.
     void remember(const QString& path, const Stamp& stamp, const QByteArray& hash);
 
 private:
-    mutable std::mutex m_mutex;
-    QHash<QString, std::pair<Stamp, QByteArray>> m_known;
+    RecordStore m_store;
 };
 
 } // namespace kindred

@@ -71,13 +71,14 @@ QStringList subfoldersOf(const QString& root)
 }
 
 Result<Scan> scanFolder(const QString& root, const Job& job,
-                        const std::function<void(const QStringList&)>& found)
+                        const std::function<void(const QStringList&)>& found, Shard shard)
 {
     if (const QFileInfo info(root); !info.isDir()) {
         return fail(info.exists() ? "%1 is a file, not a folder." : "The folder %1 does not exist.",
                     root);
     }
     Scan scan;
+    qsizetype seen = 0;
     qsizetype announced = 0;
     QElapsedTimer sinceBatch;
     const auto announce = [&] {
@@ -94,7 +95,9 @@ Result<Scan> scanFolder(const QString& root, const Job& job,
     while (!pending.isEmpty() && !job.stop.stop_requested()) {
         const QString path = pending.takeLast();
         if (!path.endsWith(u'/')) {
-            scan.images << path;
+            if (seen++ % shard.count == shard.index) {
+                scan.images << path;
+            }
             continue;
         }
         if (announced == 0 || sinceBatch.hasExpired(kBatchMilliseconds)) {
@@ -118,7 +121,7 @@ Result<Scan> scanFolder(const QString& root, const Job& job,
         return stopped();
     }
     announce();
-    if (scan.images.isEmpty()) {
+    if (seen == 0) {
         return fail(scan.unreadableFolders.isEmpty()
                         ? "The folder %1 holds no image files."
                         : "No images were found in %1: permission to read it is missing.",

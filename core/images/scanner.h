@@ -23,10 +23,17 @@ const QStringList& imageSuffixes();
 /// The folders directly inside `root`, in the order that people count: 9 before 10.
 QStringList subfoldersOf(const QString& root);
 
+/// The files whose place in sorted order leaves `index` when it is divided by `count`.
+struct Shard {
+    int index = 0;
+    int count = 1;
+};
+
 /// Lists the image files under `root`, which is a `normalPath`. Hidden files and folders are passed
 /// over, and a linked folder is entered once. `found` gets the images in batches as they appear.
 /// Fails if the folder is missing or holds no image.
 Result<Scan> scanFolder(const QString& root, const Job& job,
-                        const std::function<void(const QStringList&)>& found = {});
+                        const std::function<void(const QStringList&)>& found = {},
+                        Shard shard = {});
 
 } // namespace kindred

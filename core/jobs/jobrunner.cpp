@@ -23,16 +23,17 @@ void yieldToTheWindow()
 } // namespace
 
 struct JobRunner::Active {
+    bool quiet = false;
     std::stop_source stop;
     Mailbox<Progress> progress;
 };
 
 JobRunner::JobRunner(QObject* parent) : QObject(parent)
 {
-    for (QThreadPool* lane : {&m_heavy, &m_files, &m_spare}) {
-        lane->setMaxThreadCount(1);
+    for (QThreadPool& lane : m_lanes) {
+        lane.setMaxThreadCount(1);
         // OpenMP keeps a team of threads for each thread that calls it, so that one thread stays.
-        lane->setExpiryTimeout(-1);
+        lane.setExpiryTimeout(-1);
     }
     m_small.setMaxThreadCount(std::clamp(QThread::idealThreadCount(), 2, 4));
     m_timer.setInterval(kTickMilliseconds);
@@ -49,18 +50,17 @@ JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
     const Id id = ++m_lastId;
     const auto active = m_jobs[id] = std::make_shared<Active>();
     active->progress.put({u"Starting"_s});
-    std::array{&m_heavy, &m_files, &m_spare}
-        .at(std::to_underlying(lane))
-        ->start([this, id, lane, active, work = std::move(work)] {
-            if (lane != Lane::Files) {
-                yieldToTheWindow();
-            }
-            const auto callBack = work({active->stop.get_token(), [&](const Progress& progress) {
-                                            active->progress.put(progress);
-                                        }});
-            QMetaObject::invokeMethod(
-                this, [this, id, callBack] { finish(id, callBack); }, Qt::QueuedConnection);
-        });
+    active->quiet = lane == Lane::Quiet;
+    pool(lane).start([this, id, lane, active, work = std::move(work)] {
+        if (lane != Lane::Files) {
+            yieldToTheWindow();
+        }
+        const auto callBack = work({active->stop.get_token(), [&](const Progress& progress) {
+                                        active->progress.put(progress);
+                                    }});
+        QMetaObject::invokeMethod(
+            this, [this, id, callBack] { finish(id, callBack); }, Qt::QueuedConnection);
+    });
     m_timer.start();
     Q_EMIT tick();
     return id;
@@ -88,28 +88,34 @@ void JobRunner::stop(Id id)
 void JobRunner::stopAll()
 {
     for (const auto& [id, active] : m_jobs) {
-        active->stop.request_stop();
+        if (!active->quiet) {
+            active->stop.request_stop();
+        }
     }
 }
 
 void JobRunner::shutDown()
 {
-    stopAll();
-    m_jobs.clear();
-    m_timer.stop();
-    for (QThreadPool* pool : {&m_heavy, &m_files, &m_spare, &m_small}) {
-        pool->waitForDone();
+    for (const auto& [id, active] : std::exchange(m_jobs, {})) {
+        active->stop.request_stop();
     }
+    m_timer.stop();
+    for (QThreadPool& lane : m_lanes) {
+        lane.waitForDone();
+    }
+    m_small.waitForDone();
 }
 
 std::optional<Progress> JobRunner::progress() const
 {
+    std::optional<Progress> stopping;
     for (const auto& [id, active] : m_jobs) {
-        if (!active->stop.stop_requested()) {
+        if (!active->quiet && !active->stop.stop_requested()) {
             return active->progress.peek();
         }
+        stopping = active->quiet ? stopping : Progress{u"Stopping"_s};
     }
-    return busy() ? std::optional(Progress{u"Stopping"_s}) : std::nullopt;
+    return stopping;
 }
 
 } // namespace kindred

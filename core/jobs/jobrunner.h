@@ -7,6 +7,7 @@
 #include <QThreadPool>
 #include <QTimer>
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -22,6 +23,9 @@ public:
         Heavy, ///< Embedding and training: one job at a time, in order.
         Files, ///< Scanning, which must not wait for those.
         Spare, ///< Long work that training must not wait for, such as the map.
+        Quick, ///< Short answers to a person, which embedding must not hold up.
+        Quiet, ///< What the window needs to show itself. It has no progress, and `stopAll` spares
+               ///< it.
     };
     /// Never 0.
     using Id = quint64;
@@ -35,17 +39,29 @@ public:
     Id start(Lane lane, std::function<Result<T>(const Job&)> work,
              std::function<void(Result<T>)> done)
     {
-        return enqueue(lane, [work = std::move(work), done = std::move(done)](const Job& job) {
-            Result<T> result = stopped();
-            try {
-                if (!job.stop.stop_requested()) {
-                    result = work(job);
-                }
-            } catch (const std::exception& error) {
-                result = failure(error.what());
-            }
-            return std::function<void()>([done, result = std::move(result)] { done(result); });
-        });
+        return enqueue(lane,
+                       [this, work = std::move(work), done = std::move(done)](const Job& job) {
+                           Result<T> result = stopped();
+                           try {
+                               if (!job.stop.stop_requested()) {
+                                   result = work(job);
+                               }
+                           } catch (const std::exception& error) {
+                               result = failure(error.what());
+                           }
+                           return std::function<void()>(
+                               [this, done, held = std::make_shared<Result<T>>(std::move(result))] {
+                                   done(*held);
+                                   discard(std::move(*held));
+                               });
+                       });
+    }
+
+    /// Destroys `value` on a worker. Letting go of a million paths would hold up the window.
+    template <typename T>
+    void discard(T value)
+    {
+        pool(Lane::Quiet).start([held = std::make_unique<T>(std::move(value))] {});
     }
 
     /// Does nothing if the job has ended.
@@ -55,7 +71,7 @@ public:
     void shutDown();
 
     bool busy() const { return !m_jobs.empty(); }
-    /// Of the oldest job that has not been told to stop.
+    /// Of the oldest job that has not been told to stop. Empty if all are quiet ones.
     std::optional<Progress> progress() const;
 
     /// For short work such as thumbnails.
@@ -69,15 +85,14 @@ private:
     struct Active;
     using Work = std::function<std::function<void()>(const Job&)>;
 
+    QThreadPool& pool(Lane lane) { return m_lanes.at(std::to_underlying(lane)); }
     Id enqueue(Lane lane, Work work);
     void finish(Id id, const std::function<void()>& callBack);
 
     std::map<Id, std::shared_ptr<Active>> m_jobs;
     Id m_lastId = 0;
     QTimer m_timer;
-    QThreadPool m_heavy;
-    QThreadPool m_files;
-    QThreadPool m_spare;
+    std::array<QThreadPool, std::to_underlying(Lane::Quiet) + 1> m_lanes;
     QThreadPool m_small;
 };
 

@@ -24,6 +24,22 @@ public:
                                       });
     }
 
+    /// The same for work that cannot fail or be stopped, but at once, on this thread, unless it is
+    /// `slow`.
+    template <typename T>
+    void compute(bool slow, std::function<T()> work, std::function<void(T)> done)
+    {
+        drop();
+        if (!slow) {
+            done(work());
+            return;
+        }
+        start<T>([work = std::move(work)](const Job&) { return work(); },
+                 [done = std::move(done)](Result<T> result) {
+                     std::ignore = std::move(result).transform(done);
+                 });
+    }
+
     void drop() { m_jobs->stop(std::exchange(m_id, 0)); }
     bool active() const { return m_id != 0; }
 

@@ -134,6 +134,15 @@ struct Run {
     std::vector<float> heldOutRanks;
     History history;
 
+    /// How many of the pool's files it left out since they had yet to be embedded.
+    qint64 pending = 0;
+    /// Where the method saw only a random sample of the pool, or of the reference, its size. Else
+    /// 0.
+    qint64 poolSample = 0;
+    qint64 referenceSample = 0;
+    /// Whether neighbours came from an approximate index.
+    bool approximate = false;
+
     /// How many images the cache lacked.
     qint64 embedded = 0;
     double seconds = 0;

@@ -230,6 +230,10 @@ QByteArray encodeSummary(const Run& run)
                            {u"positive_bank"_s, toJson(run.positiveBank)},
                            {u"negative_bank"_s, toJson(run.negativeBank)},
                            {u"held_out_ranks"_s, toArray(run.heldOutRanks)},
+                           {u"pending"_s, run.pending},
+                           {u"pool_sample"_s, run.poolSample},
+                           {u"reference_sample"_s, run.referenceSample},
+                           {u"approximate"_s, run.approximate},
                            {u"embedded"_s, run.embedded},
                            {u"seconds"_s, run.seconds},
                            {u"training_seconds"_s, run.trainingSeconds}};
@@ -269,6 +273,10 @@ Run decodeSummary(const QByteArray& json)
     run.positiveBank = seriesFrom(summary["positive_bank"_L1]);
     run.negativeBank = seriesFrom(summary["negative_bank"_L1]);
     run.heldOutRanks = numbersFrom<std::vector<float>>(summary["held_out_ranks"_L1]);
+    run.pending = summary["pending"_L1].toInteger();
+    run.poolSample = summary["pool_sample"_L1].toInteger();
+    run.referenceSample = summary["reference_sample"_L1].toInteger();
+    run.approximate = summary["approximate"_L1].toBool();
     run.embedded = summary["embedded"_L1].toInteger();
     run.seconds = summary["seconds"_L1].toDouble();
     run.trainingSeconds = summary["training_seconds"_L1].toDouble();

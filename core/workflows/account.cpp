@@ -207,6 +207,9 @@ Account accountOf(const Findings& findings, const QString& note)
                     .limits = run.warnings};
     run.shift ? answerDrift(run, counts, account) : answerFind(findings, counts, account);
     addQuality(findings, account);
+    if (const QString scale = describeScale(run); !scale.isEmpty()) {
+        account.limits << scale;
+    }
     account.limits
         << u"Scores put images in order. They are not probabilities: 0.9 does not mean nine chances in ten."_s;
     return account;

@@ -81,7 +81,7 @@ Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job
         run.shift->tested = false;
         return {};
     }
-    return embedder.features(tested).and_then([&](const Matrix& features) -> Result<> {
+    return embedder.features(tested).and_then([&](const Features& features) -> Result<> {
         const auto test =
             testForDrift(features, model.reference, run.settings.encoder.device, job.stop);
         if (!test) {
@@ -89,8 +89,9 @@ Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job
         }
         // A batch that cannot be tested still has its scores.
         run.shift->tested = test->whyNot.empty();
+        run.approximate = test->search == Search::Approximate;
         run.warnings << QString::fromStdString(test->whyNot);
-        run.shift->verdict = ofWholePool(test->verdict, run, features.rows);
+        run.shift->verdict = ofWholePool(test->verdict, run, features.rows());
         if (test->verdict.drift()) {
             describeShift(run, job);
             if (run.prior.value < run.shift->verdict.share.value / 2) {
@@ -106,7 +107,7 @@ Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job
 } // namespace
 
 Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& job,
-                    const std::function<void(const Run&)>& take, const Embedder::Skipped& skipped)
+                    const std::function<void(const Run&)>& take, const SkipReporter& skipped)
 {
     QElapsedTimer clock;
     clock.start();
@@ -125,7 +126,7 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
         const auto scan = scanFolder(run.pool, job);
         auto done =
             scan.and_then(
-                    [&](const Scan& found) { return embedder.embed(found.images, job, skipped); })
+                    [&](const Scan& found) { return embedder.embed(found.images, job, {skipped}); })
                 .and_then([&](const Embedded& embedded) {
                     run.embedded = embedded.computed;
                     for (const auto& [hash, problem] : embedded.files) {
@@ -138,7 +139,7 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
         if (!done) {
             return done;
         }
-        run.warnings << scan->warning();
+        run.warnings << scan->warning() << (run.embedded > 0 ? embedder.trim() : QString());
         run.warnings.removeAll(QString());
         run.seconds = static_cast<double>(clock.restart()) / 1000;
         take(run);

@@ -21,8 +21,7 @@ struct ApplyRequest {
 
 /// Hands `take` a run for each batch in turn. Blocks.
 Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& job,
-                    const std::function<void(const Run&)>& take,
-                    const Embedder::Skipped& skipped = {});
+                    const std::function<void(const Run&)>& take, const SkipReporter& skipped = {});
 
 /// The concept that a Find model's runs go to, unless another is named.
 QString conceptNameFor(const QString& model);

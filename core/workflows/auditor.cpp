@@ -69,6 +69,9 @@ Result<StoredAudit> Auditor::stratify(std::uint64_t seed)
     if (m_runs->shown() == nullptr) {
         return failure("There is nothing to audit yet: pick some images first.");
     }
+    if (m_runs->shown()->pending > 0) {
+        return failure("The ranking is partial. Audit it once the whole pool has been embedded.");
+    }
     std::vector<std::int64_t> unlabeled;
     std::int64_t above = 0;
     for (qsizetype rank = 0; rank < m_runs->ranked().size(); ++rank) {
@@ -105,9 +108,12 @@ Result<> Auditor::end()
         });
 }
 
-std::vector<AuditImage> Auditor::images() const
+std::function<std::vector<AuditImage>()> Auditor::measuring() const
 {
-    return m_sample.measure(m_runs->ranking(), m_book->labels(), m_explorer->catalog().get());
+    return [sample = m_sample, ranking = started() ? m_runs->ranking() : Ranking(),
+            labels = m_book->labels(), catalog = m_explorer->catalog()] {
+        return sample.measure(ranking, labels, catalog.get());
+    };
 }
 
 } // namespace kindred

@@ -35,7 +35,9 @@ public:
     Marks claim(Marks changes) const;
 
     /// The run on show as the audit sees it. Empty until there are enough answers.
-    std::vector<AuditImage> images() const;
+    std::vector<AuditImage> images() const { return measuring()(); }
+    /// What `images` would give now, to be called later on any thread.
+    std::function<std::vector<AuditImage>()> measuring() const;
     /// Whether `measuresChanged` is about to come.
     bool waiting() const { return m_pause.isActive(); }
 

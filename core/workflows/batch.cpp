@@ -263,26 +263,23 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
     const auto scan =
         checkEncoder(request.encoder)
             .and_then([&] { return file.isEmpty() ? Result<>() : checkFeaturesFile(file); })
-            .and_then([&] { return scanFolder(root, job); });
-    if (!scan) {
-        return passOn(scan);
-    }
-    QStringList paths;
-    for (qsizetype i = request.shard; i < scan->images.size(); i += request.shards) {
-        paths << scan->images[i];
-    }
+            .and_then([&] { return scanFolder(root, job, {}, request.shard); });
     FileHashes hashes;
-    auto embedded = embedFiles({paths, request.encoder, !file.isEmpty()}, hashes, job);
+    const auto pool = scan.and_then(
+        [&](const Scan& found) { return embedPool(found.images, request.encoder, hashes, job); });
+    auto embedded = pool.and_then(EmbedOutcome::of);
     if (!embedded) {
         return passOn(embedded);
     }
-    if (embedded->paths.isEmpty() && !paths.isEmpty()) {
+    if (embedded->paths.isEmpty() && !pool->paths.isEmpty()) {
         return noneReadable(root, embedded->skipped.firstKey(), embedded->skipped.first());
     }
     const auto written = file.isEmpty()
                              ? Result<>()
                              : writeFeatures(file, embedded->features, embedded->paths, root);
-    QStringList warnings{scan->warning()};
+    // A shard cannot know what the others need.
+    const bool trims = request.shard.count == 1 && embedded->computed > 0;
+    QStringList warnings{scan->warning(), trims ? pool->embedder->trim() : QString()};
     warnings.removeAll(QString());
     return written.transform(
         [&] { return BatchEmbedOutcome{std::move(*embedded), root, warnings}; });

@@ -2,6 +2,7 @@
 
 // The workflows as a script wants them: from folders and lists to files, in one blocking call.
 
+#include "images/scanner.h"
 #include "workflows/apply.h"
 #include "workflows/embed.h"
 #include "workflows/exporter.h"
@@ -65,9 +66,7 @@ Result<BatchExportOutcome> batchExport(const BatchExport& request, const Job& jo
 struct BatchEmbed {
     QString folder;
     EncoderChoice encoder;
-    /// Takes the files whose place in sorted order leaves this remainder.
-    int shard = 0;
-    int shards = 1;
+    Shard shard{};
     /// May be empty.
     QString featuresFile{};
 };

@@ -2,22 +2,42 @@
 
 #include "base/locations.h"
 
+#include <QtEndian>
+
+#include <ranges>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
 
+Catalog withoutPending(const EmbeddedPool& pool)
+{
+    const QList<EmbeddedFile>& files = pool.embedded.files;
+    Catalog catalog{pool, std::ranges::count_if(files, &EmbeddedFile::isPending)};
+    if (catalog.pending > 0) {
+        catalog.paths.clear();
+        catalog.embedded.files.removeIf(std::mem_fn(&EmbeddedFile::isPending));
+        for (qsizetype i = 0; i < files.size(); ++i) {
+            if (!files[i].isPending()) {
+                catalog.paths << pool.paths[i];
+            }
+        }
+    }
+    return catalog;
+}
+
 /// Returns each row's hash.
 QByteArrayList assignRows(Catalog& catalog)
 {
-    const auto& files = catalog.embedded.files;
+    const auto& files = std::as_const(catalog.embedded.files);
     for (qsizetype i = 0; i < catalog.paths.size(); ++i) {
         if (files[i].problem.isEmpty()) {
             catalog.imageOf << i;
         }
     }
-    std::ranges::stable_sort(catalog.imageOf, {},
-                             [&](qsizetype i) { return QByteArrayView(files[i].hash); });
+    sortByHash(catalog.imageOf, [&](qsizetype i) { return QByteArrayView(files[i].hash); });
+    catalog.rowOf.reserve(catalog.imageOf.size());
     QByteArrayList hashes;
     for (const qsizetype i : std::as_const(catalog.imageOf)) {
         catalog.rowOf.insert(catalog.paths.at(i), hashes.size());
@@ -41,29 +61,40 @@ QStringList Catalog::pathsWith(const QByteArray& hash) const
     return found;
 }
 
+void sortByHash(QList<qsizetype>& indices, const std::function<QByteArrayView(qsizetype)>& hashOf)
+{
+    // The first bytes nearly always decide, and lie side by side here.
+    std::vector<std::pair<quint64, qsizetype>> keys;
+    for (const qsizetype i : std::as_const(indices)) {
+        keys.emplace_back(qFromBigEndian<quint64>(hashOf(i).data()), i);
+    }
+    std::ranges::stable_sort(keys, [&](const auto& a, const auto& b) {
+        return a.first == b.first ? hashOf(a.second) < hashOf(b.second) : a.first < b.first;
+    });
+    std::ranges::copy(keys | std::views::values, indices.begin());
+}
+
 Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
                                                    const EncoderChoice& encoder, FileHashes& hashes,
                                                    const Job& job)
 {
-    const auto resolved = resolveEncoder(encoder, job);
-    if (!resolved) {
-        return passOn(resolved);
-    }
-    const auto embedder = std::make_shared<Embedder>(*resolved, hashes, cacheFolder());
-    auto embedded = embedder->embed(paths, job);
-    if (!embedded) {
-        return passOn(embedded);
-    }
-    const auto catalog = std::make_shared<Catalog>(encoder, embedder, paths, std::move(*embedded));
+    return embedPool(paths, encoder, hashes, job).and_then([&](const EmbeddedPool& pool) {
+        return makeCatalog(pool, job);
+    });
+}
+
+Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, const Job& job)
+{
+    job.report({u"Finding neighbours"_s});
+    const auto catalog = std::make_shared<Catalog>(withoutPending(pool));
     const QByteArrayList rows = assignRows(*catalog);
     if (catalog->randomOrder.size() < 2) {
         return nullptr;
     }
-    job.report({u"Finding neighbours"_s});
-    return embedder->features(rows)
-        .and_then([&](Matrix features) {
-            return PoolIndex::create(std::move(features), resolved->parts(), encoder.device,
-                                     job.stop);
+    return pool.embedder->features(rows)
+        .and_then([&](const Features& features) {
+            return PoolIndex::create(features, pool.embedder->encoder().parts(),
+                                     pool.encoder.device, job.stop);
         })
         .transform([&](PoolIndex index) -> std::shared_ptr<const Catalog> {
             for (qsizetype row = 0; row < rows.size(); ++row) {

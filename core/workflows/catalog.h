@@ -1,18 +1,16 @@
 #pragma once
 
 #include "compute/explore/poolindex.h"
-#include "features/embedder.h"
+
+#include "workflows/embed.h"
 
 namespace kindred {
 
 /// An embedded pool, with all that needs no label. Every concept shares it. It never changes, so
 /// any thread may read it.
-struct Catalog {
-    EncoderChoice encoder;
-    /// For examples outside the pool. Only one thread may use it at a time.
-    std::shared_ptr<Embedder> embedder;
-    QStringList paths;
-    Embedded embedded;
+struct Catalog : EmbeddedPool {
+    /// How many more of the pool's files have yet to be embedded. They are not among `paths`.
+    qsizetype pending = 0;
     /// The readable images, one for each row of `index`, in the order of their hashes.
     QList<qsizetype> imageOf{};
     QHash<QString, qsizetype> rowOf{};
@@ -27,9 +25,14 @@ struct Catalog {
     QStringList pathsWith(const QByteArray& hash) const;
 };
 
-/// Embeds what the cache lacks. Blocks. Null if the pool has under two readable images.
+/// Blocks. Null if the pool has under two readable images so far.
+Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, const Job& job);
+/// Embeds what the cache lacks first.
 Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
                                                    const EncoderChoice& encoder, FileHashes& hashes,
                                                    const Job& job);
+
+/// Sorts indices by their content hashes. Those of equal ones stay in order.
+void sortByHash(QList<qsizetype>& indices, const std::function<QByteArrayView(qsizetype)>& hashOf);
 
 } // namespace kindred

@@ -5,39 +5,40 @@
 
 namespace kindred {
 
-Result<EmbedOutcome> embedFiles(const EmbedRequest& request, FileHashes& hashes, const Job& job,
-                                const Embedder::Skipped& skipped)
+Result<EmbeddedPool> embedPool(const QStringList& paths, const EncoderChoice& encoder,
+                               FileHashes& hashes, const Job& job, EmbedWatcher watcher,
+                               const std::function<void(EmbeddedPool)>& partial)
 {
-    const auto encoder = resolveEncoder(request.encoder, job);
-    if (!encoder) {
-        return passOn(encoder);
-    }
-    Embedder embedder(*encoder, hashes, cacheFolder());
-    const auto embedded = embedder.embed(request.paths, job, skipped);
-    if (!embedded) {
-        return passOn(embedded);
-    }
+    return resolveEncoder(encoder, job).and_then([&](const ResolvedEncoder& resolved) {
+        const auto embedder = std::make_shared<Embedder>(resolved, hashes, cacheFolder());
+        const auto poolOf = [&](const Embedded& embedded) {
+            return EmbeddedPool{encoder, embedder, paths, embedded};
+        };
+        if (partial) {
+            watcher.partial = [&](const Embedded& soFar) { partial(poolOf(soFar)); };
+        }
+        return embedder->embed(paths, job, watcher).transform(poolOf);
+    });
+}
+
+Result<EmbedOutcome> EmbedOutcome::of(const EmbeddedPool& pool)
+{
     EmbedOutcome outcome;
-    outcome.parts = encoder->parts();
-    outcome.precision = encoder->precision;
-    outcome.computed = embedded->computed;
+    outcome.precision = pool.embedder->encoder().precision;
+    outcome.computed = pool.embedded.computed;
     QByteArrayList rows;
-    for (qsizetype i = 0; i < request.paths.size(); ++i) {
-        if (const EmbeddedFile& file = embedded->files[i]; file.problem.isEmpty()) {
-            outcome.paths << request.paths[i];
+    for (qsizetype i = 0; i < pool.paths.size(); ++i) {
+        if (const EmbeddedFile& file = pool.embedded.files[i]; file.problem.isEmpty()) {
+            outcome.paths << pool.paths[i];
             rows << file.hash;
         } else {
-            outcome.skipped.insert(request.paths[i], file.problem);
+            outcome.skipped.insert(pool.paths[i], file.problem);
         }
     }
-    if (request.wantFeatures) {
-        auto features = embedder.features(rows);
-        if (!features) {
-            return passOn(features);
-        }
-        outcome.features = std::move(*features);
-    }
-    return outcome;
+    return pool.embedder->features(rows).transform([&](const Features& features) {
+        outcome.features = features;
+        return outcome;
+    });
 }
 
 std::unexpected<Error> noneReadable(const QString& root, const QString& file, const QString& why)

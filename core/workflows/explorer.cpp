@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "compute/explore/likeness.h"
+#include "compute/training/train.h"
 #include "images/decoder.h"
 
 #include <numeric>
@@ -16,12 +17,8 @@ using Dates = QHash<QString, QDate>;
 
 QStringList orderedByLikeness(const Catalog& catalog, const Matrix& examples)
 {
-    const std::vector<float> likeness = likenessTo(catalog.index.points, examples);
-    std::vector<qsizetype> rows(likeness.size());
-    std::ranges::iota(rows, 0);
-    std::ranges::sort(rows, std::greater(), [&](qsizetype row) { return likeness[row]; });
     QStringList paths;
-    for (const qsizetype row : rows) {
+    for (const qsizetype row : mostAlike(catalog.index.points, examples, kMostLearned)) {
         paths << catalog.pathAt(row);
     }
     return paths;
@@ -30,7 +27,7 @@ QStringList orderedByLikeness(const Catalog& catalog, const Matrix& examples)
 Result<Matrix> pointsOfFiles(const Catalog& catalog, const QStringList& paths, const Job& job)
 {
     return catalog.embedder->embed(paths, job)
-        .and_then([&](const Embedded& embedded) -> Result<Matrix> {
+        .and_then([&](const Embedded& embedded) -> Result<Features> {
             QByteArrayList hashes;
             for (const auto& [hash, problem] : embedded.files) {
                 if (!problem.isEmpty()) {
@@ -40,17 +37,22 @@ Result<Matrix> pointsOfFiles(const Catalog& catalog, const QStringList& paths, c
             }
             return catalog.embedder->features(hashes);
         })
-        .and_then([&](const Matrix& features) { return catalog.index.pointsOf(features); });
+        .and_then(
+            [&](const Features& features) { return catalog.index.pointsOf(features.matrix()); });
 }
 
 } // namespace
 
-Explorer::Explorer(JobRunner& jobs, FileHashes& hashes, Pool& pool)
-    : m_hashes(&hashes), m_pool(&pool), m_catalogJob(jobs, Lane::Spare),
-      m_mapJob(jobs, Lane::Spare), m_datesJob(jobs, Lane::Files), m_alikeJob(jobs, Lane::Heavy)
+Explorer::Explorer(JobRunner& jobs, Pool& pool)
+    : m_jobs(&jobs), m_pool(&pool), m_catalogJob(jobs, Lane::Spare), m_mapJob(jobs, Lane::Spare),
+      m_datesJob(jobs, Lane::Files), m_alikeJob(jobs, Lane::Quick)
 {
-    connect(&pool, &Pool::embeddedChanged, this,
-            [this] { m_pool->embedded() ? wantCatalog() : forgetCatalog(); });
+    connect(&pool, &Pool::embeddedChanged, this, [this] {
+        if (m_pool->embedded()) {
+            m_catalogJob.drop();
+        }
+        m_pool->soFar() ? wantCatalog() : forgetCatalog();
+    });
     connect(&pool, &Pool::changed, this, [this] {
         m_datesJob.drop();
         m_dates.clear();
@@ -70,34 +72,38 @@ void Explorer::forgetCatalog()
         job->drop();
     }
     m_map = {};
-    if (std::exchange(m_catalog, nullptr)) {
+    if (m_catalog) {
+        m_jobs->discard(std::exchange(m_catalog, nullptr));
         Q_EMIT catalogChanged();
     }
 }
 
 void Explorer::wantCatalog()
 {
-    if (m_catalog || m_catalogJob.active() || !m_pool->embedded()) {
+    const auto source = m_pool->soFar();
+    if (!source || source == m_source.lock() || m_catalogJob.active()) {
         return;
     }
     m_catalogJob.start<std::shared_ptr<const Catalog>>(
-        [paths = m_pool->images(), encoder = m_pool->encoder(), hashes = m_hashes](const Job& job) {
-            return makeCatalog(paths, encoder, *hashes, job);
-        },
-        [this](const auto& catalog) {
+        [source](const Job& job) { return makeCatalog(*source, job); },
+        [this, from = std::weak_ptr(source)](const auto& catalog) {
             if (!catalog) {
                 complain(catalog.error());
-            } else if (*catalog) {
-                m_catalog = *catalog;
+                return;
+            }
+            m_source = from;
+            if (*catalog) {
+                m_jobs->discard(std::exchange(m_catalog, *catalog));
                 Q_EMIT catalogChanged();
             }
+            wantCatalog();
         });
 }
 
 void Explorer::wantMap()
 {
     wantCatalog();
-    if (!m_catalog || m_map.rows > 0 || m_mapJob.active()) {
+    if (!wholeCatalog() || m_map.rows > 0 || m_mapJob.active()) {
         return;
     }
     const auto work = [catalog = m_catalog](const Job& job) -> Result<Matrix> {
@@ -140,8 +146,9 @@ Result<> Explorer::findAlike(const QStringList& examples)
 {
     wantCatalog();
     if (!m_catalog || examples.isEmpty()) {
-        return failure(m_catalog ? "Choose an image first."
-                                 : "“More like this” works once the pool has been embedded.");
+        return failure(m_catalog
+                           ? "Choose an image first."
+                           : "“More like this” works once the first images have been embedded.");
     }
     Matrix points;
     for (const QString& path : examples) {

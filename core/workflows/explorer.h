@@ -14,15 +14,21 @@ class Explorer : public QObject {
     Q_OBJECT
 
 public:
-    /// All must outlive this and its jobs.
-    Explorer(JobRunner& jobs, FileHashes& hashes, Pool& pool);
+    /// Both must outlive this and its jobs.
+    Explorer(JobRunner& jobs, Pool& pool);
 
-    /// Null until the pool has been embedded and its neighbours found.
+    /// Of what has been embedded so far. Null until its neighbours have been found.
     const std::shared_ptr<const Catalog>& catalog() const { return m_catalog; }
-    /// Starts on it, if the pool is embedded. That happens by itself unless it was stopped.
+    /// Null unless that is the whole pool.
+    std::shared_ptr<const Catalog> wholeCatalog() const
+    {
+        return m_catalog && m_catalog->pending == 0 ? m_catalog : nullptr;
+    }
+    /// Starts on it, if more has been embedded. That happens by itself unless it was stopped.
     void wantCatalog();
 
-    /// A place in the unit square for each row of the catalog. Empty until it has been wanted.
+    /// A place in the unit square for the first rows of the whole catalog: those that methods learn
+    /// from. Empty until it has been wanted.
     const Matrix& map() const { return m_map; }
     void wantMap();
     bool drawingMap() const { return m_mapJob.active(); }
@@ -39,7 +45,7 @@ Q_SIGNALS:
     void catalogChanged();
     void mapChanged();
     void datesChanged();
-    /// The pool, most alike first.
+    /// The pool, or the `kMostLearned` images of it that are most alike, in that order.
     void foundAlike(const QStringList& paths);
     void problem(const QString& message);
 
@@ -47,9 +53,11 @@ private:
     void forgetCatalog();
     void complain(const Error& error);
 
-    FileHashes* m_hashes;
+    JobRunner* m_jobs;
     Pool* m_pool;
     std::shared_ptr<const Catalog> m_catalog;
+    /// What that was made from.
+    std::weak_ptr<const EmbeddedPool> m_source;
     Matrix m_map;
     QHash<QString, QDate> m_dates;
     LatestJob m_catalogJob;

@@ -62,7 +62,7 @@ Result<> exportFeatures(const QString& file, const Findings& findings,
         images << RunImage{image.path, image.hash};
     }
     std::ranges::sort(images, {}, &RunImage::path);
-    return featuresOf(findings.run, images, job).and_then([&](const Matrix& features) {
+    return featuresOf(findings.run, images, job).and_then([&](const Features& features) {
         return writeFeatures(file, features, pathsOf(images), findings.root());
     });
 }

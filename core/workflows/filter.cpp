@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/locations.h"
 #include "base/words.h"
+#include "workflows/reference.h"
 
 #include <QRegularExpression>
 
@@ -44,7 +45,7 @@ bool within(const T& value, const std::pair<T, T>& span)
 
 } // namespace
 
-QStringList filtered(QStringList paths, const Filter& filter, const Workspace& workspace)
+QStringList filtered(QStringList paths, const Filter& filter, const Scene& scene)
 {
     if (filter == Filter()) {
         return paths;
@@ -57,15 +58,16 @@ QStringList filtered(QStringList paths, const Filter& filter, const Workspace& w
                         : name.contains(filter.name, Qt::CaseInsensitive);
     };
     const auto scored = [&](const QString& path) {
-        const qsizetype rank = workspace.runs().rankOf(path);
-        return rank >= 0 && within(workspace.runs().scoreAt(rank), *filter.score);
+        const qsizetype rank = scene.ranking.ranks.value(path, -1);
+        return rank >= 0 && within(scene.ranking.scores[rank], *filter.score);
     };
     paths.removeIf([&](const QString& path) {
         return (!filter.folder.isEmpty() && !isInside(path, filter.folder)) ||
                (!filter.name.isEmpty() && !named(path)) ||
-               (filter.label && workspace.book().labelOf(path) != *filter.label) ||
+               (filter.label &&
+                labelIn(scene.labels, scene.referenceFolders, path) != *filter.label) ||
                (filter.score && !scored(path)) ||
-               (filter.date && !within(workspace.explorer().dates().value(path), *filter.date));
+               (filter.date && !within(scene.dates.value(path), *filter.date));
     });
     return paths;
 }

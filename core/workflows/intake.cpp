@@ -53,6 +53,7 @@ Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& ru
 {
     bool unpicked = false;
     QSet<QByteArray> distinct;
+    run.images.reserve(request.pool.size());
     for (qsizetype i = 0; i < request.pool.size(); ++i) {
         const QString& path = request.pool[i];
         const auto& [hash, problem] = embedded.files[i];
@@ -106,8 +107,7 @@ QList<qsizetype> inOrderOfHashes(const Run& run)
             order << i;
         }
     }
-    std::ranges::stable_sort(order, {},
-                             [&](qsizetype i) { return QByteArrayView(run.images[i].hash); });
+    sortByHash(order, [&](qsizetype i) { return QByteArrayView(run.images[i].hash); });
     return order;
 }
 
@@ -155,7 +155,7 @@ Result<> addNetwork(Intake& intake)
         if (!inputs) {
             throw std::runtime_error(inputs.error().message);
         }
-        return std::move(*inputs);
+        return inputs->matrix();
     };
     if (encoder.pixels) {
         work.kind = encoder.pixels->kind;
@@ -178,19 +178,18 @@ qsizetype pickWith(const Run& run, const QByteArray& hash)
 
 void countCopies(Run& run)
 {
-    QHash<QByteArray, QStringList> byContent;
-    for (const RunImage& image : std::as_const(run.images)) {
-        if (image.problem.isEmpty() && !image.picked) {
-            byContent[image.hash] << image.path;
-        }
-    }
+    const QList<RunImage>& images = run.images;
     Shift& shift = *run.shift;
-    shift.inBoth = std::ranges::count(run.images, true, &RunImage::picked);
+    shift.inBoth = std::ranges::count(images, true, &RunImage::picked);
+    const QList<qsizetype> order = inOrderOfHashes(run);
+    const auto same = [&](qsizetype a, qsizetype b) { return images[a].hash == images[b].hash; };
     QStringList commonest;
-    for (const QStringList& paths : std::as_const(byContent)) {
-        shift.duplicates += paths.size() - 1;
-        if (std::pair(paths.size(), paths) > std::pair(commonest.size(), commonest)) {
-            commonest = paths;
+    for (const auto copies : order | std::views::chunk_by(same)) {
+        shift.duplicates += std::ssize(copies) - 1;
+        if (std::ssize(copies) > commonest.size()) {
+            commonest.clear();
+            std::ranges::transform(copies, std::back_inserter(commonest),
+                                   [&](qsizetype i) { return images[i].path; });
         }
     }
     if (shift.inBoth > 0) {
@@ -207,17 +206,17 @@ void countCopies(Run& run)
 }
 
 Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,
-                    const Embedder::Skipped& skipped, Run& run)
+                    const SkipReporter& skipped, Run& run)
 {
     // Picks go first, so that useless ones show before the long wait.
-    return embedder.embed(request.picks, job, skipped)
+    return embedder.embed(request.picks, job, {skipped})
         .and_then([&](const Embedded& picks) {
             run.embedded += picks.computed;
             return takePicks(request.picks, picks, run);
         })
         .and_then([&] {
-            return request.quick ? Embedded{request.catalog->embedded.files}
-                                 : embedder.embed(request.pool, job, skipped);
+            return request.quick && !run.shift ? Embedded{request.catalog->embedded.files}
+                                               : embedder.embed(request.pool, job, {skipped});
         })
         .and_then([&](const Embedded& pool) {
             run.embedded += pool.computed;
@@ -249,20 +248,20 @@ Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedde
         }
         poolHashes << run.images[i].hash;
     }
-    auto pool = embedder.features(catalog == nullptr ? poolHashes : QByteArrayList());
-    auto positives = embedder.features(pickHashes);
+    const auto pool = embedder.features(catalog == nullptr ? poolHashes : QByteArrayList());
+    const auto positives = embedder.features(pickHashes);
     if (!pool || !positives) {
         return passOn(pool ? positives : pool);
     }
     if (catalog == nullptr) {
-        input.pool = std::make_shared<Matrix>(std::move(*pool));
+        input.pool = *pool;
     } else {
         input.pool = catalog->index.features;
         input.space = catalog->index.space;
     }
     input.sample = countSample(randomOrder, request.marks);
     input.resultOnly = request.quick;
-    input.positives = std::move(*positives);
+    input.positives = *positives;
     input.parts = embedder.encoder().parts();
     input.prior = run.settings.prior;
     input.seed = run.settings.seed;

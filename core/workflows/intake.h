@@ -23,7 +23,7 @@ struct Intake {
 /// Embeds the picks and the pool. Fills in the run's images, picks and corrections, and warns of
 /// what it set aside.
 Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,
-                    const Embedder::Skipped& skipped, Run& run);
+                    const SkipReporter& skipped, Run& run);
 
 /// Reads the features of what `takeImages` took. `embedder` must outlive the result.
 Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run);

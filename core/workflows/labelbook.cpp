@@ -26,9 +26,12 @@ Result<> LabelBook::set(const Marks& changes)
     if (!m_project) {
         return failure("Open a folder to search first.");
     }
+    // Looking at many files would hold up the window, and the next run fills in their hashes.
+    const bool few = changes.size() <= 100;
     QList<LabelChange> rows;
     for (const auto& [path, mark] : changes.asKeyValueRange()) {
-        rows << LabelChange{path, mark, m_hashes->lastKnown(path)};
+        rows << LabelChange{path, mark,
+                            few ? m_hashes->find(path, FileHashes::Stamp::of(path)) : QByteArray()};
     }
     return m_project->setLabels(m_question, rows).transform([&] {
         for (const LabelChange& row : std::as_const(rows)) {
@@ -47,18 +50,12 @@ Result<> LabelBook::set(const Marks& changes)
 
 Label LabelBook::labelOf(const QString& path) const
 {
-    const auto holds = [&](const QString& folder) { return isInside(path, folder); };
-    return m_labels.value(path, std::ranges::any_of(m_referenceFolders, holds) ? Label::Reference
-                                                                               : Label::None);
+    return labelIn(m_labels, m_referenceFolders, path);
 }
 
 QStringList LabelBook::reference() const
 {
-    QStringList paths = m_referenceFolders.isEmpty() ? QStringList() : m_pool->images();
-    paths.removeIf([this](const QString& path) {
-        return m_labels.contains(path) || labelOf(path) != Label::Reference;
-    });
-    return paths + pathsWith(m_labels, Label::Reference);
+    return referenceIn(m_labels, m_referenceFolders, m_pool->images());
 }
 
 Result<> LabelBook::setReferenceFolder(const QString& folder, bool isReference)

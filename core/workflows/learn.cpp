@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "base/words.h"
 #include "workflows/networkrun.h"
 #include "workflows/recorder.h"
 #include "workflows/resumepoint.h"
@@ -90,6 +91,20 @@ Result<std::shared_ptr<Embedder>> embedderFor(const LearnRequest& request, FileH
         });
 }
 
+LearnRequest withinCatalog(LearnRequest request)
+{
+    const Catalog& catalog = *request.catalog;
+    const auto isAbsent = [&](const QString& path) { return !catalog.rowOf.contains(path); };
+    if (request.settings.task == Task::Find) {
+        request.pool = catalog.paths;
+    } else {
+        request.pool.removeIf(isAbsent);
+        request.picks.removeIf(isAbsent);
+        request.describesShift = false;
+    }
+    return request;
+}
+
 Run newRun(const LearnRequest& request, const Embedder& embedder)
 {
     Run run;
@@ -103,6 +118,11 @@ Run newRun(const LearnRequest& request, const Embedder& embedder)
     if (request.settings.task == Task::Drift) {
         run.question = Question::Drift;
         run.shift.emplace();
+    }
+    if (request.quick && request.catalog->pending > 0) {
+        run.pending = request.catalog->pending;
+        run.warnings << u"This result is partial: %1 had yet to be embedded."_s.arg(
+            countText(run.pending, u"image"_s));
     }
     return run;
 }
@@ -160,11 +180,12 @@ Result<> checkSettings(const RunSettings& settings, const MethodRegistry& method
         .and_then([&](const Options&) { return checkEncoder(settings.encoder); });
 }
 
-Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, FileHashes& hashes,
+Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, FileHashes& hashes,
                   const Job& job, const LearnWatcher& watcher)
 {
     QElapsedTimer clock;
     clock.start();
+    const LearnRequest request = asked.quick ? withinCatalog(asked) : asked;
     const auto embedder = checkLists(request)
                               .and_then([&] { return checkSettings(request.settings, methods); })
                               .and_then([&] { return embedderFor(request, hashes, job); });
@@ -174,6 +195,10 @@ Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, Fi
     Run run = newRun(request, **embedder);
     if (const auto taken = takeImages(request, **embedder, job, watcher.skipped, run); !taken) {
         return passOn(taken);
+    }
+    if (run.embedded > 0 && !request.quick) {
+        run.warnings << (*embedder)->trim();
+        run.warnings.removeAll(QString());
     }
     const double beforeTraining = secondsOn(clock);
     const auto trained = gatherIntake(request, **embedder, run).and_then([&](const Intake& intake) {

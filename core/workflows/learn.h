@@ -24,9 +24,10 @@ struct LearnRequest {
     Question question = Question::FirstConcept;
     /// As in `Run`.
     QStringList sources{};
-    /// For Find. If it is of this pool, it saves most of the time, and changes no score.
+    /// If it is of this pool, it saves most of Find's time, and changes no score.
     std::shared_ptr<const Catalog> catalog{};
-    /// Takes the catalog's word for the pool's files, and records no rounds.
+    /// Takes the catalog's word for the pool's files, and records no rounds. If some of them are
+    /// pending, the run is a partial one, of the others.
     bool quick = false;
     /// Whether Drift reads the shifted images again, to say how they differ.
     bool describesShift = true;
@@ -36,7 +37,7 @@ struct LearnRequest {
 
 /// Called on the working threads as a run goes on.
 struct LearnWatcher {
-    Embedder::Skipped skipped{};
+    SkipReporter skipped{};
     /// The run so far, at each step of training.
     std::function<void(const Run&)> step{};
 };

@@ -11,10 +11,28 @@ namespace kindred {
 
 using Reasons = QMap<QString, QString>;
 
+struct Finished {
+    std::shared_ptr<const EmbeddedPool> pool;
+    Reasons skipped{};
+    QString warning{};
+
+    static Finished of(const EmbeddedPool& pool)
+    {
+        Finished finished{std::make_shared<EmbeddedPool>(pool), {}, pool.embedder->trim()};
+        for (qsizetype i = 0; i < pool.paths.size(); ++i) {
+            if (const QString& problem = pool.embedded.files[i].problem; !problem.isEmpty()) {
+                finished.skipped.insert(pool.paths[i], problem);
+            }
+        }
+        return finished;
+    }
+};
+
 Pool::Pool(JobRunner& jobs, FileHashes& hashes)
-    : m_jobs(&jobs), m_hashes(&hashes), m_newlySkipped(std::make_shared<Mailbox<Reasons>>())
+    : m_jobs(&jobs), m_hashes(&hashes), m_post(std::make_shared<Post>()),
+      m_newlySkipped(std::make_shared<Mailbox<Reasons>>())
 {
-    connect(&jobs, &JobRunner::tick, this, &Pool::collectSkipped);
+    connect(&jobs, &JobRunner::tick, this, &Pool::collect);
 }
 
 void Pool::setRoots(const QStringList& roots)
@@ -34,9 +52,10 @@ void Pool::setRoots(const QStringList& roots)
             scan(m_folders.emplaceBack(root));
         }
     }
+    m_images.reset();
     setSkipped(m_skipped);
     Q_EMIT changed();
-    embed();
+    restart();
 }
 
 void Pool::clear()
@@ -51,6 +70,7 @@ void Pool::scan(Folder& folder)
     const auto id = std::make_shared<JobRunner::Id>();
     const auto append = [this, id](const QStringList& images) {
         if (Folder* target = scannedBy(*id)) {
+            m_images.reset();
             target->images << images;
             Q_EMIT changed();
         }
@@ -78,7 +98,7 @@ void Pool::scan(Folder& folder)
         } else if (const QString warning = result->warning(); !warning.isEmpty()) {
             Q_EMIT problem(warning);
         }
-        embed();
+        resume();
     };
     folder.scan = *id = m_jobs->start<Scan>(JobRunner::Lane::Files, work, done);
 }
@@ -92,37 +112,70 @@ Pool::Folder* Pool::scannedBy(JobRunner::Id id)
 void Pool::setEncoder(const EncoderChoice& encoder)
 {
     if (std::exchange(m_encoder, encoder) != encoder) {
-        embed();
+        restart();
     }
 }
 
-void Pool::embed()
+void Pool::restart()
 {
     m_jobs->stop(std::exchange(m_embedding, 0));
-    m_embedded = false;
+    m_post = std::make_shared<Post>();
+    setSoFar(nullptr, false);
+    resume();
+}
+
+void Pool::setSoFar(std::shared_ptr<const EmbeddedPool> soFar, bool whole)
+{
+    m_jobs->discard(std::exchange(m_soFar, std::move(soFar)));
+    m_embedded = whole;
     Q_EMIT embeddedChanged();
-    const QStringList paths = images();
-    if (m_held || scanning() || paths.isEmpty()) {
+}
+
+void Pool::resume()
+{
+    if (m_held || m_embedded || embedding() || scanning() || imageCount() == 0) {
         return;
     }
+    m_post->urgent.put(m_labelled + m_visible);
     const auto id = std::make_shared<JobRunner::Id>();
-    const auto work = [paths, choice = m_encoder, hashes = m_hashes,
+    const auto work = [paths = images(), choice = m_encoder, hashes = m_hashes, post = m_post,
                        skipped = skipReporter()](const Job& job) {
-        return embedFiles({paths, choice}, *hashes, job, skipped);
+        return embedPool(paths, choice, *hashes, job,
+                         {skipped, [&] { return post->urgent.take(); }},
+                         [&](EmbeddedPool soFar) {
+                             post->soFar.put(std::make_shared<EmbeddedPool>(std::move(soFar)));
+                         })
+            .transform(Finished::of);
     };
-    const auto done = [this, id](const Result<EmbedOutcome>& result) {
+    const auto done = [this, id](const Result<Finished>& result) {
         if (*id != m_embedding) {
             return;
         }
+        m_embedding = 0;
         if (result) {
-            m_embedded = true;
             setSkipped(result->skipped);
-            Q_EMIT embeddedChanged();
-        } else if (result.error().kind != Error::Kind::Stopped) {
-            Q_EMIT problem(messageOf(result.error()));
+            setSoFar(result->pool, true);
+        }
+        if (result ? !result->warning.isEmpty() : result.error().kind != Error::Kind::Stopped) {
+            Q_EMIT problem(result ? result->warning : messageOf(result.error()));
         }
     };
-    m_embedding = *id = m_jobs->start<EmbedOutcome>(JobRunner::Lane::Heavy, work, done);
+    m_embedding = *id = m_jobs->start<Finished>(JobRunner::Lane::Heavy, work, done);
+}
+
+void Pool::preferVisible(const QStringList& paths)
+{
+    if (std::exchange(m_visible, paths) != paths && embedding()) {
+        m_post->urgent.put(m_labelled + m_visible);
+    }
+}
+
+void Pool::preferLabelled(const QStringList& paths)
+{
+    m_labelled = paths;
+    if (embedding()) {
+        m_post->urgent.put(m_labelled + m_visible);
+    }
 }
 
 void Pool::holdEmbedding()
@@ -138,13 +191,15 @@ QStringList Pool::roots() const
     return roots;
 }
 
-QStringList Pool::images() const
+const QStringList& Pool::images() const
 {
-    QStringList images;
-    for (const Folder& folder : m_folders) {
-        images << folder.images;
+    if (!m_images) {
+        m_images = m_folders.value(0).images;
+        for (const Folder& folder : m_folders.mid(1)) {
+            *m_images << folder.images;
+        }
     }
-    return images;
+    return *m_images;
 }
 
 qsizetype Pool::imageCount() const
@@ -167,15 +222,18 @@ bool Pool::scanning() const
     return std::ranges::any_of(m_folders, [](const Folder& folder) { return folder.scan != 0; });
 }
 
-Embedder::Skipped Pool::skipReporter() const
+SkipReporter Pool::skipReporter() const
 {
     return [box = m_newlySkipped](const QString& path, const QString& reason) {
         box->update([&](Reasons& reasons) { reasons.insert(path, reason); });
     };
 }
 
-void Pool::collectSkipped()
+void Pool::collect()
 {
+    if (auto soFar = m_post->soFar.take(); soFar && !m_embedded) {
+        setSoFar(std::move(soFar), false);
+    }
     if (Reasons reasons = m_newlySkipped->take(); !reasons.isEmpty()) {
         reasons.insert(m_skipped);
         setSkipped(reasons);

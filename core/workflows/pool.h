@@ -1,8 +1,8 @@
 #pragma once
 
-#include "features/embedder.h"
 #include "jobs/jobrunner.h"
 #include "jobs/mailbox.h"
+#include "workflows/embed.h"
 
 #include <QMap>
 
@@ -29,50 +29,70 @@ public:
     void clear();
     void setEncoder(const EncoderChoice& encoder);
 
-    /// Embeds whatever the cache lacks, as happens after every scan unless it is held.
-    void embed();
-    /// A run embeds for itself, so it holds the background work while it lasts.
+    /// Goes on with embedding, if that was stopped. It starts by itself after every scan.
+    void resume();
+    /// These go first, in place of those named before: what is on screen, or has a label.
+    void preferVisible(const QStringList& paths);
+    void preferLabelled(const QStringList& paths);
+    /// A run that embeds for itself holds the background work while it lasts.
     void holdEmbedding();
     void releaseEmbedding() { m_held = false; }
 
     const EncoderChoice& encoder() const { return m_encoder; }
     const QList<Folder>& folders() const { return m_folders; }
     QStringList roots() const;
-    QStringList images() const;
+    const QStringList& images() const;
     qsizetype imageCount() const;
     /// Whether the path lies in one of the folders.
     bool holds(const QString& path) const;
     bool scanning() const;
     /// Whether every readable image has features.
     bool embedded() const { return m_embedded; }
+    bool embedding() const { return m_embedding != 0; }
+    /// What has been embedded, which is brought up to date every so often. It may be null.
+    const std::shared_ptr<const EmbeddedPool>& soFar() const { return m_soFar; }
 
     /// The reason for each file of the pool that could not be read.
     const QMap<QString, QString>& skipped() const { return m_skipped; }
     /// For a job to report skipped files with.
-    Embedder::Skipped skipReporter() const;
+    SkipReporter skipReporter() const;
 
 Q_SIGNALS:
     /// Folders came or went, or images were found.
     void changed();
-    /// `embedded()` has changed, or the work towards it has started again.
+    /// `soFar()` has changed.
     void embeddedChanged();
     void skippedChanged();
     void scanFailed(const QString& root, const QString& message);
     void problem(const QString& message);
 
 private:
+    struct Post {
+        Mailbox<QStringList> urgent;
+        Mailbox<std::shared_ptr<const EmbeddedPool>> soFar;
+    };
+
     void scan(Folder& folder);
     Folder* scannedBy(JobRunner::Id id);
-    void collectSkipped();
+    void restart();
+    void collect();
+    void setSoFar(std::shared_ptr<const EmbeddedPool> soFar, bool whole);
     void setSkipped(const QMap<QString, QString>& skipped);
 
     JobRunner* m_jobs;
     FileHashes* m_hashes;
     QList<Folder> m_folders;
+    /// Those of all folders, once they have been asked for.
+    mutable std::optional<QStringList> m_images;
     EncoderChoice m_encoder;
     JobRunner::Id m_embedding = 0;
     bool m_held = false;
     bool m_embedded = false;
+    std::shared_ptr<const EmbeddedPool> m_soFar;
+    QStringList m_visible;
+    QStringList m_labelled;
+    /// Shared with the job that embeds. It is replaced when that job's results stop counting.
+    std::shared_ptr<Post> m_post;
     QMap<QString, QString> m_skipped;
     std::shared_ptr<Mailbox<QMap<QString, QString>>> m_newlySkipped;
 };

@@ -1,9 +1,10 @@
 #include "workflows/queues.h"
 
+#include "base/locations.h"
 #include "compute/explore/likeness.h"
+#include "compute/metrics/metrics.h"
+#include "workflows/reference.h"
 #include "workflows/shift.h"
-
-#include <cmath>
 
 namespace kindred {
 namespace {
@@ -15,75 +16,76 @@ constexpr qsizetype kMostPicks = 200;
 constexpr std::size_t kDiverse = 100;
 
 /// The ranks that a queue may offer, in order.
-QList<qsizetype> openRanks(const Workspace& workspace)
+QList<qsizetype> openRanks(const Scene& scene)
 {
-    const Runs& runs = workspace.runs();
+    const Ranking& ranking = scene.ranking;
     // The last place takes the -1 of an image that has no rank.
-    std::vector<bool> closed(runs.ranked().size() + 1);
+    std::vector<bool> closed(ranking.paths.size() + 1);
     const auto close = [&](const QString& path) {
-        closed[(runs.rankOf(path) + closed.size()) % closed.size()] = true;
+        closed[(ranking.ranks.value(path, -1) + closed.size()) % closed.size()] = true;
     };
-    for (const auto& [path, label] : workspace.book().labels().asKeyValueRange()) {
+    for (const auto& [path, label] : scene.labels.asKeyValueRange()) {
         if (label != Label::Vetoed) {
             close(path);
         }
     }
-    std::ranges::for_each(workspace.auditor().held(), close);
+    std::ranges::for_each(scene.held, close);
+    // The run's own order is that of memory, so this goes far faster than by rank.
+    std::vector<bool> inPool;
+    for (const RunImage& image : ranking.run.images) {
+        inPool.push_back(isInsideAny(image.path, scene.roots));
+    }
     QList<qsizetype> ranks;
-    for (qsizetype rank = 0; rank < runs.ranked().size(); ++rank) {
-        if (!closed[rank] && workspace.pool().holds(runs.ranked()[rank])) {
+    for (qsizetype rank = 0; rank < ranking.paths.size(); ++rank) {
+        if (!closed[rank] && inPool[ranking.images[rank]]) {
             ranks << rank;
         }
     }
     return ranks;
 }
 
-QStringList pathsAt(const Runs& runs, const QList<qsizetype>& ranks)
+QStringList pathsAt(const Ranking& ranking, const QList<qsizetype>& ranks)
 {
     QStringList paths;
     paths.reserve(ranks.size());
     for (const qsizetype rank : ranks) {
-        paths << runs.ranked()[rank];
+        paths << ranking.paths[rank];
     }
     return paths;
 }
 
 } // namespace
 
-QStringList suggestedQueue(const Workspace& workspace, qsizetype group)
+QStringList suggestedQueue(const Scene& scene, qsizetype group)
 {
-    const Runs& runs = workspace.runs();
-    QList<qsizetype> ranks = openRanks(workspace);
-    if (runs.shown() != nullptr && runs.shown()->shift) {
-        ranks.removeIf([&, above = runs.aboveThreshold()](qsizetype rank) {
-            const RunImage& image = runs.shown()->images[runs.imageAt(rank)];
+    const Ranking& ranking = scene.ranking;
+    QList<qsizetype> ranks = openRanks(scene);
+    if (scene.task == Task::Drift) {
+        ranks.removeIf([&, above = ranking.aboveThreshold()](qsizetype rank) {
+            const RunImage& image = ranking.run.images[ranking.images[rank]];
             return rank >= above || image.picked || (group >= 0 && image.group != group) ||
-                   workspace.book().labelOf(image.path) == Label::Reference;
+                   labelIn(scene.labels, scene.referenceFolders, image.path) == Label::Reference;
         });
     }
-    return pathsAt(runs, ranks);
+    return pathsAt(ranking, ranks);
 }
 
-QStringList unsureQueue(const Workspace& workspace)
+QStringList unsureQueue(const Scene& scene)
 {
-    const Runs& runs = workspace.runs();
-    QList<qsizetype> ranks = openRanks(workspace);
-    if (ranks.isEmpty()) {
-        return {};
-    }
-    const double cut = std::clamp(logitOf(runs.shown()->threshold), -1e3, 1e3);
-    const auto below = std::ranges::lower_bound(ranks, runs.aboveThreshold());
+    const Ranking& ranking = scene.ranking;
+    QList<qsizetype> ranks = openRanks(scene);
+    const double cut = std::clamp(logitOf(ranking.run.threshold), -1e3, 1e3);
+    const auto below = std::ranges::lower_bound(ranks, ranking.aboveThreshold());
     std::reverse(ranks.begin(), below);
     std::ranges::inplace_merge(ranks, below, {}, [&](qsizetype rank) {
-        return std::abs(runs.shown()->logits[runs.imageAt(rank)] - cut);
+        return std::abs(ranking.run.logits[ranking.images[rank]] - cut);
     });
-    return pathsAt(runs, ranks);
+    return pathsAt(ranking, ranks);
 }
 
-QStringList diverseQueue(const Workspace& workspace)
+QStringList diverseQueue(const Scene& scene)
 {
-    const Runs& runs = workspace.runs();
-    const Catalog* catalog = workspace.explorer().catalog().get();
+    const Catalog* catalog = scene.catalog.get();
     if (catalog == nullptr) {
         return {};
     }
@@ -96,14 +98,14 @@ QStringList diverseQueue(const Workspace& workspace)
         rows = spreadOver(rows, most);
         return std::vector<std::int64_t>(rows.begin(), rows.end());
     };
-    const QList<qsizetype> ranks = openRanks(workspace);
-    const qsizetype above = std::ranges::lower_bound(ranks, runs.aboveThreshold()) - ranks.begin();
+    const QList<qsizetype> ranks = openRanks(scene);
+    const qsizetype above =
+        std::ranges::lower_bound(ranks, scene.ranking.aboveThreshold()) - ranks.begin();
     const auto likely =
-        rowsOf(pathsAt(runs, ranks.mid(0, std::max(above, kFewestLikely))), kMostLikely);
+        rowsOf(pathsAt(scene.ranking, ranks.mid(0, std::max(above, kFewestLikely))), kMostLikely);
+    const auto picks = rowsOf(pathsWith(scene.labels, Label::Positive), kMostPicks);
     QStringList paths;
-    for (const std::int64_t i :
-         leastAlike(catalog->index.points, likely, rowsOf(workspace.book().picks(), kMostPicks),
-                    kDiverse)) {
+    for (const std::int64_t i : leastAlike(catalog->index.points, likely, picks, kDiverse)) {
         paths << catalog->pathAt(likely[i]);
     }
     return paths;

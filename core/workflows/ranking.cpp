@@ -19,4 +19,9 @@ Ranking Ranking::of(Run run)
     return result;
 }
 
+qsizetype Ranking::aboveThreshold() const
+{
+    return std::ranges::upper_bound(scores, run.threshold, std::greater()) - scores.begin();
+}
+
 } // namespace kindred

@@ -15,6 +15,8 @@ struct Ranking {
     QHash<QString, qsizetype> ranks{};
 
     static Ranking of(Run run);
+    /// How many of `paths` reach the run's threshold.
+    qsizetype aboveThreshold() const;
 };
 
 } // namespace kindred

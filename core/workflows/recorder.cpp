@@ -29,7 +29,7 @@ void plot(Series& series, int step, double value)
 QStringList warningsFor(const Trained& trained, const TrainingInput& input)
 {
     QStringList warnings;
-    if (input.prior && *input.prior * static_cast<double>(input.pool->rows) <
+    if (input.prior && *input.prior * static_cast<double>(input.pool.rows()) <
                            static_cast<double>(input.picksInPool.size())) {
         warnings << u"The prior is lower than the share of the pool that is already picked."_s;
     }
@@ -83,12 +83,12 @@ void Recorder::showScores(const Trained& trained)
     const Step& step = trained.step;
     m_run->prior = trained.prior;
     if (trained.verdict) {
-        m_run->shift->verdict = ofWholePool(*trained.verdict, *m_run, m_intake->input.pool->rows);
+        m_run->shift->verdict = ofWholePool(*trained.verdict, *m_run, m_intake->input.pool.rows());
     }
-    m_run->logits.clear();
-    for (const qsizetype row : m_intake->rowOf) {
-        m_run->logits << (row < 0 ? NAN : step.logits[row]);
-    }
+    QList<float> logits(m_intake->rowOf.size());
+    std::ranges::transform(m_intake->rowOf, logits.begin(),
+                           [&](qsizetype row) { return row < 0 ? NAN : step.logits[row]; });
+    m_run->logits = logits;
     m_run->heldOutRanks = step.heldOutRanks;
     m_run->heldOutRanks.resize(std::min(kMostRanks, step.heldOutRanks.size()));
 }
@@ -143,12 +143,16 @@ Result<> Recorder::finish(Trained trained)
     Run& run = *m_run;
     showScores(trained);
     run.ending = trained.ending;
-    run.stop = trained.step.stop.value_or(Stop{
-        trained.step.index, trained.step.index == m_intake->input.steering.mostStep ? "user" : ""});
+    const TrainingInput& input = m_intake->input;
+    run.poolSample = trained.learnedFrom < input.pool.rows() ? trained.learnedFrom : 0;
+    run.referenceSample = trained.examplesUsed < input.positives.rows() ? trained.examplesUsed : 0;
+    run.approximate = trained.step.search == Search::Approximate;
+    run.stop = trained.step.stop.value_or(
+        Stop{trained.step.index, trained.step.index == input.steering.mostStep ? "user" : ""});
     if (!run.shift) {
         run.warnings << cautionsFor(run, trained);
     }
-    run.warnings << warningsFor(trained, m_intake->input) << aboutSketches(run);
+    run.warnings << warningsFor(trained, input) << aboutSketches(run);
     run.model = std::move(trained.step.model);
     for (qsizetype i = 0; i < run.images.size(); ++i) {
         const qsizetype row = m_intake->rowOf[i];

@@ -1,5 +1,7 @@
 #include "workflows/reference.h"
 
+#include "base/locations.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 
@@ -25,6 +27,20 @@ Result<> setReferenceFolders(Project& project, QStringList folders)
     return project.setSetting(
         kSetting,
         QJsonDocument(QJsonArray::fromStringList(folders)).toJson(QJsonDocument::Compact));
+}
+
+Label labelIn(const Labels& labels, const QStringList& folders, const QString& path)
+{
+    return labels.value(path, isInsideAny(path, folders) ? Label::Reference : Label::None);
+}
+
+QStringList referenceIn(const Labels& labels, const QStringList& folders, const QStringList& pool)
+{
+    QStringList paths;
+    std::ranges::copy_if(
+        folders.isEmpty() ? QStringList() : pool, std::back_inserter(paths),
+        [&](const QString& path) { return isInsideAny(path, folders) && !labels.contains(path); });
+    return paths + pathsWith(labels, Label::Reference);
 }
 
 } // namespace kindred

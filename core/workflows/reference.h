@@ -8,4 +8,9 @@ namespace kindred {
 QStringList referenceFolders(const Project& project);
 Result<> setReferenceFolders(Project& project, QStringList folders);
 
+/// The image's own label, else `Label::Reference` if one of those `folders` holds it.
+Label labelIn(const Labels& labels, const QStringList& folders, const QString& path);
+/// The images of `pool` that those folders make the reference, then those labelled so.
+QStringList referenceIn(const Labels& labels, const QStringList& folders, const QStringList& pool);
+
 } // namespace kindred

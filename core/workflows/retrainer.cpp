@@ -9,9 +9,14 @@ constexpr std::chrono::milliseconds kPause(300);
 /// A saved model stays on show until a run takes its place.
 bool isCurrent(const Run& run, const LearnRequest& request)
 {
-    return run.applied ||
-           (run.settings == request.settings && run.marks == teaching(request.marks) &&
-            std::ranges::equal(run.images, request.pool, {}, &RunImage::path));
+    const Catalog& catalog = *request.catalog;
+    if (run.applied || run.settings != request.settings || run.marks != teaching(request.marks)) {
+        return run.applied.has_value();
+    }
+    // A part of the pool never takes the place of more.
+    return catalog.pending > 0
+               ? run.pending == catalog.pending || run.images.size() >= catalog.paths.size()
+               : std::ranges::equal(run.images, request.pool, {}, &RunImage::path);
 }
 
 } // namespace
@@ -41,6 +46,7 @@ Retrainer::Retrainer(Runs& runs, std::function<LearnRequest()> request)
     connect(&runs, &Runs::runningChanged, this, [this, forget] {
         if (m_runs->running()) {
             forget();
+            catchUp();
         }
     });
 }
@@ -65,11 +71,13 @@ void Retrainer::noteChange()
 
 void Retrainer::catchUp()
 {
-    if (!m_enabled || m_held || m_runs->running() || m_runs->retraining()) {
+    const bool wanted = m_runs->running() ? m_runs->waiting() : m_enabled;
+    if (!wanted || m_held || m_runs->retraining()) {
         return;
     }
     m_pause.stop();
-    m_changes = 0;
+    // The run that is waiting will not know of these changes.
+    m_changes = m_runs->running() ? m_changes : 0;
     const LearnRequest request = m_request();
     if (request.catalog && !request.picks.isEmpty() && !request.settings.encoder.trainsNetwork() &&
         (m_runs->shown() == nullptr || !isCurrent(*m_runs->shown(), request))) {

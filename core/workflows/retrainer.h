@@ -5,7 +5,8 @@
 namespace kindred {
 
 /// Retrains Find in the background as labels come in: after a few of them, or at the first pause.
-/// A network takes too long for that, and waits for a run.
+/// A network takes too long for that, and waits for a run. While a run of either task waits for
+/// the pool to be embedded, this gives it partial results.
 class Retrainer : public QObject {
     Q_OBJECT
 

@@ -33,8 +33,8 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
         });
 }
 
-Result<Matrix> featuresFrom(const ResolvedEncoder& encoder, const QList<RunImage>& images,
-                            const Job& job)
+Result<Features> featuresFrom(const ResolvedEncoder& encoder, const QList<RunImage>& images,
+                              const Job& job)
 {
     FileHashes hashes;
     Embedder embedder(encoder, hashes, cacheFolder());
@@ -48,7 +48,7 @@ Result<Matrix> featuresFrom(const ResolvedEncoder& encoder, const QList<RunImage
         }
         rows << image.hash;
     }
-    return embedder.embed(paths, job).and_then([&](const Embedded& embedded) -> Result<Matrix> {
+    return embedder.embed(paths, job).and_then([&](const Embedded& embedded) -> Result<Features> {
         for (qsizetype i = 0; i < missing.size(); ++i) {
             const auto& [hash, problem] = embedded.files[i];
             QByteArray& row = rows[missing[i]];
@@ -97,7 +97,7 @@ EncoderChoice encoderChoiceOf(const Run& run)
     return choice;
 }
 
-Result<Matrix> featuresOf(const Run& run, const QList<RunImage>& images, const Job& job)
+Result<Features> featuresOf(const Run& run, const QList<RunImage>& images, const Job& job)
 {
     return encoderOf(run, job).and_then(
         [&](const ResolvedEncoder& encoder) { return featuresFrom(encoder, images, job); });
@@ -121,8 +121,8 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
         const QList<RunImage> sample = run.picks.mid(0, kMostReference);
         std::ranges::transform(sample, std::back_inserter(model.referenceHashes), &RunImage::hash);
         model.referenceScores = heldOutScores(run);
-        return featuresFrom(encoder, sample, job).transform([&](Matrix&& features) {
-            model.reference = std::move(features);
+        return featuresFrom(encoder, sample, job).transform([&](const Features& features) {
+            model.reference = features.matrix();
             return std::move(model);
         });
     });

@@ -2,6 +2,7 @@
 
 // What a run needs from outside its project: the encoder's weights, and its images' features.
 
+#include "compute/features.h"
 #include "export/modelfolder.h"
 #include "features/embedder.h"
 
@@ -12,7 +13,7 @@ EncoderChoice encoderChoiceOf(const Run& run);
 
 /// A row for each image. What the cache has lost is embedded again, unless the file has changed. An
 /// image with no hash is taken as it is now.
-Result<Matrix> featuresOf(const Run& run, const QList<RunImage>& images, const Job& job);
+Result<Features> featuresOf(const Run& run, const QList<RunImage>& images, const Job& job);
 
 /// Fails if the encoder's weights are no longer those that the run used.
 Result<SavedModel> savedModelOf(const Run& run, const Job& job);

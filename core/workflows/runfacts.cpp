@@ -125,6 +125,23 @@ QString describeStop(const Run& run)
                                                    reasons.value(run.stop.reason, stopReason(run)));
 }
 
+QString describeScale(const Run& run)
+{
+    QStringList sentences;
+    if (run.poolSample > 0) {
+        sentences << u"It learned from a random %1 of the pool's images, and scored them all."_s
+                         .arg(countText(run.poolSample));
+    }
+    if (run.referenceSample > 0) {
+        sentences << u"It used a random %1 of the reference's images."_s.arg(
+            countText(run.referenceSample));
+    }
+    if (run.approximate) {
+        sentences << u"Neighbours came from an approximate index (FAISS IVF)."_s;
+    }
+    return sentences.join(u' ');
+}
+
 QString stepNoun(const Run& run)
 {
     if (run.settings.encoder.trainsNetwork()) {

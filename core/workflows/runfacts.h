@@ -42,6 +42,10 @@ QString stopReason(const Run& run);
 /// "Stopped after round 8: the banks hold their share of the pool." Empty if there is no reason.
 QString describeStop(const Run& run);
 
+/// Sentences on what was done to cope with the size: samples, and approximate neighbours. Empty if
+/// nothing was.
+QString describeScale(const Run& run);
+
 /// "round", "epoch" or "step".
 QString stepNoun(const Run& run);
 

@@ -23,8 +23,8 @@ Run saved(Run run, const QString& projectPath)
 } // namespace
 
 Runs::Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool)
-    : m_hashes(&hashes), m_methods(&methods), m_pool(&pool), m_job(jobs, JobRunner::Lane::Heavy),
-      m_retrain(jobs, JobRunner::Lane::Heavy)
+    : m_jobs(&jobs), m_hashes(&hashes), m_methods(&methods), m_pool(&pool),
+      m_job(jobs, JobRunner::Lane::Heavy), m_retrain(jobs, JobRunner::Lane::Quick)
 {
     connect(&jobs, &JobRunner::tick, this, &Runs::collectStep);
 }
@@ -52,7 +52,7 @@ Result<> Runs::loadHistory()
     });
 }
 
-Result<> Runs::start(const LearnRequest& request)
+Result<> Runs::start(const LearnRequest& request, bool ofPool)
 {
     if (running() || !m_project) {
         return failure(running() ? "A run is already under way." : "Open a folder first.");
@@ -69,26 +69,31 @@ Result<> Runs::start(const LearnRequest& request)
             return Ranking::of(saved(run, path));
         });
     };
-    launch(work);
+    launch(work, ofPool && !request.settings.encoder.trainsNetwork());
     return {};
 }
 
 void Runs::start(const ApplyRequest& request)
 {
     m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
-    launch([request, skipped = m_pool->skipReporter(), hashes = m_hashes,
-            path = m_project->path()](const Job& job) {
-        Run last;
-        return applySaved(
-                   request, *hashes, job, [&](const Run& run) { last = saved(run, path); }, skipped)
-            .transform([&] { return Ranking::of(last); });
-    });
+    launch(
+        [request, skipped = m_pool->skipReporter(), hashes = m_hashes,
+         path = m_project->path()](const Job& job) {
+            Run last;
+            return applySaved(
+                       request, *hashes, job, [&](const Run& run) { last = saved(run, path); },
+                       skipped)
+                .transform([&] { return Ranking::of(last); });
+        },
+        false);
 }
 
-void Runs::launch(std::function<Result<Ranking>(const Job&)> work)
+void Runs::launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool)
 {
     m_retrain.drop();
-    m_pool->holdEmbedding();
+    m_ofPool = ofPool;
+    // The two share a lane, so the run waits for the pool's job.
+    ofPool ? m_pool->resume() : m_pool->holdEmbedding();
     m_job.start<Ranking>(std::move(work), [this](const Result<Ranking>& result) { end(result); });
     Q_EMIT runningChanged();
 }
@@ -102,15 +107,17 @@ void Runs::retrain(LearnRequest request)
         const auto run = learn(request, *methods, *hashes, {job.stop});
         return job.stop.stop_requested() ? stopped() : run.transform(Ranking::of);
     };
-    m_retrain.start<Ranking>(work, [this](Result<Ranking> result) {
-        if (result) {
-            result->run.threshold = m_shown.run.threshold;
-            setShown(*result);
-        } else {
-            complain(result.error());
-        }
-        Q_EMIT retrained(result.has_value());
-    });
+    m_retrain.start<Ranking>(
+        work, [this, partial = request.catalog->pending > 0](Result<Ranking> result) {
+            if (result) {
+                result->run.threshold = m_shown.run.threshold;
+                setShown(*result);
+            } else if (!partial) {
+                // What is too little to learn from now may be enough later.
+                complain(result.error());
+            }
+            Q_EMIT retrained(result.has_value());
+        });
 }
 
 Result<> Runs::keep()
@@ -144,6 +151,7 @@ void Runs::complain(const Error& error)
 
 void Runs::end(const Result<Ranking>& result)
 {
+    m_retrain.drop();
     m_live.reset();
     m_pool->releaseEmbedding();
     Q_EMIT runningChanged();
@@ -158,9 +166,7 @@ void Runs::end(const Result<Ranking>& result)
     setShown(*result);
     Q_EMIT finished();
     // This only checks the cache, unless the pool has grown since the run's snapshot.
-    if (!m_pool->embedded()) {
-        m_pool->embed();
-    }
+    m_pool->resume();
 }
 
 Result<> Runs::show(qint64 id)
@@ -174,15 +180,9 @@ Result<> Runs::show(qint64 id)
 
 void Runs::setShown(Ranking ranking)
 {
-    m_shown = std::move(ranking);
+    m_jobs->discard(std::exchange(m_shown, std::move(ranking)));
     m_round = m_shown.run.history.roundAt(m_shown.run.stop.step);
     Q_EMIT shownChanged();
-}
-
-qsizetype Runs::aboveThreshold() const
-{
-    return std::ranges::upper_bound(m_shown.scores, m_shown.run.threshold, std::greater()) -
-           m_shown.scores.begin();
 }
 
 void Runs::setRound(qsizetype round)

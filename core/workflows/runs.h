@@ -24,11 +24,14 @@ public:
     /// The same project is now in another file.
     void followProject(const Project& project) { m_project = project; }
 
-    /// The result is saved, then shown.
-    Result<> start(const LearnRequest& request);
+    /// The result is saved, then shown. A run that is `ofPool`, with the pool's images and encoder,
+    /// lets the pool do the embedding, so that there is something to show meanwhile.
+    Result<> start(const LearnRequest& request, bool ofPool = false);
     /// Saves a run for each batch, and shows the last. A project is open, and no run under way.
     void start(const ApplyRequest& request);
     bool running() const { return m_job.active(); }
+    /// Whether the run is such a one, and the pool is still at it.
+    bool waiting() const { return running() && m_ofPool && m_pool->embedding(); }
 
     /// The result is shown with the threshold of the one before, and not saved: its id is 0.
     void retrain(LearnRequest request);
@@ -54,7 +57,7 @@ public:
     /// The index in the shown run's images.
     qsizetype imageAt(qsizetype rank) const { return m_shown.images[rank]; }
     /// How many of `ranked()` reach the threshold.
-    qsizetype aboveThreshold() const;
+    qsizetype aboveThreshold() const { return m_shown.aboveThreshold(); }
 
     /// Whether the shown run has rounds to go back to.
     bool hasRounds() const { return m_shown.run.history.rounds().size() > 1; }
@@ -85,12 +88,13 @@ Q_SIGNALS:
 
 private:
     Result<> loadHistory();
-    void launch(std::function<Result<Ranking>(const Job&)> work);
+    void launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool);
     void collectStep();
     void end(const Result<Ranking>& result);
     void complain(const Error& error);
     void setShown(Ranking ranking);
 
+    JobRunner* m_jobs;
     FileHashes* m_hashes;
     const MethodRegistry* m_methods;
     Pool* m_pool;
@@ -103,6 +107,7 @@ private:
     Ranking m_shown;
     QList<Run> m_history;
     qsizetype m_round = 0;
+    bool m_ofPool = false;
 };
 
 } // namespace kindred

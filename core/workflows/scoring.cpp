@@ -19,7 +19,7 @@ Result<> scoreImages(const Model& model, const Embedder& embedder, const QList<q
             hashes << run.images[i].hash;
         }
         const auto logits = embedder.modelInputs(hashes).and_then(
-            [&](const Matrix& inputs) { return applyModel(model, inputs, device); });
+            [&](const Features& inputs) { return applyModel(model, inputs.matrix(), device); });
         if (!logits) {
             return passOn(logits);
         }

@@ -39,8 +39,10 @@ Result<Project> createUntitled(const QString& root)
 Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     : QObject(parent), m_methods(&methods), m_pool(m_jobs, m_hashes),
       m_runs(m_jobs, m_hashes, methods, m_pool), m_book(m_pool, m_hashes),
-      m_explorer(m_jobs, m_hashes, m_pool), m_auditor(m_book, m_runs, m_explorer),
-      m_retrainer(m_runs, [this] { return task() == Task::Find ? request() : LearnRequest(); })
+      m_explorer(m_jobs, m_pool), m_auditor(m_book, m_runs, m_explorer),
+      m_retrainer(m_runs, [this] {
+          return task() == Task::Find || m_runs.waiting() ? request() : LearnRequest();
+      })
 {
     m_settings.encoder.device = *chooseDevice("auto");
     connect(&m_pool, &Pool::problem, this, &Workspace::problem);
@@ -53,6 +55,14 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
             m_retrainer.noteChange();
         }
     });
+    const auto preferLabelled = [this] {
+        if (!m_pool.embedded()) {
+            m_pool.preferLabelled(m_book.picks() + pathsWith(m_book.labels(), Label::Negative));
+        }
+    };
+    connect(this, &Workspace::labelsChanged, this, preferLabelled);
+    connect(this, &Workspace::questionChanged, this, preferLabelled);
+    connect(&m_pool, &Pool::embeddedChanged, this, preferLabelled);
     connect(this, &Workspace::settingsChanged, &m_retrainer, &Retrainer::noteChange);
     connect(this, &Workspace::questionChanged, &m_retrainer, &Retrainer::catchUp);
     connect(&m_explorer, &Explorer::catalogChanged, &m_retrainer, &Retrainer::catchUp);
@@ -267,9 +277,8 @@ LearnRequest Workspace::request() const
 {
     LearnRequest request = requestFor(m_pool.images(), m_book.marks(), m_settings);
     request.question = m_question;
-    if (task() == Task::Find) {
-        request.catalog = m_explorer.catalog();
-    } else {
+    request.catalog = m_explorer.catalog();
+    if (task() == Task::Drift) {
         request.picks = m_book.reference();
         request.sources = m_book.marks().isEmpty() ? m_book.referenceFolders() : QStringList();
         request.pool.removeIf(
@@ -300,7 +309,7 @@ Result<> Workspace::run(int mostStep)
 {
     return readyRequest().and_then([&](LearnRequest request) {
         request.mostStep = mostStep;
-        return m_runs.start(request);
+        return m_runs.start(request, true);
     });
 }
 
@@ -356,6 +365,24 @@ Result<> Workspace::setTruth(const TruthSource& source)
             Q_EMIT truthChanged();
         });
     });
+}
+
+Scene Workspace::scene() const
+{
+    const Ranking& shown = m_runs.ranking();
+    Run run;
+    run.images = shown.run.images;
+    run.logits = shown.run.logits;
+    run.threshold = shown.run.threshold;
+    return {task(),
+            m_pool.roots(),
+            m_pool.images(),
+            m_book.labels(),
+            m_book.referenceFolders(),
+            m_auditor.held(),
+            {run, shown.paths, shown.scores, shown.images, shown.ranks},
+            m_explorer.catalog(),
+            m_explorer.dates()};
 }
 
 Findings Workspace::findings() const

@@ -3,6 +3,7 @@
 #include "workflows/auditor.h"
 #include "workflows/findings.h"
 #include "workflows/retrainer.h"
+#include "workflows/scene.h"
 #include "workflows/truth.h"
 
 namespace kindred {
@@ -65,6 +66,10 @@ public:
     const TruthSource& truthSource() const { return m_truthSource; }
     const Labels& truth() const { return m_truth; }
     Result<> setTruth(const TruthSource& source);
+
+    Scene scene() const;
+    /// Whether a pass over the images takes longer than a frame, and so belongs in the quiet lane.
+    bool isLarge() const { return std::max(m_pool.imageCount(), m_runs.ranked().size()) > 20'000; }
 
     /// Of the run on show, to export.
     Findings findings() const;

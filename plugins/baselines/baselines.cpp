@@ -29,11 +29,12 @@ Step resultOf(const Problem& problem, const Model& layers, const Tensor& weight,
 
 MethodInfo Knn::info() const
 {
-    return {"knn",
-            "k-NN",
-            "Ranks by the distance to the k-th nearest example. It trains nothing.",
-            {OptionSpec::integer("k", 1, 1000,
-                                 "Which neighbour. auto is a tenth of the examples, up to 10.")}};
+    return {.name = "knn",
+            .title = "k-NN",
+            .help = "Ranks by the distance to the k-th nearest example. It trains nothing.",
+            .options = {OptionSpec::integer(
+                "k", 1, 1000, "Which neighbour. auto is a tenth of the examples, up to 10.")},
+            .needsSpace = false};
 }
 
 void Knn::fit(const Problem& problem, const Options& options, const std::stop_token& stop,
@@ -45,7 +46,7 @@ void Knn::fit(const Problem& problem, const Options& options, const std::stop_to
     const Layer unit{.kind = Layer::Kind::Normalize};
     const at::Device device = problem.contrast->pool.device();
     const Tensor bank = forward({unit}, viewOf(*problem.positives).to(device));
-    const auto pool = nearestIn(bank, forward({unit}, viewOf(*problem.pool).to(device)), k, stop);
+    const auto pool = nearestIn(bank, *problem.pool, unitRows, k, stop, Search::Exact);
     // A positive is its own nearest, so one more leaves it out.
     const auto own = nearestIn(bank, bank.slice(0, 0, kMostHeldOut), k + 1, stop);
     if (pool && own) {
@@ -58,10 +59,11 @@ void Knn::fit(const Problem& problem, const Options& options, const std::stop_to
 
 MethodInfo DiscriminantAlone::info() const
 {
-    return {"discriminant",
-            "Discriminant",
-            "Ranks by the linear score that best tells the examples from the pool.",
-            {}};
+    return {.name = "discriminant",
+            .title = "Discriminant",
+            .help = "Ranks by the linear score that best tells the examples from the pool.",
+            .options = {},
+            .needsSpace = false};
 }
 
 void DiscriminantAlone::fit(const Problem& problem, const Options&, const std::stop_token&,

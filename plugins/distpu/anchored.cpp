@@ -44,7 +44,7 @@ double priorToTrainWith(const Problem& problem)
     const Heads anchor =
         cutAtPrior(space, anchorDirections(space, space.pool().new_ones({picks, 1})), prior);
     const Tensor rejected = anchor.logits(negatives).gt(0);
-    return disputedPrior(prior, picks, rejected.sum().item<std::int64_t>(), problem.pool->rows);
+    return disputedPrior(prior, picks, rejected.sum().item<std::int64_t>(), problem.pool->rows());
 }
 
 /// The anchor, its trained correction, and how batches are drawn.
@@ -162,14 +162,14 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
                  const Observer& observer)
 {
     const FeatureSpace& space = *problem.space;
-    const std::int64_t size = problem.pool->rows;
+    const std::int64_t size = problem.pool->rows();
     const double prior = priorToTrainWith(problem);
     const auto halfOfPositives =
         std::max<std::int64_t>(1, std::llround(prior * static_cast<double>(size) / 2));
     // Where positives are very few, ten neighbours would mostly be negatives.
     const std::int64_t k =
         options.integer("neighbors").value_or(std::min<std::int64_t>(10, halfOfPositives));
-    auto neighbors = space.neighbors(std::min(k, size - 1), stop);
+    auto neighbors = space.neighbors(std::min(k, size - 1), stop, problem.search);
     if (!neighbors) {
         return;
     }
@@ -205,7 +205,8 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
         adam.descend(terms.total(weights));
         log.add(terms);
         if (step % reportEvery == 0 || step == steps) {
-            Step report{step, steps, log.take()};
+            Step report{
+                .index = step, .last = steps, .losses = log.take(), .search = problem.search};
             if (!quiet || step == steps) {
                 report = describeHeads(space, step == steps ? model.refitted() : model.heads(),
                                        model.learns(), report);

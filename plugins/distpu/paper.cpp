@@ -17,18 +17,18 @@ public:
     PaperTrainer(const Problem& problem, const Options& options)
         : m_prior(problem.prior.value), m_alpha(paperSetting(options).alpha),
           m_batchSize(options.integer("batch").value_or(256)),
-          m_scale(std::sqrt(problem.pool->cols)),
+          m_scale(std::sqrt(problem.pool->cols())),
           m_sampler(problem.seed, problem.space->pool().device()),
           m_learns(learnsFrom(*problem.space)),
           m_features(at::cat({problem.space->positives(), problem.space->pool()})),
-          m_positive(at::constant_pad_nd(m_learns, {0, 0, 0, problem.pool->rows})),
+          m_positive(at::constant_pad_nd(m_learns, {0, 0, 0, problem.pool->rows()})),
           m_unlabeled(1 - m_positive.slice(1, 0, 1)),
           m_answers(problem.steering, problem.space->pool())
     {
         const auto start = [&](std::int64_t rows) {
             return m_sampler.uniform({rows, 1}, 1 / m_scale).repeat({1, m_learns.size(1)});
         };
-        m_layer = {start(problem.pool->cols).requires_grad_(),
+        m_layer = {start(problem.pool->cols()).requires_grad_(),
                    start(1)[0].clone().requires_grad_()};
         m_targets = scores(heads().logits(m_features).detach());
     }

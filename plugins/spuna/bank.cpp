@@ -1,12 +1,14 @@
 #include "spuna/bank.h"
 
+#include "compute/blocks.h"
+
 #include <algorithm>
 #include <set>
 
 namespace kindred::spuna {
 
-Bank::Bank(Tensor points, std::int64_t queries, std::int64_t k)
-    : m_points(std::move(points)), m_queries(queries), m_k(k)
+Bank::Bank(Tensor points, std::int64_t queries, std::int64_t k, Search search)
+    : m_points(std::move(points)), m_queries(queries), m_k(k), m_search(search)
 {
     forget();
 }
@@ -24,8 +26,8 @@ bool Bank::add(const std::vector<std::int64_t>& rows, const std::stop_token& sto
         return true;
     }
     const Tensor added = indexTensor(rows, m_points);
-    const auto found =
-        nearestIn(m_points.index_select(0, added), m_points.slice(0, 0, m_queries), m_k + 1, stop);
+    const auto found = nearestIn(m_points.index_select(0, added), m_points.slice(0, 0, m_queries),
+                                 m_k + 1, stop, m_search);
     if (!found) {
         return false;
     }
@@ -50,11 +52,6 @@ bool Bank::remove(const std::vector<std::int64_t>& rows, const std::stop_token& 
     return add(staying, stop);
 }
 
-Tensor Bank::points() const
-{
-    return m_points.index_select(0, indexTensor(m_members, m_points));
-}
-
 Tensor Bank::meanDistances() const
 {
     return std::get<0>(m_nearest.distances.nan_to_num(0, 0).cummax(1)).mean(1);
@@ -72,9 +69,9 @@ double spectralEntropy(const Tensor& points)
         return 0;
     }
     // Either product has the covariance's nonzero eigenvalues, so take the smaller.
-    const Tensor centred = points - points.mean(0);
-    const Tensor product =
-        points.size(0) < points.size(1) ? centred.mm(centred.t()) : centred.t().mm(centred);
+    const Tensor mean = points.mean(0);
+    const Tensor product = points.size(0) < points.size(1) ? (points - mean).mm((points - mean).t())
+                                                           : scatterOf(points, mean);
     const Tensor values = at::linalg_eigvalsh(product).to(at::kDouble).clamp_min(0);
     return at::special_entr(values / values.sum().clamp_min(1e-30)).sum().item<double>();
 }

@@ -9,15 +9,13 @@ namespace kindred::spuna {
 class Bank {
 public:
     /// The queries are the first `queries` rows of `points` [M, d].
-    Bank(Tensor points, std::int64_t queries, std::int64_t k);
+    Bank(Tensor points, std::int64_t queries, std::int64_t k, Search search = Search::Exact);
 
     /// Rows of `points`. Both return false if stopped, which leaves the bank unusable.
     bool add(const std::vector<std::int64_t>& rows, const std::stop_token& stop);
     bool remove(const std::vector<std::int64_t>& rows, const std::stop_token& stop);
 
     const std::vector<std::int64_t>& members() const { return m_members; }
-    /// [members, d].
-    Tensor points() const;
 
     /// [queries]: the mean distance to the k nearest. With fewer, the farthest is repeated, and
     /// with none it is 0.
@@ -31,6 +29,7 @@ private:
     Tensor m_points;
     std::int64_t m_queries;
     std::int64_t m_k;
+    Search m_search;
     std::vector<std::int64_t> m_members;
     /// Unfilled places are infinitely far.
     Nearest m_nearest;

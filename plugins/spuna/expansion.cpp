@@ -12,15 +12,18 @@ constexpr std::int64_t kMostHeldOut = 500;
 std::int64_t queriesFor(const Problem& problem)
 {
     const std::int64_t picks = problem.positives->rows;
-    return problem.pool->rows + (picks < kFewestPicksToHoldOut ? 0 : std::min(picks, kMostHeldOut));
+    return problem.pool->rows() +
+           (picks < kFewestPicksToHoldOut ? 0 : std::min(picks, kMostHeldOut));
 }
 
 } // namespace
 
 Expansion::Expansion(const Problem& problem, const Tensor& points, std::int64_t k,
                      std::stop_token stop)
-    : m_problem(&problem), m_stop(std::move(stop)), m_positives(points, queriesFor(problem), k),
-      m_negatives(points, queriesFor(problem), k), m_sides(problem.pool->rows, Label::None)
+    : m_problem(&problem), m_stop(std::move(stop)),
+      m_positives(points, queriesFor(problem), k, problem.search),
+      m_negatives(points, queriesFor(problem), k, problem.search),
+      m_sides(problem.pool->rows(), Label::None)
 {
     for (const auto& [row, pick] : problem.picksInPool) {
         m_sides[row] = Label::Positive;
@@ -30,7 +33,7 @@ Expansion::Expansion(const Problem& problem, const Tensor& points, std::int64_t 
 bool Expansion::start()
 {
     std::vector<std::int64_t> rows(m_problem->positives->rows);
-    std::ranges::iota(rows, m_problem->pool->rows);
+    std::ranges::iota(rows, m_problem->pool->rows());
     return m_positives.add(rows, m_stop);
 }
 

@@ -22,7 +22,7 @@ std::int64_t atLeastOne(double count)
 Pace::Pace(const Problem& problem, const Options& options)
     : m_problem(&problem), m_guided(options.text("recipe") == "guided")
 {
-    const auto size = static_cast<double>(problem.pool->rows);
+    const auto size = static_cast<double>(problem.pool->rows());
     m_target = {std::llround(kPositivePart * problem.prior.value * size),
                 atLeastOne(kNegativePart * (1 - problem.prior.value) * size)};
     const auto amount = [&](const char* option) -> Sizes {
@@ -58,7 +58,7 @@ bool Pace::reached(Sizes held) const
 
 int Pace::expectedRounds() const
 {
-    const std::int64_t half = m_problem->pool->rows / 2;
+    const std::int64_t half = m_problem->pool->rows() / 2;
     const Sizes end = m_guided ? m_target : Sizes{half, half};
     const auto rounds = [](std::int64_t count, std::int64_t step) {
         return (count + step - 1) / step;
@@ -70,7 +70,7 @@ int Pace::expectedRounds() const
 double Pace::positiveShare(Sizes held) const
 {
     const double prior = m_problem->prior.value;
-    const auto size = static_cast<double>(m_problem->pool->rows);
+    const auto size = static_cast<double>(m_problem->pool->rows());
     // The bank that counts is the one that the user asks about.
     const auto follow = [size](double share, std::int64_t count, std::int64_t target) {
         const double part = static_cast<double>(count) / static_cast<double>(atLeastOne(target));

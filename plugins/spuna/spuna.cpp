@@ -39,8 +39,7 @@ public:
         : m_problem(&problem), m_contrast(problem.contrast), m_stop(std::move(stop)),
           m_guided(options.text("recipe") == "guided"), m_distill(options.text("distill") == "yes"),
           m_k(options.integer("k").value_or(m_guided ? 5 : 10)), m_pace(problem, options),
-          m_steering(problem.steering),
-          m_features(at::cat({m_contrast->pool, m_contrast->positives}))
+          m_steering(problem.steering)
     {
         if (const auto rounds = options.integer("rounds")) {
             m_steering.leastStep = m_steering.mostStep =
@@ -64,6 +63,7 @@ public:
         step.last = step.index;
         step.joins = banks.expansion.takeJoins();
         step.stop = Stop{banks.round, *reason};
+        step.search = m_problem->search;
         if (m_distill ? distillInto(banks.expansion, step) : keepBanks(banks.expansion, step)) {
             // The paper's recipe keeps its own cut.
             if (m_guided) {
@@ -74,16 +74,44 @@ public:
     }
 
 private:
-    /// In the guided recipe, the discriminant's score is one more coordinate.
-    Tensor points() const
+    /// In the guided recipe, the discriminant's score is one more coordinate. Undefined `rows`
+    /// means the pool and then the positives.
+    Tensor withGuide(const Tensor& features, const Tensor& rows = {}) const
     {
         const Tensor guide = at::cat({m_contrast->poolScores, m_contrast->positiveScores});
-        return m_guided ? at::column_stack({m_features, guide}) : m_features;
+        return m_guided ? at::column_stack({features, rows.defined() ? guide.take(rows) : guide})
+                        : features;
     }
 
+    /// Where the banks are searched: the pool, then the positives.
+    Tensor points() const
+    {
+        const Tensor& pool = m_contrast->pool;
+        if (m_problem->search == Search::Exact) {
+            return withGuide(at::cat({pool, m_contrast->positives}));
+        }
+        const Tensor sample = enoughRows(pool);
+        const Tensor axes = std::get<1>(at::linalg_eigh(scatterOf(sample, sample.mean(0))))
+                                .slice(1, -kMainAxes)
+                                .contiguous();
+        return withGuide(unitRows(at::cat({pool.mm(axes), m_contrast->positives.mm(axes)})));
+    }
+
+    /// The positives are their bank's first members.
     Tensor featuresOf(const Bank& bank) const
     {
-        return m_features.index_select(0, indexTensor(bank.members(), m_features));
+        const Tensor& pool = m_contrast->pool;
+        const Tensor rows = indexTensor(bank.members(), pool);
+        const std::int64_t own = std::ranges::count_if(
+            bank.members(), [&](std::int64_t row) { return row >= pool.size(0); });
+        const Tensor features = pool.index_select(0, rows.remainder(pool.size(0)));
+        features.slice(0, 0, own).copy_(m_contrast->positives.slice(0, 0, own));
+        return features;
+    }
+
+    Tensor pointsOf(const Bank& bank) const
+    {
+        return withGuide(featuresOf(bank), indexTensor(bank.members(), m_contrast->pool));
     }
 
     bool playRound(int round, Expansion& expansion) const
@@ -151,7 +179,6 @@ private:
         const bool byGuide = m_guided && m_problem->task == Task::Drift;
         const std::int64_t held =
             byGuide || positives.size(0) < kFewestToHoldOut ? 0 : positives.size(0) / 10;
-        // The positives are their bank's first members.
         auto network = distill(featuresOf(expansion.positives()).slice(0, held),
                                featuresOf(expansion.negatives()), m_problem->seed, m_stop);
         if (!network) {
@@ -160,13 +187,13 @@ private:
         const Tensor& pool = m_contrast->pool;
         Tensor heldOut = (*network)(positives.slice(0, 0, held));
         if (m_guided) {
-            const double own = kSlope * (1 - kGuideWeight) / deviationOf((*network)(pool));
+            const double own = kSlope * (1 - kGuideWeight) / deviationOf(mapRows(pool, *network));
             const double guide = kSlope * kGuideWeight / deviationOf(pool.mv(m_contrast->weight));
             heldOut = own * heldOut +
                       guide * (m_contrast->positiveScores.slice(0, 0, held) - m_contrast->bias);
             network = network->blended(own, guide * m_contrast->weight);
         }
-        const Tensor logits = (*network)(pool);
+        const Tensor logits = mapRows(pool, *network);
         step.model = joined(m_contrast->layers, network->layers());
         step.logits = toVector(logits);
         if (byGuide) {
@@ -186,11 +213,10 @@ private:
                 {Layer::Kind::Append, 1, toMatrix(m_contrast->weight), toMatrix(m_contrast->bias)});
         }
         const Tensor mean = at::full({m_k}, kSlope / deviationOf(expansion.margins()) / m_k);
-        step.model.push_back(
-            distancesLayer({expansion.negatives().points(), expansion.positives().points()}, m_k));
+        step.model.push_back(distancesLayer(
+            {pointsOf(expansion.negatives()), pointsOf(expansion.positives())}, m_k));
         step.model.push_back(linearLayer(at::cat({mean, -mean}), at::zeros({})));
-        step.logits =
-            toVector(forward(step.model, viewOf(*m_problem->pool).to(m_features.device())));
+        step.logits = toVector(forward(step.model, *m_problem->pool, m_problem->device));
         return !m_stop.stop_requested();
     }
 
@@ -202,8 +228,6 @@ private:
     int m_k;
     Pace m_pace;
     Steering m_steering;
-    /// The pool, then the positives.
-    Tensor m_features;
 };
 
 } // namespace
@@ -231,7 +255,9 @@ MethodInfo SPuna::info() const
          Spec::integer("rounds", 0, 1000, "Run this many rounds. auto is the recipe's own stop."),
          Spec::choice("distill", {"yes", "no"},
                       "With no, the score is the difference of the distances to the two banks.")},
-        true};
+        true,
+        false,
+        false};
 }
 
 void SPuna::fit(const Problem& problem, const Options& options, const std::stop_token& stop,

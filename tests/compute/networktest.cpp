@@ -150,10 +150,9 @@ private Q_SLOTS:
     void streamedImagesAreTheHeldOnes()
     {
         const TrainingInput input = pixelTask(NetworkKind::Cnn, 16, 800);
-        const Problem problem{.pool = input.pool.get(),
-                              .positives = &input.positives,
-                              .prior = {},
-                              .network = &*input.network};
+        const Matrix positives = input.positives.matrix();
+        const Problem problem{
+            .pool = &input.pool, .positives = &positives, .prior = {}, .network = &*input.network};
         Samples held(problem);
         Samples streamed(problem);
         QVERIFY(held.hold({}) && streamed.hold({}, 1000));

@@ -52,7 +52,8 @@ private Q_SLOTS:
                     .kthvalue(10 + skipped, 1));
         };
         const Tensor own = tenth(reference, 1);
-        const Tensor evidence = outlierEvidence(reference, pool, {}).value();
+        const Tensor evidence =
+            outlierEvidence(toMatrix(reference), toMatrix(pool), Device::Cpu, {}).value();
         QCOMPARE_LT(
             gap(evidence, 2 * ((tenth(pool, 0) - own.mean()) / own.std() - 1.5).clamp(0, 3)), 1e-3);
         QCOMPARE(evidence.slice(0, 0, 50).median().item<float>(), 0.F);

@@ -22,14 +22,14 @@ class EncoderTest : public QObject {
         for (const EmbeddedFile& file : embedded.files) {
             rows << file.hash;
         }
-        return embedder.features(rows).value();
+        return embedder.features(rows).value().matrix();
     }
 
     void compare(const EncoderChoice& choice, const QStringList& files, double cosine)
     {
         const auto encoder = resolveEncoder(choice, {});
         VERIFY_OK(encoder);
-        const auto expected = m_peer.embed(encoder->checkpoint, files, 4);
+        const auto expected = m_peer.embed(encoder->checkpoint, files);
         VERIFY_OK(expected);
         const double lowest = lowestCosine(embed(*encoder, files), expected->features);
         qInfo("%s: lowest cosine %.6f", qPrintable(encoder->cacheKey()), lowest);

@@ -108,13 +108,13 @@ private Q_SLOTS:
                 VERIFY_OK(cache.add(hash, std::array{1.5F, -2.F}));
             }
         }
-        const QString name = QDir(folder.path()).entryList(QDir::Files).first();
+        const QString name = QDir(folder.path()).entryList({"*.records"}).first();
         QByteArray segment = folder.read(name).chopped(1);
         segment[33] = 'x';
         folder.write(name, segment);
         const FeatureCache cache(folder.path(), 2);
         QVERIFY(!cache.contains(hashes[0]) && !cache.contains(hashes[2]));
-        QCOMPARE(cache.read({hashes[1]}).value().values, (std::vector{1.5F, -2.F}));
+        QCOMPARE(cache.rows({hashes[1]}).value().matrix().values, (std::vector{1.5F, -2.F}));
     }
 
     void embeddingResumesAndGoesByContent()

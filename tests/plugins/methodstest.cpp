@@ -21,11 +21,11 @@ public:
     {
         Step step{.last = static_cast<int>(m_biases.size())};
         for (const float bias : m_biases) {
-            Layer layer{.weight = Matrix::zeros(1, problem.pool->cols), .bias = {1, 1, {bias}}};
+            Layer layer{.weight = Matrix::zeros(1, problem.pool->cols()), .bias = {1, 1, {bias}}};
             layer.weight.values[0] = 1;
             ++step.index;
             step.model = {layer};
-            step.logits = applyModel(step.model, *problem.pool, Device::Cpu)->values;
+            step.logits = applyModel(step.model, problem.pool->matrix(), Device::Cpu)->values;
             if (!observer(step)) {
                 return;
             }
@@ -45,7 +45,7 @@ class MethodsTest : public QObject {
         std::mt19937 random(5);
         TrainingInput input;
         input.positives = cloud(random, picks, picks);
-        input.pool = std::make_shared<Matrix>(cloud(random, poolSize, poolSize / 5));
+        input.pool = cloud(random, poolSize, poolSize / 5);
         return input;
     }
 
@@ -83,15 +83,17 @@ private Q_SLOTS:
     {
         TrainingInput input = task(8);
         const Trained fair = run("distpu", input).value();
-        std::vector<float> frame(input.positives.row(0).begin(), input.positives.row(0).end());
+        Matrix picks = input.positives.matrix();
+        std::vector<float> frame(picks.row(0).begin(), picks.row(0).end());
         frame[0] += 0.05F;
-        input.positives.append(frame);
+        picks.append(frame);
         for (std::int64_t row = 0; row < 120; ++row) {
             if (fair.step.logits[row] > 3) {
-                input.steered.insert(input.positives.rows);
-                input.positives.append(input.pool->row(row));
+                input.steered.insert(picks.rows);
+                picks.append(input.pool.from(row, 1).matrix().values);
             }
         }
+        input.positives = picks;
         QCOMPARE_GT(input.steered.size(), 8U);
         const Trained steered = run("distpu", input).value();
         QCOMPARE(steered.prior.value, fair.prior.value);
@@ -121,7 +123,7 @@ private Q_SLOTS:
     void everyMethodServesDrift()
     {
         std::mt19937 random(2);
-        const TrainingInput input{.pool = std::make_shared<Matrix>(cloud(random, 600, 120, 12)),
+        const TrainingInput input{.pool = cloud(random, 600, 120, 12),
                                   .positives = cloud(random, 600),
                                   .task = Task::Drift};
         for (const auto& method : m_methods.methods()) {

@@ -210,7 +210,7 @@ private Q_SLOTS:
             return toMatrix(radius * at::stack({angles.cos(), angles.sin()}, 1));
         };
         // The second nearest are 60, 150, 180 and 30 degrees away, and the distances are chords.
-        const TrainingInput input{.pool = std::make_shared<Matrix>(onCircle({0, 150, 180, 30}, 3)),
+        const TrainingInput input{.pool = onCircle({0, 150, 180, 30}, 3),
                                   .positives = onCircle({0, 60}, 1),
                                   .prior = 0.25};
         const Knn knn;

@@ -60,7 +60,7 @@ private Q_SLOTS:
         all.slice(0, 300) += 1;
         const Whitener whitener(all);
         const Tensor white = whitener(all);
-        const Discriminant fitted = fitDiscriminant(white.slice(0, 0, 200), white.slice(0, 200), 0);
+        const Discriminant fitted = fitDiscriminant(white, 200, 0);
         const Discriminant score = whitener.unwhitened(fitted);
 
         const Tensor x = (all - all.mean(0)).to(at::kDouble);
@@ -77,8 +77,12 @@ private Q_SLOTS:
         const Tensor reference = at::randn({1000, 200});
         const Tensor pool = at::randn({1000, 200});
         pool.slice(0, 0, 50) -= 6 * direction;
-        QCOMPARE_LT(cosine(fitDiscriminant(reference, pool, 0).weight, direction), 0.6);
-        QCOMPARE_GT(cosine(fitDiscriminant(reference, pool).weight, direction), 0.8);
+        QCOMPARE_LT(cosine(fitDiscriminant(at::cat({reference, pool}), reference.size(0), 0).weight,
+                           direction),
+                    0.6);
+        QCOMPARE_GT(cosine(fitDiscriminant(at::cat({reference, pool}), reference.size(0)).weight,
+                           direction),
+                    0.8);
     }
 
     void theMeanTestMatchesACountOfAllSplits()

@@ -26,7 +26,7 @@ class SteeringTest : public QObject {
                 const Steering& steering = {}) const
     {
         std::mt19937 random(3);
-        const TrainingInput input{.pool = std::make_shared<Matrix>(cloud(random, 400, 100)),
+        const TrainingInput input{.pool = cloud(random, 400, 100),
                                   .positives = cloud(random, 400),
                                   .task = Task::Drift,
                                   .steering = steering};

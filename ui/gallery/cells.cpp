@@ -2,24 +2,25 @@
 
 namespace kindred {
 
-Cells Cells::folded(const QStringList& images, const Workspace& workspace)
+Cells Cells::folded(QStringList images, const Scene& scene)
 {
-    const Catalog* catalog = workspace.explorer().catalog().get();
+    const Catalog* catalog = scene.catalog.get();
     if (catalog == nullptr || catalog->burstOf.isEmpty()) {
         return {images};
     }
     Cells cells;
     std::map<std::pair<qint64, Label>, QString> fronts;
-    for (const QString& path : images) {
+    cells.paths.reserve(images.size());
+    for (QString& path : images) {
         if (const qint64 burst = catalog->burstOf.value(path, -1); burst >= 0) {
             const auto [front, isNew] =
-                fronts.try_emplace({burst, workspace.book().labelOf(path)}, path);
+                fronts.try_emplace({burst, scene.labels.value(path, Label::None)}, path);
             if (!isNew) {
                 cells.behind[front->second] << path;
                 continue;
             }
         }
-        cells.paths << path;
+        cells.paths << std::move(path);
     }
     return cells;
 }
@@ -53,9 +54,13 @@ Cells Cells::first(qsizetype count) const
     return head;
 }
 
-void Cells::append(const Cells& more)
+void Cells::append(Cells more)
 {
-    paths << more.paths;
+    if (paths.isEmpty()) {
+        *this = std::move(more);
+        return;
+    }
+    paths << std::move(more.paths);
     behind.insert(more.behind);
 }
 

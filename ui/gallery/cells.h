@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/workspace.h"
+#include "workflows/scene.h"
 
 namespace kindred {
 
@@ -12,12 +12,12 @@ struct Cells {
     QHash<QString, QStringList> behind{};
 
     /// Puts each image behind the first of its burst that has its label.
-    static Cells folded(const QStringList& images, const Workspace& workspace);
+    static Cells folded(QStringList images, const Scene& scene);
 
     qsizetype imageCount() const;
     QStringList imagesIn(qsizetype first, qsizetype count) const;
     Cells first(qsizetype count) const;
-    void append(const Cells& more);
+    void append(Cells more);
 };
 
 } // namespace kindred

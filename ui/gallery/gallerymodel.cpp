@@ -3,9 +3,6 @@
 #include "base/words.h"
 #include "ui/widgets/look.h"
 #include "workflows/priorsample.h"
-#include "workflows/queues.h"
-
-#include <random>
 
 using namespace Qt::StringLiterals;
 
@@ -14,43 +11,61 @@ namespace {
 
 constexpr qsizetype kSampleAhead = 200;
 
-bool isQueue(View view)
-{
-    return view == View::Suggested || view == View::Unsure || view == View::Diverse;
-}
+/// So many more cells stay in place, for the cursor to move on to while the rest are listed.
+constexpr int kLeeway = 16;
+
+struct Refilled {
+    std::optional<Listed> listed;
+    QMap<View, qsizetype> counts;
+};
 
 } // namespace
 
 GalleryModel::GalleryModel(Workspace& workspace, QObject* parent)
-    : QAbstractListModel(parent), m_workspace(&workspace)
+    : QAbstractListModel(parent), m_workspace(&workspace),
+      m_job(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     const Runs* runs = &workspace.runs();
-    connect(&workspace, &Workspace::questionChanged, this, [this] { m_list = {}; });
+    const Explorer* explorer = &workspace.explorer();
+    connect(&workspace, &Workspace::questionChanged, this, [this] {
+        m_list = {};
+        m_counts.clear();
+    });
     connect(&workspace, &Workspace::labelsChanged, this, &GalleryModel::followLabels);
-    connect(&workspace.pool(), &Pool::changed, this, &GalleryModel::reload);
+    connect(&workspace.pool(), &Pool::changed, this, &GalleryModel::followPool);
     connect(&workspace.pool(), &Pool::skippedChanged, this, &GalleryModel::redraw);
-    connect(&workspace.auditor(), &Auditor::changed, this,
-            [this] { m_view == View::Audit || isQueue(m_view) ? reload() : redraw(); });
-    connect(&workspace.explorer(), &Explorer::catalogChanged, this, &GalleryModel::reloadBelow);
-    connect(&workspace.explorer(), &Explorer::datesChanged, this, &GalleryModel::reload);
+    connect(&workspace.auditor(), &Auditor::changed, this, [this] {
+        refill(m_view == View::Audit || isQueue(m_view) ? Refill::Whole : Refill::Counts);
+    });
+    connect(explorer, &Explorer::catalogChanged, this, [this] { refill(Refill::Below); });
+    connect(explorer, &Explorer::datesChanged, this, [this] { refill(Refill::Whole); });
     connect(runs, &Runs::shownChanged, this, &GalleryModel::followRun);
     connect(runs, &Runs::roundChanged, this,
-            [this] { m_view == View::Round ? reload() : redraw(); });
+            [this] { m_view == View::Round ? refill(Refill::Whole) : redraw(); });
     connect(runs, &Runs::thresholdChanged, this, [this] {
         const bool cut = m_view != View::Suggested || m_workspace->task() == Task::Drift;
-        isQueue(m_view) && cut ? reload() : redraw();
+        refill(isQueue(m_view) && cut ? Refill::Whole : Refill::Counts);
     });
+}
+
+void GalleryModel::followPool()
+{
+    // A queue is of a run's images, so it does not grow with a scan.
+    const QStringList roots = m_workspace->pool().roots();
+    refill(std::exchange(m_roots, roots) == roots && isQueue(m_view) && !m_choice.filter.date
+               ? Refill::Counts
+               : Refill::Whole);
 }
 
 void GalleryModel::followLabels()
 {
     if (m_view == View::Prior) {
-        reloadBelow();
+        refill(Refill::Below);
     } else if (m_view == View::Positives || m_view == View::Reference || m_choice.filter.label) {
-        reload();
+        refill(Refill::Whole);
     } else {
         // A suggestion that was just labelled stays, so that nothing moves under the cursor.
-        redraw();
+        refill(Refill::Counts);
     }
 }
 
@@ -59,35 +74,42 @@ void GalleryModel::followRun()
     const Run* run = m_workspace->runs().shown();
     if (run == nullptr || run->id != 0) {
         setGroup(-1);
-    } else if (isQueue(m_view) || m_choice.filter.score) {
-        reloadBelow();
     } else {
-        redraw();
+        refill(isQueue(m_view) || m_choice.filter.score ? Refill::Below : Refill::Counts);
     }
 }
 
 void GalleryModel::setView(View view)
 {
-    m_view = view;
+    // A key must not label another view's images as this one's.
+    if (std::exchange(m_view, view) != view && m_workspace->isLarge() && Listing::covers(view)) {
+        take({});
+    }
     setGroup(-1);
 }
 
 void GalleryModel::setChoice(const Choice& choice)
 {
     m_choice = choice;
-    reload();
+    startOver();
 }
 
 void GalleryModel::setGroup(qsizetype group)
 {
     m_group = group;
-    reload();
+    startOver();
+}
+
+void GalleryModel::startOver()
+{
+    m_job.drop();
+    refill(Refill::Whole);
 }
 
 void GalleryModel::setChange(Change change)
 {
     m_change = change;
-    reload();
+    startOver();
     Q_EMIT changeChosen();
 }
 
@@ -111,27 +133,17 @@ Origin GalleryModel::origin() const
     return m_view == View::All && m_choice.shuffle != 0 ? Origin::Random : factsOf(m_view).origin;
 }
 
-QStringList GalleryModel::unfiltered(View view) const
+QStringList GalleryModel::ownImages() const
 {
-    const Catalog* catalog = m_workspace->explorer().catalog().get();
+    const auto catalog = m_workspace->explorer().wholeCatalog();
     QStringList paths;
-    switch (view) {
-    case View::All:
-        return m_workspace->pool().images();
+    switch (m_view) {
     case View::Positives:
         return m_workspace->book().picks();
-    case View::Suggested:
-        return suggestedQueue(*m_workspace, m_group);
-    case View::Unsure:
-        return unsureQueue(*m_workspace);
-    case View::Diverse:
-        return diverseQueue(*m_workspace);
-    case View::Reference:
-        return m_workspace->book().reference();
     case View::Prior:
-        return catalog == nullptr
-                   ? paths
-                   : sampleImages(catalog->randomOrder, m_workspace->book().marks(), kSampleAhead);
+        return catalog
+                   ? sampleImages(catalog->randomOrder, m_workspace->book().marks(), kSampleAhead)
+                   : paths;
     case View::Audit:
         return m_workspace->auditor().checks();
     case View::Round:
@@ -140,85 +152,111 @@ QStringList GalleryModel::unfiltered(View view) const
         }
         return paths;
     default:
-        return view == m_list.view ? m_list.paths : paths;
+        return m_view == m_list.view ? m_list.paths : paths;
     }
 }
 
 qsizetype GalleryModel::countOf(View view) const
 {
-    return view == m_view ? m_cells.imageCount()
-                          : filtered(unfiltered(view), m_choice.filter, *m_workspace).size();
+    if (view == m_view && m_rows > 0) {
+        return m_cells.imageCount();
+    }
+    if (view == View::All && m_choice.filter == Filter()) {
+        return m_workspace->pool().imageCount();
+    }
+    return m_workspace->isLarge() && Listing::covers(view) ? m_counts.value(view)
+                                                           : listing().countOf(view);
 }
 
-QStringList GalleryModel::chosen()
+void GalleryModel::refill(Refill what)
 {
-    const Filter filter = isBlind(m_view) ? Filter() : m_choice.filter;
-    if (filter.date) {
+    if (m_choice.filter.date && what != Refill::Counts) {
         m_workspace->explorer().wantDates();
     }
-    const QStringList all = unfiltered(m_view);
-    QStringList images = filtered(all, filter, *m_workspace);
-    m_hidden = all.size() - images.size();
-    if (m_view == View::All && m_choice.shuffle != 0) {
-        std::ranges::shuffle(images, std::mt19937(m_choice.shuffle));
+    const bool covered = Listing::covers(m_view);
+    if (what == Refill::Counts) {
+        redraw();
+    } else if (!m_workspace->isLarge() || !covered) {
+        m_job.drop();
+        const Listing now = listing();
+        take(now.cellsOf(m_view, covered ? now.imagesOf(m_view) : ownImages(), m_cells,
+                         what == Refill::Below ? m_rowsInUse() : 0));
+        what = m_wanted = Refill::Counts;
     }
-    return images;
+    m_wanted = m_workspace->isLarge() ? std::max(m_wanted, what) : Refill::Nothing;
+    refillInBackground();
+    Q_EMIT recounted();
 }
 
-Cells GalleryModel::cellsOf(const QStringList& images) const
+void GalleryModel::refillInBackground()
 {
-    const bool fold = m_choice.fold && m_workspace->task() == Task::Find && !isBlind(m_view) &&
-                      m_view != View::Round;
-    return fold ? Cells::folded(images, *m_workspace) : Cells{images};
-}
-
-void GalleryModel::reload()
-{
-    Cells cells = cellsOf(chosen());
-    if (!paths().isEmpty() &&
-        std::ranges::mismatch(paths(), std::as_const(cells.paths)).in1 == paths().end()) {
-        replaceInPlace(std::move(cells));
+    if (m_job.active() || m_wanted == Refill::Nothing) {
         return;
     }
-    beginResetModel();
-    m_cells = std::move(cells);
-    endResetModel();
+    const Refill what = std::exchange(m_wanted, Refill::Nothing);
+    QList<View> counted;
+    if (m_workspace->task() == Task::Drift) {
+        counted = {View::Reference, View::Suggested};
+    }
+    if (m_choice.filter != Filter()) {
+        counted << View::All;
+    }
+    if (what == Refill::Counts && counted.isEmpty()) {
+        return;
+    }
+    const int staying = what == Refill::Below ? m_rowsInUse() + kLeeway : 0;
+    m_job.start<Refilled>(
+        [now = listing(), view = m_view, old = m_cells, what, staying, counted](const Job& job) {
+            Refilled done;
+            if (what != Refill::Counts) {
+                done.listed = now.cellsOf(view, now.imagesOf(view), old, staying);
+            }
+            for (const View other : counted) {
+                done.counts[other] = job.stop.stop_requested() ? 0 : now.countOf(other);
+            }
+            return done;
+        },
+        [this, staying](const Result<Refilled>& done) {
+            m_counts = done.value_or(Refilled()).counts;
+            if (staying > 0 && m_rowsInUse() > staying) {
+                m_wanted = std::max(m_wanted, Refill::Below);
+            } else if (done && done->listed) {
+                take(*done->listed);
+            }
+            refillInBackground();
+            Q_EMIT recounted();
+        });
+}
+
+void GalleryModel::take(Listed listed)
+{
+    m_hidden = listed.hidden;
+    if (listed.keepsPlaces) {
+        replaceInPlace(std::move(listed.cells));
+    } else {
+        beginResetModel();
+        m_workspace->jobs().discard(std::exchange(m_cells, std::move(listed.cells)));
+        m_rows = static_cast<int>(paths().size());
+        endResetModel();
+    }
     Q_EMIT refilled();
-}
-
-void GalleryModel::reloadBelow()
-{
-    if (paths().isEmpty()) {
-        reload();
-        return;
-    }
-    Cells cells = m_cells.first(m_rowsInUse());
-    const QStringList staying = cells.imagesIn(0, cells.paths.size());
-    const QSet<QString> placed(staying.begin(), staying.end());
-    QStringList rest = chosen();
-    rest.removeIf([&](const QString& path) { return placed.contains(path); });
-    cells.append(cellsOf(rest));
-    replaceInPlace(std::move(cells));
 }
 
 void GalleryModel::replaceInPlace(Cells cells)
 {
-    const int before = rowCount();
-    const auto after = static_cast<int>(cells.paths.size());
-    if (after > before) {
-        beginInsertRows({}, before, after - 1);
-        m_cells = std::move(cells);
-        endInsertRows();
-    } else if (after < before) {
-        beginRemoveRows({}, after, before - 1);
-        m_cells.paths.resize(after);
+    const auto rows = static_cast<int>(cells.paths.size());
+    if (rows < m_rows) {
+        beginRemoveRows({}, rows, m_rows - 1);
+        m_rows = rows;
         endRemoveRows();
-        m_cells = std::move(cells);
-    } else {
-        m_cells = std::move(cells);
+    }
+    m_workspace->jobs().discard(std::exchange(m_cells, std::move(cells)));
+    if (rows > m_rows) {
+        beginInsertRows({}, m_rows, rows - 1);
+        m_rows = rows;
+        endInsertRows();
     }
     redraw();
-    Q_EMIT refilled();
 }
 
 void GalleryModel::redraw()
@@ -250,7 +288,7 @@ GalleryModel::Item GalleryModel::item(int row) const
 
 int GalleryModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(paths().size());
+    return parent.isValid() ? 0 : m_rows;
 }
 
 QVariant GalleryModel::data(const QModelIndex& index, int role) const

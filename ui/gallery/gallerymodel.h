@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ui/gallery/cells.h"
-#include "ui/gallery/views.h"
-#include "workflows/filter.h"
+#include "ui/gallery/listing.h"
+#include "workflows/workspace.h"
 
 #include <QAbstractListModel>
 
 namespace kindred {
 
-/// One view of the workspace's images, a row for each cell. It holds only their paths.
+/// One view of the workspace's images, a row for each cell. It holds only their paths. A large pool
+/// is listed in the background, and its cells follow a change a moment later.
 class GalleryModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -16,15 +16,7 @@ public:
     /// Which of a round's changes to show.
     enum class Change : std::uint8_t { ToPositive, ToNegative, Flipped };
 
-    /// What the filter row chooses. Blind views take no notice of it.
-    struct Choice {
-        Filter filter{};
-        /// The seed of a random order for `View::All`, or 0.
-        quint32 shuffle = 0;
-        bool fold = true;
-
-        bool operator==(const Choice&) const = default;
-    };
+    using Choice = GalleryChoice;
 
     /// The images of a view for which `isList` holds.
     struct List {
@@ -71,6 +63,8 @@ public:
 
     /// How many images a view would show now.
     qsizetype countOf(View view) const;
+    /// Whether cells or counts are being worked out.
+    bool isListing() const { return m_job.active(); }
     /// How many of this view's images the filter hides.
     qsizetype hidden() const { return m_hidden; }
     /// Indices of the shown run's images, in any folder.
@@ -89,15 +83,24 @@ Q_SIGNALS:
     void changeChosen();
     /// The cells may hold other images.
     void refilled();
+    /// `countOf` may have changed.
+    void recounted();
 
 private:
-    QStringList unfiltered(View view) const;
-    QStringList chosen();
-    Cells cellsOf(const QStringList& images) const;
-    void reload();
-    void reloadBelow();
+    /// Each includes those before it.
+    enum class Refill : std::uint8_t { Nothing, Counts, Below, Whole };
+
+    Listing listing() const { return {m_workspace->scene(), m_choice, m_group}; }
+    /// Of a view that `Listing` does not cover.
+    QStringList ownImages() const;
+    void refill(Refill what);
+    void refillInBackground();
+    /// Drops what is being listed for the old view or choice.
+    void startOver();
+    void take(Listed listed);
     /// Without a reset, so that the cursor, the selection and the scroll bar stay.
     void replaceInPlace(Cells cells);
+    void followPool();
     void followLabels();
     void followRun();
     void redraw();
@@ -110,7 +113,14 @@ private:
     qsizetype m_group = -1;
     std::function<int()> m_rowsInUse = [] { return 0; };
     Cells m_cells;
+    int m_rows = 0;
     qsizetype m_hidden = 0;
+    QStringList m_roots;
+    LatestJob m_job;
+    /// What the next job is to do.
+    Refill m_wanted = Refill::Nothing;
+    /// For a large pool.
+    QMap<View, qsizetype> m_counts;
 };
 
 } // namespace kindred

@@ -51,7 +51,8 @@ GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
         restart([&] { m_model->setChoice(choice); });
     });
     connect(m_filters, &FilterBar::left, m_view, qOverload<>(&QWidget::setFocus));
-    connect(m_model, &GalleryModel::refilled, this, &GalleryPage::refreshTexts);
+    connect(m_model, &GalleryModel::recounted, this, &GalleryPage::refreshTexts);
+    connect(m_view, &GalleryView::showed, &workspace.pool(), &Pool::preferVisible);
     connectWorkspace();
 }
 
@@ -109,12 +110,11 @@ void GalleryPage::connectWorkspace()
             restart([] {});
         }
     });
-    connect(runs, &Runs::shownChanged, this, &GalleryPage::refreshTexts);
-    connect(runs, &Runs::thresholdChanged, m_tabs, &ViewTabs::refresh);
+
     connect(m_workspace, &Workspace::opened, &m_view->thumbnails(), &Thumbnails::clear);
     connect(m_workspace, &Workspace::questionChanged, this,
             [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });
-    connect(m_workspace, &Workspace::labelsChanged, this, &GalleryPage::refreshTexts);
+
     connect(&m_workspace->explorer(), &Explorer::foundAlike, this,
             [this](const QStringList& paths) { showList({View::Similar, paths}); });
 }

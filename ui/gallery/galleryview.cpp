@@ -6,7 +6,6 @@
 #include <QGuiApplication>
 #include <QPainter>
 #include <QResizeEvent>
-#include <QScrollBar>
 
 #include <cmath>
 
@@ -29,21 +28,18 @@ GalleryView::GalleryView(GalleryModel& model, QThreadPool& threads)
 {
     setObjectName("gallery");
     setAccessibleName(u"Gallery"_s);
-    setFlow(LeftToRight);
-    setWrapping(true);
-    setResizeMode(Adjust);
-    setUniformItemSizes(true);
+
     setSelectionMode(ExtendedSelection);
-    setVerticalScrollMode(ScrollPerPixel);
-    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
     setFrameShape(NoFrame);
     setItemDelegate(m_painter);
-    QListView::setModel(&model);
+    GridView::setModel(&model);
     model.setRowsInUse([this] { return rowsInUse(); });
-    connect(&model, &GalleryModel::modelAboutToBeReset, this,
-            [this] { m_row = currentIndex().row(); });
-    connect(&model, &GalleryModel::modelReset, this, [this] { goTo(m_row); });
+    connect(&model, &GalleryModel::modelAboutToBeReset, this, [this] {
+        m_row = currentIndex().row();
+        m_path = m_model->paths().value(m_row);
+    });
+    connect(&model, &GalleryModel::modelReset, this, &GalleryView::restoreCursor);
     connect(&m_thumbnails, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
 }
 
@@ -68,9 +64,17 @@ std::pair<int, int> GalleryView::selectedRows() const
 
 int GalleryView::rowsInUse() const
 {
-    const int lines =
-        (verticalOffset() + viewport()->height() - 1) / std::max(1, gridSize().height()) + 1;
-    return std::max({lines * m_columns, selectedRows().second + 1, currentIndex().row() + 2});
+
+    return std::max({rowsInSight().second, selectedRows().second + 1, currentIndex().row() + 2});
+}
+
+void GalleryView::restoreCursor()
+{
+    // Images that were labelled just now may have left the view, which moves the next ones up.
+    constexpr int kMostLeft = 200;
+    const int first = std::max(0, m_row - kMostLeft);
+    const qsizetype found = m_model->paths().mid(first, m_row + 1 - first).indexOf(m_path);
+    goTo(found < 0 ? m_row : first + static_cast<int>(found));
 }
 
 void GalleryView::goTo(int row)
@@ -94,34 +98,23 @@ void GalleryView::setPaired(bool paired)
 
 void GalleryView::fitCells()
 {
-    // QListView wraps a cell that would touch the far edge.
-    const int room = viewport()->width() - 2;
-    m_columns = std::max(1, room / (m_paired ? kNarrowestPair : kNarrowestCell));
-    const int width = room / m_columns;
+    const int room = std::max(kNarrowestCell, viewport()->width());
+    const int columns = std::max(1, room / (m_paired ? kNarrowestPair : kNarrowestCell));
+    const int width = room / columns;
     const QSize cell(width, (m_paired ? width / 2 : width) + fontMetrics().height());
     m_painter->setCell(cell, m_paired);
-    setGridSize(cell);
-    verticalScrollBar()->setSingleStep(cell.height() / 3);
-}
-
-QModelIndex GalleryView::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
-{
-    if (action != MoveLeft && action != MoveRight) {
-        return QListView::moveCursor(action, modifiers);
-    }
-    const QModelIndex next = m_model->index(currentIndex().row() + (action == MoveLeft ? -1 : 1));
-    return next.isValid() ? next : currentIndex();
+    setGrid(columns, cell);
 }
 
 void GalleryView::resizeEvent(QResizeEvent* event)
 {
-    const int columns = m_columns;
-    const int cursorTop = currentIndex().row() / columns * gridSize().height() - verticalOffset();
+    const int before = columns();
+    const int cursorTop = currentIndex().row() / before * gridSize().height() - verticalOffset();
     const bool inSight = cursorTop > -gridSize().height() && cursorTop < event->oldSize().height();
     fitCells();
-    QListView::resizeEvent(event);
+    GridView::resizeEvent(event);
     // A pane that opens beside the gallery must not push the cursor out of sight.
-    if (inSight && columns != m_columns) {
+    if (inSight && before != columns()) {
         scrollTo(currentIndex());
     }
 }
@@ -135,25 +128,18 @@ void GalleryView::paintEvent(QPaintEvent* event)
                          Qt::AlignCenter | Qt::TextWordWrap, m_emptyText);
         return;
     }
-    QListView::paintEvent(event);
-    const qsizetype cellHeight = std::max(1, gridSize().height());
-    const qsizetype first = verticalOffset() / cellHeight * m_columns;
-    const qsizetype page = (viewport()->height() / cellHeight + 2) * m_columns;
+    GridView::paintEvent(event);
+    const auto [first, end] = rowsInSight();
     QStringList wanted;
-    for (qsizetype row = first; row < std::min(first + 2 * page, m_model->paths().size()); ++row) {
+    for (int row = first; row < std::min(2 * end - first, m_model->rowCount()); ++row) {
         wanted << m_model->paths()[row];
         if (m_paired) {
-            wanted << m_model->item(static_cast<int>(row)).nearest;
+            wanted << m_model->item(row).nearest;
         }
     }
     wanted.removeAll(QString());
     m_thumbnails.want(wanted);
-}
-
-void GalleryView::dataChanged(const QModelIndex&, const QModelIndex&, const QList<int>&)
-{
-    // Cells never change size, and QListView would visit every row of the range.
-    viewport()->update();
+    Q_EMIT showed(wanted);
 }
 
 } // namespace kindred

@@ -2,15 +2,14 @@
 
 #include "images/thumbnails.h"
 #include "ui/gallery/gallerymodel.h"
-
-#include <QListView>
+#include "ui/gallery/gridview.h"
 
 namespace kindred {
 
 class CellPainter;
 
 /// A grid of thumbnails that decodes only what is on screen or about to be.
-class GalleryView : public QListView {
+class GalleryView : public GridView {
     Q_OBJECT
 
 public:
@@ -32,25 +31,27 @@ public:
     /// Letters are commands here, not a search.
     void keyboardSearch(const QString&) override {}
 
+Q_SIGNALS:
+    /// The images on screen and just below, as they were last painted.
+    void showed(const QStringList& paths);
+
 protected:
-    /// Left and Right go on past the end of a line.
-    QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
     void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void dataChanged(const QModelIndex& first, const QModelIndex& last,
-                     const QList<int>& roles) override;
 
 private:
     void fitCells();
+    void restoreCursor();
     /// Down to the last that is on screen, selected or under the cursor.
     int rowsInUse() const;
 
     const GalleryModel* m_model;
     Thumbnails m_thumbnails;
     CellPainter* m_painter;
-    int m_columns = 1;
+
     /// Where to put the cursor once the model has been reset.
     int m_row = 0;
+    QString m_path;
     bool m_paired = false;
     QString m_emptyText;
 };

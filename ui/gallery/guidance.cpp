@@ -1,5 +1,7 @@
 #include "ui/gallery/guidance.h"
 
+#include "base/words.h"
+
 #include <QFileInfo>
 
 using namespace Qt::StringLiterals;
@@ -9,7 +11,8 @@ namespace {
 
 QString driftHint(const Workspace& workspace)
 {
-    return workspace.book().reference().isEmpty()
+    return workspace.book().referenceFolders().isEmpty() &&
+                   !std::ranges::contains(workspace.book().labels(), Label::Reference)
                ? u"Tick the folder that you trust under “Ref.”, or select images and press R."_s
                : u"Press Run to compare the other images with the reference."_s;
 }
@@ -27,7 +30,7 @@ QString findHint(const Workspace& workspace, View view)
     }
     if (workspace.runs().shown() == nullptr) {
         return workspace.retrainer().enabled()
-                   ? u"Go on picking. Suggestions follow once the pool has been embedded."_s
+                   ? u"Go on picking. Suggestions follow once the first images have been embedded."_s
                    : u"Pick ten or so, then press Run."_s;
     }
     if (view == View::All || view == View::Positives) {
@@ -35,6 +38,14 @@ QString findHint(const Workspace& workspace, View view)
     }
     return factsOf(view).help +
            u" P picks, X rejects, and Shift+X rejects all unlabeled up to the cursor."_s;
+}
+
+QString partialText(const Workspace& workspace, const Run& run, View view)
+{
+    const QString rest = run.shift ? u"The verdict may change. "_s + describeVerdict(run)
+                                   : findHint(workspace, view);
+    return u"Partial ranking of %1, with %2 to come. %3"_s.arg(
+        countText(run.images.size(), u"image"_s), countText(run.pending), rest);
 }
 
 QString emptyQueueText(const Workspace& workspace, View view)
@@ -60,6 +71,9 @@ QString emptyQueueText(const Workspace& workspace, View view)
 Headline headlineFor(const Workspace& workspace, View view)
 {
     const Run* run = workspace.runs().shown();
+    if (run != nullptr && run->pending > 0 && !isBlind(view)) {
+        return {partialText(workspace, *run, view), Headline::Kind::Caution};
+    }
     if (workspace.task() == Task::Drift) {
         const QString batch =
             run != nullptr && run->applied ? QFileInfo(run->pool).fileName() + u": "_s : QString();
@@ -79,12 +93,15 @@ Headline headlineFor(const Workspace& workspace, View view)
 QString emptyTextFor(const Workspace& workspace, const GalleryModel& model)
 {
     const View view = model.view();
+    if (model.isListing()) {
+        return u"Listing the images…"_s;
+    }
     if (model.hidden() > 0) {
         return model.choice().filter.date && workspace.explorer().dates().isEmpty()
                    ? u"Reading dates…"_s
                    : u"The filter hides all of them."_s;
     }
-    if ((view == View::Prior || view == View::Diverse) && !workspace.explorer().catalog()) {
+    if ((view == View::Prior || view == View::Diverse) && !workspace.explorer().wholeCatalog()) {
         return u"This starts once the pool has been embedded."_s;
     }
     switch (view) {

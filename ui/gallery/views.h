@@ -46,6 +46,11 @@ constexpr bool isBlind(View view)
     return view == View::Prior || view == View::Audit;
 }
 
+constexpr bool isQueue(View view)
+{
+    return view == View::Suggested || view == View::Unsure || view == View::Diverse;
+}
+
 constexpr bool isOfRounds(View view)
 {
     return view == View::Round || view == View::Strip;

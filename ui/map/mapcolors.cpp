@@ -37,7 +37,8 @@ void addRamp(const QStringList& names, const QPalette& palette, MapColors& color
 
 void paint(const Catalog& catalog, const QString& path, qsizetype shade, MapColors& colors)
 {
-    if (const qsizetype row = catalog.rowOf.value(path, -1); row >= 0) {
+    if (const qsizetype row = catalog.rowOf.value(path, -1);
+        row >= 0 && row < std::ssize(colors.shadeOf)) {
         colors.shadeOf[row] = static_cast<std::uint8_t>(shade);
     }
 }
@@ -53,9 +54,10 @@ void byScore(const Runs& runs, const Catalog& catalog, const QPalette& palette, 
     names[kRampSteps / 2] = u"0.5"_s;
     names.last() = u"1"_s;
     addRamp(names, palette, colors);
-    for (qsizetype rank = 0; rank < runs.ranked().size(); ++rank) {
-        paint(catalog, runs.ranked()[rank], 1 + qRound(runs.scoreAt(rank) * (kRampSteps - 1)),
-              colors);
+    for (qsizetype row = 0; row < std::ssize(colors.shadeOf); ++row) {
+        if (const qsizetype rank = runs.rankOf(catalog.pathAt(row)); rank >= 0) {
+            colors.shadeOf[row] = 1 + qRound(runs.scoreAt(rank) * (kRampSteps - 1));
+        }
     }
 }
 
@@ -71,7 +73,7 @@ void byLabel(const Workspace& workspace, const Catalog& catalog, const QPalette&
         paint(catalog, path, 1, colors);
     }
     for (const auto& [path, label] : workspace.book().labels().asKeyValueRange()) {
-        if (isAnswer(label) && catalog.rowOf.contains(path)) {
+        if (isAnswer(label) && catalog.rowOf.value(path, INT_MAX) < std::ssize(colors.shadeOf)) {
             paint(catalog, path, label == Label::Positive ? 3 : 2, colors);
             colors.signs.emplace_back(catalog.rowOf.value(path), label);
         }
@@ -107,7 +109,7 @@ void byFolder(const Catalog& catalog, MapColors& colors)
     static constexpr std::array<QRgb, 10> kHues{0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9,
                                                 0xD55E00, 0x7B4EA3, 0xA3A325, 0x8C564B, 0x5F7480};
     QHash<QStringView, QList<qsizetype>> rowsIn;
-    for (qsizetype row = 0; row < catalog.imageOf.size(); ++row) {
+    for (qsizetype row = 0; row < std::ssize(colors.shadeOf); ++row) {
         const QStringView path = catalog.pathAt(row);
         rowsIn[path.first(path.lastIndexOf(u'/'))] << row;
     }
@@ -130,7 +132,8 @@ void byFolder(const Catalog& catalog, MapColors& colors)
 MapColors mapColors(ColorBy by, const Workspace& workspace, const QPalette& palette)
 {
     const Catalog& catalog = *workspace.explorer().catalog();
-    MapColors colors{{{faint(palette)}}, std::vector<std::uint8_t>(catalog.imageOf.size())};
+    MapColors colors{{{faint(palette)}},
+                     std::vector<std::uint8_t>(workspace.explorer().map().rows)};
     switch (by) {
     case ColorBy::Score:
         byScore(workspace.runs(), catalog, palette, colors);

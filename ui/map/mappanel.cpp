@@ -112,7 +112,7 @@ void MapPanel::refresh()
 {
     const Explorer& explorer = m_workspace->explorer();
     QString text = u"The map is drawn once the pool has been embedded."_s;
-    if (explorer.catalog()) {
+    if (explorer.wholeCatalog()) {
         text = explorer.drawingMap() ? u"Drawing the map…"_s
                                      : u"The map was stopped. Press M twice to start it again."_s;
     }
@@ -128,7 +128,11 @@ void MapPanel::recolor()
     if (ready()) {
         MapColors colors =
             mapColors(static_cast<ColorBy>(m_colorBy->currentIndex()), *m_workspace, palette());
-        m_legend->setText(legendOf(colors));
+        const qsizetype drawn = m_workspace->explorer().map().rows;
+        const bool whole = drawn == m_workspace->explorer().catalog()->imageOf.size();
+        m_legend->setText(
+            legendOf(colors) +
+            (whole ? QString() : u" &nbsp; A random %1 of the images."_s.arg(countText(drawn))));
         m_map->setColors(std::move(colors));
     }
 }
@@ -142,7 +146,9 @@ void MapPanel::followSelection()
     for (const QString& path : m_gallery->selectedPaths()) {
         rows << m_workspace->explorer().catalog()->rowOf.value(path, -1);
     }
-    rows.removeAll(-1);
+    rows.removeIf([drawn = m_workspace->explorer().map().rows](qsizetype row) {
+        return row < 0 || row >= drawn;
+    });
     m_map->setSelected(rows);
 }
 

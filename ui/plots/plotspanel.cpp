@@ -30,7 +30,8 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
                       "flatters if they are the easy cases. A measured curve comes "
                       "from an audit, a truth file or the folders ticked as truth."_s)),
       m_histogram(new Chart("scorePlot", u"The count axis is logarithmic. Scores rank images; they "
-                                         "are not calibrated probabilities."_s))
+                                         "are not calibrated probabilities."_s)),
+      m_rocJob(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -93,10 +94,19 @@ void PlotsPanel::showBatch(double place)
 void PlotsPanel::refreshRoc()
 {
     const Runs& runs = m_workspace->runs();
-    m_roc->setData(rocChart(
-        runs.latest(), m_workspace->task(), m_workspace->truth(),
-        runs.latest() == runs.shown() ? auditRoc(m_workspace->auditor().images()) : std::nullopt));
-    m_roc->setVisible(!m_roc->data().isEmpty() || m_batches->data().isEmpty());
+    const bool audited = m_workspace->auditor().started() && runs.latest() == runs.shown();
+    const Labels& truth = m_workspace->truth();
+    m_rocJob.compute<ChartData>(
+        m_workspace->isLarge() && (audited || !truth.isEmpty()),
+        [run = runs.latest() == nullptr ? std::nullopt : std::optional(*runs.latest()),
+         task = m_workspace->task(), truth, audited, measure = m_workspace->auditor().measuring()] {
+            return rocChart(run ? &*run : nullptr, task, truth,
+                            audited ? auditRoc(measure()) : std::nullopt);
+        },
+        [this](ChartData chart) {
+            m_roc->setData(std::move(chart));
+            m_roc->setVisible(!m_roc->data().isEmpty() || m_batches->data().isEmpty());
+        });
 }
 
 void PlotsPanel::refreshHistogram()

@@ -33,6 +33,7 @@ private:
     Chart* m_batches;
     Chart* m_roc;
     Chart* m_histogram;
+    LatestJob m_rocJob;
 };
 
 } // namespace kindred

@@ -50,7 +50,7 @@ void ForecastBox::refresh()
         m_secondsPerPass.reset();
         m_text->setText(u"Timing the network…"_s);
     }
-    const auto catalog = m_workspace->explorer().catalog();
+    const auto catalog = m_workspace->explorer().wholeCatalog();
     auto request = m_workspace->readyRequest();
     if (!request || !catalog || catalog->encoder != encoder) {
         m_text->setText(

@@ -20,17 +20,21 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-QString describe(const Run& run, const Labels& truth)
+QString describe(const Ranking& ranking, const Labels& truth)
 {
+    const Run& run = ranking.run;
+    if (ranking.paths.isEmpty()) {
+        return {};
+    }
     const QString negatives = run.negativeCount > 0
                                   ? u" and "_s + countText(run.negativeCount, u"negative"_s)
                                   : QString();
-    const QString scored = countText(run.images.size() - skippedIn(run).size(), u"image"_s);
+    const QString scored = countText(ranking.paths.size(), u"image"_s);
     QStringList lines{u"Ranked %1 from %2."_s.arg(
                           scored, run.shift ? u"a reference of "_s + countText(run.pickCount)
                                             : countText(run.pickCount, u"pick"_s) + negatives),
                       run.shift ? QString() : u"Prior: %1."_s.arg(describePrior(run.prior)),
-                      describeStop(run)};
+                      describeStop(run), describeScale(run)};
     if (run.applied) {
         lines = {u"The saved model “%1” scored %2 in “%3”."_s.arg(
             QFileInfo(run.applied->model).fileName(), scored, QFileInfo(run.pool).fileName())};
@@ -52,7 +56,8 @@ QString describe(const Run& run, const Labels& truth)
 RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     : m_workspace(&workspace), m_banner(&banner), m_method(new QComboBox), m_prior(new QLineEdit),
       m_encoder(new QComboBox), m_seed(new QSpinBox), m_methodOptions(new OptionForm),
-      m_encoderOptions(new OptionForm), m_result(plainLabel())
+      m_encoderOptions(new OptionForm), m_result(plainLabel()),
+      m_resultJob(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     m_method->setObjectName("method");
     for (const auto& method : workspace.methods().methods()) {
@@ -236,7 +241,11 @@ void RunPanel::run()
 void RunPanel::showResult()
 {
     const Run* shown = m_workspace->runs().shown();
-    m_result->setText(shown == nullptr ? QString() : describe(*shown, m_workspace->truth()));
+    const Labels& truth = m_workspace->truth();
+    m_resultJob.compute<QString>(
+        m_workspace->isLarge() && !truth.isEmpty(),
+        [ranking = m_workspace->runs().ranking(), truth] { return describe(ranking, truth); },
+        [this](const QString& text) { m_result->setText(text); });
     m_result->setVisible(shown != nullptr);
 }
 

@@ -49,6 +49,7 @@ private:
     /// Whether those are the options of the encoder none.
     bool m_onPixels = false;
     QLabel* m_result;
+    LatestJob m_resultJob;
     bool m_loading = false;
     bool m_applying = false;
 };

@@ -39,7 +39,8 @@ AuditPanel::AuditPanel(Workspace& workspace, Banner& banner)
     : m_workspace(&workspace), m_banner(&banner), m_progress(plainLabel()), m_figures(boldLabel()),
       m_advice(plainLabel()), m_count(new QSpinBox), m_draw(new QPushButton),
       m_end(new QPushButton(u"E&nd audit…"_s)), m_recall(new QSpinBox),
-      m_surely(new QCheckBox(u"Sure&ly"_s)), m_recallRow(makeRecallRow())
+      m_surely(new QCheckBox(u"Sure&ly"_s)), m_recallRow(makeRecallRow()),
+      m_job(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     m_progress->setObjectName("auditProgress");
     m_figures->setObjectName("auditFigures");
@@ -137,18 +138,22 @@ void AuditPanel::showFigures()
         return;
     }
     showProgress();
-    const std::vector<AuditImage> images = auditor.images();
+
     m_draw->setText(auditor.started() ? u"&Draw more"_s : u"&Draw"_s);
     m_end->setVisible(auditor.started());
-    m_recallRow->setVisible(!images.empty());
-    m_figures->setVisible(!images.empty());
-    if (images.empty()) {
-        m_advice->setText(auditor.started() ? u"Figures start after twenty answers."_s : QString());
-        return;
-    }
-    const AuditFigures figures = auditFigures(images, m_workspace->runs().shown()->threshold);
-    m_figures->setText(describe(figures));
-    m_advice->setText(adviceOn(figures));
+    m_job.compute<std::optional<AuditFigures>>(
+        m_workspace->isLarge(),
+        [measure = auditor.measuring(), threshold = m_workspace->runs().ranking().run.threshold] {
+            const std::vector<AuditImage> images = measure();
+            return images.empty() ? std::nullopt : std::optional(auditFigures(images, threshold));
+        },
+        [this, started = auditor.started()](const std::optional<AuditFigures>& figures) {
+            m_recallRow->setVisible(figures.has_value());
+            m_figures->setVisible(figures.has_value());
+            m_figures->setText(figures.transform(describe).value_or(QString()));
+            m_advice->setText(figures.transform(adviceOn).value_or(
+                started ? u"Figures start after twenty answers."_s : QString()));
+        });
 }
 
 Result<> AuditPanel::setThreshold()

@@ -43,6 +43,7 @@ private:
     QSpinBox* m_recall;
     QCheckBox* m_surely;
     QWidget* m_recallRow;
+    LatestJob m_job;
 };
 
 } // namespace kindred

@@ -111,7 +111,7 @@ void PriorPanel::refreshTexts()
     }
     const Run* run =
         m_workspace->runs().ranking().run.applied ? nullptr : m_workspace->runs().shown();
-    const auto& catalog = m_workspace->explorer().catalog();
+    const auto catalog = m_workspace->explorer().wholeCatalog();
     m_prior->setText(run == nullptr ? u"There is no estimate before the first pick."_s
                                     : capitalised(describePrior(run->prior)));
     m_sample->setText(describeSample(
@@ -126,8 +126,8 @@ void PriorPanel::sweep()
         return;
     }
     const LearnRequest request = m_workspace->request();
-    if (runs.shown() == nullptr || runs.shown()->applied || !request.catalog ||
-        request.picks.isEmpty()) {
+    if (runs.shown() == nullptr || runs.shown()->applied ||
+        !m_workspace->explorer().wholeCatalog() || request.picks.isEmpty()) {
         m_chart->setData(sweepChart({}, u"This needs a pick and an embedded pool."_s));
         return;
     }

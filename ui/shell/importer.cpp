@@ -94,8 +94,10 @@ void Importer::start(const LabelSource& source)
         return;
     }
     m_job.start<ImportedLabels>(
-        [source, roots = m_workspace->pool().roots(), catalog = m_workspace->explorer().catalog()](
-            const Job& job) { return importLabels(source, roots, catalog.get(), job); },
+        [source, roots = m_workspace->pool().roots(),
+         catalog = m_workspace->explorer().wholeCatalog()](const Job& job) {
+            return importLabels(source, roots, catalog.get(), job);
+        },
         [this](const Result<ImportedLabels>& imported) {
             imported ? apply(*imported) : m_banner->add(messageOf(imported.error()));
         });

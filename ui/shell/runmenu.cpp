@@ -108,7 +108,7 @@ void Menus::addRunMenu()
             u"run"_s, u"Run"_s);
     addTool(addCommand(
                 menu, u"&Stop"_s, u"Ctrl+."_s, [=] { workspace->jobs().stopAll(); },
-                [=] { return workspace->jobs().busy(); }),
+                [=] { return workspace->jobs().progress().has_value(); }),
             u"stop"_s, u"Stop"_s);
     QAction* retrain = addCommand(
         menu, u"Retrain as I &label"_s, u"Ctrl+L"_s,

@@ -58,7 +58,7 @@ StatusStrip::StatusStrip(Workspace& workspace)
     m_announcementTimer.setSingleShot(true);
     m_announcementTimer.callOnTimeout(m_announcement, &QLabel::clear);
     connect(m_stop, &QToolButton::clicked, &workspace.jobs(), &JobRunner::stopAll);
-    connect(m_resume, &QToolButton::clicked, &workspace.pool(), &Pool::embed);
+    connect(m_resume, &QToolButton::clicked, &workspace.pool(), &Pool::resume);
     connect(m_skipped, &QToolButton::clicked, this, &StatusStrip::showSkipped);
     connect(&workspace.jobs(), &JobRunner::tick, this, &StatusStrip::refresh);
     connect(&workspace.pool(), &Pool::changed, this, &StatusStrip::refresh);
@@ -81,6 +81,7 @@ void StatusStrip::refresh()
     const bool paused = !progress && found > 0 && !pool.embedded();
     m_bar->setVisible(progress.has_value());
     m_stop->setVisible(progress.has_value());
+    m_stop->setText(pool.embedding() && !m_workspace->runs().running() ? u"Pause"_s : u"Stop"_s);
     m_resume->setVisible(paused);
     m_skipped->setVisible(skipped > 0);
     m_skipped->setText(countText(skipped, u"file"_s) + u" skipped"_s);
@@ -90,7 +91,7 @@ void StatusStrip::refresh()
         m_bar->setValue(
             static_cast<int>(kBarSteps * progress->done / std::max(1LL, progress->total)));
     } else if (paused) {
-        m_text->setText(u"Embedding is stopped. What it has done is kept."_s);
+        m_text->setText(u"Embedding is paused. What it has done is kept."_s);
     } else {
         m_text->setText(found > 0 ? countText(found - skipped, u"image"_s) + u" ready"_s
                                   : QString());

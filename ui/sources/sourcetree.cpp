@@ -5,6 +5,8 @@
 
 #include <QHeaderView>
 
+#include <ranges>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -55,7 +57,11 @@ SourceTree::SourceTree(Workspace& workspace, Banner& banner)
 
     connect(&workspace.pool(), &Pool::changed, this, &SourceTree::rebuild);
     connect(&workspace, &Workspace::truthChanged, this, &SourceTree::showTicks);
-    connect(&workspace, &Workspace::labelsChanged, this, &SourceTree::showTicks);
+    connect(&workspace, &Workspace::labelsChanged, this, [this] {
+        if (m_ticked != m_workspace->book().referenceFolders()) {
+            showTicks();
+        }
+    });
     connect(this, &QTreeWidget::itemChanged, this, &SourceTree::onTicked);
     connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
         const QString folder = selectedFolder();
@@ -100,8 +106,15 @@ void SourceTree::rebuild()
     }
     for (const Pool::Folder& source : pool.folders()) {
         QMap<QString, qsizetype> added{{source.root, 0}};
-        for (qsizetype& i = m_counted[source.root]; i < source.images.size(); ++i) {
-            ++added[parentOf(source.images[i])];
+        const auto together = [](QStringView a, QStringView b) {
+            return a.first(a.lastIndexOf(u'/')) == b.first(b.lastIndexOf(u'/'));
+        };
+        const auto found =
+            std::span(source.images)
+                .subspan(std::min(source.images.size(),
+                                  std::exchange(m_counted[source.root], source.images.size())));
+        for (const auto images : found | std::views::chunk_by(together)) {
+            added[parentOf(images.front())] += std::ssize(images);
         }
         for (const auto& [folder, count] : added.asKeyValueRange()) {
             for (auto* item = itemFor(folder, source.root); item != nullptr;
@@ -149,6 +162,7 @@ void SourceTree::showTicksOf(QTreeWidgetItem* item) const
 void SourceTree::showTicks()
 {
     const QSignalBlocker quiet(this);
+    m_ticked = m_workspace->book().referenceFolders();
     setColumnHidden(Reference, m_workspace->task() != Task::Drift);
     for (QTreeWidgetItem* item : std::as_const(m_items)) {
         showTicksOf(item);

@@ -44,6 +44,8 @@ private:
     Banner* m_banner;
     QHash<QString, QTreeWidgetItem*> m_items;
     QStringList m_roots;
+    /// The reference folders, as last shown.
+    QStringList m_ticked;
     /// How many of each root's images the rows count so far.
     QHash<QString, qsizetype> m_counted;
 };

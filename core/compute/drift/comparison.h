@@ -15,7 +15,7 @@ struct Comparison {
 /// Standardises both sets, fits a discriminant in folds, and tests for drift. The rows must
 /// be distinct images, in an order that has nothing to do with their content. Fails if either set
 /// is too small to test. May throw.
-Result<Comparison> compare(const Matrix& pool, const Matrix& reference, Device device,
-                           const std::stop_token& stop);
+Result<Comparison> compare(const Features& pool, const Features& reference, Device device,
+                           Search search, const std::stop_token& stop);
 
 } // namespace kindred

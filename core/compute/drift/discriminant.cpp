@@ -3,6 +3,7 @@
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
 #include "compute/priors/prior.h"
+#include "compute/training/narrow.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,32 +18,54 @@ constexpr double kPlainWeight = 0.2;
 constexpr double kLeastShare = 0.03;
 constexpr double kMostShare = 0.9;
 
-/// Directions that are weighted sums of the rows: the reference's first, then the pool's.
+/// A direction as a weight for each row, and each row's score along it without its own term, which
+/// would only confirm its weight.
+struct WeightedSum {
+    Tensor weights;
+    Tensor scores;
+};
+
+/// Makes such directions from the reference's rows and then the pool's.
 class WeightedSums {
 public:
-    WeightedSums(const Tensor& reference, const Tensor& pool)
-        : m_rows(at::cat({reference, pool})), m_lengths(m_rows.square().sum(1)),
-          m_reference(reference.size(0))
+    WeightedSums(const Tensor& rows, std::int64_t reference, const Tensor& chosen)
+        : m_rows(rows.contiguous()), m_chosen(chosen),
+          m_lengths(mapRows(
+              rows, [](const Tensor& block) { return block.square().sum(1); }, chosen)),
+          m_reference(reference)
     {
     }
 
-    Tensor direction(const Tensor& weights) const { return m_rows.t().mv(weights); }
     Tensor ofReference(const Tensor& values) const { return values.slice(0, 0, m_reference); }
     Tensor ofPool(const Tensor& values) const { return values.slice(0, m_reference); }
 
-    /// Each row's score without its own term, which would only confirm its weight.
-    Tensor leftOut(const Tensor& weights) const
+    Tensor direction(const Tensor& weights) const
     {
-        return m_rows.mv(direction(weights)) - weights * m_lengths;
+        return sumOfRows(m_rows, weights.unsqueeze(1), m_chosen).flatten();
     }
 
-    Tensor atUnitDeviation(const Tensor& weights) const
+    WeightedSum atUnitDeviation(const WeightedSum& sum) const
     {
-        return weights / ofReference(leftOut(weights)).std(false).clamp_min(kTiny);
+        const Tensor deviation = ofReference(sum.scores).std(false).clamp_min(kTiny);
+        return {sum.weights / deviation, sum.scores / deviation};
+    }
+
+    /// At unit deviation.
+    WeightedSum with(const Tensor& weights) const
+    {
+        const Tensor scores = timesNarrow(m_rows, direction(weights).unsqueeze(1), m_chosen);
+        return atUnitDeviation({weights, scores.flatten() - weights * m_lengths});
+    }
+
+    WeightedSum differenceOfMeans() const
+    {
+        const auto evenly = [](const Tensor& rows) { return at::ones_like(rows) / rows.size(0); };
+        return with(at::cat({evenly(ofReference(m_lengths)), -evenly(ofPool(m_lengths))}));
     }
 
 private:
     Tensor m_rows;
+    Tensor m_chosen;
     Tensor m_lengths;
     std::int64_t m_reference;
 };
@@ -51,8 +74,8 @@ private:
 
 Whitener::Whitener(const Tensor& rows) : m_mean(rows.mean(0))
 {
-    const Tensor centred = rows - m_mean;
-    const Tensor covariance = centred.t().mm(centred) / rows.size(0);
+    const Tensor sample = enoughRows(rows);
+    const Tensor covariance = scatterOf(sample, m_mean) / sample.size(0);
     const double ridge =
         std::max(1.0, 2.0 * static_cast<double>(rows.size(1)) / static_cast<double>(rows.size(0)));
     covariance.diagonal() += ridge * covariance.diagonal().mean().clamp_min(kTiny);
@@ -67,43 +90,39 @@ Discriminant Whitener::unwhitened(const Discriminant& score) const
     return {weight, score.bias - weight.dot(m_mean)};
 }
 
-Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool, int refinements,
-                             const Tensor& evidence)
+Discriminant fitDiscriminant(const Tensor& rows, std::int64_t reference, int refinements,
+                             const Tensor& evidence, const Tensor& chosen)
 {
-    const WeightedSums sums(reference, pool);
-    const auto evenly = [](const Tensor& rows) {
-        return rows.new_ones(rows.size(0)) / rows.size(0);
-    };
-    const Tensor plain = sums.atUnitDeviation(at::cat({evenly(reference), -evenly(pool)}));
-    Tensor weights = plain;
-    Tensor scores = sums.leftOut(weights);
-    const double estimate = std::clamp(
-        1 - priorFromBestBin(toVector(sums.ofReference(scores)), toVector(sums.ofPool(scores)))
-                .value,
-        kLeastShare, kMostShare);
+    const WeightedSums sums(rows, reference, chosen);
+    const WeightedSum plain = sums.differenceOfMeans();
+    WeightedSum sum = plain;
+    const double estimate = std::clamp(1 - priorFromBestBin(toVector(sums.ofReference(sum.scores)),
+                                                            toVector(sums.ofPool(sum.scores)))
+                                               .value,
+                                       kLeastShare, kMostShare);
     const double share = std::min(2 * estimate, std::max(0.5, estimate));
     for (int round = 0; round < refinements; ++round) {
         // The chance of being shifted, were the two kinds normal and `gap` deviations apart.
-        const Tensor distance = sums.ofReference(scores).mean() - sums.ofPool(scores);
+        const Tensor distance = sums.ofReference(sum.scores).mean() - sums.ofPool(sum.scores);
         const double gap = std::clamp(distance.mean().item<double>() / share, 1.0, 3.0);
         const Tensor odds = gap * distance - gap * gap / 2 + std::log(share / (1 - share));
         const Tensor shifted = (evidence.defined() ? odds + evidence : odds).sigmoid();
-        const Tensor all = at::constant_pad_nd(shifted, {reference.size(0), 0});
-        weights = sums.atUnitDeviation(
-            at::lerp(sums.atUnitDeviation(all.mean() - all), plain, kPlainWeight));
-        scores = sums.leftOut(weights);
+        const Tensor all = at::constant_pad_nd(shifted, {reference, 0});
+        const WeightedSum refined = sums.with(all.mean() - all);
+        sum = sums.atUnitDeviation({at::lerp(refined.weights, plain.weights, kPlainWeight),
+                                    at::lerp(refined.scores, plain.scores, kPlainWeight)});
     }
-    return {sums.direction(weights), -sums.ofReference(scores).mean()};
+    return {sums.direction(sum.weights), -sums.ofReference(sum.scores).mean()};
 }
 
-std::optional<Tensor> outlierEvidence(const Tensor& reference, const Tensor& pool,
-                                      const std::stop_token& stop)
+std::optional<Tensor> outlierEvidence(const Features& reference, const Features& pool,
+                                      Device device, const std::stop_token& stop)
 {
     constexpr std::int64_t kMostInBank = 2000;
     constexpr std::int64_t kNeighbor = 10;
-    const Tensor bank = unitRows(reference.slice(0, 0, kMostInBank));
+    const Tensor bank = *mapRows(reference.first(kMostInBank), torchDevice(device), unitRows);
     const auto own = nearestIn(bank, bank, kNeighbor + 1, stop);
-    const auto others = nearestIn(bank, unitRows(pool), kNeighbor, stop);
+    const auto others = nearestIn(bank, pool, unitRows, kNeighbor, stop, Search::Exact);
     if (!own || !others) {
         return std::nullopt;
     }

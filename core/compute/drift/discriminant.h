@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/features.h"
 #include "compute/tensors.h"
 
 #include <optional>
@@ -34,18 +35,20 @@ private:
     Tensor m_transform;
 };
 
-/// From whitened rows, a score that is higher for images like the reference, at mean 0 and
-/// deviation 1 on it.
+/// From whitened rows, of which the first `reference` are that and the rest the pool, a score that
+/// is higher for images like the reference, at mean 0 and deviation 1 on it.
 ///
 /// It starts as the difference of the two means, which is mostly noise where little of the pool has
 /// shifted. Each of `refinements` then weights the pool's images by how likely they are to be
 /// shifted, and takes the difference again. `evidence` [pool], if defined, adds to the log odds.
-Discriminant fitDiscriminant(const Tensor& reference, const Tensor& pool,
-                             int refinements = kRefinements, const Tensor& evidence = {});
+/// `chosen`, if defined, names the rows that count, in that order.
+Discriminant fitDiscriminant(const Tensor& rows, std::int64_t reference,
+                             int refinements = kRefinements, const Tensor& evidence = {},
+                             const Tensor& chosen = {});
 
 /// Log odds of being shifted, from an encoder's features alone: 0, but for the rows of `pool` that
 /// lie unusually far from their neighbours in `reference`. Empty if stopped.
-std::optional<Tensor> outlierEvidence(const Tensor& reference, const Tensor& pool,
-                                      const std::stop_token& stop);
+std::optional<Tensor> outlierEvidence(const Features& reference, const Features& pool,
+                                      Device device, const std::stop_token& stop);
 
 } // namespace kindred

@@ -92,12 +92,12 @@ std::vector<float> membershipsOf(std::span<const float> distances)
 std::optional<Matrix> layOut(const NeighborGraph& graph, const Matrix& points,
                              const std::function<bool(int, int)>& goOn)
 {
-    const int epochs = points.rows > 10'000 ? 200 : 500;
+    const int epochs = graph.distances.rows > 10'000 ? 200 : 500;
     const std::vector<Edge> edges = edgesOf(graph);
     std::minstd_rand random(1);
     std::uniform_real_distribution<float> jitter(-0.01F, 0.01F);
     std::vector<Place> places;
-    for (std::int64_t row = 0; row < points.rows; ++row) {
+    for (std::int64_t row = 0; row < graph.distances.rows; ++row) {
         const auto axes = points.row(row).last(2);
         places.push_back(15.0F * Place(axes[1], axes[0]) + Place{jitter(random), jitter(random)});
     }

@@ -1,5 +1,8 @@
 #include "compute/explore/likeness.h"
 
+#include "compute/device.h"
+#include "compute/ordering.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -9,22 +12,32 @@ namespace {
 
 float dot(std::span<const float> a, std::span<const float> b)
 {
-    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);
+    float sum = 0;
+#pragma omp simd reduction(+ : sum) simdlen(16)
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        sum += a[i] * b[i];
+    }
+    return sum;
 }
 
 } // namespace
 
-std::vector<float> likenessTo(const Matrix& points, const Matrix& examples)
+std::vector<std::int64_t> mostAlike(const Matrix& points, const Matrix& examples,
+                                    std::int64_t count)
 {
+    constexpr std::int64_t kStretch = 8192;
     std::vector<float> sum(points.cols);
     for (std::int64_t row = 0; row < examples.rows; ++row) {
         std::ranges::transform(sum, examples.row(row), sum.begin(), std::plus());
     }
     std::vector<float> likeness(points.rows);
-    for (std::int64_t row = 0; row < points.rows; ++row) {
-        likeness[row] = dot(points.row(row), sum);
-    }
-    return likeness;
+    inParallel(points.rows / kStretch + 1, [&](std::int64_t stretch) {
+        const std::int64_t end = std::min(points.rows, (stretch + 1) * kStretch);
+        for (std::int64_t row = stretch * kStretch; row < end; ++row) {
+            likeness[row] = dot(points.row(row), sum);
+        }
+    });
+    return highestFirst(likeness, count);
 }
 
 std::vector<std::int64_t> leastAlike(const Matrix& points, std::span<const std::int64_t> candidates,

@@ -6,8 +6,9 @@
 
 namespace kindred {
 
-/// For each row of `points`, its cosine to the mean of `examples`, up to a factor.
-std::vector<float> likenessTo(const Matrix& points, const Matrix& examples);
+/// Up to `count` rows of `points`, by their cosine to the mean of `examples`, highest first.
+std::vector<std::int64_t> mostAlike(const Matrix& points, const Matrix& examples,
+                                    std::int64_t count);
 
 /// Up to `count` places in `candidates`, which are rows. Each is the one least like the rows
 /// `known` and those chosen before it.

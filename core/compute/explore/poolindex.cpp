@@ -1,26 +1,52 @@
 #include "compute/explore/poolindex.h"
 
 #include "compute/neighbors/bursts.h"
+#include "compute/networks/layers.h"
 #include "compute/training/featurespace.h"
+#include "compute/training/train.h"
 
 namespace kindred {
+namespace {
 
-Result<PoolIndex> PoolIndex::create(Matrix features, int parts, Device device,
+Matrix pointsOfAll(const FeatureSpace& space, const Features& features, const std::stop_token& stop)
+{
+    const at::Device device = space.pool().device();
+    const RowMap inSpace = mapOf(space.layers(), device);
+    const auto points = mapRows(
+        features, device, [&](const Tensor& block) { return space.compress(inSpace(block)); },
+        stop);
+    return toMatrix(points.value_or(space.compressedPool()));
+}
+
+} // namespace
+
+Result<PoolIndex> PoolIndex::create(const Features& features, int parts, Device device,
                                     const std::stop_token& stop)
 {
     constexpr std::int64_t kGraphNeighbors = 15;
     return guarded([&]() -> Result<PoolIndex> {
-        const std::int64_t k = neighborhoodOf(features.rows);
-        auto space = FeatureSpace::create(features, parts, device, stop);
-        if (!space || !space->keepNeighbors(k, stop)) {
+        const std::int64_t k = neighborhoodOf(features.rows());
+        const Search search = searchFor(features.rows(), device);
+        auto space = FeatureSpace::create(features.first(kMostLearned), parts, device, stop);
+        if (!space || !space->keepNeighbors(k, stop, search)) {
             return stopped();
         }
         const Nearest near = *space->neighbors(std::min(k, kGraphNeighbors), stop);
-        return PoolIndex{std::make_shared<Matrix>(std::move(features)),
-                         std::make_shared<FeatureSpace>(*space),
-                         toMatrix(space->compressedPool()),
-                         {toMatrix(near.distances), toIndices(near.indices)},
-                         burstsFrom(*space->neighbors(k, stop), kNearCopyDistance)};
+        PoolIndex index{features,
+                        std::make_shared<FeatureSpace>(*space),
+                        {},
+                        {toMatrix(near.distances), toIndices(near.indices)},
+                        {}};
+        index.points = features.rows() <= kMostLearned ? toMatrix(space->compressedPool())
+                                                       : pointsOfAll(*space, features, stop);
+        const auto wider = features.rows() <= kMostLearned
+                               ? space->neighbors(k, stop)
+                               : nearestNeighbors(viewOf(index.points, device), k, stop, search);
+        if (!wider) {
+            return stopped();
+        }
+        index.bursts = burstsFrom(*wider, kNearCopyDistance);
+        return index;
     });
 }
 

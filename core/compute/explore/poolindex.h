@@ -2,6 +2,7 @@
 
 #include "compute/device.h"
 #include "compute/explore/layout.h"
+#include "compute/features.h"
 
 #include <memory>
 
@@ -13,17 +14,18 @@ class FeatureSpace;
 /// may read it.
 struct PoolIndex {
     /// The encoder's, a row for each image.
-    std::shared_ptr<const Matrix> features;
-    /// With its neighbours kept, for `TrainingInput::space`.
+    Features features;
+    /// Of the rows that methods learn from, with their neighbours kept, for `TrainingInput::space`.
     std::shared_ptr<const FeatureSpace> space;
     /// Short rows of length 1, whose products say how alike two images are.
     Matrix points;
+    /// Among the rows of `space`.
     NeighborGraph graph;
     /// The first row of each row's burst.
     std::vector<std::int64_t> bursts;
 
     /// Needs two rows or more. A row is `parts` feature vectors side by side.
-    static Result<PoolIndex> create(Matrix features, int parts, Device device,
+    static Result<PoolIndex> create(const Features& features, int parts, Device device,
                                     const std::stop_token& stop);
 
     /// The points of other images, from the encoder's features.

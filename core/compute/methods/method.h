@@ -1,8 +1,10 @@
 #pragma once
 
+#include "compute/features.h"
 #include "compute/methods/networkwork.h"
 #include "compute/methods/options.h"
 #include "compute/methods/steering.h"
+#include "compute/neighbors/search.h"
 #include "compute/networks/model.h"
 #include "compute/priors/prior.h"
 
@@ -22,12 +24,14 @@ enum class Task : std::uint8_t { Drift = 0, Find = 1 };
 /// round.
 struct Problem {
     Task task = Task::Find;
-    /// The encoder's features of the unlabeled pool and of the positives, a row for each image.
-    const Matrix* pool = nullptr;
+    /// The encoder's features of the unlabeled pool and of the positives, a row for each image. Of
+    /// a very large pool this is a sample, and core scores the rest with the model.
+    const Features* pool = nullptr;
     const Matrix* positives = nullptr;
     /// The rows of the pool that are among the positives too, each with its row there.
     std::map<std::int64_t, std::int64_t> picksInPool{};
-    /// Both, centred and normalised, as tensors on the device to be used.
+    /// Both, centred and normalised, as tensors on the device to be used. Null in Drift for a
+    /// method that does without.
     const FeatureSpace* space = nullptr;
     /// A linear discriminant of the two.
     const Contrast* contrast = nullptr;
@@ -41,6 +45,8 @@ struct Problem {
     /// model's logits. Only a method that `trainsNetworks` gets one.
     const NetworkWork* network = nullptr;
     Device device = Device::Cpu;
+    /// How to find neighbours, at this size.
+    Search search = Search::Exact;
 };
 
 /// An image of the pool gets a pseudo-label, or loses it.
@@ -87,6 +93,8 @@ struct Step {
     std::optional<Stop> stop{};
     /// Sentences for the run's warnings.
     std::vector<std::string> notes{};
+    /// How the neighbours behind the model were found, which the run then says.
+    Search search = Search::Exact;
 };
 
 /// Takes each step on the method's thread. Returns false when the method should end there.
@@ -102,6 +110,8 @@ struct MethodInfo {
     bool steerable = false;
     /// Whether it can train a `Problem::network`.
     bool trainsNetworks = false;
+    /// Whether it reads `Problem::space`, which costs Drift time and memory.
+    bool needsSpace = true;
 };
 
 /// A way to learn from positive and unlabeled images.

@@ -50,9 +50,9 @@ std::vector<std::int64_t> burstsFrom(const Nearest& neighborhood, double farthes
 }
 
 std::optional<std::vector<std::int64_t>> findBursts(const Tensor& points,
-                                                    const std::stop_token& stop)
+                                                    const std::stop_token& stop, Search search)
 {
-    return nearestNeighbors(points, neighborhoodOf(points.size(0)), stop)
+    return nearestNeighbors(points, neighborhoodOf(points.size(0)), stop, search)
         .transform([](const Nearest& nearest) { return burstsFrom(nearest, INFINITY); });
 }
 

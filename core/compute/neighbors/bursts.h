@@ -19,8 +19,8 @@ std::int64_t neighborhoodOf(std::int64_t points);
 std::vector<std::int64_t> burstsFrom(const Nearest& neighborhood, double farthest);
 
 /// For `points` [N, d], at any distance. Empty if stopped.
-std::optional<std::vector<std::int64_t>> findBursts(const Tensor& points,
-                                                    const std::stop_token& stop);
+std::optional<std::vector<std::int64_t>>
+findBursts(const Tensor& points, const std::stop_token& stop, Search search = Search::Exact);
 
 /// For a few `points`, within `kNearCopyDistance`, whose wider neighbourhoods lie in `pool`.
 std::vector<std::int64_t> burstsAmong(const Tensor& points, const Tensor& pool);

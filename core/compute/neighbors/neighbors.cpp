@@ -1,6 +1,10 @@
 #include "compute/neighbors/neighbors.h"
 
+#include "compute/blocks.h"
+
 #ifdef KINDRED_WITH_FAISS
+#include "compute/neighbors/cellindex.h"
+
 #include <faiss/utils/distances.h>
 #endif
 
@@ -12,8 +16,10 @@ namespace {
 /// Queries go in blocks of about this many products, which lets a stop through.
 constexpr std::int64_t kBlockProducts = 8'000'000'000;
 
+using QueriesAt = std::function<Tensor(std::int64_t first, std::int64_t end)>;
+
 /// Gives squared distances.
-Nearest search(const Tensor& points, const Tensor& queries, std::int64_t k)
+Nearest searchExactly(const Tensor& points, const Tensor& queries, std::int64_t k)
 {
 #ifdef KINDRED_WITH_FAISS
     if (points.is_cpu()) {
@@ -30,30 +36,75 @@ Nearest search(const Tensor& points, const Tensor& queries, std::int64_t k)
     return {partial + queries.square().sum(1, true), indices};
 }
 
-} // namespace
-
-std::optional<Nearest> nearestIn(const Tensor& points, const Tensor& queries, std::int64_t k,
-                                 const std::stop_token& stop)
+std::optional<Nearest> nearestOf(const Tensor& points, std::int64_t queries,
+                                 const QueriesAt& queriesAt, std::int64_t k,
+                                 const std::stop_token& stop, [[maybe_unused]] Search search)
 {
     const Tensor rows = points.contiguous();
+    k = std::min(k, rows.size(0));
+    const Nearest all{rows.new_empty({queries, k}), rows.new_empty({queries, k}, at::kLong)};
+    const auto keep = [&](const Nearest& found, std::int64_t first, std::int64_t end) {
+        all.distances.slice(0, first, end).copy_(found.distances.clamp_min(0).sqrt());
+        all.indices.slice(0, first, end).copy_(found.indices);
+    };
+#ifdef KINDRED_WITH_FAISS
+    if (search == Search::Approximate && rows.is_cpu() && CellIndex::pays(rows.size(0), queries)) {
+        const CellIndex index(rows, stop);
+        forBlocks(queries, index.queriesAtOnce(), at::kCPU, stop,
+                  [&](std::int64_t first, std::int64_t end) {
+                      keep(index.search(queriesAt(first, end).contiguous(), k), first, end);
+                  });
+        return stop.stop_requested() ? std::nullopt : std::optional(all);
+    }
+#endif
     const auto size = std::clamp<std::int64_t>(kBlockProducts / rows.numel(), 128, 4096);
-    std::vector<Tensor> distances;
-    std::vector<Tensor> indices;
-    for (const Tensor& block : queries.split(size)) {
+    for (std::int64_t first = 0; first < queries; first += size) {
         if (stop.stop_requested()) {
             return std::nullopt;
         }
-        const Nearest found = search(rows, block.contiguous(), std::min(k, rows.size(0)));
-        distances.push_back(found.distances);
-        indices.push_back(found.indices);
+        const std::int64_t end = std::min(queries, first + size);
+        keep(searchExactly(rows, queriesAt(first, end).contiguous(), k), first, end);
     }
-    return Nearest{at::cat(distances).clamp_min(0).sqrt(), at::cat(indices)};
+    return all;
+}
+
+} // namespace
+
+Search searchFor([[maybe_unused]] std::int64_t images, [[maybe_unused]] Device device)
+{
+#ifdef KINDRED_WITH_FAISS
+    if (images > kMostSearchedExactly && device == Device::Cpu) {
+        return Search::Approximate;
+    }
+#endif
+    return Search::Exact;
+}
+
+std::optional<Nearest> nearestIn(const Tensor& points, const Tensor& queries, std::int64_t k,
+                                 const std::stop_token& stop, Search search)
+{
+    return nearestOf(
+        points, queries.size(0),
+        [&](std::int64_t first, std::int64_t end) { return queries.slice(0, first, end); }, k, stop,
+        search);
+}
+
+std::optional<Nearest> nearestIn(const Tensor& points, const Features& queries,
+                                 const std::function<Tensor(const Tensor&)>& prepare,
+                                 std::int64_t k, const std::stop_token& stop, Search search)
+{
+    return nearestOf(
+        points, queries.rows(),
+        [&](std::int64_t first, std::int64_t end) {
+            return prepare(blockOf(queries, first, end, points.device()));
+        },
+        k, stop, search);
 }
 
 std::optional<Nearest> nearestNeighbors(const Tensor& points, std::int64_t k,
-                                        const std::stop_token& stop)
+                                        const std::stop_token& stop, Search search)
 {
-    return nearestIn(points, points, k + 1, stop).transform([](const Nearest& found) {
+    return nearestIn(points, points, k + 1, stop, search).transform([](const Nearest& found) {
         return Nearest{found.distances.slice(1, 1), found.indices.slice(1, 1).contiguous()};
     });
 }

@@ -143,6 +143,16 @@ Tensor forward(const Model& layers, Tensor x)
     return forwardLive(live, std::move(x));
 }
 
+RowMap mapOf(const Model& layers, at::Device device)
+{
+    return [live = liveOn(layers, device)](const Tensor& x) { return forwardLive(live, x); };
+}
+
+Tensor forward(const Model& layers, const Features& x, Device device)
+{
+    return *mapRows(x, torchDevice(device), mapOf(layers, torchDevice(device)));
+}
+
 Tensor unitRows(const Tensor& rows)
 {
     return forward({{.kind = Layer::Kind::Normalize}}, rows);

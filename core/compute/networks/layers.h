@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/blocks.h"
 #include "compute/networks/model.h"
 #include "compute/tensors.h"
 
@@ -22,6 +23,10 @@ std::vector<LiveLayer> liveOn(const Model& layers, at::Device device);
 
 /// Runs `x` [rows, inputs] through the layers, on its own device.
 Tensor forward(const Model& layers, Tensor x);
+/// The same, a block of rows at a time.
+Tensor forward(const Model& layers, const Features& x, Device device);
+/// The layers as a function of a block. They must outlive it.
+RowMap mapOf(const Model& layers, at::Device device);
 Tensor forwardLive(const std::vector<LiveLayer>& layers, Tensor x);
 
 /// Each of `rows` [n, d] at length 1.

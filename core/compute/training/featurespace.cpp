@@ -5,40 +5,50 @@
 namespace kindred {
 namespace {
 
-/// Rows go in blocks, which stay in cache and let a stop through.
-constexpr std::int64_t kBlockRows = 1024;
-constexpr std::int64_t kMainAxes = 128;
+/// So many rows between looks at the stop.
+constexpr std::int64_t kStretch = 16'384;
 constexpr double kTiny = 1e-12;
 
 } // namespace
 
-std::optional<FeatureSpace> FeatureSpace::create(const Matrix& pool, int parts, Device device,
+std::optional<FeatureSpace> FeatureSpace::create(const Features& pool, int parts, Device device,
                                                  const std::stop_token& stop)
 {
-    FeatureSpace space;
-    const Layer byPart{.kind = Layer::Kind::Normalize, .parts = parts};
-    const Tensor raw = viewOf(pool, device);
-    space.m_pool = at::empty_like(raw);
-    const auto blocks = space.m_pool.split(kBlockRows);
-    const auto rawBlocks = raw.split(kBlockRows);
-    for (std::size_t i = 0; i < blocks.size() && !stop.stop_requested(); ++i) {
-        blocks[i].copy_(forward({byPart}, rawBlocks[i]));
+    const at::Device where = torchDevice(device);
+    const Model byPart{{.kind = Layer::Kind::Normalize, .parts = parts}};
+    const auto rows = mapRows(pool, where, mapOf(byPart, where), stop);
+    if (!rows) {
+        return std::nullopt;
     }
-    const Model centre{{.kind = Layer::Kind::Add, .bias = toMatrix(-space.m_pool.mean(0))},
+    const Model centre{{.kind = Layer::Kind::Add, .bias = toMatrix(-rows->mean(0))},
                        {.kind = Layer::Kind::Normalize}};
-    Tensor products = raw.new_zeros({pool.cols, pool.cols});
-    for (const Tensor& block : blocks) {
+    mapInPlace(*rows, mapOf(centre, where));
+    FeatureSpace space;
+    space.m_layers = joined(byPart, centre);
+    space.m_pool = *rows;
+    space.m_size = pool.rows();
+    space.m_mean = rows->mean(0);
+    Tensor scatter = rows->new_zeros({pool.cols(), pool.cols()});
+    for (const Tensor& stretch : rows->split(kStretch)) {
         if (stop.stop_requested()) {
             return std::nullopt;
         }
-        block.copy_(forward(centre, block));
-        products.addmm_(block.t(), block);
+        scatter += scatterOf(stretch, space.m_mean);
     }
-    const Tensor mean = space.m_pool.mean(0);
-    space.setCovariance(products / pool.rows - at::outer(mean, mean));
-    space.m_layers = {byPart, centre[0], centre[1]};
-    space.m_mainAxes = space.m_axes.slice(1, -kMainAxes);
-    space.m_compressed = space.compress(space.m_pool);
+    space.setCovariance(scatter / pool.rows());
+    space.m_mainAxes = space.m_axes.slice(1, -kMainAxes).contiguous();
+    space.m_compressed = mapRows(*rows, [&](const Tensor& block) { return space.compress(block); });
+    return space;
+}
+
+FeatureSpace FeatureSpace::extended(const Features& more) const
+{
+    FeatureSpace space = *this;
+    if (more.rows() > 0) {
+        const Tensor rows = *mapRows(more, m_pool.device(), mapOf(m_layers, m_pool.device()));
+        space.m_pool = at::cat({m_pool, rows});
+        space.m_compressed = at::cat({m_compressed, compress(rows)});
+    }
     return space;
 }
 
@@ -60,8 +70,7 @@ FeatureSpace FeatureSpace::withPositives(const std::vector<std::int64_t>& rows) 
 {
     FeatureSpace space = *this;
     if (!rows.empty()) {
-        const Tensor added =
-            m_positives.index_select(0, indexTensor(rows, m_pool)) - m_pool.mean(0);
+        const Tensor added = m_positives.index_select(0, indexTensor(rows, m_pool)) - m_mean;
         const Tensor scatter =
             m_axes.mm(m_variances * m_axes.t()) * m_pool.size(0) + added.t().mm(added);
         space.setCovariance(scatter / (m_pool.size(0) + added.size(0)));
@@ -94,19 +103,28 @@ Tensor FeatureSpace::compress(const Tensor& rows) const
     return unitRows(rows.mm(m_mainAxes));
 }
 
-bool FeatureSpace::keepNeighbors(std::int64_t k, const std::stop_token& stop)
+bool FeatureSpace::keepNeighbors(std::int64_t k, const std::stop_token& stop, Search search)
 {
-    m_neighbors = neighbors(k, stop);
+    m_neighbors = nearestNeighbors(m_compressed.slice(0, 0, m_size), k, stop, search);
     return m_neighbors.has_value();
 }
 
-std::optional<Nearest> FeatureSpace::neighbors(std::int64_t k, const std::stop_token& stop) const
+std::optional<Nearest> FeatureSpace::neighbors(std::int64_t k, const std::stop_token& stop,
+                                               Search search) const
 {
-    if (m_neighbors && k <= m_neighbors->indices.size(1)) {
-        return Nearest{m_neighbors->distances.slice(1, 0, k),
-                       m_neighbors->indices.slice(1, 0, k).contiguous()};
+    const Tensor own = m_compressed.slice(0, 0, m_size);
+    auto found = m_neighbors && k <= m_neighbors->indices.size(1)
+                     ? Nearest{m_neighbors->distances.slice(1, 0, k),
+                               m_neighbors->indices.slice(1, 0, k).contiguous()}
+                     : nearestNeighbors(own, k, stop, search);
+    if (!found || m_size == m_compressed.size(0)) {
+        return found;
     }
-    return nearestNeighbors(m_compressed, k, stop);
+    return nearestIn(own, m_compressed.slice(0, m_size), found->indices.size(1), stop, search)
+        .transform([&](const Nearest& more) {
+            return Nearest{at::cat({found->distances, more.distances}),
+                           at::cat({found->indices, more.indices})};
+        });
 }
 
 } // namespace kindred

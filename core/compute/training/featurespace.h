@@ -13,11 +13,14 @@ namespace kindred {
 class FeatureSpace {
 public:
     /// It has no positives yet. Empty if stopped.
-    static std::optional<FeatureSpace> create(const Matrix& pool, int parts, Device device,
+    static std::optional<FeatureSpace> create(const Features& pool, int parts, Device device,
                                               const std::stop_token& stop);
 
     /// The same space with other positives, given as an encoder's features. It shares the pool.
     FeatureSpace forPositives(const Matrix& positives) const;
+    /// The same space with more rows at the end of its pool. They affect nothing about the others,
+    /// and are nobody's neighbours.
+    FeatureSpace extended(const Features& more) const;
 
     /// [N, d] and [n, d].
     const Tensor& pool() const { return m_pool; }
@@ -45,9 +48,10 @@ public:
     const Tensor& compressedPool() const { return m_compressed; }
 
     /// Finds the pool's neighbours, and keeps them for `neighbors`. False if stopped.
-    bool keepNeighbors(std::int64_t k, const std::stop_token& stop);
+    bool keepNeighbors(std::int64_t k, const std::stop_token& stop, Search search);
     /// Each row's `k` nearest others in the compressed pool. Empty if stopped.
-    std::optional<Nearest> neighbors(std::int64_t k, const std::stop_token& stop) const;
+    std::optional<Nearest> neighbors(std::int64_t k, const std::stop_token& stop,
+                                     Search search = Search::Exact) const;
 
 private:
     FeatureSpace() = default;
@@ -56,6 +60,9 @@ private:
 
     Model m_layers;
     Tensor m_pool;
+    /// Before it was extended.
+    std::int64_t m_size = 0;
+    Tensor m_mean;
     Tensor m_positives;
     /// The covariance's eigenvectors [d, d] and eigenvalues [d, 1], smallest first.
     Tensor m_axes;

@@ -52,8 +52,12 @@ void moveCut(Step& step, double share)
 
 Tensor ranksIn(const Tensor& pool, const Tensor& heldOut)
 {
-    const Tensor sorted = std::get<0>(pool.t().sort(1)).contiguous();
-    const Tensor notAbove = at::searchsorted(sorted, heldOut.t().contiguous(), false, true);
+    // The pool is dealt into the gaps between the others, since sorting it would take far longer.
+    const auto [sorted, order] = heldOut.t().contiguous().sort(1);
+    const Tensor gaps = at::searchsorted(sorted, pool.t().contiguous());
+    const Tensor counts = gaps.new_zeros({gaps.size(0), sorted.size(1) + 1})
+                              .scatter_add_(1, gaps, at::ones_like(gaps));
+    const Tensor notAbove = at::empty_like(order).scatter_(1, order, counts.cumsum(1));
     // The half keeps the best one's rank above zero.
     return (pool.size(0) + 0.5 - notAbove.t()) / (pool.size(0) + 1);
 }

@@ -43,7 +43,7 @@ Network untrained(const Problem& problem, const Samples& samples, int hidden, Sa
         return tunedFromContrast(problem);
     }
     return tunedNetwork(problem.network->pretrained, {},
-                        linearLayer(sampler.uniform({problem.pool->cols}, 0.01), at::zeros({})),
+                        linearLayer(sampler.uniform({problem.pool->cols()}, 0.01), at::zeros({})),
                         torchDevice(problem.device));
 }
 

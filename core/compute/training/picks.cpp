@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::int64_t kPriorFolds = 20;
 
-Matrix rowsOf(const Matrix& matrix, std::span<const std::int64_t> rows)
-{
-    Matrix chosen;
-    for (const std::int64_t row : rows) {
-        chosen.append(matrix.row(row));
-    }
-    return chosen;
-}
-
 std::vector<float> fairRanks(const TrainingInput& input, const FeatureSpace& poolSpace,
                              const Picks& picks)
 {
@@ -30,7 +21,7 @@ std::vector<float> fairRanks(const TrainingInput& input, const FeatureSpace& poo
     // Whitening shrinks the images that it was fitted on. Picks that were left out of it would
     // outrank their like in the pool, and the prior would come out low.
     const FeatureSpace space =
-        poolSpace.forPositives(rowsOf(input.positives, std::span(picks.rows).first(picks.fair)))
+        poolSpace.forPositives(input.positives.chosen(picks.rows).first(picks.fair).matrix())
             .withPositives(outside);
     const Tensor learns = learnsFrom(space, kPriorFolds);
     const Heads heads{anchorDirections(space, learns), learns.new_zeros(learns.size(1))};
@@ -39,18 +30,22 @@ std::vector<float> fairRanks(const TrainingInput& input, const FeatureSpace& poo
 
 } // namespace
 
+Picks referenceOf(const TrainingInput& input)
+{
+    std::vector<std::int64_t> order(input.positives.rows());
+    std::ranges::iota(order, 0);
+    return {input.positives.matrix(), order, input.picksInPool, input.positives.rows()};
+}
+
 Picks picksOf(const TrainingInput& input, const FeatureSpace& space)
 {
-    std::vector<std::int64_t> order(input.positives.rows);
+    std::vector<std::int64_t> order(input.positives.rows());
     std::ranges::iota(order, 0);
-    if (input.task == Task::Drift) {
-        return {input.positives, order, input.picksInPool, input.positives.rows};
-    }
     const auto isFair = [&](std::int64_t row) { return !input.steered.contains(row); };
     std::ranges::stable_partition(order, isFair);
-    const auto bursts =
-        burstsAmong(space.compress(space.forPositives(rowsOf(input.positives, order)).positives()),
-                    space.compressedPool());
+    const auto bursts = burstsAmong(
+        space.compress(space.forPositives(input.positives.chosen(order).matrix()).positives()),
+        space.compressedPool());
     Picks picks;
     std::vector<std::int64_t> keptAs(order.size());
     for (std::int64_t i = 0; i < std::ssize(order); ++i) {
@@ -62,14 +57,14 @@ Picks picksOf(const TrainingInput& input, const FeatureSpace& space)
     for (const auto& [row, pick] : input.picksInPool) {
         picks.inPool[row] = keptAs[pick];
     }
-    picks.features = rowsOf(input.positives, picks.rows);
+    picks.features = input.positives.chosen(picks.rows).matrix();
     picks.fair = std::ranges::count_if(picks.rows, isFair);
     return picks;
 }
 
 Prior estimatePrior(const TrainingInput& input, const FeatureSpace& space, const Picks& picks)
 {
-    const std::int64_t size = input.pool->rows;
+    const std::int64_t size = input.pool.rows();
     const auto ranks =
         picks.fair < kFewestPicksToHoldOut ? std::vector<float>() : fairRanks(input, space, picks);
     // Whoever runs Find believes that there is at least one more.

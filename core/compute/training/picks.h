@@ -19,6 +19,8 @@ struct Picks {
     std::int64_t fair = 0;
 };
 
+/// Drift's, as they are.
+Picks referenceOf(const TrainingInput& input);
 Picks picksOf(const TrainingInput& input, const FeatureSpace& space);
 
 /// From the fair picks and the random sample. Other labels only keep it above what is known.

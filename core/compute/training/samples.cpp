@@ -25,7 +25,7 @@ Model pixelLayers(const Matrix& sample, int side)
 } // namespace
 
 Samples::Samples(const Problem& problem)
-    : m_problem(&problem), m_count(problem.positives->rows + problem.pool->rows)
+    : m_problem(&problem), m_count(problem.positives->rows + problem.pool->rows())
 {
     if (problem.network == nullptr) {
         const Contrast& contrast = *problem.contrast;

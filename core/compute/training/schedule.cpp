@@ -93,7 +93,7 @@ Schedule scheduleFor(const Problem& problem, const Options& options)
 {
     const Usual usual = usualFor(problem);
     const std::int64_t batch = options.integer("batch").value_or(batchThatFits(problem, usual));
-    const std::int64_t steps = (problem.pool->rows + batch - 1) / batch;
+    const std::int64_t steps = (problem.pool->rows() + batch - 1) / batch;
     const auto epochs = static_cast<int>(
         std::max<std::int64_t>(usual.epochs, std::min(kMostEpochs, usual.leastSteps / steps)));
     const double rate = options.real("lr").value_or(usual.rate);

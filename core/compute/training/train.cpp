@@ -1,11 +1,13 @@
 #include "compute/training/train.h"
 
+#include "compute/blocks.h"
 #include "compute/drift/comparison.h"
 #include "compute/drift/groups.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
 #include "compute/training/learner.h"
 #include "compute/training/picks.h"
+#include "compute/training/poolsample.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,15 +21,15 @@ constexpr double kLeastShiftedShare = 0.01;
 constexpr float kHighestLogitWithoutDrift = -0.125;
 
 /// Gives the contrast, and fills in the prior and the verdict.
-Result<Contrast> settle(const FeatureSpace& space, const TrainingInput& input, const Picks& picks,
-                        const std::stop_token& stop, Trained& trained)
+Result<Contrast> settle(const FeatureSpace* space, const TrainingInput& input, const Picks& picks,
+                        Search search, const std::stop_token& stop, Trained& trained)
 {
     if (input.task == Task::Find) {
         trained.prior =
-            input.prior ? Prior::given(*input.prior) : estimatePrior(input, space, picks);
-        return contrastFromAnchor(space);
+            input.prior ? Prior::given(*input.prior) : estimatePrior(input, *space, picks);
+        return contrastFromAnchor(*space);
     }
-    return compare(*input.pool, input.positives, input.device, stop)
+    return compare(input.pool, input.positives, input.device, search, stop)
         .transform([&](const Comparison& comparison) {
             trained.prior = input.prior ? Prior::given(*input.prior) : comparison.share;
             trained.verdict = comparison.verdict;
@@ -38,7 +40,7 @@ Result<Contrast> settle(const FeatureSpace& space, const TrainingInput& input, c
 Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& prior)
 {
     Problem problem{.task = input.task,
-                    .pool = input.pool.get(),
+                    .pool = &input.pool,
                     .positives = &picks.features,
                     .picksInPool = picks.inPool,
                     .prior = prior,
@@ -49,7 +51,7 @@ Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& 
     if (input.task == Task::Drift) {
         problem.prior = prior.complement();
         problem.prior.value =
-            std::clamp(problem.prior.value, 0.25 / static_cast<double>(input.pool->rows),
+            std::clamp(problem.prior.value, 0.25 / static_cast<double>(input.pool.rows()),
                        input.prior ? 1 : 1 - kLeastShiftedShare);
         for (Correction& correction : problem.steering.corrections) {
             correction.label = opposite(correction.label);
@@ -66,7 +68,7 @@ NetworkWork inTermsOfPicks(const TrainingInput& input, const Picks& picks)
         const std::int64_t kept = picks.features.rows;
         std::vector<std::int64_t> own;
         for (const std::int64_t row : rows) {
-            own.push_back(row < kept ? picks.rows[row] : row - kept + input.positives.rows);
+            own.push_back(row < kept ? picks.rows[row] : row - kept + input.positives.rows());
         }
         return input.network->read(own);
     };
@@ -98,15 +100,19 @@ void inTermsOfInput(const Picks& picks, Step& step)
 }
 
 /// Scores come from the model as stored, never from the method's own working. Where it starts with
-/// the space's layers, their output is there already. A network's last step has those scores.
-void score(const TrainingInput& input, const FeatureSpace& space, Trained& trained)
+/// the layers of a space that holds the whole pool, their output is there already. A network's last
+/// step has those scores.
+void score(const TrainingInput& input, const FeatureSpace* space, Trained& trained)
 {
     Step& step = trained.step;
-    const auto [unmatched, rest] = std::ranges::mismatch(space.layers(), step.model);
-    if (!input.network) {
-        step.logits = toVector(unmatched == space.layers().end()
-                                   ? forward({rest, step.model.end()}, space.pool())
-                                   : forward(step.model, viewOf(*input.pool, input.device)));
+    const bool held =
+        space != nullptr && trained.learnedFrom == input.pool.rows() &&
+        std::ranges::mismatch(space->layers(), step.model).in1 == space->layers().end();
+    if (!input.network && held) {
+        const Model rest(step.model.begin() + std::ssize(space->layers()), step.model.end());
+        step.logits = toVector(mapRows(space->pool(), mapOf(rest, space->pool().device())));
+    } else if (!input.network) {
+        step.logits = toVector(forward(step.model, input.pool, input.device));
     }
     if (trained.verdict && !trained.verdict->drift()) {
         const float shift =
@@ -119,62 +125,88 @@ void score(const TrainingInput& input, const FeatureSpace& space, Trained& train
 }
 
 /// A stop leaves these out, and costs nothing else.
-void relate(const Contrast& contrast, const std::stop_token& stop, Trained& trained)
+void relate(const Contrast& contrast, const Features& pool, Search search,
+            const std::stop_token& stop, Trained& trained)
 {
-    if (const auto nearest = nearestIn(contrast.positives, contrast.pool, 1, stop)) {
+    if (const auto nearest =
+            nearestIn(contrast.positives, pool, mapOf(contrast.layers, contrast.pool.device()), 1,
+                      stop, search)) {
         trained.nearest = toIndices(nearest->indices);
         if (trained.verdict->drift()) {
-            trained.groups = groupShifted(contrast, trained.step.logits);
+            trained.groups = groupShifted(contrast, pool, trained.step.logits);
         }
     }
 }
 
+/// Empty if stopped.
+std::optional<FeatureSpace> spaceOf(const PoolSample& sample, const std::stop_token& stop)
+{
+    const TrainingInput& input = sample.input();
+    const auto space = input.space && input.space->pool().size(0) == sample.random()
+                           ? *input.space
+                           : FeatureSpace::create(input.pool.first(sample.random()), input.parts,
+                                                  input.device, stop);
+    return space.transform(
+        [&](const FeatureSpace& random) { return random.extended(sample.answered()); });
+}
+
 Result<Trained> trainOrThrow(const Method& method, const Options& options,
-                             const TrainingInput& input, const std::stop_token& stop,
+                             const TrainingInput& whole, const std::stop_token& stop,
                              const std::function<void(const Trained&)>& watch)
 {
     // Gradient mode belongs to the thread, which may have done other work.
     const at::AutoGradMode gradients(true);
-    const auto poolSpace = input.space
-                               ? *input.space
-                               : FeatureSpace::create(*input.pool, input.parts, input.device, stop);
-    if (!poolSpace) {
+    const PoolSample sample(whole);
+    const TrainingInput& input = sample.input();
+    const bool drift = input.task == Task::Drift;
+    auto space = !drift || method.info().needsSpace ? spaceOf(sample, stop) : std::nullopt;
+    if (stop.stop_requested()) {
         return stopped();
     }
-    const Picks picks = picksOf(input, *poolSpace);
-    const FeatureSpace space = poolSpace->forPositives(picks.features);
+    const Picks picks = drift ? referenceOf(input) : picksOf(input, *space);
+    space = space.transform(
+        [&](const FeatureSpace& pool) { return pool.forPositives(picks.features); });
+    const FeatureSpace* inSpace = space ? &*space : nullptr;
+    const Search search = input.search.value_or(
+        searchFor(input.pool.rows() + (drift ? input.positives.rows() : 0), input.device));
     Trained trained;
     trained.distinctPicks = picks.features.rows;
     trained.fairPicks = picks.fair;
-    const auto contrast = settle(space, input, picks, stop, trained);
+    trained.learnedFrom = sample.random();
+    trained.examplesUsed = input.positives.rows();
+    const auto contrast = settle(inSpace, input, picks, search, stop, trained);
     if (!contrast) {
         return passOn(contrast);
     }
     Problem problem = problemFor(input, picks, trained.prior);
-    problem.space = &space;
+    problem.space = inSpace;
     problem.contrast = &*contrast;
+    problem.search = search;
     const auto network = input.network ? std::optional(inTermsOfPicks(input, picks)) : std::nullopt;
     problem.network = network ? &*network : nullptr;
-    const bool drift = input.task == Task::Drift;
+
     Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
     method.fit(problem, options, stop, [&](Step step) {
         inTermsOfInput(picks, step);
         if (drift) {
             turnRound(step);
+            step.search = search;
         }
-        trained.step = std::move(step);
-        const bool finite = guard.admit(trained.step);
+        const bool finite = guard.admit(step);
         if (finite && watch) {
+            sample.widen(step);
+            trained.step = std::move(step);
             watch(trained);
         }
         return finite && !stop.stop_requested();
     });
     trained.ending = guard.ending(stop.stop_requested());
     return guard.result(stop.stop_requested()).transform([&](Step step) {
+        sample.widen(step);
         trained.step = std::move(step);
-        score(input, space, trained);
+        score(whole, inSpace, trained);
         if (drift) {
-            relate(*contrast, stop, trained);
+            relate(*contrast, whole.pool, search, stop, trained);
         }
         // Where there is no drift, a pool on one side is the right answer.
         if (drift && !trained.verdict->drift() && trained.ending == Ending::Collapsed) {
@@ -189,7 +221,7 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
 Result<Trained> train(const Method& method, const Options& options, const TrainingInput& input,
                       const std::stop_token& stop, const std::function<void(const Trained&)>& watch)
 {
-    if (input.task == Task::Find && (input.pool->rows < 2 || input.positives.rows < 1)) {
+    if (input.task == Task::Find && (input.pool.rows() < 2 || input.positives.rows() < 1)) {
         return failure("Training needs at least one pick and two images in the pool.");
     }
     return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });
@@ -200,28 +232,31 @@ Result<Effort> foresee(const Method& method, const Options& options, const Train
 {
     return guarded([&]() -> Result<Effort> {
         const at::AutoGradMode gradients(true);
+        const Matrix positives = input.positives.matrix();
         const Problem problem{.task = input.task,
-                              .pool = input.pool.get(),
-                              .positives = &input.positives,
+                              .pool = &input.pool,
+                              .positives = &positives,
                               .prior = {},
                               .network = &*input.network,
                               .device = input.device};
         const double passes = method.passes(problem, options);
         // The last scoring goes forward only.
-        return Effort{(passes > 0 ? passes + 1.0 / 3 : 0) * static_cast<double>(input.pool->rows),
+        return Effort{(passes > 0 ? passes + 1.0 / 3 : 0) * static_cast<double>(input.pool.rows()),
                       secondsPerPass ? *secondsPerPass : timePass(problem)};
     });
 }
 
-Result<Tested> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
+Result<Tested> testForDrift(const Features& pool, const Features& reference, Device device,
                             const std::stop_token& stop)
 {
     return guarded([&]() -> Result<Tested> {
-        const auto comparison = compare(pool, reference, device, stop);
+        const Search search = searchFor(pool.rows() + reference.rows(), device);
+        const auto comparison =
+            compare(pool.first(kMostLearned), reference.first(kMostLearned), device, search, stop);
         if (stop.stop_requested()) {
             return stopped();
         }
-        return comparison ? Tested{comparison->verdict}
+        return comparison ? Tested{comparison->verdict, {}, search}
                           : Tested{verdictFrom(1, Verdict().share, 0), comparison.error().message};
     });
 }

@@ -8,12 +8,17 @@
 
 namespace kindred {
 
+/// A method learns from at most so many images of a pool, or of a reference. More would add time
+/// and memory, and next to nothing to a model of this size.
+constexpr std::int64_t kMostLearned = 100'000;
+
 /// Here, and in what comes back, "positive" is the side that the user asks about: wanted in Find,
 /// and shifted in Drift. Only the name `positives` and held-out ranks keep a method's sense.
 struct TrainingInput {
-    std::shared_ptr<const Matrix> pool;
+    /// The rows of both are in an order that has nothing to do with their content.
+    Features pool;
     /// The picks, or the reference.
-    Matrix positives;
+    Features positives;
     /// A row is this many feature vectors side by side.
     int parts = 1;
     /// The rows of the pool that are among `positives` too, each with its row there.
@@ -35,6 +40,10 @@ struct TrainingInput {
     bool resultOnly = false;
     /// It counts images through `positives` and then the pool.
     std::optional<NetworkWork> network{};
+    /// Without `space`, these two may be set, to measure what they cost. The first goes by the
+    /// size.
+    std::optional<Search> search{};
+    std::int64_t mostLearned = kMostLearned;
 };
 
 struct Trained {
@@ -51,11 +60,14 @@ struct Trained {
     std::vector<std::int64_t> nearest{};
     /// Where drift was found: each row's group of images that shifted alike, or -1.
     std::vector<int> groups{};
+    /// How many rows of the pool and of `positives` the method saw.
+    std::int64_t learnedFrom = 0;
+    std::int64_t examplesUsed = 0;
 };
 
 /// Settles the prior and Drift's verdict, runs a method, and keeps its last good step. `watch` gets
-/// the first two and each step. If no drift is found, the model is lowered until no row reaches
-/// 0.5.
+/// the first two and each step, in which a row that the method does not see has the logit NaN. If
+/// no drift is found, the model is lowered until no row reaches 0.5.
 Result<Trained> train(const Method& method, const Options& options, const TrainingInput& input,
                       const std::stop_token& stop = {},
                       const std::function<void(const Trained&)>& watch = {});
@@ -75,10 +87,11 @@ struct Tested {
     Verdict verdict;
     /// Says which set is too small for a test. The verdict is then "too few".
     std::string whyNot{};
+    Search search = Search::Exact;
 };
 
-/// Drift's verdict alone.
-Result<Tested> testForDrift(const Matrix& pool, const Matrix& reference, Device device,
+/// Drift's verdict alone, from at most `kMostLearned` rows of each.
+Result<Tested> testForDrift(const Features& pool, const Features& reference, Device device,
                             const std::stop_token& stop = {});
 
 } // namespace kindred

@@ -43,7 +43,7 @@ Trainer::Trainer(const Problem& problem, const Samples& samples, Schedule schedu
 
 Tensor Trainer::inP() const
 {
-    return at::constant_pad_nd(~m_heldOut, {0, m_problem->pool->rows});
+    return at::constant_pad_nd(~m_heldOut, {0, m_problem->pool->rows()});
 }
 
 Tensor Trainer::inU() const
@@ -106,7 +106,7 @@ std::optional<Tensor> Trainer::train(Objective& objective, const Tensor& chosen)
         ++m_at.stage;
         return m_stageLogits.emplace_back(logits);
     }
-    const auto parts = logits.split_with_sizes({m_heldOut.size(0), m_problem->pool->rows});
+    const auto parts = logits.split_with_sizes({m_heldOut.size(0), m_problem->pool->rows()});
     m_result = describe(logits, objective, std::move(model));
     m_result->losses = learner.takeLosses();
     m_result->heldOutRanks = ranksOf(parts[0].masked_select(m_heldOut), parts[1]);
@@ -149,7 +149,7 @@ bool Trainer::runBatches(Learner& learner, const Tensor& chosen)
             return false;
         }
         if (work != nullptr) {
-            const std::int64_t images = m_problem->pool->rows;
+            const std::int64_t images = m_problem->pool->rows();
             work->progress("Training", m_at.epoch * images + m_at.batch * images / epoch.size(),
                            m_lastEpoch * images);
         }
@@ -193,7 +193,7 @@ bool Trainer::report(Learner& learner, const Objective& objective, const Tensor&
         step = describe(m_visited.cpu(), objective, {});
         if (const Tensor heldOut = rowsWhere(m_heldOut); heldOut.size(0) > 0) {
             const std::int64_t ranked =
-                std::clamp(m_problem->pool->rows / 10, kLeastRanked, kMostRanked);
+                std::clamp(m_problem->pool->rows() / 10, kLeastRanked, kMostRanked);
             const Tensor logits = m_samples->logitsOf(
                 learner.model(), at::cat({heldOut, rowsWhere(inU()).slice(0, 0, ranked)}), goOn);
             if (logits.defined()) {

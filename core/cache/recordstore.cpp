@@ -1,0 +1,184 @@
+#include "cache/recordstore.h"
+
+#include "base/errors.h"
+
+#include <QDir>
+#include <QUuid>
+#include <QtEndian>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include <atomic>
+#include <mutex>
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kCheckSize = 4;
+/// The cache is pruned by whole segments.
+constexpr qsizetype kSegmentBytes = 64 << 20;
+
+quint32 checkOf(QByteArrayView bytes)
+{
+    return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+quint64 prefixOf(const char* key)
+{
+    return qFromLittleEndian<quint64>(key);
+}
+
+} // namespace
+
+/// Room for so many records of a file, which is mapped when the first is wanted.
+class RecordStore::Segment {
+public:
+    Segment(QString stem, qsizetype records, qsizetype recordSize)
+        : m_stem(std::move(stem)), m_recordSize(recordSize), m_checked(records)
+    {
+    }
+    Segment(const Segment&) = delete;
+    Segment& operator=(const Segment&) = delete;
+
+    ~Segment()
+    {
+        if (m_start != MAP_FAILED) {
+            munmap(m_start, m_checked.size() * m_recordSize);
+        }
+    }
+
+    const QString& stem() const { return m_stem; }
+    qsizetype capacity() const { return std::ssize(m_checked); }
+
+    /// Null unless it is whole.
+    const char* record(qsizetype index)
+    {
+        std::call_once(m_mapped, &Segment::map, this);
+        if (m_start == MAP_FAILED) {
+            return nullptr;
+        }
+        const char* start = static_cast<const char*>(m_start) + index * m_recordSize;
+        const qsizetype size = m_recordSize - kCheckSize;
+        if (!m_checked[index] &&
+            checkOf({start, size}) == qFromLittleEndian<quint32>(start + size)) {
+            m_checked[index] = true;
+        }
+        return m_checked[index] ? start : nullptr;
+    }
+
+private:
+    /// QFile would map no further than the file's end, and a writer's own file grows.
+    void map()
+    {
+        if (QFile file(m_stem + kRecordsSuffix); file.open(QIODevice::ReadOnly)) {
+            m_start = mmap(nullptr, m_checked.size() * m_recordSize, PROT_READ, MAP_SHARED,
+                           file.handle(), 0);
+            utimensat(AT_FDCWD, QFile::encodeName(m_stem + kKeysSuffix).constData(), nullptr, 0);
+        }
+    }
+
+    QString m_stem;
+    qsizetype m_recordSize;
+    std::vector<std::atomic<bool>> m_checked;
+    std::once_flag m_mapped;
+    void* m_start = MAP_FAILED;
+};
+
+RecordStore::RecordStore(QString folder, qsizetype valueSize)
+    : m_folder(std::move(folder)), m_recordSize(kKeySize + valueSize + kCheckSize)
+{
+}
+
+RecordStore::~RecordStore() = default;
+
+void RecordStore::refresh()
+{
+    const std::scoped_lock lock(m_mutex);
+    for (const QFileInfo& records :
+         QDir(m_folder).entryInfoList({u'*' + kRecordsSuffix}, QDir::Files)) {
+        const QString stem = records.filePath().chopped(kRecordsSuffix.size());
+        const qint64 whole = std::min(records.size(), kSegmentBytes + m_recordSize) / m_recordSize;
+        qint32& indexed = m_indexed[stem];
+        QFile keys(stem + kKeysSuffix);
+        if (whole <= indexed || !keys.open(QIODevice::ReadOnly) ||
+            !keys.seek(indexed * kPrefixSize)) {
+            continue;
+        }
+        const QByteArray prefixes = keys.read((whole - indexed) * kPrefixSize);
+        if (prefixes.size() < kPrefixSize) {
+            continue;
+        }
+        // A segment that has grown is mapped again, so that what was found before stays in place.
+        const auto segment = static_cast<qint32>(m_segments.size());
+        m_segments.push_back(std::make_unique<Segment>(stem, whole, m_recordSize));
+        for (qsizetype at = 0; at + kPrefixSize <= prefixes.size(); at += kPrefixSize) {
+            m_places.insert(prefixOf(prefixes.data() + at), {segment, indexed++});
+        }
+    }
+}
+
+const char* RecordStore::find(QByteArrayView key) const
+{
+    if (key.size() != kKeySize) {
+        return nullptr;
+    }
+    const std::shared_lock lock(m_mutex);
+    const auto [first, end] = m_places.equal_range(prefixOf(key.data()));
+    for (auto place = first; place != end; ++place) {
+        const char* record = m_segments[place->segment]->record(place->record);
+        if (record != nullptr && QByteArrayView(record, kKeySize) == key) {
+            return record + kKeySize;
+        }
+    }
+    return nullptr;
+}
+
+Result<> RecordStore::startSegment()
+{
+    const QString stem = QDir(m_folder).filePath(QUuid::createUuid().toString(QUuid::Id128));
+    const auto create = [&](QFile& file, QLatin1StringView suffix) {
+        file.close();
+        file.setFileName(stem + suffix);
+        return file.open(QIODevice::NewOnly | QIODevice::WriteOnly | QIODevice::Unbuffered);
+    };
+    m_keys.close();
+    if (!QDir().mkpath(m_folder) || !create(m_records, kRecordsSuffix) ||
+        !create(m_keys, kKeysSuffix)) {
+        return fail("Cannot write to the cache folder %1. Set KINDRED_CACHE to another.", m_folder);
+    }
+    m_next = {static_cast<qint32>(m_segments.size()), 0};
+    m_segments.push_back(
+        std::make_unique<Segment>(stem, kSegmentBytes / m_recordSize + 1, m_recordSize));
+    return {};
+}
+
+Result<> RecordStore::add(QByteArrayView key, QByteArrayView value)
+{
+    QByteArray record = key.toByteArray().append(value);
+    const quint32 check = checkOf(record);
+    record.resize(m_recordSize);
+    qToLittleEndian(check, record.data() + m_recordSize - kCheckSize);
+
+    const std::scoped_lock lock(m_mutex);
+    if (!m_keys.isOpen() || m_next.record == m_segments[m_next.segment]->capacity()) {
+        if (auto started = startSegment(); !started) {
+            return started;
+        }
+    }
+    if (m_records.write(record) != m_recordSize ||
+        m_keys.write(key.data(), kPrefixSize) != kPrefixSize) {
+        const QString cause =
+            (m_records.error() == QFile::NoError ? m_keys : m_records).errorString();
+        // Records after a torn one would be out of step, so they go to a new segment.
+        m_keys.close();
+        return fail("Cannot write to the cache folder %1: %2.", m_folder, cause);
+    }
+    m_places.insert(prefixOf(key.data()), m_next);
+    m_indexed[m_segments[m_next.segment]->stem()] = ++m_next.record;
+    return {};
+}
+
+} // namespace kindred

@@ -1,0 +1,58 @@
+#include "compute/training/poolsample.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace kindred {
+
+PoolSample::PoolSample(const TrainingInput& whole)
+    : m_input(whole), m_whole(whole.pool), m_random(whole.pool.rows())
+{
+    // A network reads its images a batch at a time, and gains from all of them.
+    if (whole.network) {
+        return;
+    }
+    if (whole.task == Task::Drift) {
+        m_input.positives = whole.positives.first(whole.mostLearned);
+    }
+    if (m_random <= whole.mostLearned) {
+        return;
+    }
+    m_random = whole.mostLearned;
+    // The other picks count as lying outside the pool, so that the sample stays a fair one.
+    std::erase_if(m_input.picksInPool, [this](const auto& pick) { return pick.first >= m_random; });
+    m_input.steering.corrections.clear();
+    for (Correction correction : whole.steering.corrections) {
+        if (correction.row >= m_random) {
+            if (!isAnswer(correction.label) || std::ssize(m_answered) >= m_random / 5) {
+                continue;
+            }
+            m_answered.push_back(std::exchange(correction.row, m_random + std::ssize(m_answered)));
+        }
+        m_input.steering.corrections.push_back(correction);
+    }
+    std::vector<std::int64_t> rows(m_random);
+    std::ranges::iota(rows, 0);
+    rows.insert(rows.end(), m_answered.begin(), m_answered.end());
+    m_input.pool = whole.pool.chosen(rows);
+}
+
+void PoolSample::widen(Step& step) const
+{
+    const auto inWhole = [this](std::int64_t row) {
+        return row < m_random ? row : m_answered[row - m_random];
+    };
+    for (Join& join : step.joins) {
+        join.row = inWhole(join.row);
+        join.parent = inWhole(join.parent);
+    }
+    if (m_random < m_whole.rows() && !step.logits.empty()) {
+        std::vector<float> logits(m_whole.rows(), NAN);
+        for (std::int64_t row = 0; row < std::ssize(step.logits); ++row) {
+            logits[inWhole(row)] = step.logits[row];
+        }
+        step.logits = std::move(logits);
+    }
+}
+
+} // namespace kindred

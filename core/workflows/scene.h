@@ -1,0 +1,26 @@
+#pragma once
+
+#include "workflows/catalog.h"
+#include "workflows/ranking.h"
+
+#include <QSet>
+
+namespace kindred {
+
+/// All that decides which images a view lists, as it stood at one moment. It is cheap to make, and
+/// any thread may read it.
+struct Scene {
+    Task task = Task::Find;
+    QStringList roots;
+    QStringList pool;
+    Labels labels;
+    QStringList referenceFolders;
+    /// The images that the audit holds.
+    QSet<QString> held;
+    /// Its run has only its images, their logits and the threshold.
+    Ranking ranking;
+    std::shared_ptr<const Catalog> catalog;
+    QHash<QString, QDate> dates;
+};
+
+} // namespace kindred

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/gallery/cells.h"
+#include "ui/gallery/views.h"
+#include "workflows/filter.h"
+
+namespace kindred {
+
+/// What the filter row chooses. Blind views take no notice of it.
+struct GalleryChoice {
+    Filter filter{};
+    /// The seed of a random order for `View::All`, or 0.
+    quint32 shuffle = 0;
+    bool fold = true;
+
+    bool operator==(const GalleryChoice&) const = default;
+};
+
+/// A view's cells.
+struct Listed {
+    Cells cells;
+    /// How many of the view's images the filter hides.
+    qsizetype hidden = 0;
+    /// Whether each cell of the gallery keeps its image.
+    bool keepsPlaces = false;
+};
+
+/// Works out what the gallery shows, on any thread.
+struct Listing {
+    Scene scene;
+    GalleryChoice choice;
+    /// Narrows Drift's suggestions to one group, unless it is -1.
+    qsizetype group = -1;
+
+    /// Whether the view's images follow from the scene. It takes a pass over the whole pool.
+    static bool covers(View view);
+    /// Of such a view, before the filter.
+    QStringList imagesOf(View view) const;
+    qsizetype countOf(View view) const;
+
+    /// Filters, orders and folds the view's `images`, to take the place of the cells `old`. The
+    /// first `staying` of those stay in front.
+    Listed cellsOf(View view, QStringList images, const Cells& old, qsizetype staying) const;
+};
+
+} // namespace kindred
