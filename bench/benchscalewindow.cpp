@@ -215,6 +215,7 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
     addTimes(u"retrain"_s, u"Find, label to new ranking"_s,
              repeated([&] { return driver.retrain(); }), report);
     addTimes(u"alike"_s, u"more like this"_s, repeated([&] { return driver.findAlike(); }), report);
+    const double inFind = memory.peakGigabytes();
     const auto ready =
         workspace.setTask(Task::Drift)
             .and_then([&] { return workspace.addFolder(reference); })
@@ -225,8 +226,10 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
     if (!ready || !problem.isEmpty() || workspace.runs().shown() == nullptr) {
         return ready ? fail("The window did not finish its work. %1", problem) : passOn(ready);
     }
-    report.text +=
-        u"\n\nPeak memory of the window: %1 GB."_s.arg(memory.peakGigabytes(), 0, 'f', 2);
+    report.text += u"\n\nPeak memory of the window: %1 GB in Find, and %2 GB by the end of Drift."_s
+                       .arg(inFind, 0, 'f', 2)
+                       .arg(memory.peakGigabytes(), 0, 'f', 2);
+    report.json[u"find_peak_gigabytes"_s] = inFind;
     report.json[u"peak_gigabytes"_s] = memory.peakGigabytes();
     return report;
 }

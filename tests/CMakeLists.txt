@@ -15,14 +15,17 @@ add_executable(kindred_tests
     compute/drifttest.cpp
     compute/exploretest.cpp
     compute/metricstest.cpp
+    core/cachetest.cpp
     core/choosingtest.cpp
     core/downloadtest.cpp
     core/encodertest.cpp
     core/historytest.cpp
     core/imagestest.cpp
     core/jobstest.cpp
+    core/largejpegtest.cpp
     core/liststest.cpp
     core/projecttest.cpp
+    plugins/largepooltest.cpp
     plugins/methodstest.cpp
     plugins/steeringtest.cpp
     workflow/commandstest.cpp
@@ -37,6 +40,7 @@ add_executable(kindred_tests
     workflow/networkcommandtest.cpp
     workflow/networkwindowtest.cpp
     workflow/resultstest.cpp
+    workflow/scalewindowtest.cpp
     workflow/sessiontest.cpp
     workflow/shell.cpp
     workflow/windowtest.cpp
@@ -74,10 +78,12 @@ set_tests_properties(MakeTinyEncoders PROPERTIES FIXTURES_SETUP tiny_encoders)
 foreach(suite Network Objective Rivals Spuna Tensor)
     add_test(NAME ${suite} COMMAND kindred_tensor_tests ${suite}Test)
 endforeach()
-foreach(suite Audit Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
-        ExportWindow History Images Install Jobs Labeling Lists Manual Methods Metrics Model
-        NetworkCommand NetworkWindow Project Results Session Steering Window)
+add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
+set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
+foreach(suite Audit Cache Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
+        ExportWindow History Images Install Jobs Labeling LargeJpeg LargePool Lists Manual Methods
+        Metrics Model NetworkCommand NetworkWindow Project Results ScaleWindow Session Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Commands Download DriftCommand Encoder Images Install Model NetworkCommand
-    NetworkWindow Results Session PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+set_tests_properties(Cache Commands Download DriftCommand Encoder Images Install Model NetworkCommand
+    NetworkWindow Results ScaleWindow Session PROPERTIES FIXTURES_REQUIRED tiny_encoders)

@@ -53,11 +53,16 @@ public:
     const QString& stem() const { return m_stem; }
     qsizetype capacity() const { return std::ssize(m_checked); }
 
+    bool mapped()
+    {
+        std::call_once(m_mapped, &Segment::map, this);
+        return m_start != MAP_FAILED;
+    }
+
     /// Null unless it is whole.
     const char* record(qsizetype index)
     {
-        std::call_once(m_mapped, &Segment::map, this);
-        if (m_start == MAP_FAILED) {
+        if (!mapped()) {
             return nullptr;
         }
         const char* start = static_cast<const char*>(m_start) + index * m_recordSize;
@@ -152,6 +157,8 @@ Result<> RecordStore::startSegment()
     m_next = {static_cast<qint32>(m_segments.size()), 0};
     m_segments.push_back(
         std::make_unique<Segment>(stem, kSegmentBytes / m_recordSize + 1, m_recordSize));
+    // Then what this process writes stays within its reach, even if another prunes the file.
+    m_segments.back()->mapped();
     return {};
 }
 

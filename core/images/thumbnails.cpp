@@ -13,7 +13,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr qsizetype kMemoryBytes = 192 << 20;
+constexpr qsizetype kMemoryBytes = 96 << 20;
 /// Smaller files decode about as fast as a stored copy would, and larger copies are not worth room.
 constexpr qint64 kStoreFromBytes = 400'000;
 constexpr int kStoreUpToPixels = 512;

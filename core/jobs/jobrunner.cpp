@@ -2,6 +2,7 @@
 
 #include "jobs/mailbox.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -60,6 +61,10 @@ JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
                                     }});
         QMetaObject::invokeMethod(
             this, [this, id, callBack] { finish(id, callBack); }, Qt::QueuedConnection);
+        if (lane == Lane::Heavy || lane == Lane::Spare) {
+            // Each thread would otherwise keep the most that it has ever needed.
+            malloc_trim(0);
+        }
     });
     m_timer.start();
     Q_EMIT tick();

@@ -79,11 +79,12 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
                                                    const Job& job)
 {
     return embedPool(paths, encoder, hashes, job).and_then([&](const EmbeddedPool& pool) {
-        return makeCatalog(pool, job);
+        return makeCatalog(pool, Task::Find, job);
     });
 }
 
-Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, const Job& job)
+Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Task task,
+                                                   const Job& job)
 {
     job.report({u"Finding neighbours"_s});
     const auto catalog = std::make_shared<Catalog>(withoutPending(pool));
@@ -102,6 +103,9 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, con
                     catalog->burstOf.insert(catalog->pathAt(row), first);
                     catalog->burstOf.insert(catalog->pathAt(first), first);
                 }
+            }
+            if (task == Task::Drift) {
+                index.lighten();
             }
             catalog->index = std::move(index);
             return catalog;

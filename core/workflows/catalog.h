@@ -2,6 +2,7 @@
 
 #include "compute/explore/poolindex.h"
 
+#include "compute/methods/method.h"
 #include "workflows/embed.h"
 
 namespace kindred {
@@ -25,8 +26,10 @@ struct Catalog : EmbeddedPool {
     QStringList pathsWith(const QByteArray& hash) const;
 };
 
-/// Blocks. Null if the pool has under two readable images so far.
-Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, const Job& job);
+/// Blocks. Null if the pool has under two readable images so far. One for Drift lacks what
+/// would speed up Find.
+Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Task task,
+                                                   const Job& job);
 /// Embeds what the cache lacks first.
 Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
                                                    const EncoderChoice& encoder, FileHashes& hashes,

@@ -81,11 +81,11 @@ void Explorer::forgetCatalog()
 void Explorer::wantCatalog()
 {
     const auto source = m_pool->soFar();
-    if (!source || source == m_source.lock() || m_catalogJob.active()) {
+    if (m_held || !source || source == m_source.lock() || m_catalogJob.active()) {
         return;
     }
     m_catalogJob.start<std::shared_ptr<const Catalog>>(
-        [source](const Job& job) { return makeCatalog(*source, job); },
+        [source, task = m_task](const Job& job) { return makeCatalog(*source, task, job); },
         [this, from = std::weak_ptr(source)](const auto& catalog) {
             if (!catalog) {
                 complain(catalog.error());
@@ -98,6 +98,22 @@ void Explorer::wantCatalog()
             }
             wantCatalog();
         });
+}
+
+void Explorer::setTask(Task task)
+{
+    if (std::exchange(m_task, task) == Task::Drift && task == Task::Find) {
+        m_catalogJob.drop();
+        m_source.reset();
+        wantCatalog();
+    }
+}
+
+void Explorer::setHeld(bool held)
+{
+    if (std::exchange(m_held, held) != held) {
+        held ? m_catalogJob.drop() : wantCatalog();
+    }
 }
 
 void Explorer::wantMap()

@@ -26,6 +26,10 @@ public:
     }
     /// Starts on it, if more has been embedded. That happens by itself unless it was stopped.
     void wantCatalog();
+    /// Find wants more of a catalog than Drift does.
+    void setTask(Task task);
+    /// Drift's run has no use for the catalog, and needs the cores and the memory.
+    void setHeld(bool held);
 
     /// A place in the unit square for the first rows of the whole catalog: those that methods learn
     /// from. Empty until it has been wanted.
@@ -58,6 +62,8 @@ private:
     std::shared_ptr<const Catalog> m_catalog;
     /// What that was made from.
     std::weak_ptr<const EmbeddedPool> m_source;
+    Task m_task = Task::Find;
+    bool m_held = false;
     Matrix m_map;
     QHash<QString, QDate> m_dates;
     LatestJob m_catalogJob;

@@ -63,6 +63,11 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     connect(this, &Workspace::labelsChanged, this, preferLabelled);
     connect(this, &Workspace::questionChanged, this, preferLabelled);
     connect(&m_pool, &Pool::embeddedChanged, this, preferLabelled);
+    const auto holdCatalog = [this] {
+        m_explorer.setHeld(task() == Task::Drift && m_runs.running() && !m_runs.waiting());
+    };
+    connect(&m_runs, &Runs::runningChanged, this, holdCatalog);
+    connect(&m_pool, &Pool::embeddedChanged, this, holdCatalog);
     connect(this, &Workspace::settingsChanged, &m_retrainer, &Retrainer::noteChange);
     connect(this, &Workspace::questionChanged, &m_retrainer, &Retrainer::catchUp);
     connect(&m_explorer, &Explorer::catalogChanged, &m_retrainer, &Retrainer::catchUp);
@@ -179,7 +184,7 @@ Result<> Workspace::loadQuestion(Question question)
         settingsFrom(QJsonDocument::fromJson(stored(settingFor(question))).object(), task());
     m_settings.encoder.device = device;
     m_pool.setEncoder(m_settings.encoder);
-
+    m_explorer.setTask(task());
     const auto shown = m_runs.setProject(*m_project, question);
     const auto audited = m_auditor.load(*m_project, question);
     m_truthSource = TruthSource::decode(stored(truthSetting(question)));

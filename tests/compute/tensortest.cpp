@@ -151,6 +151,35 @@ private Q_SLOTS:
         QCOMPARE_LT(gap(cosines.gather(1, found), std::get<0>(cosines.topk(5))), 1e-6);
     }
 
+    void approximateNeighborsAreRealAndMostlyTheNearest()
+    {
+        // The copies crowd one cell, and leave others with fewer than are asked for.
+        const Tensor points = at::cat({at::randn({3000, 6}), at::zeros({1500, 6})});
+        for (const int k : {5, 400}) {
+            const Tensor queries = at::randn({2500, 6});
+            const Tensor exact = at::cdist(queries.to(at::kDouble), points.to(at::kDouble));
+            const Nearest found = nearestIn(points, queries, k, {}, Search::Approximate).value();
+            QCOMPARE_LT(gap(found.distances, exact.gather(1, found.indices)), 1e-3);
+            QVERIFY(found.distances.diff().ge(0).all().item<bool>());
+            QVERIFY(std::get<0>(found.indices.sort(1)).diff().gt(0).all().item<bool>());
+            const Tensor nearest = std::get<0>(exact.topk(5, 1, false));
+            const auto right = (found.distances.slice(1, 0, 5) - nearest)
+                                   .lt(1e-3)
+                                   .to(at::kDouble)
+                                   .mean()
+                                   .item<double>();
+            QVERIFY2(right > 0.9 && right < 1, qPrintable(QString::number(right)));
+        }
+    }
+
+    void ranksCountThePoolAbove()
+    {
+        const Tensor pool = at::randint(20, {300, 3}, at::kFloat);
+        const Tensor heldOut = at::randint(-1, 22, {9, 3}, at::kFloat);
+        const Tensor above = pool.unsqueeze(0).gt(heldOut.unsqueeze(1)).sum(1);
+        QCOMPARE_LT(gap(ranksIn(pool, heldOut), (above + 0.5) / 301), 1e-6);
+    }
+
     void smoothingByHand()
     {
         // In a ring, 4 0 0 becomes 2 0 2 and then 1 1 2.

@@ -132,8 +132,13 @@ private Q_SLOTS:
         };
         QCOMPARE(findCheckpoint("owner/model", {}, {}).value().config.width, 32);
         hub.requests.clear();
-        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
-        QVERIFY(hub.requests.isEmpty());
+        // A lock that another host has left holds up nobody who needs no download.
+        const QString lock = cache.write("models/owner/model/lock", "1\nkindred\nanother-host\n");
+        const std::stop_source waiting;
+        VERIFY_OK(findCheckpoint("owner/model", {}, {waiting.get_token(), [&](const Progress&) {
+                                                         waiting.request_stop();
+                                                     }}));
+        QVERIFY(hub.requests.isEmpty() && QFile::remove(lock));
         cache.write("models/owner/model/model.safetensors", "damaged");
         VERIFY_OK(findCheckpoint("owner/model", {}, {}));
         QCOMPARE(hub.requests.size(), 1);

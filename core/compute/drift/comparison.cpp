@@ -164,8 +164,11 @@ Result<Comparison> compare(const Features& pool, const Features& reference, Devi
     const std::array sizes{reference.rows(), pool.rows()};
     const Tensor all = at::empty({sizes[0] + sizes[1], pool.cols()}, torchDevice(device));
     const auto sets = all.split_with_sizes(sizes);
-    fillRows(sets[0], reference);
-    fillRows(sets[1], pool);
+    const auto fill = [&] {
+        fillRows(sets[0], reference);
+        fillRows(sets[1], pool);
+    };
+    fill();
     const Model layers = standardiser(all);
     mapInPlace(all, mapOf(layers, all.device()));
     const Tensor projection = Sampler(0, all.device()).uniform({pool.cols(), kBurstAxes}, 1);
@@ -187,13 +190,16 @@ Result<Comparison> compare(const Features& pool, const Features& reference, Devi
 
     // Whitening is not told which set an image is in, so every fold can share it.
     const Whitener whitener(all);
-    const Tensor whitened = mapRows(all, whitener);
+    mapInPlace(all, whitener);
     const Discriminant whole =
-        whitener.unwhitened(fitDiscriminant(whitened, reference.rows(), kRefinements, *evidence));
-    const auto outOfFold = scoreOutOfFold(whitened, p, u, *evidence, stop);
+        whitener.unwhitened(fitDiscriminant(all, reference.rows(), kRefinements, *evidence));
+    const auto outOfFold = scoreOutOfFold(all, p, u, *evidence, stop);
     if (!outOfFold) {
         return stopped();
     }
+    // Reading the rows again takes a moment, and a second copy would double the memory.
+    fill();
+    mapInPlace(all, mapOf(layers, all.device()));
     const auto scores = outOfFold->split_with_sizes(sizes);
     Prior share = priorFromBestBin(toVector(scores[0]), toVector(scores[1])).complement();
     share.value = std::max(share.value, 1 / static_cast<double>(pool.rows()));

@@ -50,6 +50,11 @@ Result<PoolIndex> PoolIndex::create(const Features& features, int parts, Device 
     });
 }
 
+void PoolIndex::lighten()
+{
+    space = std::make_shared<FeatureSpace>(space->withoutPool());
+}
+
 Result<Matrix> PoolIndex::pointsOf(const Matrix& others) const
 {
     return guarded([&]() -> Result<Matrix> {

@@ -28,6 +28,9 @@ struct PoolIndex {
     static Result<PoolIndex> create(const Features& features, int parts, Device device,
                                     const std::stop_token& stop);
 
+    /// Frees what only speeds up Find, which is most of the memory.
+    void lighten();
+
     /// The points of other images, from the encoder's features.
     Result<Matrix> pointsOf(const Matrix& others) const;
 };

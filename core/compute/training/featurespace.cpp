@@ -52,6 +52,16 @@ FeatureSpace FeatureSpace::extended(const Features& more) const
     return space;
 }
 
+FeatureSpace FeatureSpace::withoutPool() const
+{
+    FeatureSpace space = *this;
+    space.m_pool = m_pool.new_empty({0, m_pool.size(1)});
+    space.m_compressed = compress(space.m_pool);
+    space.m_size = 0;
+    space.m_neighbors.reset();
+    return space;
+}
+
 FeatureSpace FeatureSpace::forPositives(const Matrix& positives) const
 {
     FeatureSpace space = *this;

@@ -22,6 +22,9 @@ public:
     /// and are nobody's neighbours.
     FeatureSpace extended(const Features& more) const;
 
+    /// It still compresses other rows, and takes next to no memory.
+    FeatureSpace withoutPool() const;
+
     /// [N, d] and [n, d].
     const Tensor& pool() const { return m_pool; }
     const Tensor& positives() const { return m_positives; }

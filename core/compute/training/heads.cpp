@@ -59,7 +59,7 @@ Tensor ranksIn(const Tensor& pool, const Tensor& heldOut)
                               .scatter_add_(1, gaps, at::ones_like(gaps));
     const Tensor notAbove = at::empty_like(order).scatter_(1, order, counts.cumsum(1));
     // The half keeps the best one's rank above zero.
-    return (pool.size(0) + 0.5 - notAbove.t()) / (pool.size(0) + 1);
+    return (pool.size(0) + 0.5 - notAbove.t().to(at::kFloat)) / (pool.size(0) + 1);
 }
 
 Heads cutAtPrior(const FeatureSpace& space, const Tensor& directions, double prior)
