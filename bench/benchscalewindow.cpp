@@ -201,12 +201,17 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
     }
     Milliseconds early;
     while (workspace.busy()) {
-        std::ranges::copy(
-            driver.frames(30, [&](int) { press(*window.findChild<GalleryView*>(), Qt::Key_Down); }),
-            std::back_inserter(early));
+        std::ranges::copy(driver.frames(30,
+                                        [&](int frame) {
+                                            if (frame == 0) {
+                                                press(*window.findChild<GalleryView*>(),
+                                                      Qt::Key_Down);
+                                            }
+                                        }),
+                          std::back_inserter(early));
     }
     addTimes(u"ready"_s, u"reopen until all is indexed"_s, {since(start)}, report);
-    addTimes(u"early_frames"_s, u"frames, scrolling meanwhile"_s, early, report);
+    addTimes(u"early_frames"_s, u"frames, browsing meanwhile"_s, early, report);
     addTimes(u"scroll_frames"_s, u"frames, scrolling"_s, driver.scroll(), report);
     addTimes(u"filter_frames"_s, u"frames, filtering"_s, driver.filter(), report);
     driver.settle({});
@@ -226,6 +231,7 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
     if (!ready || !problem.isEmpty() || workspace.runs().shown() == nullptr) {
         return ready ? fail("The window did not finish its work. %1", problem) : passOn(ready);
     }
+    addTimes(u"drift_frames"_s, u"frames, labeling in Drift"_s, driver.label(), report);
     report.text += u"\n\nPeak memory of the window: %1 GB in Find, and %2 GB by the end of Drift."_s
                        .arg(inFind, 0, 'f', 2)
                        .arg(memory.peakGigabytes(), 0, 'f', 2);

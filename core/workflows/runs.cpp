@@ -24,7 +24,8 @@ Run saved(Run run, const QString& projectPath)
 
 Runs::Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool)
     : m_jobs(&jobs), m_hashes(&hashes), m_methods(&methods), m_pool(&pool),
-      m_job(jobs, JobRunner::Lane::Heavy), m_retrain(jobs, JobRunner::Lane::Quick)
+      m_job(jobs, JobRunner::Lane::Heavy), m_retrain(jobs, JobRunner::Lane::Quick),
+      m_keeping(jobs, JobRunner::Lane::Files)
 {
     connect(&jobs, &JobRunner::tick, this, &Runs::collectStep);
 }
@@ -33,6 +34,7 @@ Result<> Runs::setProject(const Project& project, Question question)
 {
     m_job.drop();
     m_retrain.drop();
+    m_keeping.drop();
     m_live.reset();
     m_project = project;
     m_question = question;
@@ -201,10 +203,40 @@ void Runs::setThreshold(double threshold)
     }
 }
 
-Result<> Runs::saveThreshold()
+Result<> Runs::saveThreshold(bool large)
 {
-    return m_shown.run.id == 0 ? keep()
-                               : m_project->setThreshold(m_shown.run.id, m_shown.run.threshold);
+    if (m_shown.run.id != 0) {
+        return m_project->setThreshold(m_shown.run.id, m_shown.run.threshold);
+    }
+    if (large && !m_keeping.active()) {
+        keepInBackground();
+    }
+    return large ? Result<>() : keep();
+}
+
+void Runs::keepInBackground()
+{
+    m_keeping.start<qint64>(
+        [run = m_shown.run, path = m_project->path()](const Job& job) {
+            job.report({u"Saving the run"_s});
+            return Project::open(path).and_then(
+                [&](Project project) { return project.addRun(run); });
+        },
+        [this, logits = m_shown.run.logits](const Result<qint64>& id) {
+            const auto done =
+                id.and_then([&](qint64 kept) {
+                      // The threshold may have moved on, and another run may be on show.
+                      if (m_shown.run.id == 0 && m_shown.run.logits.isSharedWith(logits)) {
+                          m_shown.run.id = kept;
+                      }
+                      const bool same = m_shown.run.id == 0 || m_shown.run.id == kept;
+                      return same ? m_project->setThreshold(kept, m_shown.run.threshold)
+                                  : Result<>();
+                  }).and_then([this] { return loadHistory(); });
+            if (!done) {
+                complain(done.error());
+            }
+        });
 }
 
 } // namespace kindred

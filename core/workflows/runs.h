@@ -66,9 +66,9 @@ public:
     void setRound(qsizetype round);
 
     /// Moves the shown run's threshold. `saveThreshold` writes it to the project, with the run if
-    /// need be.
+    /// need be, which for a `large` one happens in the background.
     void setThreshold(double threshold);
-    Result<> saveThreshold();
+    Result<> saveThreshold(bool large = false);
 
 Q_SIGNALS:
     void runningChanged();
@@ -89,6 +89,7 @@ Q_SIGNALS:
 private:
     Result<> loadHistory();
     void launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool);
+    void keepInBackground();
     void collectStep();
     void end(const Result<Ranking>& result);
     void complain(const Error& error);
@@ -102,6 +103,7 @@ private:
     Question m_question = Question::FirstConcept;
     LatestJob m_job;
     LatestJob m_retrain;
+    LatestJob m_keeping;
     std::shared_ptr<Mailbox<std::optional<Run>>> m_steps;
     std::optional<Run> m_live;
     Ranking m_shown;

@@ -217,6 +217,12 @@ private Q_SLOTS:
         QCOMPARE_GE(desk.shown().first(10).filter("kind001").size(), 5);
         QCOMPARE(gallery.currentIndex().row(), 0);
         VERIFY_HAS(desk.text("runResult"), "approximate index");
+        QTest::keyClick(&desk.find("threshold"), Qt::Key_Right);
+        QTest::keyClick(&desk.find("threshold"), Qt::Key_Right);
+        QVERIFY(desk.waitUntilIdle());
+        const QList<Run> kept = Project::open(folder.path("p.kindred"))->runs().value();
+        QCOMPARE(kept.size(), 1);
+        QCOMPARE(kept.first().threshold, 0.52);
         desk.clickFolder("0003", 3);
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.find<Chart>("rocPlot").data().title, "ROC, measured");

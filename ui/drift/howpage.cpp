@@ -29,8 +29,17 @@ void addShares(const QString& title, const QList<Slice>& slices, QBoxLayout& lay
 
 } // namespace
 
+/// What takes a pass over the pool. All are empty unless the run found drift.
+struct HowPage::Facts {
+    Run run;
+    QList<QList<qsizetype>> members{};
+    QList<Slice> byFolder{};
+    QList<Slice> byDate{};
+};
+
 HowPage::HowPage(Workspace& workspace)
-    : m_workspace(&workspace), m_pictures(new PictureSource(workspace.jobs().smallPool(), this))
+    : m_workspace(&workspace), m_pictures(new PictureSource(workspace.jobs().smallPool(), this)),
+      m_job(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     setObjectName("how");
     setAccessibleName(u"How it shifted"_s);
@@ -53,17 +62,32 @@ void HowPage::rebuild()
     if (!isVisible()) {
         return;
     }
+    const auto gather = [run = m_workspace->runs().ranking().run,
+                         labels = m_workspace->book().labels()] {
+        if (!run.shift || !run.shift->verdict.drift()) {
+            return Facts{};
+        }
+        Facts facts{run, {}, slicesByFolder(run, labels), slicesByDate(run, labels)};
+        while (facts.members.size() < run.shift->groups.size()) {
+            facts.members << membersOf(run, facts.members.size());
+        }
+        return facts;
+    };
+    m_job.compute<Facts>(m_workspace->isLarge(), gather,
+                         [this](const Facts& facts) { build(facts); });
+}
+
+void HowPage::build(const Facts& facts)
+{
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
-    const Run* run = m_workspace->runs().shown();
-    if (run != nullptr && run->shift && run->shift->verdict.drift()) {
-        for (qsizetype group = 0; group < run->shift->groups.size(); ++group) {
-            addGroup(*run, group, *layout);
+    if (facts.run.shift) {
+        for (qsizetype group = 0; group < facts.members.size(); ++group) {
+            addGroup(facts.run, group, facts.members[group], *layout);
         }
-        addShares(u"Shifted by subfolder"_s, slicesByFolder(*run, m_workspace->book().labels()),
+        addShares(u"Shifted by subfolder"_s, facts.byFolder, *layout);
+        addShares(u"Shifted by date: when taken, or else when the file was changed"_s, facts.byDate,
                   *layout);
-        addShares(u"Shifted by date: when taken, or else when the file was changed"_s,
-                  slicesByDate(*run, m_workspace->book().labels()), *layout);
         layout->addStretch();
     } else {
         QLabel* empty = plainLabel(u"Where a run finds drift, this says how the images differ."_s);
@@ -74,9 +98,9 @@ void HowPage::rebuild()
     setWidget(content);
 }
 
-void HowPage::addGroup(const Run& run, qsizetype group, QBoxLayout& layout)
+void HowPage::addGroup(const Run& run, qsizetype group, const QList<qsizetype>& members,
+                       QBoxLayout& layout)
 {
-    const QList<qsizetype> members = membersOf(run, group);
     QLabel* title = boldLabel(describeGroup(run.shift->groups[group]));
     title->setObjectName("group");
     auto* all = new QPushButton(u"Show "_s + countText(members.size(), u"image"_s));

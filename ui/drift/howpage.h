@@ -25,11 +25,16 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    struct Facts;
+
     void rebuild();
-    void addGroup(const Run& run, qsizetype group, QBoxLayout& layout);
+    void build(const Facts& facts);
+    void addGroup(const Run& run, qsizetype group, const QList<qsizetype>& members,
+                  QBoxLayout& layout);
 
     Workspace* m_workspace;
     PictureSource* m_pictures;
+    LatestJob m_job;
 };
 
 } // namespace kindred

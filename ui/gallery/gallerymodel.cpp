@@ -204,7 +204,8 @@ void GalleryModel::refillInBackground()
     if (what == Refill::Counts && counted.isEmpty()) {
         return;
     }
-    const int staying = what == Refill::Below ? m_rowsInUse() + kLeeway : 0;
+    const int staying =
+        what == Refill::Below ? m_rowsInUse() + std::exchange(m_leeway, 0) + kLeeway : 0;
     m_job.start<Refilled>(
         [now = listing(), view = m_view, old = m_cells, what, staying, counted](const Job& job) {
             Refilled done;
@@ -216,10 +217,11 @@ void GalleryModel::refillInBackground()
             }
             return done;
         },
-        [this, staying](const Result<Refilled>& done) {
+        [this, staying, before = m_rowsInUse()](const Result<Refilled>& done) {
             m_counts = done.value_or(Refilled()).counts;
             if (staying > 0 && m_rowsInUse() > staying) {
                 m_wanted = std::max(m_wanted, Refill::Below);
+                m_leeway = 2 * (m_rowsInUse() - before);
             } else if (done && done->listed) {
                 take(*done->listed);
             }

@@ -119,6 +119,8 @@ private:
     LatestJob m_job;
     /// What the next job is to do.
     Refill m_wanted = Refill::Nothing;
+    /// How far ahead of a person who is scrolling it must keep the cells.
+    int m_leeway = 0;
     /// For a large pool.
     QMap<View, qsizetype> m_counts;
 };

@@ -39,7 +39,9 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
     layout->addWidget(m_count);
 
     Runs* runs = &workspace.runs();
-    const auto save = [runs, &banner] { banner.check(runs->saveThreshold()); };
+    const auto save = [runs, &workspace, &banner] {
+        banner.check(runs->saveThreshold(workspace.isLarge()));
+    };
     connect(m_slider, &QSlider::sliderReleased, this, save);
     connect(m_slider, &QSlider::valueChanged, this, [this, runs, save](int value) {
         runs->setThreshold(static_cast<double>(value) / kSteps);

@@ -73,10 +73,15 @@ bool RoundBar::canResume(Workspace& workspace)
     return method && (*method)->info().steerable;
 }
 
+void RoundBar::showEvent(QShowEvent*)
+{
+    refresh();
+}
+
 void RoundBar::refresh()
 {
     const Runs& runs = m_workspace->runs();
-    if (!runs.hasRounds()) {
+    if (!isVisible() || !runs.hasRounds()) {
         return;
     }
     const Run& run = *runs.shown();

@@ -19,6 +19,9 @@ public:
     /// Whether the run on show can be stopped or continued at a round just now.
     static bool canResume(Workspace& workspace);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void refresh();
 

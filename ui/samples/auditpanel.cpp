@@ -165,7 +165,7 @@ Result<> AuditPanel::setThreshold()
             "Only the whole pool reaches that recall. Ask for less, or draw more checks.");
     }
     m_workspace->runs().setThreshold(threshold);
-    return m_workspace->runs().saveThreshold();
+    return m_workspace->runs().saveThreshold(m_workspace->isLarge());
 }
 
 void AuditPanel::end()
