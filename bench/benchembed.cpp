@@ -21,7 +21,9 @@ namespace {
 constexpr qsizetype kWarmUpImages = 12;
 /// All take turns, so that a machine whose speed drifts treats them alike.
 constexpr qsizetype kTurnImages = 48;
-constexpr qsizetype kLargeInTurn = 8;
+/// In every second turn.
+constexpr qsizetype kLargeInTurn = 32;
+constexpr qsizetype kLargeImages = 3 * kLargeInTurn;
 /// Threads spin for 200 ms after their work, which would slow the next in turn.
 constexpr int kPauseMilliseconds = 250;
 
@@ -97,33 +99,35 @@ Result<QList<Runner>> runRace(const ResolvedEncoder& encoder, Peer& peer, const 
     FileHashes hashes(emptyCache.path());
     Embedder embedder(encoder, hashes, emptyCache.path());
     QList<Runner> runners{{u"kindred"_s, u"Kindred"_s}, {u"kindred_12mp"_s, u"Kindred, 12 MP"_s}};
-    for (const QString& name : {u"OpenVINO"_s, u"onnxruntime"_s, u"transformers"_s}) {
-        runners << Runner{name.toLower(), name};
+    for (const QString& name :
+         {u"OpenVINO bf16"_s, u"OpenVINO fp32"_s, u"onnxruntime"_s, u"transformers"_s}) {
+        runners << Runner{name.toLower().replace(u' ', u'_'), name};
     }
     const auto ask = [&](const Runner& runner, const QStringList& paths) {
         QThread::msleep(kPauseMilliseconds);
         return peer.embed(encoder.checkpoint, paths, {{u"runtime"_s, runner.name}});
     };
+    const auto takeTurn = [&](const QStringList& paths, Runner& own, std::span<Runner> peers) {
+        return ask(runners.last(), paths).and_then([&](const Peer::Answer& exact) {
+            Result<> added = own.add(embedTimed(embedder, paths, job), exact);
+            for (Runner& other : peers) {
+                added = added.and_then([&] {
+                    return other.add(&other == &runners.last() ? exact : ask(other, paths), exact);
+                });
+            }
+            return added;
+        });
+    };
     Result<> done =
         embedder.embed(files.mid(0, kWarmUpImages), {job.stop}).transform([](const Embedded&) {});
     for (qsizetype turn = 0; done && kWarmUpImages + turn * kTurnImages < files.size(); ++turn) {
         job.report({u"Timing "_s + title, turn * kTurnImages, files.size()});
-        const QStringList small = files.mid(kWarmUpImages + turn * kTurnImages, kTurnImages);
-        const QStringList own = large.mid(turn * kLargeInTurn, kLargeInTurn);
-        done = ask(runners[4], small)
-                   .and_then([&](const Peer::Answer& exact) {
-                       return runners[4]
-                           .add(exact, exact)
-                           .and_then([&] { return runners[3].add(ask(runners[3], small), exact); })
-                           .and_then([&] { return runners[2].add(ask(runners[2], small), exact); })
-                           .and_then([&] {
-                               return runners[0].add(embedTimed(embedder, small, job), exact);
-                           });
-                   })
-                   .and_then([&] { return ask(runners[4], own); })
-                   .and_then([&](const Peer::Answer& exact) {
-                       return runners[1].add(embedTimed(embedder, own, job), exact);
-                   });
+        done = takeTurn(files.mid(kWarmUpImages + turn * kTurnImages, kTurnImages), runners[0],
+                        std::span(runners).subspan(2));
+        if (const QStringList some = large.mid(turn / 2 * kLargeInTurn, kLargeInTurn);
+            done && turn % 2 == 0 && !some.isEmpty()) {
+            done = takeTurn(some, runners[1], {});
+        }
     }
     return done.transform([&] { return runners; });
 }
@@ -136,8 +140,7 @@ Result<BenchReport> benchEmbed(const Job& job)
     const auto scan =
         imageSet(u"flowers"_s).and_then([&](const QString& root) { return scanFolder(root, job); });
     const auto large = scan.and_then([&](const Scan& found) {
-        return enlarged(found.images.mid(0, (found.images.size() / kTurnImages + 1) * kLargeInTurn),
-                        folder.path(), job);
+        return enlarged(found.images.mid(0, kLargeImages), folder.path(), job);
     });
     if (!large) {
         return passOn(large);

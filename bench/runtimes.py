@@ -45,7 +45,9 @@ def exported(encoder: str, batch: int) -> bytes:
 
 
 def in_batches(batch: int, run: Runner) -> Runner:
-    return lambda x: np.concatenate([run(part) for part in np.split(x, len(x) // batch)])
+    return lambda x: np.concatenate(
+        [run(part) for part in np.split(x, len(x) // batch)]
+    )
 
 
 def on_transformers(encoder: str, batch: int) -> Iterator[tuple[str, Runner]]:
@@ -68,21 +70,24 @@ def queued(model: Any, batch: int, pixels: Any) -> Any:
     return rows
 
 
-def on_openvino(encoder: str, batch: int) -> Iterator[tuple[str, Runner]]:
+def on_openvino(
+    precision: str, encoder: str, batch: int
+) -> Iterator[tuple[str, Runner]]:
     core = openvino.Core()
     graph = core.read_model(exported(encoder, batch))
-    has_bf16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    for precision in ("bf16", "f32") if has_bf16 else ("f32",):
-        for goal in ("LATENCY", "THROUGHPUT"):
-            hints = {"INFERENCE_PRECISION_HINT": precision, "PERFORMANCE_HINT": goal}
-            run = functools.partial(queued, core.compile_model(graph, "CPU", hints), batch)
-            yield f"{precision.replace('f32', 'fp32')}, {goal.lower()}", run
+    for goal in ("LATENCY", "THROUGHPUT"):
+        hints = {"INFERENCE_PRECISION_HINT": precision, "PERFORMANCE_HINT": goal}
+        model = core.compile_model(graph, "CPU", hints)
+        # A CPU without bf16 gets f32 in its place.
+        used = model.get_property("INFERENCE_PRECISION_HINT").get_type_name()
+        yield f"{used}, {goal.lower()}", functools.partial(queued, model, batch)
 
 
-RUNTIMES = {
+RUNTIMES: dict[str, Callable[[str, int], Iterator[tuple[str, Runner]]]] = {
     "transformers": on_transformers,
     "onnxruntime": on_onnxruntime,
-    "OpenVINO": on_openvino,
+    "OpenVINO bf16": functools.partial(on_openvino, "bf16"),
+    "OpenVINO fp32": functools.partial(on_openvino, "f32"),
 }
 
 
@@ -111,7 +116,9 @@ def fastest(runtime: str, encoder: str) -> tuple[str, Runner]:
 
 def embed(request: dict[str, Any]) -> dict[str, Any]:
     keys = ("folder", "block", "class_token", "patch_mean")
-    setting, run = fastest(request["runtime"], json.dumps({k: request[k] for k in keys}))
+    setting, run = fastest(
+        request["runtime"], json.dumps({k: request[k] for k in keys})
+    )
     seconds, features = seconds_of(run, scaled_pixels(request).contiguous().numpy())
     return {"features": features.tolist(), "seconds": seconds, "setting": setting}
 

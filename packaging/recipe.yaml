@@ -73,6 +73,7 @@ tests:
   - package_contents:
       files:
         - bin/kindred
+        - bin/kindred-slurm
         - lib/kindred/libQCustomPlotQt6.so.*
         - share/kindred/sample/CREDIT.txt
         - share/kindred/drift-sample/CREDIT.txt

@@ -7,7 +7,7 @@
 #include "images/decoder.h"
 
 #include <algorithm>
-#include <atomic>
+
 #include <cmath>
 
 using namespace Qt::StringLiterals;
@@ -137,6 +137,7 @@ Result<Encoder> Embedder::network(const Job& job)
     }
     job.report({u"Loading the encoder"_s});
     return loadEncoder(m_resolved).transform([this](const Encoder& loaded) {
+        m_loaded = true;
         return *(m_encoder = loaded);
     });
 }
@@ -180,7 +181,7 @@ Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job,
     EmbedQueue queue(paths, std::move(known), m_resolved.pixels ? u"Decoding"_s : u"Embedding"_s,
                      job, watcher);
     // Files that were moved or copied need only be read, so the network waits until one needs it.
-    std::atomic<bool> needed = false;
+    std::atomic<bool> needed = m_loaded && queue.waiting() > 0;
     inParallel(queue.waiting(), [&](std::int64_t) {
         if (needed || job.stop.stop_requested()) {
             return;

@@ -8,6 +8,8 @@
 
 #include <QDateTime>
 
+#include <atomic>
+
 namespace kindred {
 
 /// Loads the network for a resolved encoder.
@@ -58,6 +60,7 @@ private:
     /// Null unless a network is trained.
     std::unique_ptr<FeatureCache> m_inputs;
     std::mutex m_loading;
+    std::atomic<bool> m_loaded = false;
     std::optional<Encoder> m_encoder;
 };
 
