@@ -13,6 +13,8 @@
 #include <QScrollBar>
 #include <QSettings>
 
+#include <malloc.h>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -179,6 +181,8 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
 {
     job.report({u"Working the window"_s});
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QFileInfo(project).path());
+    // What this process has freed is no part of the window's memory.
+    malloc_trim(0);
     const MemoryWatch memory(QCoreApplication::applicationPid());
     const MethodRegistry methods(pluginFolders());
     Workspace workspace(methods);

@@ -162,9 +162,13 @@ Result<> Explorer::findAlike(const QStringList& examples)
 {
     wantCatalog();
     if (!m_catalog || examples.isEmpty()) {
-        return failure(m_catalog
-                           ? "Choose an image first."
-                           : "“More like this” works once the first images have been embedded.");
+        if (m_catalog) {
+            return failure("Choose an image first.");
+        }
+        return failure(
+            m_pool->soFar()
+                ? "“More like this” works in a moment, once the images’ neighbours have been found."
+                : "“More like this” works once the first images have been embedded.");
     }
     Matrix points;
     for (const QString& path : examples) {

@@ -18,7 +18,7 @@ namespace {
 
 constexpr qsizetype kGroupSample = 48;
 constexpr qsizetype kReferenceSample = 160;
-constexpr qsizetype kMostDated = 20'000;
+constexpr qsizetype kMostDated = 10'000;
 constexpr int kTraitSide = 512;
 
 /// Empty if the file cannot be read any more.

@@ -12,10 +12,13 @@ Matrix pointsOfAll(const FeatureSpace& space, const Features& features, const st
 {
     const at::Device device = space.pool().device();
     const RowMap inSpace = mapOf(space.layers(), device);
-    const auto points = mapRows(
-        features, device, [&](const Tensor& block) { return space.compress(inSpace(block)); },
-        stop);
-    return toMatrix(points.value_or(space.compressedPool()));
+    const std::int64_t axes = space.compressedPool().size(1);
+    Matrix points = Matrix::zeros(features.rows(), axes);
+    forBlocks(points.rows, 256, device, stop, [&](std::int64_t first, std::int64_t end) {
+        at::from_blob(points.row(first).data(), {end - first, axes}, at::kFloat)
+            .copy_(space.compress(inSpace(blockOf(features, first, end, device))));
+    });
+    return points;
 }
 
 } // namespace
@@ -39,6 +42,9 @@ Result<PoolIndex> PoolIndex::create(const Features& features, int parts, Device 
                         {}};
         index.points = features.rows() <= kMostLearned ? toMatrix(space->compressedPool())
                                                        : pointsOfAll(*space, features, stop);
+        if (stop.stop_requested()) {
+            return stopped();
+        }
         const auto wider = features.rows() <= kMostLearned
                                ? space->neighbors(k, stop)
                                : nearestNeighbors(viewOf(index.points, device), k, stop, search);

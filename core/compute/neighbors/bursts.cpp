@@ -1,6 +1,7 @@
 #include "compute/neighbors/bursts.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace kindred {
@@ -14,10 +15,13 @@ constexpr double kRounding = 2e-3;
 std::vector<std::int64_t> joinClose(const Nearest& nearest, const Tensor& wider, double farthest)
 {
     const Tensor reach = (kCloseness * wider).clamp(kRounding, farthest);
-    const Tensor close =
-        nearest.distances <= at::minimum(reach.unsqueeze(1), reach.take(nearest.indices));
-    const auto rows = toIndices(close.nonzero().select(1, 0));
-    const auto others = toIndices(nearest.indices.masked_select(close));
+    // Few pairs are close from even one side, so only those are looked at from the other.
+    const Tensor pairs = nearest.distances.le(reach.unsqueeze(1)).nonzero();
+    const std::array<at::indexing::TensorIndex, 2> place{pairs.select(1, 0), pairs.select(1, 1)};
+    const Tensor partners = nearest.indices.index(place);
+    const Tensor close = nearest.distances.index(place) <= reach.take(partners);
+    const auto rows = toIndices(pairs.select(1, 0).masked_select(close));
+    const auto others = toIndices(partners.masked_select(close));
 
     std::vector<std::int64_t> first(wider.size(0));
     std::ranges::iota(first, 0);

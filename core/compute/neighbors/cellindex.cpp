@@ -9,7 +9,7 @@
 namespace kindred {
 namespace {
 
-constexpr std::int64_t kProbes = 8;
+constexpr std::int64_t kProbes = 6;
 /// Bounds one product, where a cell is crowded with copies.
 constexpr std::int64_t kMostPairs = 1 << 18;
 
@@ -45,12 +45,25 @@ CellIndex::CellIndex(const Tensor& points, const std::stop_token& stop)
     m_cells.cp.min_points_per_centroid = 1;
     m_cells.cp.max_points_per_centroid = 32;
     m_cells.train(points.size(0), points.const_data_ptr<float>());
+    std::vector<faiss::idx_t> cells;
     for (const Tensor& block : points.split(16'384)) {
         if (stop.stop_requested()) {
             return;
         }
-        m_cells.add(block.size(0), block.const_data_ptr<float>());
+        cells.resize(cells.size() + block.size(0));
+        m_centres.assign(block.size(0), block.const_data_ptr<float>(),
+                         &*(cells.end() - block.size(0)));
     }
+    // Cells that grew as they were filled would take half as much memory again.
+    std::vector<std::size_t> sizes(m_cells.nlist);
+    for (const faiss::idx_t cell : cells) {
+        ++sizes.at(cell);
+    }
+    for (std::size_t cell = 0; cell < m_cells.nlist; ++cell) {
+        m_cells.invlists->resize(cell, sizes[cell]);
+        m_cells.invlists->resize(cell, 0);
+    }
+    m_cells.add_core(points.size(0), points.const_data_ptr<float>(), nullptr, cells.data());
     for (std::size_t cell = 0; cell < m_cells.nlist; ++cell) {
         m_lengths.push_back(pointsIn(cell).square().sum(1));
     }

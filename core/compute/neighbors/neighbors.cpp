@@ -105,7 +105,7 @@ std::optional<Nearest> nearestNeighbors(const Tensor& points, std::int64_t k,
                                         const std::stop_token& stop, Search search)
 {
     return nearestIn(points, points, k + 1, stop, search).transform([](const Nearest& found) {
-        return Nearest{found.distances.slice(1, 1), found.indices.slice(1, 1).contiguous()};
+        return Nearest{found.distances.slice(1, 1), found.indices.slice(1, 1)};
     });
 }
 

@@ -123,10 +123,13 @@ std::optional<Nearest> FeatureSpace::neighbors(std::int64_t k, const std::stop_t
                                                Search search) const
 {
     const Tensor own = m_compressed.slice(0, 0, m_size);
-    auto found = m_neighbors && k <= m_neighbors->indices.size(1)
-                     ? Nearest{m_neighbors->distances.slice(1, 0, k),
-                               m_neighbors->indices.slice(1, 0, k).contiguous()}
-                     : nearestNeighbors(own, k, stop, search);
+    auto found =
+        m_neighbors && k <= m_neighbors->indices.size(1)
+            ? Nearest{m_neighbors->distances.slice(1, 0, k), m_neighbors->indices.slice(1, 0, k)}
+            : nearestNeighbors(own, k, stop, search);
+    if (found) {
+        found->indices = found->indices.contiguous();
+    }
     if (!found || m_size == m_compressed.size(0)) {
         return found;
     }
