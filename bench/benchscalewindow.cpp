@@ -2,11 +2,11 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "bench/benchwindow.h"
 #include "bench/driving.h"
 #include "bench/generatedpool.h"
 #include "bench/memorywatch.h"
 #include "ui/gallery/galleryview.h"
-#include "ui/shell/mainwindow.h"
 
 #include <QApplication>
 #include <QLineEdit>
@@ -79,11 +79,12 @@ public:
     Milliseconds filter()
     {
         Milliseconds times;
-        for (const auto& [name, text] : {std::pair{"nameFilter", u"kind1"_s},
-                                         {"nameFilter", u"*7-kind*"_s},
-                                         {"scoreFilter", u"<0.5"_s},
-                                         {"scoreFilter", u">0.5"_s}}) {
-            auto& field = *m_window->findChild<QLineEdit*>(name);
+        for (const auto& entry : {std::pair{"nameFilter", u"kind1"_s},
+                                  {"nameFilter", u"*7-kind*"_s},
+                                  {"scoreFilter", u"<0.5"_s},
+                                  {"scoreFilter", u">0.5"_s}}) {
+            auto& field = *m_window->findChild<QLineEdit*>(entry.first);
+            const QString& text = entry.second;
             const int typed = 6 * static_cast<int>(text.size());
             std::ranges::copy(frames(typed + 150,
                                      [&](int frame) {
@@ -180,19 +181,14 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
                                      const Job& job)
 {
     job.report({u"Working the window"_s});
-    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QFileInfo(project).path());
     // What this process has freed is no part of the window's memory.
     malloc_trim(0);
     const MemoryWatch memory(QCoreApplication::applicationPid());
-    const MethodRegistry methods(pluginFolders());
-    Workspace workspace(methods);
-    MainWindow window(workspace);
-    QString problem;
-    QObject::connect(&workspace, &Workspace::problem, &window,
-                     [&](const QString& text) { problem = text; });
-    window.resize(1366, 768);
-    window.show();
-    window.activateWindow();
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QFileInfo(project).path());
+    BenchWindow desk;
+    Workspace& workspace = desk.workspace;
+    MainWindow& window = desk.window;
+    const QString& problem = desk.problem;
     Driver driver(workspace, window);
     BenchReport report{
         u"The window, on the platform \"%1\".\n"_s.arg(QApplication::platformName()) +

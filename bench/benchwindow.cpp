@@ -2,11 +2,11 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "bench/benchwindow.h"
 #include "bench/driving.h"
 #include "bench/imagesets.h"
 #include "ui/gallery/galleryview.h"
 #include "ui/map/mapview.h"
-#include "ui/shell/mainwindow.h"
 
 #include <QApplication>
 
@@ -138,18 +138,12 @@ Result<BenchReport> benchSessionWindow(const Job& job)
 {
     const QTemporaryDir folder;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
-    const MethodRegistry methods(pluginFolders());
-    Workspace workspace(methods);
-    MainWindow window(workspace);
-    QString problem;
-    QObject::connect(&workspace, &Workspace::problem, &window,
-                     [&](const QString& text) { problem = text; });
-    window.resize(1366, 768);
-    window.show();
-    window.activateWindow();
+    BenchWindow desk;
+    Workspace& workspace = desk.workspace;
+    const MainWindow& window = desk.window;
     if (const auto ready = prepare(workspace, folder.filePath(u"bench.kindred"_s), job);
         !ready || workspace.runs().shown() == nullptr) {
-        return ready ? fail("The window has no ranking. %1", problem) : passOn(ready);
+        return ready ? fail("The window has no ranking. %1", desk.problem) : passOn(ready);
     }
     job.report({u"Pressing keys"_s});
     GalleryView& gallery = *window.findChild<GalleryView*>();

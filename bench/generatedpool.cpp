@@ -106,7 +106,7 @@ Result<GeneratedPool> generatePool(const QString& folder, qsizetype size,
                                    const std::vector<ResolvedEncoder>& encoders,
                                    const QString& cacheRoot, const Job& job)
 {
-    const GeneratedPool made{joinPath(folder, u"pool"_s), joinPath(folder, u"reference"_s)};
+    GeneratedPool made{joinPath(folder, u"pool"_s), joinPath(folder, u"reference"_s)};
     const QString receipt = joinPath(folder, u"complete"_s);
     if (QFile::exists(receipt)) {
         return made;
@@ -141,9 +141,9 @@ Result<GeneratedPool> generatePool(const QString& folder, qsizetype size,
                                                            shifted ? "-shifted" : ""),
                                 bytes);
         const QByteArray hash = contentHash(bytes);
-        for (auto& [cache, maker] : caches) {
+        for (auto& one : caches) {
             written = written.and_then(
-                [&] { return cache.add(hash, maker.next(kind, shifted, nearCopy)); });
+                [&] { return one.first.add(hash, one.second.next(kind, shifted, nearCopy)); });
         }
         if (!written || job.stop.stop_requested()) {
             return written ? stopped() : passOn(written);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <ranges>
 
 using namespace Qt::StringLiterals;
 
@@ -49,8 +50,8 @@ std::optional<qsizetype> EmbedQueue::take()
 {
     const std::scoped_lock lock(m_mutex);
     const QStringList urgent = m_watcher->urgent ? m_watcher->urgent() : QStringList();
-    for (auto path = urgent.rbegin(); path != urgent.rend(); ++path) {
-        if (const qsizetype index = m_indexOf.value(*path, -1); index >= 0 && m_waiting[index]) {
+    for (const QString& path : std::views::reverse(urgent)) {
+        if (const qsizetype index = m_indexOf.value(path, -1); index >= 0 && m_waiting[index]) {
             m_order.push_back(index);
         }
     }

@@ -112,9 +112,10 @@ public:
     {
         const UINT8* value = table.huffval;
         for (unsigned length = 1; length <= kLongestCode; ++length) {
-            for (int i = 0; i < table.bits[length]; ++i, ++value) {
+            for (const UINT8* end = value + table.bits[length]; value != end; ++value) {
                 m_long.insert(m_long.end(), 1U << (kLongestCode - length),
-                              {quint8(length), quint8(*value / 16), quint8(*value % 16)});
+                              {static_cast<quint8>(length), static_cast<quint8>(*value / 16),
+                               static_cast<quint8>(*value % 16)});
             }
         }
         m_long.resize(1U << kLongestCode);

@@ -39,6 +39,13 @@ QStringList sortedEntries(const QString& folder, const std::stop_token& stop)
     return entries;
 }
 
+std::unexpected<Error> notAFolder(const QString& path)
+{
+    return fail(QFileInfo::exists(path) ? "%1 is a file, not a folder."
+                                        : "The folder %1 does not exist.",
+                path);
+}
+
 } // namespace
 
 QString Scan::warning() const
@@ -73,9 +80,8 @@ QStringList subfoldersOf(const QString& root)
 Result<Scan> scanFolder(const QString& root, const Job& job,
                         const std::function<void(const QStringList&)>& found, Shard shard)
 {
-    if (const QFileInfo info(root); !info.isDir()) {
-        return fail(info.exists() ? "%1 is a file, not a folder." : "The folder %1 does not exist.",
-                    root);
+    if (!QFileInfo(root).isDir()) {
+        return notAFolder(root);
     }
     Scan scan;
     qsizetype seen = 0;

@@ -56,7 +56,7 @@ Result<> checkSettings(const RunSettings& settings, const MethodRegistry& method
 /// Runs Find or Drift: embeds what the cache lacks, trains, and scores the pool. Blocks. If it is
 /// stopped once there is a model, the result is the run so far. A network has none until its end,
 /// and leaves a checkpoint instead.
-Result<Run> learn(const LearnRequest& request, const MethodRegistry& methods, FileHashes& hashes,
+Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, FileHashes& hashes,
                   const Job& job, const LearnWatcher& watcher = {});
 
 /// What training a network will take.

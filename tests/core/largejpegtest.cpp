@@ -57,8 +57,9 @@ class LargeJpegTest : public QObject {
             for (int i = 0; i < 3 * width; ++i) {
                 double sum = 0;
                 for (int pixel = 0; pixel < 64; ++pixel) {
-                    sum +=
-                        whole.constScanLine(8 * y + pixel / 8)[3 * (i / 3 * 8 + pixel % 8) + i % 3];
+                    const uchar* line = whole.constScanLine(8 * y + pixel / 8);
+                    const int place = 3 * (i / 3 * 8 + pixel % 8) + i % 3;
+                    sum += line[place];
                 }
                 gap += std::abs(sum / 64 - skimmed.pixels[3 * y * skimmed.width + i]);
             }

@@ -111,6 +111,7 @@ void GalleryPage::connectWorkspace()
         }
     });
 
+    connect(runs, &Runs::runningChanged, this, &GalleryPage::refreshTexts);
     connect(m_workspace, &Workspace::opened, &m_view->thumbnails(), &Thumbnails::clear);
     connect(m_workspace, &Workspace::questionChanged, this,
             [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });

@@ -11,6 +11,9 @@ namespace {
 
 QString driftHint(const Workspace& workspace)
 {
+    if (workspace.runs().running()) {
+        return u"Comparing the other images with the reference…"_s;
+    }
     return workspace.book().referenceFolders().isEmpty() &&
                    !std::ranges::contains(workspace.book().labels(), Label::Reference)
                ? u"Tick the folder that you trust under “Ref.”, or select images and press R."_s
@@ -52,6 +55,11 @@ QString emptyQueueText(const Workspace& workspace, View view)
 {
     const Run* run = workspace.runs().shown();
     const bool drift = workspace.task() == Task::Drift;
+    if (run == nullptr && workspace.runs().running()) {
+        return workspace.runs().waiting()
+                   ? u"The images are being embedded. A partial result comes first."_s
+                   : u"The run is under way."_s;
+    }
     if (run == nullptr) {
         return drift || !workspace.book().picks().isEmpty() ||
                        workspace.settings().encoder.trainsNetwork()

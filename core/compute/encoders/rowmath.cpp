@@ -143,6 +143,7 @@ float exponential(float x)
 }
 
 template <Precision Format>
+// NOLINTNEXTLINE(readability-non-const-parameter): it cannot see into the generic lambda.
 float narrowAs(std::span<const float> row, std::int16_t* out)
 {
     return vectorised([=] {
@@ -239,7 +240,8 @@ void finish(const kernels::Sums& sums, Precision precision, const Finishing& how
 }
 
 void normalise(std::span<const float> row, const float* weight, const float* bias, float epsilon,
-               float* out)
+               float* out) // NOLINT(readability-non-const-parameter): as above.
+
 {
     vectorised([=] {
         const float* in = row.data();

@@ -42,7 +42,7 @@ std::optional<Nearest> nearestOf(const Tensor& points, std::int64_t queries,
 {
     const Tensor rows = points.contiguous();
     k = std::min(k, rows.size(0));
-    const Nearest all{rows.new_empty({queries, k}), rows.new_empty({queries, k}, at::kLong)};
+    Nearest all{rows.new_empty({queries, k}), rows.new_empty({queries, k}, at::kLong)};
     const auto keep = [&](const Nearest& found, std::int64_t first, std::int64_t end) {
         all.distances.slice(0, first, end).copy_(found.distances.clamp_min(0).sqrt());
         all.indices.slice(0, first, end).copy_(found.indices);
