@@ -35,6 +35,19 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
                                                    const EncoderChoice& encoder, FileHashes& hashes,
                                                    const Job& job);
 
+/// Calls `work`, on one core if `besideEmbedding`. Threads that wait for each other get nowhere
+/// while embedding keeps every core busy.
+template <typename Work>
+auto sharingCores(bool besideEmbedding, const Work& work)
+{
+    if (!besideEmbedding) {
+        return work();
+    }
+    decltype(work()) result;
+    inParallel(1, [&](std::int64_t) { result = work(); });
+    return result;
+}
+
 /// Sorts indices by their content hashes. Those of equal ones stay in order.
 void sortByHash(QList<qsizetype>& indices, const std::function<QByteArrayView(qsizetype)>& hashOf);
 

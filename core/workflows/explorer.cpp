@@ -85,7 +85,9 @@ void Explorer::wantCatalog()
         return;
     }
     m_catalogJob.start<std::shared_ptr<const Catalog>>(
-        [source, task = m_task](const Job& job) { return makeCatalog(*source, task, job); },
+        [source, task = m_task, beside = m_pool->embedding()](const Job& job) {
+            return sharingCores(beside, [&] { return makeCatalog(*source, task, job); });
+        },
         [this, from = std::weak_ptr(source)](const auto& catalog) {
             if (!catalog) {
                 complain(catalog.error());

@@ -103,10 +103,11 @@ void Runs::launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool)
 void Runs::retrain(LearnRequest request)
 {
     request.quick = true;
-    const auto work = [request, methods = m_methods,
-                       hashes = m_hashes](const Job& job) -> Result<Ranking> {
+    const auto work = [request, methods = m_methods, hashes = m_hashes,
+                       beside = m_pool->embedding()](const Job& job) -> Result<Ranking> {
         job.report({u"Learning from your labels"_s});
-        const auto run = learn(request, *methods, *hashes, {job.stop});
+        const auto run =
+            sharingCores(beside, [&] { return learn(request, *methods, *hashes, {job.stop}); });
         return job.stop.stop_requested() ? stopped() : run.transform(Ranking::of);
     };
     m_retrain.start<Ranking>(
