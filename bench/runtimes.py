@@ -7,8 +7,10 @@ import functools
 import io
 import json
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -36,6 +38,7 @@ class Network(torch.nn.Module):  # type: ignore[misc]
         return pooled(self.model(pixels).last_hidden_state, self.request)
 
 
+@functools.lru_cache(maxsize=len(BATCHES))
 def exported(encoder: str, batch: int) -> bytes:
     graph = io.BytesIO()
     example = (torch.zeros(batch, 3, SIZE, SIZE),)
@@ -60,14 +63,19 @@ def on_onnxruntime(encoder: str, batch: int) -> Iterator[tuple[str, Runner]]:
     yield "fp32", in_batches(batch, lambda x: session.run(None, {"x": x})[0])
 
 
-def queued(model: Any, batch: int, pixels: Any) -> Any:
-    rows = np.empty((len(pixels), model.output().shape[1]), np.float32)
-    queue = openvino.AsyncInferQueue(model)
-    queue.set_callback(lambda done, out: np.copyto(out, done.get_output_tensor().data))
-    for first in range(0, len(pixels), batch):
-        queue.start_async(pixels[first : first + batch], rows[first : first + batch])
-    queue.wait_all()
-    return rows
+def in_streams(model: Any, batch: int) -> Runner:
+    """A thread for each of the model's streams. AsyncInferQueue's callbacks can deadlock."""
+    streams = model.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
+    own = threading.local()
+
+    def start() -> None:
+        own.request = model.create_infer_request()
+
+    def infer(part: Any) -> Any:
+        return own.request.infer(part, share_inputs=True)[0]
+
+    pool = ThreadPoolExecutor(streams, initializer=start)
+    return lambda x: np.concatenate(list(pool.map(infer, np.split(x, len(x) // batch))))
 
 
 def on_openvino(
@@ -80,7 +88,7 @@ def on_openvino(
         model = core.compile_model(graph, "CPU", hints)
         # A CPU without bf16 gets f32 in its place.
         used = model.get_property("INFERENCE_PRECISION_HINT").get_type_name()
-        yield f"{used}, {goal.lower()}", functools.partial(queued, model, batch)
+        yield f"{used}, {goal.lower()}", in_streams(model, batch)
 
 
 RUNTIMES: dict[str, Callable[[str, int], Iterator[tuple[str, Runner]]]] = {
