@@ -120,10 +120,15 @@ private Q_SLOTS:
             const auto blocked = blockEmbedding(desk);
             desk.drop(pool);
             QTRY_VERIFY(desk.workspace().pool().embedding());
+            // The panels have taken their places by the time that there is a picture.
+            QTRY_VERIFY(desk.gallery().thumbnails().find(desk.shown().first()) != nullptr);
             desk.clickImage(pool + "/Coat/150.png");
             Desk::press(Qt::Key_P);
             Desk::press(Qt::Key_End);
             QTRY_VERIFY(desk.gallery().thumbnails().find(desk.shown().last()) != nullptr);
+            Desk::press(Qt::Key_End);
+            desk.gallery().viewport()->repaint();
+            QCOMPARE_LE(desk.gallery().rowsInSight().first, desk.shown().size() - 10);
         }
         QTRY_VERIFY(desk.workspace().jobs().progress().value_or(Progress()).done > 500 ||
                     desk.workspace().pool().embedded());
