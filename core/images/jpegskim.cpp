@@ -205,7 +205,11 @@ public:
         m_level += bits.value(m_first.read(bits).size);
         // The mean, and what the left half, the top half, and the two corners between them add.
         std::array<float, 4> sums{static_cast<float>(m_level) * m_terms[0].weight};
-        m_wide* m_high == 1 ? passOver(bits) : addUp(bits, sums);
+        if (m_wide * m_high == 1) {
+            passOver(bits);
+        } else {
+            addUp(bits, sums);
+        }
         float* out = &m_pixels[row * m_high * m_stride + column * m_wide];
         for (int y = 0; y < m_high; ++y, out += m_stride) {
             const float top = y == 0 ? 1 : -1;

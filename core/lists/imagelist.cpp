@@ -55,8 +55,7 @@ private:
             const QString file = QDir::cleanPath(QDir(base).absoluteFilePath(path));
             if (QFileInfo(file).isFile()) {
                 // Inside the pool a path stays as the scanner spells it, links and all.
-                const auto holds = [&](const QString& root) { return isInside(file, root); };
-                files << (std::ranges::any_of(m_roots, holds) ? file : normalPath(file));
+                files << (isInsideAny(file, m_roots) ? file : normalPath(file));
             }
         }
         files.removeDuplicates();

@@ -139,7 +139,7 @@ Result<QStringList> Project::folders() const
 Result<> Project::addFolder(const QString& root)
 {
     return folders().and_then([&](const QStringList& present) -> Result<> {
-        if (std::ranges::any_of(present, [&](const QString& old) { return isInside(root, old); })) {
+        if (isInsideAny(root, present)) {
             return {};
         }
         return m_database->transaction([&] {

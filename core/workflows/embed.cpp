@@ -5,6 +5,17 @@
 
 namespace kindred {
 
+QMap<QString, QString> EmbeddedPool::skipped() const
+{
+    QMap<QString, QString> reasons;
+    for (qsizetype i = 0; i < paths.size(); ++i) {
+        if (const QString& problem = embedded.files[i].problem; !problem.isEmpty()) {
+            reasons.insert(paths[i], problem);
+        }
+    }
+    return reasons;
+}
+
 Result<EmbeddedPool> embedPool(const QStringList& paths, const EncoderChoice& encoder,
                                FileHashes& hashes, const Job& job, EmbedWatcher watcher,
                                const std::function<void(EmbeddedPool)>& partial)
@@ -26,13 +37,12 @@ Result<EmbedOutcome> EmbedOutcome::of(const EmbeddedPool& pool)
     EmbedOutcome outcome;
     outcome.precision = pool.embedder->encoder().precision;
     outcome.computed = pool.embedded.computed;
+    outcome.skipped = pool.skipped();
     QByteArrayList rows;
     for (qsizetype i = 0; i < pool.paths.size(); ++i) {
         if (const EmbeddedFile& file = pool.embedded.files[i]; file.problem.isEmpty()) {
             outcome.paths << pool.paths[i];
             rows << file.hash;
-        } else {
-            outcome.skipped.insert(pool.paths[i], file.problem);
         }
     }
     return pool.embedder->features(rows).transform([&](const Features& features) {

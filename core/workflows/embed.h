@@ -12,6 +12,9 @@ struct EmbeddedPool {
     std::shared_ptr<Embedder> embedder;
     QStringList paths;
     Embedded embedded;
+
+    /// The reason for each file that cannot be used.
+    QMap<QString, QString> skipped() const;
 };
 
 /// Brings the files' features into the cache, after downloading the encoder if need be. Blocks.

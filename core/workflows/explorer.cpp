@@ -163,14 +163,14 @@ void Explorer::wantDates()
 Result<> Explorer::findAlike(const QStringList& examples)
 {
     wantCatalog();
-    if (!m_catalog || examples.isEmpty()) {
-        if (m_catalog) {
-            return failure("Choose an image first.");
-        }
+    if (!m_catalog) {
         return failure(
             m_pool->soFar()
                 ? "“More like this” works in a moment, once the images’ neighbours have been found."
                 : "“More like this” works once the first images have been embedded.");
+    }
+    if (examples.isEmpty()) {
+        return failure("Choose an image first.");
     }
     Matrix points;
     for (const QString& path : examples) {

@@ -56,9 +56,8 @@ Result<ImportedLabels> importLabels(const LabelSource& source, const QStringList
             return stopped();
         }
         job.report({u"Importing labels"_s, imported.marks.size(), given->marks.size()});
-        const bool inside =
-            std::ranges::any_of(roots, [&](const QString& root) { return isInside(path, root); });
-        QStringList targets = inside ? QStringList{path} : copiesOf(path, catalog);
+        QStringList targets =
+            isInsideAny(path, roots) ? QStringList{path} : copiesOf(path, catalog);
         if (targets.isEmpty()) {
             targets << path;
             unused += mark.label == Label::Negative ? 1 : 0;

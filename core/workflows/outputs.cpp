@@ -101,8 +101,7 @@ Result<> checkTargets(const ExportRequest& request, const QStringList& inputs,
                 return misuse("The export to %1 would overwrite %2. Choose another name.", name,
                               *lost);
             }
-            if (std::ranges::any_of(
-                    folders, [&](const QString& folder) { return isInside(path, folder); })) {
+            if (isInsideAny(path, folders)) {
                 return misuse("%1 lies inside another export's folder, which holds nothing else. "
                               "Choose another name.",
                               name);

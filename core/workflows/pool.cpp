@@ -18,13 +18,7 @@ struct Finished {
 
     static Finished of(const EmbeddedPool& pool)
     {
-        Finished finished{std::make_shared<EmbeddedPool>(pool), {}, pool.embedder->trim()};
-        for (qsizetype i = 0; i < pool.paths.size(); ++i) {
-            if (const QString& problem = pool.embedded.files[i].problem; !problem.isEmpty()) {
-                finished.skipped.insert(pool.paths[i], problem);
-            }
-        }
-        return finished;
+        return {std::make_shared<EmbeddedPool>(pool), pool.skipped(), pool.embedder->trim()};
     }
 };
 
@@ -152,12 +146,16 @@ void Pool::resume()
             return;
         }
         m_embedding = 0;
-        if (result) {
-            setSkipped(result->skipped);
-            setSoFar(result->pool, true);
+        if (!result) {
+            if (result.error().kind != Error::Kind::Stopped) {
+                Q_EMIT problem(messageOf(result.error()));
+            }
+            return;
         }
-        if (result ? !result->warning.isEmpty() : result.error().kind != Error::Kind::Stopped) {
-            Q_EMIT problem(result ? result->warning : messageOf(result.error()));
+        setSkipped(result->skipped);
+        setSoFar(result->pool, true);
+        if (!result->warning.isEmpty()) {
+            Q_EMIT problem(result->warning);
         }
     };
     m_embedding = *id = m_jobs->start<Finished>(JobRunner::Lane::Heavy, work, done);

@@ -34,9 +34,8 @@ Labels truthFromFolders(const QStringList& images, const QStringList& positiveFo
 {
     Labels truth;
     for (const QString& image : images) {
-        const auto holds = [&](const QString& folder) { return isInside(image, folder); };
-        truth.insert(image, std::ranges::any_of(positiveFolders, holds) ? Label::Positive
-                                                                        : Label::Negative);
+        truth.insert(image,
+                     isInsideAny(image, positiveFolders) ? Label::Positive : Label::Negative);
     }
     return truth;
 }

@@ -64,31 +64,35 @@ class ScaleWindowTest : public QObject {
         VERIFY_HAS(desk.text("status"), "paused");
     }
 
-    /// 2,000 images, of which the first 30 of each class are in the cache.
-    static QString partlyEmbedded(const Scratch& folder)
-    {
-        const QStringList classes =
-            QDir(installedPath("sample")).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
-        const QString pool = folder.copySample("pool", classes, 200);
-        const QStringList all = scanFolder(pool, {}).value().images;
-        const QStringList first = all.filter(QRegularExpression("/[12]?\\d\\.png$"));
-        std::ignore = QTest::qWaitFor([&] { return FileHashes::Stamp::of(first.last()).settled; });
-        FileHashes hashes;
-        embedPool(first, {tinyEncoder()}, hashes, {}).value();
-        return pool;
-    }
+    /// 2,000 images, of which the first 30 of each class are in a cache of their own.
+    struct PartlyEmbedded {
+        const Scratch folder;
+        const ScopedVariable cache{"KINDRED_CACHE", folder.path("cache")};
+        const QString project = folder.path("p.kindred");
+        const QString pool = folder.copySample(
+            "pool", QDir(installedPath("sample")).entryList(QDir::Dirs | QDir::NoDotAndDotDot),
+            200);
+
+        PartlyEmbedded()
+        {
+            const QStringList all = scanFolder(pool, {}).value().images;
+            const QStringList first = all.filter(QRegularExpression("/[12]?\\d\\.png$"));
+            std::ignore =
+                QTest::qWaitFor([&] { return FileHashes::Stamp::of(first.last()).settled; });
+            FileHashes hashes;
+            embedPool(first, {tinyEncoder()}, hashes, {}).value();
+        }
+    };
 
 private Q_SLOTS:
     void aPartialRankingFillsInAfterAPause()
     {
-        const Scratch folder;
-        const ScopedVariable cache("KINDRED_CACHE", folder.path("cache"));
-        const QString pool = partlyEmbedded(folder);
+        const PartlyEmbedded given;
         {
             Desk desk;
-            begin(desk, folder.path("p.kindred"));
-            dropAndPause(desk, pool);
-            desk.clickImage(pool + "/Trouser/199.png");
+            begin(desk, given.project);
+            dropAndPause(desk, given.pool);
+            desk.clickImage(given.pool + "/Trouser/199.png");
             Desk::press(Qt::Key_P);
             QVERIFY(desk.waitUntilIdle());
             Desk::press(Qt::Key_3, kCtrl);
@@ -100,7 +104,7 @@ private Q_SLOTS:
             VERIFY_FAILS(desk.workspace().auditor().draw(50), "partial");
         }
         Desk later;
-        later.drop(folder.path("p.kindred"));
+        later.drop(given.project);
         QVERIFY(later.waitUntilIdle());
         QCOMPARE(later.text("status"), "2,000 images ready");
         QCOMPARE_LT(later.workspace().pool().soFar()->embedded.computed, 1700);
@@ -110,19 +114,17 @@ private Q_SLOTS:
 
     void whatIsOnScreenOrPickedIsEmbeddedFirst()
     {
-        const Scratch folder;
-        const ScopedVariable cache("KINDRED_CACHE", folder.path("cache"));
-        const QString pool = partlyEmbedded(folder);
+        const PartlyEmbedded given;
         Desk desk;
-        begin(desk, folder.path("p.kindred"));
+        begin(desk, given.project);
         desk.workspace().retrainer().setEnabled(false);
         {
             const auto blocked = blockEmbedding(desk);
-            desk.drop(pool);
+            desk.drop(given.pool);
             QTRY_VERIFY(desk.workspace().pool().embedding());
             // The panels have taken their places by the time that there is a picture.
             QTRY_VERIFY(desk.gallery().thumbnails().find(desk.shown().first()) != nullptr);
-            desk.clickImage(pool + "/Coat/150.png");
+            desk.clickImage(given.pool + "/Coat/150.png");
             Desk::press(Qt::Key_P);
             Desk::press(Qt::Key_End);
             QTRY_VERIFY(desk.gallery().thumbnails().find(desk.shown().last()) != nullptr);
@@ -135,7 +137,7 @@ private Q_SLOTS:
         Desk::press(Qt::Key_Period, kCtrl);
         QVERIFY(desk.waitUntilIdle());
         // The cache's newest segment has its keys in the order in which they were embedded.
-        const QDir features(QDir(folder.path("cache/features"))
+        const QDir features(QDir(given.folder.path("cache/features"))
                                 .entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)
                                 .first()
                                 .filePath());
@@ -144,7 +146,8 @@ private Q_SLOTS:
                                    .completeBaseName();
         const QByteArray early =
             readFile(features.filePath(newest + ".keys"), 1 << 20).value().left(8L * 150);
-        for (const QString& path : desk.shown().last(10) + QStringList{pool + "/Coat/150.png"}) {
+        for (const QString& path :
+             desk.shown().last(10) + QStringList{given.pool + "/Coat/150.png"}) {
             QVERIFY2(early.contains(contentHash(readFile(path, 1 << 20).value()).first(8)),
                      qPrintable(path));
         }
@@ -152,13 +155,11 @@ private Q_SLOTS:
 
     void aDriftRunShowsAPartialResultWhileItWaits()
     {
-        const Scratch folder;
-        const ScopedVariable cache("KINDRED_CACHE", folder.path("cache"));
-        const QString pool = partlyEmbedded(folder);
+        const PartlyEmbedded given;
         Desk desk;
-        begin(desk, folder.path("p.kindred"));
+        begin(desk, given.project);
         Desk::press(Qt::Key_F8);
-        dropAndPause(desk, pool);
+        dropAndPause(desk, given.pool);
         desk.clickFolder("Trouser", 2);
         QVERIFY(desk.waitUntilIdle());
         {

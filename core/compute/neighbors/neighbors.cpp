@@ -1,7 +1,5 @@
 #include "compute/neighbors/neighbors.h"
 
-#include "compute/blocks.h"
-
 #ifdef KINDRED_WITH_FAISS
 #include "compute/neighbors/cellindex.h"
 
@@ -90,8 +88,8 @@ std::optional<Nearest> nearestIn(const Tensor& points, const Tensor& queries, st
 }
 
 std::optional<Nearest> nearestIn(const Tensor& points, const Features& queries,
-                                 const std::function<Tensor(const Tensor&)>& prepare,
-                                 std::int64_t k, const std::stop_token& stop, Search search)
+                                 const RowMap& prepare, std::int64_t k, const std::stop_token& stop,
+                                 Search search)
 {
     return nearestOf(
         points, queries.rows(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/blocks.h"
 #include "compute/features.h"
 #include "compute/neighbors/search.h"
 #include "compute/tensors.h"
@@ -25,8 +26,8 @@ std::optional<Nearest> nearestIn(const Tensor& points, const Tensor& queries, st
 /// The same, for queries that are too many to hold. `prepare` takes a block of them to the points'
 /// space, on any thread.
 std::optional<Nearest> nearestIn(const Tensor& points, const Features& queries,
-                                 const std::function<Tensor(const Tensor&)>& prepare,
-                                 std::int64_t k, const std::stop_token& stop, Search search);
+                                 const RowMap& prepare, std::int64_t k, const std::stop_token& stop,
+                                 Search search);
 
 /// For each row of `points`, the `k` nearest others. Of equal rows, one may list itself in place of
 /// its twin. Empty if stopped.
