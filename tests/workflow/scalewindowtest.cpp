@@ -132,8 +132,12 @@ private Q_SLOTS:
             desk.gallery().viewport()->repaint();
             QCOMPARE_LE(desk.gallery().rowsInSight().first, desk.shown().size() - 10);
         }
-        QTRY_VERIFY(desk.workspace().jobs().progress().value_or(Progress()).done > 500 ||
-                    desk.workspace().pool().embedded());
+        // The stages before it count bytes of weights, and files checked.
+        const auto embedded = [&] {
+            const Progress now = desk.workspace().jobs().progress().value_or(Progress());
+            return now.stage == "Embedding" ? now.done : 0;
+        };
+        QTRY_VERIFY(embedded() > 500 || desk.workspace().pool().embedded());
         Desk::press(Qt::Key_Period, kCtrl);
         QVERIFY(desk.waitUntilIdle());
         // The cache's newest segment has its keys in the order in which they were embedded.
