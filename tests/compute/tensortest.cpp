@@ -168,7 +168,7 @@ private Q_SLOTS:
                                    .to(at::kDouble)
                                    .mean()
                                    .item<double>();
-            QVERIFY2(right > 0.85 && right < 1, qPrintable(QString::number(right)));
+            QVERIFY2(right > 0.9 && right < 1, qPrintable(QString::number(right)));
         }
     }
 

@@ -14,6 +14,9 @@ constexpr qsizetype kSampleAhead = 200;
 /// So many more cells stay in place, for the cursor to move on to while the rest are listed.
 constexpr int kLeeway = 16;
 
+/// So many of the most alike show before the rest are listed.
+constexpr qsizetype kAlikeAtOnce = 2000;
+
 struct Refilled {
     std::optional<Listed> listed;
     QMap<View, qsizetype> counts;
@@ -79,10 +82,25 @@ void GalleryModel::followRun()
     }
 }
 
+void GalleryModel::setList(List list)
+{
+    m_workspace->jobs().discard(std::exchange(m_list, std::move(list)));
+}
+
+Listing GalleryModel::listing() const
+{
+    return {m_workspace->scene(), m_choice, m_group,
+            m_list.view == View::Similar ? m_list.paths : QStringList()};
+}
+
 void GalleryModel::setView(View view)
 {
-    // A key must not label another view's images as this one's.
-    if (std::exchange(m_view, view) != view && m_workspace->isLarge() && Listing::covers(view)) {
+    const bool changed = std::exchange(m_view, view) != view;
+    if (m_workspace->isLarge() && view == View::Similar) {
+        const Listing now = listing();
+        take(now.cellsOf(view, now.similar.mid(0, kAlikeAtOnce), {}, 0));
+    } else if (m_workspace->isLarge() && changed && Listing::covers(view)) {
+        // A key must not label another view's images as this one's.
         take({});
     }
     setGroup(-1);

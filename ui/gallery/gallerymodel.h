@@ -52,7 +52,7 @@ public:
     void setChoice(const Choice& choice);
     const List& list() const { return m_list; }
     /// It shows from the next `setView`.
-    void setList(List list) { m_list = std::move(list); }
+    void setList(List list);
     /// Narrows Drift's suggestions to one group, or to none for -1.
     void setGroup(qsizetype group);
     qsizetype group() const { return m_group; }
@@ -90,7 +90,7 @@ private:
     /// Each includes those before it.
     enum class Refill : std::uint8_t { Nothing, Counts, Below, Whole };
 
-    Listing listing() const { return {m_workspace->scene(), m_choice, m_group}; }
+    Listing listing() const;
     /// Of a view that `Listing` does not cover.
     QStringList ownImages() const;
     void refill(Refill what);

@@ -9,7 +9,7 @@ namespace kindred {
 
 bool Listing::covers(View view)
 {
-    return view == View::All || view == View::Reference || isQueue(view);
+    return view == View::All || view == View::Reference || view == View::Similar || isQueue(view);
 }
 
 QStringList Listing::imagesOf(View view) const
@@ -23,6 +23,8 @@ QStringList Listing::imagesOf(View view) const
         return diverseQueue(scene);
     case View::Reference:
         return referenceIn(scene.labels, scene.referenceFolders, scene.pool);
+    case View::Similar:
+        return similar;
     case View::Positives:
         return pathsWith(scene.labels, Label::Positive);
     default:

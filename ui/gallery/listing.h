@@ -31,6 +31,8 @@ struct Listing {
     GalleryChoice choice;
     /// Narrows Drift's suggestions to one group, unless it is -1.
     qsizetype group = -1;
+    /// What "more like this" found last.
+    QStringList similar{};
 
     /// Whether the view's images follow from the scene. It takes a pass over the whole pool.
     static bool covers(View view);

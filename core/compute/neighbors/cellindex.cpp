@@ -9,7 +9,7 @@
 namespace kindred {
 namespace {
 
-constexpr std::int64_t kProbes = 6;
+constexpr std::int64_t kProbes = 8;
 /// Bounds one product, where a cell is crowded with copies.
 constexpr std::int64_t kMostPairs = 1 << 18;
 
