@@ -91,6 +91,34 @@ void forEachItem(const Database& database, qint64 id, const QString& kind,
     }
 }
 
+/// These are nearly all of a large run, so every core decodes them.
+void readImages(const Database& database, const SourceTable& sources, Run& run)
+{
+    QVariantList chunks;
+    QSqlQuery query = database.run(
+        u"SELECT items FROM run_parts WHERE run = ? AND kind = 'images' ORDER BY first"_s,
+        {run.id});
+    while (query.next()) {
+        chunks << query.value(0);
+    }
+    query.finish();
+    std::vector<std::pair<QList<RunImage>, QList<float>>> parts(chunks.size());
+    inParallel(chunks.size(), [&](std::int64_t chunk) {
+        auto& [images, logits] = parts[chunk];
+        const QCborArray items = QCborValue::fromCbor(chunks.at(chunk).toByteArray()).toArray();
+        images.reserve(items.size());
+        for (const QCborValue item : items) {
+            images << decodeImage(item, sources);
+            logits << static_cast<float>(item[3].toDouble());
+        }
+    });
+    run.images.reserve(chunks.size() < 2 ? 0 : chunks.size() * kChunkItems);
+    for (auto& [images, logits] : parts) {
+        run.images << std::move(images);
+        run.logits << logits;
+    }
+}
+
 } // namespace
 
 Result<> writeRunParts(const Database& database, qint64 id, const Run& run)
@@ -125,10 +153,7 @@ Result<> writeRunParts(const Database& database, qint64 id, const Run& run)
 void readRunParts(const Database& database, Run& run)
 {
     const SourceTable sources(database);
-    forEachItem(database, run.id, u"images"_s, [&](const QCborValue& item) {
-        run.images << decodeImage(item, sources);
-        run.logits << static_cast<float>(item[3].toDouble());
-    });
+    readImages(database, sources, run);
     forEachItem(database, run.id, u"picks"_s,
                 [&](const QCborValue& item) { run.picks << decodeImage(item, sources); });
     forEachItem(database, run.id, u"corrections"_s, [&](const QCborValue& item) {

@@ -1,6 +1,7 @@
 #include "workflows/explorer.h"
 
 #include "base/errors.h"
+#include "base/gather.h"
 #include "compute/explore/likeness.h"
 #include "compute/training/train.h"
 #include "images/decoder.h"
@@ -17,11 +18,11 @@ using Dates = QHash<QString, QDate>;
 
 QStringList orderedByLikeness(const Catalog& catalog, const Matrix& examples)
 {
-    QStringList paths;
-    for (const qsizetype row : mostAlike(catalog.index.points, examples, kMostLearned)) {
-        paths << catalog.pathAt(row);
+    std::vector<std::int64_t> places = mostAlike(catalog.index.points, examples, kMostLearned);
+    for (std::int64_t& place : places) {
+        place = catalog.imageOf[place];
     }
-    return paths;
+    return gathered(catalog.paths, places);
 }
 
 Result<Matrix> pointsOfFiles(const Catalog& catalog, const QStringList& paths, const Job& job)

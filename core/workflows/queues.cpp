@@ -1,5 +1,6 @@
 #include "workflows/queues.h"
 
+#include "base/gather.h"
 #include "base/locations.h"
 #include "compute/explore/likeness.h"
 #include "compute/metrics/metrics.h"
@@ -44,16 +45,6 @@ QList<qsizetype> openRanks(const Scene& scene)
     return ranks;
 }
 
-QStringList pathsAt(const Ranking& ranking, const QList<qsizetype>& ranks)
-{
-    QStringList paths;
-    paths.reserve(ranks.size());
-    for (const qsizetype rank : ranks) {
-        paths << ranking.paths[rank];
-    }
-    return paths;
-}
-
 } // namespace
 
 QStringList suggestedQueue(const Scene& scene, qsizetype group)
@@ -67,7 +58,7 @@ QStringList suggestedQueue(const Scene& scene, qsizetype group)
                    labelIn(scene.labels, scene.referenceFolders, image.path) == Label::Reference;
         });
     }
-    return pathsAt(ranking, ranks);
+    return gathered(ranking.paths, ranks);
 }
 
 QStringList unsureQueue(const Scene& scene)
@@ -80,7 +71,7 @@ QStringList unsureQueue(const Scene& scene)
     std::ranges::inplace_merge(ranks, below, {}, [&](qsizetype rank) {
         return std::abs(ranking.run.logits[ranking.images[rank]] - cut);
     });
-    return pathsAt(ranking, ranks);
+    return gathered(ranking.paths, ranks);
 }
 
 QStringList diverseQueue(const Scene& scene)
@@ -101,8 +92,8 @@ QStringList diverseQueue(const Scene& scene)
     const QList<qsizetype> ranks = openRanks(scene);
     const qsizetype above =
         std::ranges::lower_bound(ranks, scene.ranking.aboveThreshold()) - ranks.begin();
-    const auto likely =
-        rowsOf(pathsAt(scene.ranking, ranks.mid(0, std::max(above, kFewestLikely))), kMostLikely);
+    const auto likely = rowsOf(
+        gathered(scene.ranking.paths, ranks.mid(0, std::max(above, kFewestLikely))), kMostLikely);
     const auto picks = rowsOf(pathsWith(scene.labels, Label::Positive), kMostPicks);
     QStringList paths;
     for (const std::int64_t i : leastAlike(catalog->index.points, likely, picks, kDiverse)) {
