@@ -31,7 +31,9 @@ add_library(kindred_core STATIC
     jobs/jobrunner.cpp
     lists/csv.cpp
     lists/imagelist.cpp
+    lists/listlayout.cpp
     lists/marks.cpp
+    lists/pathresolver.cpp
     methods/methodregistry.cpp
     project/database.cpp
     project/history.cpp

@@ -1,9 +1,9 @@
 #include "base/files.h"
 
 #include "base/errors.h"
+#include "base/words.h"
 
 #include <QFileInfo>
-#include <QLocale>
 #include <QSaveFile>
 
 #include <algorithm>
@@ -19,9 +19,7 @@ Result<QByteArray> readFile(const QString& path, qint64 limit)
         return failure("not a regular file");
     }
     if (info.size() > limit) {
-        const QLocale english(QLocale::English);
-        return fail("its %1 are over the limit of %2", english.formattedDataSize(info.size()),
-                    english.formattedDataSize(limit));
+        return fail("%1", overLimitText(info.size(), limit));
     }
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) {

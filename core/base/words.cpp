@@ -37,6 +37,12 @@ QString bytesText(qint64 bytes)
     return QLocale(QLocale::English).formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
+QString overLimitText(qint64 bytes, qint64 limit)
+{
+    return u"its %1 bytes are over the limit of %2 (%3)"_s.arg(
+        countText(bytes), countText(limit), QLocale(QLocale::English).formattedDataSize(limit, 0));
+}
+
 std::optional<qint64> parseBytes(const QString& text)
 {
     // A comma before three digits could be either kind.

@@ -20,6 +20,9 @@ QString durationText(double seconds);
 /// "1.5 GB", in powers of 1,000.
 QString bytesText(qint64 bytes);
 
+/// "its 2,000 bytes are over the limit of 1,024 (1 KiB)".
+QString overLimitText(qint64 bytes, qint64 limit);
+
 /// Reads a size typed as 500MB, 1.5 GB or 2t, in powers of 1,000, or of 1,024 as in 4 GiB.
 std::optional<qint64> parseBytes(const QString& text);
 

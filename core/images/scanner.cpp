@@ -64,6 +64,12 @@ const QStringList& imageSuffixes()
     return suffixes;
 }
 
+bool hasImageSuffix(QStringView path)
+{
+    const qsizetype dot = path.lastIndexOf(u'.');
+    return dot >= 0 && imageSuffixes().contains(path.sliced(dot + 1), Qt::CaseInsensitive);
+}
+
 QStringList subfoldersOf(const QString& root)
 {
     QStringList names = QDir(root).entryList(QDir::Dirs | QDir::NoDotAndDotDot);

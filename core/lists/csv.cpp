@@ -8,24 +8,51 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-QList<QStringList> parseCsv(const QByteArray& text, char delimiter)
-{
-    using Table = QList<QStringList>;
-    const auto addCell = [](void* cell, std::size_t size, void* table) {
-        static_cast<Table*>(table)->last()
-            << QString::fromUtf8(static_cast<const char*>(cell), static_cast<qsizetype>(size));
-    };
-    const auto endRow = [](int, void* table) { static_cast<Table*>(table)->emplaceBack(); };
+namespace {
 
-    Table rows(1);
+constexpr qsizetype kMostColumns = 16'384;
+
+struct Reader {
+    const std::function<bool(const CsvRow&)>* take = nullptr;
+    CsvRow row{};
+    qsizetype breaksInRow = 0;
+    bool wanted = true;
+
+    static void addCell(void* text, std::size_t size, void* self)
+    {
+        auto& reader = *static_cast<Reader*>(self);
+        const QByteArrayView cell(static_cast<const char*>(text), static_cast<qsizetype>(size));
+        reader.breaksInRow += std::ranges::count(cell, '\n');
+        if (reader.row.cells.size() < kMostColumns) {
+            reader.row.cells << QString::fromUtf8(cell);
+        }
+    }
+
+    static void endRow(int, void* self)
+    {
+        auto& reader = *static_cast<Reader*>(self);
+        reader.wanted = reader.wanted && (*reader.take)(reader.row);
+        reader.row = {{}, reader.row.line + 1 + std::exchange(reader.breaksInRow, 0)};
+    }
+};
+
+} // namespace
+
+qsizetype readCsv(QByteArrayView text, char delimiter,
+                  const std::function<bool(const CsvRow&)>& take)
+{
+    Reader reader{&take};
     csv_parser parser{};
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, delimiter);
-    csv_parse(&parser, text.data(), text.size(), addCell, endRow, &rows);
-    csv_fini(&parser, addCell, endRow, &rows);
+    // It grows a cell's buffer by this much at a time.
+    csv_set_blk_size(&parser, 1 << 16);
+    csv_parse(&parser, text.data(), text.size(), Reader::addCell, Reader::endRow, &reader);
+    // Stray quotes within a cell have passed, and one that swallows the rest must not.
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    const bool closed = csv_fini(&parser, Reader::addCell, Reader::endRow, &reader) == 0;
     csv_free(&parser);
-    rows.removeLast();
-    return rows;
+    return closed || !reader.wanted ? 0 : reader.row.line + reader.breaksInRow;
 }
 
 QByteArray csvLine(const QStringList& cells)

@@ -3,10 +3,22 @@
 #include <QByteArray>
 #include <QStringList>
 
+#include <functional>
+
 namespace kindred {
 
-/// Splits UTF-8 text into rows of trimmed cells. An empty line gives an empty row.
-QList<QStringList> parseCsv(const QByteArray& text, char delimiter);
+struct CsvRow {
+    /// Trimmed, unless they were quoted. None for an empty line, and no more than Excel has
+    /// columns.
+    QStringList cells{};
+    /// Where it starts, from 1.
+    qsizetype line = 1;
+};
+
+/// Hands `take` each row of UTF-8 text, until it returns false. Returns the line of a quote that is
+/// never closed, or 0.
+qsizetype readCsv(QByteArrayView text, char delimiter,
+                  const std::function<bool(const CsvRow&)>& take);
 
 /// One comma-separated line of UTF-8, quoted where needed.
 QByteArray csvLine(const QStringList& cells);

@@ -26,7 +26,7 @@ Result<ImageList> readPositives(const QString& source, const QString& root, Task
                                        : "The reference %1 does not exist.",
                     source);
     }
-    if (info.isFile() && imageSuffixes().contains(info.suffix().toLower())) {
+    if (info.isFile() && hasImageSuffix(source)) {
         return ImageList{{{normalPath(source), Label::Positive}}, {}};
     }
     if (!info.isDir()) {
@@ -51,6 +51,11 @@ Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job
         const auto list = readPositives(source, root, request.settings.task, job);
         if (!list) {
             return passOn(list);
+        }
+        for (const auto& [path, label] : list->labels.asKeyValueRange()) {
+            if (labels.value(path, {label}).label != label) {
+                return fail("%1 contradicts an earlier list about %2.", source, path);
+            }
         }
         labels.insert(list->marks());
         warnings << list->warning;

@@ -2,6 +2,7 @@
 #include "support/suite.h"
 
 #include "base/words.h"
+#include "export/labels.h"
 #include "export/scores.h"
 #include "jobs/job.h"
 
@@ -37,6 +38,23 @@ private Q_SLOTS:
                                      QStringEncoder::Flag::WriteBom)(u"a/é 1.jpg\r\nb,c.png\r\n"));
         add("title and columns", "My picks;;\n\nid;Path;note\n7;a/é 1.jpg;good\n8;b,c.png;\n;;\n");
         add("labels.csv", "path,label,source\na/é 1.jpg,1,person\n\"b,c.png\",1,person\n");
+        add("UTF-16, big end first",
+            QStringEncoder(QStringEncoder::Utf16BE,
+                           QStringEncoder::Flag::WriteBom)(u"a/é 1.jpg\r\nb,c.png"));
+        add("Export-Csv", "#TYPE System.IO.FileInfo\r\n\"Name\",\"FullName\",\"Length\"\r\n"
+                          "\"é 1.jpg\",\"C:\\Users\\me\\Pool\\a\\é 1.jpg\",\"12\"\r\n"
+                          "\"b,c.png\",\"C:\\Users\\me\\Pool\\b,c.png\",\"34\"\r\n");
+        add("Select-Object", "\r\nFullName          \r\n--------          \r\n\\\\nas\\pool\\a\\é "
+                             "1.jpg  \r\n\\\\nas\\pool\\b,c.png   \r\n\r\n");
+        add("Excel's separator line", "sep=;\r\nPATH;LABEL\r\na/é 1.jpg;WAHR\r\nb,c.png;Yes\r\n");
+        add("letter case", "A\\É 1.JPG\nB,C.PNG\n");
+        add("decomposed accents",
+            QString("a/é 1.jpg\nb,c.png").normalized(QString::NormalizationForm_D).toUtf8());
+        add("from before a move", "/no/such/pool/a/é 1.jpg\n/no/such/pool/b,c.png\n");
+        add("dragged to a shell", ('\'' + m_first + "' \n'" + m_second + "'\n").toUtf8());
+        add("old Mac line ends", "a/é 1.jpg\rb,c.png\r");
+        add("a note of two lines", "note,path\n\"good,\nreally\",a/é 1.jpg\n,\"b,c.png\"\n");
+        add("masks", "mask,path\npool/a/é 1.jpg,\"b,c.png\"\npool/a/é 1.jpg,a/é 1.jpg\n");
         add("repeats", "a/é 1.jpg\nb,c.png\na/é 1.jpg\n");
     }
 
@@ -72,6 +90,36 @@ private Q_SLOTS:
         m_folder.write("twin.png", "x");
         m_folder.write("pool/twin.png", "y");
         VERIFY_FAILS(read("twin.png\n"), "could mean");
+    }
+
+    void ambiguitiesNameTheirCause()
+    {
+        VERIFY_FAILS(read("b,c.png\r\na/\xE9 1.jpg\r\n"),
+                     "Line 2 of " + m_folder.path("list.csv") + " is not in UTF-8");
+        VERIFY_FAILS(read("path,note\na/é 1.jpg,\"two\nlines\"\n\"b,c.png\",\"open\nx.png,\n"),
+                     "Line 4");
+        VERIFY_FAILS(read("image;mask\na/é 1.jpg;b,c.png\n"), "both column 1 and column 2");
+        m_folder.write("pool/Case.png", "x");
+        const QString lower = m_folder.write("pool/case.png", "y");
+        QCOMPARE(read("case.png").value().labels.keys(), QStringList{lower});
+        VERIFY_FAILS(read("path,label\nCASE.png,1\n", ListUse::Truth), "could mean");
+        // A file that has gone from another folder of the same name is not the pool's.
+        m_folder.write("other/pool/kept.png", "x");
+        VERIFY_FAILS(read(m_folder.path("other/pool/case.png").toUtf8()), "matched no file");
+        VERIFY_HAS(read("case.png\n" + QByteArray("gone.png\n").repeated(1200)).value().warning,
+                   "1,200 paths");
+    }
+
+    void oddNamesComeBackFromOurOwnLists()
+    {
+        Marks marks;
+        for (const char* name : {"new\nline.png", " padded .png", "\"q\".png", "it's.png",
+                                 "=1+1.png", "a\\b.png", "😀;\t.png", ":.png"}) {
+            marks.insert(m_folder.write(QString("pool/") + name, "x"),
+                         {Label::Positive, Origin::Random});
+        }
+        QVERIFY(read(labelsCsv(marks, {m_folder.path("pool")})).value().marks() == marks);
+        QCOMPARE(read("\"q\".png\nit's.png\na\\b.png\n").value().labels.size(), 3);
     }
 
     void scoresFollowTheContract()

@@ -56,7 +56,12 @@ Shell::Outcome Shell::runTiny(const QString& line) const
 
 QList<QStringList> Shell::table(const QString& name) const
 {
-    return parseCsv(read(name), ',');
+    QList<QStringList> rows;
+    readCsv(read(name), ',', [&](const CsvRow& row) {
+        rows << row.cells;
+        return true;
+    });
+    return rows;
 }
 
 QMap<QString, double> Shell::scores(const QString& name) const

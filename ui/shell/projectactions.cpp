@@ -60,7 +60,7 @@ void ProjectActions::take(const QStringList& paths)
             m_banner->check(m_workspace->addFolder(path));
         } else if (info.suffix() == "kindred"_L1) {
             open(path);
-        } else if (imageSuffixes().contains(info.suffix().toLower())) {
+        } else if (hasImageSuffix(path)) {
             images << normalPath(path);
         } else if (QDir::match(kListPatterns, info.fileName())) {
             Q_EMIT labelListGiven(path);
