@@ -8,6 +8,7 @@ add_executable(kindred
     exportcommand.cpp
     main.cpp
     methodscommand.cpp
+    previewcommand.cpp
     runcommands.cpp
     runreport.cpp
     scorecommand.cpp

@@ -27,6 +27,10 @@ void Arguments::addEncoderOptions(const QString& defaultEncoder)
     add(u"encoder"_s, u"E"_s,
         u"%1, a Hugging Face name, a folder, or none to train on pixels. The default is %2."_s.arg(
             encoderNames().join(u", "_s), defaultEncoder));
+    add(u"crop"_s, u"EDGES"_s,
+        u"Cut these shares off every image, as in bottom=8% or top=5%,left=2%."_s);
+    add(u"white"_s, u"N"_s,
+        u"The value that is white in files of more than 8 bits, such as 4095. The default, auto, chooses one for all."_s);
     addSettingOptions();
 }
 
@@ -96,7 +100,14 @@ Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, S
     if (!chosen) {
         return passOn(chosen);
     }
-    EncoderChoice choice{has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *chosen};
+    const auto crop = has(u"crop"_s) ? Crop::parse(value(u"crop"_s)) : Crop();
+    const auto white =
+        crop.and_then([&](const Crop&) { return Preparation::parseWhite(value(u"white"_s)); });
+    if (!white) {
+        return passOn(white);
+    }
+    EncoderChoice choice{
+        has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *chosen, {*crop, *white}};
     for (const OptionSpec& option : encoderOptions()) {
         choice.settings.insert(rest.extract(option.name));
     }

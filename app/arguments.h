@@ -15,7 +15,7 @@ public:
     void add(const QString& name, const QString& value, const QString& help);
     /// --device and --set.
     void addSettingOptions();
-    /// Those, and --encoder.
+    /// Those, and --encoder, --crop and --white.
     void addEncoderOptions(const QString& defaultEncoder);
 
     /// False if the words asked for help, which has then been printed with `moreHelp` below it.

@@ -14,6 +14,7 @@ Result<> scoreCommand(const QStringList& words);
 Result<> methodsCommand(const QStringList& words);
 Result<> demoCommand(const QStringList& words);
 Result<> embedCommand(const QStringList& words);
+Result<> previewCommand(const QStringList& words);
 Result<> exportCommand(const QStringList& words);
 Result<> cacheCommand(const QStringList& words);
 Result<> benchCommand(const QStringList& words);

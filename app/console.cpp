@@ -55,6 +55,13 @@ void printWarnings(const QStringList& warnings)
     }
 }
 
+void addKeys(QJsonObject& json, const QJsonObject& more)
+{
+    for (const QString& key : more.keys()) {
+        json[key] = more[key];
+    }
+}
+
 QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped, const QString& root)
 {
     QJsonArray files;

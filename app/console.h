@@ -17,6 +17,8 @@ void print(const QJsonObject& json);
 void printNote(const QString& line);
 void printWarnings(const QStringList& warnings);
 
+void addKeys(QJsonObject& json, const QJsonObject& more);
+
 /// Lists skipped files on stderr, and returns the keys `found`, `scored`, `skipped` and
 /// `skipped_files` for `--json`.
 QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped, const QString& root);

@@ -65,6 +65,7 @@ Result<> embedCommand(const QStringList& words)
         json[u"precision"_s] = QString::fromUtf8(nameOf(embedded.precision));
         json[u"embedded"_s] = embedded.computed;
         json[u"seconds"_s] = seconds;
+        addKeys(json, outcome->preparation.toJson());
         json[u"warnings"_s] = QJsonArray::fromStringList(outcome->warnings);
         print(json);
     } else {
@@ -72,6 +73,9 @@ Result<> embedCommand(const QStringList& words)
             countText(embedded.paths.size() + embedded.skipped.size(), u"image"_s),
             countText(embedded.computed), countText(embedded.paths.size() - embedded.computed),
             countText(embedded.skipped.size()), durationText(seconds)));
+        if (const QString prepared = outcome->preparation.text(); !prepared.isEmpty()) {
+            print(prepared);
+        }
     }
     return {};
 }

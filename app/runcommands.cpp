@@ -46,7 +46,7 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
     if (!delivery) {
         return passOn(delivery);
     }
-    BatchRun request{{}, {}, RunSettings::defaults(task), *delivery};
+    BatchRun request{{}, {}, RunSettings::defaults(task), *delivery, arguments.has(u"crop"_s)};
     RunSettings& settings = request.settings;
     if (arguments.has(u"method"_s)) {
         settings.method = arguments.value(u"method"_s);

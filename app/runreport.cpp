@@ -142,6 +142,7 @@ RunReport opening(const BatchOutcome& outcome)
     json[u"method"_s] = run.settings.method;
     json[u"encoder"_s] = run.settings.encoder.name;
     json[u"device"_s] = QString::fromUtf8(nameOf(run.settings.encoder.device));
+    addKeys(json, run.settings.encoder.preparation.toJson());
     json[u"seconds"_s] = run.seconds;
     json[u"embedded"_s] = run.embedded;
     json[u"threshold"_s] = run.threshold;
@@ -166,7 +167,7 @@ RunReport opening(const BatchOutcome& outcome)
                                                                       fixed(run.trainingSeconds, 1))
               << describeStop(run);
     }
-    lines << describeScale(run);
+    lines << run.settings.encoder.preparation.text() << describeScale(run);
     lines.removeAll(QString());
     return {lines.join(u'\n'), json};
 }

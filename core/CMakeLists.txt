@@ -23,8 +23,11 @@ add_library(kindred_core STATIC
     features/featurecache.cpp
     features/safetensors.cpp
     images/decoder.cpp
+    images/depth.cpp
     images/filehashes.cpp
     images/jpegskim.cpp
+    images/levels.cpp
+    images/preparation.cpp
     images/scanner.cpp
     images/thumbnails.cpp
     jobs/job.cpp
@@ -62,6 +65,7 @@ add_library(kindred_core STATIC
     workflows/networkrun.cpp
     workflows/outputs.cpp
     workflows/pool.cpp
+    workflows/preview.cpp
     workflows/priorsample.cpp
     workflows/priorsweep.cpp
     workflows/queues.cpp

@@ -1,11 +1,13 @@
 set(CMAKE_AUTOMOC ON)
 set(tiny_encoders ${CMAKE_CURRENT_BINARY_DIR}/tiny-encoders)
 
-add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp)
+add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp
+    support/pictures.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support
     PUBLIC QT_NO_KEYWORDS KINDRED_TINY_ENCODERS="${tiny_encoders}")
-target_link_libraries(test_support PUBLIC kindred_core Qt6::Network Qt6::Test Qt6::Widgets)
+target_link_libraries(test_support PUBLIC kindred_core JPEG::JPEG PkgConfig::Vips
+    Qt6::Network Qt6::Test Qt6::Widgets)
 target_precompile_headers(test_support PRIVATE
     <QDir> <QJsonDocument> <QJsonObject> <QTest> <QThreadPool> <QTimer> <expected> <random>
     <stop_token>)
@@ -19,6 +21,7 @@ add_executable(kindred_tests
     core/choosingtest.cpp
     core/downloadtest.cpp
     core/encodertest.cpp
+    core/formatstest.cpp
     core/historytest.cpp
     core/imagestest.cpp
     core/jobstest.cpp
@@ -39,6 +42,7 @@ add_executable(kindred_tests
     workflow/modeltest.cpp
     workflow/networkcommandtest.cpp
     workflow/networkwindowtest.cpp
+    workflow/preparationtest.cpp
     workflow/resultstest.cpp
     workflow/scalewindowtest.cpp
     workflow/sessiontest.cpp
@@ -81,9 +85,11 @@ endforeach()
 add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 foreach(suite Audit Cache Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
-        ExportWindow History Images Install Jobs Labeling LargeJpeg LargePool Lists Manual Methods
-        Metrics Model NetworkCommand NetworkWindow Project Results ScaleWindow Session Steering Window)
+        ExportWindow Formats History Images Install Jobs Labeling LargeJpeg LargePool Lists Manual
+        Methods Metrics Model NetworkCommand NetworkWindow Preparation Project Results ScaleWindow
+        Session Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Cache Commands Download DriftCommand Encoder Images Install Model NetworkCommand
-    NetworkWindow Results ScaleWindow Session PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+set_tests_properties(Cache Commands Download DriftCommand Encoder Formats Images Install Model
+    NetworkCommand NetworkWindow Preparation Results ScaleWindow Session PROPERTIES
+    FIXTURES_REQUIRED tiny_encoders)

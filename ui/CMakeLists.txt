@@ -48,6 +48,7 @@ add_library(kindred_ui STATIC
     shell/statusstrip.cpp
     shell/viewmenu.cpp
     shell/welcomepage.cpp
+    sources/preparationdialog.cpp
     sources/sourcetree.cpp
     widgets/banner.cpp
     widgets/look.cpp

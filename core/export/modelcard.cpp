@@ -82,8 +82,8 @@ This Kindred model gives an image a score from 0 to 1. From %2 upwards, it count
 ## Using it
 
 Run `kindred score MODEL_DIR FOLDER --out scores.csv`, or give `model.onnx` to any ONNX runtime. Its
-input `pixels` is float32 N x 3 x %8 x %8, RGB in [0, 1]: the whole upright image, squashed with
-bicubic resampling. Its output `score` has N values.%9
+input `pixels` is float32 N x 3 x %8 x %8, RGB in [0, 1]: the upright image, cropped and levelled
+as `model.json` says, and squashed with bicubic resampling. Its output `score` has N values.%9
 )"_s.arg(literal(training.title), QString::number(model.threshold, 'g', 3),
          model.settings.task == Task::Find ? u"like the examples"_s
                                            : u"shifted from the reference"_s,

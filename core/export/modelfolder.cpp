@@ -67,6 +67,10 @@ QJsonObject definitionOf(const SavedModel& model)
                      {u"network"_s, model.pixels ? nameOf(model.pixels->kind) : QJsonValue()},
                      {u"precision"_s, model.precision},
                      {u"layers"_s, layers}};
+    const QJsonObject preparation = model.settings.encoder.preparation.toJson();
+    for (const QString& key : preparation.keys()) {
+        json[key] = preparation[key];
+    }
     const auto ofEncoder = [&](const QString& key, const QJsonValue& value) {
         json[key] = model.pixels ? QJsonValue() : value;
     };

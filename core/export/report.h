@@ -55,6 +55,8 @@ struct Report {
     QList<Figure> figures{};
     /// The reason for each name.
     QMap<QString, QString> skipped{};
+    /// As in `Preparation`.
+    std::optional<qint64> white{};
 };
 
 /// One HTML file that holds its pictures, and runs and fetches nothing.

@@ -4,7 +4,6 @@
 #include "cache/upkeep.h"
 #include "compute/encoders/vitlayers.h"
 #include "features/safetensors.h"
-#include "images/decoder.h"
 
 #include <algorithm>
 
@@ -17,6 +16,13 @@ namespace {
 
 /// Far enough above the encoder's input that the quick shrink before it leaves no trace.
 constexpr int kDecodeSize = 512;
+/// A crop that keeps less of a side starts from a larger image.
+constexpr double kLeastKept = 0.75;
+
+qint64 whiteOf(const ResolvedEncoder& encoder)
+{
+    return encoder.preparation.white.value_or(Preparation::kFullRange);
+}
 
 bool fitsHalfPrecision(std::span<const float> features)
 {
@@ -46,18 +52,27 @@ Result<Model> loadTunedLayers(const Checkpoint& checkpoint)
         .transform([&](const VitLayers& layers) { return tunedLayers(checkpoint.config, layers); });
 }
 
-Result<RgbImage> decodeForEncoder(const QByteArray& bytes)
+Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& preparation)
 {
-    return decodeImage(bytes, kDecodeSize, Shrink::EachSide);
+    const Crop& crop = preparation.crop;
+    const double kept = 1 - std::max(crop.top + crop.bottom, crop.left + crop.right);
+    return decodeImage(bytes, static_cast<int>(kDecodeSize / std::min(1.0, kept / kLeastKept)),
+                       Shrink::EachSide, preparation.white)
+        .transform([&](Decoded image) {
+            const bool levelled = image.levelled;
+            return Decoded{crop.cut(std::move(image)), levelled};
+        });
 }
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
     : m_resolved(std::move(encoder)), m_hashes(&hashes), m_cacheRoot(cacheRoot),
-      m_cache(cacheRoot + u"/features/"_s + m_resolved.cacheKey(), m_resolved.featureSize())
+      m_cache(cacheRoot + u"/features/"_s + m_resolved.cacheKey(), m_resolved.featureSize(),
+              whiteOf(m_resolved))
 {
     if (m_resolved.inputSize() > 0) {
-        m_inputs = std::make_unique<FeatureCache>(
-            cacheRoot + u"/inputs/"_s + m_resolved.inputsKey(), m_resolved.inputSize());
+        m_inputs =
+            std::make_unique<FeatureCache>(cacheRoot + u"/inputs/"_s + m_resolved.inputsKey(),
+                                           m_resolved.inputSize(), whiteOf(m_resolved));
     }
     hashes.refresh();
 }
@@ -77,17 +92,18 @@ Result<Features> Embedder::modelInputs(const QByteArrayList& hashes) const
     return m_inputs ? m_inputs->rows(hashes) : features(hashes);
 }
 
-Result<> Embedder::store(const QByteArray& hash, std::span<const float> output)
+Result<> Embedder::store(const QByteArray& hash, std::span<const float> output, bool levelled)
 {
     const auto addTo = [&](FeatureCache* cache, std::span<const float> values) {
-        return cache == nullptr || cache->contains(hash) ? Result<>() : cache->add(hash, values);
+        return cache == nullptr || cache->contains(hash) ? Result<>()
+                                                         : cache->add(hash, values, levelled);
     };
     return addTo(&m_cache, output.first(m_resolved.featureSize())).and_then([&] {
         return addTo(m_inputs.get(), output.subspan(m_resolved.featureSize()));
     });
 }
 
-std::optional<RgbImage> Embedder::prepare(const QString& path, EmbeddedFile& file)
+std::optional<Decoded> Embedder::prepare(const QString& path, EmbeddedFile& file)
 {
     const auto stamp = FileHashes::Stamp::of(path);
 
@@ -101,7 +117,7 @@ std::optional<RgbImage> Embedder::prepare(const QString& path, EmbeddedFile& fil
     if (holds(file.hash)) {
         return std::nullopt;
     }
-    auto image = decodeForEncoder(*bytes);
+    auto image = decodeForEncoder(*bytes, m_resolved.preparation);
     if (!image) {
         file.problem = messageOf(image.error());
         return std::nullopt;
@@ -144,22 +160,24 @@ Result<Encoder> Embedder::network(const Job& job)
 
 Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Job& job)
 {
-    // For each of the encoder's turns, the file that it was given.
-    std::vector<std::pair<qsizetype, EmbeddedFile>> turns(queue.waiting());
-    const auto load = [&](std::size_t turn) {
-        auto& [index, file] = turns[turn];
+    // For each of the encoder's turns, the file that it was given and whether that was levelled.
+    std::vector<std::tuple<qsizetype, EmbeddedFile, bool>> turns(queue.waiting());
+    const auto load = [&](std::size_t turn) -> std::optional<RgbImage> {
+        auto& [index, file, levelled] = turns[turn];
         index = *queue.take();
         auto image = prepare(paths[index], file);
         if (!image) {
             queue.finish(index, file, false);
+            return std::nullopt;
         }
-        return image;
+        levelled = image->levelled;
+        return std::move(*image);
     };
     const auto keep = [&](std::size_t turn, std::span<const float> features) -> Result<> {
-        auto& [index, file] = turns[turn];
+        auto& [index, file, levelled] = turns[turn];
         if (!fitsHalfPrecision(features)) {
             file.problem = u"the encoder gave values out of range"_s;
-        } else if (auto added = store(file.hash, features); !added) {
+        } else if (auto added = store(file.hash, features, levelled); !added) {
             return added;
         }
         queue.finish(index, file, true);

@@ -4,6 +4,7 @@
 #include "features/embedqueue.h"
 #include "features/encoderchoice.h"
 #include "features/featurecache.h"
+#include "images/decoder.h"
 #include "images/filehashes.h"
 
 #include <QDateTime>
@@ -19,7 +20,7 @@ Result<Encoder> loadEncoder(const ResolvedEncoder& encoder);
 Result<Model> loadTunedLayers(const Checkpoint& checkpoint);
 
 /// Decodes a file's bytes as an encoder wants them.
-Result<RgbImage> decodeForEncoder(const QByteArray& bytes);
+Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& preparation = {});
 
 /// Takes files to features by way of the cache. Safe on any thread.
 class Embedder {
@@ -45,12 +46,12 @@ private:
     /// The files that have not changed since their features were cached. The others are pending.
     Embedded lookUp(const QStringList& paths, const Job& job) const;
     /// Fills in `file`, and returns its pixels if they have yet to be embedded.
-    std::optional<RgbImage> prepare(const QString& path, EmbeddedFile& file);
+    std::optional<Decoded> prepare(const QString& path, EmbeddedFile& file);
     Result<Encoder> network(const Job& job);
     Result<> compute(const QStringList& paths, EmbedQueue& queue, const Job& job);
 
     /// `output` is the encoder's: the features, and then any inputs of a network.
-    Result<> store(const QByteArray& hash, std::span<const float> output);
+    Result<> store(const QByteArray& hash, std::span<const float> output, bool levelled);
 
     ResolvedEncoder m_resolved;
     FileHashes* m_hashes;

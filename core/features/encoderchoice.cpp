@@ -14,7 +14,7 @@ namespace kindred {
 namespace {
 
 /// Raise this when decoding or resizing changes the pixels that an encoder sees.
-constexpr int kPreprocessingVersion = 1;
+constexpr int kPreprocessingVersion = 2;
 
 struct Preset {
     QString name;
@@ -91,6 +91,11 @@ QString keyOf(const Checkpoint& checkpoint, int block, const QString& output, Pr
         .arg(kPreprocessingVersion);
 }
 
+QString cropKey(const Crop& crop)
+{
+    return crop == Crop() ? QString() : u'-' + crop.text().remove(u'%').remove(u'=').remove(u',');
+}
+
 QString pixelsKey(int side)
 {
     return u"none-side%1-rgb-fp32-pixels%2"_s.arg(side).arg(kPreprocessingVersion);
@@ -121,15 +126,17 @@ int ResolvedEncoder::inputSize() const
 QString ResolvedEncoder::inputsKey() const
 {
     const VitConfig& config = checkpoint.config;
-    return pixels ? pixelsKey(pixels->side)
-                  : keyOf(checkpoint, config.block - config.tuned, u"tokens"_s, precision);
+    return (pixels ? pixelsKey(pixels->side)
+                   : keyOf(checkpoint, config.block - config.tuned, u"tokens"_s, precision)) +
+           cropKey(preparation.crop);
 }
 
 QString ResolvedEncoder::cacheKey() const
 {
     const VitConfig& config = checkpoint.config;
-    return pixels ? pixelsKey(kSketchSize)
-                  : keyOf(checkpoint, config.block, nameOf(config.pooling), precision);
+    return (pixels ? pixelsKey(kSketchSize)
+                   : keyOf(checkpoint, config.block, nameOf(config.pooling), precision)) +
+           cropKey(preparation.crop);
 }
 
 QString nameOf(NetworkKind kind)
@@ -238,7 +245,8 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
         return ResolvedEncoder{{},
                                Precision::Fp32,
                                choice.device,
-                               PixelNetwork{kind, options.integer("size").value_or(usual)}};
+                               PixelNetwork{kind, options.integer("size").value_or(usual)},
+                               choice.preparation};
     }
     auto checkpoint = findCheckpoint(preset.source, preset.sha256, job);
     if (!checkpoint) {
@@ -257,8 +265,11 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     }
     config.pooling =
         poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
-    return ResolvedEncoder{*checkpoint, *choosePrecision(options.text("precision"), choice.device),
-                           choice.device};
+    return ResolvedEncoder{*checkpoint,
+                           *choosePrecision(options.text("precision"), choice.device),
+                           choice.device,
+                           {},
+                           choice.preparation};
 }
 
 } // namespace kindred

@@ -4,6 +4,7 @@
 #include "compute/methods/networkwork.h"
 #include "compute/methods/options.h"
 #include "features/checkpoint.h"
+#include "images/preparation.h"
 
 #include <QStringList>
 
@@ -19,6 +20,7 @@ struct EncoderChoice {
     /// Values for `encoderOptions()`.
     Settings settings{};
     Device device = Device::Cpu;
+    Preparation preparation{};
 
     /// Whether a run trains a network, on pixels or the encoder's last blocks, and not just a head.
     bool trainsNetwork() const;
@@ -40,6 +42,7 @@ struct ResolvedEncoder {
 
     /// In place of the checkpoint, where there is no encoder. The features are then a small sketch.
     std::optional<PixelNetwork> pixels{};
+    Preparation preparation{};
 
     /// The features are this many vectors side by side.
     int parts() const { return pixels ? 1 : checkpoint.config.parts(); }
@@ -51,7 +54,8 @@ struct ResolvedEncoder {
     /// Of the square that an image is squashed to.
     int side() const { return pixels ? pixels->side : kEncoderInputSize; }
 
-    /// Each names all that decides an image's features or inputs, apart from the image.
+    /// Each names all that decides an image's features or inputs, apart from the image and the
+    /// white level.
     QString cacheKey() const;
     QString inputsKey() const;
 };

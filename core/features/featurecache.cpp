@@ -3,30 +3,47 @@
 #include "base/errors.h"
 
 #include <QFloat16>
+#include <QtEndian>
 
 #include <algorithm>
 
 namespace kindred {
 
-FeatureCache::FeatureCache(const QString& folder, int featureSize)
-    : m_featureSize(featureSize),
+FeatureCache::FeatureCache(const QString& folder, int featureSize, qint64 white)
+    : m_featureSize(featureSize), m_white(white),
       m_store(std::make_shared<RecordStore>(folder, featureSize * qsizetype{sizeof(qfloat16)}))
 {
     m_store->refresh();
 }
 
-Result<> FeatureCache::add(const QByteArray& hash, std::span<const float> features)
+QByteArray FeatureCache::levelledKey(QByteArray hash) const
+{
+    if (hash.size() == RecordStore::kKeySize) {
+        qToLittleEndian(qFromLittleEndian<quint64>(hash.constData()) ^
+                            static_cast<quint64>(m_white),
+                        hash.data());
+    }
+    return hash;
+}
+
+const char* FeatureCache::find(const QByteArray& hash) const
+{
+    const char* plain = m_store->find(hash);
+    return plain == nullptr ? m_store->find(levelledKey(hash)) : plain;
+}
+
+Result<> FeatureCache::add(const QByteArray& hash, std::span<const float> features, bool levelled)
 {
     std::vector<qfloat16> halves(features.size());
     qFloatToFloat16(halves.data(), features.data(), std::ssize(features));
-    return m_store->add(hash, std::as_bytes(std::span(halves)));
+    return m_store->add(levelled ? levelledKey(hash) : hash, std::as_bytes(std::span(halves)));
 }
 
 Result<Features> FeatureCache::rows(const QByteArrayList& hashes) const
 {
     std::vector<const void*> starts(hashes.size());
     std::ranges::transform(hashes, starts.begin(),
-                           [this](const QByteArray& hash) { return m_store->find(hash); });
+                           [this](const QByteArray& hash) { return find(hash); });
     if (std::ranges::contains(starts, nullptr)) {
         return fail("The cache folder %1 changed while it was in use. Run again to rebuild it.",
                     m_store->folder());

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/words.h"
+#include "images/depth.h"
 #include "images/jpegskim.h"
 
 #include <QColorSpace>
@@ -24,6 +25,8 @@ using vips::VImage;
 constexpr qint64 kMaxFileBytes = 1LL << 30;
 constexpr qint64 kMaxPixels = 500'000'000;
 constexpr double kBackground = 128;
+/// A file of this size has its header checked before the rest is read.
+constexpr qint64 kLargeFileBytes = 64 << 20;
 
 void startVips()
 {
@@ -71,13 +74,81 @@ bool hasOtherProfile(const VImage& image)
            QColorSpace::SRgb;
 }
 
+bool isJpeg(const VImage& header)
+{
+    return QByteArrayView(header.get_string(VIPS_META_LOADER)).startsWith("jpegload");
+}
+
+Result<> checkPixels(qint64 pixels)
+{
+    return pixels <= kMaxPixels ? Result<>()
+                                : fail("its %1 pixels are over the limit of %2", countText(pixels),
+                                       countText(kMaxPixels));
+}
+
+qint64 pixelsOf(const VImage& header)
+{
+    return qint64{header.width()} * header.height();
+}
+
+/// Its pixels can be read once, from the top.
+VImage streamed(const QByteArray& bytes)
+{
+    return VImage::new_from_buffer(bytes.data(), bytes.size(), "",
+                                   VImage::option()
+                                       ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                       ->set("fail_on", VIPS_FAIL_ON_TRUNCATED));
+}
+
+/// Calls `read` with a file's header. Gives nothing if either fails.
+template <typename T>
+T fromHeader(const QString& path, const std::function<T(const VImage&)>& read)
+{
+    startVips();
+    // Opening a pipe would wait for ever.
+    if (!QFileInfo(path).isFile()) {
+        return {};
+    }
+    try {
+        const std::shared_lock together(errorBuffer());
+        return read(
+            VImage::new_from_source(vips::VSource::new_from_file(qUtf8Printable(path)), "",
+                                    VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)));
+    } catch (const vips::VError&) {
+        return {};
+    }
+}
+
+/// libjpeg only warns where a cut file has been given an end marker, and fills the rest with grey.
+/// Its warnings are harmless in other files, so they count only where a corner is that grey.
+void checkNotFilledIn(const QByteArray& bytes, const VImage& header, const RgbImage& image)
+{
+    const int leeway = hasOtherProfile(header) ? 24 : 1;
+    const auto isGrey = [&](qsizetype pixel) {
+        return std::ranges::all_of(std::span(image.pixels).subspan(3 * pixel, 3),
+                                   [&](int value) { return std::abs(value - 128) <= leeway; });
+    };
+    const qsizetype count = std::ssize(image.pixels) / 3;
+    if (header.bands() == 4 ||
+        std::ranges::any_of(
+            std::array<qsizetype, 4>{0, image.width - 1, count - image.width, count - 1}, isGrey)) {
+        VImage::new_from_buffer(
+            bytes.data(), bytes.size(), "",
+            VImage::option()
+                ->set("shrink", std::min(image.width, image.height) >= 64 ? 8 : 1)
+                ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                ->set("fail_on", VIPS_FAIL_ON_WARNING))
+            .avg();
+    }
+}
+
 /// A large JPEG at a part of its size, where an encoder cannot tell it from the whole: its shorter
 /// side stays at least two thirds of `longest`. By itself libvips would stop at twice `longest`.
 std::optional<VImage> reducedJpeg(const QByteArray& bytes, const VImage& header, int longest)
 {
     const int factor = std::min(
         8U, std::bit_floor(3U * std::min(header.width(), header.height()) / (2 * longest)));
-    if (factor < 4 || !QByteArrayView(header.get_string(VIPS_META_LOADER)).startsWith("jpegload")) {
+    if (factor < 4 || !isJpeg(header)) {
         return std::nullopt;
     }
     const auto skimmed = factor == 8 ? skimJpeg(bytes) : std::nullopt;
@@ -102,11 +173,11 @@ std::optional<VImage> reducedJpeg(const QByteArray& bytes, const VImage& header,
     return image;
 }
 
-VImage shrunk(const QByteArray& bytes, const VImage& header, int longest, Shrink shrink)
+/// Starts from `reduced` in place of the file, if there is one.
+VImage shrunk(const QByteArray& bytes, const VImage& header, const std::optional<VImage>& reduced,
+              int longest, Shrink shrink)
 {
     vips::VOption* options = VImage::option()->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
-    const auto reduced =
-        shrink == Shrink::EachSide ? reducedJpeg(bytes, header, longest) : std::nullopt;
     int width = longest;
     if (shrink == Shrink::EachSide) {
         const bool turned = vips_image_get_orientation_swap(header.get_image()) != 0;
@@ -129,7 +200,7 @@ VImage shrunk(const QByteArray& bytes, const VImage& header, int longest, Shrink
                                     options->set("option_string", "fail_on=truncated"));
 }
 
-Result<RgbImage> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrink)
+Result<Decoded> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrink, qint64 white)
 {
     const vips::VSource source = vips::VSource::new_from_memory(bytes.data(), bytes.size());
     if (vips_foreign_find_load_source(source.get_source()) == nullptr &&
@@ -137,11 +208,19 @@ Result<RgbImage> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shri
         return failure("not an image in a known format");
     }
     const VImage header = VImage::new_from_source(source, "");
-    if (const qint64 pixels = qint64{header.width()} * header.height(); pixels > kMaxPixels) {
-        return fail("its %1 pixels are over the limit of %2", countText(pixels),
-                    countText(kMaxPixels));
+    if (const auto within = checkPixels(pixelsOf(header)); !within) {
+        return passOn(within);
     }
-    VImage image = shrunk(bytes, header, longest, shrink).colourspace(VIPS_INTERPRETATION_sRGB);
+    std::optional<VImage> reduced;
+    bool levelled = false;
+    if (hasWideSamples(header)) {
+        levelled = vips_band_format_isfloat(header.format()) == 0 || peakOf(streamed(bytes));
+        reduced = narrowed(streamed(bytes), levelled ? static_cast<double>(white) : 1);
+    } else if (shrink == Shrink::EachSide) {
+        reduced = reducedJpeg(bytes, header, longest);
+    }
+    VImage image =
+        shrunk(bytes, header, reduced, longest, shrink).colourspace(VIPS_INTERPRETATION_sRGB);
     if (image.has_alpha()) {
         image = image.flatten(VImage::option()->set("background", std::vector{kBackground}));
     }
@@ -149,17 +228,25 @@ Result<RgbImage> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shri
     std::size_t size = 0;
     const std::unique_ptr<void, decltype(&g_free)> memory(image.write_to_memory(&size), g_free);
     const auto* first = static_cast<const std::uint8_t*>(memory.get());
-    return RgbImage{image.width(), image.height(), {first, first + size}};
+    Decoded decoded{{image.width(), image.height(), {first, first + size}}, levelled};
+    if (isJpeg(header)) {
+        checkNotFilledIn(bytes, header, decoded);
+    }
+    return decoded;
 }
 
 } // namespace
 
 Result<QByteArray> readImageFile(const QString& path)
 {
-    return readFile(path, kMaxFileBytes);
+    const qint64 size = QFileInfo(path).size();
+    return checkPixels(size > kLargeFileBytes && size <= kMaxFileBytes ? readDetails(path).pixels
+                                                                       : 0)
+        .and_then([&] { return readFile(path, kMaxFileBytes); });
 }
 
-Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink)
+Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
+                            std::optional<qint64> white)
 {
     if (bytes.isEmpty()) {
         return failure("the file is empty");
@@ -168,12 +255,12 @@ Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink
     // A file that fails is decoded again alone, so that the reason is its own.
     try {
         const std::shared_lock together(errorBuffer());
-        return decodeOrThrow(bytes, longest, shrink);
+        return decodeOrThrow(bytes, longest, shrink, white.value_or(Preparation::kFullRange));
     } catch (const vips::VError&) {
         const std::scoped_lock alone(errorBuffer());
         vips_error_clear();
         try {
-            return decodeOrThrow(bytes, longest, shrink);
+            return decodeOrThrow(bytes, longest, shrink, white.value_or(Preparation::kFullRange));
         } catch (const vips::VError& error) {
             const QString first = QString::fromUtf8(error.what()).section(u'\n', 0, 0);
             return fail("damaged or unsupported image (%1)", first.simplified());
@@ -181,22 +268,30 @@ Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink
     }
 }
 
+Result<Decoded> decodeFile(const QString& path, int longest, std::optional<qint64> white)
+{
+    return readImageFile(path).and_then([&](const QByteArray& bytes) {
+        return decodeImage(bytes, longest, Shrink::KeepShape, white);
+    });
+}
+
+std::optional<double> readPeak(const QString& path)
+{
+    return fromHeader<std::optional<double>>(path, [](const VImage& image) {
+        return hasWideSamples(image) && checkPixels(pixelsOf(image)) ? peakOf(image) : std::nullopt;
+    });
+}
+
 ImageDetails readDetails(const QString& path)
 {
-    startVips();
-    try {
-        const std::shared_lock together(errorBuffer());
-        const VImage header =
-            VImage::new_from_source(vips::VSource::new_from_file(qUtf8Printable(path)), "");
+    return fromHeader<ImageDetails>(path, [](const VImage& header) -> ImageDetails {
         const QString make = exifText(header, "exif-ifd0-Make");
         const QString model = exifText(header, "exif-ifd0-Model");
-        return {qint64{header.width()} * header.height(),
+        return {pixelsOf(header),
                 model.startsWith(make) ? model : QString(make + u' ' + model).trimmed(),
                 QDate::fromString(exifText(header, "exif-ifd2-DateTimeOriginal").left(10),
                                   u"yyyy:MM:dd")};
-    } catch (const vips::VError&) {
-        return {};
-    }
+    });
 }
 
 QDate dateOf(const QString& path)

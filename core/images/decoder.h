@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/result.h"
-#include "compute/rgbimage.h"
+#include "images/preparation.h"
 
 #include <QByteArray>
 #include <QDate>
@@ -19,10 +19,23 @@ enum class Shrink : std::uint8_t {
 /// Reads an image file's bytes. The error is a short reason without the file's name.
 Result<QByteArray> readImageFile(const QString& path);
 
+struct Decoded : RgbImage {
+    /// Whether the white level had a part in it.
+    bool levelled = false;
+};
+
 /// The one decoder. Gives upright sRGB with no side longer than `longest`; smaller images keep
 /// their size. Transparent parts lie on mid-grey, where both black and white drawings show. The
-/// error is a short reason without the file's name. Safe on any thread.
-Result<RgbImage> decodeImage(const QByteArray& bytes, int longest, Shrink shrink);
+/// error is a short reason without the file's name. `white` is as in `Preparation`. Safe on any
+/// thread.
+Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
+                            std::optional<qint64> white = {});
+
+/// The same, from a file and for people to look at.
+Result<Decoded> decodeFile(const QString& path, int longest, std::optional<qint64> white);
+
+/// About the highest value in a file that needs a white level. Empty for any other.
+std::optional<double> readPeak(const QString& path);
 
 /// What an image file's header says.
 struct ImageDetails {

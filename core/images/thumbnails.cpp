@@ -18,32 +18,27 @@ constexpr qsizetype kMemoryBytes = 96 << 20;
 constexpr qint64 kStoreFromBytes = 400'000;
 constexpr int kStoreUpToPixels = 512;
 
-Result<QImage> decodeFile(const QString& path, int longest)
+Result<QImage> pictureOf(const QString& path, int longest, std::optional<qint64> white)
 {
-    return readImageFile(path)
-        .and_then(
-            [&](const QByteArray& bytes) { return decodeImage(bytes, longest, Shrink::KeepShape); })
-        .transform([](const RgbImage& image) {
-            return QImage(image.pixels.data(), image.width, image.height,
-                          qsizetype{image.width} * 3, QImage::Format_RGB888)
-                .convertToFormat(QImage::Format_RGB32);
-        });
+    return decodeFile(path, longest, white).transform(toQImage);
 }
 
-Result<QImage> load(const QString& path, int longest)
+Result<QImage> load(const QString& path, int longest, std::optional<qint64> white)
 {
     const auto stamp = FileHashes::Stamp::of(path);
     if (stamp.size < kStoreFromBytes || longest > kStoreUpToPixels) {
-        return decodeFile(path, longest);
+        return pictureOf(path, longest, white);
     }
-    const QString key = u"%1 %2 %3 "_s.arg(longest).arg(stamp.size).arg(stamp.changed) + path;
+    const QString key =
+        u"%1 %2 %3 %4 "_s.arg(longest).arg(white.value_or(0)).arg(stamp.size).arg(stamp.changed) +
+        path;
     const QString name = QString::fromLatin1(contentHash(key.toUtf8()).toHex());
     const QDir folder(cacheFolder() + u"/thumbnails/"_s + name.first(2));
     QSaveFile copy(folder.filePath(name + u".jpg"_s));
-    if (auto stored = decodeFile(copy.fileName(), longest)) {
+    if (auto stored = pictureOf(copy.fileName(), longest, white)) {
         return stored;
     }
-    auto image = decodeFile(path, longest);
+    auto image = pictureOf(path, longest, white);
     if (image && folder.mkpath(u"."_s) && copy.open(QIODevice::WriteOnly) &&
         image->save(&copy, "JPEG", 90)) {
         copy.commit();
@@ -53,9 +48,36 @@ Result<QImage> load(const QString& path, int longest)
 
 } // namespace
 
-Thumbnails::Thumbnails(int longest, QThreadPool& pool, QObject* parent)
-    : QObject(parent), m_longest(longest), m_pool(&pool), m_pictures(kMemoryBytes)
+QImage toQImage(const RgbImage& image)
 {
+    return QImage(image.pixels.data(), image.width, image.height, qsizetype{image.width} * 3,
+                  QImage::Format_RGB888)
+        .convertToFormat(QImage::Format_RGB32);
+}
+
+void ThumbnailSupply::setWhite(std::optional<qint64> white)
+{
+    if (std::exchange(m_white, white) != white) {
+        Q_EMIT outdated();
+    }
+}
+
+Thumbnails::Thumbnails(int longest, ThumbnailSupply& supply, QObject* parent)
+    : QObject(parent), m_longest(longest), m_pool(&supply.threads()), m_pictures(kMemoryBytes)
+{
+    connect(&supply, &ThumbnailSupply::outdated, this, [this, &supply] { forget(supply.white()); });
+    forget(supply.white());
+}
+
+void Thumbnails::forget(std::optional<qint64> white)
+{
+    m_queue.update([&](Queue& queue) {
+        queue.white = white;
+        ++queue.generation;
+    });
+    m_pictures.clear();
+    // Whoever listens may be halfway through a change of project.
+    QMetaObject::invokeMethod(this, &Thumbnails::ready, Qt::QueuedConnection);
 }
 
 Thumbnails::~Thumbnails()
@@ -84,7 +106,11 @@ void Thumbnails::work()
 {
     for (;;) {
         QString path;
+        std::optional<qint64> white;
+        int generation = 0;
         m_queue.update([&](Queue& queue) {
+            white = queue.white;
+            generation = queue.generation;
             if (queue.waiting.isEmpty()) {
                 --queue.workers;
             } else {
@@ -95,18 +121,20 @@ void Thumbnails::work()
         if (path.isEmpty()) {
             return;
         }
-        const auto image = load(path, m_longest);
+        const auto image = load(path, m_longest, white);
         const Picture picture = image ? Picture{*image, {}} : Picture{{}, messageOf(image.error())};
         QMetaObject::invokeMethod(
-            this, [this, path, picture] { deliver(path, picture); }, Qt::QueuedConnection);
+            this, [=, this] { deliver(path, picture, generation); }, Qt::QueuedConnection);
     }
 }
 
-void Thumbnails::deliver(const QString& path, const Picture& picture)
+void Thumbnails::deliver(const QString& path, const Picture& picture, int generation)
 {
     m_queue.update([&](Queue& queue) { queue.taken.remove(path); });
-    m_pictures.insert(path, new Picture(picture), picture.image.sizeInBytes() + 1024);
-    Q_EMIT ready(path);
+    if (generation == m_queue.peek().generation) {
+        m_pictures.insert(path, new Picture(picture), picture.image.sizeInBytes() + 1024);
+    }
+    Q_EMIT ready();
 }
 
 } // namespace kindred

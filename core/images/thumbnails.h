@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/rgbimage.h"
 #include "jobs/mailbox.h"
 
 #include <QCache>
@@ -9,6 +10,30 @@
 #include <QThreadPool>
 
 namespace kindred {
+
+QImage toQImage(const RgbImage& image);
+
+/// What all of a window's thumbnails share.
+class ThumbnailSupply : public QObject {
+    Q_OBJECT
+
+public:
+    /// `threads` must outlive this.
+    explicit ThumbnailSupply(QThreadPool& threads) : m_threads(&threads) {}
+
+    QThreadPool& threads() const { return *m_threads; }
+    /// As in `Preparation`.
+    std::optional<qint64> white() const { return m_white; }
+    void setWhite(std::optional<qint64> white);
+
+Q_SIGNALS:
+    /// The white level has changed, or the files may have.
+    void outdated();
+
+private:
+    QThreadPool* m_threads;
+    std::optional<qint64> m_white;
+};
 
 /// Decodes the images that are on screen in the background, and keeps the recent ones in memory.
 /// Small copies of large files are also kept in the cache folder.
@@ -22,8 +47,8 @@ public:
         QString problem;
     };
 
-    /// No side of a picture is longer than `longest` pixels. `pool` must outlive this.
-    Thumbnails(int longest, QThreadPool& pool, QObject* parent = nullptr);
+    /// No side of a picture is longer than `longest` pixels. `supply` must outlive this.
+    Thumbnails(int longest, ThumbnailSupply& supply, QObject* parent = nullptr);
     ~Thumbnails() override;
 
     /// Null until it has been asked for and decoded. Valid until control returns to the event loop.
@@ -34,7 +59,8 @@ public:
     void clear() { m_pictures.clear(); }
 
 Q_SIGNALS:
-    void ready(const QString& path);
+    /// A picture has come, or all have gone and must be asked for again.
+    void ready();
 
 private:
     struct Queue {
@@ -42,10 +68,14 @@ private:
         /// Taken by a worker, and not yet delivered.
         QSet<QString> taken;
         int workers = 0;
+        std::optional<qint64> white;
+        /// Counts the times that the pictures became outdated.
+        int generation = 0;
     };
 
     void work();
-    void deliver(const QString& path, const Picture& picture);
+    void deliver(const QString& path, const Picture& picture, int generation);
+    void forget(std::optional<qint64> white);
 
     int m_longest;
     QThreadPool* m_pool;

@@ -5,6 +5,7 @@
 #include "project/runparts.h"
 
 #include <QFileInfo>
+#include <QJsonDocument>
 #include <QSet>
 #include <QUuid>
 
@@ -240,6 +241,18 @@ Question Project::question() const
 Result<> Project::setQuestion(Question question)
 {
     return setSetting(u"question"_s, QByteArray::number(std::to_underlying(question)));
+}
+
+Preparation Project::preparation() const
+{
+    return Preparation::from(
+        QJsonDocument::fromJson(setting(u"preparation"_s).value_or("")).object());
+}
+
+Result<> Project::setPreparation(const Preparation& preparation)
+{
+    return setSetting(u"preparation"_s,
+                      QJsonDocument(preparation.toJson()).toJson(QJsonDocument::Compact));
 }
 
 Result<QByteArray> Project::setting(const QString& name) const

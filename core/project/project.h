@@ -76,6 +76,10 @@ public:
     Question question() const;
     Result<> setQuestion(Question question);
 
+    /// One serves every question.
+    Preparation preparation() const;
+    Result<> setPreparation(const Preparation& preparation);
+
     /// Empty if it has never been set.
     Result<QByteArray> setting(const QString& name) const;
     Result<> setSetting(const QString& name, const QByteArray& value);

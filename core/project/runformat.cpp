@@ -177,13 +177,18 @@ QString truthSetting(Question question)
 
 QJsonObject toJson(const RunSettings& settings)
 {
-    return {{u"method"_s, settings.method},
-            {u"options"_s, toJson(settings.options)},
-            {u"encoder"_s, settings.encoder.name},
-            {u"encoder_options"_s, toJson(settings.encoder.settings)},
-            {u"device"_s, QString::fromUtf8(nameOf(settings.encoder.device))},
-            {u"prior"_s, settings.prior ? QJsonValue(*settings.prior) : QJsonValue()},
-            {u"seed"_s, static_cast<qint64>(settings.seed)}};
+    QJsonObject json{{u"method"_s, settings.method},
+                     {u"options"_s, toJson(settings.options)},
+                     {u"encoder"_s, settings.encoder.name},
+                     {u"encoder_options"_s, toJson(settings.encoder.settings)},
+                     {u"device"_s, QString::fromUtf8(nameOf(settings.encoder.device))},
+                     {u"prior"_s, settings.prior ? QJsonValue(*settings.prior) : QJsonValue()},
+                     {u"seed"_s, static_cast<qint64>(settings.seed)}};
+    const QJsonObject preparation = settings.encoder.preparation.toJson();
+    for (const QString& key : preparation.keys()) {
+        json[key] = preparation[key];
+    }
+    return json;
 }
 
 RunSettings settingsFrom(const QJsonObject& json, Task task)
@@ -191,9 +196,9 @@ RunSettings settingsFrom(const QJsonObject& json, Task task)
     RunSettings settings = RunSettings::defaults(task);
     settings.method = json["method"_L1].toString(settings.method);
     settings.options = optionsFrom(json["options"_L1]);
-    settings.encoder = {json["encoder"_L1].toString(settings.encoder.name),
-                        optionsFrom(json["encoder_options"_L1]),
-                        json["device"_L1] == "cuda"_L1 ? Device::Cuda : Device::Cpu};
+    settings.encoder = {
+        json["encoder"_L1].toString(settings.encoder.name), optionsFrom(json["encoder_options"_L1]),
+        json["device"_L1] == "cuda"_L1 ? Device::Cuda : Device::Cpu, Preparation::from(json)};
     if (json["prior"_L1].isDouble()) {
         settings.prior = json["prior"_L1].toDouble();
     }

@@ -182,6 +182,7 @@ Account::Facts factsOf(const Findings& findings, const Counts& counts)
         {u"Method"_s, withOptions(settings.method, settings.options)},
         {settings.encoder.name == kNoEncoder ? u"Encoder"_s : u"Pretrained encoder"_s,
          withOptions(portableName(settings.encoder), settings.encoder.settings)},
+        {u"Preparation"_s, settings.encoder.preparation.text()},
         {u"Arithmetic"_s,
          u"%1 on %2"_s.arg(precisionIn(run.features),
                            QString::fromUtf8(nameOf(settings.encoder.device)).toUpper())},

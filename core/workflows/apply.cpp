@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/locations.h"
 #include "base/words.h"
+#include "images/levels.h"
 #include "images/scanner.h"
 #include "workflows/embed.h"
 #include "workflows/intake.h"
@@ -27,6 +28,7 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
     run.started = QDateTime::currentDateTimeUtc();
     run.settings = model.settings;
     run.settings.encoder.device = request.device;
+    run.settings.encoder.preparation = embedder.encoder().preparation;
     run.features = embedder.encoder().cacheKey();
     run.pickCount = model.examples;
     run.threshold = model.threshold;
@@ -119,27 +121,38 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
     if (!precision) {
         return passOn(precision);
     }
-    Embedder embedder({model->encoder, *precision, request.device, model->pixels}, hashes,
-                      cacheFolder());
+    ResolvedEncoder encoder{model->encoder, *precision, request.device, model->pixels,
+                            model->settings.encoder.preparation};
+    std::optional<Embedder> embedder;
     for (const QString& batch : request.batches) {
-        Run run = newRun(*model, request, normalPath(batch), embedder);
-        const auto scan = scanFolder(run.pool, job);
+        const auto scan = scanFolder(normalPath(batch), job);
+        // A model that has met no file with wide samples takes the first batch that has them.
+        const auto levels = scan.and_then([&](const Scan& found) {
+            return surveyLevels(found.images, encoder.preparation.white, job);
+        });
+        if (!levels) {
+            return passOn(levels);
+        }
+        if (std::exchange(encoder.preparation.white, levels->white) != levels->white || !embedder) {
+            embedder.emplace(encoder, hashes, cacheFolder());
+        }
+        Run run = newRun(*model, request, normalPath(batch), *embedder);
         auto done =
-            scan.and_then(
-                    [&](const Scan& found) { return embedder.embed(found.images, job, {skipped}); })
+            embedder->embed(scan->images, job, {skipped})
                 .and_then([&](const Embedded& embedded) {
                     run.embedded = embedded.computed;
                     for (const auto& [hash, problem] : embedded.files) {
                         run.images << RunImage{scan->images[run.images.size()], hash, problem};
                     }
-                    return score(*model, embedder, job, run);
+                    return score(*model, *embedder, job, run);
                 })
                 .and_then(
-                    [&] { return run.shift ? judge(*model, embedder, job, run) : Result<>(); });
+                    [&] { return run.shift ? judge(*model, *embedder, job, run) : Result<>(); });
         if (!done) {
             return done;
         }
-        run.warnings << scan->warning() << (run.embedded > 0 ? embedder.trim() : QString());
+        run.warnings << levels->warnings << scan->warning()
+                     << (run.embedded > 0 ? embedder->trim() : QString());
         run.warnings.removeAll(QString());
         run.seconds = static_cast<double>(clock.restart()) / 1000;
         take(run);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/locations.h"
 #include "export/features.h"
+#include "images/levels.h"
 #include "images/scanner.h"
 #include "project/runformat.h"
 #include "workflows/reference.h"
@@ -82,6 +83,18 @@ Result<> checkDelivery(const Delivery& delivery, const QStringList& inputs, cons
         .and_then([&] { return project.isEmpty() ? Result<>() : checkWritable(project); });
 }
 
+RunSettings withProjectsPreparation(const BatchRun& request)
+{
+    RunSettings settings = request.settings;
+    if (const auto project = Project::open(request.delivery.projectFile)) {
+        const Preparation recorded = project->preparation();
+        auto& [crop, white] = settings.encoder.preparation;
+        crop = request.cropGiven ? crop : recorded.crop;
+        white = white ? white : recorded.white;
+    }
+    return settings;
+}
+
 Result<ImageList> readTruth(const Delivery& delivery, const QString& root)
 {
     return TruthSource{delivery.truthFile}.read({}, {root});
@@ -147,6 +160,10 @@ Result<> addToProject(const Delivery& delivery, Findings& findings)
         .and_then([&] { return addExamples(*project, run, findings.marks); })
         .and_then([&] { return keepFirstSettings(*project, run); })
         .and_then([&] {
+            return run.applied ? Result<>()
+                               : project->setPreparation(run.settings.encoder.preparation);
+        })
+        .and_then([&] {
             return delivery.truthFile.isEmpty()
                        ? Result<>()
                        : project->setSetting(truthSetting(run.question),
@@ -208,7 +225,7 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     }
 
     FileHashes hashes;
-    LearnRequest work = requestFor(scan->images, *labels, request.settings);
+    LearnRequest work = requestFor(scan->images, *labels, withProjectsPreparation(request));
     std::ranges::transform(request.positives, std::back_inserter(work.sources), normalPath);
     auto run = learn(work, methods, hashes, job);
     if (!run || job.stop.stop_requested()) {
@@ -270,8 +287,14 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
             .and_then([&] { return file.isEmpty() ? Result<>() : checkFeaturesFile(file); })
             .and_then([&] { return scanFolder(root, job, {}, request.shard); });
     FileHashes hashes;
-    const auto pool = scan.and_then(
-        [&](const Scan& found) { return embedPool(found.images, request.encoder, hashes, job); });
+    EncoderChoice encoder = request.encoder;
+    const auto levels = scan.and_then([&](const Scan& found) {
+        return surveyLevels(found.images, encoder.preparation.white, job);
+    });
+    const auto pool = levels.and_then([&](const Levels& found) {
+        encoder.preparation.white = found.white;
+        return embedPool(scan->images, encoder, hashes, job);
+    });
     auto embedded = pool.and_then(EmbedOutcome::of);
     if (!embedded) {
         return passOn(embedded);
@@ -285,9 +308,11 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
     // A shard cannot know what the others need.
     const bool trims = request.shard.count == 1 && embedded->computed > 0;
     QStringList warnings{scan->warning(), trims ? pool->embedder->trim() : QString()};
+    warnings << levels->warnings;
     warnings.removeAll(QString());
-    return written.transform(
-        [&] { return BatchEmbedOutcome{std::move(*embedded), root, warnings}; });
+    return written.transform([&] {
+        return BatchEmbedOutcome{std::move(*embedded), root, warnings, encoder.preparation};
+    });
 }
 
 } // namespace kindred

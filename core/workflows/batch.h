@@ -28,6 +28,9 @@ struct BatchRun {
     QStringList positives;
     RunSettings settings;
     Delivery delivery{};
+    /// Else an existing project's crop is used. So is its white level, where the settings have
+    /// none.
+    bool cropGiven = false;
 };
 
 struct BatchOutcome {
@@ -75,6 +78,7 @@ struct BatchEmbedOutcome {
     EmbedOutcome embedded;
     QString root;
     QStringList warnings;
+    Preparation preparation;
 };
 
 Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job);

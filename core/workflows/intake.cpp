@@ -94,6 +94,7 @@ const Catalog* usableCatalog(const LearnRequest& request, const Run& run)
     };
     return catalog != nullptr && !run.shift &&
                    catalog->embedder->encoder().cacheKey() == run.features &&
+                   catalog->embedder->encoder().preparation == run.settings.encoder.preparation &&
                    std::ranges::equal(run.images, catalog->embedded.files, same)
                ? catalog
                : nullptr;

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/locations.h"
 #include "base/words.h"
+#include "images/levels.h"
 #include "workflows/networkrun.h"
 #include "workflows/recorder.h"
 #include "workflows/resumepoint.h"
@@ -185,14 +186,24 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
 {
     QElapsedTimer clock;
     clock.start();
-    const LearnRequest request = asked.quick ? withinCatalog(asked) : asked;
-    const auto embedder = checkLists(request)
-                              .and_then([&] { return checkSettings(request.settings, methods); })
-                              .and_then([&] { return embedderFor(request, hashes, job); });
+    LearnRequest request = asked.quick ? withinCatalog(asked) : asked;
+    auto& white = request.settings.encoder.preparation.white;
+    const auto levels = checkLists(request)
+                            .and_then([&] { return checkSettings(request.settings, methods); })
+                            .and_then([&] {
+                                return request.quick
+                                           ? Levels{white}
+                                           : surveyLevels(request.pool + request.picks, white, job);
+                            });
+    const auto embedder = levels.and_then([&](const Levels& found) {
+        white = found.white;
+        return embedderFor(request, hashes, job);
+    });
     if (!embedder) {
         return passOn(embedder);
     }
     Run run = newRun(request, **embedder);
+    run.warnings << levels->warnings;
     if (const auto taken = takeImages(request, **embedder, job, watcher.skipped, run); !taken) {
         return passOn(taken);
     }

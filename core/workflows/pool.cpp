@@ -134,11 +134,17 @@ void Pool::resume()
     const auto id = std::make_shared<JobRunner::Id>();
     const auto work = [paths = images(), choice = m_encoder, hashes = m_hashes, post = m_post,
                        skipped = skipReporter()](const Job& job) {
-        return embedPool(paths, choice, *hashes, job,
-                         {skipped, [&] { return post->urgent.take(); }},
-                         [&](EmbeddedPool soFar) {
-                             post->soFar.put(std::make_shared<EmbeddedPool>(std::move(soFar)));
-                         })
+        return surveyLevels(paths, choice.preparation.white, job)
+            .and_then([&](const Levels& levels) {
+                post->levels.put(levels);
+                EncoderChoice settled = choice;
+                settled.preparation.white = levels.white;
+                return embedPool(
+                    paths, settled, *hashes, job, {skipped, [&] { return post->urgent.take(); }},
+                    [&](EmbeddedPool soFar) {
+                        post->soFar.put(std::make_shared<EmbeddedPool>(std::move(soFar)));
+                    });
+            })
             .transform(Finished::of);
     };
     const auto done = [this, id](const Result<Finished>& result) {
@@ -146,6 +152,7 @@ void Pool::resume()
             return;
         }
         m_embedding = 0;
+        collectLevels();
         if (!result) {
             if (result.error().kind != Error::Kind::Stopped) {
                 Q_EMIT problem(messageOf(result.error()));
@@ -227,8 +234,21 @@ SkipReporter Pool::skipReporter() const
     };
 }
 
+void Pool::collectLevels()
+{
+    if (const auto levels = m_post->levels.take()) {
+        if (std::exchange(m_encoder.preparation.white, levels->white) != levels->white) {
+            Q_EMIT whiteChosen();
+        }
+        for (const QString& warning : levels->warnings) {
+            Q_EMIT problem(warning);
+        }
+    }
+}
+
 void Pool::collect()
 {
+    collectLevels();
     if (auto soFar = m_post->soFar.take(); soFar && !m_embedded) {
         setSoFar(std::move(soFar), false);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "images/levels.h"
 #include "jobs/jobrunner.h"
 #include "jobs/mailbox.h"
 #include "workflows/embed.h"
@@ -63,12 +64,15 @@ Q_SIGNALS:
     /// `soFar()` has changed.
     void embeddedChanged();
     void skippedChanged();
+    /// The encoder had no white level, and has been given one that suits the images.
+    void whiteChosen();
     void scanFailed(const QString& root, const QString& message);
     void problem(const QString& message);
 
 private:
     struct Post {
         Mailbox<QStringList> urgent;
+        Mailbox<std::optional<Levels>> levels;
         Mailbox<std::shared_ptr<const EmbeddedPool>> soFar;
     };
 
@@ -76,6 +80,7 @@ private:
     Folder* scannedBy(JobRunner::Id id);
     void restart();
     void collect();
+    void collectLevels();
     void setSoFar(std::shared_ptr<const EmbeddedPool> soFar, bool whole);
     void setSkipped(const QMap<QString, QString>& skipped);
 

@@ -32,6 +32,12 @@ QStringList optionsOf(const RunSettings& settings)
         words << u"--prior"_s
               << QString::number(*settings.prior, 'f', QLocale::FloatingPointShortest);
     }
+    if (const Crop& crop = settings.encoder.preparation.crop; crop != Crop()) {
+        words << u"--crop"_s << crop.text();
+    }
+    if (const auto white = settings.encoder.preparation.white) {
+        words << u"--white"_s << QString::number(*white);
+    }
     for (const Settings& options : {settings.options, settings.encoder.settings}) {
         for (const auto& [name, value] : options) {
             words << u"--set"_s

@@ -141,6 +141,7 @@ Report reportOf(const Findings& findings, const QList<Figure>& figures, const QS
     for (const auto& [path, reason] : skipped.asKeyValueRange()) {
         report.skipped.insert(galleries.nameOf(path), reason);
     }
+    report.white = findings.run.settings.encoder.preparation.white;
     return report;
 }
 

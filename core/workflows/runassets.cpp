@@ -16,7 +16,7 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
     const auto fromModel = [&](const SavedModel& model) {
         return ResolvedEncoder{model.encoder,
                                nearestPrecision(precisionIn(run.features), choice.device),
-                               choice.device, model.pixels};
+                               choice.device, model.pixels, choice.preparation};
     };
     if (!run.applied && !checkEncoder(choice)) {
         return fail("The run's encoder, %1, is no longer there.", choice.name);

@@ -22,25 +22,27 @@ constexpr qsizetype kMostDated = 10'000;
 constexpr int kTraitSide = 512;
 
 /// Empty if the file cannot be read any more.
-std::optional<Traits> traitsOf(const QString& path)
+std::optional<Traits> traitsOf(const QString& path, const Preparation& preparation)
 {
-    const auto image = readImageFile(path).and_then(
-        [](const QByteArray& bytes) { return decodeImage(bytes, kTraitSide, Shrink::KeepShape); });
+    const auto image = decodeFile(path, kTraitSide, preparation.white);
     if (!image) {
         return std::nullopt;
     }
     const ImageDetails details = readDetails(path);
-    Traits traits = measureTraits(*image);
+    Traits traits = measureTraits(preparation.crop.cut(*image));
     traits.values[Traits::Size] = static_cast<float>(details.pixels);
     traits.camera = details.camera.toStdString();
     return traits;
 }
 
-std::vector<std::optional<Traits>> traitsOf(const QStringList& paths, const Job& job)
+std::vector<std::optional<Traits>> traitsOf(const QStringList& paths, const Run& run,
+                                            const Job& job)
 {
     std::vector<std::optional<Traits>> traits(paths.size());
     inParallel(paths.size(), [&](std::int64_t i) {
-        traits[i] = job.stop.stop_requested() ? std::nullopt : traitsOf(paths[i]);
+        traits[i] = job.stop.stop_requested()
+                        ? std::nullopt
+                        : traitsOf(paths[i], run.settings.encoder.preparation);
     });
     return traits;
 }
@@ -52,7 +54,7 @@ QStringList wordsFor(const Run& run, const QList<qsizetype>& members,
     for (const qsizetype i : spreadOver(members, kGroupSample)) {
         pairs << run.images[i].path << run.picks[run.images[i].nearest].path;
     }
-    const auto traits = traitsOf(pairs, job);
+    const auto traits = traitsOf(pairs, run, job);
     std::vector<Traits> own;
     std::vector<Traits> nearest;
     for (std::size_t i = 0; i < traits.size(); i += 2) {
@@ -106,7 +108,7 @@ void describeShift(Run& run, const Job& job)
     std::ranges::transform(run.picks.mid(0, kReferenceSample), std::back_inserter(sample),
                            &RunImage::path);
     std::vector<Traits> reference;
-    for (const auto& traits : traitsOf(sample, job)) {
+    for (const auto& traits : traitsOf(sample, run, job)) {
         if (traits) {
             reference.push_back(*traits);
         }

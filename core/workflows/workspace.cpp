@@ -71,6 +71,10 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     connect(this, &Workspace::settingsChanged, &m_retrainer, &Retrainer::noteChange);
     connect(this, &Workspace::questionChanged, &m_retrainer, &Retrainer::catchUp);
     connect(&m_explorer, &Explorer::catalogChanged, &m_retrainer, &Retrainer::catchUp);
+    connect(&m_pool, &Pool::whiteChosen, this,
+            [this] { keepWhite(m_pool.encoder().preparation.white); });
+    connect(&m_runs, &Runs::finished, this,
+            [this] { keepWhite(m_runs.shown()->settings.encoder.preparation.white); });
     connect(&m_pool, &Pool::scanFailed, this, &Workspace::onScanFailed);
     connect(&m_pool, &Pool::changed, this, [this] {
         if (!m_truthSource.folders.isEmpty() && !m_pool.scanning()) {
@@ -124,6 +128,7 @@ Result<> Workspace::adopt(const Project& project)
     m_newFolders.clear();
     m_truthSource = {};
     m_pool.clear();
+    Q_EMIT m_thumbnails.outdated();
     const auto synced = syncPool();
     const auto loaded = loadQuestion(project.question());
     Q_EMIT opened();
@@ -183,6 +188,8 @@ Result<> Workspace::loadQuestion(Question question)
     m_settings =
         settingsFrom(QJsonDocument::fromJson(stored(settingFor(question))).object(), task());
     m_settings.encoder.device = device;
+    m_settings.encoder.preparation = m_project->preparation();
+    m_thumbnails.setWhite(m_settings.encoder.preparation.white);
     m_pool.setEncoder(m_settings.encoder);
     m_explorer.setTask(task());
     const auto shown = m_runs.setProject(*m_project, question);
@@ -262,6 +269,7 @@ void Workspace::rescan()
 {
     const QStringList roots = m_pool.roots();
     m_newFolders.clear();
+    Q_EMIT m_thumbnails.outdated();
     m_pool.setRoots({});
     m_pool.setRoots(roots);
 }
@@ -334,6 +342,7 @@ Result<> Workspace::resume(Onward onward)
 Result<> Workspace::setSettings(RunSettings settings)
 {
     settings.encoder.device = m_settings.encoder.device;
+    settings.encoder.preparation = m_settings.encoder.preparation;
     settings.task = task();
     return checkSettings(settings, *m_methods)
         .and_then([&] {
@@ -346,6 +355,35 @@ Result<> Workspace::setSettings(RunSettings settings)
                 Q_EMIT settingsChanged();
             }
         });
+}
+
+Result<> Workspace::setPreparation(const Preparation& preparation)
+{
+    if (!m_project) {
+        return failure("Open a folder first.");
+    }
+    return m_project->setPreparation(preparation).transform([&] {
+        if (std::exchange(m_settings.encoder.preparation, preparation) != preparation) {
+            m_thumbnails.setWhite(preparation.white);
+            m_pool.setEncoder(m_settings.encoder);
+            Q_EMIT settingsChanged();
+        }
+    });
+}
+
+void Workspace::keepWhite(std::optional<qint64> white)
+{
+    Preparation& preparation = m_settings.encoder.preparation;
+    if (!white || preparation.white) {
+        return;
+    }
+    // It holds for this session even where the project cannot take it.
+    preparation.white = white;
+    m_thumbnails.setWhite(white);
+    m_pool.setEncoder(m_settings.encoder);
+    if (const auto kept = m_project->setPreparation(preparation); !kept) {
+        Q_EMIT problem(messageOf(kept.error()));
+    }
 }
 
 Result<Labels> Workspace::loadTruth(const TruthSource& source)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "images/thumbnails.h"
 #include "workflows/auditor.h"
 #include "workflows/findings.h"
 #include "workflows/retrainer.h"
@@ -60,8 +61,10 @@ public:
     Result<> resume(Onward onward);
 
     const RunSettings& settings() const { return m_settings; }
-    /// The device and the task are the workspace's own, whatever `settings` says.
+    /// The device, the preparation and the task are the workspace's own, whatever `settings` says.
     Result<> setSettings(RunSettings settings);
+    /// It serves every question.
+    Result<> setPreparation(const Preparation& preparation);
 
     const TruthSource& truthSource() const { return m_truthSource; }
     const Labels& truth() const { return m_truth; }
@@ -84,6 +87,7 @@ public:
     const MethodRegistry& methods() const { return *m_methods; }
     FileHashes& hashes() { return m_hashes; }
     JobRunner& jobs() { return m_jobs; }
+    ThumbnailSupply& thumbnails() { return m_thumbnails; }
     Pool& pool() { return m_pool; }
     const Pool& pool() const { return m_pool; }
     Runs& runs() { return m_runs; }
@@ -115,12 +119,15 @@ private:
     Result<> adopt(const Project& project);
     Result<> loadQuestion(Question question);
     Result<> syncPool();
+    /// Records the first white level that the images have called for.
+    void keepWhite(std::optional<qint64> white);
     Result<Labels> loadTruth(const TruthSource& source);
     void onScanFailed(const QString& root, const QString& message);
 
     const MethodRegistry* m_methods;
     FileHashes m_hashes;
     JobRunner m_jobs;
+    ThumbnailSupply m_thumbnails{m_jobs.smallPool()};
     Pool m_pool;
     Runs m_runs;
     LabelBook m_book;

@@ -38,7 +38,7 @@ struct HowPage::Facts {
 };
 
 HowPage::HowPage(Workspace& workspace)
-    : m_workspace(&workspace), m_pictures(new PictureSource(workspace.jobs().smallPool(), this)),
+    : m_workspace(&workspace), m_pictures(new PictureSource(workspace.thumbnails(), this)),
       m_job(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     setObjectName("how");
@@ -48,7 +48,6 @@ HowPage::HowPage(Workspace& workspace)
     setBackgroundRole(QPalette::Base);
     connect(&workspace.runs(), &Runs::shownChanged, this, &HowPage::rebuild);
     connect(&workspace, &Workspace::labelsChanged, this, &HowPage::rebuild);
-    connect(&workspace, &Workspace::opened, m_pictures, &Thumbnails::clear);
 }
 
 void HowPage::showEvent(QShowEvent* event)

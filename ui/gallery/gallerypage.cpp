@@ -22,7 +22,7 @@ namespace kindred {
 
 GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
     : m_workspace(&workspace), m_model(new GalleryModel(workspace, this)),
-      m_view(new GalleryView(*m_model, workspace.jobs().smallPool())),
+      m_view(new GalleryView(*m_model, workspace.thumbnails())),
       m_tabs(new ViewTabs(workspace, *m_model)), m_filters(new FilterBar(workspace, *m_model)),
       m_headline(lineLabel()), m_pages(new QStackedWidget), m_panes(new QStackedWidget),
       m_compare(new ComparePanel(workspace.runs(), banner)),
@@ -112,7 +112,6 @@ void GalleryPage::connectWorkspace()
     });
 
     connect(runs, &Runs::runningChanged, this, &GalleryPage::refreshTexts);
-    connect(m_workspace, &Workspace::opened, &m_view->thumbnails(), &Thumbnails::clear);
     connect(m_workspace, &Workspace::questionChanged, this,
             [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });
 

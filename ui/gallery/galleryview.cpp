@@ -20,10 +20,10 @@ constexpr int kThumbnailSide = 128;
 
 } // namespace
 
-GalleryView::GalleryView(GalleryModel& model, QThreadPool& threads)
+GalleryView::GalleryView(GalleryModel& model, ThumbnailSupply& supply)
     : m_model(&model),
       m_thumbnails(kThumbnailSide * static_cast<int>(std::ceil(qGuiApp->devicePixelRatio())),
-                   threads),
+                   supply),
       m_painter(new CellPainter(model, m_thumbnails, this))
 {
     setObjectName("gallery");

@@ -13,7 +13,7 @@ class GalleryView : public GridView {
     Q_OBJECT
 
 public:
-    GalleryView(GalleryModel& model, QThreadPool& threads);
+    GalleryView(GalleryModel& model, ThumbnailSupply& supply);
 
     const GalleryModel& images() const { return *m_model; }
     /// With the near-copies that are folded into the selected cells.

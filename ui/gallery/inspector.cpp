@@ -47,8 +47,8 @@ QString describe(const GalleryModel::Item& item, Task task, qsizetype ranked, bo
 
 Inspector::Inspector(Workspace& workspace, const GalleryModel& model, GalleryView& gallery)
     : m_workspace(&workspace), m_model(&model), m_gallery(&gallery),
-      m_pictures(kLargestSide, workspace.jobs().smallPool()), m_name(plainLabel()),
-      m_facts(plainLabel()), m_trail(new Trail(workspace.runs(), workspace.jobs().smallPool()))
+      m_pictures(kLargestSide, workspace.thumbnails()), m_name(plainLabel()), m_facts(plainLabel()),
+      m_trail(new Trail(workspace.runs(), workspace.thumbnails()))
 {
     setAccessibleName(u"Inspector"_s);
     setMinimumWidth(180);
@@ -73,7 +73,6 @@ Inspector::Inspector(Workspace& workspace, const GalleryModel& model, GalleryVie
     connect(&model, &GalleryModel::modelReset, this, &Inspector::refresh);
     connect(&model, &GalleryModel::dataChanged, this, &Inspector::refresh);
     connect(&m_pictures, &Thumbnails::ready, this, &Inspector::refresh);
-    connect(&workspace, &Workspace::opened, &m_pictures, &Thumbnails::clear);
 }
 
 void Inspector::refresh()

@@ -24,9 +24,8 @@ constexpr double kSceneWidth = 1000;
 } // namespace
 
 LargeView::LargeView(Workspace& workspace, GalleryView& gallery, QWidget& window)
-    : QGraphicsView(&window), m_gallery(&gallery),
-      m_fitted(kFittedSide, workspace.jobs().smallPool()),
-      m_detailed(kDetailedSide, workspace.jobs().smallPool()), m_picture(new QGraphicsPixmapItem)
+    : QGraphicsView(&window), m_gallery(&gallery), m_fitted(kFittedSide, workspace.thumbnails()),
+      m_detailed(kDetailedSide, workspace.thumbnails()), m_picture(new QGraphicsPixmapItem)
 {
     setObjectName("largeView");
     setAccessibleName(u"Large view"_s);

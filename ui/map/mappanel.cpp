@@ -34,8 +34,7 @@ QString legendOf(const MapColors& colors)
 MapPanel::MapPanel(Workspace& workspace, const GalleryView& gallery)
     : m_workspace(&workspace), m_gallery(&gallery), m_map(new MapView), m_colorBy(new QComboBox),
       m_legend(new QLabel), m_card(new QWidget(m_map)),
-      m_picture(
-          new PictureRow(*new PictureSource(workspace.jobs().smallPool(), this), kPictureSide)),
+      m_picture(new PictureRow(*new PictureSource(workspace.thumbnails(), this), kPictureSide)),
       m_caption(plainLabel())
 {
     m_colorBy->setObjectName("colorBy");

@@ -56,7 +56,7 @@ RoundStrip::RoundStrip(Workspace& workspace, const GalleryModel& model, GalleryV
 {
     setObjectName("strip");
     setAccessibleName(u"All rounds"_s);
-    auto* pictures = new PictureSource(workspace.jobs().smallPool(), this);
+    auto* pictures = new PictureSource(workspace.thumbnails(), this);
     setItemDelegate(new StripPainter(workspace, *pictures, this));
     QTableView::setModel(m_cells);
     setFrameShape(NoFrame);
@@ -76,7 +76,6 @@ RoundStrip::RoundStrip(Workspace& workspace, const GalleryModel& model, GalleryV
 
     connect(pictures, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
     connect(&workspace, &Workspace::labelsChanged, viewport(), qOverload<>(&QWidget::update));
-    connect(&workspace, &Workspace::opened, pictures, &Thumbnails::clear);
     connect(&workspace.runs(), &Runs::shownChanged, this, &RoundStrip::refill);
     connect(&workspace.runs(), &Runs::roundChanged, this, &RoundStrip::followRound);
     connect(&model, &GalleryModel::changeChosen, this, &RoundStrip::refill);

@@ -110,9 +110,9 @@ QList<PictureRow::Entry> chainOf(const Run& run, qsizetype image)
 
 } // namespace
 
-Trail::Trail(const Runs& runs, QThreadPool& threads)
+Trail::Trail(const Runs& runs, ThumbnailSupply& supply)
     : m_runs(&runs), m_scores(new ScoreLine), m_joined(plainLabel()),
-      m_chain(new PictureRow(*new PictureSource(threads, this), kLinkSide))
+      m_chain(new PictureRow(*new PictureSource(supply, this), kLinkSide))
 {
     m_scores->setObjectName("scoreHistory");
     m_joined->setObjectName("joined");

@@ -8,6 +8,8 @@ class QLabel;
 
 namespace kindred {
 
+class ThumbnailSupply;
+
 class PictureRow;
 class ScoreLine;
 
@@ -17,7 +19,7 @@ class Trail : public QWidget {
     Q_OBJECT
 
 public:
-    Trail(const Runs& runs, QThreadPool& threads);
+    Trail(const Runs& runs, ThumbnailSupply& supply);
 
     /// Hides itself if the run on show has no history of the image.
     void showImage(const QString& path);

@@ -4,6 +4,7 @@
 #include "ui/shell/keylist.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
+#include "ui/sources/preparationdialog.h"
 #include "ui/sources/sourcetree.h"
 #include "ui/widgets/look.h"
 
@@ -118,11 +119,16 @@ void Menus::addFileMenu()
             m_parts.banner->check(workspace->removeFolder(sources->currentRoot()));
         },
         [=] { return !sources->currentRoot().isEmpty(); });
-    QAction* rescan = addCommand(menu, u"Res&can folders"_s, u"F5"_s, [this, workspace] {
-        m_parts.gallery->view().thumbnails().clear();
-        workspace->rescan();
-    });
-    sources->addActions({add, remove, rescan});
+    QAction* rescan =
+        addCommand(menu, u"Res&can folders"_s, u"F5"_s, [workspace] { workspace->rescan(); });
+    QAction* prepare = addCommand(
+        menu, u"Crop and &white level…"_s, u"Ctrl+Shift+C"_s,
+        [this, dialog = new PreparationDialog(*workspace, m_window)] {
+            const GalleryView& gallery = m_parts.gallery->view();
+            dialog->edit(gallery.images().paths().value(gallery.currentIndex().row()));
+        },
+        [=] { return !workspace->runs().running(); });
+    sources->addActions({add, remove, rescan, prepare});
     sources->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     menu->addSeparator();

@@ -19,8 +19,8 @@ constexpr int kThumbnailSide = 128;
 
 } // namespace
 
-PictureSource::PictureSource(QThreadPool& pool, QObject* parent)
-    : Thumbnails(kThumbnailSide * static_cast<int>(std::ceil(qGuiApp->devicePixelRatio())), pool,
+PictureSource::PictureSource(ThumbnailSupply& supply, QObject* parent)
+    : Thumbnails(kThumbnailSide * static_cast<int>(std::ceil(qGuiApp->devicePixelRatio())), supply,
                  parent)
 {
 }

@@ -11,7 +11,7 @@ class PictureSource : public Thumbnails {
     Q_OBJECT
 
 public:
-    PictureSource(QThreadPool& pool, QObject* parent);
+    PictureSource(ThumbnailSupply& supply, QObject* parent);
 
     /// Adds to what has been asked for since control last returned to the event loop.
     const Picture* fetch(const QString& path);

@@ -1,0 +1,74 @@
+#include "workflows/preview.h"
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "features/embedder.h"
+#include "images/levels.h"
+#include "images/scanner.h"
+
+#include <QBuffer>
+
+namespace kindred {
+namespace {
+
+QImage fromPlanes(std::span<const float> planes, int side)
+{
+    QImage image(side, side, QImage::Format_RGB32);
+    const std::size_t size = planes.size() / 3;
+    for (std::size_t i = 0; i < size; ++i) {
+        const auto level = [&](std::size_t plane) {
+            return std::clamp(qRound(255 * planes[plane * size + i]), 0, 255);
+        };
+        image.setPixel(static_cast<int>(i) % side, static_cast<int>(i) / side,
+                       qRgb(level(0), level(1), level(2)));
+    }
+    return image;
+}
+
+} // namespace
+
+Result<QImage> seenByModel(const QString& path, const EncoderChoice& encoder)
+{
+    const auto resolved =
+        encoder.name == kNoEncoder ? resolveEncoder(encoder, {}) : ResolvedEncoder();
+    const auto image = readImageFile(path).and_then(
+        [&](const QByteArray& bytes) { return decodeForEncoder(bytes, encoder.preparation); });
+    if (!resolved || !image) {
+        return resolved ? fail("%1 cannot be read: %2.", path, messageOf(image.error()))
+                        : passOn(resolved);
+    }
+    const int side = resolved->side();
+    QImage seen;
+    return Encoder::ofPixels(side)
+        .embed(
+            1, [&](std::size_t) { return std::optional<RgbImage>(*image); },
+            [&](std::size_t, std::span<const float> output) {
+                seen = fromPlanes(output.last(3UL * side * side), side);
+                return Result<>();
+            },
+            {})
+        .transform([&] { return seen; });
+}
+
+Result<Preparation> writePreview(const QString& path, EncoderChoice encoder, const QString& target,
+                                 const Job& job)
+{
+    if (isSameFile(path, target) || !target.endsWith(u".png", Qt::CaseInsensitive)) {
+        return misuse("The preview needs a name of its own that ends in .png, not %1.", target);
+    }
+    if (auto& white = encoder.preparation.white; !white && readPeak(path)) {
+        const QStringList beside =
+            scanFolder(QFileInfo(normalPath(path)).path(), job).value_or(Scan()).images;
+        white = surveyLevels(beside + QStringList{path}, {}, job).value_or(Levels()).white;
+    }
+    return checkEncoder(encoder)
+        .and_then([&] { return seenByModel(path, encoder); })
+        .and_then([&](const QImage& seen) {
+            QBuffer png;
+            seen.save(&png, "PNG");
+            return job.stop.stop_requested() ? stopped() : writeFile(target, png.data());
+        })
+        .transform([&] { return encoder.preparation; });
+}
+
+} // namespace kindred

@@ -1,0 +1,201 @@
+#include "ui/sources/preparationdialog.h"
+
+#include "base/errors.h"
+#include "ui/widgets/look.h"
+#include "workflows/preview.h"
+
+#include <QDialogButtonBox>
+#include <QDoubleSpinBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPainter>
+#include <QPainterPath>
+#include <QPushButton>
+#include <QRandomGenerator>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr QSize kWholeBox(420, 300);
+constexpr QSize kSeenBox(300, 300);
+
+struct Pictures {
+    QImage whole;
+    QImage seen;
+};
+
+QLabel* pictureLabel(const char* name, QSize size)
+{
+    QLabel* label = plainLabel();
+    label->setObjectName(name);
+    label->setFixedSize(size);
+    label->setAlignment(Qt::AlignCenter);
+    label->setFrameShape(QFrame::StyledPanel);
+    return label;
+}
+
+QPixmap fitted(const QImage& image, const QLabel& label)
+{
+    const qreal ratio = label.devicePixelRatioF();
+    QPixmap pixmap = QPixmap::fromImage(image.scaled(
+        label.contentsRect().size() * ratio, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+    pixmap.setDevicePixelRatio(ratio);
+    return pixmap;
+}
+
+/// Shades what is cut off.
+QPixmap marked(QPixmap pixmap, const Crop& crop)
+{
+    const QRectF all({}, pixmap.deviceIndependentSize());
+    const QRectF kept = all.adjusted(crop.left * all.width(), crop.top * all.height(),
+                                     -crop.right * all.width(), -crop.bottom * all.height());
+    QPainterPath margins;
+    margins.addRect(all);
+    margins.addRect(kept);
+    QPainter painter(&pixmap);
+    painter.fillPath(margins, QColor(0, 0, 0, 110));
+    painter.fillPath(margins, QBrush(QColor(255, 255, 255, 150), Qt::BDiagPattern));
+    if (crop != Crop()) {
+        painter.setPen(Qt::white);
+        painter.drawRect(kept);
+    }
+    painter.end();
+    return pixmap;
+}
+
+} // namespace
+
+PreparationDialog::PreparationDialog(Workspace& workspace, QWidget* parent)
+    : QDialog(parent), m_workspace(&workspace), m_job(workspace.jobs(), JobRunner::Lane::Quiet),
+      m_name(lineLabel()), m_whole(pictureLabel("wholeImage", kWholeBox)),
+      m_seen(pictureLabel("seenImage", kSeenBox)), m_white(new QLineEdit), m_remark(plainLabel())
+{
+    setWindowTitle(u"Crop and white level"_s);
+    m_remark->setObjectName("preparationRemark");
+    m_remark->setAlignment(Qt::AlignTop);
+    m_remark->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QPushButton* another = buttons->addButton(u"&Another image"_s, QDialogButtonBox::ResetRole);
+    another->setAutoDefault(false);
+    auto* layout = new QGridLayout(this);
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    layout->addWidget(m_name, 0, 0);
+    layout->addWidget(plainLabel(u"What the model sees"_s), 0, 1);
+    layout->addWidget(m_whole, 1, 0);
+    layout->addWidget(m_seen, 1, 1);
+    layout->addLayout(makeForm(), 2, 0, 1, 2);
+    layout->addWidget(m_remark, 3, 0, 1, 2);
+    layout->addWidget(buttons, 4, 0, 1, 2);
+    connect(buttons, &QDialogButtonBox::accepted, this, &PreparationDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(another, &QPushButton::clicked, this, &PreparationDialog::showAnother);
+}
+
+QLayout* PreparationDialog::makeForm()
+{
+    auto* row = new QHBoxLayout;
+    const auto addField = [row](const QString& title, QWidget* field) {
+        auto* label = new QLabel(title);
+        label->setBuddy(field);
+        row->addWidget(label);
+        row->addWidget(field);
+        row->addSpacing(6);
+    };
+    const QStringList titles{u"&Top"_s, u"&Bottom"_s, u"&Left"_s, u"&Right"_s};
+    for (qsizetype i = 0; i < titles.size(); ++i) {
+        QDoubleSpinBox* edge = m_edges.at(i) = new QDoubleSpinBox;
+        edge->setObjectName(u"crop"_s + titles[i].sliced(1));
+        edge->setRange(0, 100 * Crop::kMostCut);
+        edge->setDecimals(1);
+        edge->setSuffix(u"%"_s);
+        addField(titles[i], edge);
+        connect(edge, &QDoubleSpinBox::valueChanged, this, &PreparationDialog::refresh);
+    }
+    m_white->setObjectName("white");
+    m_white->setPlaceholderText(u"auto"_s);
+    m_white->setToolTip(plainTip(
+        u"The value that is white in files of more than 8 bits, such as 4095 for 12 bits. One level serves all, so that a change of exposure still shows."_s));
+    addField(u"&White level"_s, m_white);
+    connect(m_white, &QLineEdit::textChanged, this, &PreparationDialog::refresh);
+    return row;
+}
+
+void PreparationDialog::edit(const QString& image)
+{
+    const auto [crop, white] = m_workspace->settings().encoder.preparation;
+    m_image = image.isEmpty() ? m_workspace->pool().images().value(0) : image;
+    const std::array shares{crop.top, crop.bottom, crop.left, crop.right};
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        m_edges.at(i)->setValue(100 * shares.at(i));
+    }
+    m_white->setText(white ? QString::number(*white) : QString());
+    m_edges[1]->setFocus();
+    m_edges[1]->selectAll();
+    refresh();
+    exec();
+}
+
+Result<Preparation> PreparationDialog::typed() const
+{
+    const auto share = [this](int edge) { return m_edges.at(edge)->value() / 100; };
+    return Crop{share(0), share(1), share(2), share(3)}.checked().and_then([this](
+                                                                               const Crop& crop) {
+        return Preparation::parseWhite(m_white->text()).transform([&](std::optional<qint64> white) {
+            return Preparation{crop, white};
+        });
+    });
+}
+
+void PreparationDialog::showAnother()
+{
+    if (const QStringList& images = m_workspace->pool().images(); !images.isEmpty()) {
+        m_image = images[QRandomGenerator::global()->bounded(images.size())];
+        refresh();
+    }
+}
+
+void PreparationDialog::refresh()
+{
+    const auto preparation = typed();
+    m_remark->setText(
+        preparation
+            ? u"Cut off what the model should not learn from, such as a camera’s time banner. This holds for the whole project, whose images are then embedded again."_s
+            : messageOf(preparation.error()));
+    m_name->setText(m_image.section(u'/', -2).simplified());
+    if (!preparation || m_image.isEmpty()) {
+        return;
+    }
+    EncoderChoice encoder = m_workspace->settings().encoder;
+    encoder.preparation = {preparation->crop,
+                           preparation->white ? preparation->white : encoder.preparation.white};
+    m_job.start<Pictures>(
+        [path = m_image, encoder](const Job&) {
+            return seenByModel(path, encoder).and_then([&](const QImage& seen) {
+                return decodeFile(path, 2 * kWholeBox.width(), encoder.preparation.white)
+                    .transform(
+                        [&](const RgbImage& whole) { return Pictures{toQImage(whole), seen}; });
+            });
+        },
+        [this, crop = preparation->crop](const Result<Pictures>& pictures) {
+            if (pictures) {
+                m_whole->setPixmap(marked(fitted(pictures->whole, *m_whole), crop));
+                m_seen->setPixmap(fitted(pictures->seen, *m_seen));
+            } else {
+                m_whole->setText(messageOf(pictures.error()));
+                m_seen->clear();
+            }
+        });
+}
+
+void PreparationDialog::accept()
+{
+    const Result<> kept = typed().and_then([this](const Preparation& preparation) {
+        return m_workspace->setPreparation(preparation);
+    });
+    kept ? QDialog::accept() : m_remark->setText(messageOf(kept.error()));
+}
+
+} // namespace kindred

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "jobs/latestjob.h"
+#include "workflows/workspace.h"
+
+#include <QDialog>
+
+class QDoubleSpinBox;
+class QLabel;
+class QLineEdit;
+
+namespace kindred {
+
+/// Sets the project's crop and white level, beside an image and what the model sees of it. It lives
+/// as long as the window, since its jobs may outlast a showing.
+class PreparationDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    PreparationDialog(Workspace& workspace, QWidget* parent);
+
+    /// Starts from `image`, or from the pool's first if that is empty.
+    void edit(const QString& image);
+    void accept() override;
+
+private:
+    QLayout* makeForm();
+    Result<Preparation> typed() const;
+    void showAnother();
+    void refresh();
+
+    Workspace* m_workspace;
+    LatestJob m_job;
+    QString m_image;
+    QLabel* m_name;
+    QLabel* m_whole;
+    QLabel* m_seen;
+    /// Top, bottom, left and right, in percent.
+    std::array<QDoubleSpinBox*, 4> m_edges{};
+    QLineEdit* m_white;
+    QLabel* m_remark;
+};
+
+} // namespace kindred
