@@ -4,6 +4,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 #include <unistd.h>
 
@@ -24,6 +25,13 @@ std::atomic<bool>& interrupted()
     return flag;
 }
 
+/// A file's name must not work the terminal.
+std::string harmless(QString line)
+{
+    static const QRegularExpression control(uR"([^\P{Cc}\n\t])"_s);
+    return line.replace(control, QChar(QChar::ReplacementCharacter)).toStdString();
+}
+
 void onInterrupt(int signal)
 {
     interrupted() = true;
@@ -35,17 +43,18 @@ void onInterrupt(int signal)
 
 void print(const QString& line)
 {
-    std::cout << line.toStdString() << '\n' << std::flush;
+    std::cout << harmless(line) << '\n' << std::flush;
 }
 
 void print(const QJsonObject& json)
 {
-    print(QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact)));
+    std::cout << QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString() << '\n'
+              << std::flush;
 }
 
 void printNote(const QString& line)
 {
-    std::cerr << line.toStdString() << '\n';
+    std::cerr << harmless(line) << '\n';
 }
 
 void printWarnings(const QStringList& warnings)
@@ -62,17 +71,24 @@ void addKeys(QJsonObject& json, const QJsonObject& more)
     }
 }
 
-QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped, const QString& root)
+QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
+                        const PassedOver& passedOver, const QString& root)
 {
-    QJsonArray files;
-    for (const auto& [path, reason] : skipped.asKeyValueRange()) {
-        printNote(u"Skipped %1: %2"_s.arg(pathWithin(path, root), reason));
-        files << QJsonObject{{u"path"_s, pathWithin(path, root)}, {u"reason"_s, reason}};
-    }
+    const auto list = [&](const QMap<QString, QString>& reasons, const QString& verb) {
+        QJsonArray files;
+        for (const auto& [path, reason] : reasons.asKeyValueRange()) {
+            printNote(u"%1 %2: %3"_s.arg(verb, pathWithin(path, root), reason));
+            files << QJsonObject{{u"path"_s, pathWithin(path, root)}, {u"reason"_s, reason}};
+        }
+        return files;
+    };
     return {{u"found"_s, scored + skipped.size()},
             {u"scored"_s, scored},
             {u"skipped"_s, skipped.size()},
-            {u"skipped_files"_s, files}};
+            {u"skipped_files"_s, list(skipped, u"Skipped"_s)},
+            {u"videos"_s, passedOver.videos},
+            {u"other_files"_s, passedOver.others},
+            {u"unreadable"_s, list(passedOver.unreadable, u"Passed over"_s)}};
 }
 
 Console::Console() : m_watcher([this](const std::stop_token& ended) { watch(ended); })

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "images/scanner.h"
 #include "jobs/job.h"
 #include "jobs/mailbox.h"
 
@@ -19,9 +20,9 @@ void printWarnings(const QStringList& warnings);
 
 void addKeys(QJsonObject& json, const QJsonObject& more);
 
-/// Lists skipped files on stderr, and returns the keys `found`, `scored`, `skipped` and
-/// `skipped_files` for `--json`.
-QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped, const QString& root);
+/// Lists what was skipped or unreadable on stderr, and returns the keys about files for `--json`.
+QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
+                        const PassedOver& passedOver, const QString& root);
 
 /// While it lives, Ctrl+C stops `job()`, and progress shows on stderr if that is a terminal.
 class Console {

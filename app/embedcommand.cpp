@@ -57,7 +57,8 @@ Result<> embedCommand(const QStringList& words)
     }
     const double seconds = static_cast<double>(clock.elapsed()) / 1000;
     const EmbedOutcome& embedded = outcome->embedded;
-    QJsonObject json = reportFiles(embedded.paths.size(), embedded.skipped, outcome->root);
+    QJsonObject json =
+        reportFiles(embedded.paths.size(), embedded.skipped, outcome->passedOver, outcome->root);
     printWarnings(outcome->warnings);
     if (arguments.has(u"json"_s)) {
         json[u"encoder"_s] = request->encoder.name;
@@ -73,8 +74,10 @@ Result<> embedCommand(const QStringList& words)
             countText(embedded.paths.size() + embedded.skipped.size(), u"image"_s),
             countText(embedded.computed), countText(embedded.paths.size() - embedded.computed),
             countText(embedded.skipped.size()), durationText(seconds)));
-        if (const QString prepared = outcome->preparation.text(); !prepared.isEmpty()) {
-            print(prepared);
+        for (const QString& line : {outcome->passedOver.text(), outcome->preparation.text()}) {
+            if (!line.isEmpty()) {
+                print(line);
+            }
         }
     }
     return {};

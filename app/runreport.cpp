@@ -138,7 +138,7 @@ RunReport opening(const BatchOutcome& outcome)
     const Run& run = outcome.run;
     const auto skipped = skippedIn(run);
     const qint64 scored = run.images.size() - skipped.size();
-    QJsonObject json = reportFiles(scored, skipped, outcome.run.pool);
+    QJsonObject json = reportFiles(scored, skipped, run.passedOver, run.pool);
     json[u"method"_s] = run.settings.method;
     json[u"encoder"_s] = run.settings.encoder.name;
     json[u"device"_s] = QString::fromUtf8(nameOf(run.settings.encoder.device));
@@ -149,8 +149,9 @@ RunReport opening(const BatchOutcome& outcome)
     json[u"approximate_neighbors"_s] = run.approximate;
     json[u"warnings"_s] = QJsonArray::fromStringList(run.warnings);
     QStringList lines{u"Found %1: %2 scored, %3 skipped. Newly embedded: %4."_s.arg(
-        countText(run.images.size(), u"image"_s), countText(scored), countText(skipped.size()),
-        countText(run.embedded))};
+                          countText(run.images.size(), u"image"_s), countText(scored),
+                          countText(skipped.size()), countText(run.embedded)),
+                      run.passedOver.text()};
     const QString model = u"%1 on %2 from %3"_s.arg(
         run.settings.method, run.settings.encoder.name,
         countText(run.pickCount, run.shift ? u"reference image"_s : u"pick"_s));

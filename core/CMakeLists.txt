@@ -22,6 +22,7 @@ add_library(kindred_core STATIC
     features/encoderchoice.cpp
     features/featurecache.cpp
     features/safetensors.cpp
+    images/changes.cpp
     images/decoder.cpp
     images/depth.cpp
     images/filehashes.cpp
@@ -58,6 +59,7 @@ add_library(kindred_core STATIC
     workflows/exporter.cpp
     workflows/filter.cpp
     workflows/findings.cpp
+    workflows/folderwatch.cpp
     workflows/intake.cpp
     workflows/labelbook.cpp
     workflows/labelimport.cpp

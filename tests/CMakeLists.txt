@@ -36,6 +36,7 @@ add_executable(kindred_tests
     workflow/driftcommandtest.cpp
     workflow/driftwindowtest.cpp
     workflow/exportwindowtest.cpp
+    workflow/folderstest.cpp
     workflow/installtest.cpp
     workflow/labelingtest.cpp
     workflow/manualtest.cpp
@@ -85,11 +86,11 @@ endforeach()
 add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 foreach(suite Audit Cache Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
-        ExportWindow Formats History Images Install Jobs Labeling LargeJpeg LargePool Lists Manual
-        Methods Metrics Model NetworkCommand NetworkWindow Preparation Project Results ScaleWindow
-        Session Steering Window)
+        ExportWindow Folders Formats History Images Install Jobs Labeling LargeJpeg LargePool Lists
+        Manual Methods Metrics Model NetworkCommand NetworkWindow Preparation Project Results
+        ScaleWindow Session Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Cache Commands Download DriftCommand Encoder Formats Images Install Model
-    NetworkCommand NetworkWindow Preparation Results ScaleWindow Session PROPERTIES
+set_tests_properties(Cache Commands Download DriftCommand Encoder Folders Formats Images Install
+    Model NetworkCommand NetworkWindow Preparation Results ScaleWindow Session PROPERTIES
     FIXTURES_REQUIRED tiny_encoders)

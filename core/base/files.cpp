@@ -9,14 +9,29 @@
 #include <algorithm>
 #include <ranges>
 
+using namespace Qt::StringLiterals;
+
 namespace kindred {
+
+QString whyNoFile(const QString& path)
+{
+    const QFileInfo info(path);
+    if (info.isFile()) {
+        return {};
+    }
+    if (info.exists()) {
+        return info.isDir() ? u"it is a folder"_s
+                            : u"it is a pipe or a device, not a regular file"_s;
+    }
+    return info.isSymLink() ? u"it is a dead link, to %1"_s.arg(info.readSymLink()) : QString();
+}
 
 Result<QByteArray> readFile(const QString& path, qint64 limit)
 {
     const QFileInfo info(path);
     // Opening a pipe would wait for ever.
-    if (info.exists() && !info.isFile()) {
-        return failure("not a regular file");
+    if (const QString why = info.isFile() ? QString() : whyNoFile(path); !why.isEmpty()) {
+        return fail("%1", why);
     }
     if (info.size() > limit) {
         return fail("%1", overLimitText(info.size(), limit));
@@ -25,7 +40,12 @@ Result<QByteArray> readFile(const QString& path, qint64 limit)
     if (!file.open(QIODevice::ReadOnly)) {
         return fail("%1", file.errorString());
     }
-    QByteArray bytes = file.readAll();
+    QByteArray bytes;
+    try {
+        bytes = file.readAll();
+    } catch (const std::bad_alloc&) {
+        return fail("there is not enough memory for its %1", bytesText(info.size()));
+    }
     if (file.error() != QFile::NoError) {
         return fail("%1", file.errorString());
     }

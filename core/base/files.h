@@ -10,6 +10,9 @@
 
 namespace kindred {
 
+/// For a dead link, a pipe or the like, what it is. Empty for a file, and where there is nothing.
+QString whyNoFile(const QString& path);
+
 /// Reads a regular file of at most `limit` bytes. The error gives the cause without the name.
 Result<QByteArray> readFile(const QString& path, qint64 limit);
 

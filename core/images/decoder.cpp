@@ -275,6 +275,22 @@ Result<Decoded> decodeFile(const QString& path, int longest, std::optional<qint6
     });
 }
 
+bool startsLikeImage(const QString& path)
+{
+    startVips();
+    QFile file(path);
+    const QByteArray start = file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
+    const std::shared_lock together(errorBuffer());
+    // No TIFF: cameras' raw files and much else start as one.
+    return start.size() == 64 &&
+           std::ranges::any_of(std::array{"jpegload_buffer", "pngload_buffer", "webpload_buffer",
+                                          "gifload_buffer", "heifload_buffer"},
+                               [&](const char* loader) {
+                                   return vips_foreign_is_a_buffer(loader, start.data(),
+                                                                   start.size()) != 0;
+                               });
+}
+
 std::optional<double> readPeak(const QString& path)
 {
     return fromHeader<std::optional<double>>(path, [](const VImage& image) {

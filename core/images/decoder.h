@@ -34,6 +34,9 @@ Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
 /// The same, from a file and for people to look at.
 Result<Decoded> decodeFile(const QString& path, int longest, std::optional<qint64> white);
 
+/// Whether a regular file starts as a common kind of image does.
+bool startsLikeImage(const QString& path);
+
 /// About the highest value in a file that needs a white level. Empty for any other.
 std::optional<double> readPeak(const QString& path);
 

@@ -25,6 +25,7 @@ void yieldToTheWindow()
 
 struct JobRunner::Active {
     bool quiet = false;
+    bool awaited = true;
     std::stop_source stop;
     Mailbox<Progress> progress;
 };
@@ -51,7 +52,8 @@ JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
     const Id id = ++m_lastId;
     const auto active = m_jobs[id] = std::make_shared<Active>();
     active->progress.put({u"Starting"_s});
-    active->quiet = lane == Lane::Quiet;
+    active->quiet = lane == Lane::Quiet || lane == Lane::Watch;
+    active->awaited = lane != Lane::Watch;
     pool(lane).start([this, id, lane, active, work = std::move(work)] {
         if (lane != Lane::Files) {
             yieldToTheWindow();
@@ -81,6 +83,11 @@ void JobRunner::finish(Id id, const std::function<void()>& callBack)
         m_timer.stop();
     }
     Q_EMIT tick();
+}
+
+bool JobRunner::busy() const
+{
+    return std::ranges::any_of(m_jobs, [](const auto& job) { return job.second->awaited; });
 }
 
 void JobRunner::stop(Id id)

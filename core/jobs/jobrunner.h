@@ -26,6 +26,7 @@ public:
         Quick, ///< Short answers to a person, which embedding must not hold up.
         Quiet, ///< What the window needs to show itself. It has no progress, and `stopAll` spares
                ///< it.
+        Watch, ///< As quiet, for work that nobody waits for. It does not count as `busy`.
     };
     /// Never 0.
     using Id = quint64;
@@ -70,7 +71,7 @@ public:
     /// Stops every job and waits for the threads. Nothing is called back afterwards.
     void shutDown();
 
-    bool busy() const { return !m_jobs.empty(); }
+    bool busy() const;
     /// Of the oldest job that has not been told to stop. Empty if all are quiet ones.
     std::optional<Progress> progress() const;
 
@@ -92,7 +93,7 @@ private:
     std::map<Id, std::shared_ptr<Active>> m_jobs;
     Id m_lastId = 0;
     QTimer m_timer;
-    std::array<QThreadPool, std::to_underlying(Lane::Quiet) + 1> m_lanes;
+    std::array<QThreadPool, std::to_underlying(Lane::Watch) + 1> m_lanes;
     QThreadPool m_small;
 };
 

@@ -2,6 +2,7 @@
 
 #include "compute/training/train.h"
 #include "features/encoderchoice.h"
+#include "images/scanner.h"
 #include "lists/marks.h"
 #include "project/history.h"
 
@@ -98,6 +99,8 @@ struct Run {
     qint64 pickCount = 0;
     /// The folder that a command or a saved model was given. Empty for a run of a project's pool.
     QString pool;
+    /// What else that folder held. A project does not keep it.
+    PassedOver passedOver;
     /// The folders and lists that named all the picks. Empty if any was chosen in the window.
     QStringList sources;
     /// Such a run has no picks but their count, no model, no steps, and as its prior the share that

@@ -3,8 +3,8 @@
 #include "base/errors.h"
 #include "base/locations.h"
 #include "base/words.h"
+#include "images/changes.h"
 #include "images/levels.h"
-#include "images/scanner.h"
 #include "workflows/embed.h"
 #include "workflows/intake.h"
 #include "workflows/scoring.h"
@@ -151,9 +151,11 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
         if (!done) {
             return done;
         }
-        run.warnings << levels->warnings << scan->warning()
+        run.warnings << levels->warnings << scan->passedOver.warning()
+                     << changesDuring(*scan, run.pool, job)
                      << (run.embedded > 0 ? embedder->trim() : QString());
         run.warnings.removeAll(QString());
+        run.passedOver = scan->passedOver;
         run.seconds = static_cast<double>(clock.restart()) / 1000;
         take(run);
     }

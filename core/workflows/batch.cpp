@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "base/locations.h"
 #include "export/features.h"
+#include "images/changes.h"
 #include "images/levels.h"
-#include "images/scanner.h"
 #include "project/runformat.h"
 #include "workflows/reference.h"
 #include "workflows/truth.h"
@@ -35,7 +35,7 @@ Result<ImageList> readPositives(const QString& source, const QString& root, Task
                              task == Task::Find ? ListUse::Picks : ListUse::Reference);
     }
     return scanFolder(normalPath(source), job).transform([](const Scan& scan) {
-        ImageList list{{}, scan.warning()};
+        ImageList list{{}, scan.passedOver.warning()};
         for (const QString& image : scan.images) {
             list.labels.insert(image, Label::Positive);
         }
@@ -216,7 +216,7 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     if (!scan) {
         return passOn(scan);
     }
-    QStringList warnings{scan->warning()};
+    QStringList warnings{scan->passedOver.warning()};
     const auto labels = readLabels(request, root, job, warnings);
     const auto truth =
         labels.and_then([&](const Marks&) { return readTruth(request.delivery, root); });
@@ -232,7 +232,12 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
         return run ? stopped() : passOn(run);
     }
     run->pool = root;
+    run->passedOver = scan->passedOver;
     run->warnings = warnings + run->warnings;
+    run->warnings << changesDuring(*scan, root, job);
+    if (job.stop.stop_requested()) {
+        return stopped();
+    }
     return deliver({*run, *labels, {root}}, *truth, request.delivery, job);
 }
 
@@ -307,11 +312,15 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
                              : writeFeatures(file, embedded->features, embedded->paths, root);
     // A shard cannot know what the others need.
     const bool trims = request.shard.count == 1 && embedded->computed > 0;
-    QStringList warnings{scan->warning(), trims ? pool->embedder->trim() : QString()};
+    QStringList warnings{scan->passedOver.warning(), trims ? pool->embedder->trim() : QString()};
     warnings << levels->warnings;
+    if (trims) {
+        warnings << changesDuring(*scan, root, job);
+    }
     warnings.removeAll(QString());
     return written.transform([&] {
-        return BatchEmbedOutcome{std::move(*embedded), root, warnings, encoder.preparation};
+        return BatchEmbedOutcome{std::move(*embedded), root, warnings, encoder.preparation,
+                                 scan->passedOver};
     });
 }
 

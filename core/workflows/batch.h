@@ -79,6 +79,7 @@ struct BatchEmbedOutcome {
     QString root;
     QStringList warnings;
     Preparation preparation;
+    PassedOver passedOver;
 };
 
 Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job);

@@ -24,7 +24,7 @@ Result<ImportedLabels> read(const LabelSource& source, const QStringList& roots,
         if (job.stop.stop_requested()) {
             return stopped();
         }
-        all.warnings << (scan ? scan->warning() : messageOf(scan.error()));
+        all.warnings << (scan ? scan->passedOver.warning() : messageOf(scan.error()));
         for (const QString& image : scan.value_or(Scan()).images) {
             all.marks.insert(image, {label, Origin::Import});
         }

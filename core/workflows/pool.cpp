@@ -81,15 +81,24 @@ void Pool::scan(Folder& folder)
         }
         target->scan = 0;
         const QString root = target->root;
+        const bool halted = !result && result.error().kind == Error::Kind::Stopped;
+        target->missing = !result && !halted;
+        target->whole = !halted;
+        target->passedOver = result ? result->passedOver : PassedOver();
+        if (target->missing && !target->images.isEmpty()) {
+            target->images.clear();
+            m_images.reset();
+            Q_EMIT relisted();
+        }
         Q_EMIT changed();
-        if (!result && result.error().kind == Error::Kind::Stopped) {
+        if (halted) {
             Q_EMIT problem(u"The scan of %1 was stopped, so some of its images are missing. Rescan "
                            "to find them."_s.arg(root));
             return;
         }
         if (!result) {
             Q_EMIT scanFailed(root, messageOf(result.error()));
-        } else if (const QString warning = result->warning(); !warning.isEmpty()) {
+        } else if (const QString warning = result->passedOver.warning(); !warning.isEmpty()) {
             Q_EMIT problem(warning);
         }
         resume();
@@ -110,11 +119,41 @@ void Pool::setEncoder(const EncoderChoice& encoder)
     }
 }
 
-void Pool::restart()
+void Pool::update(const QList<FolderState>& states)
+{
+    const bool paused = !m_embedded && !embedding() && imageCount() > 0;
+    bool relist = false;
+    for (qsizetype i = 0; i < states.size(); ++i) {
+        Folder& folder = m_folders[i];
+        const FolderState& state = states[i];
+        folder.images = state.scan.images;
+        relist = relist || state.changes.any();
+        if (std::exchange(folder.passedOver, state.scan.passedOver) != state.scan.passedOver) {
+            Q_EMIT skippedChanged();
+        }
+        if (!std::exchange(folder.missing, !state.problem.isEmpty()) && folder.missing) {
+            Q_EMIT scanFailed(folder.root, state.problem);
+        }
+    }
+    if (relist) {
+        m_images.reset();
+        setSkipped({});
+        Q_EMIT relisted();
+        Q_EMIT changed();
+        paused ? forgetEmbedding() : restart();
+    }
+}
+
+void Pool::forgetEmbedding()
 {
     m_jobs->stop(std::exchange(m_embedding, 0));
     m_post = std::make_shared<Post>();
     setSoFar(nullptr, false);
+}
+
+void Pool::restart()
+{
+    forgetEmbedding();
     resume();
 }
 
@@ -225,6 +264,15 @@ bool Pool::holds(const QString& path) const
 bool Pool::scanning() const
 {
     return std::ranges::any_of(m_folders, [](const Folder& folder) { return folder.scan != 0; });
+}
+
+PassedOver Pool::passedOver() const
+{
+    PassedOver all;
+    for (const Folder& folder : m_folders) {
+        all += folder.passedOver;
+    }
+    return all;
 }
 
 SkipReporter Pool::skipReporter() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "images/changes.h"
 #include "images/levels.h"
 #include "jobs/jobrunner.h"
 #include "jobs/mailbox.h"
@@ -19,6 +20,12 @@ public:
         /// Sorted absolute paths. They grow while `scan` runs.
         QStringList images{};
         JobRunner::Id scan = 0;
+        PassedOver passedOver{};
+        /// Whether it has gone, or has no images any more.
+        bool missing = false;
+        /// Whether its scan has run to the end.
+        bool whole = false;
+        std::chrono::system_clock::time_point scanned = std::chrono::system_clock::now();
     };
 
     /// Both must outlive this and its jobs.
@@ -29,6 +36,8 @@ public:
     /// Forgets everything, and stops its jobs.
     void clear();
     void setEncoder(const EncoderChoice& encoder);
+    /// Takes what a later look has found, in the order of `folders()`.
+    void update(const QList<FolderState>& states);
 
     /// Goes on with embedding, if that was stopped. It starts by itself after every scan.
     void resume();
@@ -55,12 +64,15 @@ public:
 
     /// The reason for each file of the pool that could not be read.
     const QMap<QString, QString>& skipped() const { return m_skipped; }
+    PassedOver passedOver() const;
     /// For a job to report skipped files with.
     SkipReporter skipReporter() const;
 
 Q_SIGNALS:
     /// Folders came or went, or images were found.
     void changed();
+    /// Comes before `changed` where images have also gone or changed.
+    void relisted();
     /// `soFar()` has changed.
     void embeddedChanged();
     void skippedChanged();
@@ -78,6 +90,7 @@ private:
 
     void scan(Folder& folder);
     Folder* scannedBy(JobRunner::Id id);
+    void forgetEmbedding();
     void restart();
     void collect();
     void collectLevels();

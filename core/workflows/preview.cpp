@@ -7,6 +7,7 @@
 #include "images/scanner.h"
 
 #include <QBuffer>
+#include <QImageReader>
 
 namespace kindred {
 namespace {
@@ -53,8 +54,14 @@ Result<QImage> seenByModel(const QString& path, const EncoderChoice& encoder)
 Result<Preparation> writePreview(const QString& path, EncoderChoice encoder, const QString& target,
                                  const Job& job)
 {
-    if (isSameFile(path, target) || !target.endsWith(u".png", Qt::CaseInsensitive)) {
-        return misuse("The preview needs a name of its own that ends in .png, not %1.", target);
+    const QString key = QStringLiteral("Software");
+    const QString mark = QStringLiteral("kindred preview");
+    const bool taken = QFileInfo::exists(target) &&
+                       (!QFileInfo(target).isFile() || QImageReader(target).text(key) != mark);
+    if (taken || !target.endsWith(u".png", Qt::CaseInsensitive)) {
+        return misuse("The preview needs a name that ends in .png, and is new or an earlier "
+                      "preview's. %1 is not.",
+                      target);
     }
     if (auto& white = encoder.preparation.white; !white && readPeak(path)) {
         const QStringList beside =
@@ -63,8 +70,9 @@ Result<Preparation> writePreview(const QString& path, EncoderChoice encoder, con
     }
     return checkEncoder(encoder)
         .and_then([&] { return seenByModel(path, encoder); })
-        .and_then([&](const QImage& seen) {
+        .and_then([&](QImage seen) {
             QBuffer png;
+            seen.setText(key, mark);
             seen.save(&png, "PNG");
             return job.stop.stop_requested() ? stopped() : writeFile(target, png.data());
         })

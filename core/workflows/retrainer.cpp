@@ -14,9 +14,12 @@ bool isCurrent(const Run& run, const LearnRequest& request)
         return run.applied.has_value();
     }
     // A part of the pool never takes the place of more.
-    return catalog.pending > 0
-               ? run.pending == catalog.pending || run.images.size() >= catalog.paths.size()
-               : std::ranges::equal(run.images, request.pool, {}, &RunImage::path);
+    if (catalog.pending > 0) {
+        return run.pending == catalog.pending || run.images.size() >= catalog.paths.size();
+    }
+    return std::ranges::equal(run.images, request.pool, {}, &RunImage::path) &&
+           (run.shift || std::ranges::equal(run.images, catalog.embedded.files, {}, &RunImage::hash,
+                                            &EmbeddedFile::hash));
 }
 
 } // namespace

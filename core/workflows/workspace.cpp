@@ -75,6 +75,7 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
             [this] { keepWhite(m_pool.encoder().preparation.white); });
     connect(&m_runs, &Runs::finished, this,
             [this] { keepWhite(m_runs.shown()->settings.encoder.preparation.white); });
+    connect(&m_pool, &Pool::relisted, &m_thumbnails, &ThumbnailSupply::outdated);
     connect(&m_pool, &Pool::scanFailed, this, &Workspace::onScanFailed);
     connect(&m_pool, &Pool::changed, this, [this] {
         if (!m_truthSource.folders.isEmpty() && !m_pool.scanning()) {

@@ -3,6 +3,7 @@
 #include "images/thumbnails.h"
 #include "workflows/auditor.h"
 #include "workflows/findings.h"
+#include "workflows/folderwatch.h"
 #include "workflows/retrainer.h"
 #include "workflows/scene.h"
 #include "workflows/truth.h"
@@ -88,6 +89,7 @@ public:
     FileHashes& hashes() { return m_hashes; }
     JobRunner& jobs() { return m_jobs; }
     ThumbnailSupply& thumbnails() { return m_thumbnails; }
+    FolderWatch& watch() { return m_watch; }
     Pool& pool() { return m_pool; }
     const Pool& pool() const { return m_pool; }
     Runs& runs() { return m_runs; }
@@ -129,6 +131,7 @@ private:
     JobRunner m_jobs;
     ThumbnailSupply m_thumbnails{m_jobs.smallPool()};
     Pool m_pool;
+    FolderWatch m_watch{m_jobs, m_pool};
     Runs m_runs;
     LabelBook m_book;
     Explorer m_explorer;

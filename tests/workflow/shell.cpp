@@ -7,6 +7,9 @@
 #include <QProcess>
 #include <QRegularExpression>
 
+#include <linux/capability.h>
+#include <sys/prctl.h>
+
 namespace kindred::test {
 
 Shell::Shell()
@@ -25,9 +28,8 @@ Shell::Outcome Shell::readWith(const QString& script, const QStringList& argumen
                  QStringList{sourcePath("tests/readers/" + script)} + arguments);
 }
 
-Shell::Outcome Shell::start(const QString& program, const QStringList& arguments) const
+void Shell::prepare(QProcess& process) const
 {
-    QProcess process;
     auto environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         environment.remove(name);
@@ -36,8 +38,28 @@ Shell::Outcome Shell::start(const QString& program, const QStringList& arguments
                        QCoreApplication::applicationDirPath() + ':' + environment.value("PATH"));
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(path());
+    // Without these, root is held to files' permissions like anyone else.
+    process.setChildProcessModifier([] {
+        prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+        prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH);
+    });
+}
+
+Shell::Outcome Shell::start(const QString& program, const QStringList& arguments) const
+{
+    QProcess process;
+    prepare(process);
     process.start(program, arguments);
     return finish(process);
+}
+
+void Shell::launch(QProcess& process, const QString& line) const
+{
+    const ScopedVariable cache("KINDRED_CACHE", path("cache"));
+    prepare(process);
+    process.start(QCoreApplication::applicationDirPath() + "/kindred",
+                  QProcess::splitCommand(line));
+    process.waitForStarted();
 }
 
 Shell::Outcome Shell::finish(QProcess& process)

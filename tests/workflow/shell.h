@@ -28,11 +28,16 @@ public:
     Outcome start(const QString& program, const QStringList& arguments) const;
     /// A script of tests/readers, in the Python that has ONNX, pandas and FiftyOne.
     Outcome readWith(const QString& script, const QStringList& arguments) const;
+    /// Starts Kindred with the small encoder's cache, and does not wait for it.
+    void launch(QProcess& process, const QString& line) const;
     static Outcome finish(QProcess& process);
 
     QList<QStringList> table(const QString& name) const;
     /// The second column of a CSV file by its first, where that is a number.
     QMap<QString, double> scores(const QString& name) const;
+
+private:
+    void prepare(QProcess& process) const;
 };
 
 /// A file of the checkout.

@@ -104,6 +104,7 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     });
     connect(project, &ProjectActions::announced, status, &StatusStrip::announce);
     connect(&workspace, &Workspace::problem, banner, &Banner::add);
+    connect(&workspace.watch(), &FolderWatch::changed, this, &MainWindow::tellOfChanges);
     connect(&workspace, &Workspace::opened, this, &MainWindow::showProject);
     connect(&workspace, &Workspace::moved, this, &MainWindow::showProject);
     for (const QString& problem : workspace.methods().problems()) {
@@ -147,6 +148,21 @@ void MainWindow::showProject()
         restoreState(QSettings().value(kDocksKey).toByteArray());
     }
     m_parts.gallery->view().setFocus();
+}
+
+void MainWindow::tellOfChanges(const Changes& changes)
+{
+    const Workspace& workspace = *m_parts.workspace;
+    const QString text = u"Images have changed on disk: %1."_s.arg(changes.text());
+    const Run* shown = workspace.runs().shown();
+    const bool follows = workspace.task() == Task::Find && workspace.retrainer().enabled() &&
+                         !workspace.settings().encoder.trainsNetwork();
+    if (shown != nullptr && (!follows || shown->applied)) {
+        m_parts.banner->add(text +
+                            u" The result on show is from before. Run again to take that in."_s);
+    } else {
+        qobject_cast<StatusStrip*>(statusBar())->announce(text);
+    }
 }
 
 void MainWindow::takeExamples(const QStringList& images)

@@ -7,6 +7,8 @@ class QStackedWidget;
 
 namespace kindred {
 
+struct Changes;
+
 /// Puts the window's parts in their places and connects them.
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -27,6 +29,7 @@ private:
     void addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void showProject();
     /// In Find, the gallery also shows the images most like them.
+    void tellOfChanges(const Changes& changes);
     void takeExamples(const QStringList& images);
 
     WindowParts m_parts;

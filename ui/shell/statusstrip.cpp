@@ -83,8 +83,19 @@ void StatusStrip::refresh()
     m_stop->setVisible(progress.has_value());
     m_stop->setText(pool.embedding() && !m_workspace->runs().running() ? u"Pause"_s : u"Stop"_s);
     m_resume->setVisible(paused);
-    m_skipped->setVisible(skipped > 0);
-    m_skipped->setText(countText(skipped, u"file"_s) + u" skipped"_s);
+    const PassedOver rest = pool.passedOver();
+    QStringList left;
+    if (const qsizetype unread = skipped + rest.unreadable.size(); unread > 0) {
+        left << countText(unread, u"file"_s) + u" skipped"_s;
+    }
+    if (rest.videos > 0) {
+        left << countText(rest.videos, u"video"_s);
+    }
+    if (rest.others > 0) {
+        left << countText(rest.others, u"other file"_s);
+    }
+    m_skipped->setVisible(!left.isEmpty());
+    m_skipped->setText(left.join(u", "_s));
     if (progress) {
         m_text->setText(progress->text());
         m_bar->setMaximum(progress->total > 0 ? kBarSteps : 0);
@@ -100,22 +111,30 @@ void StatusStrip::refresh()
 
 void StatusStrip::showSkipped()
 {
+    const PassedOver rest = m_workspace->pool().passedOver();
+    QMap<QString, QString> reasons = m_workspace->pool().skipped();
+    reasons.insert(rest.unreadable);
     QStringList lines;
-    for (const auto& [path, reason] : m_workspace->pool().skipped().asKeyValueRange()) {
+    for (const auto& [path, reason] : reasons.asKeyValueRange()) {
         lines << u"%1\n    %2"_s.arg(path, reason);
     }
     auto* dialog = new QDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(u"Skipped files"_s);
-    dialog->resize(680, 360);
+    dialog->resize(680, lines.isEmpty() ? 0 : 360);
     auto* list = new QPlainTextEdit(lines.join(u'\n'));
     list->setReadOnly(true);
     auto* close = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(close, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     auto* layout = new QVBoxLayout(dialog);
-    layout->addWidget(plainLabel(u"Of %1 found, these could not be read and get no score."_s.arg(
-        countText(m_workspace->pool().imageCount(), u"file"_s))));
+    layout->addWidget(plainLabel(
+        u"%1 found. %2 %3"_s
+            .arg(countText(m_workspace->pool().imageCount(), u"image file"_s), rest.text(),
+                 lines.isEmpty() ? u"Every image could be read."_s
+                                 : u"These could not be read, and get no score:"_s)
+            .simplified()));
     layout->addWidget(list);
+    list->setHidden(lines.isEmpty());
     layout->addWidget(close);
     dialog->show();
 }

@@ -55,6 +55,7 @@ SourceTree::SourceTree(Workspace& workspace, Banner& banner)
     setTextElideMode(Qt::ElideMiddle);
     setFrameShape(NoFrame);
 
+    connect(&workspace.pool(), &Pool::relisted, this, &SourceTree::forgetCounts);
     connect(&workspace.pool(), &Pool::changed, this, &SourceTree::rebuild);
     connect(&workspace, &Workspace::truthChanged, this, &SourceTree::showTicks);
     connect(&workspace, &Workspace::labelsChanged, this, [this] {
@@ -91,8 +92,33 @@ QItemSelectionModel::SelectionFlags SourceTree::selectionCommand(const QModelInd
                                        : QTreeWidget::selectionCommand(index, event);
 }
 
+void SourceTree::forgetCounts()
+{
+    const QSignalBlocker quiet(this);
+    m_counted.clear();
+    for (QTreeWidgetItem* item : std::as_const(m_items)) {
+        item->setData(Count, Qt::UserRole, 0);
+    }
+}
+
+void SourceTree::dropEmpty()
+{
+    QStringList empty;
+    for (const auto& [folder, item] : m_items.asKeyValueRange()) {
+        if (item->parent() != nullptr && item->data(Count, Qt::UserRole).toLongLong() == 0) {
+            empty << folder;
+        }
+    }
+    // A row takes those below it along, so they go first.
+    std::ranges::sort(empty, std::greater());
+    for (const QString& folder : std::as_const(empty)) {
+        delete m_items.take(folder);
+    }
+}
+
 void SourceTree::rebuild()
 {
+    const bool recounting = m_counted.isEmpty();
     const Pool& pool = m_workspace->pool();
     QSignalBlocker quiet(this);
     const bool fresh = std::exchange(m_roots, pool.roots()) != pool.roots();
@@ -125,8 +151,14 @@ void SourceTree::rebuild()
                 addToCount(all, count);
             }
         }
+        if (source.missing) {
+            m_items[source.root]->setText(Count, u"missing"_s);
+        }
     }
     quiet.unblock();
+    if (recounting) {
+        dropEmpty();
+    }
     if (fresh) {
         Q_EMIT folderChosen({});
     }

@@ -35,6 +35,9 @@ protected:
 
 private:
     void rebuild();
+    /// Makes the next `rebuild` count every image again.
+    void forgetCounts();
+    void dropEmpty();
     QTreeWidgetItem* itemFor(const QString& folder, const QString& root);
     void showTicks();
     void showTicksOf(QTreeWidgetItem* item) const;
