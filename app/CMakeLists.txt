@@ -9,6 +9,7 @@ add_executable(kindred
     main.cpp
     methodscommand.cpp
     previewcommand.cpp
+    relinkcommand.cpp
     runcommands.cpp
     runreport.cpp
     scorecommand.cpp

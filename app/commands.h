@@ -16,6 +16,7 @@ Result<> demoCommand(const QStringList& words);
 Result<> embedCommand(const QStringList& words);
 Result<> previewCommand(const QStringList& words);
 Result<> exportCommand(const QStringList& words);
+Result<> relinkCommand(const QStringList& words);
 Result<> cacheCommand(const QStringList& words);
 Result<> benchCommand(const QStringList& words);
 

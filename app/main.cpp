@@ -25,6 +25,7 @@ constexpr auto kUsage =
   kindred embed FOLDER                   compute and cache features
   kindred export PROJECT --model DIR     write a model, a report or results
   kindred preview IMAGE --out FILE.png   show what the model sees of an image
+  kindred relink PROJECT FOLDER          follow a folder that has moved
   kindred cache                          show or prune the cache
   kindred methods                        list the methods and plugins
   kindred demo                           run both on the bundled sample
@@ -50,10 +51,10 @@ std::unique_ptr<QCoreApplication> applicationFor(const QStringList& words, int& 
 Result<> dispatch(int& argc, char** argv)
 {
     const std::map<QString, Result<> (*)(const QStringList&)> commands{
-        {u"find"_s, findCommand},      {u"drift"_s, driftCommand},     {u"demo"_s, demoCommand},
-        {u"embed"_s, embedCommand},    {u"export"_s, exportCommand},   {u"bench"_s, benchCommand},
-        {u"score"_s, scoreCommand},    {u"methods"_s, methodsCommand}, {u"cache"_s, cacheCommand},
-        {u"preview"_s, previewCommand}};
+        {u"find"_s, findCommand},       {u"drift"_s, driftCommand},     {u"demo"_s, demoCommand},
+        {u"embed"_s, embedCommand},     {u"export"_s, exportCommand},   {u"bench"_s, benchCommand},
+        {u"score"_s, scoreCommand},     {u"methods"_s, methodsCommand}, {u"cache"_s, cacheCommand},
+        {u"preview"_s, previewCommand}, {u"relink"_s, relinkCommand}};
     const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
     if (const auto command = commands.find(first); command != commands.end()) {
         const QStringList words(argv + 1, argv + argc);

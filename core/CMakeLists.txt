@@ -43,6 +43,7 @@ add_library(kindred_core STATIC
     project/history.cpp
     project/project.cpp
     project/projectlabels.cpp
+    project/projectmoves.cpp
     project/runformat.cpp
     project/runparts.cpp
     project/sourcetable.cpp
@@ -74,6 +75,7 @@ add_library(kindred_core STATIC
     workflows/ranking.cpp
     workflows/recorder.cpp
     workflows/reference.cpp
+    workflows/relink.cpp
     workflows/repeat.cpp
     workflows/reporting.cpp
     workflows/resumepoint.cpp

@@ -44,6 +44,7 @@ add_executable(kindred_tests
     workflow/networkcommandtest.cpp
     workflow/networkwindowtest.cpp
     workflow/preparationtest.cpp
+    workflow/relinktest.cpp
     workflow/resultstest.cpp
     workflow/scalewindowtest.cpp
     workflow/sessiontest.cpp
@@ -87,10 +88,10 @@ add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 foreach(suite Audit Cache Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
         ExportWindow Folders Formats History Images Install Jobs Labeling LargeJpeg LargePool Lists
-        Manual Methods Metrics Model NetworkCommand NetworkWindow Preparation Project Results
+        Manual Methods Metrics Model NetworkCommand NetworkWindow Preparation Project Relink Results
         ScaleWindow Session Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Download DriftCommand Encoder Folders Formats Images Install
-    Model NetworkCommand NetworkWindow Preparation Results ScaleWindow Session PROPERTIES
+    Model NetworkCommand NetworkWindow Preparation Relink Results ScaleWindow Session PROPERTIES
     FIXTURES_REQUIRED tiny_encoders)

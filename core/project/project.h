@@ -51,6 +51,17 @@ public:
     /// Its labels stay, as examples outside the pool, and so do its runs.
     Result<> removeFolder(const QString& root);
 
+    /// Gives the new place of a file or a folder, or the same.
+    using Move = std::function<QString(const QString& path)>;
+    /// Changes every path in the project.
+    Result<> relocate(const Move& move);
+    /// By path. A hash is empty where it is not known.
+    using Hashes = QHash<QString, QByteArray>;
+    /// Of every question.
+    Result<Hashes> labelledHashes() const;
+    /// Those with labels, and some of a run's.
+    Result<Hashes> someImagesIn(const QString& root) const;
+
     /// There is always the first.
     Result<QList<Concept>> concepts() const;
     /// Both refuse a name that is blank or taken, in any case of letters.

@@ -1,5 +1,7 @@
 #include "project/runparts.h"
 
+#include "base/locations.h"
+
 #include <QCborArray>
 #include <QElapsedTimer>
 #include <QThread>
@@ -78,14 +80,23 @@ std::vector<Part> partsOf(const Run& run)
          kChunkBytes / (run.images.size() + 1) + 1}};
 }
 
+QByteArray chunkOf(const QCborArray& items)
+{
+    return items.toCborValue().toCbor(QCborValue::UseFloat);
+}
+
+QCborArray itemsIn(const QVariant& chunk)
+{
+    return QCborValue::fromCbor(chunk.toByteArray()).toArray();
+}
+
 void forEachItem(const Database& database, qint64 id, const QString& kind,
                  const std::function<void(const QCborValue&)>& take)
 {
     QSqlQuery chunks = database.run(
         u"SELECT items FROM run_parts WHERE run = ? AND kind = ? ORDER BY first"_s, {id, kind});
     while (chunks.next()) {
-        const QCborArray items = QCborValue::fromCbor(chunks.value(0).toByteArray()).toArray();
-        for (const QCborValue item : items) {
+        for (const QCborValue item : itemsIn(chunks.value(0))) {
             take(item);
         }
     }
@@ -133,9 +144,8 @@ Result<> writeRunParts(const Database& database, qint64 id, const Run& run)
                 for (qsizetype i = first; i < std::min(first + part.chunk, part.count); ++i) {
                     items.append(part.encode(i, sources));
                 }
-                database.run(
-                    u"INSERT INTO run_parts VALUES (?, ?, ?, ?)"_s,
-                    {id, part.kind, first, items.toCborValue().toCbor(QCborValue::UseFloat)});
+                database.run(u"INSERT INTO run_parts VALUES (?, ?, ?, ?)"_s,
+                             {id, part.kind, first, chunkOf(items)});
             });
             if (!written) {
                 return written;
@@ -176,6 +186,42 @@ void readRunParts(const Database& database, Run& run)
         rounds << History::Round{integer(item[0]), item[1].toByteArray()};
     });
     run.history = {rounds, entries};
+}
+
+QList<RunImage> sampleOfRunImages(const Database& database, const QString& root)
+{
+    const SourceTable sources(database);
+    QList<RunImage> images;
+    QSqlQuery chunks = database.run(
+        u"SELECT items FROM run_parts WHERE kind IN ('images', 'picks') ORDER BY run DESC"_s);
+    while (images.isEmpty() && chunks.next()) {
+        for (const QCborValue item : itemsIn(chunks.value(0))) {
+            if (const RunImage image = decodeImage(item, sources); isInside(image.path, root)) {
+                images << image;
+            }
+        }
+    }
+    return images;
+}
+
+void replaceSourceInRuns(const Database& database, qint64 from, qint64 into)
+{
+    QVariantList rows;
+    QSqlQuery query =
+        database.run(u"SELECT rowid FROM run_parts WHERE kind IN ('images', 'picks', 'labels')"_s);
+    while (query.next()) {
+        rows << query.value(0);
+    }
+    for (const QVariant& row : std::as_const(rows)) {
+        QCborArray items;
+        for (const QCborValue old :
+             itemsIn(database.value(u"SELECT items FROM run_parts WHERE rowid = ?"_s, {row}))) {
+            QCborArray item = old.toArray();
+            item[0] = item.at(0).toInteger() == from ? into : item.at(0).toInteger();
+            items.append(item);
+        }
+        database.run(u"UPDATE run_parts SET items = ? WHERE rowid = ?"_s, {chunkOf(items), row});
+    }
 }
 
 } // namespace kindred

@@ -13,4 +13,10 @@ Result<> writeRunParts(const Database& database, qint64 id, const Run& run);
 /// Adds them to a run that has its id. Throws as `Database::run` does.
 void readRunParts(const Database& database, Run& run);
 
+/// Some images under `root`, from the newest run that has any. Throws as `Database::run` does.
+QList<RunImage> sampleOfRunImages(const Database& database, const QString& root);
+
+/// Throws likewise.
+void replaceSourceInRuns(const Database& database, qint64 from, qint64 into);
+
 } // namespace kindred

@@ -48,6 +48,39 @@ Result<> LabelBook::set(const Marks& changes)
     });
 }
 
+Result<> LabelBook::followRenames(const Catalog& catalog)
+{
+    QStringList present;
+    for (const Pool::Folder& folder : m_pool->folders()) {
+        if (!folder.missing) {
+            present << folder.root;
+        }
+    }
+    QStringList gone;
+    for (const auto& [path, mark] : std::as_const(m_marks).asKeyValueRange()) {
+        // An audit knows its images by their old paths.
+        if (!catalog.rowOf.contains(path) && mark.origin != Origin::Audit &&
+            isInsideAny(path, present) && !QFileInfo::exists(path)) {
+            gone << path;
+        }
+    }
+    if (gone.isEmpty()) {
+        return {};
+    }
+    return m_project->labelledHashes().and_then([&](const Project::Hashes& hashes) {
+        Marks moves;
+        for (const QString& path : std::as_const(gone)) {
+            const QStringList same = catalog.pathsWith(hashes.value(path));
+            if (same.size() == 1 && !m_marks.contains(same.first()) &&
+                !moves.contains(same.first())) {
+                moves.insert(same.first(), m_marks.value(path));
+                moves.insert(path, {});
+            }
+        }
+        return moves.isEmpty() ? Result<>() : set(moves);
+    });
+}
+
 Label LabelBook::labelOf(const QString& path) const
 {
     return labelIn(m_labels, m_referenceFolders, path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/project.h"
+#include "workflows/catalog.h"
 #include "workflows/pool.h"
 
 namespace kindred {
@@ -25,6 +26,9 @@ public:
     QStringList picks() const { return pathsWith(m_labels, Label::Positive); }
     /// `Label::None` clears a label. The images need not be in the pool.
     Result<> set(const Marks& changes);
+
+    /// Moves the label of each file that has gone to the one image with the same content.
+    Result<> followRenames(const Catalog& catalog);
 
     /// Both are empty in Find.
     QStringList reference() const;

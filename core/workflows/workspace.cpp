@@ -5,6 +5,7 @@
 #include "export/modelfolder.h"
 #include "images/scanner.h"
 #include "project/runformat.h"
+#include "workflows/relink.h"
 #include "workflows/sample.h"
 
 #include <QDir>
@@ -76,8 +77,21 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     connect(&m_runs, &Runs::finished, this,
             [this] { keepWhite(m_runs.shown()->settings.encoder.preparation.white); });
     connect(&m_pool, &Pool::relisted, &m_thumbnails, &ThumbnailSupply::outdated);
+    const auto followRenames = [this] {
+        if (const auto catalog = m_explorer.wholeCatalog()) {
+            // One that cannot be written now is tried again with the next catalog.
+            std::ignore = m_book.followRenames(*catalog);
+        }
+    };
+    connect(&m_explorer, &Explorer::catalogChanged, this, followRenames);
+    connect(this, &Workspace::questionChanged, this, followRenames, Qt::QueuedConnection);
     connect(&m_pool, &Pool::scanFailed, this, &Workspace::onScanFailed);
     connect(&m_pool, &Pool::changed, this, [this] {
+        for (const Pool::Folder& folder : m_pool.folders()) {
+            if (folder.whole && !folder.missing) {
+                m_newFolders.removeAll(folder.root);
+            }
+        }
         if (!m_truthSource.folders.isEmpty() && !m_pool.scanning()) {
             m_truth = truthFromFolders(m_pool.images(), m_truthSource.folders);
             Q_EMIT truthChanged();
@@ -275,6 +289,16 @@ void Workspace::rescan()
     m_pool.setRoots(roots);
 }
 
+Result<> Workspace::relink(const QString& root, const QString& folder)
+{
+    if (m_runs.running()) {
+        return failure("Wait for the run to end, or stop it.");
+    }
+    return kindred::relink(*m_project, root, folder).and_then([this] {
+        return adopt(Project(*m_project));
+    });
+}
+
 Result<> Workspace::syncPool()
 {
     return m_project->folders().transform(
@@ -283,7 +307,11 @@ Result<> Workspace::syncPool()
 
 void Workspace::onScanFailed(const QString& root, const QString& message)
 {
-    const auto removed = m_newFolders.removeOne(root) ? removeFolder(root) : Result<>();
+    if (!m_newFolders.removeOne(root)) {
+        Q_EMIT folderMissing(root, message);
+        return;
+    }
+    const auto removed = removeFolder(root);
     Q_EMIT problem(removed ? message : message + u' ' + messageOf(removed.error()));
 }
 

@@ -35,6 +35,8 @@ public:
     Result<> addFolder(const QString& path);
     Result<> removeFolder(const QString& root);
     void rescan();
+    /// As `kindred::relink`. The project then opens anew.
+    Result<> relink(const QString& root, const QString& folder);
 
     /// Each question has its own labels, settings, truth, runs and audit. All below are the current
     /// one's.
@@ -114,6 +116,8 @@ Q_SIGNALS:
     void moved();
     void labelsChanged();
     void truthChanged();
+    /// One of the pool's folders has gone, or has no images any more.
+    void folderMissing(const QString& root, const QString& message);
     /// Something went wrong in the background.
     void problem(const QString& message);
 
@@ -143,7 +147,7 @@ private:
     RunSettings m_settings;
     TruthSource m_truthSource;
     Labels m_truth;
-    /// Folders that were added since the project was opened. One that proves empty is taken out
+    /// Folders that were added and have yet to show images. One that proves empty is taken out
     /// again, while an older one that is missing stays: its disk may be unplugged.
     QStringList m_newFolders;
 };

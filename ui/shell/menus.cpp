@@ -119,6 +119,14 @@ void Menus::addFileMenu()
             m_parts.banner->check(workspace->removeFolder(sources->currentRoot()));
         },
         [=] { return !sources->currentRoot().isEmpty(); });
+    const auto moved = [workspace, sources] {
+        const auto& folders = workspace->pool().folders();
+        const auto missing = std::ranges::find_if(folders, &Pool::Folder::missing);
+        return missing == folders.end() ? sources->currentRoot() : missing->root;
+    };
+    QAction* relink = addCommand(
+        menu, u"Relin&k a moved folder…"_s, {}, [=] { project->chooseNewPlace(moved()); },
+        [=] { return !moved().isEmpty() && !workspace->runs().running(); });
     QAction* rescan =
         addCommand(menu, u"Res&can folders"_s, u"F5"_s, [workspace] { workspace->rescan(); });
     QAction* prepare = addCommand(
@@ -128,7 +136,7 @@ void Menus::addFileMenu()
             dialog->edit(gallery.images().paths().value(gallery.currentIndex().row()));
         },
         [=] { return !workspace->runs().running(); });
-    sources->addActions({add, remove, rescan, prepare});
+    sources->addActions({add, remove, relink, rescan, prepare});
     sources->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     menu->addSeparator();

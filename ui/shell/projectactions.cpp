@@ -25,6 +25,19 @@ constexpr auto kListFilter = "Lists (*.csv *.tsv *.txt);;All files (*)"_L1;
 ProjectActions::ProjectActions(Workspace& workspace, Banner& banner, QWidget* window)
     : QObject(window), m_workspace(&workspace), m_banner(&banner), m_window(window)
 {
+    connect(
+        &workspace, &Workspace::folderMissing, this,
+        [this](const QString& root, const QString& message) {
+            m_banner->offer(
+                message +
+                    u" Plug its disk in or, if it has moved, relink it. Its labels and features are kept."_s,
+                u"Relin&k…"_s, [this, root] { chooseNewPlace(root); });
+        });
+    connect(&workspace.pool(), &Pool::changed, this, [this] {
+        if (std::ranges::none_of(m_workspace->pool().folders(), &Pool::Folder::missing)) {
+            m_banner->withdrawOffer();
+        }
+    });
 }
 
 void ProjectActions::open(const QString& path)
@@ -98,6 +111,20 @@ void ProjectActions::chooseFolderToAdd()
         QFileDialog::getExistingDirectory(m_window, u"Add a folder to the pool"_s, startFolder());
     if (!folder.isEmpty()) {
         m_banner->check(m_workspace->addFolder(folder));
+    }
+}
+
+void ProjectActions::chooseNewPlace(const QString& root)
+{
+    QFileInfo start(root);
+    while (!start.isDir()) {
+        start.setFile(start.path());
+    }
+    const QString folder = QFileDialog::getExistingDirectory(
+        m_window, u"Where is “%1” now?"_s.arg(QFileInfo(root).fileName()), start.filePath());
+    if (!folder.isEmpty() && m_banner->check(m_workspace->relink(root, folder))) {
+        m_banner->clear();
+        Q_EMIT announced(u"Relinked to %1"_s.arg(folder));
     }
 }
 

@@ -23,6 +23,8 @@ public:
     void chooseFolderToOpen();
     void chooseProjectToOpen();
     void chooseFolderToAdd();
+    /// Asks where the pool's folder `root` is now.
+    void chooseNewPlace(const QString& root);
     void chooseTruthFile();
     void saveAs();
     /// `selection` is the gallery's.

@@ -6,18 +6,25 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
+#include <QPushButton>
 #include <QToolButton>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Banner::Banner() : m_label(plainLabel())
+Banner::Banner() : m_label(plainLabel()), m_button(new QPushButton)
 {
     m_label->setObjectName("banner");
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     // A long path must not widen the window.
     m_label->setMinimumWidth(1);
+    m_button->setObjectName("offer");
+    // Another offer may come while this one is acted on.
+    connect(m_button, &QPushButton::clicked, this, [this] {
+        const auto act = m_act;
+        act();
+    });
     auto* dismiss = new QToolButton;
     dismiss->setIcon(lineIcon(u"close"_s));
     dismiss->setAutoRaise(true);
@@ -28,6 +35,7 @@ Banner::Banner() : m_label(plainLabel())
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 6, 6, 6);
     layout->addWidget(m_label, 1);
+    layout->addWidget(m_button, 0, Qt::AlignTop);
     layout->addWidget(dismiss, 0, Qt::AlignTop);
     hide();
 }
@@ -38,9 +46,31 @@ void Banner::add(const QString& message)
     m_messages.removeAll(message);
     m_messages << message;
     m_messages = m_messages.last(std::min(kShown, m_messages.size()));
-    m_label->setText(m_messages.join(u'\n'));
-    show();
+    refresh();
     Q_EMIT added();
+}
+
+void Banner::offer(const QString& message, const QString& button, std::function<void()> act)
+{
+    m_offer = message;
+    m_act = std::move(act);
+    m_button->setText(button);
+    refresh();
+    Q_EMIT added();
+}
+
+void Banner::withdrawOffer()
+{
+    m_offer.clear();
+    refresh();
+}
+
+void Banner::refresh()
+{
+    const QStringList lines = m_offer.isEmpty() ? m_messages : QStringList{m_offer} + m_messages;
+    m_label->setText(lines.join(u'\n'));
+    m_button->setVisible(!m_offer.isEmpty());
+    setVisible(!lines.isEmpty());
 }
 
 bool Banner::check(const Result<>& result)
@@ -54,8 +84,7 @@ bool Banner::check(const Result<>& result)
 void Banner::clear()
 {
     m_messages.clear();
-    m_label->clear();
-    hide();
+    withdrawOffer();
 }
 
 void Banner::paintEvent(QPaintEvent*)

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QLabel;
+class QPushButton;
 
 namespace kindred {
 
@@ -19,6 +20,9 @@ public:
     void add(const QString& message);
     /// Shows the error, if there is one. Returns whether all went well.
     bool check(const Result<>& result);
+    /// The same as `add`, with a button that does `act`. It takes the place of any earlier offer.
+    void offer(const QString& message, const QString& button, std::function<void()> act);
+    void withdrawOffer();
     void clear();
 
 Q_SIGNALS:
@@ -28,8 +32,13 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void refresh();
+
     QLabel* m_label;
+    QPushButton* m_button;
     QStringList m_messages;
+    QString m_offer;
+    std::function<void()> m_act;
 };
 
 } // namespace kindred

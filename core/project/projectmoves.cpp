@@ -1,0 +1,161 @@
+// The part of Project that follows files to where they have gone.
+
+#include "project/project.h"
+
+#include "base/locations.h"
+#include "project/runparts.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+using Move = Project::Move;
+
+QJsonValue movedIn(const QJsonValue& json, const Move& move)
+{
+    if (json.isArray()) {
+        QJsonArray array;
+        for (const QJsonValue item : json.toArray()) {
+            array << movedIn(item, move);
+        }
+        return array;
+    }
+    if (json.isObject()) {
+        QJsonObject object = json.toObject();
+        for (QJsonValueRef value : object) {
+            value = movedIn(value, move);
+        }
+        return object;
+    }
+    return json.toString().startsWith(u'/') ? move(json.toString()) : json;
+}
+
+/// Settings and runs' summaries name folders, lists and models.
+void moveInJson(const Database& database, const QString& table, const QString& column,
+                const Move& move)
+{
+    QList<QVariantList> rows;
+    QSqlQuery query = database.run(u"SELECT rowid, %2 FROM %1"_s.arg(table, column));
+    while (query.next()) {
+        const QJsonValue old = QJsonValue::fromVariant(
+            QJsonDocument::fromJson(query.value(1).toByteArray()).toVariant());
+        if (const QJsonValue moved = movedIn(old, move); moved != old) {
+            const QJsonDocument document =
+                moved.isArray() ? QJsonDocument(moved.toArray()) : QJsonDocument(moved.toObject());
+            rows << QVariantList{QString::fromUtf8(document.toJson(QJsonDocument::Compact)),
+                                 query.value(0)};
+        }
+    }
+    database.runEach(u"UPDATE %1 SET %2 = ? WHERE rowid = ?"_s.arg(table, column), rows);
+}
+
+/// Where both have a label for a file, the one that was made at the new place stays.
+void mergeSources(const Database& database, qint64 from, qint64 into)
+{
+    database.run(u"UPDATE OR IGNORE labels SET source = ? WHERE source = ?"_s, {into, from});
+    database.run(u"DELETE FROM labels WHERE source = ?"_s, {from});
+    replaceSourceInRuns(database, from, into);
+    database.run(
+        u"UPDATE sources SET in_pool = in_pool OR (SELECT in_pool FROM sources WHERE id = ?) WHERE id = ?"_s,
+        {from, into});
+    database.run(u"DELETE FROM sources WHERE id = ?"_s, {from});
+}
+
+void moveSources(const Database& database, const Move& move)
+{
+    QMap<qint64, QString> moving;
+    QSqlQuery query = database.run(u"SELECT id, root FROM sources"_s);
+    while (query.next()) {
+        if (const QString root = move(query.value(1).toString()); root != query.value(1)) {
+            moving[query.value(0).toLongLong()] = root;
+        }
+    }
+    // One may be going to the place that another is leaving.
+    for (const qint64 id : moving.keys()) {
+        database.run(u"UPDATE sources SET root = id WHERE id = ?"_s, {id});
+    }
+    for (const auto& [id, root] : moving.asKeyValueRange()) {
+        if (const QVariant there =
+                database.value(u"SELECT id FROM sources WHERE root = ?"_s, {root});
+            there.isValid()) {
+            mergeSources(database, id, there.toLongLong());
+        } else {
+            database.run(u"UPDATE sources SET root = ? WHERE id = ?"_s, {root, id});
+        }
+    }
+    database.run(u"UPDATE sources SET in_pool = 0 WHERE EXISTS (SELECT 1 FROM sources AS above "
+                 "WHERE above.in_pool AND instr(sources.root, above.root || '/') = 1)"_s);
+}
+
+/// Most labels go along with their source. The others lie in a part of it that has moved alone.
+void moveSourcesAndLabels(const Database& database, const Move& move)
+{
+    QHash<qint64, QString> roots;
+    QList<std::pair<qint64, QString>> astray;
+    QSqlQuery query = database.run(
+        u"SELECT labels.rowid, source, root, path FROM labels JOIN sources ON id = source"_s);
+    while (query.next()) {
+        const QString root = query.value(2).toString();
+        const QString path = joinPath(root, query.value(3).toString());
+        const qint64 source = query.value(1).toLongLong();
+        if (!roots.contains(source)) {
+            roots[source] = move(root);
+        }
+        if (roots[source] == root && move(path) != path) {
+            astray << std::pair(query.value(0).toLongLong(), move(path));
+        }
+    }
+    moveSources(database, move);
+    SourceTable sources(database);
+    for (const auto& [row, path] : std::as_const(astray)) {
+        const auto place = sources.placeFor(path);
+        database.run(u"UPDATE OR IGNORE labels SET source = ?, path = ? WHERE rowid = ?"_s,
+                     {place.source, place.path, row});
+    }
+}
+
+} // namespace
+
+Result<> Project::relocate(const Move& move)
+{
+    return m_database->transaction([&] {
+        moveSourcesAndLabels(*m_database, move);
+        moveInJson(*m_database, u"settings"_s, u"value"_s, move);
+        moveInJson(*m_database, u"runs"_s, u"summary"_s, move);
+    });
+}
+
+Result<Project::Hashes> Project::labelledHashes() const
+{
+    return m_database->attempt([&] {
+        const SourceTable sources(*m_database);
+        Hashes hashes;
+        QSqlQuery query =
+            m_database->run(u"SELECT source, path, hash FROM labels ORDER BY length(hash)"_s);
+        while (query.next()) {
+            hashes.insert(
+                sources.absolute({query.value(0).toLongLong(), query.value(1).toString()}),
+                query.value(2).toByteArray());
+        }
+        return hashes;
+    });
+}
+
+Result<Project::Hashes> Project::someImagesIn(const QString& root) const
+{
+    return labelledHashes().and_then([&](Hashes hashes) {
+        return m_database->attempt([&] {
+            for (const RunImage& image : sampleOfRunImages(*m_database, root)) {
+                hashes.insert(image.path, image.hash);
+            }
+            hashes.removeIf([&](Hashes::iterator image) { return !isInside(image.key(), root); });
+            return hashes;
+        });
+    });
+}
+
+} // namespace kindred
