@@ -32,6 +32,15 @@ std::string harmless(QString line)
     return line.replace(control, QChar(QChar::ReplacementCharacter)).toStdString();
 }
 
+void onLostFile(int)
+{
+    constexpr std::string_view kMessage =
+        "kindred: A file of the cache or a model was cut short while in use, or its disk has gone. "
+        "Your labels are saved. Start again, and the cache is rebuilt.\n";
+    std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+    _exit(1);
+}
+
 void onInterrupt(int signal)
 {
     interrupted() = true;
@@ -89,6 +98,11 @@ QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
             {u"videos"_s, passedOver.videos},
             {u"other_files"_s, passedOver.others},
             {u"unreadable"_s, list(passedOver.unreadable, u"Passed over"_s)}};
+}
+
+void explainLostFiles()
+{
+    std::ignore = std::signal(SIGBUS, onLostFile);
 }
 
 Console::Console() : m_watcher([this](const std::stop_token& ended) { watch(ended); })

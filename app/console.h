@@ -24,6 +24,9 @@ void addKeys(QJsonObject& json, const QJsonObject& more);
 QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
                         const PassedOver& passedOver, const QString& root);
 
+/// From now on, a mapped file that is cut short ends the program with a message, not a crash.
+void explainLostFiles();
+
 /// While it lives, Ctrl+C stops `job()`, and progress shows on stderr if that is a terminal.
 class Console {
 public:

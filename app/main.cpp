@@ -90,7 +90,13 @@ int main(int argc, char** argv)
     QCoreApplication::setApplicationName(u"kindred"_s);
     QCoreApplication::setApplicationVersion(QStringLiteral(KINDRED_VERSION));
     kindred::shareCores();
-    const auto result = kindred::dispatch(argc, argv);
+    kindred::explainLostFiles();
+    kindred::Result<> result;
+    try {
+        result = kindred::dispatch(argc, argv);
+    } catch (const std::bad_alloc&) {
+        result = kindred::failure("There is not enough memory to go on. What is embedded is kept.");
+    }
     if (result) {
         return 0;
     }

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "console.h"
 
 #include "base/locations.h"
 #include "ui/shell/mainwindow.h"
@@ -26,6 +27,16 @@ Result<> windowCommand(const QString& path, int& argc, char** argv)
     if (!path.isEmpty()) {
         window.open(path);
     }
+    Console console;
+    const std::stop_callback onInterrupt(console.job().stop, [] {
+        QMetaObject::invokeMethod(
+            qApp,
+            [] {
+                QApplication::closeAllWindows();
+                QApplication::exit();
+            },
+            Qt::QueuedConnection);
+    });
     QApplication::exec();
     return {};
 }

@@ -1,4 +1,5 @@
 add_library(kindred_core STATIC
+    base/filelock.cpp
     base/files.cpp
     base/locations.cpp
     base/words.cpp
@@ -46,6 +47,7 @@ add_library(kindred_core STATIC
     project/projectmoves.cpp
     project/runformat.cpp
     project/runparts.cpp
+    project/soundness.cpp
     project/sourcetable.cpp
     workflows/account.cpp
     workflows/apply.cpp

@@ -32,13 +32,17 @@ add_executable(kindred_tests
     plugins/methodstest.cpp
     plugins/steeringtest.cpp
     workflow/commandstest.cpp
+    workflow/damagetest.cpp
     workflow/desk.cpp
     workflow/driftcommandtest.cpp
     workflow/driftwindowtest.cpp
     workflow/exportwindowtest.cpp
     workflow/folderstest.cpp
+    workflow/fulldisktest.cpp
     workflow/installtest.cpp
+    workflow/killtest.cpp
     workflow/labelingtest.cpp
+    workflow/limitstest.cpp
     workflow/manualtest.cpp
     workflow/modeltest.cpp
     workflow/networkcommandtest.cpp
@@ -48,10 +52,12 @@ add_executable(kindred_tests
     workflow/resultstest.cpp
     workflow/scalewindowtest.cpp
     workflow/sessiontest.cpp
+    workflow/sharingtest.cpp
     workflow/shell.cpp
     workflow/windowtest.cpp
 )
-target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui)
+target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui Qt6::Sql
+    ZLIB::ZLIB)
 target_precompile_headers(kindred_tests REUSE_FROM test_support)
 add_dependencies(kindred_tests product)
 list(JOIN CMAKE_PREFIX_PATH : prefix_path)
@@ -86,12 +92,18 @@ foreach(suite Network Objective Rivals Spuna Tensor)
 endforeach()
 add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
-foreach(suite Audit Cache Choosing Commands Download Drift DriftCommand DriftWindow Encoder Explore
-        ExportWindow Folders Formats History Images Install Jobs Labeling LargeJpeg LargePool Lists
-        Manual Methods Metrics Model NetworkCommand NetworkWindow Preparation Project Relink Results
-        ScaleWindow Session Steering Window)
+foreach(suite Audit Cache Choosing Commands Damage Download Drift DriftCommand DriftWindow Encoder
+        Explore ExportWindow Folders Formats History Images Install Jobs Kill Labeling LargeJpeg
+        LargePool Limits Lists Manual Methods Metrics Model NetworkCommand NetworkWindow Preparation
+        Project Relink Results ScaleWindow Session Sharing Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Cache Commands Download DriftCommand Encoder Folders Formats Images Install
-    Model NetworkCommand NetworkWindow Preparation Relink Results ScaleWindow Session PROPERTIES
-    FIXTURES_REQUIRED tiny_encoders)
+set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Folders Formats Images
+    Install Kill Limits Model NetworkCommand NetworkWindow Preparation Relink Results ScaleWindow
+    Session Sharing PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+
+# It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.
+add_test(NAME FullDisk COMMAND sh -c
+    [[unshare -Urm true && exec unshare -Urm env KINDRED_OWN_MOUNTS=1 "$0" FullDiskTest || "$0" FullDiskTest]]
+    $<TARGET_FILE:kindred_tests>)
+set_tests_properties(FullDisk PROPERTIES FIXTURES_REQUIRED tiny_encoders)

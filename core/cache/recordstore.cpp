@@ -26,6 +26,13 @@ quint32 checkOf(QByteArrayView bytes)
     return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+std::unexpected<Error> cannotWrite(const QString& folder, const QString& cause)
+{
+    return fail("Cannot write to the cache folder %1: %2. What is done is kept. Make room or set "
+                "KINDRED_CACHE to another folder, and go on.",
+                folder, cause);
+}
+
 quint64 prefixOf(const char* key)
 {
     return qFromLittleEndian<quint64>(key);
@@ -152,7 +159,7 @@ Result<> RecordStore::startSegment()
     m_keys.close();
     if (!QDir().mkpath(m_folder) || !create(m_records, kRecordsSuffix) ||
         !create(m_keys, kKeysSuffix)) {
-        return fail("Cannot write to the cache folder %1. Set KINDRED_CACHE to another.", m_folder);
+        return cannotWrite(m_folder, qt_error_string());
     }
     m_next = {static_cast<qint32>(m_segments.size()), 0};
     m_segments.push_back(
@@ -181,7 +188,7 @@ Result<> RecordStore::add(QByteArrayView key, QByteArrayView value)
             (m_records.error() == QFile::NoError ? m_keys : m_records).errorString();
         // Records after a torn one would be out of step, so they go to a new segment.
         m_keys.close();
-        return fail("Cannot write to the cache folder %1: %2.", m_folder, cause);
+        return cannotWrite(m_folder, cause);
     }
     m_places.insert(prefixOf(key.data()), m_next);
     m_indexed[m_segments[m_next.segment]->stem()] = ++m_next.record;

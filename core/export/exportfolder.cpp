@@ -1,6 +1,7 @@
 #include "export/exportfolder.h"
 
 #include "base/errors.h"
+#include "base/filelock.h"
 #include "base/files.h"
 #include "base/locations.h"
 
@@ -9,7 +10,6 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QLockFile>
 #include <QScopeGuard>
 #include <QSet>
 
@@ -77,6 +77,11 @@ Result<> flush(const QString& folder)
 
 Result<> swapIn(const QString& fresh, const QString& target, const QString& aside)
 {
+    // In one step where the file system can, so that a crash leaves one or the other.
+    if (renameat2(AT_FDCWD, QFile::encodeName(fresh).constData(), AT_FDCWD,
+                  QFile::encodeName(target).constData(), RENAME_EXCHANGE) == 0) {
+        return {};
+    }
     namespace fs = std::filesystem;
     std::error_code error;
     const bool replacing = QFileInfo::exists(target);
@@ -123,13 +128,12 @@ Result<> replaceFolder(const QString& target, const QString& kind,
         std::error_code ignored;
         std::filesystem::remove_all(work.toStdString(), ignored);
     };
-    QLockFile lock(work + u".lock"_s);
-    lock.setStaleLockTime(0);
-    if (!QDir().mkpath(info.path()) || !lock.tryLock()) {
-        return fail(lock.error() == QLockFile::LockFailedError
-                        ? "Another Kindred is writing %1."
-                        : "Cannot write %1: check its folder's permissions and free space.",
-                    target);
+    FileLock lock(work + u".lock"_s);
+    if (!QDir().mkpath(info.path())) {
+        return fail("Cannot write %1: %2.", target, qt_error_string());
+    }
+    if (const auto taken = lock.tryToTake(); !taken || !*taken) {
+        return taken ? fail("Another Kindred is writing %1.", target) : passOn(taken);
     }
     clear();
     const auto clearing = qScopeGuard(clear);

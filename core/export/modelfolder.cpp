@@ -331,7 +331,8 @@ Result<SavedModel> readModel(const QString& folder, const Job& job)
 {
     const QString root = normalPath(folder);
     return readJson(root).and_then([&](const QJsonObject& json) {
-        return checkFiles(root, json, job)
+        return checkHeaderSize(joinPath(root, kTensorFile))
+            .and_then([&] { return checkFiles(root, json, job); })
             .and_then([&] { return openSafetensors(joinPath(root, kTensorFile)); })
             .and_then([&](const TensorFile& file) { return assemble(root, json, file); });
     });

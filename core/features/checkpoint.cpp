@@ -1,14 +1,17 @@
 #include "features/checkpoint.h"
 
 #include "base/errors.h"
+#include "base/filelock.h"
 #include "base/files.h"
 #include "base/locations.h"
 #include "features/download.h"
+#include "features/safetensors.h"
+#include "images/filehashes.h"
 
 #include <QDir>
 #include <QJsonDocument>
-#include <QLockFile>
 #include <QRegularExpression>
+#include <QThread>
 
 using namespace Qt::StringLiterals;
 
@@ -52,9 +55,9 @@ Result<Checkpoint> inFolder(const QDir& folder, const Job& job)
         return passOn(config);
     }
     const QString weights = folder.filePath(kWeightsFile);
-    return sha256Of(weights, job).transform([&](const QByteArray& hash) {
-        return withWeights(*config, weights, hash);
-    });
+    return checkHeaderSize(weights)
+        .and_then([&] { return sha256Of(weights, job); })
+        .transform([&](const QByteArray& hash) { return withWeights(*config, weights, hash); });
 }
 
 Result<QByteArray> fetch(const QString& name, const QString& target, const QByteArray& sha256,
@@ -65,7 +68,7 @@ Result<QByteArray> fetch(const QString& name, const QString& target, const QByte
         hub = u"https://huggingface.co"_s;
     }
     const QUrl url(joinPath(hub, name + u"/resolve/main/"_s + QFileInfo(target).fileName()));
-    auto hash = download({url, target, sha256, qgetenv("HF_TOKEN"), name}, job);
+    auto hash = download({url, target, sha256, qgetenv("HF_TOKEN").trimmed(), name}, job);
     if (!hash && hash.error().kind == Error::Kind::Failed) {
         hash.error().message += " Try again to resume, or name a folder with config.json and "
                                 "model.safetensors as the encoder.";
@@ -73,44 +76,54 @@ Result<QByteArray> fetch(const QString& name, const QString& target, const QByte
     return hash;
 }
 
-/// The weights' hash and size, written once a download is whole, so that later runs need not hash
-/// them again.
+/// The weights' hash, size and times, written once a download is whole, so that later runs need not
+/// hash them again.
 QByteArray receiptFor(const QString& weights, const QByteArray& hash)
 {
-    return hash + ' ' + QByteArray::number(QFileInfo(weights).size());
+    const auto stamp = FileHashes::Stamp::of(weights);
+    return hash + u" %1 %2 %3"_s.arg(stamp.size).arg(stamp.modified).arg(stamp.changed).toLatin1();
 }
 
-/// Empty unless the download is whole.
-std::optional<Checkpoint> downloaded(const QDir& folder, const QByteArray& sha256)
+/// Empty unless the download is whole, and has stayed so.
+std::optional<Checkpoint> downloaded(const QDir& folder, const QByteArray& sha256, const Job& job)
 {
     const auto config = readConfig(folder.filePath(kConfigFile));
     const QString weights = folder.filePath(kWeightsFile);
     const QByteArray receipt =
         readFile(folder.filePath(kReceiptFile), kMaxConfigBytes).value_or(QByteArray());
-    const QByteArray hash = receipt.split(' ').first();
-    return config && receipt == receiptFor(weights, hash) && (sha256.isEmpty() || hash == sha256)
-               ? std::optional(withWeights(*config, weights, hash))
-               : std::nullopt;
+    const QByteArray hash = sha256.isEmpty() ? receipt.split(' ').first() : sha256;
+    if (!config || hash.isEmpty()) {
+        return std::nullopt;
+    }
+    if (const QByteArray now = receiptFor(weights, hash); now != receipt) {
+        if (sha256Of(weights, job).value_or("") != hash) {
+            return std::nullopt;
+        }
+        // A cache that is read-only is checked each time.
+        std::ignore = writeFile(folder.filePath(kReceiptFile), now);
+    }
+    return withWeights(*config, weights, hash);
 }
 
 Result<Checkpoint> fromHub(const QString& name, const QByteArray& sha256, const Job& job)
 {
     const QDir folder(cacheFolder() + u"/models/"_s + name);
-    // Only a download takes the lock, since one left by a killed process on another host would
-    // stay.
-    if (const auto present = downloaded(folder, sha256)) {
+
+    if (const auto present = downloaded(folder, sha256, job)) {
         return *present;
     }
     if (!folder.mkpath(u"."_s)) {
-        return fail("Cannot create %1. Set KINDRED_CACHE to a folder of your own.", folder.path());
+        return fail(
+            "Cannot create %1: %2. Make room, or set KINDRED_CACHE to a folder of your own.",
+            folder.path(), qt_error_string());
     }
-    QLockFile lock(folder.filePath(u"lock"_s));
-    lock.setStaleLockTime(0);
-    while (!lock.tryLock(100) && lock.error() == QLockFile::LockFailedError) {
+    FileLock lock(folder.filePath(u"lock"_s));
+    while (!job.stop.stop_requested() && !lock.tryToTake().value_or(true)) {
         job.report({u"Waiting for another Kindred to download "_s + name});
-        if (job.stop.stop_requested()) {
-            return stopped();
-        }
+        QThread::msleep(100);
+    }
+    if (job.stop.stop_requested()) {
+        return stopped();
     }
 
     const QString configPath = folder.filePath(kConfigFile);
@@ -124,7 +137,7 @@ Result<Checkpoint> fromHub(const QString& name, const QByteArray& sha256, const 
         return passOn(config);
     }
 
-    if (const auto present = downloaded(folder, sha256)) {
+    if (const auto present = downloaded(folder, sha256, job)) {
         return *present;
     }
     const QString weights = folder.filePath(kWeightsFile);

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 
 #include <QCryptographicHash>
+#include <QDeadlineTimer>
 #include <QElapsedTimer>
 #include <QEventLoop>
 #include <QFile>
@@ -10,6 +11,7 @@
 #include <QNetworkProxyFactory>
 #include <QNetworkReply>
 #include <QRegularExpression>
+#include <QThread>
 
 #include <memory>
 
@@ -20,6 +22,8 @@ namespace {
 
 constexpr int kMaxRedirects = 10;
 constexpr std::chrono::seconds kSilenceLimit{60};
+constexpr int kMostRetries = 4;
+constexpr std::chrono::seconds kLongestWait{30};
 constexpr int kOk = 200;
 constexpr int kPartial = 206;
 constexpr int kRangePastEnd = 416;
@@ -62,6 +66,35 @@ QString causeOf(const QNetworkReply& reply)
     }
 }
 
+/// Where in the file an answer's body starts, which a server may choose to be before `asked`.
+qint64 startOf(const QNetworkReply& reply, qint64 asked)
+{
+    static const QRegularExpression range(uR"(^bytes (\d+)-)"_s);
+    const auto match = range.match(QString::fromLatin1(reply.rawHeader("Content-Range")));
+    if (statusOf(reply) != kPartial) {
+        return 0;
+    }
+    return match.hasMatch() ? std::min(asked, match.captured(1).toLongLong()) : asked;
+}
+
+/// How long to wait before a failed request is made again. Empty if that would not help.
+std::optional<std::chrono::seconds> retryAfter(const QNetworkReply& reply, bool progressed)
+{
+    bool named = false;
+    const std::chrono::seconds wait(reply.rawHeader("Retry-After").toUInt(&named));
+    return progressed || (named && wait <= kLongestWait)
+               ? std::optional(progressed ? std::chrono::seconds(0) : wait)
+               : std::nullopt;
+}
+
+void pause(std::chrono::seconds time, const Job& job)
+{
+    for (const QDeadlineTimer end(time); !end.hasExpired() && !job.stop.stop_requested();) {
+        job.report({u"Waiting, as the server asks"_s});
+        QThread::msleep(50);
+    }
+}
+
 /// Waits for one request to end, appending a successful answer's body to `part`.
 Result<> receive(QNetworkReply& reply, QFile& part, const QString& title, const Job& job)
 {
@@ -75,8 +108,7 @@ Result<> receive(QNetworkReply& reply, QFile& part, const QString& title, const 
         if (status != kOk && status != kPartial) {
             return;
         }
-        // A server that ignores ranges sends the file from its start.
-        const bool placed = received > 0 || status == kPartial || part.resize(0);
+        const bool placed = received > 0 || part.resize(startOf(reply, part.size()));
         if (!placed || part.write(bytes) != bytes.size()) {
             written = fail("Cannot write %1: %2.", part.fileName(), part.errorString());
             reply.abort();
@@ -99,6 +131,22 @@ Result<> receive(QNetworkReply& reply, QFile& part, const QString& title, const 
     return job.stop.stop_requested() ? stopped() : written;
 }
 
+QNetworkRequest requestFor(const QUrl& url, qint64 from, const QByteArray& token)
+{
+    QNetworkRequest get(url);
+    get.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
+                     QNetworkRequest::ManualRedirectPolicy);
+    get.setTransferTimeout(kSilenceLimit);
+    get.setRawHeader("Accept-Encoding", "identity");
+    if (from > 0) {
+        get.setRawHeader("Range", "bytes=" + QByteArray::number(from) + '-');
+    }
+    if (!token.isEmpty()) {
+        get.setRawHeader("Authorization", "Bearer " + token);
+    }
+    return get;
+}
+
 /// Completes `part`. Returns the checksum that the server named, if any.
 Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job)
 {
@@ -107,20 +155,13 @@ Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job
     QByteArray checksum;
     QUrl url = request.url;
     const auto origin = QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment;
+    int retries = 0;
     for (int hop = 0; hop <= kMaxRedirects; ++hop) {
+        const qint64 before = part.size();
         const bool fromHub = url.matches(request.url, origin);
-        QNetworkRequest get(url);
-        get.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
-                         QNetworkRequest::ManualRedirectPolicy);
-        get.setTransferTimeout(kSilenceLimit);
-        get.setRawHeader("Accept-Encoding", "identity");
-        if (part.size() > 0) {
-            get.setRawHeader("Range", "bytes=" + QByteArray::number(part.size()) + '-');
-        }
-        if (fromHub && !request.token.isEmpty()) {
-            get.setRawHeader("Authorization", "Bearer " + request.token);
-        }
-        const std::unique_ptr<QNetworkReply> reply(network.get(get));
+
+        const std::unique_ptr<QNetworkReply> reply(
+            network.get(requestFor(url, before, fromHub ? request.token : QByteArray())));
         if (const auto done = receive(*reply, part, request.title, job); !done) {
             return passOn(done);
         }
@@ -131,8 +172,15 @@ Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job
             continue;
         }
         if (reply->error() != QNetworkReply::NoError) {
-            return fail("Could not download %1: %2.", request.url.toDisplayString(),
-                        causeOf(*reply));
+            const auto wait = retryAfter(*reply, part.size() > before);
+            if (!wait || retries++ == kMostRetries) {
+                return fail("Could not download %1: %2.", request.url.toDisplayString(),
+                            causeOf(*reply));
+            }
+            pause(*wait, job);
+            hop = -1;
+            url = request.url;
+            continue;
         }
         if (redirectOf(*reply).isEmpty()) {
             return checksum;

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/files.h"
+#include "base/words.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -14,14 +15,19 @@ namespace kindred {
 namespace {
 
 constexpr qint64 kLengthSize = 8;
+constexpr qint64 kMaxHeaderSize = 16 << 20;
 constexpr auto kMetadata = "__metadata__"_L1;
 
 Result<TensorFile> parse(QByteArrayView file)
 {
-    constexpr qint64 kMaxHeaderSize = 16 << 20;
+
     const qint64 length = file.size() < kLengthSize ? 0 : qFromLittleEndian<qint64>(file.data());
-    if (length <= 0 || length > std::min<qint64>(kMaxHeaderSize, file.size() - kLengthSize)) {
-        return failure("it is not a safetensors file with a header of at most 16 MiB.");
+    if (length > kMaxHeaderSize) {
+        return fail("it is no safetensors file, or else for its header %1.",
+                    overLimitText(length, kMaxHeaderSize));
+    }
+    if (length <= 0 || length > file.size() - kLengthSize) {
+        return failure("it is not a safetensors file, or is cut short in its header.");
     }
     const QJsonObject header =
         QJsonDocument::fromJson(file.sliced(kLengthSize, length).toByteArray()).object();
@@ -49,6 +55,19 @@ Result<TensorFile> parse(QByteArrayView file)
 }
 
 } // namespace
+
+Result<> checkHeaderSize(const QString& path)
+{
+    QFile file(path);
+    const QByteArray start = QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)
+                                 ? file.read(kLengthSize)
+                                 : QByteArray();
+    const qint64 length = start.size() < kLengthSize ? 0 : qFromLittleEndian<qint64>(start.data());
+    return length > kMaxHeaderSize && length <= file.size()
+               ? fail("The header of %1 is too large: %2.", path,
+                      overLimitText(length, kMaxHeaderSize))
+               : Result<>();
+}
 
 Result<TensorFile> openSafetensors(const QString& path)
 {

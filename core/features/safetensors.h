@@ -22,4 +22,7 @@ Result<TensorFile> openSafetensors(const QString& path);
 
 Result<> writeSafetensors(const QString& path, const Weights& tensors, const QJsonObject& metadata);
 
+/// Refuses a file whose header is over the limit, having read eight bytes. Any other passes.
+Result<> checkHeaderSize(const QString& path);
+
 } // namespace kindred

@@ -1,17 +1,22 @@
 #include "project/database.h"
 
 #include <QSqlError>
+#include <QUrl>
 #include <QUuid>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Database::Database(const QString& path)
-    : m_connection(QSqlDatabase::addDatabase(u"QSQLITE"_s, QUuid::createUuid().toString()))
+Database::Database(const QString& path, Access access)
+    : m_path(path),
+      m_connection(QSqlDatabase::addDatabase(u"QSQLITE"_s, QUuid::createUuid().toString()))
 {
-    m_connection.setDatabaseName(path);
-    m_connection.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=10000"_s);
+    const bool peek = access == Access::Peek;
+    m_connection.setDatabaseName(
+        peek ? QUrl::fromLocalFile(path).toString(QUrl::FullyEncoded) + u"?immutable=1"_s : path);
+    m_connection.setConnectOptions(peek ? u"QSQLITE_OPEN_URI;QSQLITE_OPEN_READONLY"_s
+                                        : u"QSQLITE_BUSY_TIMEOUT=%1"_s.arg(kWaitMilliseconds));
     m_connection.open();
 }
 
@@ -20,6 +25,25 @@ Database::~Database()
     const QString name = m_connection.connectionName();
     m_connection = {};
     QSqlDatabase::removeDatabase(name);
+}
+
+std::unexpected<Error> Database::damaged(const QString& how) const
+{
+    return fail("The project %1 is damaged: %2. It is left as it is. Restore it from a backup.",
+                m_path, how);
+}
+
+std::unexpected<Error> Database::explained(const QString& cause) const
+{
+    if (cause.contains("malformed"_L1)) {
+        return damaged(cause);
+    }
+    if (cause.contains("is full"_L1)) {
+        return fail(
+            "Cannot save to the project %1: its disk is full. Make room, and do that again.",
+            m_path);
+    }
+    return fail("Cannot use the project %1: %2.", m_path, cause);
 }
 
 QSqlQuery Database::run(const QString& sql, const QVariantList& values) const

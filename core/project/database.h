@@ -12,12 +12,17 @@ namespace kindred {
 /// One connection to an SQLite file, for the thread that made it.
 class Database {
 public:
-    explicit Database(const QString& path);
+    /// For another connection to finish.
+    static constexpr int kWaitMilliseconds = 10'000;
+    /// `Peek` takes no lock and recovers nothing, so it cannot change the file.
+    enum class Access : std::uint8_t { Write, Peek };
+
+    explicit Database(const QString& path, Access access = Access::Write);
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
     ~Database();
 
-    QString path() const { return m_connection.databaseName(); }
+    const QString& path() const { return m_path; }
 
     /// Runs a statement. Throws on failure, so call it inside `attempt` or `transaction`.
     QSqlQuery run(const QString& sql, const QVariantList& values = {}) const;
@@ -33,14 +38,19 @@ public:
         try {
             return Result<>().transform(work);
         } catch (const std::runtime_error& error) {
-            return fail("Cannot use the project %1: %2.", path(), QString::fromUtf8(error.what()));
+            return explained(QString::fromUtf8(error.what()));
         }
     }
 
     /// As `attempt`, with all of `work` on disk on return, or none of it.
     Result<> transaction(const std::function<void()>& work) const;
 
+    std::unexpected<Error> damaged(const QString& how) const;
+
 private:
+    std::unexpected<Error> explained(const QString& cause) const;
+
+    QString m_path;
     QSqlDatabase m_connection;
 };
 

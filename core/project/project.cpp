@@ -3,6 +3,7 @@
 #include "base/locations.h"
 #include "project/runformat.h"
 #include "project/runparts.h"
+#include "project/soundness.h"
 
 #include <QFileInfo>
 #include <QJsonDocument>
@@ -51,6 +52,45 @@ void createSchema(const Database& database)
     database.run(u"PRAGMA user_version = %1"_s.arg(kFormatVersion));
 }
 
+struct Header {
+    int application = 0;
+    int version = 0;
+};
+
+Result<Header> headerOf(const Database& database)
+{
+    return database.attempt([&] {
+        return Header{database.value(u"PRAGMA application_id"_s).toInt(),
+                      database.value(u"PRAGMA user_version"_s).toInt()};
+    });
+}
+
+Result<> checkOwn(const Header& header, const QString& path)
+{
+    if (header.application != kApplicationId || header.version < 1) {
+        return fail("%1 is not a Kindred project.", path);
+    }
+    if (header.version > kFormatVersion) {
+        return fail("%1 was made by a newer Kindred. Update Kindred to open it.", path);
+    }
+    return {};
+}
+
+QString partialName(const QString& path)
+{
+    return path + u'.' + QUuid::createUuid().toString(QUuid::Id128);
+}
+
+/// Frees the room of runs whose writing was cut off: this one, and those of long ago. A newer one
+/// may be another process's.
+void dropIncomplete(const Database& database, qint64 id)
+{
+    const QString which = u"SELECT id FROM runs WHERE NOT complete AND (id = ? OR "
+                          "json_extract(summary, '$.started') < date('now', '-7 days'))"_s;
+    database.run(u"DELETE FROM run_parts WHERE run IN (%1)"_s.arg(which), {id});
+    database.run(u"DELETE FROM runs WHERE id IN (%1)"_s.arg(which), {id});
+}
+
 /// `row` holds id, threshold and summary.
 Run summaryFrom(const QSqlQuery& row)
 {
@@ -67,40 +107,63 @@ Project::Project(const QString& path)
 {
 }
 
-Result<Project> Project::open(const QString& path)
+Result<Project> Project::reopen(const QString& path)
 {
     if (!QFileInfo(path).isFile()) {
         return fail("The project %1 does not exist.", path);
     }
+    // An ordinary connection would finish whatever another program has left undone in its file.
+    if (const auto header =
+            headerOf(Database(QFileInfo(path).absoluteFilePath(), Database::Access::Peek))) {
+        if (const auto own = checkOwn(*header, path); !own) {
+            return passOn(own);
+        }
+    }
     Project project(path);
     const Database& database = *project.m_database;
-    const auto header = database.attempt([&] {
-        database.run(u"PRAGMA synchronous = EXTRA"_s);
-        return std::pair(database.value(u"PRAGMA application_id"_s).toInt(),
-                         database.value(u"PRAGMA user_version"_s).toInt());
+    return headerOf(database)
+        .and_then([&](const Header& header) { return checkOwn(header, path); })
+        .and_then([&] {
+            return database.attempt([&] { database.run(u"PRAGMA synchronous = EXTRA"_s); });
+        })
+        .transform([&] { return project; });
+}
+
+Result<Project> Project::open(const QString& path)
+{
+    return reopen(path).and_then([](const Project& project) {
+        return checkSound(*project.m_database).transform([&] { return project; });
     });
-    if (!header) {
-        return passOn(header);
-    }
-    if (header->first != kApplicationId) {
-        return fail("%1 is not a Kindred project.", path);
-    }
-    if (header->second > kFormatVersion) {
-        return fail("%1 was made by a newer Kindred. Update Kindred to open it.", path);
-    }
-    return project;
 }
 
 Result<Project> Project::openOrCreate(const QString& path)
 {
-    if (QFileInfo(path).size() == 0) {
-        const Project empty(path);
-        const auto made = empty.m_database->transaction([&] { createSchema(*empty.m_database); });
-        if (!made) {
-            return passOn(made);
-        }
+    if (QFileInfo(path).size() > 0) {
+        return open(path);
     }
-    return open(path);
+    // A new one appears whole, and never in place of another process's.
+    const QString fresh = QFileInfo::exists(path) ? path : partialName(path);
+    const auto made = [&] {
+        const Database database(QFileInfo(fresh).absoluteFilePath());
+        return database.transaction([&] { createSchema(database); });
+    }();
+    if (fresh != path && !(made && QFile::rename(fresh, path))) {
+        QFile::remove(fresh);
+    }
+    return made ? open(path) : fail("%1", messageOf(made.error()).replace(fresh, path));
+}
+
+std::optional<qint64> Project::othersVersion() const
+{
+    const auto wait = [this](int milliseconds) {
+        return m_database->attempt(
+            [&] { m_database->run(u"PRAGMA busy_timeout = %1"_s.arg(milliseconds)); });
+    };
+    const auto version = wait(0).and_then([this] {
+        return m_database->attempt(
+            [this] { return m_database->value(u"PRAGMA data_version"_s).toLongLong(); });
+    });
+    return wait(Database::kWaitMilliseconds) && version ? std::optional(*version) : std::nullopt;
 }
 
 QString Project::path() const
@@ -110,7 +173,7 @@ QString Project::path() const
 
 Result<> Project::copyTo(const QString& target) const
 {
-    const QString partial = target + u'.' + QUuid::createUuid().toString(QUuid::Id128);
+    const QString partial = partialName(target);
     const auto copied =
         m_database->attempt([&] { m_database->run(u"VACUUM INTO ?"_s, {partial}); });
     std::error_code error;
@@ -186,6 +249,9 @@ Result<Run> Project::run(qint64 id) const
         Run run = summaryFrom(row);
         run.model = decodeModel(row.value(3).toByteArray());
         readRunParts(*m_database, run);
+        if (!isConsistent(run)) {
+            throw std::runtime_error("run " + std::to_string(id) + " is malformed");
+        }
         return run;
     });
 }
@@ -197,8 +263,9 @@ Result<qint64> Project::addRun(const Run& run)
         id =
             m_database
                 ->run(
-                    u"INSERT INTO runs (complete, threshold, summary, model) VALUES (0, ?, ?, ?)"_s,
-                    {run.threshold, QString::fromUtf8(encodeSummary(run)), encodeModel(run.model)})
+                    u"INSERT INTO runs (complete, threshold, summary, model) VALUES (0, ?, json_set(?, '$.sealed', json('true')), ?)"_s,
+                    {run.threshold, QString::fromUtf8(encodeSummary(run)),
+                     sealed(encodeModel(run.model))})
                 .lastInsertId()
                 .toLongLong();
     });
@@ -219,10 +286,17 @@ Result<qint64> Project::addRun(const Run& run)
             }
         }
         m_database->run(u"UPDATE runs SET complete = 1 WHERE id = ?"_s, {id});
+        dropIncomplete(*m_database, id);
     };
     return written.and_then([&] { return writeRunParts(*m_database, id, run); })
         .and_then([&] { return m_database->transaction(complete); })
-        .transform([&] { return id; });
+        .transform([&] { return id; })
+        .transform_error([&](Error error) {
+            if (written) {
+                std::ignore = m_database->transaction([&] { dropIncomplete(*m_database, id); });
+            }
+            return error;
+        });
 }
 
 Result<> Project::setThreshold(qint64 run, double threshold)

@@ -35,12 +35,16 @@ struct StoredAudit {
 /// their own.
 class Project {
 public:
-    /// Leaves a foreign, damaged or newer file as it is.
+    /// Reads all of it, and leaves a foreign, damaged or newer file as it is.
     static Result<Project> open(const QString& path);
+    /// For one that has just been opened. It checks only the header.
+    static Result<Project> reopen(const QString& path);
     /// Opens the file, or starts a project there if there is none.
     static Result<Project> openOrCreate(const QString& path);
 
     QString path() const;
+    /// Rises whenever another connection has written. Empty while one is at it.
+    std::optional<qint64> othersVersion() const;
     /// Writes a whole copy to `target`, replacing any file there.
     Result<> copyTo(const QString& target) const;
 

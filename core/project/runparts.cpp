@@ -1,6 +1,7 @@
 #include "project/runparts.h"
 
 #include "base/locations.h"
+#include "project/soundness.h"
 
 #include <QCborArray>
 #include <QElapsedTimer>
@@ -82,7 +83,7 @@ std::vector<Part> partsOf(const Run& run)
 
 QByteArray chunkOf(const QCborArray& items)
 {
-    return items.toCborValue().toCbor(QCborValue::UseFloat);
+    return sealed(items.toCborValue().toCbor(QCborValue::UseFloat));
 }
 
 QCborArray itemsIn(const QVariant& chunk)
@@ -116,7 +117,7 @@ void readImages(const Database& database, const SourceTable& sources, Run& run)
     std::vector<std::pair<QList<RunImage>, QList<float>>> parts(chunks.size());
     inParallel(chunks.size(), [&](std::int64_t chunk) {
         auto& [images, logits] = parts[chunk];
-        const QCborArray items = QCborValue::fromCbor(chunks.at(chunk).toByteArray()).toArray();
+        const QCborArray items = itemsIn(chunks.at(chunk));
         images.reserve(items.size());
         for (const QCborValue item : items) {
             images << decodeImage(item, sources);

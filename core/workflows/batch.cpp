@@ -86,7 +86,7 @@ Result<> checkDelivery(const Delivery& delivery, const QStringList& inputs, cons
 RunSettings withProjectsPreparation(const BatchRun& request)
 {
     RunSettings settings = request.settings;
-    if (const auto project = Project::open(request.delivery.projectFile)) {
+    if (const auto project = Project::reopen(request.delivery.projectFile)) {
         const Preparation recorded = project->preparation();
         auto& [crop, white] = settings.encoder.preparation;
         crop = request.cropGiven ? crop : recorded.crop;

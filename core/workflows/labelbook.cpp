@@ -21,6 +21,16 @@ Result<> LabelBook::load(const Project& project, Question question)
     });
 }
 
+Result<> LabelBook::refresh()
+{
+    const auto before = std::pair(m_marks, m_referenceFolders);
+    return load(*m_project, m_question).transform([&] {
+        if (before != std::pair(m_marks, m_referenceFolders)) {
+            Q_EMIT changed();
+        }
+    });
+}
+
 Result<> LabelBook::set(const Marks& changes)
 {
     if (!m_project) {

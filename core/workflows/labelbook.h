@@ -15,6 +15,8 @@ public:
     LabelBook(const Pool& pool, const FileHashes& hashes);
 
     Result<> load(const Project& project, Question question);
+    /// Takes in what another process has changed.
+    Result<> refresh();
     /// The same project is now in another file.
     void followProject(const Project& project) { m_project = project; }
 

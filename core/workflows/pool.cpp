@@ -31,7 +31,7 @@ Pool::Pool(JobRunner& jobs, FileHashes& hashes)
 
 void Pool::setRoots(const QStringList& roots)
 {
-    if (roots == this->roots()) {
+    if (std::ranges::is_permutation(roots, this->roots())) {
         return;
     }
     m_folders.removeIf([&](const Folder& folder) {

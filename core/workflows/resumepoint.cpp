@@ -38,6 +38,19 @@ QString fingerprintOf(const Run& run, const Intake& intake)
     return QString::fromLatin1(QCryptographicHash::hash(facts, QCryptographicHash::Sha256).toHex());
 }
 
+/// Of all that a checkpoint holds besides this.
+QString checksumOf(const Weights& tensors, QJsonObject metadata)
+{
+    metadata.remove("sha256"_L1);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    hash.addData(QJsonDocument(metadata).toJson());
+    for (const auto& [name, tensor] : tensors) {
+        hash.addData(name);
+        hash.addData(tensor.bytes);
+    }
+    return QString::fromLatin1(hash.result().toHex());
+}
+
 TrainingState positionIn(const TensorFile& file)
 {
     const auto number = [&](QLatin1StringView key) { return file.metadata[key].toString(); };
@@ -72,7 +85,8 @@ std::optional<TrainingState> ResumePoint::load(Run& run) const
 {
     auto state = peek();
     const auto file = openSafetensors(m_path);
-    if (!state || !file) {
+    if (!state || !file ||
+        file->metadata["sha256"_L1] != checksumOf(file->tensors, file->metadata)) {
         return std::nullopt;
     }
     QList<History::Round> rounds;
@@ -109,19 +123,20 @@ Result<> ResumePoint::save(const TrainingState& state, const Run& run) const
     if (!folder.mkpath(u"."_s)) {
         return fail("Cannot create %1.", folder.path());
     }
-    return writeSafetensors(m_path, tensors,
-                            {{u"stage"_s, QString::number(state.stage)},
-                             {u"epoch"_s, QString::number(state.epoch)},
-                             {u"batch"_s, QString::number(state.batch)},
-                             {u"batch_size"_s, QString::number(state.batchSize)},
-                             {u"done"_s, QString::number(state.done)},
-                             {u"scorable"_s, state.scorable ? u"1"_s : u"0"_s},
-                             {u"run"_s, QString::fromUtf8(encodeSummary(run))}})
-        .transform([&] {
-            for (const QString& old : folder.entryList(QDir::Files, QDir::Time).mid(kMostKept)) {
-                folder.remove(old);
-            }
-        });
+    QJsonObject metadata{{u"stage"_s, QString::number(state.stage)},
+                         {u"epoch"_s, QString::number(state.epoch)},
+                         {u"batch"_s, QString::number(state.batch)},
+                         {u"batch_size"_s, QString::number(state.batchSize)},
+                         {u"done"_s, QString::number(state.done)},
+                         {u"scorable"_s, state.scorable ? u"1"_s : u"0"_s},
+                         {u"run"_s, QString::fromUtf8(encodeSummary(run))}};
+    const QString checksum = checksumOf(tensors, metadata);
+    metadata[u"sha256"_s] = checksum;
+    return writeSafetensors(m_path, tensors, metadata).transform([&] {
+        for (const QString& old : folder.entryList(QDir::Files, QDir::Time).mid(kMostKept)) {
+            folder.remove(old);
+        }
+    });
 }
 
 void ResumePoint::remove() const

@@ -11,7 +11,7 @@ namespace {
 Run saved(Run run, const QString& projectPath)
 {
     const auto id =
-        Project::open(projectPath).and_then([&](Project project) { return project.addRun(run); });
+        Project::reopen(projectPath).and_then([&](Project project) { return project.addRun(run); });
     if (id) {
         run.id = *id;
     } else {
@@ -51,6 +51,15 @@ Result<> Runs::loadHistory()
         m_history = runs;
         m_history.removeIf([this](const Run& run) { return run.question != m_question; });
         Q_EMIT historyChanged();
+    });
+}
+
+Result<> Runs::refreshHistory()
+{
+    return m_project->runs().and_then([this](const QList<Run>& runs) {
+        return std::ranges::count(runs, m_question, &Run::question) == m_history.size()
+                   ? Result<>()
+                   : loadHistory();
     });
 }
 
@@ -220,7 +229,7 @@ void Runs::keepInBackground()
     m_keeping.start<qint64>(
         [run = m_shown.run, path = m_project->path()](const Job& job) {
             job.report({u"Saving the run"_s});
-            return Project::open(path).and_then(
+            return Project::reopen(path).and_then(
                 [&](Project project) { return project.addRun(run); });
         },
         [this, logits = m_shown.run.logits](const Result<qint64>& id) {

@@ -41,6 +41,8 @@ public:
 
     /// The question's runs, newest first, with their summaries alone.
     const QList<Run>& history() const { return m_history; }
+    /// Takes in those that another process has added.
+    Result<> refreshHistory();
     Result<Run> load(qint64 id) const { return m_project->run(id); }
     Result<> show(qint64 id);
     /// Null before the first run.

@@ -46,6 +46,8 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
       })
 {
     m_settings.encoder.device = *chooseDevice("auto");
+    m_othersTimer.callOnTimeout(this, &Workspace::followOthers);
+    m_othersTimer.start(std::chrono::seconds(2));
     connect(&m_pool, &Pool::problem, this, &Workspace::problem);
     connect(&m_runs, &Runs::problem, this, &Workspace::problem);
     connect(&m_explorer, &Explorer::problem, this, &Workspace::problem);
@@ -99,6 +101,20 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     });
 }
 
+void Workspace::followOthers()
+{
+    const auto version = m_project && !busy() ? m_project->othersVersion() : std::nullopt;
+    if (!version || std::exchange(m_othersVersion, version) == version) {
+        return;
+    }
+    const auto followed = syncPool().and_then([this] { return m_book.refresh(); }).and_then([this] {
+        return m_runs.refreshHistory();
+    });
+    if (!followed) {
+        Q_EMIT problem(messageOf(followed.error()));
+    }
+}
+
 Workspace::~Workspace()
 {
     m_jobs.shutDown();
@@ -139,6 +155,7 @@ Result<> Workspace::adopt(const Project& project)
         return passOn(readable);
     }
     m_project = project;
+    m_othersVersion = project.othersVersion();
     m_lastConcept = Question::FirstConcept;
     m_newFolders.clear();
     m_truthSource = {};
@@ -236,6 +253,7 @@ Result<> Workspace::saveAs(const QString& path)
         return passOn(copy);
     }
     m_project = *copy;
+    m_othersVersion = copy->othersVersion();
     m_runs.followProject(*copy);
     m_book.followProject(*copy);
     m_auditor.followProject(*copy);
@@ -375,8 +393,10 @@ Result<> Workspace::setSettings(RunSettings settings)
     settings.task = task();
     return checkSettings(settings, *m_methods)
         .and_then([&] {
-            return m_project ? m_project->setSetting(settingFor(m_question), encode(settings))
-                             : Result<>();
+            // Run applies them each time, and must work on a full disk too.
+            return m_project && settings != m_settings
+                       ? m_project->setSetting(settingFor(m_question), encode(settings))
+                       : Result<>();
         })
         .transform([&] {
             if (std::exchange(m_settings, settings) != settings) {

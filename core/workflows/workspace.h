@@ -125,6 +125,8 @@ private:
     Result<> adopt(const Project& project);
     Result<> loadQuestion(Question question);
     Result<> syncPool();
+    /// Takes in the labels, runs and folders that another process has written to the project.
+    void followOthers();
     /// Records the first white level that the images have called for.
     void keepWhite(std::optional<qint64> white);
     Result<Labels> loadTruth(const TruthSource& source);
@@ -142,6 +144,8 @@ private:
     Auditor m_auditor;
     Retrainer m_retrainer;
     std::optional<Project> m_project;
+    QTimer m_othersTimer;
+    std::optional<qint64> m_othersVersion;
     Question m_question = Question::FirstConcept;
     Question m_lastConcept = Question::FirstConcept;
     RunSettings m_settings;

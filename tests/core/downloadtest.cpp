@@ -69,6 +69,26 @@ private Q_SLOTS:
         QCOMPARE(folder.read("file"), m_body);
     }
 
+    void aFlakyServerIsAskedAgain()
+    {
+        const Scratch folder;
+        Server server;
+        QByteArrayList answers{
+            reply(429, "no", "Retry-After: 0\r\n"), reply(200, m_body).chopped(20'000),
+            reply(206, m_body.sliced(25'000), "Content-Range: bytes 25000-49999/50000\r\n")};
+        server.answer = [&](const QByteArray&) { return answers.takeFirst(); };
+        const Download request{server.url(), folder.path("file"), m_hash, {}, "file"};
+        VERIFY_OK(download(request, {}));
+        QCOMPARE(folder.read("file"), m_body);
+
+        server.requests.clear();
+        server.answer = [&](const QByteArray&) { return reply(429, "no", "Retry-After: 0\r\n"); };
+        VERIFY_FAILS(download(request, {}), "HTTP 429");
+        QCOMPARE(server.requests.size(), 5);
+        server.answer = [&](const QByteArray&) { return reply(302, "", "Location: /again\r\n"); };
+        VERIFY_FAILS(download(request, {}), "endless");
+    }
+
     void aServerMayIgnoreRanges()
     {
         const Scratch folder;
@@ -132,16 +152,22 @@ private Q_SLOTS:
         };
         QCOMPARE(findCheckpoint("owner/model", {}, {}).value().config.width, 32);
         hub.requests.clear();
-        // A lock that another host has left holds up nobody who needs no download.
-        const QString lock = cache.write("models/owner/model/lock", "1\nkindred\nanother-host\n");
-        const std::stop_source waiting;
-        VERIFY_OK(findCheckpoint("owner/model", {}, {waiting.get_token(), [&](const Progress&) {
-                                                         waiting.request_stop();
-                                                     }}));
-        QVERIFY(hub.requests.isEmpty() && QFile::remove(lock));
-        cache.write("models/owner/model/model.safetensors", "damaged");
         VERIFY_OK(findCheckpoint("owner/model", {}, {}));
-        QCOMPARE(hub.requests.size(), 1);
+        QVERIFY(hub.requests.isEmpty());
+
+        // Damage that keeps the size is mended too, whatever lock a killed process has left.
+        const QString name = "models/owner/model/model.safetensors";
+        const QByteArray weights = cache.read(name);
+        cache.write("models/owner/model/lock", "");
+        cache.write(name, weights.chopped(4) + "oops");
+        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
+        QCOMPARE(cache.read(name), weights);
+
+        // With no network, a copy of the cache serves as well.
+        hub.listener.close();
+        cache.write(name, weights);
+        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
+        VERIFY_FAILS(findCheckpoint("owner/other", {}, {}), "or name a folder");
     }
 };
 

@@ -64,7 +64,7 @@ private Q_SLOTS:
                                    QByteArray::number(i),
                                    i == 3 ? "empty" : "",
                                    i == 5,
-                                   i % 2 - 1,
+                                   i % 3 == 0 ? -1 : 0,
                                    i % 3 - 1,
                                    i % 4 == 0 ? QDate(2020, 2, 29) : QDate()};
             run.logits << (i == 3 ? NAN : 0.1F * static_cast<float>(i));
