@@ -7,6 +7,8 @@ work=$root/.kindred
 # Ends the names of the environment, its file, the build folder and the preset.
 variant=
 build=$work/build
+# Takes the place of the variant's own.
+preset=
 
 say() { printf 'kindred: %s\n' "$*" >&2; }
 die() {
@@ -91,7 +93,7 @@ build_target() {
         $root/CMakePresets.json -nt $build/.made ]]; then
         say "Building, which takes several minutes the first time."
         rm -rf "$build"
-        in_environment cmake -S "$root" --preset "packaged$variant" --log-level=WARNING >&2 ||
+        in_environment cmake -S "$root" --preset "${preset:-packaged$variant}" --log-level=WARNING >&2 ||
             die "CMake could not configure the build: see its message above."
         touch "$build/.made"
     fi

@@ -2,12 +2,13 @@ set(CMAKE_AUTOMOC ON)
 set(tiny_encoders ${CMAKE_CURRENT_BINARY_DIR}/tiny-encoders)
 
 add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp
-    support/pictures.cpp)
+    support/pictures.cpp fuzz/targets.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support
-    PUBLIC QT_NO_KEYWORDS KINDRED_TINY_ENCODERS="${tiny_encoders}")
+    PUBLIC QT_NO_KEYWORDS KINDRED_TINY_ENCODERS="${tiny_encoders}"
+    KINDRED_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(test_support PUBLIC kindred_core JPEG::JPEG PkgConfig::Vips
-    Qt6::Network Qt6::Test Qt6::Widgets)
+    Qt6::Network Qt6::Sql Qt6::Test Qt6::Widgets)
 target_precompile_headers(test_support PRIVATE
     <QDir> <QJsonDocument> <QJsonObject> <QTest> <QThreadPool> <QTimer> <expected> <random>
     <stop_token>)
@@ -28,6 +29,7 @@ add_executable(kindred_tests
     core/largejpegtest.cpp
     core/liststest.cpp
     core/projecttest.cpp
+    fuzz/fuzztest.cpp
     plugins/largepooltest.cpp
     plugins/methodstest.cpp
     plugins/steeringtest.cpp
@@ -37,6 +39,7 @@ add_executable(kindred_tests
     workflow/driftcommandtest.cpp
     workflow/driftwindowtest.cpp
     workflow/exportwindowtest.cpp
+    workflow/fixturestest.cpp
     workflow/folderstest.cpp
     workflow/fulldisktest.cpp
     workflow/installtest.cpp
@@ -56,8 +59,7 @@ add_executable(kindred_tests
     workflow/shell.cpp
     workflow/windowtest.cpp
 )
-target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui Qt6::Sql
-    ZLIB::ZLIB)
+target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui ZLIB::ZLIB)
 target_precompile_headers(kindred_tests REUSE_FROM test_support)
 add_dependencies(kindred_tests product)
 list(JOIN CMAKE_PREFIX_PATH : prefix_path)
@@ -82,6 +84,8 @@ target_link_libraries(kindred_tensor_tests
     PRIVATE test_support made_up baselines_method distpu_method rivals_method spuna_method)
 kindred_use_torch(kindred_tensor_tests)
 
+include(sanitizers.cmake)
+
 add_test(NAME MakeTinyEncoders
     COMMAND sh -c [[exec "${KINDRED_PYTHON:-python3}" "$0" "$1"]]
         ${CMAKE_CURRENT_SOURCE_DIR}/support/make_checkpoints.py ${tiny_encoders})
@@ -93,9 +97,9 @@ endforeach()
 add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 foreach(suite Audit Cache Choosing Commands Damage Download Drift DriftCommand DriftWindow Encoder
-        Explore ExportWindow Folders Formats History Images Install Jobs Kill Labeling LargeJpeg
-        LargePool Limits Lists Manual Methods Metrics Model NetworkCommand NetworkWindow Preparation
-        Project Relink Results ScaleWindow Session Sharing Steering Window)
+        Explore ExportWindow Fixtures Folders Formats Fuzz History Images Install Jobs Kill Labeling
+        LargeJpeg LargePool Limits Lists Manual Methods Metrics Model NetworkCommand NetworkWindow
+        Preparation Project Relink Results ScaleWindow Session Sharing Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Folders Formats Images

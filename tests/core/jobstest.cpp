@@ -1,6 +1,8 @@
 #include "support/suite.h"
 
-#include "jobs/jobrunner.h"
+#include "jobs/latestjob.h"
+
+#include <random>
 
 namespace kindred::test {
 
@@ -36,6 +38,40 @@ private Q_SLOTS:
         jobs.stop(first);
         QTRY_VERIFY(!jobs.busy());
         QCOMPARE(endings, (QStringList{"", "Stopped.", "Stopped.", "thrown"}));
+    }
+
+    void everyLaneAtOnceWithStopsAndProgress()
+    {
+        std::mt19937 random(2);
+        JobRunner jobs;
+        LatestJob latest(jobs, JobRunner::Lane::Quick);
+        std::vector<int> endings(600);
+        std::vector<int> newest;
+        for (int number = 0; number < std::ssize(endings); ++number) {
+            const auto work =
+                [given = std::vector(50, number)](const Job& job) -> Result<std::vector<int>> {
+                for (const int step : given) {
+                    job.report({"Counting", step});
+                }
+                return job.stop.stop_requested() ? stopped() : Result<std::vector<int>>(given);
+            };
+            const auto id = jobs.start<std::vector<int>>(
+                static_cast<JobRunner::Lane>(number % 6), work,
+                [&, number](const Result<std::vector<int>>& result) {
+                    endings[number] +=
+                        result.value_or(std::vector{number}).back() == number ? 1 : 9;
+                });
+            latest.start<std::vector<int>>(
+                work, [&](const auto& result) { newest = result.value_or(newest); });
+            jobs.stop(id - random() % 12);
+            if (number % 200 == 100) {
+                jobs.stopAll();
+            }
+            std::ignore = jobs.progress();
+            QTest::qWait(number % 20 == 0 ? 1 : 0);
+        }
+        QTRY_COMPARE(endings, std::vector(600, 1));
+        QTRY_COMPARE(newest, std::vector(50, 599));
     }
 
     void nothingIsCalledBackAfterShutDown()
