@@ -16,7 +16,7 @@ if(KINDRED_LIBFUZZER)
 endif()
 
 set(core ${PROJECT_SOURCE_DIR}/core)
-add_executable(kindred_thread_tests EXCLUDE_FROM_ALL core/jobstest.cpp support/qtordering.cpp
+add_executable(kindred_thread_tests core/jobstest.cpp support/qtordering.cpp
     ${core}/jobs/jobrunner.cpp)
 target_include_directories(kindred_thread_tests PRIVATE . ${core})
 target_compile_options(kindred_thread_tests PRIVATE -fsanitize=thread -g1)

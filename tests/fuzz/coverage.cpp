@@ -11,8 +11,7 @@ namespace {
 
 } // namespace
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
-// readability-identifier-naming)
+// NOLINTNEXTLINE(*-identifier*, cert-dcl*): the linker's name.
 extern "C" void __wrap___sanitizer_cov_trace_pc()
 {
     // From this function, so that a block has the same counter in every run.

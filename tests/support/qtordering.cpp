@@ -6,8 +6,7 @@
 #include <QCoreApplication>
 #include <QThreadPool>
 
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
-// readability-identifier-naming)
+// NOLINTBEGIN(*-identifier*, cert-dcl*): the sanitizer's names.
 extern "C" {
 
 void __tsan_acquire(void* address);
@@ -27,8 +26,7 @@ using Call = QtPrivate::QSlotObjectBase;
 bool realInvoke(QObject*, Call*, int, qsizetype, void*, void*, void*) asm("__real_" KINDRED_INVOKE);
 bool invoke(QObject*, Call*, int, qsizetype, void*, void*, void*) asm("__wrap_" KINDRED_INVOKE);
 }
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
-// readability-identifier-naming)
+// NOLINTEND(*-identifier*, cert-dcl*)
 
 namespace {
 
