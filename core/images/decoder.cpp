@@ -8,6 +8,7 @@
 
 #include <QColorSpace>
 #include <QLoggingCategory>
+#include <QtEndian>
 
 #include <vips/vips8>
 
@@ -89,6 +90,24 @@ Result<> checkPixels(qint64 pixels)
 qint64 pixelsOf(const VImage& header)
 {
     return qint64{header.width()} * header.height();
+}
+
+/// Zero for any other format. libvips tells the size of a BMP only after decoding it.
+qint64 bmpPixels(const QByteArray& start)
+{
+    const auto field = [&](int offset) {
+        return std::abs(qint64{qFromLittleEndian<qint32>(start.constData() + offset)});
+    };
+    // The header's length tells its versions apart. The oldest has sides of 16 bits.
+    return start.size() >= 26 && start.startsWith("BM") && field(14) >= 40 && field(14) <= 124
+               ? field(18) * field(22)
+               : 0;
+}
+
+QByteArray startOf(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
 }
 
 /// Its pixels can be read once, from the top.
@@ -207,6 +226,9 @@ Result<Decoded> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrin
         vips_foreign_find_load_buffer(bytes.data(), bytes.size()) == nullptr) {
         return failure("not an image in a known format");
     }
+    if (const auto within = checkPixels(bmpPixels(bytes)); !within) {
+        return passOn(within);
+    }
     const VImage header = VImage::new_from_source(source, "");
     if (const auto within = checkPixels(pixelsOf(header)); !within) {
         return passOn(within);
@@ -240,9 +262,12 @@ Result<Decoded> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrin
 Result<QByteArray> readImageFile(const QString& path)
 {
     const qint64 size = QFileInfo(path).size();
-    return checkPixels(size > kLargeFileBytes && size <= kMaxFileBytes ? readDetails(path).pixels
-                                                                       : 0)
-        .and_then([&] { return readFile(path, kMaxFileBytes); });
+    qint64 pixels = 0;
+    if (size > kLargeFileBytes && size <= kMaxFileBytes) {
+        pixels = bmpPixels(startOf(path));
+        pixels = pixels > 0 ? pixels : readDetails(path).pixels;
+    }
+    return checkPixels(pixels).and_then([&] { return readFile(path, kMaxFileBytes); });
 }
 
 Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
@@ -278,8 +303,7 @@ Result<Decoded> decodeFile(const QString& path, int longest, std::optional<qint6
 bool startsLikeImage(const QString& path)
 {
     startVips();
-    QFile file(path);
-    const QByteArray start = file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
+    const QByteArray start = startOf(path);
     const std::shared_lock together(errorBuffer());
     // No TIFF: cameras' raw files and much else start as one.
     return start.size() == 64 &&

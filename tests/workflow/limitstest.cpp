@@ -55,14 +55,17 @@ private Q_SLOTS:
         m_shell.write("big/a.png", hugePng());
         writeSparse("big/b.png", hugePng(), 900 << 20);
         writeSparse("big/c.pgm", "P5 60000 60000 255\n", 100);
+        const QByteArray bmp =
+            "BM" + QByteArray(12, 0) + bytesOf(40) + bytesOf(60'000) + bytesOf(-60'000);
+        writeSparse("big/d.bmp", bmp, 100);
+        writeSparse("big/f.bmp", bmp, 900 << 20);
         writeSparse("big/e.jpg", "", 5LL << 30);
         const QString said = capped("embed big --encoder tiny");
         VERIFY_HAS(said, "its 3,600,000,000 pixels are over the limit of 500,000,000");
         m_shell.write("big/sound.png", m_shell.read("pool/Bag/0.png"));
         const QStringList lines = capped("embed big --encoder tiny").split('\n');
-        QCOMPARE(lines.filter("Skipped").size(), 4);
-        QCOMPARE(lines.filter(QRegularExpression("[abc]\\.p..: its 3,600,000,000 pixels")).size(),
-                 3);
+        QCOMPARE(lines.filter("Skipped").size(), 6);
+        QCOMPARE(lines.filter(": its 3,600,000,000 pixels").size(), 5);
         VERIFY_HAS(lines.filter("e.jpg").join(""),
                    "its 5,368,709,120 bytes are over the limit of 1,073,741,824 (1 GiB)");
     }
