@@ -152,11 +152,12 @@ Result<BenchReport> benchEmbed(const Job& job)
                    "row's, and the cosine is the lowest to transformers."_s.arg(computeThreads());
     QJsonArray rows;
     Peer peer(u"runtimes.py"_s);
+    const std::string fastest(nameOf(*choosePrecision("auto", Device::Cpu)));
     for (const QString& name : encoderNames()) {
-        const auto race =
-            resolveEncoder({name}, job).and_then([&](const ResolvedEncoder& resolved) {
-                return runRace(resolved, peer, scan->images, *large, name, job);
-            });
+        const auto race = resolveEncoder({name, {{"precision", fastest}}}, job)
+                              .and_then([&](const ResolvedEncoder& resolved) {
+                                  return runRace(resolved, peer, scan->images, *large, name, job);
+                              });
         if (!race) {
             return passOn(race);
         }

@@ -96,6 +96,8 @@ foreach(suite Network Objective Rivals Spuna Tensor)
 endforeach()
 add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
+add_test(NAME TensorWithoutAmx COMMAND kindred_tensor_tests TensorTest)
+set_tests_properties(TensorWithoutAmx PROPERTIES ENVIRONMENT KINDRED_AMX=0)
 foreach(suite Audit Cache Choosing Commands Damage Download Drift DriftCommand DriftWindow Encoder
         Explore ExportWindow Fixtures Folders Formats Fuzz History Images Install Jobs Kill Labeling
         LargeJpeg LargePool Limits Lists Manual Methods Metrics Model NetworkCommand NetworkWindow

@@ -3,6 +3,7 @@ set(plain_sources
     audit/plan.cpp
     drift/traits.cpp
     drift/verdict.cpp
+    encoders/amx.cpp
     encoders/kernels.cpp
     encoders/packedattention.cpp
     encoders/packedlinear.cpp

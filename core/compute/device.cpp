@@ -1,6 +1,6 @@
 #include "compute/device.h"
 
-#include "compute/encoders/packedlinear.h"
+#include "compute/encoders/kernels.h"
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
@@ -22,7 +22,10 @@ namespace {
 
 Precision fastestOnCpu()
 {
-    // int16 runs as fast as bf16 where a CPU has both, and stays far closer to fp32.
+    if (PackedLinear::usesAmx(Precision::Bf16)) {
+        return Precision::Bf16;
+    }
+    // Elsewhere int16 runs at least as fast as bf16, and stays closer to fp32.
     return PackedLinear::supports(Precision::Int16) ? Precision::Int16 : Precision::Fp32;
 }
 
@@ -111,7 +114,7 @@ bool trainsInBf16(Device device)
 {
     return device == Device::Cuda
                ? at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8()
-               : at::hasMKLDNN() && PackedLinear::supports(Precision::Bf16);
+               : at::hasMKLDNN() && kernels::hasBf16();
 }
 
 void shareCores()

@@ -1,6 +1,7 @@
 #include "features/encoderchoice.h"
 
 #include "base/errors.h"
+#include "base/locations.h"
 
 #include <QDir>
 #include <QMap>
@@ -99,6 +100,20 @@ QString cropKey(const Crop& crop)
 QString pixelsKey(int side)
 {
     return u"none-side%1-rgb-fp32-pixels%2"_s.arg(side).arg(kPreprocessingVersion);
+}
+
+/// x86 CPUs differ in whether int16 or bf16 is faster, but all run both. Those that share a cache
+/// keep to the one that it began with, so that none embeds again what another has.
+ResolvedEncoder followingCache(const ResolvedEncoder& fastest)
+{
+    const auto cached = [](const ResolvedEncoder& encoder) {
+        return QFileInfo::exists(cacheFolder() + u"/features/"_s + encoder.cacheKey());
+    };
+    ResolvedEncoder other = fastest;
+    other.precision = fastest.precision == Precision::Bf16 ? Precision::Int16 : Precision::Bf16;
+    return fastest.device == Device::Cpu && hasAvx2() && !cached(fastest) && cached(other)
+               ? other
+               : fastest;
 }
 
 } // namespace
@@ -206,9 +221,9 @@ std::vector<OptionSpec> encoderOptions(const QString& name)
                             "The transformer block after which features are read."),
         OptionSpec::choice("pooling", {"auto", "class", "mean", "both"},
                            "The class token, the mean of the patches, or both."),
-        OptionSpec::choice(
-            "precision", {"auto", "fp32", "bf16", "fp16", "int16"},
-            "The number format of the encoder's products. auto is the fastest here."),
+        OptionSpec::choice("precision", {"auto", "fp32", "bf16", "fp16", "int16"},
+                           "The number format of the encoder's products. auto is the fastest here, "
+                           "or on a CPU what the cache holds."),
         OptionSpec::integer("tune", 0, 100,
                             "How many of the encoder's last blocks to fine-tune. auto is none."),
     };
@@ -265,11 +280,12 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     }
     config.pooling =
         poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
-    return ResolvedEncoder{*checkpoint,
-                           *choosePrecision(options.text("precision"), choice.device),
-                           choice.device,
-                           {},
-                           choice.preparation};
+    const ResolvedEncoder encoder{*checkpoint,
+                                  *choosePrecision(options.text("precision"), choice.device),
+                                  choice.device,
+                                  {},
+                                  choice.preparation};
+    return options.text("precision") == "auto" ? followingCache(encoder) : encoder;
 }
 
 } // namespace kindred

@@ -103,15 +103,49 @@ private Q_SLOTS:
     void bf16LayerRoundsOnlyItsFactors()
     {
         if (!PackedLinear::supports(Precision::Bf16)) {
-            QSKIP("This CPU has no bf16 instructions.");
+            QSKIP("This CPU has no AVX2.");
         }
         const auto rounded = [](const Tensor& x) { return x.to(at::kBFloat16).to(at::kDouble); };
-        const Tensor x = at::randn({13, 37});
-        const Tensor weight = at::randn({144, 37});
-        const Tensor bias = at::randn({144});
-        QCOMPARE_LT(gap(packedLinear(x, weight, bias, Precision::Bf16),
-                        at::linear(rounded(x), rounded(weight), bias.to(at::kDouble))),
-                    1e-4);
+        for (const auto& [rows, inputs, outputs] :
+             {std::array{1, 1, 16}, {13, 37, 144}, {49, 64, 64}, {257, 1100, 48}}) {
+            const Tensor x = at::randn({rows, inputs}) * 3;
+            const Tensor weight = at::randn({outputs, inputs}) / std::sqrt(inputs);
+            const Tensor bias = at::randn({outputs});
+            const Tensor exact = at::linear(rounded(x), rounded(weight), bias.to(at::kDouble));
+            const auto layer = [&](Finish finish) {
+                return packedLinear(x, weight, bias, Precision::Bf16, finish);
+            };
+            QCOMPARE_LT(gap(layer(Finish::Store), exact), 1e-4);
+            QCOMPARE_LT(gap(layer(Finish::Add), exact + 1), 1e-4);
+            QCOMPARE_LT(gap(layer(Finish::Gelu), at::gelu(exact)), 1e-4);
+        }
+    }
+
+    void anActivatedLayerFeedsTheNext()
+    {
+        if (!PackedLinear::supports(Precision::Int16)) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        NarrowRows hidden;
+        for (const Precision precision : {Precision::Int16, Precision::Bf16}) {
+            // The second is smaller, so that anything left from the first would show.
+            for (const auto& [rows, units] : {std::array{50, 96}, {33, 37}}) {
+                const Tensor x = at::randn({rows, 24});
+                const Tensor first = at::randn({units, 24}) / 5;
+                const Tensor second = at::randn({16, units}) / 10;
+                PackedLinear expand;
+                PackedLinear contract;
+                expand.pack(rowsOf(first), {}, precision);
+                contract.pack(rowsOf(second), {}, precision);
+                NarrowRows input;
+                input.assign(rowsOf(x), precision);
+                expand.activate(input, rowsOf(at::empty({rows, expand.outputs()})), hidden,
+                                &contract);
+                const Tensor y = at::empty({rows, 16});
+                contract.apply(hidden, rowsOf(y), Finish::Store);
+                QCOMPARE_LT(gap(y, at::gelu(x.mm(first.t())).mm(second.t())), 0.02);
+            }
+        }
     }
 
     void int16LayerCannotOverflow()
@@ -140,6 +174,26 @@ private Q_SLOTS:
                       rowsOf(mixed));
             const Tensor exact = parts.to(at::kDouble);
             QCOMPARE_LT(gap(mixed, exact[0].mm(exact[1].t()).softmax(1).mm(exact[2])), 0.01);
+        }
+    }
+
+    void bf16AttentionMatchesDoubles()
+    {
+        if (!PackedLinear::supports(Precision::Bf16)) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        PackedAttention attention;
+        for (const auto& [tokens, size, spread] :
+             {std::array{257, 64, 1}, {96, 32, 40}, {50, 16, 2}, {1, 16, 1}}) {
+            // Exact in bf16, so that only the weights are rounded.
+            const Tensor parts =
+                (at::randn({3, tokens, size}) * spread).to(at::kBFloat16).to(at::kFloat);
+            const Tensor mixed = at::empty({tokens, size});
+            attention(rowsOf(parts[0]), rowsOf(parts[1]), rowsOf(parts[2]), Precision::Bf16,
+                      rowsOf(mixed));
+            const Tensor exact = parts.to(at::kDouble);
+            QCOMPARE_LT(gap(mixed, exact[0].mm(exact[1].t()).softmax(1).mm(exact[2])),
+                        0.01 * spread);
         }
     }
 

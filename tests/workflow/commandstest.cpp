@@ -213,6 +213,22 @@ private Q_SLOTS:
         QCOMPARE(m_folder.runTiny("embed pool --shard 3/2").status, 2);
     }
 
+    void autoKeepsToThePrecisionInTheCache()
+    {
+        if (!hasAvx2()) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        const auto embedded = [&](const QString& options) {
+            return m_folder.runTiny("embed pool --device cpu --json --set block=1 " + options)
+                .json["embedded"];
+        };
+        QCOMPARE(embedded("--set pooling=class --set precision=int16"), 60);
+        QCOMPARE(embedded("--set pooling=class"), 0);
+        QCOMPARE(embedded("--set pooling=mean --set precision=bf16"), 60);
+        QCOMPARE(embedded("--set pooling=mean"), 0);
+        QCOMPARE(embedded("--set pooling=mean --set precision=int16"), 60);
+    }
+
     void demoMeasuresTheSample()
     {
         const Outcome demo = m_folder.runTiny("demo --json");

@@ -22,6 +22,18 @@ struct RowSums {
     asm volatile("vpaddd %1, %0, %0" : "+x"(sum) : "x"(products));
 }
 
+[[gnu::target("avx2,fma")]] inline void accumulate(__m256& sum, __m256 a, __m256 b)
+{
+    asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+}
+
+/// The first or second of each pair of bf16, as floats.
+[[gnu::target("avx2,fma")]] inline __m256 widened(__m256i pairs, int half)
+{
+    return _mm256_castsi256_ps(half == 0 ? _mm256_slli_epi32(pairs, 16)
+                                         : _mm256_and_si256(pairs, _mm256_set1_epi32(-0x10000)));
+}
+
 [[gnu::target("avx2,fma")]] void multiplyAvx2(const Tile& tile, Sums& out)
 {
     std::array<RowSums, kTileRows> sums{};
@@ -48,6 +60,40 @@ struct RowSums {
         auto* target = reinterpret_cast<__m256i*>(out.rows[row].data());
         _mm256_store_si256(target, sums[row].low);
         _mm256_store_si256(target + 1, sums[row].high);
+    }
+}
+
+/// For features that must match those of a CPU with bf16 instructions. It has half int16's speed.
+[[gnu::target("avx2,fma")]] void multiplyWidened(const Tile& tile, std::int64_t panel, Sums& out)
+{
+    struct Floats {
+        __m256 low;
+        __m256 high;
+    };
+    std::array<Floats, kTileRows> sums{};
+    const auto* weights = reinterpret_cast<const __m256i*>(tile.weights + panel * tile.pairs);
+    for (std::int64_t pair = 0; pair < tile.pairs; ++pair, weights += 2) {
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; ++half) {
+            const __m256 low = widened(_mm256_load_si256(weights), half);
+            const __m256 high = widened(_mm256_load_si256(weights + 1), half);
+#pragma GCC unroll 6
+            for (std::int64_t row = 0; row < kTileRows; ++row) {
+                const __m256 value = widened(_mm256_broadcastd_epi32(_mm_loadu_si32(
+                                                 tile.rows + 2 * (row * tile.pairs + pair))),
+                                             half);
+                accumulate(sums[row].low, value, low);
+                accumulate(sums[row].high, value, high);
+            }
+            // Or the compiler would keep what it has loaded for the other half, and spill the sums.
+            asm volatile("" : : : "memory");
+        }
+    }
+#pragma GCC unroll 6
+    for (std::int64_t row = 0; row < kTileRows; ++row) {
+        auto* target = reinterpret_cast<__m256i*>(&out.rows[row][panel * PackedLinear::kPanel]);
+        _mm256_store_si256(target, _mm256_castps_si256(sums[row].low));
+        _mm256_store_si256(target + 1, _mm256_castps_si256(sums[row].high));
     }
 }
 
@@ -128,7 +174,11 @@ bool hasBf16()
 
 void multiply(const Tile& tile, Precision precision, Sums& out)
 {
-    if (!hasWideTiles()) {
+    if (precision == Precision::Bf16 && !hasBf16()) {
+        for (std::int64_t panel = 0; panel < tile.panels; ++panel) {
+            multiplyWidened(tile, panel, out);
+        }
+    } else if (!hasWideTiles()) {
         multiplyAvx2(tile, out);
     } else if (precision == Precision::Bf16) {
         multiplyAs<Product::Bf16>(tile, out);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The x86 inner loops of PackedLinear. Each needs the instructions that its format does.
+// The x86 inner loops of PackedLinear. They need AVX2, and use more where there is more.
 
 #include "compute/encoders/packedlinear.h"
 

@@ -1,7 +1,5 @@
 #include "compute/encoders/packedattention.h"
 
-#include "compute/encoders/rowmath.h"
-
 #include <algorithm>
 
 namespace kindred {
@@ -10,18 +8,17 @@ void PackedAttention::operator()(const Rows& queries, const Rows& keys, const Ro
                                  Precision precision, const Rows& mixed)
 {
     // This many queries' scores stay in the first-level cache between the two products.
-    constexpr std::int64_t kQueryBlock = 18;
+    const std::int64_t block = PackedLinear::usesAmx(precision) ? 32 : 18;
     m_keys.pack(keys, {}, precision);
     m_values.packTransposed(values, precision);
-    for (std::int64_t top = 0; top < queries.count; top += kQueryBlock) {
-        const std::int64_t count = std::min(kQueryBlock, queries.count - top);
+    for (std::int64_t top = 0; top < queries.count; top += block) {
+        const std::int64_t count = std::min(block, queries.count - top);
         const Rows scores = m_scores.shaped(count, m_keys.outputs());
         m_input.assign(queries.rows(top, count), precision);
         m_keys.apply(m_input, scores, PackedLinear::Finish::Store);
         m_input.shape(count, keys.count, precision);
         for (std::int64_t row = 0; row < count; ++row) {
-            const float sum = rowmath::softmax(scores[row], keys.count);
-            m_input.set(row, scores[row].first(keys.count), 1 / sum);
+            m_input.setSoftmax(row, scores[row], keys.count);
         }
         m_values.apply(m_input, mixed.rows(top, count), PackedLinear::Finish::Store);
     }

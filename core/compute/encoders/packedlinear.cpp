@@ -1,5 +1,6 @@
 #include "compute/encoders/packedlinear.h"
 
+#include "compute/encoders/amx.h"
 #include "compute/encoders/kernels.h"
 #include "compute/encoders/rowmath.h"
 
@@ -17,9 +18,10 @@ std::int64_t roundUp(std::int64_t value, std::int64_t step)
     return (value + step - 1) / step * step;
 }
 
-std::int64_t pairsFor(std::int64_t inputs)
+std::int64_t pairsFor(std::int64_t inputs, Precision precision)
 {
-    return roundUp(inputs, 2 * kernels::kUnroll) / 2;
+    return roundUp(inputs, 2 * (PackedLinear::usesAmx(precision) ? amx::kTile : kernels::kUnroll)) /
+           2;
 }
 
 } // namespace
@@ -36,16 +38,26 @@ void NarrowRows::shape(std::int64_t count, std::int64_t size, Precision precisio
 {
     m_precision = precision;
     m_count = count;
-    m_pairs = pairsFor(size);
-    m_values.resize(std::max(std::ssize(m_values), roundUp(count, kTileRows) * 2 * m_pairs));
+    m_pairs = pairsFor(size, precision);
+    // A kernel reads whole tiles, and so some rows past the last.
+    m_lines.resize(std::max(std::ssize(m_lines), (count + amx::kTile) * roundUp(m_pairs, 16) / 16));
     m_scales.resize(std::max(std::ssize(m_scales), count));
 }
 
 void NarrowRows::set(std::int64_t row, std::span<const float> values, float factor)
 {
-    const auto out = std::span(m_values).subspan(row * 2 * m_pairs, 2 * m_pairs);
+    const auto out = std::span(this->values(row), 2 * m_pairs);
     m_scales[row] = factor * rowmath::narrow(values, m_precision, out.data());
     std::ranges::fill(out.subspan(values.size()), 0);
+}
+
+void NarrowRows::setSoftmax(std::int64_t row, std::span<float> scores, std::int64_t count)
+{
+    if (PackedLinear::usesAmx(m_precision)) {
+        m_scales[row] = 1 / amx::softmax(scores.first(count), values(row));
+    } else {
+        set(row, scores.first(count), 1 / rowmath::softmax(scores, count));
+    }
 }
 
 void NarrowRows::assign(const Rows& rows, Precision precision)
@@ -56,17 +68,22 @@ void NarrowRows::assign(const Rows& rows, Precision precision)
     }
 }
 
+bool PackedLinear::usesAmx(Precision precision)
+{
+    return precision == Precision::Bf16 && amx::available();
+}
+
 bool PackedLinear::supports(Precision precision)
 {
-    return precision == Precision::Bf16 ? kernels::hasBf16()
-                                        : precision == Precision::Int16 && hasAvx2();
+    return (precision == Precision::Bf16 || precision == Precision::Int16) && hasAvx2();
 }
 
 void PackedLinear::shape(std::int64_t outputs, std::int64_t inputs, Precision precision)
 {
+    m_units = outputs;
     outputs = roundUp(outputs, kPanel);
     m_precision = precision;
-    m_pairs = pairsFor(inputs);
+    m_pairs = pairsFor(inputs, precision);
     m_panels.assign(outputs / kPanel * m_pairs, {});
     m_scales.assign(outputs, 0);
     m_bias.assign(outputs, 0);
@@ -81,7 +98,7 @@ void PackedLinear::pack(const Rows& weight, std::span<const float> bias, Precisi
         m_scales[output] = rowmath::narrow(weight[output], precision, m_row.data());
         const std::int16_t* pair = m_row.data();
         for (Line& line : std::span(m_panels).subspan(output / kPanel * m_pairs, m_pairs)) {
-            std::memcpy(&line.weights[2 * (output % kPanel)], pair, 2 * sizeof *pair);
+            std::memcpy(&line.values[2 * (output % kPanel)], pair, 2 * sizeof *pair);
             pair += 2;
         }
     }
@@ -96,11 +113,22 @@ void PackedLinear::packTransposed(const Rows& weight, Precision precision)
     }
 }
 
-void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
-                         const PackedLinear* next) const
+void PackedLinear::checkShapes(const NarrowRows& x, const Rows& y) const
 {
     if (x.m_pairs != m_pairs || x.m_count < y.count || y.size != outputs()) {
         throw std::invalid_argument("A layer's shape does not match its input.");
+    }
+}
+
+void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
+                         const PackedLinear* next) const
+{
+    checkShapes(x, y);
+    if (usesAmx(m_precision)) {
+        amx::multiply({x.values(0), x.m_scales.data(), m_panels.data(), m_pairs, m_bias.data(),
+                       finish, (next == nullptr ? this : next)->m_panels.data()},
+                      y);
+        return;
     }
     const std::int64_t widest = kernels::hasWideTiles() ? kernels::kWidePanels : 1;
     for (std::int64_t column = 0; column < y.size;) {
@@ -113,7 +141,7 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
         for (std::int64_t row = 0; row < y.count; row += kTileRows) {
             const std::int64_t rows = std::min(kTileRows, y.count - row);
             kernels::Sums sums;
-            kernels::multiply({&x.m_values[row * 2 * m_pairs], weights, panels, m_pairs,
+            kernels::multiply({x.values(row), weights, panels, m_pairs,
                                reinterpret_cast<const char*>(upcoming) +
                                    row / kTileRows * kernels::kFetchedPerLine * panels * m_pairs},
                               m_precision, sums);
@@ -123,6 +151,22 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
         }
         column = end;
     }
+}
+
+void PackedLinear::activate(const NarrowRows& x, const Rows& room, NarrowRows& y,
+                            const PackedLinear* next) const
+{
+    if (!usesAmx(m_precision)) {
+        apply(x, room, Finish::Gelu, next);
+        y.assign(room.columns(0, m_units), m_precision);
+        return;
+    }
+    checkShapes(x, room);
+    y.shape(room.count, m_units, m_precision);
+    std::ranges::fill(y.m_scales, 1);
+    amx::multiply({x.values(0), x.m_scales.data(), m_panels.data(), m_pairs, m_bias.data(),
+                   Finish::Gelu, (next == nullptr ? this : next)->m_panels.data(), y.values(0)},
+                  room);
 }
 
 } // namespace kindred

@@ -44,6 +44,11 @@ private:
     std::vector<Line> m_lines;
 };
 
+/// One cache line of 16-bit values.
+struct alignas(64) NarrowLine {
+    std::array<std::int16_t, 32> values;
+};
+
 /// A layer's input in 16 bits. Its memory is used again for the next.
 ///
 /// For int16, each row is scaled to a length of 32,000 and rounded, as is each row of the weights.
@@ -56,15 +61,27 @@ public:
     void shape(std::int64_t count, std::int64_t size, Precision precision);
     /// Row `row` becomes `values` times `factor`.
     void set(std::int64_t row, std::span<const float> values, float factor = 1);
+    /// Row `row` becomes the softmax of the first `count` of `scores`, which are all overwritten.
+    /// They number a multiple of 16.
+    void setSoftmax(std::int64_t row, std::span<float> scores, std::int64_t count);
     void assign(const Rows& rows, Precision precision);
 
 private:
     friend class PackedLinear;
 
+    const std::int16_t* values(std::int64_t row) const
+    {
+        return m_lines.front().values.data() + 2 * m_pairs * row;
+    }
+    std::int16_t* values(std::int64_t row)
+    {
+        return m_lines.front().values.data() + 2 * m_pairs * row;
+    }
+
     Precision m_precision = Precision::Int16;
     std::int64_t m_count = 0;
     std::int64_t m_pairs = 0;
-    std::vector<std::int16_t> m_values;
+    std::vector<NarrowLine> m_lines;
     /// What restores each row.
     std::vector<float> m_scales;
 };
@@ -81,6 +98,8 @@ public:
 
     /// Whether this CPU has the instructions for `precision`.
     static bool supports(Precision precision);
+    /// Whether it has matrix units for it, which are several times as fast.
+    static bool usesAmx(Precision precision);
 
     /// `weight` has a row for each output, and `bias` a value for each, or none. A layer's memory
     /// is used again.
@@ -95,15 +114,19 @@ public:
     void apply(const NarrowRows& x, const Rows& y, Finish finish,
                const PackedLinear* next = nullptr) const;
 
-    /// Two neighbouring inputs' weights for each of kPanel outputs: one cache line.
-    struct alignas(64) Line {
-        std::array<std::int16_t, 2 * kPanel> weights;
-    };
+    /// The same with GELU, for results that only another layer reads. `room` has their shape.
+    void activate(const NarrowRows& x, const Rows& room, NarrowRows& y,
+                  const PackedLinear* next) const;
+
+    /// Two neighbouring inputs' weights for each of kPanel outputs.
+    using Line = NarrowLine;
 
 private:
     void shape(std::int64_t outputs, std::int64_t inputs, Precision precision);
+    void checkShapes(const NarrowRows& x, const Rows& y) const;
 
     Precision m_precision = Precision::Int16;
+    std::int64_t m_units = 0;
     std::int64_t m_pairs = 0;
     /// [outputs / kPanel][pairs]: the order in which the kernel reads.
     std::vector<Line> m_panels;

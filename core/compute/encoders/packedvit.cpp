@@ -165,18 +165,18 @@ void PackedVit::feedForward(const Block& block, const Rows& x, Scratch& scratch)
 {
     normalise(x, block.mlpNorm, scratch);
     for (const Part& part : block.parts) {
-        const bool gated = part.gates.outputs() > 0;
         const Rows hidden = scratch.wide.shaped(x.count, part.expand.outputs());
-        part.expand.apply(scratch.normed, hidden, gated ? Finish::Store : Finish::Gelu,
-                          gated ? &part.gates : &part.contract);
-        if (gated) {
+        if (part.gates.outputs() > 0) {
             const Rows gates = scratch.head.shaped(x.count, hidden.size);
+            part.expand.apply(scratch.normed, hidden, Finish::Store, &part.gates);
             part.gates.apply(scratch.normed, gates, Finish::Store, &part.contract);
             for (std::int64_t token = 0; token < x.count; ++token) {
                 rowmath::gate(hidden[token], gates[token].data());
             }
+            scratch.inner.assign(hidden.columns(0, part.units), m_precision);
+        } else {
+            part.expand.activate(scratch.normed, hidden, scratch.inner, &part.contract);
         }
-        scratch.inner.assign(hidden.columns(0, part.units), m_precision);
         part.contract.apply(scratch.inner, x, Finish::Add,
                             &part == &block.parts.back() ? nullptr : &(&part + 1)->expand);
     }

@@ -178,7 +178,7 @@ void narrowColumnsAs(const Rows& panel, PackedLinear::Line* lines, float* scales
                 pairs[i] = (narrowed<Format>(even[i] * factors[i]) & 0xFFFFU) |
                            narrowed<Format>(odd[i] * factors[i]) << 16U;
             });
-            std::memcpy(lines[row / 2].weights.data(), pairs.data(), sizeof pairs);
+            std::memcpy(lines[row / 2].values.data(), pairs.data(), sizeof pairs);
         }
     });
 }

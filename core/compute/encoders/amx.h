@@ -1,0 +1,38 @@
+#pragma once
+
+// The bf16 inner loops for CPUs with Intel's matrix units, whose tiles have 16 rows of 32 values.
+
+#include "compute/encoders/packedlinear.h"
+
+namespace kindred::amx {
+
+/// Rows are read this many at a time, and each is padded with zeros to a multiple of so many pairs.
+constexpr std::int64_t kTile = 16;
+/// A step multiplies two tiles by two, which takes all eight registers.
+constexpr std::int64_t kBlock = 2 * kTile;
+
+/// Whether this CPU has AMX, and the system lets this process use it. KINDRED_AMX=0 makes it false,
+/// to test the other paths.
+bool available();
+
+struct Product {
+    /// Each row has 2 * pairs values.
+    const std::int16_t* rows = nullptr;
+    const float* rowScales = nullptr;
+    /// A panel of `pairs` lines for each 16 outputs.
+    const PackedLinear::Line* weights = nullptr;
+    std::int64_t pairs = 0;
+    const float* bias = nullptr;
+    PackedLinear::Finish finish = PackedLinear::Finish::Store;
+    /// The weights of the product that follows, whose start is fetched meanwhile.
+    const PackedLinear::Line* next = nullptr;
+    /// Where GELU's results go in place of `y`, if anywhere: as padded rows for another product.
+    std::int16_t* narrowed = nullptr;
+};
+
+void multiply(const Product& product, const Rows& y);
+
+/// Writes the softmax of `scores` times some number to a padded row, and returns that number.
+float softmax(std::span<const float> scores, std::int16_t* out);
+
+} // namespace kindred::amx
