@@ -131,17 +131,24 @@ Result<> Project::setLabels(Question question, const QList<LabelChange>& changes
 
 Result<std::optional<StoredAudit>> Project::audit(Question question) const
 {
-    return m_database->attempt([&]() -> std::optional<StoredAudit> {
-        QSqlQuery row = m_database->run(u"SELECT run, plan FROM audits WHERE question = ?"_s,
-                                        {std::to_underlying(question)});
+    const auto read = [&](QSqlQuery&& row) -> Result<std::optional<StoredAudit>> {
         if (!row.next()) {
             return std::nullopt;
         }
         QCborArray lists = QCborValue::fromCbor(row.value(1).toByteArray()).toArray();
+        if (lists.size() < 2) {
+            return m_database->damaged(u"an audit cannot be read"_s);
+        }
         StoredAudit stored{row.value(0).toLongLong(), {{}, imagesFrom(lists.takeFirst())}};
         std::ranges::transform(lists, std::back_inserter(stored.plan.strata), imagesFrom);
         return stored;
-    });
+    };
+    return m_database
+        ->attempt([&] {
+            return m_database->run(u"SELECT run, plan FROM audits WHERE question = ?"_s,
+                                   {std::to_underlying(question)});
+        })
+        .and_then(read);
 }
 
 Result<> Project::setAudit(Question question, const StoredAudit& audit)

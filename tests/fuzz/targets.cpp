@@ -184,12 +184,13 @@ FuzzTarget project()
                 const qsizetype place =
                     bytes.isEmpty() ? 0 : static_cast<uchar>(bytes[0]) % seeds.size();
                 database->run(updates[place], {QByteArray("") + bytes.mid(1)});
-                bool whole = true;
+                const auto audit = opened.audit(Question::Drift);
+                bool whole = audit.has_value();
                 for (const qint64 id : {1, 2}) {
                     const auto run = opened.run(id);
                     whole = whole && run;
                     if (run) {
-                        use(*run, opened.audit(Question::Drift).value_or(std::nullopt), *folder);
+                        use(*run, audit.value_or(std::nullopt), *folder);
                     }
                 }
                 database->run(updates[place], {seeds[place].mid(1)});
