@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
 STATE = BUILD / "tidy"
 GCC_ONLY = {"-Winvalid-pch", "-fpch-preprocess", "-Werror", "-c", "-fopenmp"}
+# GCC's -fopenmp implies it, and a precompiled header must agree with its users on it.
+THREADS = "-pthread"
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,14 @@ def precompile(unit: Unit) -> None:
     flags = [flag for flag in unit.flags if not flag.startswith("-DKINDRED")]
     header = ["-x", "c++-header", str(unit.precompiled), "-fpch-instantiate-templates"]
     subprocess.run(
-        ["clang-22", *flags, *header, "-w", "-o", header_for(unit)], check=True
+        ["clang-22", THREADS, *flags, *header, "-w", "-o", header_for(unit)], check=True
     )
 
 
 def passes(unit: Unit, stamp: Path) -> bool:
     header = ["-include-pch", str(header_for(unit))] if unit.precompiled else []
-    command = ["clang-tidy", "--quiet", str(unit.source), "--", *unit.flags, *header]
+    flags = [THREADS, *unit.flags, *header]
+    command = ["clang-tidy", "--quiet", str(unit.source), "--", *flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode == 0:
         stamp.touch()

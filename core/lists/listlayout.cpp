@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 using namespace Qt::StringLiterals;
 
@@ -103,7 +104,7 @@ Result<qsizetype> pathColumnOf(const Sample& sample, const QString& file,
 QList<qsizetype> labelLikeColumns(const Sample& sample)
 {
     QList<qsizetype> columns;
-    for (const auto& [column, evidence] : sample.evidence) {
+    for (const qsizetype column : std::views::keys(sample.evidence)) {
         const auto isLabel = [&](const CsvRow& row) {
             return labelInCell(row.cells.value(column)).has_value();
         };

@@ -9,8 +9,10 @@
 // NOLINTBEGIN(*-identifier*, cert-dcl*): the sanitizer's names.
 extern "C" {
 
+// NOLINTBEGIN(readability-redundant-declaration): under Clang alone, Qt has declared them.
 void __tsan_acquire(void* address);
 void __tsan_release(void* address);
+// NOLINTEND(readability-redundant-declaration)
 
 void realStart(QThreadPool*, QRunnable*, int) asm("__real__ZN11QThreadPool5startEP9QRunnablei");
 void start(QThreadPool*, QRunnable*, int) asm("__wrap__ZN11QThreadPool5startEP9QRunnablei");
