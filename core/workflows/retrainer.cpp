@@ -34,17 +34,19 @@ Retrainer::Retrainer(Runs& runs, std::function<LearnRequest()> request)
             catchUp();
         }
     };
-    connect(&runs, &Runs::finished, this, takeBacklog);
     connect(&runs, &Runs::retrained, this, [takeBacklog](bool shown) {
         if (shown) {
             takeBacklog();
         }
     });
-    // Whoever starts a run or goes back to one wants to see that one.
+    // Whoever starts a run, stops one or goes back to one wants to see that one.
     const auto forget = [this] {
         m_pause.stop();
         m_changes = 0;
     };
+    connect(&runs, &Runs::finished, this, [this, forget, takeBacklog] {
+        m_runs->shown()->ending == Ending::Stopped ? forget() : takeBacklog();
+    });
     connect(&runs, &Runs::wentBack, this, forget);
     connect(&runs, &Runs::runningChanged, this, [this, forget] {
         if (m_runs->running()) {

@@ -112,6 +112,8 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("banner"), "stopped");
         QCOMPARE(onDisk(desk).runs().value().first().pickCount, 5);
+        // The label made meanwhile starts no retrain, which would undo the stop.
+        QCOMPARE(desk.workspace().runs().shown()->ending, Ending::Stopped);
         VERIFY_HAS(desk.shown().first(), "/Bag/");
     }
 

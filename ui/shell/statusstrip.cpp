@@ -95,7 +95,7 @@ void StatusStrip::refresh()
         left << countText(rest.others, u"other file"_s);
     }
     m_skipped->setVisible(!left.isEmpty());
-    m_skipped->setText(left.join(u", "_s));
+    m_skipped->setText(left.isEmpty() ? u"Skipped files"_s : left.join(u", "_s));
     if (progress) {
         m_text->setText(progress->text());
         m_bar->setMaximum(progress->total > 0 ? kBarSteps : 0);

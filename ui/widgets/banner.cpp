@@ -13,7 +13,7 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Banner::Banner() : m_label(plainLabel()), m_button(new QPushButton)
+Banner::Banner() : m_label(plainLabel()), m_button(new QPushButton(u"Act on this"_s))
 {
     m_label->setObjectName("banner");
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
