@@ -7,8 +7,8 @@ namespace kindred {
 void PackedAttention::operator()(const Rows& queries, const Rows& keys, const Rows& values,
                                  Precision precision, const Rows& mixed)
 {
-    // This many queries' scores stay in the first-level cache between the two products.
-    const std::int64_t block = PackedLinear::usesAmx(precision) ? 32 : 18;
+    // This many queries' scores stay in cache between the two products, and fill whole tiles.
+    const std::int64_t block = PackedLinear::usesAmx(precision) ? 64 : 18;
     m_keys.pack(keys, {}, precision);
     m_values.packTransposed(values, precision);
     for (std::int64_t top = 0; top < queries.count; top += block) {

@@ -12,6 +12,7 @@ using Finish = PackedLinear::Finish;
 
 /// Their values, the tokens and two layers' inputs then take about a megabyte.
 constexpr std::int64_t kUnitsInPart = 384;
+constexpr float kGrey = 128;
 
 Rows rowsOf(Matrix& matrix)
 {
@@ -58,19 +59,19 @@ PackedVit::PackedVit(const VitConfig& config, VitLayers layers, Precision precis
     : m_config(config), m_precision(precision), m_classToken(std::move(layers.classToken)),
       m_positions(std::move(layers.positions)), m_finalNorm(std::move(layers.finalNorm))
 {
-    for (int i = 0; i < 3 * config.patchSize; ++i) {
-        m_pixelScales.push_back(1 / (255 * layers.deviation.values[i % 3]));
-        m_pixelOffsets.push_back(-layers.mean.values[i % 3] / layers.deviation.values[i % 3]);
-    }
-    // A pixel's colours lie side by side here.
-    Matrix weight = layers.patches.weight;
-    for (std::int64_t output = 0; output < weight.rows; ++output) {
-        for (std::int64_t i = 0; i < weight.cols; ++i) {
-            weight.row(output)[i] =
-                layers.patches.weight.row(output)[i % 3 * (weight.cols / 3) + i / 3];
+    // The layer takes the bytes themselves, which bf16 holds exactly, and a pixel's colours side by
+    // side. Rounding scaled pixels would be the largest error in the whole network.
+    Affine patches = layers.patches;
+    const std::int64_t inputs = patches.weight.cols;
+    for (std::int64_t output = 0; output < patches.weight.rows; ++output) {
+        for (std::int64_t i = 0; i < inputs; ++i) {
+            const float weight = layers.patches.weight.row(output)[i % 3 * (inputs / 3) + i / 3] /
+                                 layers.deviation.values[i % 3];
+            patches.weight.row(output)[i] = weight / 255;
+            patches.bias.values[output] += weight * (kGrey / 255 - layers.mean.values[i % 3]);
         }
     }
-    m_patches.pack(rowsOf(weight), layers.patches.bias.values, precision);
+    m_patches.pack(rowsOf(patches.weight), patches.bias.values, precision);
     m_blocks.resize(layers.blocks.size());
     inParallel(std::ssize(m_blocks),
                [&](std::int64_t i) { m_blocks[i] = packed(std::move(layers.blocks[i])); });
@@ -118,8 +119,7 @@ Rows PackedVit::tokens(const std::uint8_t* pixels, Scratch& scratch) const
                 pixels + ((patch / across * size + y) * across + patch % across) * line;
 #pragma omp simd
             for (std::int64_t i = 0; i < line; ++i) {
-                scratch.row[y * line + i] =
-                    static_cast<float>(in[i]) * m_pixelScales[i] + m_pixelOffsets[i];
+                scratch.row[y * line + i] = static_cast<float>(in[i]) - kGrey;
             }
         }
         scratch.normed.set(patch, scratch.row);

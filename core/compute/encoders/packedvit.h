@@ -53,9 +53,6 @@ private:
 
     VitConfig m_config;
     Precision m_precision;
-    /// What takes each byte along one line of a patch to the network's scale.
-    std::vector<float> m_pixelScales;
-    std::vector<float> m_pixelOffsets;
     PackedLinear m_patches;
     Matrix m_classToken;
     Matrix m_positions;
