@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <numbers>
 
@@ -34,6 +35,11 @@ constexpr Shapes kShapes;
 std::int64_t divideUp(std::int64_t value, std::int64_t by)
 {
     return (value + by - 1) / by;
+}
+
+__mmask16 firstLanes(std::int64_t count)
+{
+    return (1U << static_cast<unsigned>(std::clamp<std::int64_t>(count, 0, kTile))) - 1;
 }
 
 /// 2^x, to a relative 1e-4, which is far less than bf16 rounds by.
@@ -68,7 +74,7 @@ struct Pending {
     const float* bias = nullptr;
     Rows y{};
     std::int16_t* narrowed = nullptr;
-    std::int64_t narrowedStride = 0;
+    std::int64_t narrowedPairs = 0;
     std::int64_t row = 0;
 
     [[WITH_AMX, gnu::always_inline]] __m512 value(std::int64_t column) const
@@ -87,7 +93,7 @@ struct Pending {
             const __m512 left = value(0);
             const __m512 right = y.size > kTile ? value(kTile) : _mm512_setzero_ps();
             if constexpr (Narrowed) {
-                storeNarrowed(left, right, narrowed + row * narrowedStride);
+                storeNarrowed(left, right, narrowed + startOfRow(row, narrowedPairs));
             } else {
                 _mm512_storeu_ps(y[row].data(), left);
                 if (y.size > kTile) {
@@ -98,6 +104,19 @@ struct Pending {
     }
 };
 
+[[WITH_AMX]] inline void storeTiles(float* block, std::int64_t stride, std::int64_t height)
+{
+    // GCC's tile intrinsics do not tell it which memory they touch, hence the clobbers.
+    asm volatile("" : : "r"(block) : "memory");
+    _tile_stored(0, block, 4 * stride);
+    _tile_stored(1, block + kTile, 4 * stride);
+    if (height > kTile) {
+        _tile_stored(2, block + kTile * stride, 4 * stride);
+        _tile_stored(3, block + kTile * stride + kTile, 4 * stride);
+    }
+    asm volatile("" : : "r"(block) : "memory");
+}
+
 template <Finish How, bool Narrowed = false>
 [[WITH_AMX]] void multiplyAs(const Product product, const Rows y)
 {
@@ -105,10 +124,9 @@ template <Finish How, bool Narrowed = false>
     const std::int64_t finishedInStep = divideUp(kBlock, pairs / kTile);
     // Weights lie in main memory, so the blocks of a column fetch those of the next between them.
     const std::int64_t fetchedInStep = divideUp(kBlock, divideUp(y.count, kBlock));
-    const std::int64_t narrowedStride = divideUp(y.size, kBlock) * kBlock;
+    const std::int64_t narrowedPairs = divideUp(y.size, kBlock) * kTile;
     alignas(64) std::array<float, kBlock * kBlock> sums;
     Pending<How, Narrowed> pending;
-    // GCC's tile intrinsics do not tell it which memory they touch, hence the clobbers.
     asm volatile("ldtilecfg %0" : : "m"(kShapes) : "memory");
     for (std::int64_t column = 0; column < y.size; column += kBlock) {
         const std::int64_t width = std::min(kBlock, y.size - column);
@@ -117,20 +135,20 @@ template <Finish How, bool Narrowed = false>
         const PackedLinear::Line* upcoming = column + width < y.size ? right + pairs : product.next;
         for (std::int64_t row = 0; row < y.count; row += kBlock) {
             const std::int64_t height = std::min(kBlock, y.count - row);
-            const std::int16_t* top = product.rows + 2 * pairs * row;
+            const std::int16_t* top = product.rows + startOfRow(row, pairs);
             _tile_zero(0);
             _tile_zero(1);
             _tile_zero(2);
             _tile_zero(3);
             for (std::int64_t pair = 0; pair < pairs; pair += kTile) {
                 // The rows stream past, so that the weights stay in the first-level cache.
-                _tile_stream_loadd(4, top + 2 * pair, 4 * pairs);
-                _tile_loadd(6, left + pair, sizeof *left);
+                _tile_stream_loadd(4, top + 2 * kTile * pair, 64);
+                _tile_loadd(6, left + pair, 64);
                 _tile_dpbf16ps(0, 4, 6);
-                _tile_loadd(7, right + pair, sizeof *right);
+                _tile_loadd(7, right + pair, 64);
                 _tile_dpbf16ps(1, 4, 7);
                 if (height > kTile) {
-                    _tile_stream_loadd(5, top + 2 * (kTile * pairs + pair), 4 * pairs);
+                    _tile_stream_loadd(5, top + 2 * kTile * (pairs + pair), 64);
                     _tile_dpbf16ps(2, 5, 6);
                     _tile_dpbf16ps(3, 5, 7);
                 }
@@ -139,20 +157,19 @@ template <Finish How, bool Narrowed = false>
                 }
                 pending.finish(finishedInStep);
             }
-            asm volatile("" : : "r"(sums.data()) : "memory");
-            _tile_stored(0, sums.data(), 4 * kBlock);
-            _tile_stored(1, &sums[kTile], 4 * kBlock);
-            if (height > kTile) {
-                _tile_stored(2, &sums[kTile * kBlock], 4 * kBlock);
-                _tile_stored(3, &sums[kTile * kBlock + kTile], 4 * kBlock);
+            const Rows block = y.rows(row, height).columns(column, width);
+            if (How == Finish::Store && product.plain && height == kBlock && width == kBlock) {
+                storeTiles(block.data, block.stride, height);
+                continue;
             }
-            asm volatile("" : : "r"(sums.data()) : "memory");
+            storeTiles(sums.data(), kBlock, height);
             pending = {sums.data(),
                        product.rowScales + row,
                        product.bias + column,
-                       y.rows(row, height).columns(column, width),
-                       Narrowed ? product.narrowed + row * narrowedStride + column : nullptr,
-                       narrowedStride};
+                       block,
+                       Narrowed ? product.narrowed + startOfRow(row, narrowedPairs) + kTile * column
+                                : nullptr,
+                       narrowedPairs};
         }
     }
     pending.finish(kBlock);
@@ -176,8 +193,7 @@ template <bool Sum>
 /// e^(scores - top), kept clear of the subnormal numbers, which are slow.
 [[WITH_AMX]] inline __m512 weights(const float* scores, __m512 top, std::int64_t count)
 {
-    const __mmask16 real =
-        (1U << static_cast<unsigned>(std::clamp<std::int64_t>(count, 0, kTile))) - 1;
+    const __mmask16 real = firstLanes(count);
     const __m512 power = (_mm512_maskz_loadu_ps(real, scores) - top) * std::numbers::log2e_v<float>;
     return _mm512_maskz_mov_ps(real, twoTo(_mm512_maskz_max_ps(kAll, _mm512_set1_ps(-60), power)));
 }
@@ -199,16 +215,52 @@ template <bool Sum>
     for (i = 0; i + kBlock <= count; i += kBlock) {
         const __m512 left = weights(scores + i, top, kTile);
         const __m512 right = weights(scores + i + kTile, top, kTile);
-        storeNarrowed(left, right, out + i);
+        storeNarrowed(left, right, out + kTile * i);
         sum += left + right;
     }
     if (i < count) {
         const __m512 left = weights(scores + i, top, count - i);
         const __m512 right = weights(scores + i + kTile, top, count - i - kTile);
-        storeNarrowed(left, right, out + i);
+        storeNarrowed(left, right, out + kTile * i);
         sum += left + right;
     }
     return _mm512_cvtss_f32(across<true>(sum));
+}
+
+/// `size` is a multiple of kBlock.
+[[WITH_AMX]] void normaliseTo(const float* row, std::int64_t size, const float* weight,
+                              const float* bias, float epsilon, std::int16_t* out)
+{
+    const float share = 1 / static_cast<float>(size);
+    __m512 sum = _mm512_setzero_ps();
+    for (std::int64_t i = 0; i < size; i += kBlock) {
+        sum += _mm512_loadu_ps(row + i) + _mm512_loadu_ps(row + i + kTile);
+    }
+    const __m512 mean = across<true>(sum) * share;
+    __m512 squares = _mm512_setzero_ps();
+    for (std::int64_t i = 0; i < size; i += kBlock) {
+        const __m512 left = _mm512_loadu_ps(row + i) - mean;
+        const __m512 right = _mm512_loadu_ps(row + i + kTile) - mean;
+        squares += left * left + right * right;
+    }
+    const float factor = 1 / std::sqrt(_mm512_cvtss_f32(across<true>(squares)) * share + epsilon);
+    for (std::int64_t i = 0; i < size; i += kBlock) {
+        const std::int64_t j = i + kTile;
+        storeNarrowed((_mm512_loadu_ps(row + i) - mean) * factor * _mm512_loadu_ps(weight + i) +
+                          _mm512_loadu_ps(bias + i),
+                      (_mm512_loadu_ps(row + j) - mean) * factor * _mm512_loadu_ps(weight + j) +
+                          _mm512_loadu_ps(bias + j),
+                      out + kTile * i);
+    }
+}
+
+[[WITH_AMX]] void narrowTo(const float* row, std::int64_t size, std::int16_t* out)
+{
+    for (std::int64_t i = 0; i < size; i += kBlock) {
+        storeNarrowed(_mm512_maskz_loadu_ps(firstLanes(size - i), row + i),
+                      _mm512_maskz_loadu_ps(firstLanes(size - i - kTile), row + i + kTile),
+                      out + kTile * i);
+    }
 }
 
 } // namespace
@@ -245,6 +297,17 @@ float softmax(std::span<const float> scores, std::int16_t* out)
     return softmaxOf(scores.data(), std::ssize(scores), out);
 }
 
+void narrow(std::span<const float> row, std::int16_t* out)
+{
+    narrowTo(row.data(), std::ssize(row), out);
+}
+
+void normalise(std::span<const float> row, const float* weight, const float* bias, float epsilon,
+               std::int16_t* out)
+{
+    normaliseTo(row.data(), std::ssize(row), weight, bias, epsilon, out);
+}
+
 } // namespace kindred::amx
 // NOLINTEND(portability-simd-intrinsics)
 
@@ -265,6 +328,16 @@ void multiply(const Product&, const Rows&)
 }
 
 float softmax(std::span<const float>, std::int16_t*)
+{
+    throw std::logic_error("AMX needs an x86 CPU.");
+}
+
+void narrow(std::span<const float>, std::int16_t*)
+{
+    throw std::logic_error("AMX needs an x86 CPU.");
+}
+
+void normalise(std::span<const float>, const float*, const float*, float, std::int16_t*)
 {
     throw std::logic_error("AMX needs an x86 CPU.");
 }

@@ -15,8 +15,14 @@ constexpr std::int64_t kBlock = 2 * kTile;
 /// to test the other paths.
 bool available();
 
+/// An input lies tile by tile, so that a step reads from one place. A row has 32 values here, and
+/// 32 more in each following tile.
+constexpr std::int64_t startOfRow(std::int64_t row, std::int64_t pairs)
+{
+    return row / kTile * kTile * 2 * pairs + row % kTile * kBlock;
+}
+
 struct Product {
-    /// Each row has 2 * pairs values.
     const std::int16_t* rows = nullptr;
     const float* rowScales = nullptr;
     /// A panel of `pairs` lines for each 16 outputs.
@@ -28,11 +34,21 @@ struct Product {
     const PackedLinear::Line* next = nullptr;
     /// Where GELU's results go in place of `y`, if anywhere: as padded rows for another product.
     std::int16_t* narrowed = nullptr;
+    /// The scales are all 1 and the bias 0, so that sums can be stored as they are.
+    bool plain = false;
 };
 
 void multiply(const Product& product, const Rows& y);
 
-/// Writes the softmax of `scores` times some number to a padded row, and returns that number.
+// Each of these writes a padded row.
+
+void narrow(std::span<const float> row, std::int16_t* out);
+
+/// Layer normalisation, of a multiple of `kBlock` values.
+void normalise(std::span<const float> row, const float* weight, const float* bias, float epsilon,
+               std::int16_t* out);
+
+/// The softmax of `scores` times some number, which it returns.
 float softmax(std::span<const float> scores, std::int16_t* out);
 
 } // namespace kindred::amx

@@ -37,6 +37,7 @@ Rows RowBuffer::shaped(std::int64_t count, std::int64_t size)
 void NarrowRows::shape(std::int64_t count, std::int64_t size, Precision precision)
 {
     m_precision = precision;
+    m_tiled = PackedLinear::usesAmx(precision);
     m_count = count;
     m_pairs = pairsFor(size, precision);
     // A kernel reads whole tiles, and so some rows past the last.
@@ -44,16 +45,40 @@ void NarrowRows::shape(std::int64_t count, std::int64_t size, Precision precisio
     m_scales.resize(std::max(std::ssize(m_scales), count));
 }
 
+std::int16_t* NarrowRows::values(std::int64_t row)
+{
+    return m_lines.front().values.data() +
+           (m_tiled ? amx::startOfRow(row, m_pairs) : 2 * m_pairs * row);
+}
+
 void NarrowRows::set(std::int64_t row, std::span<const float> values, float factor)
 {
+    if (m_tiled) {
+        m_scales[row] = factor;
+        amx::narrow(values, this->values(row));
+        return;
+    }
     const auto out = std::span(this->values(row), 2 * m_pairs);
     m_scales[row] = factor * rowmath::narrow(values, m_precision, out.data());
     std::ranges::fill(out.subspan(values.size()), 0);
 }
 
+void NarrowRows::setNormalised(std::int64_t row, std::span<const float> values, const float* weight,
+                               const float* bias, float epsilon)
+{
+    if (m_tiled && values.size() % amx::kBlock == 0) {
+        m_scales[row] = 1;
+        amx::normalise(values, weight, bias, epsilon, this->values(row));
+    } else {
+        m_normalised.resize(values.size());
+        rowmath::normalise(values, weight, bias, epsilon, m_normalised.data());
+        set(row, m_normalised);
+    }
+}
+
 void NarrowRows::setSoftmax(std::int64_t row, std::span<float> scores, std::int64_t count)
 {
-    if (PackedLinear::usesAmx(m_precision)) {
+    if (m_tiled) {
         m_scales[row] = 1 / amx::softmax(scores.first(count), values(row));
     } else {
         set(row, scores.first(count), 1 / rowmath::softmax(scores, count));
@@ -81,10 +106,12 @@ bool PackedLinear::supports(Precision precision)
 void PackedLinear::shape(std::int64_t outputs, std::int64_t inputs, Precision precision)
 {
     m_units = outputs;
+    m_biased = false;
     outputs = roundUp(outputs, kPanel);
     m_precision = precision;
     m_pairs = pairsFor(inputs, precision);
-    m_panels.assign(outputs / kPanel * m_pairs, {});
+    m_panels.resize(outputs / kPanel * m_pairs);
+    std::memset(m_panels.data(), 0, m_panels.size() * sizeof(Line));
     m_scales.assign(outputs, 0);
     m_bias.assign(outputs, 0);
 }
@@ -93,6 +120,7 @@ void PackedLinear::pack(const Rows& weight, std::span<const float> bias, Precisi
 {
     shape(weight.count, weight.size, precision);
     std::ranges::copy(bias, m_bias.begin());
+    m_biased = !bias.empty();
     m_row.assign(2 * m_pairs, 0);
     for (std::int64_t output = 0; output < weight.count; ++output) {
         m_scales[output] = rowmath::narrow(weight[output], precision, m_row.data());
@@ -125,8 +153,10 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
 {
     checkShapes(x, y);
     if (usesAmx(m_precision)) {
-        amx::multiply({x.values(0), x.m_scales.data(), m_panels.data(), m_pairs, m_bias.data(),
-                       finish, (next == nullptr ? this : next)->m_panels.data()},
+        const bool plain =
+            !m_biased && std::ranges::count(std::span(x.m_scales).first(y.count), 1.0F) == y.count;
+        amx::multiply({x.first(), x.m_scales.data(), m_panels.data(), m_pairs, m_bias.data(),
+                       finish, (next == nullptr ? this : next)->m_panels.data(), nullptr, plain},
                       y);
         return;
     }
@@ -141,7 +171,7 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
         for (std::int64_t row = 0; row < y.count; row += kTileRows) {
             const std::int64_t rows = std::min(kTileRows, y.count - row);
             kernels::Sums sums;
-            kernels::multiply({x.values(row), weights, panels, m_pairs,
+            kernels::multiply({x.first() + 2 * m_pairs * row, weights, panels, m_pairs,
                                reinterpret_cast<const char*>(upcoming) +
                                    row / kTileRows * kernels::kFetchedPerLine * panels * m_pairs},
                               m_precision, sums);
@@ -164,7 +194,7 @@ void PackedLinear::activate(const NarrowRows& x, const Rows& room, NarrowRows& y
     checkShapes(x, room);
     y.shape(room.count, m_units, m_precision);
     std::ranges::fill(y.m_scales, 1);
-    amx::multiply({x.values(0), x.m_scales.data(), m_panels.data(), m_pairs, m_bias.data(),
+    amx::multiply({x.first(), x.m_scales.data(), m_panels.data(), m_pairs, m_bias.data(),
                    Finish::Gelu, (next == nullptr ? this : next)->m_panels.data(), y.values(0)},
                   room);
 }

@@ -61,6 +61,9 @@ public:
     void shape(std::int64_t count, std::int64_t size, Precision precision);
     /// Row `row` becomes `values` times `factor`.
     void set(std::int64_t row, std::span<const float> values, float factor = 1);
+    /// Row `row` becomes the layer normalisation of `values`.
+    void setNormalised(std::int64_t row, std::span<const float> values, const float* weight,
+                       const float* bias, float epsilon);
     /// Row `row` becomes the softmax of the first `count` of `scores`, which are all overwritten.
     /// They number a multiple of 16.
     void setSoftmax(std::int64_t row, std::span<float> scores, std::int64_t count);
@@ -69,21 +72,18 @@ public:
 private:
     friend class PackedLinear;
 
-    const std::int16_t* values(std::int64_t row) const
-    {
-        return m_lines.front().values.data() + 2 * m_pairs * row;
-    }
-    std::int16_t* values(std::int64_t row)
-    {
-        return m_lines.front().values.data() + 2 * m_pairs * row;
-    }
+    const std::int16_t* first() const { return m_lines.front().values.data(); }
+    std::int16_t* values(std::int64_t row);
 
+    /// For AMX.
+    bool m_tiled = false;
     Precision m_precision = Precision::Int16;
     std::int64_t m_count = 0;
     std::int64_t m_pairs = 0;
     std::vector<NarrowLine> m_lines;
     /// What restores each row.
     std::vector<float> m_scales;
+    std::vector<float> m_normalised;
 };
 
 /// y = x W' + b with 16-bit factors, which x86 CPUs multiply twice as fast as floats. Sums and
@@ -126,6 +126,7 @@ private:
     void checkShapes(const NarrowRows& x, const Rows& y) const;
 
     Precision m_precision = Precision::Int16;
+    bool m_biased = false;
     std::int64_t m_units = 0;
     std::int64_t m_pairs = 0;
     /// [outputs / kPanel][pairs]: the order in which the kernel reads.

@@ -131,12 +131,11 @@ Rows PackedVit::tokens(const std::uint8_t* pixels, Scratch& scratch) const
 
 void PackedVit::normalise(const Rows& x, const Affine& norm, Scratch& scratch) const
 {
-    scratch.row.resize(x.size);
     scratch.normed.shape(x.count, x.size, m_precision);
     for (std::int64_t token = 0; token < x.count; ++token) {
-        rowmath::normalise(x[token], norm.weight.values.data(), norm.bias.values.data(),
-                           static_cast<float>(m_config.normEpsilon), scratch.row.data());
-        scratch.normed.set(token, scratch.row);
+        scratch.normed.setNormalised(token, x[token], norm.weight.values.data(),
+                                     norm.bias.values.data(),
+                                     static_cast<float>(m_config.normEpsilon));
     }
 }
 
