@@ -219,20 +219,35 @@ VImage shrunk(const QByteArray& bytes, const VImage& header, const std::optional
                                     options->set("option_string", "fail_on=truncated"));
 }
 
-Result<Decoded> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrink, qint64 white)
+Result<VImage> headerOf(const QByteArray& bytes)
 {
     const vips::VSource source = vips::VSource::new_from_memory(bytes.data(), bytes.size());
+    if (bytes.startsWith("\xFF\xD8\xFF")) {
+        return VImage::jpegload_source(source, VImage::option()
+                                                   ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                                   ->set("fail_on", VIPS_FAIL_ON_TRUNCATED));
+    }
     if (vips_foreign_find_load_source(source.get_source()) == nullptr &&
         vips_foreign_find_load_buffer(bytes.data(), bytes.size()) == nullptr) {
         return failure("not an image in a known format");
     }
-    if (const auto within = checkPixels(bmpPixels(bytes)); !within) {
-        return passOn(within);
-    }
-    const VImage header = VImage::new_from_source(source, "");
-    if (const auto within = checkPixels(pixelsOf(header)); !within) {
-        return passOn(within);
-    }
+    return checkPixels(bmpPixels(bytes)).transform([&] {
+        return VImage::new_from_source(source, "");
+    });
+}
+
+/// For a small JPEG, setting up steps that change nothing would take longer than decoding it.
+bool isReady(const VImage& header, int longest)
+{
+    return isJpeg(header) && header.bands() == 3 && header.format() == VIPS_FORMAT_UCHAR &&
+           std::max(header.width(), header.height()) <= longest &&
+           vips_image_get_orientation(header.get_image()) == 1 && !hasOtherProfile(header);
+}
+
+/// Upright, in three bytes of sRGB, and whether the white level applied.
+std::pair<VImage, bool> converted(const QByteArray& bytes, const VImage& header, int longest,
+                                  Shrink shrink, qint64 white)
+{
     std::optional<VImage> reduced;
     bool levelled = false;
     if (hasWideSamples(header)) {
@@ -246,7 +261,22 @@ Result<Decoded> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrin
     if (image.has_alpha()) {
         image = image.flatten(VImage::option()->set("background", std::vector{kBackground}));
     }
-    image = image.extract_band(0, VImage::option()->set("n", 3)).cast(VIPS_FORMAT_UCHAR);
+    return {image.extract_band(0, VImage::option()->set("n", 3)).cast(VIPS_FORMAT_UCHAR), levelled};
+}
+
+Result<Decoded> decodeOrThrow(const QByteArray& bytes, int longest, Shrink shrink, qint64 white)
+{
+    const auto opened = headerOf(bytes);
+    if (!opened) {
+        return passOn(opened);
+    }
+    const VImage& header = *opened;
+    if (const auto within = checkPixels(pixelsOf(header)); !within) {
+        return passOn(within);
+    }
+    const auto [image, levelled] = isReady(header, longest)
+                                       ? std::pair(header, false)
+                                       : converted(bytes, header, longest, shrink, white);
     std::size_t size = 0;
     const std::unique_ptr<void, decltype(&g_free)> memory(image.write_to_memory(&size), g_free);
     const auto* first = static_cast<const std::uint8_t*>(memory.get());
