@@ -6,6 +6,7 @@ It answers requests as peer.py does. Each also names its `runtime`.
 import functools
 import io
 import json
+import statistics
 import sys
 import threading
 import time
@@ -110,7 +111,11 @@ def fastest(runtime: str, encoder: str) -> tuple[str, Runner]:
     pixels = np.random.default_rng(0).standard_normal((16, 3, SIZE, SIZE), np.float32)
 
     def cost(setting: tuple[str, Runner]) -> float:
-        return min(seconds_of(setting[1], pixels)[0] for _ in range(2))
+        # A fast runtime needs more tries to tell its settings from the machine's noise.
+        tries: list[float] = []
+        while len(tries) < 2 or sum(tries[1:]) < 1:
+            tries.append(seconds_of(setting[1], pixels)[0])
+        return statistics.median(tries[1:])
 
     return min(
         (
