@@ -68,7 +68,7 @@ StatusStrip::StatusStrip(Workspace& workspace)
 
 void StatusStrip::announce(const QString& text)
 {
-    m_announcement->setText(u"·  "_s + text);
+    m_announcement->setText(m_text->text().isEmpty() ? text : u"·  "_s + text);
     m_announcementTimer.start(std::chrono::seconds(12));
 }
 
