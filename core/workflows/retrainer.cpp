@@ -34,8 +34,9 @@ Retrainer::Retrainer(Runs& runs, std::function<LearnRequest()> request)
             catchUp();
         }
     };
-    connect(&runs, &Runs::retrained, this, [takeBacklog](bool shown) {
-        if (shown) {
+    connect(&runs, &Runs::retrained, this, [this, takeBacklog](bool shown) {
+        // A waiting run keeps the backlog, so a failure would be tried for ever.
+        if (shown || !m_runs->running()) {
             takeBacklog();
         }
     });
@@ -77,7 +78,12 @@ void Retrainer::noteChange()
 void Retrainer::catchUp()
 {
     const bool wanted = m_runs->running() ? m_runs->waiting() : m_enabled;
-    if (!wanted || m_held || m_runs->retraining()) {
+    if (!wanted) {
+        return;
+    }
+    if (m_held || m_runs->retraining()) {
+        // Nothing else may come to ask again, as when the last images have just been embedded.
+        m_changes = std::max(m_changes, m_runs->running() ? 0 : 1);
         return;
     }
     m_pause.stop();

@@ -34,12 +34,12 @@ class ScaleWindowTest : public QObject {
         }
     }
 
-    /// Keeps all further embedding waiting until the result is destroyed.
-    static auto blockEmbedding(Desk& desk)
+    /// Keeps all further jobs of a lane waiting until the result is destroyed.
+    static auto block(Desk& desk, JobRunner::Lane lane)
     {
         const auto gate = std::make_shared<QSemaphore>();
         desk.workspace().jobs().start<void>(
-            JobRunner::Lane::Heavy,
+            lane,
             [gate](const Job&) {
                 gate->acquire();
                 return Result<>();
@@ -112,6 +112,24 @@ private Q_SLOTS:
         QVERIFY(!later.text("headline").contains("Partial"));
     }
 
+    void aRankingFillsInThoughEmbeddingEndsDuringARetrain()
+    {
+        const PartlyEmbedded given;
+        Desk desk;
+        begin(desk, given.project);
+        dropAndPause(desk, given.pool);
+        desk.clickImage(given.pool + "/Trouser/1.png");
+        {
+            const auto blocked = block(desk, JobRunner::Lane::Quick);
+            Desk::press(Qt::Key_P);
+            QTRY_VERIFY(desk.workspace().runs().retraining());
+            desk.click("resume");
+            QTRY_VERIFY_WITH_TIMEOUT(desk.workspace().explorer().wholeCatalog(), 300'000);
+        }
+        QVERIFY(desk.waitUntilIdle());
+        QCOMPARE(desk.workspace().runs().ranked().size(), 2000);
+    }
+
     void whatIsOnScreenOrPickedIsEmbeddedFirst()
     {
         const PartlyEmbedded given;
@@ -119,7 +137,7 @@ private Q_SLOTS:
         begin(desk, given.project);
         desk.workspace().retrainer().setEnabled(false);
         {
-            const auto blocked = blockEmbedding(desk);
+            const auto blocked = block(desk, JobRunner::Lane::Heavy);
             desk.drop(given.pool);
             QTRY_VERIFY(desk.workspace().pool().embedding());
             // The panels have taken their places by the time that there is a picture.
@@ -167,7 +185,7 @@ private Q_SLOTS:
         desk.clickFolder("Trouser", 2);
         QVERIFY(desk.waitUntilIdle());
         {
-            const auto blocked = blockEmbedding(desk);
+            const auto blocked = block(desk, JobRunner::Lane::Heavy);
             desk.clickTool("run");
             QTRY_VERIFY_WITH_TIMEOUT(desk.workspace().runs().shown() != nullptr, 60'000);
             VERIFY_HAS(desk.text("headline"), "The verdict may change. Drift found");
