@@ -11,7 +11,7 @@ namespace {
 
 } // namespace
 
-// NOLINTNEXTLINE(*-identifier*, cert-dcl*): the linker's name.
+// NOLINTNEXTLINE(*-identifier*): the linker's name.
 extern "C" void __wrap___sanitizer_cov_trace_pc()
 {
     // From this function, so that a block has the same counter in every run.

@@ -6,7 +6,7 @@
 #include <QCoreApplication>
 #include <QThreadPool>
 
-// NOLINTBEGIN(*-identifier*, cert-dcl*): the sanitizer's names.
+// NOLINTBEGIN(*-identifier*): the sanitizer's names.
 extern "C" {
 
 // NOLINTBEGIN(readability-redundant-declaration): under Clang alone, Qt has declared them.
@@ -28,7 +28,7 @@ using Call = QtPrivate::QSlotObjectBase;
 bool realInvoke(QObject*, Call*, int, qsizetype, void*, void*, void*) asm("__real_" KINDRED_INVOKE);
 bool invoke(QObject*, Call*, int, qsizetype, void*, void*, void*) asm("__wrap_" KINDRED_INVOKE);
 }
-// NOLINTEND(*-identifier*, cert-dcl*)
+// NOLINTEND(*-identifier*)
 
 namespace {
 
