@@ -21,6 +21,10 @@ int main(int argc, char** argv)
     QApplication::setOrganizationName("kindred");
     const QApplication application(argc, argv);
 
+    // Waits are there to end a hang, and must outlast a slow machine or a sanitizer.
+    QTest::defaultTryTimeout = std::chrono::minutes(2);
+    qputenv("QTEST_FUNCTION_TIMEOUT", "1500000");
+
     const QStringList arguments = QApplication::arguments().sliced(1);
     const auto suite = kindred::test::suites().find(arguments.value(0));
     if (suite == kindred::test::suites().end()) {

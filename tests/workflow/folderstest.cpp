@@ -170,8 +170,7 @@ private Q_SLOTS:
         shell.copySample("pool", {"Bag", "Coat", "Dress"}, 150);
         QProcess process;
         shell.launch(process, "find pool --positives pool/Bag/0.png --encoder tiny --json");
-        QVERIFY(
-            QTest::qWaitFor([&] { return QFile::exists(shell.path("cache/features")); }, 60'000));
+        QVERIFY(QTest::qWaitFor([&] { return QFile::exists(shell.path("cache/features")); }));
         kill(process.processId(), SIGSTOP);
         shell.write("pool/new.png", shell.read("pool/Bag/1.png"));
         shell.write("pool/Bag/0.png", shell.read("pool/Bag/2.png"));
@@ -199,7 +198,7 @@ private Q_SLOTS:
         folder.copySample("pool", {"Sandal"}, 2);
         QDir(pool + "/Dress").removeRecursively();
         const Runs& runs = desk.workspace().runs();
-        QTRY_COMPARE_WITH_TIMEOUT(runs.ranked().size(), 18, 60'000);
+        QTRY_COMPARE(runs.ranked().size(), 18);
         const auto& tree = desk.find<QTreeWidget>("sources");
         QVERIFY(tree.findItems("Dress", Qt::MatchRecursive).isEmpty());
         QCOMPARE(tree.topLevelItem(0)->text(1), "18");
@@ -207,14 +206,12 @@ private Q_SLOTS:
         // Overwritten in place, so that its folder shows nothing of it.
         std::ofstream((pool + "/Coat/7.png").toStdString())
             << folder.read("pool/Bag/0.png").toStdString();
-        QTRY_VERIFY_WITH_TIMEOUT(runs.scoreAt(runs.rankOf(pool + "/Coat/7.png")) ==
-                                     runs.scoreAt(runs.rankOf(pool + "/Bag/0.png")),
-                                 60'000);
+        QTRY_VERIFY(runs.scoreAt(runs.rankOf(pool + "/Coat/7.png")) ==
+                    runs.scoreAt(runs.rankOf(pool + "/Bag/0.png")));
         QVERIFY(desk.waitUntilIdle());
         desk.workspace().retrainer().setEnabled(false);
         QFile::remove(pool + "/Coat/1.png");
-        QTRY_VERIFY_WITH_TIMEOUT(
-            desk.text("banner").contains("1 removed. The result on show is from before"), 60'000);
+        QTRY_VERIFY(desk.text("banner").contains("1 removed. The result on show is from before"));
     }
 };
 

@@ -143,7 +143,7 @@ private Q_SLOTS:
         Desk desk;
         desk.window().open(qEnvironmentVariable(kProjectVariable));
         Desk::press(Qt::Key_1, Qt::ControlModifier);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace().pool().images().size(), 120, 60'000);
+        QTRY_COMPARE(desk.workspace().pool().images().size(), 120);
         m_random.seed(qEnvironmentVariableIntValue("KINDRED_TEST_SEED"));
         for (int step = 0; step < 100'000; ++step) {
             desk.gallery().goTo(static_cast<int>(m_random() % desk.shown().size()));

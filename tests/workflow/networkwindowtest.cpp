@@ -70,9 +70,8 @@ private Q_SLOTS:
         const Runs& runs = desk.workspace().runs();
         Desk::press(Qt::Key_R, kCtrl);
         const auto& loss = desk.find<Chart>("lossPlot").data();
-        QTRY_VERIFY_WITH_TIMEOUT(runs.latest() != runs.shown() && loss.xLabel == "epoch" &&
-                                     loss.lines.first().x.size() > 2,
-                                 60'000);
+        QTRY_VERIFY(runs.latest() != runs.shown() && loss.xLabel == "epoch" &&
+                    loss.lines.first().x.size() > 2);
         QCOMPARE(desk.find<Chart>("rocPlot").data().title, "ROC, estimated");
         Desk::press(Qt::Key_Period, kCtrl);
         QVERIFY(desk.waitUntilIdle());

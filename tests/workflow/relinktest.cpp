@@ -106,11 +106,10 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
 
         move(folder, "disk", "away");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.find("offer").isVisible(), 30'000);
+        QTRY_VERIFY(desk.find("offer").isVisible());
         QCOMPARE(desk.find<QTreeWidget>("sources").topLevelItem(0)->text(1), "missing");
         move(folder, "away", "disk");
-        QTRY_VERIFY_WITH_TIMEOUT(workspace.pool().embedded() && !desk.find("offer").isVisible(),
-                                 30'000);
+        QTRY_VERIFY(workspace.pool().embedded() && !desk.find("offer").isVisible());
         QVERIFY(desk.waitUntilIdle());
 
         move(folder, "disk", "away");
@@ -129,8 +128,7 @@ private Q_SLOTS:
         QCOMPARE(workspace.pool().soFar()->embedded.computed, 0);
 
         move(folder, "away/pool/Bag/0.png", "away/pool/kept/best.png");
-        QTRY_COMPARE_WITH_TIMEOUT(workspace.book().picks(), QStringList{moved + "/kept/best.png"},
-                                  30'000);
+        QTRY_COMPARE(workspace.book().picks(), QStringList{moved + "/kept/best.png"});
     }
 };
 

@@ -124,7 +124,7 @@ private Q_SLOTS:
             Desk::press(Qt::Key_P);
             QTRY_VERIFY(desk.workspace().runs().retraining());
             desk.click("resume");
-            QTRY_VERIFY_WITH_TIMEOUT(desk.workspace().explorer().wholeCatalog(), 300'000);
+            QTRY_VERIFY(desk.workspace().explorer().wholeCatalog());
         }
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.workspace().runs().ranked().size(), 2000);
@@ -187,7 +187,7 @@ private Q_SLOTS:
         {
             const auto blocked = block(desk, JobRunner::Lane::Heavy);
             desk.clickTool("run");
-            QTRY_VERIFY_WITH_TIMEOUT(desk.workspace().runs().shown() != nullptr, 60'000);
+            QTRY_VERIFY(desk.workspace().runs().shown() != nullptr);
             VERIFY_HAS(desk.text("headline"), "The verdict may change. Drift found");
         }
         QVERIFY(desk.waitUntilIdle());

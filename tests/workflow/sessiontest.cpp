@@ -58,8 +58,8 @@ class SessionTest : public QObject {
         Desk::press(Qt::Key_6, kCtrl);
         QCOMPARE(desk.gallery().images().item(0).rank, -1);
         answer(desk, 40);
-        QTRY_COMPARE_WITH_TIMEOUT(runs.shown()->marks.size(), 67, 60'000);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.find<Chart>("sweepPlot").data().lines.size(), 2, 60'000);
+        QTRY_COMPARE(runs.shown()->marks.size(), 67);
+        QTRY_COMPARE(desk.find<Chart>("sweepPlot").data().lines.size(), 2);
         QVERIFY(desk.waitUntilIdle());
         const Prior prior = runs.shown()->prior;
         QVERIFY(prior.source == Prior::Source::Sampled && prior.low < 0.2 && 0.2 < prior.high);

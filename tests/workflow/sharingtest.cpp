@@ -16,8 +16,7 @@ class SharingTest : public QObject {
 
     static bool embeds(const Shell& shell)
     {
-        return QTest::qWaitFor([&] { return QFile::exists(shell.path("cache/features")); },
-                               120'000);
+        return QTest::qWaitFor([&] { return QFile::exists(shell.path("cache/features")); });
     }
 
 private Q_SLOTS:
@@ -62,7 +61,7 @@ private Q_SLOTS:
         QCOMPARE(Shell::finish(processes[1]).status, 0);
         const auto beside = Shell::finish(processes[0]);
         QVERIFY2(beside.status == 0, qPrintable(beside.err));
-        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace().runs().history().size(), 5, 60'000);
+        QTRY_COMPARE(desk.workspace().runs().history().size(), 5);
         QCOMPARE_GE(own, 21);
         QVERIFY(desk.workspace().book().picks().contains(shell.path("pool/Coat/59.png")));
         QVERIFY(project.labels(Question::FirstConcept).value() == desk.workspace().book().marks());
@@ -111,7 +110,7 @@ private Q_SLOTS:
             desk.clickImage(pool + "/Bag/0.png");
             Desk::press(Qt::Key_P);
             Desk::press(Qt::Key_R, Qt::ControlModifier);
-            QTRY_VERIFY_WITH_TIMEOUT(desk.workspace().runs().latest() != nullptr, 120'000);
+            QTRY_VERIFY(desk.workspace().runs().latest() != nullptr);
             Desk::press(Qt::Key_P);
             QVERIFY(desk.workspace().runs().running());
             path = desk.workspace().projectPath();

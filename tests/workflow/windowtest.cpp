@@ -102,7 +102,7 @@ private Q_SLOTS:
         QTest::mouseClick(&desk.find("advanced"), Qt::LeftButton);
         desk.type("steps", "100000");
         Desk::press(Qt::Key_R, kCtrl);
-        QTRY_VERIFY_WITH_TIMEOUT(!desk.find<Chart>("lossPlot").data().lines.isEmpty(), 60'000);
+        QTRY_VERIFY(!desk.find<Chart>("lossPlot").data().lines.isEmpty());
         desk.clickImage(m_pool + "/Bag/9.png");
         Desk::press(Qt::Key_P);
         QCOMPARE(onDisk(desk).labels(Question::FirstConcept).value().size(), 6);
