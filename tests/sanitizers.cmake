@@ -1,15 +1,15 @@
 # What packaging/sanitize builds. Every build has the sources, so that the linters see them.
-add_library(fuzz_coverage OBJECT fuzz/coverage.cpp)
+add_library(fuzz_coverage STATIC fuzz/coverage.cpp)
 target_compile_options(fuzz_coverage PRIVATE -fno-sanitize=all)
 add_library(fuzz_entry OBJECT fuzz/main.cpp)
 target_link_libraries(fuzz_entry PRIVATE test_support)
 
 if(KINDRED_LIBFUZZER)
     target_compile_options(qt_headers PUBLIC -fsanitize-coverage=trace-pc)
-    target_sources(kindred_core PRIVATE $<TARGET_OBJECTS:fuzz_coverage>)
-    target_link_options(kindred_core INTERFACE LINKER:--wrap=__sanitizer_cov_trace_pc)
+    target_link_libraries(qt_headers INTERFACE fuzz_coverage)
+    target_link_options(qt_headers INTERFACE LINKER:--wrap=__sanitizer_cov_trace_pc)
     add_executable(kindred_fuzz $<TARGET_OBJECTS:fuzz_entry>
-        "$<FILTER:$<TARGET_OBJECTS:test_support>,EXCLUDE,/main>")
+        "$<FILTER:$<TARGET_OBJECTS:test_support>,EXCLUDE,support/main.cpp>")
     target_link_libraries(kindred_fuzz
         PRIVATE $<TARGET_PROPERTY:test_support,INTERFACE_LINK_LIBRARIES> ${KINDRED_LIBFUZZER})
     return()
