@@ -153,11 +153,40 @@ private Q_SLOTS:
         if (!PackedLinear::supports(Precision::Int16)) {
             QSKIP("This CPU has no AVX2.");
         }
-        const auto layer = [](const Tensor& x) {
-            return packedLinear(x, at::full({16, 4096}, 100.0F), at::zeros({16}));
+        const auto layer = [](const Tensor& row) {
+            return packedLinear(row, at::full({80, 4096}, 100.0F), at::zeros({80}));
         };
         QCOMPARE_LT(gap(layer(at::full({1, 4096}, -100.0F)) / -4.096e7, at::ones({1})), 1e-3);
         QCOMPARE(gap(layer(at::zeros({1, 4096})), at::zeros({1})), 0.0);
+
+        // One value makes up nearly all of each row, and Winograd's way adds two such.
+        const Tensor x = at::eye(64) + 0.02 * at::randn({64, 64});
+        QCOMPARE_LT(gap(packedLinear(x, x, at::zeros({64})), x.mm(x.t())), 1e-3);
+        PackedLinear transposed;
+        transposed.packTransposed(rowsOf(x), Precision::Int16);
+        NarrowRows input;
+        input.assign(rowsOf(x), Precision::Int16);
+        const Tensor y = at::empty({64, 64});
+        transposed.apply(input, rowsOf(y), Finish::Store);
+        QCOMPARE_LT(gap(y, x.mm(x)), 1e-3);
+    }
+
+    /// One panel always takes the plain kernel, and four take the fastest that this CPU has.
+    void int16KernelsAgreeToTheBit()
+    {
+        if (!PackedLinear::supports(Precision::Int16)) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        for (const int inputs : {1, 37, 64, 257}) {
+            const Tensor x = at::randn({33, inputs}).pow(3);
+            const Tensor weight = at::randn({64, inputs}).pow(3);
+            const Tensor bias = at::randn({64});
+            const auto together = packedLinear(x, weight, bias).split(16, 1);
+            for (int panel = 0; panel < 4; ++panel) {
+                QVERIFY(together[panel].equal(
+                    packedLinear(x, weight.split(16)[panel], bias.split(16)[panel])));
+            }
+        }
     }
 
     void int16AttentionMatchesDoubles()

@@ -6,28 +6,27 @@
 
 namespace kindred::kernels {
 
-/// Six rows of sums fill AVX2's registers at one panel, and AVX-512's at four.
-constexpr std::int64_t kTileRows = 6;
 constexpr std::int64_t kWidePanels = 4;
 /// Rows are padded with zeros to a multiple of this many pairs.
 constexpr std::int64_t kUnroll = 4;
-/// So 32 tiles, which an image has at the least, fetch as much as each of them reads.
-constexpr std::int64_t kFetchedPerLine = 2;
 
-struct Tile {
-    /// kTileRows rows of 2 * pairs values.
+/// All rows of an input, and one or kWidePanels panels of a layer.
+struct Strip {
+    /// Rows of 2 * pairs values. Up to `tileRows` more are read.
     const std::int16_t* rows = nullptr;
-    /// `panels` panels of `pairs` lines, one after the other.
+    /// The panels, of `pairs` lines each.
     const PackedLinear::Line* weights = nullptr;
-    std::int64_t panels = 1;
     std::int64_t pairs = 0;
-    /// `kFetchedPerLine` bytes for each line are fetched from here, for a later tile.
-    const char* upcoming = nullptr;
-};
-
-/// A tile's sums: 32-bit integers for int16, and the bits of floats for bf16.
-struct alignas(64) Sums {
-    std::array<std::array<std::int32_t, kWidePanels * PackedLinear::kPanel>, kTileRows> rows;
+    /// Weights lie in main memory, so as many are fetched from here for the next strip.
+    const PackedLinear::Line* upcoming = nullptr;
+    const float* rowScales = nullptr;
+    const float* columnScales = nullptr;
+    const float* bias = nullptr;
+    /// Read only where `usesWinograd`.
+    const std::int32_t* rowTerms = nullptr;
+    const std::int32_t* columnTerms = nullptr;
+    /// Whether the results are added to what is there.
+    bool adds = false;
 };
 
 /// Whether this CPU has AVX-512, and so can take kWidePanels panels in a tile. Any can take one.
@@ -35,6 +34,20 @@ struct alignas(64) Sums {
 bool hasWideTiles();
 bool hasBf16();
 
-void multiply(const Tile& tile, Precision precision, Sums& out);
+/// AMD's cores have two more vector pipes that add than that multiply. Winograd's inner product
+/// uses them: for neighbouring pairs, x0 w0 + x1 w1 = (x0 + w1) (x1 + w0) - x0 x1 - w0 w1. The last
+/// two terms are summed beforehand, and in integers the result is the same to the bit.
+bool usesWinograd(Precision precision);
+/// The sum of x0 x1 for each of `terms.size()` rows.
+void sumRowTerms(const std::int16_t* rows, std::int64_t pairs, std::span<std::int32_t> terms);
+/// The sum of w0 w1 for each of `terms.size()` outputs.
+void sumColumnTerms(const PackedLinear::Line* panels, std::int64_t pairs,
+                    std::span<std::int32_t> terms);
+
+/// How many rows are multiplied at a time, which is as many as the registers hold sums for.
+std::int64_t tileRows(Precision precision);
+
+/// The size of `y` gives the number of rows and panels.
+void multiply(const Strip& strip, Precision precision, const Rows& y);
 
 } // namespace kindred::kernels

@@ -1,5 +1,7 @@
 #include "compute/encoders/packedattention.h"
 
+#include "compute/encoders/kernels.h"
+
 #include <algorithm>
 
 namespace kindred {
@@ -8,7 +10,8 @@ void PackedAttention::operator()(const Rows& queries, const Rows& keys, const Ro
                                  Precision precision, const Rows& mixed)
 {
     // This many queries' scores stay in cache between the two products, and fill whole tiles.
-    const std::int64_t block = PackedLinear::usesAmx(precision) ? 64 : 18;
+    const std::int64_t block =
+        PackedLinear::usesAmx(precision) ? 64 : 3 * kernels::tileRows(precision);
     m_keys.pack(keys, {}, precision);
     m_values.packTransposed(values, precision);
     for (std::int64_t top = 0; top < queries.count; top += block) {
@@ -16,10 +19,7 @@ void PackedAttention::operator()(const Rows& queries, const Rows& keys, const Ro
         const Rows scores = m_scores.shaped(count, m_keys.outputs());
         m_input.assign(queries.rows(top, count), precision);
         m_keys.apply(m_input, scores, PackedLinear::Finish::Store);
-        m_input.shape(count, keys.count, precision);
-        for (std::int64_t row = 0; row < count; ++row) {
-            m_input.setSoftmax(row, scores[row], keys.count);
-        }
+        m_input.assignSoftmax(scores, keys.count, precision);
         m_values.apply(m_input, mixed.rows(top, count), PackedLinear::Finish::Store);
     }
 }

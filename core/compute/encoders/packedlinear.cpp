@@ -11,8 +11,6 @@
 namespace kindred {
 namespace {
 
-using kernels::kTileRows;
-
 std::int64_t roundUp(std::int64_t value, std::int64_t step)
 {
     return (value + step - 1) / step * step;
@@ -22,6 +20,15 @@ std::int64_t pairsFor(std::int64_t inputs, Precision precision)
 {
     return roundUp(inputs, 2 * (PackedLinear::usesAmx(precision) ? amx::kTile : kernels::kUnroll)) /
            2;
+}
+
+/// Calls `work` with the number of each group's first row, and the group.
+template <typename Work>
+void inGroups(const Rows& rows, const Work& work)
+{
+    for (std::int64_t top = 0; top < rows.count; top += rowmath::kGroup) {
+        work(top, rows.rows(top, std::min(rowmath::kGroup, rows.count - top)));
+    }
 }
 
 } // namespace
@@ -43,6 +50,7 @@ void NarrowRows::shape(std::int64_t count, std::int64_t size, Precision precisio
     // A kernel reads whole tiles, and so some rows past the last.
     m_lines.resize(std::max(std::ssize(m_lines), (count + amx::kTile) * roundUp(m_pairs, 16) / 16));
     m_scales.resize(std::max(std::ssize(m_scales), count));
+    m_terms.resize(std::max(std::ssize(m_terms), count + amx::kTile));
 }
 
 std::int16_t* NarrowRows::values(std::int64_t row)
@@ -51,46 +59,66 @@ std::int16_t* NarrowRows::values(std::int64_t row)
            (m_tiled ? amx::startOfRow(row, m_pairs) : 2 * m_pairs * row);
 }
 
-void NarrowRows::set(std::int64_t row, std::span<const float> values, float factor)
+void NarrowRows::set(std::int64_t first, const Rows& rows)
 {
     if (m_tiled) {
-        m_scales[row] = factor;
-        amx::narrow(values, this->values(row));
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            m_scales[first + row] = 1;
+            amx::narrow(rows[row], values(first + row));
+        }
         return;
     }
-    const auto out = std::span(this->values(row), 2 * m_pairs);
-    m_scales[row] = factor * rowmath::narrow(values, m_precision, out.data());
-    std::ranges::fill(out.subspan(values.size()), 0);
-}
-
-void NarrowRows::setNormalised(std::int64_t row, std::span<const float> values, const float* weight,
-                               const float* bias, float epsilon)
-{
-    if (m_tiled && values.size() % amx::kBlock == 0) {
-        m_scales[row] = 1;
-        amx::normalise(values, weight, bias, epsilon, this->values(row));
-    } else {
-        m_normalised.resize(values.size());
-        rowmath::normalise(values, weight, bias, epsilon, m_normalised.data());
-        set(row, m_normalised);
-    }
-}
-
-void NarrowRows::setSoftmax(std::int64_t row, std::span<float> scores, std::int64_t count)
-{
-    if (m_tiled) {
-        m_scales[row] = 1 / amx::softmax(scores.first(count), values(row));
-    } else {
-        set(row, scores.first(count), 1 / rowmath::softmax(scores, count));
-    }
+    inGroups(rows, [&](std::int64_t top, const Rows& group) {
+        const std::int64_t row = first + top;
+        rowmath::narrow(group, m_precision, values(row), 2 * m_pairs, &m_scales[row]);
+        if (kernels::usesWinograd(m_precision)) {
+            kernels::sumRowTerms(values(row), m_pairs,
+                                 std::span(m_terms).subspan(row, group.count));
+        }
+    });
 }
 
 void NarrowRows::assign(const Rows& rows, Precision precision)
 {
     shape(rows.count, rows.size, precision);
-    for (std::int64_t row = 0; row < rows.count; ++row) {
-        set(row, rows[row]);
+    set(0, rows);
+}
+
+void NarrowRows::assignNormalised(const Rows& rows, const float* weight, const float* bias,
+                                  float epsilon, Precision precision)
+{
+    shape(rows.count, rows.size, precision);
+    if (m_tiled && rows.size % amx::kBlock == 0) {
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            m_scales[row] = 1;
+            amx::normalise(rows[row], weight, bias, epsilon, values(row));
+        }
+        return;
     }
+    inGroups(rows, [&](std::int64_t top, const Rows& group) {
+        const Rows normalised = m_normalised.shaped(group.count, group.size);
+        rowmath::normalise(group, weight, bias, epsilon, normalised);
+        set(top, normalised);
+    });
+}
+
+void NarrowRows::assignSoftmax(const Rows& scores, std::int64_t count, Precision precision)
+{
+    shape(scores.count, count, precision);
+    if (m_tiled) {
+        for (std::int64_t row = 0; row < scores.count; ++row) {
+            m_scales[row] = 1 / amx::softmax(scores[row].first(count), values(row));
+        }
+        return;
+    }
+    inGroups(scores, [&](std::int64_t top, const Rows& group) {
+        std::array<float, rowmath::kGroup> sums{};
+        rowmath::softmax(group, count, sums.data());
+        set(top, group.columns(0, count));
+        for (std::int64_t row = 0; row < group.count; ++row) {
+            m_scales[top + row] /= sums.at(row);
+        }
+    });
 }
 
 bool PackedLinear::usesAmx(Precision precision)
@@ -121,15 +149,18 @@ void PackedLinear::pack(const Rows& weight, std::span<const float> bias, Precisi
     shape(weight.count, weight.size, precision);
     std::ranges::copy(bias, m_bias.begin());
     m_biased = !bias.empty();
-    m_row.assign(2 * m_pairs, 0);
-    for (std::int64_t output = 0; output < weight.count; ++output) {
-        m_scales[output] = rowmath::narrow(weight[output], precision, m_row.data());
-        const std::int16_t* pair = m_row.data();
-        for (Line& line : std::span(m_panels).subspan(output / kPanel * m_pairs, m_pairs)) {
-            std::memcpy(&line.values[2 * (output % kPanel)], pair, 2 * sizeof *pair);
-            pair += 2;
+    m_rows.resize(rowmath::kGroup * 2 * m_pairs);
+    inGroups(weight, [&](std::int64_t top, const Rows& group) {
+        rowmath::narrow(group, precision, m_rows.data(), 2 * m_pairs, &m_scales[top]);
+        const std::int16_t* pair = m_rows.data();
+        for (std::int64_t output = top; output < top + group.count; ++output) {
+            for (Line& line : std::span(m_panels).subspan(output / kPanel * m_pairs, m_pairs)) {
+                std::memcpy(&line.values[2 * (output % kPanel)], pair, 2 * sizeof *pair);
+                pair += 2;
+            }
         }
-    }
+    });
+    sumTerms();
 }
 
 void PackedLinear::packTransposed(const Rows& weight, Precision precision)
@@ -138,6 +169,15 @@ void PackedLinear::packTransposed(const Rows& weight, Precision precision)
     for (std::int64_t first = 0; first < weight.size; first += kPanel) {
         rowmath::narrowColumns(weight.columns(first, kPanel), precision,
                                &m_panels[first / kPanel * m_pairs], &m_scales[first]);
+    }
+    sumTerms();
+}
+
+void PackedLinear::sumTerms()
+{
+    m_terms.resize(outputs());
+    if (kernels::usesWinograd(m_precision)) {
+        kernels::sumColumnTerms(m_panels.data(), m_pairs, m_terms);
     }
 }
 
@@ -165,21 +205,16 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
         const std::int64_t panels = column + widest * kPanel <= y.size ? widest : 1;
         const std::int64_t end = column + panels * kPanel;
         const Line* weights = &m_panels[column / kPanel * m_pairs];
-        // Weights lie in main memory, so each tile fetches a part of the next while it multiplies.
         const Line* upcoming = end < y.size ? weights + panels * m_pairs
                                             : (next == nullptr ? this : next)->m_panels.data();
-        for (std::int64_t row = 0; row < y.count; row += kTileRows) {
-            const std::int64_t rows = std::min(kTileRows, y.count - row);
-            kernels::Sums sums;
-            kernels::multiply({x.first() + 2 * m_pairs * row, weights, panels, m_pairs,
-                               reinterpret_cast<const char*>(upcoming) +
-                                   row / kTileRows * kernels::kFetchedPerLine * panels * m_pairs},
-                              m_precision, sums);
-            rowmath::finish(sums, m_precision,
-                            {&x.m_scales[row], &m_scales[column], &m_bias[column], finish},
-                            y.rows(row, rows).columns(column, end - column));
-        }
+        kernels::multiply({x.first(), weights, m_pairs, upcoming, x.m_scales.data(),
+                           &m_scales[column], &m_bias[column], x.m_terms.data(), &m_terms[column],
+                           finish == Finish::Add},
+                          m_precision, y.columns(column, end - column));
         column = end;
+    }
+    if (finish == Finish::Gelu) {
+        rowmath::gelu(y);
     }
 }
 

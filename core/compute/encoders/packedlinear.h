@@ -52,22 +52,24 @@ struct alignas(64) NarrowLine {
 /// A layer's input in 16 bits. Its memory is used again for the next.
 ///
 /// For int16, each row is scaled to a length of 32,000 and rounded, as is each row of the weights.
-/// By Cauchy-Schwarz no sum can then overflow 32 bits, and a row's relative error is at most
-/// sqrt(inputs) / 64,000. It needs no calibration, and a row's result does not depend on the
+/// By Cauchy-Schwarz no sum can then overflow 32 bits. A row is made up to half as long if a value
+/// might exceed 16,000, so that the sum of two fits 16 bits. Its relative error is at most
+/// sqrt(inputs) / 32,000. It needs no calibration, and a row's result does not depend on the
 /// others.
 class NarrowRows {
 public:
     /// Makes room. Every row is then to be `set`.
     void shape(std::int64_t count, std::int64_t size, Precision precision);
-    /// Row `row` becomes `values` times `factor`.
-    void set(std::int64_t row, std::span<const float> values, float factor = 1);
-    /// Row `row` becomes the layer normalisation of `values`.
-    void setNormalised(std::int64_t row, std::span<const float> values, const float* weight,
-                       const float* bias, float epsilon);
-    /// Row `row` becomes the softmax of the first `count` of `scores`, which are all overwritten.
-    /// They number a multiple of 16.
-    void setSoftmax(std::int64_t row, std::span<float> scores, std::int64_t count);
+    /// The rows from `first` on become `rows`.
+    void set(std::int64_t first, const Rows& rows);
+
     void assign(const Rows& rows, Precision precision);
+    /// Takes the layer normalisation of `rows`.
+    void assignNormalised(const Rows& rows, const float* weight, const float* bias, float epsilon,
+                          Precision precision);
+    /// Takes the softmax of the first `count` of each row's scores, which are all overwritten.
+    /// They number a multiple of 16.
+    void assignSoftmax(const Rows& scores, std::int64_t count, Precision precision);
 
 private:
     friend class PackedLinear;
@@ -83,7 +85,9 @@ private:
     std::vector<NarrowLine> m_lines;
     /// What restores each row.
     std::vector<float> m_scales;
-    std::vector<float> m_normalised;
+    /// For Winograd's inner product.
+    std::vector<std::int32_t> m_terms;
+    RowBuffer m_normalised;
 };
 
 /// y = x W' + b with 16-bit factors, which x86 CPUs multiply twice as fast as floats. Sums and
@@ -123,6 +127,7 @@ public:
 
 private:
     void shape(std::int64_t outputs, std::int64_t inputs, Precision precision);
+    void sumTerms();
     void checkShapes(const NarrowRows& x, const Rows& y) const;
 
     Precision m_precision = Precision::Int16;
@@ -133,7 +138,8 @@ private:
     std::vector<Line> m_panels;
     std::vector<float> m_scales;
     std::vector<float> m_bias;
-    std::vector<std::int16_t> m_row;
+    std::vector<std::int32_t> m_terms;
+    std::vector<std::int16_t> m_rows;
 };
 
 } // namespace kindred

@@ -122,7 +122,7 @@ Rows PackedVit::tokens(const std::uint8_t* pixels, Scratch& scratch) const
                 scratch.row[y * line + i] = static_cast<float>(in[i]) - kGrey;
             }
         }
-        scratch.normed.set(patch, scratch.row);
+        scratch.normed.set(patch, {scratch.row.data(), 1, line * size});
         std::ranges::copy(m_positions.row(patch), x[patch + 1].begin());
     }
     m_patches.apply(scratch.normed, x.rows(1, x.count - 1), Finish::Add);
@@ -131,12 +131,8 @@ Rows PackedVit::tokens(const std::uint8_t* pixels, Scratch& scratch) const
 
 void PackedVit::normalise(const Rows& x, const Affine& norm, Scratch& scratch) const
 {
-    scratch.normed.shape(x.count, x.size, m_precision);
-    for (std::int64_t token = 0; token < x.count; ++token) {
-        scratch.normed.setNormalised(token, x[token], norm.weight.values.data(),
-                                     norm.bias.values.data(),
-                                     static_cast<float>(m_config.normEpsilon));
-    }
+    scratch.normed.assignNormalised(x, norm.weight.values.data(), norm.bias.values.data(),
+                                    static_cast<float>(m_config.normEpsilon), m_precision);
 }
 
 void PackedVit::attend(const Block& block, const Rows& x, std::int64_t queries,
@@ -188,9 +184,9 @@ void PackedVit::pool(const Rows& x, std::span<float> features) const
     for (std::int64_t token = 0; token < x.count; ++token) {
         const std::span<float> row = x[token];
         if (m_config.block == m_config.depth) {
-            rowmath::normalise(row, m_finalNorm.weight.values.data(),
+            rowmath::normalise(x.rows(token, 1), m_finalNorm.weight.values.data(),
                                m_finalNorm.bias.values.data(),
-                               static_cast<float>(m_config.normEpsilon), row.data());
+                               static_cast<float>(m_config.normEpsilon), x.rows(token, 1));
         }
         for (std::int64_t i = 0; token > 0 && i < x.size; ++i) {
             mean[i] += row[i] * (1 / static_cast<float>(x.count - 1));

@@ -1,5 +1,7 @@
 #include "compute/encoders/rowmath.h"
 
+#include "compute/encoders/kernels.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -10,6 +12,7 @@ namespace kindred::rowmath {
 namespace {
 
 constexpr float kRowLength = 32000;
+constexpr float kLargestValue = 16000;
 /// Adding 1.5 * 2^23 rounds to a whole number, which is left in the low bits.
 constexpr float kRounder = 12582912;
 constexpr std::int64_t kLanes = 16;
@@ -48,9 +51,14 @@ auto vectorised(const Work& work)
 
 using Lanes = std::array<float, kLanes>;
 
-/// Folds `term(i)` over i below `size`, a multiple of 16 or not, in one order on every CPU.
+/// One value for each row of a group.
+using ByRow = std::array<float, kGroup>;
+
+constexpr auto kLarger = [](float a, float b) { return a > b ? a : b; };
+
+/// Folds `term(i)` over i below `size` into 16 lanes, in one order on every CPU.
 template <typename Term, typename Join>
-float folded(std::int64_t size, float start, const Term& term, const Join& join)
+Lanes folded(std::int64_t size, float start, const Term& term, const Join& join)
 {
     Lanes lanes;
     lanes.fill(start);
@@ -61,23 +69,28 @@ float folded(std::int64_t size, float start, const Term& term, const Join& join)
             lanes[lane] = join(lanes[lane], term(i + lane));
         }
     }
+    for (; i < size; ++i) {
+        lanes[i % kLanes] = join(lanes[i % kLanes], term(i));
+    }
+    return lanes;
+}
+
+template <typename Join>
+float joined(const Lanes& lanes, const Join& join)
+{
     std::array<float, 4> four{};
 #pragma omp simd
     for (std::int64_t lane = 0; lane < 4; ++lane) {
         four[lane] =
             join(join(lanes[lane], lanes[lane + 8]), join(lanes[lane + 4], lanes[lane + 12]));
     }
-    float result = join(join(four[0], four[2]), join(four[1], four[3]));
-    for (; i < size; ++i) {
-        result = join(result, term(i));
-    }
-    return result;
+    return join(join(four[0], four[2]), join(four[1], four[3]));
 }
 
 template <typename Term>
 float sumOf(std::int64_t size, const Term& term)
 {
-    return folded(size, 0, term, std::plus());
+    return joined(folded(size, 0, term, std::plus()), std::plus());
 }
 
 /// Calls `work` for each i below `size`. No call may read what another writes.
@@ -106,14 +119,18 @@ std::uint32_t narrowed(float value)
     return (bits + 0x7FFFU + (bits >> 16U & 1U)) >> 16U;
 }
 
-/// What restores a row of this squared length. NaN stays NaN, so that it shows in the features.
-float scaleFor(float squares, Precision precision)
+/// What restores a row of this squared length, none of whose squares exceeds `largest`. NaN stays
+/// NaN, so that it shows in the features.
+float scaleFor(float squares, float largest, Precision precision)
 {
-    return precision == Precision::Int16 ? (std::sqrt(squares) + 1e-20F) / kRowLength : 1;
+    constexpr float kRatio = kRowLength / kLargestValue;
+    return precision == Precision::Int16
+               ? (std::sqrt(kLarger(kRatio * kRatio * largest, squares)) + 1e-20F) / kRowLength
+               : 1;
 }
 
 /// x Phi(x), with erfc from Abramowitz and Stegun 7.1.28 (error under 3e-7).
-float gelu(float x)
+float geluOf(float x)
 {
     const float z = std::abs(x) * (1 / std::numbers::sqrt2_v<float>);
     float p = z * 0.0000430638F + 0.0002765672F;
@@ -144,16 +161,31 @@ float exponential(float x)
 
 template <Precision Format>
 // NOLINTNEXTLINE(readability-non-const-parameter): it cannot see into the generic lambda.
-float narrowAs(std::span<const float> row, std::int16_t* out)
+void narrowAs(const Rows& rows, std::int16_t* out, std::int64_t padded, float* scales)
 {
-    return vectorised([=] {
-        const float* in = row.data();
-        const float scale =
-            scaleFor(sumOf(std::ssize(row), [=](auto i) { return in[i] * in[i]; }), Format);
-        forEach(std::ssize(row), [=, factor = 1 / scale](auto i) {
-            out[i] = static_cast<std::int16_t>(narrowed<Format>(in[i] * factor));
-        });
-        return scale;
+    vectorised([=] {
+        std::array<Lanes, kGroup> squares;
+        for (std::int64_t row = 0; Format == Precision::Int16 && row < rows.count; ++row) {
+            squares[row] = folded(
+                rows.size, 0, [in = rows[row].data()](auto i) { return in[i] * in[i]; },
+                std::plus());
+        }
+        ByRow factors;
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            // No square exceeds the sum in its lane.
+            scales[row] = Format == Precision::Int16
+                              ? scaleFor(joined(squares[row], std::plus()),
+                                         joined(squares[row], kLarger), Format)
+                              : 1;
+            factors[row] = 1 / scales[row];
+        }
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            std::int16_t* values = out + row * padded;
+            forEach(rows.size, [=, in = rows[row].data(), factor = factors[row]](auto i) {
+                values[i] = static_cast<std::int16_t>(narrowed<Format>(in[i] * factor));
+            });
+            std::fill(values + rows.size, values + padded, 0);
+        }
     });
 }
 
@@ -162,11 +194,15 @@ void narrowColumnsAs(const Rows& panel, PackedLinear::Line* lines, float* scales
 {
     vectorised([=] {
         Lanes factors{};
+        Lanes largest{};
         for (std::int64_t row = 0; row < panel.count; ++row) {
-            forEach(kLanes, [&, in = panel[row].data()](auto i) { factors[i] += in[i] * in[i]; });
+            forEach(kLanes, [&, in = panel[row].data()](auto i) {
+                factors[i] += in[i] * in[i];
+                largest[i] = kLarger(largest[i], std::abs(in[i]));
+            });
         }
         for (std::int64_t i = 0; i < kLanes; ++i) {
-            scales[i] = scaleFor(factors[i], Format);
+            scales[i] = scaleFor(factors[i], largest[i] * largest[i], Format);
             factors[i] = 1 / scales[i];
         }
         const Lanes zeros{};
@@ -183,48 +219,13 @@ void narrowColumnsAs(const Rows& panel, PackedLinear::Line* lines, float* scales
     });
 }
 
-template <Precision Format, typename Write>
-void finishAs(const kernels::Sums& sums, const Finishing& how, const Rows& y, const Write& write)
-{
-    vectorised([&] {
-        const float* scales = how.columnScales;
-        const float* bias = how.bias;
-        const std::int64_t size = y.size / kLanes * kLanes;
-        for (std::int64_t row = 0; row < y.count; ++row) {
-            const std::int32_t* in = sums.rows[row].data();
-            float* out = y[row].data();
-            const float scale = how.rowScales[row];
-#pragma omp simd simdlen(16)
-            for (std::int64_t i = 0; i < size; ++i) {
-                const float sum = Format == Precision::Bf16 ? std::bit_cast<float>(in[i])
-                                                            : static_cast<float>(in[i]);
-                write(sum * scale * scales[i] + bias[i], out[i]);
-            }
-        }
-    });
-}
-
-template <Precision Format>
-void finishAs(const kernels::Sums& sums, const Finishing& how, const Rows& y)
-{
-    switch (how.finish) {
-    case PackedLinear::Finish::Store:
-        finishAs<Format>(sums, how, y, [](float value, float& out) { out = value; });
-        break;
-    case PackedLinear::Finish::Gelu:
-        finishAs<Format>(sums, how, y, [](float value, float& out) { out = gelu(value); });
-        break;
-    case PackedLinear::Finish::Add:
-        finishAs<Format>(sums, how, y, [](float value, float& out) { out += value; });
-    }
-}
-
 } // namespace
 
-float narrow(std::span<const float> row, Precision precision, std::int16_t* out)
+void narrow(const Rows& rows, Precision precision, std::int16_t* out, std::int64_t padded,
+            float* scales)
 {
-    return (precision == Precision::Int16 ? narrowAs<Precision::Int16>
-                                          : narrowAs<Precision::Bf16>)(row, out);
+    (precision == Precision::Int16 ? narrowAs<Precision::Int16>
+                                   : narrowAs<Precision::Bf16>)(rows, out, padded, scales);
 }
 
 void narrowColumns(const Rows& panel, Precision precision, PackedLinear::Line* lines, float* scales)
@@ -233,36 +234,60 @@ void narrowColumns(const Rows& panel, Precision precision, PackedLinear::Line* l
                                    : narrowColumnsAs<Precision::Bf16>)(panel, lines, scales);
 }
 
-void finish(const kernels::Sums& sums, Precision precision, const Finishing& how, const Rows& y)
-{
-    precision == Precision::Int16 ? finishAs<Precision::Int16>(sums, how, y)
-                                  : finishAs<Precision::Bf16>(sums, how, y);
-}
-
-void normalise(std::span<const float> row, const float* weight, const float* bias, float epsilon,
-               float* out) // NOLINT(readability-non-const-parameter): as above.
-
+void gelu(const Rows& rows)
 {
     vectorised([=] {
-        const float* in = row.data();
-        const std::int64_t size = std::ssize(row);
-        const float mean = sumOf(size, [=](auto i) { return in[i]; }) / static_cast<float>(size);
-        const float squares = sumOf(size, [=](auto i) { return (in[i] - mean) * (in[i] - mean); });
-        const float factor = 1 / std::sqrt(squares / static_cast<float>(size) + epsilon);
-        forEach(size, [=](auto i) { out[i] = (in[i] - mean) * factor * weight[i] + bias[i]; });
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            forEach(rows.size, [x = rows[row].data()](auto i) { x[i] = geluOf(x[i]); });
+        }
     });
 }
 
-float softmax(std::span<float> row, std::int64_t count)
+void normalise(const Rows& rows, const float* weight, const float* bias, float epsilon,
+               const Rows& out)
 {
-    std::ranges::fill(row.subspan(count), -1e30F);
-    return vectorised([=] {
-        float* scores = row.data();
-        const float top = folded(
-            std::ssize(row), -1e30F, [=](auto i) { return scores[i]; },
-            [](float a, float b) { return a > b ? a : b; });
-        return sumOf(std::ssize(row),
-                     [=](auto i) { return scores[i] = exponential(scores[i] - top); });
+    vectorised([=] {
+        const auto size = static_cast<float>(rows.size);
+        ByRow means;
+        ByRow factors;
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            means[row] = sumOf(rows.size, [in = rows[row].data()](auto i) { return in[i]; }) / size;
+        }
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            const float squares =
+                sumOf(rows.size, [in = rows[row].data(), mean = means[row]](auto i) {
+                    return (in[i] - mean) * (in[i] - mean);
+                });
+            factors[row] = 1 / std::sqrt(squares / size + epsilon);
+        }
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            forEach(rows.size, [=, in = rows[row].data(), y = out[row].data(), mean = means[row],
+                                factor = factors[row]](auto i) {
+                y[i] = (in[i] - mean) * factor * weight[i] + bias[i];
+            });
+        }
+    });
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): as above.
+void softmax(const Rows& rows, std::int64_t count, float* sums)
+{
+    vectorised([=] {
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            std::ranges::fill(rows[row].subspan(count), -1e30F);
+        }
+        ByRow tops;
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            tops[row] = joined(
+                folded(
+                    rows.size, -1e30F, [x = rows[row].data()](auto i) { return x[i]; }, kLarger),
+                kLarger);
+        }
+        for (std::int64_t row = 0; row < rows.count; ++row) {
+            sums[row] = sumOf(rows.size, [x = rows[row].data(), top = tops[row]](auto i) {
+                return x[i] = exponential(x[i] - top);
+            });
+        }
     });
 }
 

@@ -1,35 +1,33 @@
 #pragma once
 
 // What the packed network does between its products, in the widest vectors that the CPU has.
+// Each takes several rows, so that one row's sums and roots need not wait for another's.
 
-#include "compute/encoders/kernels.h"
+#include "compute/encoders/packedlinear.h"
 
 namespace kindred::rowmath {
 
-/// Writes `row` in 16 bits, and returns the factor that restores it.
-float narrow(std::span<const float> row, Precision precision, std::int16_t* out);
+/// The most rows that `narrow`, `normalise` and `softmax` take. They stay in the nearest cache.
+constexpr std::int64_t kGroup = 16;
+
+/// Writes `rows` in 16 bits, padded with zeros to `padded` values, and the factor that restores
+/// each.
+void narrow(const Rows& rows, Precision precision, std::int16_t* out, std::int64_t padded,
+            float* scales);
 
 /// The same for each of a panel's columns, into a line for each two rows.
 void narrowColumns(const Rows& panel, Precision precision, PackedLinear::Line* lines,
                    float* scales);
 
-/// What turns a tile's sums into results. Each starts at the tile's first row or column.
-struct Finishing {
-    const float* rowScales = nullptr;
-    const float* columnScales = nullptr;
-    const float* bias = nullptr;
-    PackedLinear::Finish finish = PackedLinear::Finish::Store;
-};
+void gelu(const Rows& rows);
 
-void finish(const kernels::Sums& sums, Precision precision, const Finishing& how, const Rows& y);
+/// Layer normalisation. `out` may be `rows`.
+void normalise(const Rows& rows, const float* weight, const float* bias, float epsilon,
+               const Rows& out);
 
-/// Layer normalisation. `out` may be `row`.
-void normalise(std::span<const float> row, const float* weight, const float* bias, float epsilon,
-               float* out);
-
-/// Replaces the first `count` scores by their softmax times some number, and returns that number.
-/// The row's length is a multiple of 16, and the rest of it is overwritten.
-float softmax(std::span<float> row, std::int64_t count);
+/// Replaces each row's first `count` scores by their softmax times what it writes to `sums`. A
+/// row's length is a multiple of 16, and the rest of it is overwritten.
+void softmax(const Rows& rows, std::int64_t count, float* sums);
 
 /// Multiplies each of `values` by SiLU of its gate.
 void gate(std::span<float> values, const float* gates);
