@@ -57,6 +57,8 @@ target_include_directories(kindred_compute PUBLIC ${PROJECT_SOURCE_DIR}/core)
 target_link_libraries(kindred_compute PRIVATE ${CMAKE_DL_LIBS})
 kindred_use_torch(kindred_compute)
 set_source_files_properties(${plain_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+# Or its square roots are not vectorised.
+set_source_files_properties(encoders/rowmath.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 if(TARGET faiss)
     target_sources(kindred_compute PRIVATE neighbors/cellindex.cpp)
     target_link_libraries(kindred_compute PRIVATE faiss)

@@ -12,6 +12,7 @@ namespace kindred::kernels {
 namespace {
 
 constexpr std::int64_t kPanel = PackedLinear::kPanel;
+constexpr std::int64_t kUnroll = 4;
 constexpr std::int64_t kTileRows = 6;
 /// It needs more registers for its factors.
 constexpr std::int64_t kWinogradRows = 5;
@@ -296,10 +297,13 @@ bool usesWinograd(Precision precision)
 {
     for (std::int32_t& term : terms) {
         __m512i sum{};
-        for (std::int64_t pair = 0; pair < pairs; pair += 16) {
-            const __m512i x = _mm512_maskz_loadu_epi32(
-                (1U << static_cast<unsigned>(std::min<std::int64_t>(16, pairs - pair))) - 1,
-                rows + 2 * pair);
+        std::int64_t pair = 0;
+        for (; pair + 16 <= pairs; pair += 16) {
+            const __m512i x = _mm512_loadu_si512(rows + 2 * pair);
+            sum = _mm512_add_epi32(sum, _mm512_madd_epi16(x, _mm512_srli_epi64(x, 32)));
+        }
+        if (pair < pairs) {
+            const __m512i x = _mm512_maskz_loadu_epi32(0xFF, rows + 2 * pair);
             sum = _mm512_add_epi32(sum, _mm512_madd_epi16(x, _mm512_srli_epi64(x, 32)));
         }
         term = _mm512_reduce_add_epi32(sum);

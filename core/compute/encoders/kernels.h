@@ -8,7 +8,7 @@ namespace kindred::kernels {
 
 constexpr std::int64_t kWidePanels = 4;
 /// Rows are padded with zeros to a multiple of this many pairs.
-constexpr std::int64_t kUnroll = 4;
+constexpr std::int64_t kPairsInStep = 8;
 
 /// All rows of an input, and one or kWidePanels panels of a layer.
 struct Strip {

@@ -18,7 +18,8 @@ std::int64_t roundUp(std::int64_t value, std::int64_t step)
 
 std::int64_t pairsFor(std::int64_t inputs, Precision precision)
 {
-    return roundUp(inputs, 2 * (PackedLinear::usesAmx(precision) ? amx::kTile : kernels::kUnroll)) /
+    return roundUp(inputs,
+                   2 * (PackedLinear::usesAmx(precision) ? amx::kTile : kernels::kPairsInStep)) /
            2;
 }
 
@@ -114,7 +115,7 @@ void NarrowRows::assignSoftmax(const Rows& scores, std::int64_t count, Precision
     inGroups(scores, [&](std::int64_t top, const Rows& group) {
         std::array<float, rowmath::kGroup> sums{};
         rowmath::softmax(group, count, sums.data());
-        set(top, group.columns(0, count));
+        set(top, group.columns(0, 2 * m_pairs));
         for (std::int64_t row = 0; row < group.count; ++row) {
             m_scales[top + row] /= sums.at(row);
         }
@@ -221,13 +222,16 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
 void PackedLinear::activate(const NarrowRows& x, const Rows& room, NarrowRows& y,
                             const PackedLinear* next) const
 {
-    if (!usesAmx(m_precision)) {
-        apply(x, room, Finish::Gelu, next);
-        y.assign(room.columns(0, m_units), m_precision);
-        return;
-    }
     checkShapes(x, room);
     y.shape(room.count, m_units, m_precision);
+    if (!usesAmx(m_precision)) {
+        apply(x, room, Finish::Store, next);
+        inGroups(room.columns(0, m_units), [&](std::int64_t top, const Rows& group) {
+            rowmath::gelu(group);
+            y.set(top, group);
+        });
+        return;
+    }
     std::ranges::fill(y.m_scales, 1);
     amx::multiply({x.first(), x.m_scales.data(), m_panels.data(), m_pairs, m_bias.data(),
                    Finish::Gelu, (next == nullptr ? this : next)->m_panels.data(), y.values(0)},

@@ -164,21 +164,21 @@ template <Precision Format>
 void narrowAs(const Rows& rows, std::int16_t* out, std::int64_t padded, float* scales)
 {
     vectorised([=] {
-        std::array<Lanes, kGroup> squares;
+        ByRow squares{};
+        ByRow largest{};
         for (std::int64_t row = 0; Format == Precision::Int16 && row < rows.count; ++row) {
-            squares[row] = folded(
+            const Lanes lanes = folded(
                 rows.size, 0, [in = rows[row].data()](auto i) { return in[i] * in[i]; },
                 std::plus());
+            squares[row] = joined(lanes, std::plus());
+            // No square exceeds the sum in its lane.
+            largest[row] = joined(lanes, kLarger);
         }
         ByRow factors;
-        for (std::int64_t row = 0; row < rows.count; ++row) {
-            // No square exceeds the sum in its lane.
-            scales[row] = Format == Precision::Int16
-                              ? scaleFor(joined(squares[row], std::plus()),
-                                         joined(squares[row], kLarger), Format)
-                              : 1;
-            factors[row] = 1 / scales[row];
-        }
+        forEach(kGroup,
+                [&](auto row) { factors[row] = scaleFor(squares[row], largest[row], Format); });
+        std::copy_n(factors.begin(), rows.count, scales);
+        forEach(kGroup, [&](auto row) { factors[row] = 1 / factors[row]; });
         for (std::int64_t row = 0; row < rows.count; ++row) {
             std::int16_t* values = out + row * padded;
             forEach(rows.size, [=, in = rows[row].data(), factor = factors[row]](auto i) {
