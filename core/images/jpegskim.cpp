@@ -102,7 +102,7 @@ public:
     };
 
     /// All the symbols whose codes lie in a window.
-    struct Stretch {
+    struct alignas(4) Stretch {
         quint8 bits = 0;
         quint8 coefficients = 0;
         bool endsBlock = false;
@@ -228,10 +228,11 @@ private:
     void passOver(Bits& bits) const
     {
         for (unsigned k = 1; k < kCoefficients;) {
+            // No step uses more than 31 bits, so a window is left and need not wait for the refill.
+            const auto& stretch = m_others.stretch(bits);
             bits.refill();
             // A full block has no symbol for its end, so a stretch must not run on into the next.
-            if (const auto& stretch = m_others.stretch(bits);
-                k + stretch.coefficients < kCoefficients) {
+            if (k + stretch.coefficients < kCoefficients) {
                 bits.drop(stretch.bits);
                 k += stretch.endsBlock ? kCoefficients : stretch.coefficients;
             } else {
