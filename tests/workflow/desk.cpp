@@ -157,7 +157,8 @@ void Desk::exportTo(const QString& kind, const QString& target,
 
 bool Desk::waitUntilIdle()
 {
-    return QTest::qWaitFor([this] { return !m_workspace.busy(); }, std::chrono::minutes(5));
+    // Under the sanitizers a real encoder takes seconds for each image.
+    return QTest::qWaitFor([this] { return !m_workspace.busy(); }, std::chrono::minutes(20));
 }
 
 } // namespace kindred::test
