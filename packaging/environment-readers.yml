@@ -5,9 +5,8 @@ channels:
 dependencies:
   - python=3.12
   - pip
-  # From their makers' own packages: conda-forge has no FiftyOne.
+  # From their makers' own packages, as users install them.
   - pip:
-      - fiftyone
       - numpy
       - onnx
       - onnxruntime

@@ -108,5 +108,23 @@ ensure_test_tools() {
     export KINDRED_PYTHON=${KINDRED_PYTHON:-$work/test-env/bin/python}
 }
 
+# Installs the programs that tests read the exports with. FiftyOne is for the long forms alone.
+ensure_readers() {
+    local name=readers
+    [[ -z ${KINDRED_ALL_TESTS:-} ]] || name=fiftyone
+    ensure_environment "$name-env" "environment-$name.yml"
+    export KINDRED_READERS_PYTHON=$work/$name-env/bin/python
+}
+
+# run_suites [CTEST ARGUMENTS]: ends with a list of the tests that were skipped inside a suite.
+run_suites() {
+    local status=0
+    # Two suites run at once, so a thread that waits must not spin.
+    KMP_BLOCKTIME=0 "$work/env/bin/ctest" --test-dir "$build" --output-on-failure --parallel 2 "$@" ||
+        status=$?
+    sed -n 's/^SKIP *: \(kindred::test::\)\{0,1\}/Skipped: /p' "$build/Testing/Temporary/LastTest.log"
+    return "$status"
+}
+
 export KINDRED_FASHION_MNIST=${KINDRED_FASHION_MNIST:-$work/debian/usr/share/datasets/fashion-mnist}
 export KINDRED_TEST_DATA=${KINDRED_TEST_DATA:-$root/../shared/data}

@@ -1,8 +1,12 @@
-"""Runs clang-tidy on every source file of a finished build: tidy.py BUILD_FOLDER.
+"""Runs clang-tidy on the source files of a finished build: tidy.py BUILD_FOLDER [--all].
 
-A file that passed is not checked again until its flags, the rules, or a project file that it
-includes change. Two things keep the rest quick: the compile commands lose GCC's precompiled
-headers, which Clang cannot read, and Clang precompiles the same headers for itself.
+It checks what differs from the commit in packaging/last-green: each changed source, and for each
+changed header one source that includes it. With --all, with changed rules, or where git lacks that
+commit, it checks every file. A file that passed is not checked again until its flags, the rules,
+or a project file that it includes change.
+
+The compile commands lose GCC's precompiled headers, which Clang cannot read, and Clang precompiles
+the same headers for itself.
 """
 
 import hashlib
@@ -20,6 +24,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
 STATE = BUILD / "tidy"
+LAST_GREEN = ROOT / "packaging/last-green"
+RULES = (ROOT / ".clang-tidy", ROOT / "tests/.clang-tidy")
 GCC_ONLY = {"-Winvalid-pch", "-fpch-preprocess", "-Werror", "-c", "-fopenmp"}
 # GCC's -fopenmp implies it, and a precompiled header must agree with its users on it.
 THREADS = "-pthread"
@@ -69,12 +75,41 @@ def read_units() -> list[Unit]:
     return units
 
 
-def stamp_of(unit: Unit, rules: bytes) -> Path:
+def project_files_of(unit: Unit) -> list[Path]:
     listed = output_of("ninja", "-C", BUILD, "-t", "deps", unit.output)
-    included = {(BUILD / name).resolve() for name in re.findall("(?m)^ +(.*)", listed)}
-    own = [path for path in sorted(included) if not path.is_relative_to(BUILD.parent)]
-    contents = [path.read_bytes() for path in own if path.is_relative_to(ROOT)]
+    names = re.findall("(?m)^ +(.*)", listed)
+    included = {os.path.normpath(os.path.join(BUILD, name)) for name in names}
+    return [
+        Path(name)
+        for name in sorted(included)
+        if name.startswith(f"{ROOT}/") and not name.startswith(f"{BUILD.parent}/")
+    ]
+
+
+def stamp_of(unit: Unit, files: list[Path], rules: bytes) -> Path:
+    contents = [path.read_bytes() for path in files]
     return STATE / digest([rules, repr(unit).encode(), *contents])
+
+
+def changed_files() -> set[Path] | None:
+    """None where git cannot say what differs from the last green commit."""
+    git = ("git", "-C", ROOT)
+    commit = LAST_GREEN.read_text().strip()
+    try:
+        names = output_of(*git, "diff", "--name-only", "--relative", "-z", commit, "--")
+        names += output_of(*git, "ls-files", "--others", "--exclude-standard", "-z")
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    return {ROOT / name for name in names.split("\0") if name}
+
+
+def units_covering(changed: set[Path], files: dict[Unit, list[Path]]) -> list[Unit]:
+    chosen = [unit for unit in files if unit.source in changed]
+    for header in sorted(changed):
+        users = [unit for unit in files if header in files[unit]]
+        if users and not set(users) & set(chosen):
+            chosen.append(min(users, key=lambda unit: len(files[unit])))
+    return chosen
 
 
 def header_for(unit: Unit) -> Path:
@@ -104,13 +139,16 @@ def passes(unit: Unit, stamp: Path) -> bool:
 def main() -> int:
     STATE.mkdir(exist_ok=True)
     rules = output_of("clang-tidy", "--version").encode()
-    rules += b"".join(
-        (ROOT / f).read_bytes() for f in (".clang-tidy", "tests/.clang-tidy")
-    )
-    units = read_units()
-    stamps = {unit: stamp_of(unit, rules) for unit in units}
+    rules += b"".join(path.read_bytes() for path in RULES)
+    files = {unit: project_files_of(unit) for unit in read_units()}
+    changed = None if "--all" in sys.argv else changed_files()
+    if changed is None or changed.intersection(RULES):
+        units = list(files)
+    else:
+        units = units_covering(changed, files)
+    stamps = {unit: stamp_of(unit, files[unit], rules) for unit in units}
     due = [unit for unit in units if not stamps[unit].exists()]
-    print(f"clang-tidy: {len(due)} of {len(units)} files to check", flush=True)
+    print(f"clang-tidy: {len(due)} of {len(files)} files to check", flush=True)
     # A header serves several targets, and may be built only with the macros that all of them have.
     fewest_flags_last = sorted(due, key=lambda unit: -len(unit.flags))
     headers = {unit.precompiled: unit for unit in fewest_flags_last if unit.precompiled}

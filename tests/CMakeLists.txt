@@ -9,6 +9,8 @@ target_compile_definitions(test_support
     KINDRED_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(test_support PUBLIC kindred_core JPEG::JPEG PkgConfig::Vips
     Qt6::Network Qt6::Sql Qt6::Test Qt6::Widgets)
+# The tests' own code takes far longer to optimise than to run.
+target_compile_options(test_support PRIVATE -O0)
 target_precompile_headers(test_support PRIVATE
     <QDir> <QJsonDocument> <QJsonObject> <QTest> <QThreadPool> <QTimer> <expected> <random>
     <stop_token>)
@@ -60,6 +62,7 @@ add_executable(kindred_tests
     workflow/windowtest.cpp
 )
 target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui ZLIB::ZLIB)
+target_compile_options(kindred_tests PRIVATE -O0)
 target_precompile_headers(kindred_tests REUSE_FROM test_support)
 add_dependencies(kindred_tests product)
 list(JOIN CMAKE_PREFIX_PATH : prefix_path)
@@ -113,3 +116,9 @@ add_test(NAME FullDisk COMMAND sh -c
     [[unshare -Urm true && exec unshare -Urm env KINDRED_OWN_MOUNTS=1 "$0" FullDiskTest || "$0" FullDiskTest]]
     $<TARGET_FILE:kindred_tests>)
 set_tests_properties(FullDisk PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+
+# A suite of which only the set-up and clean-up passed shows as skipped. packaging/test lists the
+# tests that other suites skip.
+get_directory_property(suites TESTS)
+set_tests_properties(${suites} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "Totals: [0-2] passed, 0 failed, [1-9]")

@@ -25,6 +25,12 @@ bool addSuite() noexcept
     return true;
 }
 
+/// Whether `packaging/test --all` asks for the long forms of the tests.
+inline bool runsLongForms()
+{
+    return !qEnvironmentVariableIsEmpty("KINDRED_ALL_TESTS");
+}
+
 /// Empty if all went well.
 template <typename T>
 QString errorOf(const Result<T>& result)
@@ -41,6 +47,11 @@ inline QString lackOf(const QString& whole, const QString& part)
 } // namespace kindred::test
 
 #define KINDRED_SUITE(Suite) const bool k##Suite##Added = kindred::test::addSuite<Suite>();
+#define LONG_FORM_ONLY() \
+    if (!kindred::test::runsLongForms()) { \
+        QSKIP("packaging/test --all runs this."); \
+    }
+
 #define VERIFY_OK(result) QCOMPARE(kindred::test::errorOf(result), QString())
 #define VERIFY_HAS(text, part) QCOMPARE(kindred::test::lackOf(text, part), QString())
 #define VERIFY_FAILS(result, part) VERIFY_HAS(kindred::test::errorOf(result), part)

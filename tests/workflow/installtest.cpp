@@ -46,12 +46,18 @@ private Q_SLOTS:
         VERIFY_HAS(libraries.out, "lib/kindred/libQCustomPlotQt6");
         QVERIFY2(!libraries.out.contains(KINDRED_BUILD_DIR) && !libraries.out.contains("not found"),
                  qPrintable(libraries.out));
-        QCOMPARE(installed("demo --encoder tiny --json").json["scored"], 2000);
+        QCOMPARE(installed("find tiles --positives picks.txt --encoder tiny --json").json["scored"], 30);
         VERIFY_HAS(m_shell.read("prefix/share/applications/kindred.desktop"),
                    m_shell.path("prefix/bin/kindred"));
     }
 
-    void theHeadersIncludeOnlyEachOther()
+    void itBringsTheSample()
+    {
+        LONG_FORM_ONLY();
+        QCOMPARE(installed("demo --encoder tiny --json").json["scored"], 2000);
+    }
+
+void theHeadersIncludeOnlyEachOther()
     {
         const QString root = m_shell.path("prefix/include/kindred") + '/';
         int includes = 0;
@@ -69,6 +75,7 @@ private Q_SLOTS:
 
     void anOutsidePluginBuildsAndRunsAsTheManualSays()
     {
+ LONG_FORM_ONLY();
         const ScopedVariable path("PATH", m_shell.path("prefix/bin:") +
                                               QFileInfo(KINDRED_CMAKE).path() + ':' +
                                               qgetenv("PATH"));

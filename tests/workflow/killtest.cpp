@@ -11,7 +11,8 @@
 
 namespace kindred::test {
 
-/// SIGKILL at random moments. KINDRED_KILLS says how many there are in all.
+/// SIGKILL at random moments. There are 200 in all in the long form and 8 in the short, or as many
+/// as KINDRED_KILLS says.
 class KillTest : public QObject {
     Q_OBJECT
 
@@ -51,7 +52,7 @@ class KillTest : public QObject {
     }
 
     Shell m_shell;
-    int m_kills = qEnvironmentVariable("KINDRED_KILLS", "200").toInt() / 4;
+    int m_kills = qEnvironmentVariable("KINDRED_KILLS", runsLongForms() ? "200" : "8").toInt() / 4;
     std::mt19937 m_random{9};
 
 private Q_SLOTS:

@@ -55,7 +55,7 @@ private Q_SLOTS:
                  0);
     }
 
-    void pandasNumpyAndFiftyOneReadEveryFormat()
+    void pandasAndNumpyReadEveryFormat()
     {
         QCOMPARE(m_shell.runTiny("embed pool --set block=1 --out embedded.npy").status, 0);
         // Features that the cache has lost are made again.
@@ -77,7 +77,16 @@ private Q_SLOTS:
         QCOMPARE(read.json["plots"]["scores"]["images"], 36);
     }
 
-    void theChosenImagesAreListedAndLinked()
+    void fiftyOneReadsItsDataset()
+    {
+        LONG_FORM_ONLY();
+        QCOMPARE(exportWith("--out scores.csv --fiftyone fiftyone").status, 0);
+        const Outcome read = m_shell.readWith("read_fiftyone.py", {});
+        QVERIFY2(read.status == 0, qPrintable(read.err));
+        QCOMPARE(read.json["classes"], (QJsonArray{"unwanted", "wanted"}));
+    }
+
+void theChosenImagesAreListedAndLinked()
     {
         QCOMPARE(exportWith("--out scores.csv --paths paths.txt --link links").status, 0);
         QStringList predicted;

@@ -26,7 +26,7 @@ public:
     Outcome runTiny(const QString& line) const;
     /// Any other program. Kindred's folder comes first on its PATH.
     Outcome start(const QString& program, const QStringList& arguments) const;
-    /// A script of tests/readers, in the Python that has ONNX, pandas and FiftyOne.
+    /// A script of tests/readers, in the Python that has ONNX and pandas.
     Outcome readWith(const QString& script, const QStringList& arguments) const;
     /// Starts Kindred with the small encoder's cache, and does not wait for it.
     void launch(QProcess& process, const QString& line) const;
