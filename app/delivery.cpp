@@ -1,8 +1,10 @@
 #include "delivery.h"
 
 #include "base/errors.h"
+#include "base/locations.h"
 #include "base/words.h"
 #include "ui/plots/figures.h"
+#include "workflows/grouping.h"
 
 using namespace Qt::StringLiterals;
 
@@ -13,6 +15,22 @@ QList<Output> outputsOfRun(bool trains)
 {
     return trains ? QList{Output::Scores, Output::Report, Output::ModelFolder}
                   : QList{Output::Scores, Output::Report};
+}
+
+Result<std::optional<double>> alarmShare(const Arguments& arguments)
+{
+    const bool armed = arguments.has(u"fail-on-drift"_s);
+    if (!arguments.has(u"min-share"_s)) {
+        return armed ? std::optional(0.0) : std::nullopt;
+    }
+    if (!armed) {
+        return usageError("--min-share has no effect without --fail-on-drift.");
+    }
+    if (const auto share = parseShare(arguments.value(u"min-share"_s))) {
+        return share;
+    }
+    return misuse("--min-share takes a share from 0 to 1, such as 0.05 or 5%, not \"%1\".",
+                  arguments.value(u"min-share"_s));
 }
 
 } // namespace
@@ -58,33 +76,77 @@ Result<Delivery> deliveryFrom(const Arguments& arguments, bool trains)
         });
 }
 
+void addGroupOption(Arguments& arguments)
+{
+    arguments.add(
+        u"group-by"_s, u"G"_s,
+        u"Which images belong together: auto (the default), folder, day, none, or a CSV list with the columns path and group."_s);
+}
+
+Result<std::optional<QString>> groupByFrom(const Arguments& arguments)
+{
+    if (!arguments.has(u"group-by"_s)) {
+        return std::nullopt;
+    }
+    const QString value = arguments.value(u"group-by"_s);
+    return checkGroupBy(value).transform(
+        [&] { return std::optional(groupByNames().contains(value) ? value : normalPath(value)); });
+}
+
 void addAlarmOptions(Arguments& arguments)
 {
-    arguments.add(u"fail-on-drift"_s, {}, u"Exit with status 3 if drift is found."_s);
+    arguments.add(
+        u"false-flags"_s, u"X"_s,
+        u"The share of sound images that may be flagged for being odd. The default is 2%, or a saved model's own."_s);
+    arguments.add(u"max-flagged"_s, u"N"_s,
+                  u"Exit with status 3 if more images than this are flagged."_s);
+    arguments.add(
+        u"fail-on-drift"_s, {},
+        u"Exit with status 3 if drift is found, and 4 if there are too few images to tell."_s);
     arguments.add(u"min-share"_s, u"X"_s,
                   u"With --fail-on-drift: only if at least this share of the images is shifted."_s);
 }
 
-Result<std::optional<double>> alarmShare(const Arguments& arguments)
+Result<Alarm> Alarm::from(const Arguments& arguments)
 {
-    const bool armed = arguments.has(u"fail-on-drift"_s);
-    if (!arguments.has(u"min-share"_s)) {
-        return armed ? std::optional(0.0) : std::nullopt;
+    Alarm alarm;
+    if (const QString text = arguments.value(u"max-flagged"_s); arguments.has(u"max-flagged"_s)) {
+        bool whole = false;
+        alarm.maxFlagged = text.toUInt(&whole);
+        if (!whole) {
+            return misuse("--max-flagged takes a whole number from 0 upwards, not \"%1\".", text);
+        }
     }
-    if (!armed) {
-        return usageError("--min-share has no effect without --fail-on-drift.");
+    if (arguments.has(u"false-flags"_s)) {
+        const auto share = parseFalseFlags(arguments.value(u"false-flags"_s));
+        if (!share) {
+            return passOn(share);
+        }
+        alarm.falseFlags = *share;
     }
-    if (const auto share = parseShare(arguments.value(u"min-share"_s))) {
-        return share;
-    }
-    return misuse("--min-share takes a share from 0 to 1, such as 0.05 or 5%, not \"%1\".",
-                  arguments.value(u"min-share"_s));
+    return alarmShare(arguments).transform([&](std::optional<double> share) {
+        alarm.minShare = share;
+        return alarm;
+    });
 }
 
-Result<> soundAlarm(const Run& run, std::optional<double> leastShare)
+Result<> Alarm::sound(const BatchOutcome& outcome) const
 {
-    if (leastShare && run.shift->verdict.drift() && run.shift->verdict.share.value >= *leastShare) {
-        return std::unexpected(Error{Error::Kind::Alarm, describeVerdict(run).toStdString()});
+    const auto end = [](Error::Kind kind, const QString& message) {
+        return std::unexpected(Error{kind, message.toStdString()});
+    };
+    const Run& run = outcome.run;
+    const Verdict verdict = run.shift ? run.shift->verdict : Verdict();
+    if (minShare && verdict.drift() && verdict.share.value >= *minShare) {
+        return end(Error::Kind::Alarm, describeVerdict(run));
+    }
+    if (const qint64 flagged = countPredicted(run, outcome.labels);
+        flagged > maxFlagged.value_or(flagged)) {
+        return end(Error::Kind::Alarm, u"Flagged: %1, which is more than %2."_s.arg(
+                                           countText(flagged, u"image"_s), countText(*maxFlagged)));
+    }
+    if (minShare && verdict.answer == Verdict::Answer::TooFew) {
+        return end(Error::Kind::Unchecked, describeVerdict(run));
     }
     return {};
 }

@@ -16,10 +16,23 @@ Result<ExportRequest> exportsFrom(const Arguments& arguments, const QList<Output
 void addDeliveryOptions(Arguments& arguments, bool trains);
 Result<Delivery> deliveryFrom(const Arguments& arguments, bool trains);
 
-/// --fail-on-drift and --min-share.
+/// --group-by, and its value: a word, or the full path of a list. Empty if it is not given.
+void addGroupOption(Arguments& arguments);
+Result<std::optional<QString>> groupByFrom(const Arguments& arguments);
+
+/// --fail-on-drift, --min-share, --max-flagged and --false-flags.
 void addAlarmOptions(Arguments& arguments);
-/// The least shifted share that should fail the command. Empty if none should.
-Result<std::optional<double>> alarmShare(const Arguments& arguments);
-Result<> soundAlarm(const Run& run, std::optional<double> leastShare);
+
+/// What those options ask for.
+struct Alarm {
+    /// The least shifted share that should fail the command. Empty if none should.
+    std::optional<double> minShare{};
+    std::optional<qint64> maxFlagged{};
+    std::optional<double> falseFlags{};
+
+    static Result<Alarm> from(const Arguments& arguments);
+    /// Fails if the outcome is one that should fail the command.
+    Result<> sound(const BatchOutcome& outcome) const;
+};
 
 } // namespace kindred

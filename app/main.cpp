@@ -106,6 +106,8 @@ int main(int argc, char** argv)
         return 2;
     case kindred::Error::Kind::Alarm:
         return 3;
+    case kindred::Error::Kind::Unchecked:
+        return 4;
     default:
         return 1;
     }

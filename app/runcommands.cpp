@@ -36,6 +36,7 @@ Result<bool> parseRun(Arguments& arguments, const QStringList& words, const Meth
     arguments.addEncoderOptions(defaults.encoder.name);
     arguments.add(u"seed"_s, u"N"_s,
                   u"Seed of the random choices in training. The default is 0."_s);
+    addGroupOption(arguments);
     addDeliveryOptions(arguments, true);
     return arguments.parse(words, help);
 }
@@ -48,6 +49,11 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
     }
     BatchRun request{{}, {}, RunSettings::defaults(task), *delivery, arguments.has(u"crop"_s)};
     RunSettings& settings = request.settings;
+    const auto groupBy = groupByFrom(arguments);
+    if (!groupBy) {
+        return passOn(groupBy);
+    }
+    settings.groupBy = groupBy->value_or(settings.groupBy);
     if (arguments.has(u"method"_s)) {
         settings.method = arguments.value(u"method"_s);
     } else if (arguments.value(u"encoder"_s) == kNoEncoder) {
@@ -87,11 +93,12 @@ Result<BatchOutcome> runOnConsole(const BatchRun& request, const MethodRegistry&
 
 /// `examples` is the option that names the picks or the reference.
 Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistry& methods,
-                                 Task task, const QString& examples)
+                                 Task task, const QString& examples, const Alarm& alarm = {})
 {
     return requestFrom(arguments, methods, task)
         .and_then([&](BatchRun request) {
             request.pool = arguments.operand();
+            request.settings.falseFlags = alarm.falseFlags.value_or(kDefaultFalseFlags);
             request.positives = arguments.values(examples);
             request.delivery.truthFile = arguments.value(u"truth"_s);
             request.delivery.conceptName =
@@ -170,9 +177,9 @@ Result<> driftCommand(const QStringList& words)
     if (!arguments.has(u"reference"_s)) {
         return usageError("--reference is missing: name a folder or list of the images you trust.");
     }
-    return alarmShare(arguments).and_then([&](std::optional<double> least) {
-        return runAndPrint(arguments, methods, Task::Drift, u"reference"_s)
-            .and_then([&](const BatchOutcome& outcome) { return soundAlarm(outcome.run, least); });
+    return Alarm::from(arguments).and_then([&](const Alarm& alarm) {
+        return runAndPrint(arguments, methods, Task::Drift, u"reference"_s, alarm)
+            .and_then([&](const BatchOutcome& outcome) { return alarm.sound(outcome); });
     });
 }
 

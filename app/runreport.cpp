@@ -5,6 +5,7 @@
 #include "base/locations.h"
 #include "base/words.h"
 #include "export/scores.h"
+#include "workflows/grouping.h"
 #include "workflows/shift.h"
 
 #include <QJsonArray>
@@ -56,7 +57,14 @@ void addPrior(const Run& run, RunReport& report)
     report.json[u"prior_low"_s] = run.prior.low;
     report.json[u"prior_high"_s] = run.prior.high;
     report.json[u"prior_source"_s] = nameOf(run.prior.source);
-    report.text += u"\nPrior: %1."_s.arg(describePrior(run.prior));
+    report.json[u"pick_groups"_s] = run.grouping.pickGroups;
+    report.json[u"finding"_s] = nameOf(run.cut ? run.cut->finding : Cut::Finding::Found);
+    report.json[u"calibrated"_s] = run.isCalibrated();
+    report.text += u'\n' + (run.foundNothing() ? describeNothingFound(run)
+                                               : u"Prior: %1."_s.arg(describePrior(run.prior)));
+    if (run.isCalibrated()) {
+        report.text += u'\n' + describeCalibration(run);
+    }
 }
 
 void addVerdict(const Run& run, RunReport& report)
@@ -67,6 +75,10 @@ void addVerdict(const Run& run, RunReport& report)
     json[u"drift"_s] = verdict.drift();
     json[u"verdict"_s] = nameOf(verdict.answer);
     json[u"p_value"_s] = verdict.pValue;
+    json[u"cause"_s] = verdict.drift() ? nameOf(verdict.cause) : QJsonValue();
+    json[u"frozen"_s] = qint64{verdict.frozen};
+    json[u"false_flags"_s] = run.settings.falseFlags;
+    json[u"reference_groups"_s] = run.grouping.pickGroups;
     json[u"shifted_share"_s] = verdict.share.value;
     json[u"shifted_share_low"_s] = verdict.share.low;
     json[u"shifted_share_high"_s] = verdict.share.high;
@@ -120,10 +132,12 @@ void addQuality(const BatchOutcome& outcome, RunReport& report)
 {
     const auto roc = estimatedRoc(outcome.run);
     const auto& quality = outcome.quality;
-    report.json[u"estimated_auc"_s] = roc ? QJsonValue(roc->auc) : QJsonValue();
+    report.json[u"estimated_auc"_s] = roc ? QJsonValue(roc->roc.auc) : QJsonValue();
+    report.json[u"estimated_auc_low"_s] = roc ? QJsonValue(roc->aucLow) : QJsonValue();
+    report.json[u"estimated_auc_high"_s] = roc ? QJsonValue(roc->aucHigh) : QJsonValue();
     report.json[u"measured"_s] = quality ? QJsonValue(toJson(*quality)) : QJsonValue();
     if (roc) {
-        report.text += u"\nEstimated from held-out examples: AUC %1."_s.arg(fixed(roc->auc, 2));
+        report.text += u"\nEstimated from held-out examples: AUC %1."_s.arg(describeAuc(*roc));
     }
     if (quality) {
         report.text += u"\nMeasured on %1: AP %2, AUC %3, precision %4, recall %5, F1 %6."_s.arg(
@@ -148,6 +162,9 @@ RunReport opening(const BatchOutcome& outcome)
     json[u"threshold"_s] = run.threshold;
     json[u"approximate_neighbors"_s] = run.approximate;
     json[u"warnings"_s] = QJsonArray::fromStringList(run.warnings);
+    json[u"warning_codes"_s] = QJsonArray::fromStringList(run.warningCodes);
+    json[u"group_by"_s] = GroupSources::parse(run.grouping.by + run.grouping.picksBy).text();
+    json[u"pool_groups"_s] = run.grouping.poolGroups;
     QStringList lines{u"Found %1: %2 scored, %3 skipped. Newly embedded: %4."_s.arg(
                           countText(run.images.size(), u"image"_s), countText(scored),
                           countText(skipped.size()), countText(run.embedded)),
@@ -157,6 +174,9 @@ RunReport opening(const BatchOutcome& outcome)
         countText(run.pickCount, run.shift ? u"reference image"_s : u"pick"_s));
     if (run.applied) {
         json[u"task"_s] = nameOf(run.settings.task);
+        if (!run.shift) {
+            json[u"held_back"_s] = run.heldBack;
+        }
         lines << u"Applied a saved model, %1, in %2 s."_s.arg(model, fixed(run.seconds, 1));
     } else {
         json[u"training_seconds"_s] = run.trainingSeconds;
@@ -168,7 +188,7 @@ RunReport opening(const BatchOutcome& outcome)
                                                                       fixed(run.trainingSeconds, 1))
               << describeStop(run);
     }
-    lines << run.settings.encoder.preparation.text() << describeScale(run);
+    lines << run.settings.encoder.preparation.text() << describeGrouping(run) << describeScale(run);
     lines.removeAll(QString());
     return {lines.join(u'\n'), json};
 }
@@ -189,6 +209,7 @@ RunReport reportRun(const BatchOutcome& outcome)
     const qint64 predicted = countPredicted(run, outcome.labels);
     const double rate = static_cast<double>(predicted) / report.json[u"scored"_s].toDouble();
     report.json[u"positive_rate"_s] = rate;
+    report.json[u"flagged"_s] = predicted;
     report.text += u"\nPredicted %1: %2 (%3)."_s.arg(sideName(run.settings.task, Label::Positive),
                                                      countText(predicted), percentText(rate));
     addQuality(outcome, report);
@@ -197,7 +218,7 @@ RunReport reportRun(const BatchOutcome& outcome)
         addSlices(u"folder"_s, slicesByFolder(run, outcome.labels), report);
         addSlices(u"date"_s, slicesByDate(run, outcome.labels), report);
     }
-    if (!run.shift || predicted > 0) {
+    if (run.shift ? predicted > 0 : !run.foundNothing()) {
         addBest(outcome, report);
     }
     return report;

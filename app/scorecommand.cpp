@@ -19,17 +19,25 @@ std::vector<OptionSpec> scoreOptions()
     return {precision};
 }
 
-Result<BatchOutcome> score(const Arguments& arguments)
+Result<BatchOutcome> score(const Arguments& arguments, const Alarm& alarm)
 {
+    const auto groupBy = groupByFrom(arguments);
+    if (!groupBy) {
+        return passOn(groupBy);
+    }
     auto settings = arguments.settings(scoreOptions());
     const auto device = settings.and_then([&](const Settings&) { return arguments.device(); });
     return device.and_then([&](Device) { return deliveryFrom(arguments, false); })
         .and_then([&](Delivery delivery) {
             delivery.truthFile = arguments.value(u"truth"_s);
             settings->emplace("precision", "auto");
-            return batchScore(
-                {arguments.operand(0), {arguments.operand(1)}, *device, settings->at("precision")},
-                delivery, Console().job());
+            return batchScore({.model = arguments.operand(0),
+                               .batches = {arguments.operand(1)},
+                               .device = *device,
+                               .precision = settings->at("precision"),
+                               .groupBy = *groupBy,
+                               .falseFlags = alarm.falseFlags},
+                              delivery, Console().job());
         });
 }
 
@@ -42,6 +50,7 @@ Result<> scoreCommand(const QStringList& words)
         u"Scores the images under FOLDER with an exported model. A Drift model also says whether they have shifted."_s);
     addDeliveryOptions(arguments, false);
     addAlarmOptions(arguments);
+    addGroupOption(arguments);
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label), only to measure the result."_s);
     arguments.addSettingOptions();
@@ -50,15 +59,17 @@ Result<> scoreCommand(const QStringList& words)
         !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
-    return alarmShare(arguments).and_then([&](std::optional<double> least) -> Result<> {
-        if (least && taskOfModel(arguments.operand(0)) == Task::Find) {
-            return misuse("--fail-on-drift needs a Drift model, and %1 is a Find model.",
+    return Alarm::from(arguments).and_then([&](const Alarm& alarm) -> Result<> {
+        if ((alarm.minShare || alarm.falseFlags) &&
+            taskOfModel(arguments.operand(0)) == Task::Find) {
+            return misuse("%1 needs a Drift model, and %2 is a Find model.",
+                          alarm.minShare ? u"--fail-on-drift"_s : u"--false-flags"_s,
                           arguments.operand(0));
         }
-        return score(arguments).and_then([&](const BatchOutcome& outcome) {
+        return score(arguments, alarm).and_then([&](const BatchOutcome& outcome) {
             const RunReport report = reportRun(outcome);
             arguments.has(u"json"_s) ? print(report.json) : print(report.text);
-            return soundAlarm(outcome.run, least);
+            return alarm.sound(outcome);
         });
     });
 }

@@ -10,6 +10,10 @@ add_library(kindred_bench STATIC
     benchpaper.cpp
     benchscale.cpp
     benchscalewindow.cpp
+    benchscenecut.cpp
+    benchscenedrift.cpp
+    benchscenelimits.cpp
+    benchsceneranges.cpp
     benchsession.cpp
     benchverdict.cpp
     benchwindow.cpp
@@ -25,6 +29,7 @@ add_library(kindred_bench STATIC
     paperset.cpp
     papertable.cpp
     peer.cpp
+    scenes.cpp
     trials.cpp
 )
 target_include_directories(kindred_bench PUBLIC ${PROJECT_SOURCE_DIR})

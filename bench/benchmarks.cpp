@@ -31,6 +31,16 @@ Result<BenchReport> benchDrift(const Job& job)
                     job);
 }
 
+Result<BenchReport> benchScenes(const Job& job)
+{
+    return together({{u"flags"_s, benchSceneFlags},
+                     {u"groups"_s, benchSceneGroups},
+                     {u"cut"_s, benchSceneCut},
+                     {u"ranges"_s, benchSceneRanges},
+                     {u"limits"_s, benchSceneLimits}},
+                    job);
+}
+
 Result<BenchReport> benchScale(const Job& job)
 {
     return together({{u"100k"_s, benchScaleSmall}, {u"1m"_s, benchScaleLarge}}, job);
@@ -65,6 +75,15 @@ std::vector<Benchmark> benchmarks()
          benchDriftScores},
         {u"drift-verdict"_s, u"Drift's false alarms and catches."_s, benchVerdict},
         {u"drift-time"_s, u"Drift's time and memory on 10,000 against 10,000."_s, benchDriftTime},
+        {u"scenes"_s, u"The next five together."_s, benchScenes},
+        {u"scenes-flags"_s, u"Drift's flags and alarms on factory parts."_s, benchSceneFlags},
+        {u"scenes-groups"_s, u"Drift's false alarms and catches on camera traps."_s,
+         benchSceneGroups},
+        {u"scenes-cut"_s, u"Find's cut and a threshold for a recall, on 50 classes."_s,
+         benchSceneCut},
+        {u"scenes-ranges"_s, u"How often the prior's and the AUC's ranges hold."_s,
+         benchSceneRanges},
+        {u"scenes-limits"_s, u"Find where nothing is wanted, or everything."_s, benchSceneLimits},
         {u"session"_s, u"The next two together."_s, benchSession},
         {u"session-rounds"_s, u"Labeling and audits, beside similarity and a random forest."_s,
          benchSessionRounds},

@@ -1,7 +1,7 @@
 #include "bench/benchmarks.h"
 
 #include "bench/driftsets.h"
-#include "compute/training/train.h"
+#include "compute/drift/screening.h"
 
 #include <QJsonArray>
 
@@ -32,7 +32,8 @@ Result<BenchReport> benchVerdict(const Job& job)
             DriftCase drawn = drawCase(*set, share, split);
             drawn.pool.rows = size;
             drawn.pool.values.resize(size * drawn.pool.cols);
-            const auto verdict = testForDrift(drawn.pool, drawn.reference, Device::Cpu);
+            const auto verdict =
+                screen({{drawn.pool}}, {drawn.reference}, kDefaultFalseFlags, Device::Cpu);
             if (!verdict || job.stop.stop_requested()) {
                 return verdict ? stopped() : passOn(verdict);
             }

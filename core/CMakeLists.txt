@@ -24,9 +24,11 @@ add_library(kindred_core STATIC
     features/featurecache.cpp
     features/safetensors.cpp
     images/changes.cpp
+    images/capturetimes.cpp
     images/decoder.cpp
     images/depth.cpp
     images/filehashes.cpp
+    images/jpegquality.cpp
     images/jpegskim.cpp
     images/levels.cpp
     images/preparation.cpp
@@ -63,6 +65,7 @@ add_library(kindred_core STATIC
     workflows/filter.cpp
     workflows/findings.cpp
     workflows/folderwatch.cpp
+    workflows/grouping.cpp
     workflows/intake.cpp
     workflows/labelbook.cpp
     workflows/labelimport.cpp
@@ -75,6 +78,7 @@ add_library(kindred_core STATIC
     workflows/priorsweep.cpp
     workflows/queues.cpp
     workflows/ranking.cpp
+    workflows/recallgoal.cpp
     workflows/recorder.cpp
     workflows/reference.cpp
     workflows/relink.cpp
@@ -88,6 +92,7 @@ add_library(kindred_core STATIC
     workflows/runs.cpp
     workflows/sample.cpp
     workflows/scoring.cpp
+    workflows/screening.cpp
     workflows/shift.cpp
     workflows/truth.cpp
     workflows/workspace.cpp

@@ -17,9 +17,11 @@ target_precompile_headers(test_support PRIVATE
 
 add_executable(kindred_tests
     compute/audittest.cpp
+    compute/cuttest.cpp
     compute/drifttest.cpp
     compute/exploretest.cpp
     compute/metricstest.cpp
+    compute/screeningtest.cpp
     core/cachetest.cpp
     core/choosingtest.cpp
     core/downloadtest.cpp
@@ -36,14 +38,17 @@ add_executable(kindred_tests
     plugins/methodstest.cpp
     plugins/steeringtest.cpp
     workflow/commandstest.cpp
+    workflow/cutwindowtest.cpp
     workflow/damagetest.cpp
     workflow/desk.cpp
     workflow/driftcommandtest.cpp
     workflow/driftwindowtest.cpp
     workflow/exportwindowtest.cpp
     workflow/fixturestest.cpp
+    workflow/flagstest.cpp
     workflow/folderstest.cpp
     workflow/fulldisktest.cpp
+    workflow/groupstest.cpp
     workflow/installtest.cpp
     workflow/killtest.cpp
     workflow/labelingtest.cpp
@@ -101,15 +106,16 @@ add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 add_test(NAME TensorWithoutAmx COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorWithoutAmx PROPERTIES ENVIRONMENT KINDRED_AMX=0)
-foreach(suite Audit Cache Choosing Commands Damage Download Drift DriftCommand DriftWindow Encoder
-        Explore ExportWindow Fixtures Folders Formats Fuzz History Images Install Jobs Kill Labeling
-        LargeJpeg LargePool Limits Lists Manual Methods Metrics Model NetworkCommand NetworkWindow
-        Preparation Project Relink Results ScaleWindow Session Sharing Steering Window)
+foreach(suite Audit Cache Choosing Commands Cut CutWindow Damage Download Drift DriftCommand
+        DriftWindow Encoder Explore ExportWindow Fixtures Flags Folders Formats Fuzz Groups History
+        Images Install Jobs Kill Labeling LargeJpeg LargePool Limits Lists Manual Methods Metrics
+        Model NetworkCommand NetworkWindow Preparation Project Relink Results ScaleWindow Screening
+        Session Sharing Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
-set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Folders Formats Images
-    Install Kill Limits Model NetworkCommand NetworkWindow Preparation Relink Results ScaleWindow
-    Session Sharing PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags Folders Formats
+    Groups Images Install Kill Limits Model NetworkCommand NetworkWindow Preparation Relink Results
+    ScaleWindow Session Sharing PROPERTIES FIXTURES_REQUIRED tiny_encoders)
 
 # It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.
 add_test(NAME FullDisk COMMAND sh -c

@@ -34,6 +34,7 @@ add_library(kindred_ui STATIC
     runs/runlist.cpp
     runs/runpanel.cpp
     samples/auditpanel.cpp
+    samples/cutpanel.cpp
     samples/priorpanel.cpp
     shell/conceptbox.cpp
     shell/editmenu.cpp

@@ -1,6 +1,7 @@
 set(plain_sources
     audit/audit.cpp
     audit/plan.cpp
+    audit/recall.cpp
     drift/traits.cpp
     drift/verdict.cpp
     encoders/amx.cpp
@@ -11,11 +12,14 @@ set(plain_sources
     encoders/rowmath.cpp
     explore/layout.cpp
     explore/likeness.cpp
+    groups/groups.cpp
     methods/options.cpp
     metrics/interval.cpp
     metrics/metrics.cpp
     metrics/significance.cpp
     ordering.cpp
+    priors/curves.cpp
+    priors/cut.cpp
     priors/prior.cpp
     training/guard.cpp
     training/schedule.cpp
@@ -26,24 +30,32 @@ add_library(kindred_compute SHARED
     device.cpp
     drift/comparison.cpp
     drift/discriminant.cpp
+    drift/frozen.cpp
     drift/groups.cpp
-    drift/meantest.cpp
+    drift/grouptest.cpp
+    drift/oddness.cpp
+    drift/screening.cpp
     encoders/encoder.cpp
     encoders/vitlayers.cpp
     encoders/vitnetwork.cpp
     explore/poolindex.cpp
     features.cpp
+    groups/likeness.cpp
     neighbors/bursts.cpp
+    neighbors/kmeans.cpp
     neighbors/neighbors.cpp
     networks/architectures.cpp
     networks/layers.cpp
     networks/network.cpp
+    priors/familiar.cpp
+    priors/finding.cpp
     training/adam.cpp
     training/answers.cpp
     training/contrast.cpp
     training/course.cpp
     training/epoch.cpp
     training/featurespace.cpp
+    training/findcut.cpp
     training/heads.cpp
     training/learner.cpp
     training/narrow.cpp

@@ -10,10 +10,11 @@ namespace kindred {
 /// Why something did not happen. `message` is a whole UTF-8 sentence for the user.
 struct Error {
     enum class Kind : std::uint8_t {
-        Failed,  ///< The request was sound but could not be met.
-        Usage,   ///< The request itself is wrong.
-        Stopped, ///< The user asked to stop.
-        Alarm,   ///< The work is done, and found what the caller wants to fail on.
+        Failed,    ///< The request was sound but could not be met.
+        Usage,     ///< The request itself is wrong.
+        Stopped,   ///< The user asked to stop.
+        Alarm,     ///< The work is done, and found what the caller wants to fail on.
+        Unchecked, ///< The work is done, but the check that the caller relies on could not be made.
     };
     Kind kind = Kind::Failed;
     std::string message;

@@ -34,7 +34,14 @@ QStringList limitsOnNewImages(const SavedModel& model)
             << u"It has not been tested on other cameras, seasons or subjects. Check a sample of its results there first."_s;
     } else {
         limits
-            << u"The score knows only the kinds of shift that the training pool had. The verdict of kindred score does not rest on it, and notices other kinds too."_s;
+            << (model.guard.empty()
+                    ? u"The score of model.onnx knows only the kinds of shift that the training pool had. kindred score also flags images that are odd in other ways."_s
+                    : u"An image is also flagged for being odd beside the reference, in any way. That flags about %1 of sound images."_s
+                          .arg(percentText(model.settings.falseFlags)));
+    }
+    if (model.settings.task == Task::Find && !model.guard.empty()) {
+        limits
+            << u"It gives a score near 0 to an image that is unlike all that it was trained on."_s;
     }
     if (model.settings.task == Task::Drift ||
         std::ranges::contains(model.head, Layer::Kind::Distances, &Layer::kind)) {
@@ -52,7 +59,7 @@ QStringList aboutReferenceScores(const SavedModel& model)
     return scores.empty()
                ? QStringList()
                : QStringList{
-                     u"Judging by %1 held out in turn, roughly %2 of sound images reach the threshold. Expect such false flags in every batch."_s
+                     u"Judging by %1 held out in turn, roughly %2 of sound images reach the threshold by the learned score alone. Expect such false flags in every batch."_s
                          .arg(countText(std::ssize(scores), u"reference image"_s),
                               percentText(static_cast<double>(flagged) /
                                           static_cast<double>(scores.size())))};

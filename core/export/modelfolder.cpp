@@ -53,20 +53,39 @@ Matrix take(const Weights& tensors, const std::string& name)
     return matrixFromBytes(tensor.shape[0], tensor.shape[1], tensor.bytes);
 }
 
-/// All that decides a score or a verdict, besides tensors.
-QJsonObject definitionOf(const SavedModel& model)
+QJsonArray describeLayers(const Model& model)
 {
     QJsonArray layers;
-    for (const Layer& layer : model.head) {
+    for (const Layer& layer : model) {
         layers << QJsonObject{{u"kind"_s, kLayerNames.at(std::to_underlying(layer.kind))},
                               {u"parts"_s, layer.parts}};
     }
+    return layers;
+}
+
+void putLayers(Weights& tensors, const std::string& name, const Model& model)
+{
+    for (std::size_t i = 0; i < model.size(); ++i) {
+        put(tensors, std::format("{}.{}.weight", name, i), model[i].weight);
+        put(tensors, std::format("{}.{}.bias", name, i), model[i].bias);
+    }
+}
+
+/// All that decides a score or a verdict, besides tensors.
+QJsonObject definitionOf(const SavedModel& model)
+{
     QJsonObject json{{u"format_version"_s, kFormatVersion},
                      {u"task"_s, nameOf(model.settings.task)},
                      {u"input_size"_s, model.shape().side()},
                      {u"network"_s, model.pixels ? nameOf(model.pixels->kind) : QJsonValue()},
                      {u"precision"_s, model.precision},
-                     {u"layers"_s, layers}};
+                     {u"layers"_s, describeLayers(model.head)}};
+    if (model.settings.task == Task::Find) {
+        json[u"guard"_s] = describeLayers(model.guard);
+    } else if (model.flagsOddImages) {
+        json[u"false_flags"_s] = model.settings.falseFlags;
+        json[u"reference_grouped_by"_s] = model.referenceGroupedBy;
+    }
     const QJsonObject preparation = model.settings.encoder.preparation.toJson();
     for (const QString& key : preparation.keys()) {
         json[key] = preparation[key];
@@ -116,11 +135,15 @@ QJsonObject describe(const SavedModel& model, const VitLayers& encoder)
 Result<> writeTensors(const QString& path, const SavedModel& model, const Weights& checkpoint)
 {
     Weights tensors = encoderWeights(model.encoder.config, checkpoint);
-    for (std::size_t i = 0; i < model.head.size(); ++i) {
-        put(tensors, std::format("head.{}.weight", i), model.head[i].weight);
-        put(tensors, std::format("head.{}.bias", i), model.head[i].bias);
+    putLayers(tensors, "head", model.head);
+    if (model.settings.task == Task::Find) {
+        putLayers(tensors, "guard", model.guard);
     }
     put(tensors, "reference.features", model.reference);
+    const Matrix groups{std::ssize(model.referenceGroups),
+                        1,
+                        {model.referenceGroups.begin(), model.referenceGroups.end()}};
+    put(tensors, "reference.groups", groups);
     const QByteArray hashes = model.referenceHashes.join();
     if (!hashes.isEmpty()) {
         tensors["reference.hashes"] = {
@@ -242,10 +265,10 @@ Result<ResolvedEncoder> encoderIn(const QString& folder, const QJsonObject& json
 }
 
 /// Empty if a layer is unknown.
-Model headIn(const QJsonObject& json, const Weights& tensors)
+Model layersIn(const QJsonValue& list, const std::string& name, const Weights& tensors)
 {
     Model head;
-    for (const auto& entry : json["layers"_L1].toArray()) {
+    for (const auto& entry : list.toArray()) {
         const QJsonObject layer = entry.toObject();
         const auto* kind = std::ranges::find(kLayerNames, layer["kind"_L1].toString());
         if (kind == kLayerNames.end()) {
@@ -253,10 +276,20 @@ Model headIn(const QJsonObject& json, const Weights& tensors)
         }
         head.push_back({static_cast<Layer::Kind>(kind - kLayerNames.begin()),
                         layer["parts"_L1].toInt(),
-                        take(tensors, std::format("head.{}.weight", head.size())),
-                        take(tensors, std::format("head.{}.bias", head.size()))});
+                        take(tensors, std::format("{}.{}.weight", name, head.size())),
+                        take(tensors, std::format("{}.{}.bias", name, head.size()))});
     }
     return head;
+}
+
+GroupIds groupsIn(const Weights& tensors)
+{
+    constexpr float kLargest = 1 << 24;
+    GroupIds groups;
+    for (const float value : take(tensors, "reference.groups").values) {
+        groups.push_back(value >= 0 && value < kLargest ? static_cast<std::int32_t>(value) : 0);
+    }
+    return groups;
 }
 
 Task taskIn(const QJsonObject& json)
@@ -279,11 +312,15 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
             SavedModel model{.settings = settingsFrom(json, taskIn(json)),
                              .encoder = encoder.checkpoint,
                              .precision = json["precision"_L1].toString(),
-                             .head = headIn(json, file.tensors),
+                             .head = layersIn(json["layers"_L1], "head", file.tensors),
                              .threshold = json["threshold"_L1].toDouble(),
                              .examples = json["examples"_L1].toInteger(),
                              .pixels = encoder.pixels,
                              .reference = take(file.tensors, "reference.features"),
+                             .referenceGroups = groupsIn(file.tensors),
+                             .referenceGroupedBy = json["reference_grouped_by"_L1].toString(),
+                             .flagsOddImages = json.contains("false_flags"_L1),
+                             .guard = layersIn(json["guard"_L1], "guard", file.tensors),
                              .folder = folder,
                              .id = json["sha256"_L1][kTensorFile].toString()};
             if (const auto hashes = file.tensors.find("reference.hashes");
@@ -293,9 +330,13 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
                     model.referenceHashes << bytes.mid(at, kHashBytes);
                 }
             }
-            const auto trial =
-                applyModel(model.head, Matrix::zeros(1, encoder.modelInputSize()), Device::Cpu);
-            if (!trial || trial->values.size() != 1) {
+            const auto givesOneLogit = [&](const Model& layers) {
+                const auto trial =
+                    applyModel(layers, Matrix::zeros(1, encoder.modelInputSize()), Device::Cpu);
+                return trial && trial->values.size() == 1;
+            };
+            if (!givesOneLogit(model.head) ||
+                (!model.guard.empty() && !givesOneLogit(model.guard))) {
                 return damaged(joinPath(folder, kTensorFile),
                                u"its layers do not lead from features to a score"_s);
             }
@@ -316,7 +357,7 @@ Result<> writeModel(const QString& folder, const SavedModel& model, const Job& j
     if (!layers) {
         return passOn(layers);
     }
-    return onnxModel(model.shape(), *layers, model.head,
+    return onnxModel(model, *layers,
                      {{"task", nameOf(model.settings.task).toStdString()},
                       {"threshold", std::format("{}", model.threshold)}})
         .and_then([&](const std::string& bytes) {

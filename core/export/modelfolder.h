@@ -2,6 +2,7 @@
 
 // An exported model's files. docs/models.md describes them.
 
+#include "compute/groups/groups.h"
 #include "project/run.h"
 
 namespace kindred {
@@ -24,6 +25,15 @@ struct SavedModel {
     /// For Drift: a sample of the reference, in the order of its content hashes.
     Matrix reference{};
     QByteArrayList referenceHashes{};
+    GroupIds referenceGroups{};
+    /// As `Grouping::picksBy`.
+    QString referenceGroupedBy{};
+    /// Whether Drift's scores are raised for odd images. A model from Kindred 0.1.0 says no.
+    bool flagsOddImages = false;
+    /// Layers from the encoder's features to a logit. In Find the result is the lower of that and
+    /// the head's, and in Drift the higher. There may be none. Drift's follow from the reference,
+    /// so only model.onnx keeps them, and `readModel` gives none.
+    Model guard{};
     /// About what new images like the reference score. There may be none, and `readModel` gives
     /// none.
     std::vector<float> referenceScores{};

@@ -45,18 +45,24 @@ Value encode(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
 
 } // namespace
 
-Result<std::string> onnxModel(const ResolvedEncoder& encoder, const VitLayers& layers,
-                              const Model& head, const std::map<std::string, std::string>& metadata)
+Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers,
+                              const std::map<std::string, std::string>& metadata)
 {
     constexpr std::int64_t kFloat = 1;
     constexpr std::int64_t kHalf = 10;
+    const ResolvedEncoder encoder = model.shape();
     OnnxGraph graph("pixels", {3, encoder.side(), encoder.side()});
     Value x = graph.op(
         "Flatten",
         {encoder.pixels ? "pixels" : encode(graph, "pixels", encoder.checkpoint.config, layers)});
     // The head was trained on values from the cache, which keeps them in half precision.
     x = graph.op("Cast", {graph.op("Cast", {x}, {{"to", kHalf}})}, {{"to", kFloat}});
-    return graph.finish(graph.op("Sigmoid", {addLayers(graph, x, head)}), "score", metadata);
+    Value logit = addLayers(graph, x, model.head);
+    if (!model.guard.empty()) {
+        logit = graph.op(model.settings.task == Task::Drift ? "Max" : "Min",
+                         {logit, addLayers(graph, x, model.guard)});
+    }
+    return graph.finish(graph.op("Sigmoid", {logit}), "score", metadata);
 }
 
 } // namespace kindred

@@ -8,6 +8,7 @@
 
 #include <QColorSpace>
 #include <QLoggingCategory>
+#include <QTimeZone>
 #include <QtEndian>
 
 #include <vips/vips8>
@@ -357,16 +358,18 @@ ImageDetails readDetails(const QString& path)
     return fromHeader<ImageDetails>(path, [](const VImage& header) -> ImageDetails {
         const QString make = exifText(header, "exif-ifd0-Make");
         const QString model = exifText(header, "exif-ifd0-Model");
+        const QString stamp = exifText(header, "exif-ifd2-DateTimeOriginal");
+        const QDate day = QDate::fromString(stamp.left(10), u"yyyy:MM:dd");
+        const QTime time = QTime::fromString(stamp.mid(11, 8), u"hh:mm:ss");
         return {pixelsOf(header),
                 model.startsWith(make) ? model : QString(make + u' ' + model).trimmed(),
-                QDate::fromString(exifText(header, "exif-ifd2-DateTimeOriginal").left(10),
-                                  u"yyyy:MM:dd")};
+                day.isValid() ? QDateTime(day, time, QTimeZone::UTC) : QDateTime()};
     });
 }
 
 QDate dateOf(const QString& path)
 {
-    const QDate taken = readDetails(path).taken;
+    const QDate taken = readDetails(path).taken.date();
     return taken.isValid() ? taken : QFileInfo(path).lastModified().date();
 }
 

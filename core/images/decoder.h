@@ -5,6 +5,7 @@
 
 #include <QByteArray>
 #include <QDate>
+#include <QDateTime>
 #include <QString>
 
 #include <cstdint>
@@ -45,8 +46,8 @@ struct ImageDetails {
     qint64 pixels = 0;
     /// Make and model, if EXIF names them.
     QString camera{};
-    /// Null without EXIF.
-    QDate taken{};
+    /// On the camera's own clock, given as UTC. Null without EXIF.
+    QDateTime taken{};
 };
 
 /// Reads no more than the header. All is empty if that fails. Safe on any thread.

@@ -53,6 +53,14 @@ public:
             return fail("Line %1 of %2 contradicts an earlier label for %3.", line, m_file, cell);
         }
         m_list.labels.insert(files[0], *label);
+        if (const QString group = row.cells.value(m_layout.groupColumn).trimmed();
+            !group.isEmpty()) {
+            if (m_list.groups.value(files[0], group) != group) {
+                return fail("Line %1 of %2 contradicts an earlier group for %3.", line, m_file,
+                            cell);
+            }
+            m_list.groups.insert(files[0], group);
+        }
         if (const auto origin = originNamed(row.cells.value(m_layout.sourceColumn))) {
             m_list.origins.insert(files[0], *origin);
         }

@@ -119,7 +119,7 @@ QList<qsizetype> labelLikeColumns(const Sample& sample)
 
 Result<qsizetype> labelColumnOf(const Sample& sample, const QString& file, ListUse use)
 {
-    if (use == ListUse::Reference) {
+    if (use == ListUse::Reference || use == ListUse::Groups) {
         return -1;
     }
     const QString line = QString::number(sample.layout.firstLine);
@@ -148,6 +148,18 @@ Result<qsizetype> labelColumnOf(const Sample& sample, const QString& file, ListU
                     line, file);
     }
     return -1;
+}
+
+Result<qsizetype> groupColumnOf(const Sample& sample, qsizetype pathColumn, const QString& file)
+{
+    if (sample.header.count("group"_L1) == 1) {
+        return sample.header.indexOf("group"_L1);
+    }
+    if (sample.evidence.size() == 2) {
+        return 1 - pathColumn;
+    }
+    return fail("From line %1 on, %2 needs the columns path and group, with one of each name.",
+                QString::number(sample.layout.firstLine), file);
 }
 
 } // namespace
@@ -209,8 +221,12 @@ Result<ListLayout> ListLayout::of(const QByteArray& text, const QString& file,
             layout.pathColumn = column;
             return labelColumnOf(sample, file, use);
         })
-        .transform([&](qsizetype column) {
+        .and_then([&](qsizetype column) {
             layout.labelColumn = column;
+            return use == ListUse::Groups ? groupColumnOf(sample, layout.pathColumn, file) : -1;
+        })
+        .transform([&](qsizetype column) {
+            layout.groupColumn = column;
             return layout;
         });
 }

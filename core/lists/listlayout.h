@@ -12,9 +12,10 @@ struct ListLayout {
     /// 0 where each line is a path, quotes and all.
     char delimiter = 0;
     qsizetype pathColumn = 0;
-    /// Both are -1 if there is none.
+    /// Each is -1 if there is none.
     qsizetype labelColumn = -1;
     qsizetype sourceColumn = -1;
+    qsizetype groupColumn = -1;
     /// The first line that names an image. Titles and the header come before it.
     qsizetype firstLine = 0;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/priors/cut.h"
 #include "compute/training/train.h"
 #include "features/encoderchoice.h"
 #include "images/scanner.h"
@@ -31,6 +32,10 @@ struct RunSettings {
     std::optional<double> prior{};
     std::uint64_t seed = 0;
     Task task = Task::Find;
+    /// One of `groupByNames()`, or the path of a list of groups.
+    QString groupBy = QStringLiteral("auto");
+    /// In Drift, the share of sound images that may be flagged for being odd.
+    double falseFlags = kDefaultFalseFlags;
 
     static RunSettings defaults(Task task);
     bool operator==(const RunSettings&) const = default;
@@ -47,9 +52,15 @@ struct RunImage {
     /// In Drift, the index of the nearest of those. Else -1.
     qint32 nearest = -1;
     /// Its index in `Shift::groups`, or -1.
-    qint32 group = -1;
+    qint32 shiftGroup = -1;
     /// When it was taken, else when its file was changed. Null unless Drift has read it.
     QDate date{};
+    /// The name of the group of images that it is not independent of. Empty if it stands alone.
+    QString group{};
+    /// When it was taken, in seconds since 1970 on the camera's own clock. 0 if EXIF does not say.
+    qint64 taken = 0;
+    /// In Drift, the chance that a sound image is at least as odd. 0 if it has none.
+    float pValue = 0;
 
     bool operator==(const RunImage&) const = default;
 };
@@ -71,8 +82,18 @@ struct Shift {
     /// For each group of shifted images, largest first, words for how it differs. There may be
     /// none.
     QList<QStringList> groups{};
-    /// False if there were too few new images for the test. The p-value is then 1.
+    /// False if no test was made. The p-value is then 1.
     bool tested = true;
+};
+
+/// How a run's images were put into groups.
+struct Grouping {
+    /// As `GroupSources::text()`. Empty for a run from a Kindred that had no groups.
+    QString by{};
+    QString picksBy{};
+    /// An image that stands alone counts as a group.
+    qint64 poolGroups = 0;
+    qint64 pickGroups = 0;
 };
 
 /// Where a run that trained nothing got its scores from.
@@ -111,6 +132,13 @@ struct Run {
     QList<float> logits;
     /// Images that score at least this are predicted positive.
     double threshold = 0.5;
+    /// The threshold that the run chose. A person may have moved the other since.
+    double ownThreshold = 0.5;
+    /// In Find, what the picks and answers say of the best cut. Empty if the prior was given.
+    std::optional<Cut> cut;
+    Grouping grouping;
+    /// How many images a saved Find model held back on, as unlike all that it was trained on.
+    qint64 heldBack = 0;
     /// The other labels and the vetoes that it heeded. A row here is an index into `images`.
     QList<Correction> corrections;
 
@@ -124,7 +152,9 @@ struct Run {
     Model model;
     Ending ending = Ending::Finished;
     Stop stop;
+    /// Sentences, and a stable word for each. `warn` adds to both.
     QStringList warnings;
+    QStringList warningCodes;
 
     int lastStep = 0;
     Series positiveRate;
@@ -152,6 +182,11 @@ struct Run {
     double trainingSeconds = 0;
 
     bool hasBanks() const { return !positiveBank.steps.isEmpty(); }
+    bool isCalibrated() const { return cut && cut->calibrated; }
+    bool foundNothing() const { return cut && cut->finding != Cut::Finding::Found; }
+    /// Empty sentences are left out.
+    void warn(const char* code, const QStringList& sentences);
+    void warn(const char* code, const QString& sentence) { warn(code, QStringList{sentence}); }
 };
 
 /// "find" or "drift".
@@ -162,5 +197,9 @@ QString nameOf(Prior::Source source);
 QString nameOf(Ending ending);
 /// "no_drift", "drift" or "too_few".
 QString nameOf(Verdict::Answer answer);
+/// "test", "outlying", "frozen" or "blank".
+QString nameOf(Verdict::Cause cause);
+/// "found", "nothing_in_common" or "absent".
+QString nameOf(Cut::Finding finding);
 
 } // namespace kindred

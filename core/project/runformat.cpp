@@ -17,6 +17,8 @@ constexpr std::array kPriorSources{"given"_L1, "estimated"_L1, "assumed"_L1, "sa
 constexpr std::array kEndings{"finished"_L1, "stopped"_L1, "collapsed"_L1, "nan"_L1};
 constexpr std::array kTasks{"drift"_L1, "find"_L1};
 constexpr std::array kAnswers{"no_drift"_L1, "drift"_L1, "too_few"_L1};
+constexpr std::array kCauses{"test"_L1, "outlying"_L1, "frozen"_L1, "blank"_L1};
+constexpr std::array kFindings{"found"_L1, "nothing_in_common"_L1, "absent"_L1};
 
 template <typename Enum>
 Enum enumFrom(std::span<const QLatin1StringView> names, const QJsonValue& name)
@@ -89,6 +91,8 @@ Prior priorFrom(const QJsonValue& json)
 
 QJsonObject toJson(const Shift& shift)
 {
+    const SetSize& pool = shift.verdict.pool;
+    const SetSize& reference = shift.verdict.reference;
     QJsonArray groups;
     for (const QStringList& words : shift.groups) {
         groups.append(QJsonArray::fromStringList(words));
@@ -97,6 +101,10 @@ QJsonObject toJson(const Shift& shift)
             {u"p_value"_s, shift.verdict.pValue},
             {u"share"_s, toJson(shift.verdict.share)},
             {u"near_copies"_s, qint64{shift.verdict.nearCopies}},
+            {u"cause"_s, nameOf(shift.verdict.cause)},
+            {u"frozen"_s, qint64{shift.verdict.frozen}},
+            {u"sizes"_s, QJsonArray{qint64{pool.images}, qint64{pool.groups},
+                                    qint64{reference.images}, qint64{reference.groups}}},
             {u"tested"_s, shift.tested},
             {u"in_both"_s, shift.inBoth},
             {u"duplicates"_s, shift.duplicates},
@@ -111,10 +119,63 @@ Shift shiftFrom(const QJsonValue& json)
                 json["in_both"_L1].toInteger(),
                 json["duplicates"_L1].toInteger()};
     shift.tested = json["tested"_L1].toBool(true);
+    shift.verdict.cause = enumFrom<Verdict::Cause>(kCauses, json["cause"_L1]);
+    shift.verdict.frozen = json["frozen"_L1].toInteger();
+    const QJsonValue sizes = json["sizes"_L1];
+    shift.verdict.pool = {sizes[0].toInteger(), sizes[1].toInteger()};
+    shift.verdict.reference = {sizes[2].toInteger(), sizes[3].toInteger()};
     for (const auto& words : json["groups"_L1].toArray()) {
         shift.groups << words.toVariant().toStringList();
     }
     return shift;
+}
+
+QJsonObject toJson(const RocBand& band)
+{
+    return {{u"fpr"_s, toArray(band.roc.falsePositiveRate)},
+            {u"tpr"_s, toArray(band.roc.truePositiveRate)},
+            {u"tpr_low"_s, toArray(band.low)},
+            {u"tpr_high"_s, toArray(band.high)},
+            {u"auc"_s, QJsonArray{band.roc.auc, band.aucLow, band.aucHigh}}};
+}
+
+/// Empty unless its curves are there, and of one length.
+std::optional<RocBand> bandFrom(const QJsonValue& json)
+{
+    const auto curve = [&](QLatin1StringView key) {
+        return numbersFrom<std::vector<double>>(json[key]);
+    };
+    const QJsonValue auc = json["auc"_L1];
+    const RocBand band{{curve("fpr"_L1), curve("tpr"_L1), auc[0].toDouble()},
+                       curve("tpr_low"_L1),
+                       curve("tpr_high"_L1),
+                       auc[1].toDouble(),
+                       auc[2].toDouble()};
+    const std::size_t size = band.low.size();
+    const bool whole = size > 0 && band.high.size() == size &&
+                       band.roc.truePositiveRate.size() == size &&
+                       band.roc.falsePositiveRate.size() == size;
+    return whole ? std::optional(band) : std::nullopt;
+}
+
+QJsonObject toJson(const Cut& cut)
+{
+    return {{u"finding"_s, nameOf(cut.finding)},
+            {u"answers"_s, qint64{cut.answers}},
+            {u"calibrated"_s, cut.calibrated},
+            {u"expected_loss"_s, cut.expectedLoss},
+            {u"questions"_s, toArray(cut.questions)},
+            {u"roc"_s, cut.roc ? toJson(*cut.roc) : QJsonValue()}};
+}
+
+Cut cutFrom(const QJsonValue& json)
+{
+    return {enumFrom<Cut::Finding>(kFindings, json["finding"_L1]),
+            json["answers"_L1].toInteger(),
+            json["calibrated"_L1].toBool(),
+            json["expected_loss"_L1].toDouble(),
+            numbersFrom<std::vector<double>>(json["questions"_L1]),
+            bandFrom(json["roc"_L1])};
 }
 
 QCborArray toCbor(const Matrix& matrix)
@@ -141,6 +202,26 @@ RunSettings RunSettings::defaults(Task task)
     return task == Task::Find
                ? RunSettings()
                : RunSettings{.method = u"spuna"_s, .encoder = {u"vit-b16-block6"_s}, .task = task};
+}
+
+void Run::warn(const char* code, const QStringList& sentences)
+{
+    for (const QString& sentence : sentences) {
+        if (!sentence.isEmpty()) {
+            warnings << sentence;
+            warningCodes << QString::fromLatin1(code);
+        }
+    }
+}
+
+QString nameOf(Verdict::Cause cause)
+{
+    return kCauses.at(std::to_underlying(cause));
+}
+
+QString nameOf(Cut::Finding finding)
+{
+    return kFindings.at(std::to_underlying(finding));
 }
 
 QString nameOf(Task task)
@@ -188,6 +269,13 @@ QJsonObject toJson(const RunSettings& settings)
     for (const QString& key : preparation.keys()) {
         json[key] = preparation[key];
     }
+    // Defaults are left out, since the text names a network's checkpoint.
+    if (settings.groupBy != RunSettings().groupBy) {
+        json[u"group_by"_s] = settings.groupBy;
+    }
+    if (settings.falseFlags != kDefaultFalseFlags) {
+        json[u"false_flags"_s] = settings.falseFlags;
+    }
     return json;
 }
 
@@ -203,6 +291,9 @@ RunSettings settingsFrom(const QJsonObject& json, Task task)
         settings.prior = json["prior"_L1].toDouble();
     }
     settings.seed = json["seed"_L1].toInteger();
+    settings.groupBy = json["group_by"_L1].toString(settings.groupBy);
+    settings.falseFlags =
+        std::clamp(json["false_flags"_L1].toDouble(kDefaultFalseFlags), 0.0, kMaxFalseFlags);
     return settings;
 }
 
@@ -212,36 +303,43 @@ QByteArray encodeSummary(const Run& run)
     for (const Series& series : run.losses) {
         losses << toJson(series);
     }
-    const QJsonObject json{{u"started"_s, run.started.toUTC().toString(Qt::ISODate)},
-                           {u"settings"_s, toJson(run.settings)},
-                           {u"features"_s, run.features},
-                           {u"task"_s, nameOf(run.settings.task)},
-                           {u"question"_s, std::to_underlying(run.question)},
-                           {u"negatives"_s, run.negativeCount},
-                           {u"picks"_s, run.pickCount},
-                           {u"pool"_s, run.pool},
-                           {u"sources"_s, QJsonArray::fromStringList(run.sources)},
-                           {u"applied"_s, toJson(run.applied)},
-                           {u"prior"_s, toJson(run.prior)},
-                           {u"shift"_s, run.shift ? toJson(*run.shift) : QJsonValue()},
-                           {u"stop_step"_s, run.stop.step},
-                           {u"stop_reason"_s, QString::fromStdString(run.stop.reason)},
-                           {u"ending"_s, nameOf(run.ending)},
-                           {u"warnings"_s, QJsonArray::fromStringList(run.warnings)},
-                           {u"last_step"_s, run.lastStep},
-                           {u"positive_rate"_s, toJson(run.positiveRate)},
-                           {u"losses"_s, losses},
-                           {u"spectral_entropy"_s, toJson(run.spectralEntropy)},
-                           {u"positive_bank"_s, toJson(run.positiveBank)},
-                           {u"negative_bank"_s, toJson(run.negativeBank)},
-                           {u"held_out_ranks"_s, toArray(run.heldOutRanks)},
-                           {u"pending"_s, run.pending},
-                           {u"pool_sample"_s, run.poolSample},
-                           {u"reference_sample"_s, run.referenceSample},
-                           {u"approximate"_s, run.approximate},
-                           {u"embedded"_s, run.embedded},
-                           {u"seconds"_s, run.seconds},
-                           {u"training_seconds"_s, run.trainingSeconds}};
+    const QJsonObject json{
+        {u"started"_s, run.started.toUTC().toString(Qt::ISODate)},
+        {u"settings"_s, toJson(run.settings)},
+        {u"features"_s, run.features},
+        {u"task"_s, nameOf(run.settings.task)},
+        {u"question"_s, std::to_underlying(run.question)},
+        {u"negatives"_s, run.negativeCount},
+        {u"picks"_s, run.pickCount},
+        {u"pool"_s, run.pool},
+        {u"sources"_s, QJsonArray::fromStringList(run.sources)},
+        {u"applied"_s, toJson(run.applied)},
+        {u"prior"_s, toJson(run.prior)},
+        {u"shift"_s, run.shift ? toJson(*run.shift) : QJsonValue()},
+        {u"stop_step"_s, run.stop.step},
+        {u"stop_reason"_s, QString::fromStdString(run.stop.reason)},
+        {u"ending"_s, nameOf(run.ending)},
+        {u"warnings"_s, QJsonArray::fromStringList(run.warnings)},
+        {u"warning_codes"_s, QJsonArray::fromStringList(run.warningCodes)},
+        {u"own_threshold"_s, run.ownThreshold},
+        {u"cut"_s, run.cut ? toJson(*run.cut) : QJsonValue()},
+        {u"grouping"_s, QJsonArray{run.grouping.by, run.grouping.picksBy, run.grouping.poolGroups,
+                                   run.grouping.pickGroups}},
+        {u"held_back"_s, run.heldBack},
+        {u"last_step"_s, run.lastStep},
+        {u"positive_rate"_s, toJson(run.positiveRate)},
+        {u"losses"_s, losses},
+        {u"spectral_entropy"_s, toJson(run.spectralEntropy)},
+        {u"positive_bank"_s, toJson(run.positiveBank)},
+        {u"negative_bank"_s, toJson(run.negativeBank)},
+        {u"held_out_ranks"_s, toArray(run.heldOutRanks)},
+        {u"pending"_s, run.pending},
+        {u"pool_sample"_s, run.poolSample},
+        {u"reference_sample"_s, run.referenceSample},
+        {u"approximate"_s, run.approximate},
+        {u"embedded"_s, run.embedded},
+        {u"seconds"_s, run.seconds},
+        {u"training_seconds"_s, run.trainingSeconds}};
     return QJsonDocument(json).toJson(QJsonDocument::Compact);
 }
 
@@ -269,6 +367,16 @@ Run decodeSummary(const QByteArray& json)
                 summary["stop_reason"_L1].toString().toStdString()};
     run.ending = enumFrom<Ending>(kEndings, summary["ending"_L1]);
     run.warnings = summary["warnings"_L1].toVariant().toStringList();
+    run.warningCodes = summary["warning_codes"_L1].toVariant().toStringList();
+    run.warningCodes.resize(run.warnings.size(), u"other"_s);
+    run.ownThreshold = summary["own_threshold"_L1].toDouble(run.ownThreshold);
+    if (summary["cut"_L1].isObject()) {
+        run.cut = cutFrom(summary["cut"_L1]);
+    }
+    const QJsonValue grouping = summary["grouping"_L1];
+    run.grouping = {grouping[0].toString(), grouping[1].toString(), grouping[2].toInteger(),
+                    grouping[3].toInteger()};
+    run.heldBack = summary["held_back"_L1].toInteger();
     run.lastStep = summary["last_step"_L1].toInt();
     run.positiveRate = seriesFrom(summary["positive_rate"_L1]);
     for (const auto& series : summary["losses"_L1].toArray()) {

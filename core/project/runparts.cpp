@@ -26,9 +26,10 @@ struct Part {
 QCborArray encodeImage(const RunImage& image, float logit, SourceTable& sources)
 {
     const auto place = sources.placeFor(image.path);
-    return {place.source,  place.path,    image.hash,
-            logit,         image.problem, image.picked,
-            image.nearest, image.group,   image.date.isValid() ? image.date.toJulianDay() : 0};
+    return {place.source,  place.path,       image.hash,
+            logit,         image.problem,    image.picked,
+            image.nearest, image.shiftGroup, image.date.isValid() ? image.date.toJulianDay() : 0,
+            image.group,   image.taken,      image.pValue};
 }
 
 int integer(const QCborValue& value)
@@ -44,7 +45,10 @@ RunImage decodeImage(const QCborValue& item, const SourceTable& sources)
             item[5].toBool(),
             integer(item[6]),
             integer(item[7]),
-            item[8].toInteger() == 0 ? QDate() : QDate::fromJulianDay(item[8].toInteger())};
+            item[8].toInteger() == 0 ? QDate() : QDate::fromJulianDay(item[8].toInteger()),
+            item[9].toString(),
+            item[10].toInteger(),
+            static_cast<float>(item[11].toDouble())};
 }
 
 std::vector<Part> partsOf(const Run& run)

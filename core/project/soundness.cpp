@@ -83,8 +83,8 @@ bool isConsistent(const Run& run)
     const qsizetype groups = run.shift ? run.shift->groups.size() : 0;
     const auto soundImage = [&](const RunImage& image) {
         return image.path.size() > 1 && image.path.startsWith(u'/') &&
-               isWithin(image.group, -1, groups) &&
-               isWithin(image.nearest, image.group < 0 ? -1 : 0, picks);
+               isWithin(image.shiftGroup, -1, groups) &&
+               isWithin(image.nearest, image.shiftGroup < 0 ? -1 : 0, picks);
     };
     const auto soundEntry = [&](const History::Entry& entry) {
         return isWithin(entry.image, 0, images) && isWithin(entry.parent, -1, images) &&

@@ -1,6 +1,7 @@
 #include "workflows/account.h"
 
 #include "base/words.h"
+#include "workflows/grouping.h"
 #include "workflows/runcompare.h"
 #include "workflows/runfacts.h"
 
@@ -59,36 +60,40 @@ void answerDrift(const Run& run, const Counts& counts, Account& account)
         << u"The model gives each image a score from 0 to 1, higher for shifted, and flags those from %1 upwards: here %2 of %3."_s
                .arg(QString::number(run.threshold, 'g', 3), countText(counts.predicted),
                     countText(counts.scored));
-    if (!run.shift->tested) {
-        account.answer = verdict.answer == Verdict::Answer::TooFew
-                             ? u"There are too few images to tell, so no test was made."_s
-                             : u"No: every one of them is in the reference."_s;
+    account.figures
+        << u"An image is flagged if it is odder than all but %1 of the reference, whatever the verdict. So about that share of sound images is flagged too."_s
+               .arg(percentText(run.settings.falseFlags));
+    const QString flagged =
+        u" Flagged for a look: %1."_s.arg(countText(counts.predicted, u"image"_s));
+    if (verdict.drift() && verdict.cause != Verdict::Cause::Test) {
+        account.answer = u"Yes. "_s + describeVerdict(run) + flagged;
         return;
     }
-    switch (verdict.answer) {
-    case Verdict::Answer::Drift:
+    if (verdict.answer == Verdict::Answer::TooFew) {
+        account.answer = describeVerdict(run) + flagged;
+        return;
+    }
+    if (!run.shift->tested) {
+        account.answer = u"No: every one of them is in the reference."_s;
+        return;
+    }
+    if (verdict.drift()) {
         account.answer = u"Yes: about %1 of them have shifted, likely between %2 and %3."_s.arg(
             percentText(verdict.share.value), percentText(verdict.share.low),
             percentText(verdict.share.high));
         account.limits
             << u"The share leaves out shifted images that look just like the reference, so it runs low on a faint shift. Its range covers sampling error only."_s
             << u"Shifted means different, not worse. A change in what the images show counts too."_s;
-        break;
-    case Verdict::Answer::NoDrift:
+    } else {
         account.answer =
             verdict.share.high > 0
                 ? u"No drift was found. A shift in up to %1 of them is not ruled out."_s.arg(
                       percentText(verdict.share.high))
                 : u"No drift was found."_s;
         account.limits << u"A very faint shift can go unnoticed."_s;
-        break;
-    case Verdict::Answer::TooFew:
-        account.answer =
-            u"There are too few images to tell. No drift shows, but ruling it out takes %1 in each set."_s
-                .arg(kFewestToClear);
-        break;
     }
-    if (!verdict.drift() && !run.applied) {
+    account.answer += flagged;
+    if (!verdict.drift() && !run.applied && run.corrections.isEmpty()) {
         account.limits
             << u"With no shift to learn from, the scores only say which images are least like the reference."_s;
     }
@@ -119,6 +124,41 @@ QString howMany(const Run& run, const Counts& counts)
     }
 }
 
+/// The figures of the open audit, or of one that ended on this very result.
+std::optional<AuditFigures> auditOf(const Findings& findings)
+{
+    const Run& run = findings.run;
+    const auto& ended = findings.endedAudit;
+    if (!findings.audit.empty()) {
+        return auditFigures(findings.audit, run.threshold);
+    }
+    return ended && ended->run == run.id && ended->threshold == run.threshold
+               ? std::optional(ended->figures)
+               : std::nullopt;
+}
+
+void answerWithoutAudit(const Findings& findings, const Counts& counts, Account& account)
+{
+    const Run& run = findings.run;
+    account.answer += run.foundNothing() ? describeNothingFound(run) : howMany(run, counts);
+    if (const auto& ended = findings.endedAudit) {
+        const AuditFigures& audit = ended->figures;
+        account.figures
+            << u"An audit of %1 ended on %2. It measured another result, a selection of %3 from run %4: %5 of those were right, and they were %6 of all that is wanted. %7"_s
+                   .arg(countText(audit.checks, u"check"_s), ended->date.toString(Qt::ISODate),
+                        countText(audit.inResult, u"image"_s), QString::number(ended->run),
+                        describeShares(audit.precision), describeShares(audit.recall),
+                        ended->leftOut)
+                   .trimmed();
+    }
+    account.limits
+        << u"No one has audited a random sample of this result. Some of the selected images will be wrong, and some wanted ones missed."_s;
+    if (run.prior.source == Prior::Source::Estimated && !run.foundNothing()) {
+        account.limits
+            << u"The estimate rests on the examples and on the analyst’s answers. Wanted images that look like none of the examples are the likeliest to be missed."_s;
+    }
+}
+
 void answerFind(const Findings& findings, const Counts& counts, Account& account)
 {
     const Run& run = findings.run;
@@ -126,22 +166,38 @@ void answerFind(const Findings& findings, const Counts& counts, Account& account
     account.figures
         << u"The model gives each image a score from 0 to 1, higher for more alike. The selection is the images that score %1 or more, except where a person’s label says otherwise."_s
                .arg(QString::number(run.threshold, 'g', 3));
-    if (findings.audit.empty()) {
-        account.answer += howMany(run, counts);
-        account.limits
-            << u"No one has audited a random sample of the result. Some of the selected images will be wrong, and some wanted ones missed."_s;
-        if (run.prior.source == Prior::Source::Estimated) {
-            account.limits
-                << u"The estimate takes the examples for a random sample of what is wanted. From ten or so it can be off by a factor of two, and it runs low if they are the most typical ones."_s;
-        }
+    const auto audit = auditOf(findings);
+    if (!audit) {
+        answerWithoutAudit(findings, counts, account);
         return;
     }
-    const AuditFigures audit = auditFigures(findings.audit, run.threshold);
-    account.answer += u"Of those, %1 are right, and %2 more were missed."_s.arg(
-        describeShares(audit.precision), describeCount(audit.missed));
+    const QString leftOut =
+        findings.audit.empty() ? findings.endedAudit->leftOut : findings.auditLeftOut;
+    const QString those =
+        leftOut.isEmpty()
+            ? u"Of those"_s
+            : leftOut + u" Of the %1 selected from the rest"_s.arg(countText(audit->inResult));
+    account.answer += u"%1, %2 are right, and %3 more were missed."_s.arg(
+        those, describeShares(audit->precision), describeCount(audit->missed));
     account.figures
-        << u"A person checked %1, drawn at random from every range of scores. By that audit the selection holds %2 of all that is wanted. The ranges are 95% intervals."_s
-               .arg(countText(audit.checks, u"image"_s), describeShares(audit.recall));
+        << u"A person checked %1, drawn at random from every range of scores. By that audit the selection holds %2 of all that is wanted%3. The ranges are 95% intervals."_s
+               .arg(countText(audit->checks, u"image"_s), describeShares(audit->recall),
+                    leftOut.isEmpty() ? QString() : u" among the images that it covers"_s);
+}
+
+/// The run's warnings, but for those that the answer repeats or an audit has overtaken.
+QStringList limitsOf(const Findings& findings)
+{
+    const Run& run = findings.run;
+    const bool audited = auditOf(findings).has_value();
+    QStringList limits;
+    for (qsizetype i = 0; i < run.warnings.size(); ++i) {
+        const QString code = run.warningCodes.value(i);
+        if (code != "nothing_found"_L1 && (!audited || code != "few_picks"_L1)) {
+            limits << run.warnings[i];
+        }
+    }
+    return limits;
 }
 
 void addQuality(const Findings& findings, Account& account)
@@ -156,10 +212,10 @@ void addQuality(const Findings& findings, Account& account)
                    .arg(countText(quality->positives + quality->negatives, u"other image"_s),
                         percentText(quality->precision), side, percentText(quality->recall),
                         QString::number(quality->roc.auc, 'f', 3), meaning);
-    } else if (const auto roc = estimatedRoc(findings.run); roc && findings.audit.empty()) {
+    } else if (const auto roc = estimatedRoc(findings.run); roc && !auditOf(findings)) {
         account.figures
-            << u"The AUC is estimated at %1. %2 It comes from examples that were held out of training, not from known answers, and tends to flatter."_s
-                   .arg(QString::number(roc->auc, 'f', 2), meaning);
+            << u"The AUC is estimated at %1. %2 It comes from examples that were held out of training, not from known answers."_s
+                   .arg(describeAuc(*roc), meaning);
     }
 }
 
@@ -178,7 +234,10 @@ Account::Facts factsOf(const Findings& findings, const Counts& counts)
         {run.shift ? u"Reference images"_s : u"Examples"_s, countText(run.pickCount)},
         {u"Images marked as not %1"_s.arg(sideName(settings.task, Label::Positive)),
          run.negativeCount > 0 ? countText(run.negativeCount) : QString()},
-        {u"Share wanted"_s, run.shift || run.applied ? QString() : describePrior(run.prior)},
+        {u"Share wanted"_s, run.shift || run.applied || run.foundNothing() || auditOf(findings)
+                                ? QString()
+                                : describePrior(run.prior)},
+        {u"Groups"_s, describeGrouping(run)},
         {u"Method"_s, withOptions(settings.method, settings.options)},
         {settings.encoder.name == kNoEncoder ? u"Encoder"_s : u"Pretrained encoder"_s,
          withOptions(portableName(settings.encoder), settings.encoder.settings)},
@@ -205,14 +264,13 @@ Account accountOf(const Findings& findings, const QString& note)
                     .answer = {},
                     .note = note.trimmed(),
                     .facts = factsOf(findings, counts),
-                    .limits = run.warnings};
+                    .limits = limitsOf(findings)};
     run.shift ? answerDrift(run, counts, account) : answerFind(findings, counts, account);
     addQuality(findings, account);
     if (const QString scale = describeScale(run); !scale.isEmpty()) {
         account.limits << scale;
     }
-    account.limits
-        << u"Scores put images in order. They are not probabilities: 0.9 does not mean nine chances in ten."_s;
+    (run.isCalibrated() ? account.figures : account.limits) << describeCalibration(run);
     return account;
 }
 

@@ -3,11 +3,14 @@
 #include "base/errors.h"
 #include "base/locations.h"
 #include "base/words.h"
+#include "compute/drift/screening.h"
+#include "compute/groups/likeness.h"
 #include "images/changes.h"
 #include "images/levels.h"
 #include "workflows/embed.h"
 #include "workflows/intake.h"
 #include "workflows/scoring.h"
+#include "workflows/screening.h"
 #include "workflows/shift.h"
 
 #include <QElapsedTimer>
@@ -31,19 +34,42 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
     run.settings.encoder.preparation = embedder.encoder().preparation;
     run.features = embedder.encoder().cacheKey();
     run.pickCount = model.examples;
-    run.threshold = model.threshold;
+    run.threshold = run.ownThreshold = model.threshold;
+    run.settings.groupBy = request.groupBy.value_or(model.settings.groupBy);
+    run.settings.falseFlags = request.falseFlags.value_or(model.settings.falseFlags);
     run.pool = root;
     run.applied = {model.folder, model.id};
     if (model.settings.task == Task::Drift) {
         run.question = Question::Drift;
         run.shift.emplace();
         if (precisionIn(run.features) != model.precision) {
-            run.warnings
-                << u"The reference was embedded in %1 and this batch in %2. In a very large batch, that alone can show as drift."_s
-                       .arg(model.precision, precisionIn(run.features));
+            run.warn(
+                "other_precision",
+                u"The reference was embedded in %1 and this batch in %2. In a very large batch, that alone can show as drift."_s
+                    .arg(model.precision, precisionIn(run.features)));
         }
     }
     return run;
+}
+
+/// Lowers the logits of the images that are unlike all that a Find model was trained on.
+Result<> holdBack(const SavedModel& model, const Embedder& embedder,
+                  const QList<qsizetype>& readable, const Job& job, Run& run)
+{
+    const QList<float> ofHead = run.logits;
+    return scoreImages(model.guard, embedder, readable, job, run).transform([&] {
+        for (const qsizetype i : readable) {
+            run.heldBack += run.logits[i] < 0 ? 1 : 0;
+            run.logits[i] = std::min(run.logits[i], ofHead[i]);
+        }
+        if (run.heldBack > 0) {
+            run.warn(
+                "held_back",
+                u"The model held back on %1, which %2 unlike all that it was trained on. None of those is predicted wanted."_s
+                    .arg(countText(run.heldBack, u"image"_s),
+                         run.heldBack == 1 ? u"is"_s : u"are"_s));
+        }
+    });
 }
 
 Result<> score(const SavedModel& model, const Embedder& embedder, const Job& job, Run& run)
@@ -58,52 +84,64 @@ Result<> score(const SavedModel& model, const Embedder& embedder, const Job& job
     if (readable.isEmpty()) {
         return noneReadable(run.pool, run.images.first().path, run.images.first().problem);
     }
-    return scoreImages(model.head, embedder, readable, job, run).transform([&] {
-        run.prior = Prior::given(positiveRate(run.logits, run.threshold));
+    return scoreImages(model.head, embedder, readable, job, run).and_then([&] {
+        return model.guard.empty() ? Result<>() : holdBack(model, embedder, readable, job, run);
     });
 }
 
-/// The test is the one that a Drift run makes, on the reference that the model carries. So it also
-/// notices kinds of shift that the model has never seen.
-Result<> judge(const SavedModel& model, const Embedder& embedder, const Job& job, Run& run)
+Result<> group(const SavedModel& model, const GroupBy& groupBy, const Embedder& embedder,
+               const Job& job, Run& run)
 {
-    job.report({u"Testing for drift"_s});
+    TrustedGrouping trusted{GroupSources::parse(model.referenceGroupedBy)};
+    if (run.shift) {
+        const auto spread = spreadOf(model.reference);
+        if (!spread) {
+            return passOn(spread);
+        }
+        trusted.spread = *spread;
+    }
+    run.warn("unmatched_paths", groupBy.warning);
+    return assignGroups(run.images, groupBy, embedder, job, trusted)
+        .transform([&](const GroupSources& sources) {
+            run.grouping = {sources.text(), model.referenceGroupedBy, countGroups(run.images),
+                            countGroups(model.referenceGroups, model.reference.rows)};
+        });
+}
+
+/// The flags and the test are those of a Drift run, on the reference that the model carries. So
+/// they also notice kinds of shift that the model has never seen.
+Result<> judge(const SavedModel& model, bool flagsOddImages, const Embedder& embedder,
+               const Job& job, Run& run)
+{
     const QSet<QByteArray> known(model.referenceHashes.begin(), model.referenceHashes.end());
-    QByteArrayList tested;
     for (RunImage& image : run.images) {
         image.picked = image.problem.isEmpty() && known.contains(image.hash);
-        if (image.problem.isEmpty() && !image.picked) {
-            tested << image.hash;
-        }
     }
     countCopies(run);
-    std::ranges::sort(tested);
-    tested.resize(std::ranges::unique(tested).begin() - tested.begin());
-    if (tested.isEmpty()) {
-        run.shift->tested = false;
-        return {};
-    }
-    return embedder.features(tested).and_then([&](const Features& features) -> Result<> {
-        const auto test =
-            testForDrift(features, model.reference, run.settings.encoder.device, job.stop);
-        if (!test) {
-            return passOn(test);
-        }
-        // A batch that cannot be tested still has its scores.
-        run.shift->tested = test->whyNot.empty();
-        run.approximate = test->search == Search::Approximate;
-        run.warnings << QString::fromStdString(test->whyNot);
-        run.shift->verdict = ofWholePool(test->verdict, run, features.rows());
-        if (test->verdict.drift()) {
-            describeShift(run, job);
-            if (run.prior.value < run.shift->verdict.share.value / 2) {
-                run.warnings
-                    << u"The model flags only %1 of %2, so this is not the kind of shift that it learned. Run Drift on that batch to see which images have shifted."_s
-                           .arg(percentText(run.prior.value), QFileInfo(run.pool).fileName());
-            }
-        }
-        return {};
+    const GroupedFeatures reference{model.reference, model.referenceGroups};
+    const auto screened = screenRun(run, embedder, reference, job);
+    const auto verdict = screened.and_then([&](const ScreenedRun& found) {
+        return withEstimatedShare(found.verdict, found.fresh, reference,
+                                  run.settings.encoder.device, job.stop);
     });
+    if (!verdict) {
+        return passOn(verdict);
+    }
+    if (flagsOddImages) {
+        addFlags(run, *screened);
+    }
+    run.shift->verdict = ofWholePool(*verdict, run, screened->fresh.features.rows());
+    if (verdict->drift()) {
+        describeShift(run, job);
+        const double flagged = positiveRate(run.logits, run.threshold);
+        if (verdict->frozen == 0 && flagged < run.shift->verdict.share.value / 2) {
+            run.warn(
+                "unlearned_shift",
+                u"The model flags only %1 of %2, so this is not the kind of shift that it learned. Run Drift on that batch to see which images have shifted."_s
+                    .arg(percentText(flagged), QFileInfo(run.pool).fileName()));
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -123,9 +161,16 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
     }
     ResolvedEncoder encoder{model->encoder, *precision, request.device, model->pixels,
                             model->settings.encoder.preparation};
+    QStringList batches;
+    std::ranges::transform(request.batches, std::back_inserter(batches), normalPath);
+    const auto groupBy = GroupBy::read(request.groupBy.value_or(model->settings.groupBy), batches);
+    if (!groupBy) {
+        return passOn(groupBy);
+    }
+    const bool flagsOddImages = model->flagsOddImages || request.falseFlags;
     std::optional<Embedder> embedder;
-    for (const QString& batch : request.batches) {
-        const auto scan = scanFolder(normalPath(batch), job);
+    for (const QString& batch : std::as_const(batches)) {
+        const auto scan = scanFolder(batch, job);
         // A model that has met no file with wide samples takes the first batch that has them.
         const auto levels = scan.and_then([&](const Scan& found) {
             return surveyLevels(found.images, encoder.preparation.white, job);
@@ -136,25 +181,29 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
         if (std::exchange(encoder.preparation.white, levels->white) != levels->white || !embedder) {
             embedder.emplace(encoder, hashes, cacheFolder());
         }
-        Run run = newRun(*model, request, normalPath(batch), *embedder);
-        auto done =
-            embedder->embed(scan->images, job, {skipped})
-                .and_then([&](const Embedded& embedded) {
-                    run.embedded = embedded.computed;
-                    for (const auto& [hash, problem] : embedded.files) {
-                        run.images << RunImage{scan->images[run.images.size()], hash, problem};
-                    }
-                    return score(*model, *embedder, job, run);
-                })
-                .and_then(
-                    [&] { return run.shift ? judge(*model, *embedder, job, run) : Result<>(); });
+        Run run = newRun(*model, request, batch, *embedder);
+        auto done = embedder->embed(scan->images, job, {skipped})
+                        .and_then([&](const Embedded& embedded) {
+                            run.embedded = embedded.computed;
+                            for (const auto& [hash, problem] : embedded.files) {
+                                run.images
+                                    << RunImage{scan->images[run.images.size()], hash, problem};
+                            }
+                            return score(*model, *embedder, job, run);
+                        })
+                        .and_then([&] { return group(*model, *groupBy, *embedder, job, run); })
+                        .and_then([&] {
+                            return run.shift ? judge(*model, flagsOddImages, *embedder, job, run)
+                                             : Result<>();
+                        });
         if (!done) {
             return done;
         }
-        run.warnings << levels->warnings << scan->passedOver.warning()
-                     << changesDuring(*scan, run.pool, job)
-                     << (run.embedded > 0 ? embedder->trim() : QString());
-        run.warnings.removeAll(QString());
+        run.prior = Prior::given(positiveRate(run.logits, run.threshold));
+        run.warn("white_level", levels->warnings);
+        run.warn("passed_over", scan->passedOver.warning());
+        run.warn("folder_changed", changesDuring(*scan, run.pool, job));
+        run.warn("cache_limit", run.embedded > 0 ? embedder->trim() : QString());
         run.passedOver = scan->passedOver;
         run.seconds = static_cast<double>(clock.restart()) / 1000;
         take(run);

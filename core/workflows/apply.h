@@ -17,6 +17,9 @@ struct ApplyRequest {
     std::string precision = "auto";
     /// For a Find model.
     Question question = Question::FirstConcept;
+    /// As in `RunSettings`. Where either is empty, the model's own holds.
+    std::optional<QString> groupBy{};
+    std::optional<double> falseFlags{};
 };
 
 /// Hands `take` a run for each batch in turn. Blocks.

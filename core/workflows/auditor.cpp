@@ -4,10 +4,8 @@
 
 namespace kindred {
 
-Auditor::Auditor(LabelBook& book, Runs& runs, const Explorer& explorer)
-    : m_book(&book), m_runs(&runs), m_explorer(&explorer)
+Auditor::Auditor(LabelBook& book, Runs& runs) : m_book(&book), m_runs(&runs)
 {
-    connect(&explorer, &Explorer::catalogChanged, this, &Auditor::hold);
     m_pause.setSingleShot(true);
     m_pause.setInterval(std::chrono::milliseconds(150));
     m_pause.callOnTimeout(this, &Auditor::measuresChanged);
@@ -25,7 +23,12 @@ Result<> Auditor::load(const Project& project, Question question)
 {
     m_project = project;
     m_question = question;
+    const auto ended = EndedAudit::load(project, question);
+    m_ended = ended.value_or(std::nullopt);
     adopt({}, {});
+    if (!ended) {
+        return passOn(ended);
+    }
     return project.audit(question).and_then(
         [this](const std::optional<StoredAudit>& stored) -> Result<> {
             if (!stored) {
@@ -43,19 +46,14 @@ void Auditor::adopt(StoredAudit audit, const QList<RunImage>& images)
     m_audit = std::move(audit);
     m_images = images;
     m_sample = AuditSample::of(m_audit.plan, images);
-    hold();
+    m_drawn = {checks().begin(), checks().end()};
     Q_EMIT changed();
-}
-
-void Auditor::hold()
-{
-    m_held = withBursts(checks(), m_explorer->catalog().get());
 }
 
 Marks Auditor::claim(Marks changes) const
 {
     for (const auto& [path, mark] : changes.asKeyValueRange()) {
-        if (m_held.contains(path)) {
+        if (m_drawn.contains(path)) {
             mark.origin = Origin::Audit;
         } else if (mark.origin == Origin::Audit) {
             mark.origin = Origin::Review;
@@ -100,6 +98,17 @@ Result<> Auditor::draw(qint64 count)
 
 Result<> Auditor::end()
 {
+    if (const std::vector<AuditImage> measured = images(); !measured.empty()) {
+        const auto kept = m_runs->keep().and_then([&] {
+            const Run& run = *m_runs->shown();
+            m_ended = {auditFigures(measured, run.threshold), run.id, run.threshold,
+                       QDate::currentDate(), m_sample.describeLeftOut(m_runs->ranking())};
+            return m_ended->save(*m_project, m_question);
+        });
+        if (!kept) {
+            return kept;
+        }
+    }
     return m_project->endAudit(m_question)
         .and_then([this] { return m_book->load(*m_project, m_question); })
         .transform([this] {
@@ -111,9 +120,7 @@ Result<> Auditor::end()
 std::function<std::vector<AuditImage>()> Auditor::measuring() const
 {
     return [sample = m_sample, ranking = started() ? m_runs->ranking() : Ranking(),
-            labels = m_book->labels(), catalog = m_explorer->catalog()] {
-        return sample.measure(ranking, labels, catalog.get());
-    };
+            labels = m_book->labels()] { return sample.measure(ranking, labels); };
 }
 
 } // namespace kindred

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "workflows/auditsample.h"
-#include "workflows/explorer.h"
 #include "workflows/labelbook.h"
 #include "workflows/runs.h"
 
@@ -14,7 +13,7 @@ class Auditor : public QObject {
 
 public:
     /// All must outlive this.
-    Auditor(LabelBook& book, Runs& runs, const Explorer& explorer);
+    Auditor(LabelBook& book, Runs& runs);
 
     /// Call it after the runs have been loaded.
     Result<> load(const Project& project, Question question);
@@ -23,21 +22,23 @@ public:
     bool started() const { return !checks().isEmpty(); }
     /// Starts an audit if there is none, which saves the run on show.
     Result<> draw(qint64 count);
-    /// Its answers become ordinary labels.
+    /// Its answers become ordinary labels, and its figures are kept as `ended()`.
     Result<> end();
+    /// The last audit that was ended with figures.
+    const std::optional<EndedAudit>& ended() const { return m_ended; }
 
     /// The images drawn, in the order in which to answer them.
     const QStringList& checks() const { return m_sample.checks; }
     qsizetype answered() const { return m_sample.answered(m_book->labels()); }
-    /// The images drawn and their near-copies. A label on one of them belongs to the audit.
-    const QSet<QString>& held() const { return m_held; }
-    /// `changes` with the origin that each must have, given that.
+    /// `changes` with the origin that each must have: a label on an image that was drawn belongs to
+    /// the audit, wherever it is made.
     Marks claim(Marks changes) const;
 
     /// The run on show as the audit sees it. Empty until there are enough answers.
     std::vector<AuditImage> images() const { return measuring()(); }
     /// What `images` would give now, to be called later on any thread.
     std::function<std::vector<AuditImage>()> measuring() const;
+    const AuditSample& sample() const { return m_sample; }
     /// Whether `measuresChanged` is about to come.
     bool waiting() const { return m_pause.isActive(); }
 
@@ -49,19 +50,20 @@ Q_SIGNALS:
 
 private:
     void adopt(StoredAudit audit, const QList<RunImage>& images);
-    void hold();
+
     Result<StoredAudit> stratify(std::uint64_t seed);
 
     LabelBook* m_book;
     Runs* m_runs;
-    const Explorer* m_explorer;
+
     std::optional<Project> m_project;
     Question m_question = Question::FirstConcept;
     StoredAudit m_audit;
     /// Of the run that was stratified.
     QList<RunImage> m_images;
     AuditSample m_sample;
-    QSet<QString> m_held;
+    QSet<QString> m_drawn;
+    std::optional<EndedAudit> m_ended;
     QTimer m_pause;
 };
 

@@ -2,7 +2,8 @@
 
 #include "compute/audit/audit.h"
 #include "compute/audit/plan.h"
-#include "workflows/catalog.h"
+#include "lists/marks.h"
+#include "project/project.h"
 #include "workflows/ranking.h"
 
 #include <QSet>
@@ -13,6 +14,8 @@ namespace kindred {
 struct AuditSample {
     /// The images drawn, in the order in which to answer them.
     QStringList checks;
+    /// For each image that it could have drawn its stratum, and -1 for each that had a label by
+    /// then. The audit says nothing of any other image.
     QHash<QString, int> stratumOf;
 
     /// `images` are those of the run that was stratified.
@@ -22,13 +25,24 @@ struct AuditSample {
     /// the dull ones would bias the rest.
     qsizetype answered(const Labels& labels) const;
 
-    /// The ranking as the audit sees it. Empty until there are enough answers. `catalog` may be
-    /// null.
-    std::vector<AuditImage> measure(const Ranking& ranking, const Labels& labels,
-                                    const Catalog* catalog) const;
+    /// The ranking as the audit sees it. Empty until there are enough answers.
+    std::vector<AuditImage> measure(const Ranking& ranking, const Labels& labels) const;
+    /// A sentence that names the ranking's images that came after the draw. Empty if none did.
+    QString describeLeftOut(const Ranking& ranking) const;
 };
 
-/// The images with their near-copies, which are known only with a catalog.
-QSet<QString> withBursts(const QStringList& paths, const Catalog* catalog);
+/// What an audit had measured when it was ended.
+struct EndedAudit {
+    AuditFigures figures;
+    qint64 run = 0;
+    double threshold = 0;
+    QDate date;
+    /// As `AuditSample::describeLeftOut`.
+    QString leftOut{};
+
+    /// Empty if the question has had none.
+    static Result<std::optional<EndedAudit>> load(const Project& project, Question question);
+    Result<> save(Project& project, Question question) const;
+};
 
 } // namespace kindred

@@ -71,6 +71,12 @@ Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job
     return labels;
 }
 
+/// The list of groups, if a value of `RunSettings::groupBy` names one.
+QStringList listsIn(const QString& groupBy)
+{
+    return groupByNames().contains(groupBy) ? QStringList() : QStringList{groupBy};
+}
+
 Result<> checkDelivery(const Delivery& delivery, const QStringList& inputs, const QString& root)
 {
     const QString& project = delivery.projectFile;
@@ -188,13 +194,13 @@ Result<BatchOutcome> deliver(Findings findings, const ImageList& truth, const De
     findings.truth = truth.labels;
     findings.conceptName = delivery.conceptName;
     const auto quality = measureRun(run, truth.labels);
-    run.warnings << truth.warning;
+    run.warn("unmatched_paths", truth.warning);
     if (!delivery.truthFile.isEmpty() && !quality) {
-        run.warnings
-            << u"Nothing was measured: apart from the examples, %1 must label images of the pool "
-               "as both 1 and 0."_s.arg(delivery.truthFile);
+        run.warn(
+            "not_measured",
+            u"Nothing was measured: apart from the examples, %1 must label images of the pool as both 1 and 0."_s
+                .arg(delivery.truthFile));
     }
-    run.warnings.removeAll(QString());
     const auto kept =
         delivery.projectFile.isEmpty() ? Result<>() : addToProject(delivery, findings);
     const auto written = exportFindings(findings, delivery.exports, delivery.draw, job);
@@ -211,12 +217,15 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     const QString root = normalPath(request.pool);
     const auto scan =
         checkSettings(request.settings, methods)
-            .and_then([&] { return checkDelivery(request.delivery, request.positives, root); })
+            .and_then([&] {
+                return checkDelivery(request.delivery,
+                                     request.positives + listsIn(request.settings.groupBy), root);
+            })
             .and_then([&] { return scanFolder(root, job); });
     if (!scan) {
         return passOn(scan);
     }
-    QStringList warnings{scan->passedOver.warning()};
+    QStringList warnings;
     const auto labels = readLabels(request, root, job, warnings);
     const auto truth =
         labels.and_then([&](const Marks&) { return readTruth(request.delivery, root); });
@@ -227,14 +236,18 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     FileHashes hashes;
     LearnRequest work = requestFor(scan->images, *labels, withProjectsPreparation(request));
     std::ranges::transform(request.positives, std::back_inserter(work.sources), normalPath);
+    work.roots = {root};
+    std::ranges::copy_if(work.sources, std::back_inserter(work.roots),
+                         [](const QString& source) { return QFileInfo(source).isDir(); });
     auto run = learn(work, methods, hashes, job);
     if (!run || job.stop.stop_requested()) {
         return run ? stopped() : passOn(run);
     }
     run->pool = root;
     run->passedOver = scan->passedOver;
-    run->warnings = warnings + run->warnings;
-    run->warnings << changesDuring(*scan, root, job);
+    run->warn("passed_over", scan->passedOver.warning());
+    run->warn("examples_left_out", warnings);
+    run->warn("folder_changed", changesDuring(*scan, root, job));
     if (job.stop.stop_requested()) {
         return stopped();
     }
@@ -245,7 +258,7 @@ Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& del
                                 const Job& job)
 {
     const QString root = normalPath(request.batches.first());
-    QStringList inputs;
+    QStringList inputs = listsIn(request.groupBy.value_or(RunSettings().groupBy));
     for (const QFileInfo& file : QDir(request.model).entryInfoList(QDir::Files)) {
         inputs << file.filePath();
     }
@@ -273,7 +286,7 @@ Result<BatchExportOutcome> batchExport(const BatchExport& request, const Job& jo
                                                  : conceptNamed(*project, request.conceptName);
         })
         .and_then([&](Question question) {
-            return findingsIn(*project, question, request.run, measured, job);
+            return findingsIn(*project, question, request.run, measured);
         })
         .and_then([&](const Findings& findings) {
             return exportFindings(findings, request.exports, request.draw, job)

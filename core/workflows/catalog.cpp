@@ -49,6 +49,36 @@ QByteArrayList assignRows(Catalog& catalog)
     return hashes;
 }
 
+Result<> addGroups(Catalog& catalog, const GroupBy& groupBy, const Job& job)
+{
+    QList<RunImage> images;
+    for (const auto& [hash, problem] : std::as_const(catalog.embedded.files)) {
+        images << RunImage{catalog.paths.at(images.size()), hash, problem};
+    }
+    const auto sources = assignGroups(images, groupBy, *catalog.embedder, job);
+    if (!sources) {
+        return passOn(sources);
+    }
+    catalog.groupBy = groupBy.name;
+    catalog.groupSources = *sources;
+    for (const RunImage& image : std::as_const(images)) {
+        catalog.groups << image.group;
+        catalog.taken << image.taken;
+    }
+    const GroupIds ids = groupIdsOf(images, catalog.imageOf);
+    for (qsizetype row = 0; row < catalog.imageOf.size(); ++row) {
+        const RunImage& image = images.at(catalog.imageOf.at(row));
+        if (!image.group.isEmpty()) {
+            catalog.stackOf.insert(image.path, ids[row]);
+        } else if (row > 0 && images.at(catalog.imageOf.at(row - 1)).hash == image.hash) {
+            const qint64 stack =
+                *catalog.stackOf.tryInsert(catalog.pathAt(row - 1), ids[row - 1]).iterator;
+            catalog.stackOf.insert(image.path, stack);
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 QStringList Catalog::pathsWith(const QByteArray& hash) const
@@ -79,12 +109,12 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
                                                    const Job& job)
 {
     return embedPool(paths, encoder, hashes, job).and_then([&](const EmbeddedPool& pool) {
-        return makeCatalog(pool, Task::Find, job);
+        return makeCatalog(pool, Task::Find, {RunSettings().groupBy}, job);
     });
 }
 
 Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Task task,
-                                                   const Job& job)
+                                                   const GroupBy& groupBy, const Job& job)
 {
     job.report({u"Finding neighbours"_s});
     const auto catalog = std::make_shared<Catalog>(withoutPending(pool));
@@ -92,18 +122,13 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Tas
     if (catalog->randomOrder.size() < 2) {
         return nullptr;
     }
-    return pool.embedder->features(rows)
+    return addGroups(*catalog, groupBy, job)
+        .and_then([&] { return pool.embedder->features(rows); })
         .and_then([&](const Features& features) {
             return PoolIndex::create(features, pool.embedder->encoder().parts(),
                                      pool.encoder.device, job.stop);
         })
         .transform([&](PoolIndex index) -> std::shared_ptr<const Catalog> {
-            for (qsizetype row = 0; row < rows.size(); ++row) {
-                if (const qint64 first = index.bursts[row]; first != row) {
-                    catalog->burstOf.insert(catalog->pathAt(row), first);
-                    catalog->burstOf.insert(catalog->pathAt(first), first);
-                }
-            }
             if (task == Task::Drift) {
                 index.lighten();
             }

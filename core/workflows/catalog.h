@@ -4,6 +4,7 @@
 
 #include "compute/methods/method.h"
 #include "workflows/embed.h"
+#include "workflows/grouping.h"
 
 namespace kindred {
 
@@ -17,8 +18,14 @@ struct Catalog : EmbeddedPool {
     QHash<QString, qsizetype> rowOf{};
     /// The same order without repeated contents, which is a random one that no name affects.
     QStringList randomOrder{};
-    /// For the images that have near-copies, the first row of their burst.
-    QHash<QString, qint64> burstOf{};
+    /// The `RunSettings::groupBy` that it was made with, and what that came to.
+    QString groupBy{};
+    GroupSources groupSources{};
+    /// For each of `paths`, as in `RunImage`.
+    QStringList groups{};
+    QList<qint64> taken{};
+    /// For each image that has a group or a copy, a number that it shares with those.
+    QHash<QString, qint64> stackOf{};
     PoolIndex index{};
 
     const QString& pathAt(qsizetype row) const { return paths[imageOf[row]]; }
@@ -29,7 +36,7 @@ struct Catalog : EmbeddedPool {
 /// Blocks. Null if the pool has under two readable images so far. One for Drift lacks what
 /// would speed up Find.
 Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Task task,
-                                                   const Job& job);
+                                                   const GroupBy& groupBy, const Job& job);
 /// Embeds what the cache lacks first.
 Result<std::shared_ptr<const Catalog>> makeCatalog(const QStringList& paths,
                                                    const EncoderChoice& encoder, FileHashes& hashes,

@@ -1,6 +1,7 @@
 #include "workflows/cautions.h"
 
 #include "base/words.h"
+#include "workflows/runfacts.h"
 
 using namespace Qt::StringLiterals;
 
@@ -26,6 +27,11 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
         return u"The picks all come from one burst of near-copies, so they count as one. Pick "
                "images that differ."_s;
     }
+    if (trained.distinctPicks >= kFewestPicksToHoldOut &&
+        run.grouping.pickGroups < kFewestPicksToHoldOut && !assumed.isEmpty()) {
+        return u"The picks come from only %1, so %2. Pick from others too, or answer a few in the Cut tab."_s
+            .arg(countText(run.grouping.pickGroups, u"group"_s), assumed);
+    }
     if (trained.distinctPicks < kFewestPicksToHoldOut) {
         return u"With only %1, the ranking is a rough guess%2. Pick ten or more for a better one."_s
             .arg(countText(trained.distinctPicks,
@@ -34,26 +40,8 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
     }
     return assumed.isEmpty()
                ? QString()
-               : u"Picks from the queues say nothing of the prior, so %1. A random sample measures it: see the Prior tab."_s
+               : u"Picks from the queues say nothing of the prior, so %1. A few answers in the Cut tab settle it."_s
                      .arg(assumed);
-}
-
-/// Such answers may not move the prior, but whoever gave them should hear that it looks too high.
-QString aboutRejections(const Run& run)
-{
-    constexpr qint64 kFewestAnswers = 40;
-    const auto suggested = [&](Label label) -> qint64 {
-        return std::ranges::count(run.marks, Mark{label, Origin::Suggested});
-    };
-    const qint64 wanted = suggested(Label::Positive);
-    const qint64 rejected = suggested(Label::Negative);
-    const auto above = std::ranges::count_if(run.logits, [](float logit) { return logit >= 0; });
-    const bool guessed =
-        run.prior.source == Prior::Source::Estimated || run.prior.source == Prior::Source::Assumed;
-    return guessed && wanted + rejected >= kFewestAnswers && rejected > wanted &&
-                   above > 2 * run.pickCount
-               ? u"You rejected most suggestions, so the prior may be too high, and with it the number above the threshold. An audit measures that."_s
-               : QString();
 }
 
 QString aboutFolders(const Run& run)
@@ -66,7 +54,7 @@ QString aboutFolders(const Run& run)
              {&folders[QStringView(image.path).first(image.path.lastIndexOf(u'/'))], &all}) {
             ++counts->images;
             counts->picks += image.picked ? 1 : 0;
-            counts->hits += !image.picked && run.logits[i] >= 0 ? 1 : 0;
+            counts->hits += !image.picked && scoreOf(run.logits[i]) >= run.threshold ? 1 : 0;
         }
     }
     QStringList sentences;
@@ -92,11 +80,14 @@ QString aboutFolders(const Run& run)
 
 } // namespace
 
-QStringList cautionsFor(const Run& run, const Trained& trained)
+void addCautions(Run& run, const Trained& trained)
 {
-    QStringList cautions{aboutFewPicks(run, trained), aboutRejections(run), aboutFolders(run)};
-    cautions.removeAll(QString());
-    return cautions;
+    if (run.foundNothing()) {
+        run.warn("nothing_found", describeNothingFound(run));
+        return;
+    }
+    run.warn("few_picks", aboutFewPicks(run, trained));
+    run.warn("one_folder", aboutFolders(run));
 }
 
 } // namespace kindred

@@ -49,9 +49,12 @@ QList<Standing> standingsOf(const QList<Run>& runs)
     QList<Standing> standings;
     for (qsizetype i = 0; i < runs.size(); ++i) {
         const Run& run = runs[i];
-        if (const auto roc = estimatedRoc(run)) {
-            const double unlike = run.shift ? run.prior.value : 1 - run.prior.value;
-            standings << Standing{i, roc->auc, errorOfMean(ranksOf(run)) / unlike};
+        if (!run.heldOutRanks.empty() && (!run.shift || run.shift->verdict.drift())) {
+            // One prior serves every method, so that their figures fall in the order of their
+            // ranks.
+            const double like = run.shift ? 1 - runs.first().prior.value : runs.first().prior.value;
+            standings << Standing{i, estimateRoc(run.heldOutRanks, like).auc,
+                                  errorOfMean(ranksOf(run)) / std::max(0.01, 1 - like)};
         }
     }
     std::ranges::stable_sort(standings, {}, [&](const Standing& standing) {

@@ -86,8 +86,12 @@ void Explorer::wantCatalog()
         return;
     }
     m_catalogJob.start<std::shared_ptr<const Catalog>>(
-        [source, task = m_task, beside = m_pool->embedding()](const Job& job) {
-            return sharingCores(beside, [&] { return makeCatalog(*source, task, job); });
+        [source, task = m_task, name = m_groupBy, roots = m_pool->roots(),
+         beside = m_pool->embedding()](const Job& job) {
+            return GroupBy::read(name, roots).and_then([&](const GroupBy& groupBy) {
+                return sharingCores(beside,
+                                    [&] { return makeCatalog(*source, task, groupBy, job); });
+            });
         },
         [this, from = std::weak_ptr(source)](const auto& catalog) {
             if (!catalog) {
@@ -106,6 +110,15 @@ void Explorer::wantCatalog()
 void Explorer::setTask(Task task)
 {
     if (std::exchange(m_task, task) == Task::Drift && task == Task::Find) {
+        m_catalogJob.drop();
+        m_source.reset();
+        wantCatalog();
+    }
+}
+
+void Explorer::setGroupBy(const QString& groupBy)
+{
+    if (std::exchange(m_groupBy, groupBy) != groupBy) {
         m_catalogJob.drop();
         m_source.reset();
         wantCatalog();

@@ -28,6 +28,8 @@ public:
     void wantCatalog();
     /// Find wants more of a catalog than Drift does.
     void setTask(Task task);
+    /// As `RunSettings::groupBy`. The catalog is made again if that changes.
+    void setGroupBy(const QString& groupBy);
     /// Drift's run has no use for the catalog, and needs the cores and the memory.
     void setHeld(bool held);
 
@@ -63,6 +65,7 @@ private:
     /// What that was made from.
     std::weak_ptr<const EmbeddedPool> m_source;
     Task m_task = Task::Find;
+    QString m_groupBy = RunSettings().groupBy;
     bool m_held = false;
     Matrix m_map;
     QHash<QString, QDate> m_dates;

@@ -4,8 +4,6 @@
 #include "export/scores.h"
 #include "project/runformat.h"
 #include "workflows/apply.h"
-#include "workflows/auditsample.h"
-#include "workflows/runassets.h"
 #include "workflows/runfacts.h"
 #include "workflows/truth.h"
 
@@ -22,24 +20,18 @@ void addTruth(const Project& project, Findings& findings)
     if (const auto truth = source.read(pathsOf(findings.run.images), findings.roots)) {
         findings.truth = truth->labels;
     } else {
-        findings.run.warnings << u"Nothing was measured against the truth. "_s +
-                                     messageOf(truth.error());
+        findings.run.warn("not_measured",
+                          u"Nothing was measured against the truth. "_s + messageOf(truth.error()));
     }
 }
 
-Result<> addAudit(const Project& project, const StoredAudit& audit, const Job& job,
-                  Findings& findings)
+Result<> addAudit(const Project& project, const StoredAudit& audit, Findings& findings)
 {
-    const Run& run = findings.run;
     return project.run(audit.run).transform([&](const Run& stratified) {
-        FileHashes hashes;
-        // It only says which checks are near-copies of what the run learned from.
-        const auto catalog = run.marks.isEmpty() ? nullptr
-                                                 : makeCatalog(pathsOf(run.images),
-                                                               encoderChoiceOf(run), hashes, job)
-                                                       .value_or(nullptr);
-        findings.audit = AuditSample::of(audit.plan, stratified.images)
-                             .measure(Ranking::of(run), labelsOf(findings.marks), catalog.get());
+        const AuditSample sample = AuditSample::of(audit.plan, stratified.images);
+        const Ranking ranking = Ranking::of(findings.run);
+        findings.audit = sample.measure(ranking, labelsOf(findings.marks));
+        findings.auditLeftOut = sample.describeLeftOut(ranking);
     });
 }
 
@@ -51,7 +43,7 @@ QString Findings::root() const
 }
 
 Result<Findings> findingsIn(const Project& project, Question question, std::optional<qint64> run,
-                            bool measured, const Job& job)
+                            bool measured)
 {
     const auto history = project.runs();
     if (!history) {
@@ -80,9 +72,13 @@ Result<Findings> findingsIn(const Project& project, Question question, std::opti
         return findings;
     }
     addTruth(project, findings);
-    return project.audit(chosen->question)
+    return EndedAudit::load(project, chosen->question)
+        .and_then([&](const std::optional<EndedAudit>& ended) {
+            findings.endedAudit = ended;
+            return project.audit(chosen->question);
+        })
         .and_then([&](const std::optional<StoredAudit>& audit) {
-            return audit ? addAudit(project, *audit, job, findings) : Result<>();
+            return audit ? addAudit(project, *audit, findings) : Result<>();
         })
         .transform([&] { return findings; });
 }

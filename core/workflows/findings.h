@@ -2,6 +2,7 @@
 
 #include "compute/audit/audit.h"
 #include "project/project.h"
+#include "workflows/auditsample.h"
 
 namespace kindred {
 
@@ -19,6 +20,9 @@ struct Findings {
     Labels truth{};
     /// Empty until an audit has enough answers.
     std::vector<AuditImage> audit{};
+    /// As `AuditSample::describeLeftOut`.
+    QString auditLeftOut{};
+    std::optional<EndedAudit> endedAudit{};
     /// As `batchesLike` gives them.
     QList<Run> batches{};
     /// The images that have a label under any question. No export may replace one.
@@ -31,7 +35,7 @@ struct Findings {
 /// For a run by its number, or else the newest of `question`. Measuring the run takes longer, and
 /// is left out unless `measured`.
 Result<Findings> findingsIn(const Project& project, Question question, std::optional<qint64> run,
-                            bool measured, const Job& job);
+                            bool measured);
 
 /// In any case of letters. The error lists the concepts that there are.
 Result<Question> conceptNamed(const Project& project, const QString& name);

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "compute/groups/likeness.h"
 #include "workflows/priorsample.h"
 
 #include <QMap>
@@ -36,8 +37,10 @@ Result<> takePicks(const QStringList& paths, const Embedded& embedded, Run& run)
                     shown);
     }
     if (!problems.isEmpty()) {
-        run.warnings << u"%1 could not be used. %2."_s.arg(
-            countText(problems.size(), run.shift ? u"reference image"_s : u"pick"_s), shown);
+        run.warn(
+            "unusable_examples",
+            u"%1 could not be used. %2."_s.arg(
+                countText(problems.size(), run.shift ? u"reference image"_s : u"pick"_s), shown));
     }
     for (const auto& [hash, path] : distinct.asKeyValueRange()) {
         run.picks << RunImage{path, hash, {}, true};
@@ -98,6 +101,74 @@ const Catalog* usableCatalog(const LearnRequest& request, const Run& run)
                    std::ranges::equal(run.images, catalog->embedded.files, same)
                ? catalog
                : nullptr;
+}
+
+/// A pick that is in the pool, or a copy of one, has its group there. The others are grouped among
+/// themselves.
+Result<GroupSources> groupPicks(const GroupBy& groupBy, const GroupSources& ofPool,
+                                const Embedder& embedder, const Job& job, Run& run)
+{
+    QList<bool> inPool(run.picks.size());
+    for (const RunImage& image : std::as_const(run.images)) {
+        if (image.picked) {
+            const qsizetype pick = pickWith(run, image.hash);
+            run.picks[pick].group = image.group;
+            inPool[pick] = true;
+        }
+    }
+    QList<RunImage> outside;
+    for (qsizetype pick = 0; pick < run.picks.size(); ++pick) {
+        if (!inPool[pick]) {
+            outside << run.picks[pick];
+        }
+    }
+    return assignGroups(outside, groupBy, embedder, job, {ofPool})
+        .transform([&](const GroupSources& sources) {
+            for (const RunImage& pick : std::as_const(outside)) {
+                run.picks[pickWith(run, pick.hash)].group = pick.group;
+            }
+            return sources;
+        });
+}
+
+Result<> groupForFind(const LearnRequest& request, const GroupBy& groupBy, const Embedder& embedder,
+                      const Job& job, Run& run)
+{
+    const Catalog* catalog = usableCatalog(request, run);
+    Result<GroupSources> ofPool;
+    // A list of groups may have been edited since the catalog was made.
+    if (catalog != nullptr && catalog->groupBy == groupBy.name &&
+        (request.quick || groupBy.listed.isEmpty())) {
+        ofPool = catalog->groupSources;
+        for (qsizetype i = 0; i < run.images.size(); ++i) {
+            run.images[i].group = catalog->groups[i];
+            run.images[i].taken = catalog->taken[i];
+        }
+    } else {
+        ofPool = assignGroups(run.images, groupBy, embedder, job);
+    }
+    return ofPool
+        .and_then([&](const GroupSources& sources) {
+            return groupPicks(groupBy, sources, embedder, job, run);
+        })
+        .transform(
+            [&](const GroupSources& ofPicks) { run.grouping = {ofPool->text(), ofPicks.text()}; });
+}
+
+Result<> groupForDrift(const GroupBy& groupBy, const Embedder& embedder, const Job& job, Run& run)
+{
+    const auto ofReference = assignGroups(run.picks, groupBy, embedder, job);
+    const auto spread =
+        ofReference.and_then([&](const GroupSources&) { return referenceOf(run, embedder); })
+            .and_then(
+                [](const GroupedFeatures& reference) { return spreadOf(reference.features); });
+    return spread
+        .and_then([&](double trusted) {
+            return assignGroups(run.images, groupBy, embedder, job, {*ofReference, trusted});
+        })
+        .transform([&](const GroupSources& ofPool) {
+            run.grouping = {ofPool.text(), ofReference->text()};
+        });
 }
 
 QList<qsizetype> inOrderOfHashes(const Run& run)
@@ -194,21 +265,29 @@ void countCopies(Run& run)
         }
     }
     if (shift.inBoth > 0) {
-        run.warnings << u"In both the pool and the reference: %1. They count as not shifted, and "
-                        "are left out of the test."_s.arg(countText(shift.inBoth, u"file"_s));
+        run.warn(
+            "in_both",
+            u"In both the pool and the reference: %1. They count as not shifted, and are left out of the test."_s
+                .arg(countText(shift.inBoth, u"file"_s)));
     }
     if (shift.duplicates > 0) {
-        run.warnings << u"Duplicates within a set: %1. Each image counts once.%2"_s.arg(
-            countText(shift.duplicates, u"file"_s),
-            commonest.size() > 2 ? u" %1 is in the pool %2 times."_s.arg(
-                                       commonest.first(), countText(commonest.size()))
-                                 : QString());
+        run.warn("duplicates",
+                 u"Duplicates within a set: %1. Each image counts once.%2"_s.arg(
+                     countText(shift.duplicates, u"file"_s),
+                     commonest.size() > 2 ? u" %1 is in the pool %2 times."_s.arg(
+                                                commonest.first(), countText(commonest.size()))
+                                          : QString()));
     }
 }
 
 Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,
                     const SkipReporter& skipped, Run& run)
 {
+    const auto groupBy = GroupBy::read(run.settings.groupBy, request.roots);
+    if (!groupBy) {
+        return passOn(groupBy);
+    }
+    run.warn("unmatched_paths", groupBy->warning);
     // Picks go first, so that useless ones show before the long wait.
     return embedder.embed(request.picks, job, {skipped})
         .and_then([&](const Embedded& picks) {
@@ -222,7 +301,23 @@ Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& 
         .and_then([&](const Embedded& pool) {
             run.embedded += pool.computed;
             return takePool(request, pool, run);
+        })
+        .and_then([&] {
+            return run.shift ? groupForDrift(*groupBy, embedder, job, run)
+                             : groupForFind(request, *groupBy, embedder, job, run);
+        })
+        .transform([&] {
+            run.grouping.poolGroups = countGroups(run.images);
+            run.grouping.pickGroups = countGroups(run.picks);
         });
+}
+
+Result<GroupedFeatures> referenceOf(const Run& run, const Embedder& embedder)
+{
+    QByteArrayList hashes;
+    std::ranges::transform(run.picks, std::back_inserter(hashes), &RunImage::hash);
+    return embedder.features(hashes).transform(
+        [&](const Features& features) { return GroupedFeatures{features, groupIdsOf(run.picks)}; });
 }
 
 Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run)
@@ -259,6 +354,14 @@ Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedde
     } else {
         input.pool = catalog->index.features;
         input.space = catalog->index.space;
+    }
+    input.poolGroups = groupIdsOf(run.images, intake.imageOf);
+    input.positiveGroups = groupIdsOf(run.picks);
+    input.falseFlags = run.settings.falseFlags;
+    for (const Correction& correction : run.corrections) {
+        if (isSteered(request.marks.value(run.images[correction.row].path).origin)) {
+            input.steeredRows.insert(intake.rowOf[correction.row]);
+        }
     }
     input.sample = countSample(randomOrder, request.marks);
     input.resultOnly = request.quick;

@@ -20,10 +20,13 @@ struct Intake {
     bool keepsCheckpoint = true;
 };
 
-/// Embeds the picks and the pool. Fills in the run's images, picks and corrections, and warns of
-/// what it set aside.
+/// Embeds the picks and the pool. Fills in the run's images, picks, groups and corrections, and
+/// warns of what it set aside.
 Result<> takeImages(const LearnRequest& request, Embedder& embedder, const Job& job,
                     const SkipReporter& skipped, Run& run);
+
+/// The features and groups of the run's picks.
+Result<GroupedFeatures> referenceOf(const Run& run, const Embedder& embedder);
 
 /// Reads the features of what `takeImages` took. `embedder` must outlive the result.
 Result<Intake> gatherIntake(const LearnRequest& request, const Embedder& embedder, const Run& run);

@@ -3,11 +3,13 @@
 #include "base/errors.h"
 #include "base/locations.h"
 #include "base/words.h"
+#include "export/scores.h"
 #include "images/levels.h"
 #include "workflows/networkrun.h"
 #include "workflows/recorder.h"
 #include "workflows/resumepoint.h"
 #include "workflows/runfacts.h"
+#include "workflows/screening.h"
 #include "workflows/shift.h"
 
 #include <QElapsedTimer>
@@ -22,29 +24,36 @@ double secondsOn(const QElapsedTimer& clock)
     return static_cast<double>(clock.elapsed()) / 1000;
 }
 
-/// The answer for a pool that lies wholly in the reference: there is nothing to test or train on.
-Trained nothingNew(int inputs)
+/// The result for a pool with too few new images to learn from. Only their oddness flags them.
+Trained untrained(const Intake& intake)
 {
-    const Layer never{.weight = Matrix::zeros(1, inputs), .bias = {1, 1, {-10}}};
-    return {.prior = Verdict().share,
-            .verdict = Verdict(),
-            .step = {.model = {never}, .stop = Stop{0, "identical"}}};
+    constexpr float kNever = -30;
+    const Layer never{.weight = Matrix::zeros(1, intake.embedder->encoder().modelInputSize()),
+                      .bias = {1, 1, {kNever}}};
+    const Verdict& verdict = *intake.input.verdict;
+    return {.prior = verdict.share,
+            .verdict = verdict,
+            .step = {.logits = std::vector(intake.imageOf.size(), kNever),
+                     .model = {never},
+                     .stop = Stop{0, intake.imageOf.isEmpty() ? "identical" : "too_few"}},
+            .learnedFrom = intake.input.pool.rows(),
+            .examplesUsed = intake.input.positives.rows()};
 }
 
 Result<> trainRun(const Method& method, const Intake& intake, const Job& job,
                   const LearnWatcher& watcher, Run& run)
 {
     Recorder recorder(intake, run);
-    if (intake.imageOf.isEmpty()) {
-        run.shift->tested = false;
-        return recorder.finish(nothingNew(intake.embedder->encoder().modelInputSize()));
+    if (run.shift && intake.imageOf.size() < kMinToTrain) {
+        return recorder.finish(untrained(intake));
     }
     if (!run.corrections.isEmpty() && !method.info().steerable) {
-        run.warnings
-            << u"%1 learns from the examples alone. Your other labels still decide their own images' predictions."_s
-                   .arg(QString::fromStdString(method.info().title));
+        run.warn(
+            "labels_unused",
+            u"%1 learns from the examples alone. Your other labels still decide their own images' predictions."_s
+                .arg(QString::fromStdString(method.info().title)));
     }
-    job.report({run.shift ? u"Testing for drift"_s : u"Training"_s});
+    job.report({u"Training"_s});
     const auto options = Options::parse(method.info().options, run.settings.options);
     const auto watch = [&](const Trained& soFar) {
         recorder.addStep(soFar);
@@ -58,6 +67,29 @@ Result<> trainRun(const Method& method, const Intake& intake, const Job& job,
     return (intake.input.network ? trainNetwork(method, *options, intake, job, watch, run)
                                  : train(method, *options, intake.input, job.stop, watch))
         .and_then([&](Trained trained) { return recorder.finish(std::move(trained)); });
+}
+
+Result<> runDrift(const Method& method, Intake intake, const Job& job, const LearnWatcher& watcher,
+                  Run& run)
+{
+    const auto screened = screenRun(run, *intake.embedder,
+                                    {intake.input.positives, intake.input.positiveGroups}, job);
+    if (!screened) {
+        return passOn(screened);
+    }
+    intake.input.verdict = screened->verdict;
+    return trainRun(method, intake, job, watcher, run).transform([&] {
+        addFlags(run, *screened);
+        for (qsizetype i = 0; i < run.images.size(); ++i) {
+            RunImage& image = run.images[i];
+            image.nearest = image.nearest < 0 ? screened->nearest[i] : image.nearest;
+            // Where no method has sorted the flagged images, they make one group.
+            if (run.shift->verdict.drift() && image.shiftGroup < 0 &&
+                intake.imageOf.size() < kMinToTrain && isPredicted(run, i, {})) {
+                image.shiftGroup = 0;
+            }
+        }
+    });
 }
 
 Result<> checkLists(const LearnRequest& request)
@@ -122,8 +154,8 @@ Run newRun(const LearnRequest& request, const Embedder& embedder)
     }
     if (request.quick && request.catalog->pending > 0) {
         run.pending = request.catalog->pending;
-        run.warnings << u"This result is partial: %1 had yet to be embedded."_s.arg(
-            countText(run.pending, u"image"_s));
+        run.warn("partial", u"This result is partial: %1 had yet to be embedded."_s.arg(
+                                countText(run.pending, u"image"_s)));
     }
     return run;
 }
@@ -165,6 +197,16 @@ LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks
     return request;
 }
 
+Result<double> parseFalseFlags(const QString& text)
+{
+    if (const auto share = parseShare(text); share && *share > 0 && *share <= kMaxFalseFlags) {
+        return *share;
+    }
+    return misuse(
+        "The share of false flags is above 0 and at most a half, such as 0.02 or 2%, not \"%1\".",
+        text);
+}
+
 Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods)
 {
     return methods.find(settings.method)
@@ -178,7 +220,8 @@ Result<> checkSettings(const RunSettings& settings, const MethodRegistry& method
             }
             return Options::parse(info.options, settings.options);
         })
-        .and_then([&](const Options&) { return checkEncoder(settings.encoder); });
+        .and_then([&](const Options&) { return checkEncoder(settings.encoder); })
+        .and_then([&] { return checkGroupBy(settings.groupBy); });
 }
 
 Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, FileHashes& hashes,
@@ -203,17 +246,18 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
         return passOn(embedder);
     }
     Run run = newRun(request, **embedder);
-    run.warnings << levels->warnings;
+    run.warn("white_level", levels->warnings);
     if (const auto taken = takeImages(request, **embedder, job, watcher.skipped, run); !taken) {
         return passOn(taken);
     }
     if (run.embedded > 0 && !request.quick) {
-        run.warnings << (*embedder)->trim();
-        run.warnings.removeAll(QString());
+        run.warn("cache_limit", (*embedder)->trim());
     }
     const double beforeTraining = secondsOn(clock);
     const auto trained = gatherIntake(request, **embedder, run).and_then([&](const Intake& intake) {
-        return trainRun(**methods.find(run.settings.method), intake, job, watcher, run);
+        const auto method = *methods.find(run.settings.method);
+        return run.shift ? runDrift(*method, intake, job, watcher, run)
+                         : trainRun(*method, intake, job, watcher, run);
     });
     if (trained && request.describesShift && run.shift && run.shift->verdict.drift()) {
         describeShift(run, job);

@@ -24,6 +24,8 @@ struct LearnRequest {
     Question question = Question::FirstConcept;
     /// As in `Run`.
     QStringList sources{};
+    /// The folders that relative paths in a list of groups start from.
+    QStringList roots{};
     /// If it is of this pool, it saves most of Find's time, and changes no score.
     std::shared_ptr<const Catalog> catalog{};
     /// Takes the catalog's word for the pool's files, and records no rounds. If some of them are
@@ -49,6 +51,9 @@ enum class Onward : std::uint8_t { StopThere, RunOn };
 
 /// The request that repeats `run` up to `step`, and from there heeds the labels made since.
 LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks);
+
+/// Reads a value for `RunSettings::falseFlags`, typed as `parseShare` takes it.
+Result<double> parseFalseFlags(const QString& text);
 
 /// Finds the mistakes in `settings` that show before any work.
 Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods);

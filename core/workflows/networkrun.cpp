@@ -44,8 +44,8 @@ Result<Trained> trainNetwork(const Method& method, const Options& options, const
     const ResumePoint point(run, intake);
     const auto earlier = point.load(run);
     if (earlier) {
-        run.warnings << u"Training resumed from a checkpoint, with %1 done."_s.arg(
-            percentText(std::min(1.0, earlier->done)));
+        run.warn("resumed", u"Training resumed from a checkpoint, with %1 done."_s.arg(
+                                percentText(std::min(1.0, earlier->done))));
     }
     Result<> kept;
     TrainingInput input = intake.input;

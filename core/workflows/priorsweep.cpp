@@ -19,6 +19,9 @@ Result<QList<SweepPoint>> sweepPrior(LearnRequest request, const Run& shown,
     const bool given = shown.prior.source == Prior::Source::Given;
     const double low = shown.prior.low / (given ? 2 : 1);
     const double high = std::min(0.99, shown.prior.high * (given ? 2 : 1));
+    if (shown.foundNothing()) {
+        return failure("Nothing like the picks was found, so there is no range to try.");
+    }
     request.quick = true;
     FileHashes unused;
     QList<SweepPoint> points;

@@ -22,15 +22,12 @@ QList<qsizetype> openRanks(const Scene& scene)
     const Ranking& ranking = scene.ranking;
     // The last place takes the -1 of an image that has no rank.
     std::vector<bool> closed(ranking.paths.size() + 1);
-    const auto close = [&](const QString& path) {
-        closed[(ranking.ranks.value(path, -1) + closed.size()) % closed.size()] = true;
-    };
     for (const auto& [path, label] : scene.labels.asKeyValueRange()) {
         if (label != Label::Vetoed) {
-            close(path);
+            closed[(ranking.ranks.value(path, -1) + closed.size()) % closed.size()] = true;
         }
     }
-    std::ranges::for_each(scene.held, close);
+
     // The run's own order is that of memory, so this goes far faster than by rank.
     std::vector<bool> inPool;
     for (const RunImage& image : ranking.run.images) {
@@ -54,7 +51,7 @@ QStringList suggestedQueue(const Scene& scene, qsizetype group)
     if (scene.task == Task::Drift) {
         ranks.removeIf([&, above = ranking.aboveThreshold()](qsizetype rank) {
             const RunImage& image = ranking.run.images[ranking.images[rank]];
-            return rank >= above || image.picked || (group >= 0 && image.group != group) ||
+            return rank >= above || image.picked || (group >= 0 && image.shiftGroup != group) ||
                    labelIn(scene.labels, scene.referenceFolders, image.path) == Label::Reference;
         });
     }
@@ -72,6 +69,37 @@ QStringList unsureQueue(const Scene& scene)
         return std::abs(ranking.run.logits[ranking.images[rank]] - cut);
     });
     return gathered(ranking.paths, ranks);
+}
+
+QStringList cutQuestions(const Ranking& ranking, const Labels& labels)
+{
+    // So many ranks either way are searched for an image of a group that has not been asked about.
+    constexpr qsizetype kReach = 3;
+    const qsizetype size = ranking.paths.size();
+    const auto groupAt = [&](qsizetype rank) {
+        return ranking.run.images[ranking.images[rank]].group;
+    };
+    QStringList chosen;
+    QStringList groups;
+    for (const double share :
+         ranking.run.cut ? ranking.run.cut->questions : std::vector<double>()) {
+        const auto centre =
+            static_cast<qsizetype>(std::clamp(share, 0.0, 1.0) * static_cast<double>(size));
+        for (qsizetype step = 0; step < 2 * (size + kReach); ++step) {
+            // The first steps want a new group, and the rest start again from the centre for any.
+            const bool choosy = step <= 2 * kReach;
+            const qsizetype away = choosy ? step : step - 2 * kReach - 1;
+            const qsizetype rank = centre + (away % 2 == 0 ? away / 2 : -(away + 1) / 2);
+            if (rank >= 0 && rank < size && !labels.contains(ranking.paths[rank]) &&
+                !chosen.contains(ranking.paths[rank]) &&
+                (!choosy || groupAt(rank).isEmpty() || !groups.contains(groupAt(rank)))) {
+                chosen << ranking.paths[rank];
+                groups << groupAt(rank);
+                break;
+            }
+        }
+    }
+    return chosen;
 }
 
 QStringList diverseQueue(const Scene& scene)

@@ -1,6 +1,6 @@
 #pragma once
 
-// What to label next. No queue holds an image that has an answer, or one that the audit holds.
+// What to label next. No queue holds an image that has an answer.
 
 #include "workflows/scene.h"
 
@@ -11,6 +11,10 @@ QStringList suggestedQueue(const Scene& scene, qsizetype group = -1);
 
 /// Nearest to the threshold first.
 QStringList unsureQueue(const Scene& scene);
+
+/// The images whose answers would say most about where to cut: for each of the run's `questions`,
+/// the unlabeled image nearest to that rank. They come from different groups where they can.
+QStringList cutQuestions(const Ranking& ranking, const Labels& labels);
 
 /// Likely positives, each the least like the picks and those before it. Empty without a catalog.
 QStringList diverseQueue(const Scene& scene);

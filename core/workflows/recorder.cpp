@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "workflows/cautions.h"
 #include "workflows/scoring.h"
-#include "workflows/shift.h"
+#include "workflows/screening.h"
 
 #include <cmath>
 
@@ -26,16 +26,12 @@ void plot(Series& series, int step, double value)
     }
 }
 
-QStringList warningsFor(const Trained& trained, const TrainingInput& input)
+void warnOfTraining(const Trained& trained, const TrainingInput& input, Run& run)
 {
-    QStringList warnings;
     if (input.prior && *input.prior * static_cast<double>(input.pool.rows()) <
                            static_cast<double>(input.picksInPool.size())) {
-        warnings << u"The prior is lower than the share of the pool that is already picked."_s;
-    }
-    if (trained.verdict && trained.verdict->nearCopies > 0) {
-        warnings << u"Near-copies of other images, such as frames of a burst: %1. The test counts "
-                    "each burst once."_s.arg(countText(trained.verdict->nearCopies));
+        run.warn("prior_below_picks",
+                 u"The prior is lower than the share of the pool that is already picked."_s);
     }
     const QString kept =
         u"The scores are from step %1 of %2."_s.arg(trained.step.index).arg(trained.step.last);
@@ -43,18 +39,17 @@ QStringList warningsFor(const Trained& trained, const TrainingInput& input)
     case Ending::Finished:
         break;
     case Ending::Stopped:
-        warnings << u"Training was stopped. "_s + kept;
+        run.warn("stopped", u"Training was stopped. "_s + kept);
         break;
     case Ending::Collapsed:
-        warnings << u"Training collapsed: it put the whole pool on one side of 0.5. "_s + kept +
-                        u" More examples or the default options may help."_s;
+        run.warn("collapsed", u"Training collapsed: it put the whole pool on one side of 0.5. "_s +
+                                  kept + u" More examples or the default options may help."_s);
         break;
     case Ending::NotANumber:
-        warnings << u"Training turned NaN, so the last good model is kept. "_s + kept +
-                        u" A lower learning rate may help."_s;
+        run.warn("nan", u"Training turned NaN, so the last good model is kept. "_s + kept +
+                            u" A lower learning rate may help."_s);
         break;
     }
-    return warnings;
 }
 
 QStringList aboutSketches(const Run& run)
@@ -118,7 +113,9 @@ void Recorder::addStep(const Trained& soFar)
     }
     addJoins(step);
     run.lastStep = step.last;
-    std::ranges::transform(step.notes, std::back_inserter(run.warnings), QString::fromStdString);
+    for (const std::string& note : step.notes) {
+        run.warn("method_note", QString::fromStdString(note));
+    }
     if (run.positiveRate.steps.endsWith(step.index)) {
         return;
     }
@@ -143,6 +140,12 @@ Result<> Recorder::finish(Trained trained)
     Run& run = *m_run;
     showScores(trained);
     run.ending = trained.ending;
+    run.threshold = run.ownThreshold = trained.threshold;
+    run.cut = trained.cut;
+    if (run.cut && run.positiveRate.steps.endsWith(trained.step.index)) {
+        plot(run.positiveRate, trained.step.index,
+             positiveRate(trained.step.logits, run.threshold));
+    }
     const TrainingInput& input = m_intake->input;
     run.poolSample = trained.learnedFrom < input.pool.rows() ? trained.learnedFrom : 0;
     run.referenceSample = trained.examplesUsed < input.positives.rows() ? trained.examplesUsed : 0;
@@ -150,9 +153,10 @@ Result<> Recorder::finish(Trained trained)
     run.stop = trained.step.stop.value_or(
         Stop{trained.step.index, trained.step.index == input.steering.mostStep ? "user" : ""});
     if (!run.shift) {
-        run.warnings << cautionsFor(run, trained);
+        addCautions(run, trained);
     }
-    run.warnings << warningsFor(trained, input) << aboutSketches(run);
+    warnOfTraining(trained, input, run);
+    run.warn("sketches", aboutSketches(run));
     run.model = std::move(trained.step.model);
     for (qsizetype i = 0; i < run.images.size(); ++i) {
         const qsizetype row = m_intake->rowOf[i];
@@ -160,7 +164,7 @@ Result<> Recorder::finish(Trained trained)
             run.images[i].nearest = static_cast<qint32>(trained.nearest[row]);
         }
         if (row >= 0 && !trained.groups.empty()) {
-            run.images[i].group = trained.groups[row];
+            run.images[i].shiftGroup = trained.groups[row];
         }
     }
     return scoreCopies();

@@ -23,11 +23,25 @@ QString commandLine(QStringList words)
     return u"kindred %1 --out scores.csv"_s.arg(words.join(u' '));
 }
 
+QStringList groupAndFlagOptionsOf(const RunSettings& settings)
+{
+    QStringList words;
+    if (settings.groupBy != RunSettings().groupBy) {
+        words << u"--group-by"_s << settings.groupBy;
+    }
+    if (settings.falseFlags != kDefaultFalseFlags) {
+        words << u"--false-flags"_s
+              << QString::number(settings.falseFlags, 'f', QLocale::FloatingPointShortest);
+    }
+    return words;
+}
+
 QStringList optionsOf(const RunSettings& settings)
 {
     QStringList words{u"--method"_s,  settings.method,
                       u"--encoder"_s, lastingName(settings.encoder),
                       u"--seed"_s,    QString::number(settings.seed)};
+    words << groupAndFlagOptionsOf(settings);
     if (settings.prior) {
         words << u"--prior"_s
               << QString::number(*settings.prior, 'f', QLocale::FloatingPointShortest);
@@ -65,8 +79,9 @@ Repeat repeatOf(const Findings& findings)
     Repeat repeat{.command = {},
                   .remarks = {u"It scores whatever the folder holds when it is run."_s}};
     if (run.applied) {
-        repeat.command = commandLine({u"score"_s, run.applied->model, run.pool, u"--set"_s,
-                                      u"precision="_s + precisionIn(run.features)});
+        QStringList words{u"score"_s, run.applied->model, run.pool, u"--set"_s,
+                          u"precision="_s + precisionIn(run.features)};
+        repeat.command = commandLine(words + groupAndFlagOptionsOf(run.settings));
         return repeat;
     }
     if (run.sources.isEmpty() && run.shift) {
@@ -96,9 +111,10 @@ Repeat repeatOf(const Findings& findings)
         repeat.remarks
             << u"This run was also corrected or stopped by hand, which the command leaves out, so its scores will differ."_s;
     }
-    if (run.threshold != Run().threshold) {
+    if (run.threshold != run.ownThreshold) {
         repeat.remarks
-            << u"Its predictions use a threshold of 0.5, which was moved for this report."_s;
+            << u"Its predictions use a threshold of %1, which was moved for this report."_s.arg(
+                   QString::number(run.ownThreshold, 'g', 3));
     }
     return repeat;
 }

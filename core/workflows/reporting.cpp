@@ -27,7 +27,7 @@ public:
             const RunImage& image = m_run->images[i];
             if (image.problem.isEmpty() && !image.picked &&
                 !isAnswer(findings.marks.value(image.path).label)) {
-                (scoreOf(m_run->logits[i]) >= m_run->threshold ? m_above : m_below) << i;
+                (isPredicted(*m_run, i, {}) ? m_above : m_below) << i;
             }
         }
     }

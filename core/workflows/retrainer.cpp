@@ -55,6 +55,22 @@ Retrainer::Retrainer(Runs& runs, std::function<LearnRequest()> request)
             catchUp();
         }
     });
+    for (const auto signal :
+         {&Runs::runningChanged, &Runs::finished, &Runs::wentBack, &Runs::shownChanged}) {
+        connect(&runs, signal, this, &Retrainer::updateStale);
+    }
+    connect(&runs, &Runs::retrained, this, &Retrainer::updateStale);
+}
+
+void Retrainer::updateStale()
+{
+    const Run* shown = m_runs->shown();
+    const bool retrains = m_enabled && !m_held && shown != nullptr && !shown->shift &&
+                          !shown->applied && !shown->settings.encoder.trainsNetwork();
+    const bool stale = m_runs->running() || m_runs->retraining() || (retrains && waiting());
+    if (std::exchange(m_stale, stale) != stale) {
+        Q_EMIT staleChanged(stale);
+    }
 }
 
 void Retrainer::setEnabled(bool enabled)
@@ -73,9 +89,16 @@ void Retrainer::setHeld(bool held)
 void Retrainer::noteChange()
 {
     m_pause.start(++m_changes < kFewLabels ? kPause : std::chrono::milliseconds(0));
+    updateStale();
 }
 
 void Retrainer::catchUp()
+{
+    retrainIfDue();
+    updateStale();
+}
+
+void Retrainer::retrainIfDue()
 {
     const bool wanted = m_runs->running() ? m_runs->waiting() : m_enabled;
     if (!wanted) {

@@ -25,8 +25,16 @@ public:
     void catchUp();
     /// Whether it is waiting for a pause.
     bool waiting() const { return m_pause.isActive(); }
+    /// Whether the run on show is about to give way to another.
+    bool stale() const { return m_stale; }
+
+Q_SIGNALS:
+    void staleChanged(bool stale);
 
 private:
+    void retrainIfDue();
+    void updateStale();
+
     Runs* m_runs;
     std::function<LearnRequest()> m_request;
     QTimer m_pause;
@@ -34,6 +42,7 @@ private:
     int m_changes = 0;
     bool m_enabled = true;
     bool m_held = false;
+    bool m_stale = false;
 };
 
 } // namespace kindred

@@ -2,13 +2,16 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "compute/drift/oddness.h"
 #include "compute/metrics/metrics.h"
+#include "compute/priors/familiar.h"
+#include "workflows/grouping.h"
 
 namespace kindred {
 namespace {
 
-/// Past this, a larger reference adds little to a verdict but time.
-constexpr qsizetype kMostReference = 5000;
+/// So many images of a pool outline what a Find model has seen.
+constexpr qsizetype kMaxFamiliar = 2000;
 
 Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
 {
@@ -84,6 +87,67 @@ std::vector<float> heldOutScores(const Run& run)
     return scores;
 }
 
+/// The features of those of `images` that the cache holds, or that can be made again.
+Result<Features> featuresAtHand(const ResolvedEncoder& encoder, const QList<RunImage>& images,
+                                const Job& job)
+{
+    FileHashes hashes;
+    Embedder embedder(encoder, hashes, cacheFolder());
+    QStringList missing;
+    for (const RunImage& image : images) {
+        if (!embedder.holds(image.hash)) {
+            missing << image.path;
+        }
+    }
+    return embedder.embed(missing, job).and_then([&](const Embedded&) {
+        QByteArrayList held;
+        std::ranges::transform(images, std::back_inserter(held), &RunImage::hash);
+        held.removeIf([&](const QByteArray& hash) { return !embedder.holds(hash); });
+        return embedder.features(held);
+    });
+}
+
+Result<> addFindGuard(SavedModel& model, const Run& run, const ResolvedEncoder& encoder,
+                      const Job& job)
+{
+    QList<RunImage> seen = run.images;
+    seen.removeIf([](const RunImage& image) { return !image.problem.isEmpty() || image.picked; });
+    const auto end = seen.begin() + std::min(kMaxFamiliar, seen.size());
+    std::ranges::partial_sort(seen, end, {}, &RunImage::hash);
+    seen.erase(end, seen.end());
+    const auto pool = featuresAtHand(encoder, seen, job);
+    return pool
+        .and_then([&](const Features&) {
+            return featuresAtHand(encoder, run.picks.mid(0, kMaxFamiliar), job);
+        })
+        .and_then(
+            [&](const Features& picks) { return familiarityGuard(*pool, picks, encoder.parts()); })
+        .transform([&](const Model& guard) { model.guard = guard; });
+}
+
+Result<> addReference(SavedModel& model, const Run& run, const ResolvedEncoder& encoder,
+                      const Job& job)
+{
+    // The picks are in the order of their hashes, so the first are a random sample.
+    const QList<RunImage> sample = run.picks.mid(0, kMaxReference);
+    std::ranges::transform(sample, std::back_inserter(model.referenceHashes), &RunImage::hash);
+    model.referenceScores = heldOutScores(run);
+    model.referenceGroups = groupIdsOf(sample);
+    model.referenceGroupedBy = run.grouping.picksBy;
+    model.flagsOddImages = true;
+    return featuresFrom(encoder, sample, job)
+        .and_then([&](const Features& features) {
+            model.reference = features.matrix();
+            return Oddness::fit({features, model.referenceGroups}, Device::Cpu, job.stop);
+        })
+        .transform([&](const Oddness& oddness) {
+            // A network's graph has no features to measure oddness in.
+            if (encoder.inputSize() == 0) {
+                model.guard = oddness.flagLayers(run.settings.falseFlags);
+            }
+        });
+}
+
 } // namespace
 
 EncoderChoice encoderChoiceOf(const Run& run)
@@ -114,15 +178,14 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
             run.model,    run.threshold,      run.pickCount};
         model.pixels = encoder.pixels;
         model.settings.encoder.name = portableName(run.settings.encoder);
-        if (!run.shift) {
+        if (!groupByNames().contains(model.settings.groupBy)) {
+            // A list of groups is about the training images alone.
+            model.settings.groupBy = RunSettings().groupBy;
+        }
+        if (!run.shift && encoder.inputSize() > 0) {
             return model;
         }
-        // The picks are in the order of their hashes, so the first are a random sample.
-        const QList<RunImage> sample = run.picks.mid(0, kMostReference);
-        std::ranges::transform(sample, std::back_inserter(model.referenceHashes), &RunImage::hash);
-        model.referenceScores = heldOutScores(run);
-        return featuresFrom(encoder, sample, job).transform([&](const Features& features) {
-            model.reference = features.matrix();
+        return (run.shift ? addReference : addFindGuard)(model, run, encoder, job).transform([&] {
             return std::move(model);
         });
     });

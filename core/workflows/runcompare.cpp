@@ -27,7 +27,7 @@ RunSheet sheetOf(const Run& run)
         {u"Negatives"_s, countText(run.negativeCount)},
         {run.shift ? u"Verdict"_s : u"Prior"_s,
          run.shift ? describeVerdict(run) : describePrior(run.prior)},
-        {u"Est. AUC"_s, roc ? QString::number(roc->auc, 'f', 2) : u"none"_s},
+        {u"Est. AUC"_s, roc ? describeAuc(*roc) : u"none"_s},
         {u"Threshold"_s, QString::number(run.threshold, 'g', 3)},
         {u"Method"_s, settings.method},
         {u"Options"_s,

@@ -9,6 +9,29 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
+namespace {
+
+QString describeSize(const SetSize& size)
+{
+    const QString images = countText(size.images, u"distinct image"_s);
+    return size.groups < size.images ? images + u" in "_s + countText(size.groups, u"group"_s)
+                                     : images;
+}
+
+/// The end of a sentence. A run from Kindred 0.1.0 did not keep its counts.
+QString whyTooFew(const Verdict& verdict, const QString& pool)
+{
+    if (verdict.pool.images == 0) {
+        return u"."_s;
+    }
+    const bool fewImages = std::min(verdict.pool.images, verdict.reference.images) < kMinToClear;
+    return u": the %1 has %2, and the reference %3. Ruling out drift takes %4."_s.arg(
+        pool, describeSize(verdict.pool), describeSize(verdict.reference),
+        fewImages ? countText(kMinToClear, u"image"_s) + u" in each"_s : u"more groups"_s);
+}
+
+} // namespace
+
 QStringList pathsOf(const QList<RunImage>& images)
 {
     QStringList paths;
@@ -50,17 +73,48 @@ std::optional<Quality> measureRun(const Run& run, const Labels& truth)
     return measure(run.logits, known, run.threshold);
 }
 
-std::optional<Roc> estimatedRoc(const Run& run)
+std::optional<RocBand> estimatedRoc(const Run& run)
 {
+    if (run.cut) {
+        return run.cut->roc;
+    }
     if (run.heldOutRanks.empty() || (run.shift && !run.shift->verdict.drift())) {
         return std::nullopt;
     }
-    return run.shift ? mirrored(estimateRoc(run.heldOutRanks, 1 - run.prior.value))
-                     : estimateRoc(run.heldOutRanks, run.prior.value);
+    return estimateRocBand(run.heldOutRanks, run.shift ? run.prior.complement() : run.prior,
+                           run.shift.has_value());
+}
+
+QString describeAuc(const RocBand& band)
+{
+    return QString::asprintf("%.2f (%.2f to %.2f)", band.roc.auc,
+                             std::floor(100 * band.aucLow) / 100,
+                             std::ceil(100 * band.aucHigh) / 100);
+}
+
+QString describeNothingFound(const Run& run)
+{
+    if (!run.foundNothing()) {
+        return {};
+    }
+    return run.cut->finding == Cut::Finding::Absent
+               ? u"Nothing like this was found: no other image comes as near to the picks as they do to each other."_s
+               : u"Nothing like this was found: the picks have no more in common than any images of the pool."_s;
+}
+
+QString describeCalibration(const Run& run)
+{
+    return run.isCalibrated()
+               ? u"Scores are calibrated on %1: of the images that score 0.8, about eight in ten should be wanted."_s
+                     .arg(countText(run.cut->answers, u"answer"_s))
+               : u"Scores put images in order. They are not probabilities: 0.9 does not mean nine chances in ten."_s;
 }
 
 QString describePrior(const Prior& prior)
 {
+    if (prior.source == Prior::Source::Assumed) {
+        return u"not known, and assumed to be "_s + percentText(prior.value);
+    }
     const QString range =
         prior.source == Prior::Source::Estimated || prior.source == Prior::Source::Sampled
             ? u"; %1 to %2"_s.arg(percentText(prior.low), percentText(prior.high))
@@ -73,19 +127,22 @@ QString describeVerdict(const Run& run)
     const Verdict& verdict = run.shift->verdict;
     const QString p = pValueText(verdict.pValue);
     const Prior& share = verdict.share;
-    switch (verdict.answer) {
-    case Verdict::Answer::Drift:
+    const QString pool = run.applied ? u"batch"_s : u"pool"_s;
+    if (verdict.cause == Verdict::Cause::Blank) {
+        return u"Drift found: the camera looks covered or dead, as %1 of the %2 show nothing."_s
+            .arg(countText(verdict.frozen, u"file"_s), pool);
+    }
+    if (verdict.frozen > 0) {
+        return u"Drift found: the camera looks frozen, as %1 of the %2 show one and the same picture."_s
+            .arg(countText(verdict.frozen, u"file"_s), pool);
+    }
+    if (verdict.drift()) {
         return u"Drift found: about %1 of the %5 is shifted (%2 to %3; %4)."_s.arg(
-            percentText(share.value), percentText(share.low), percentText(share.high), p,
-            run.applied ? u"batch"_s : u"pool"_s);
-    case Verdict::Answer::TooFew:
-        if (!run.shift->tested) {
-            return u"Too few images to tell, so no test was made."_s;
-        }
-        return u"Too few images to tell: no drift shows (%1), but ruling it out takes %2 in each "
-               "set."_s.arg(p, countText(kFewestToClear));
-    case Verdict::Answer::NoDrift:
-        break;
+            percentText(share.value), percentText(share.low), percentText(share.high),
+            verdict.cause == Verdict::Cause::Outlying ? u"far outside the reference"_s : p, pool);
+    }
+    if (verdict.answer == Verdict::Answer::TooFew) {
+        return u"Too few images to tell"_s + whyTooFew(verdict, pool);
     }
     return u"No drift found (%1)."_s.arg(p);
 }
@@ -118,6 +175,9 @@ QString describeStop(const Run& run)
         {"user", u"that was asked for"_s}};
     if (run.stop.reason == "identical") {
         return u"Every image of the pool is in the reference, so nothing was trained."_s;
+    }
+    if (run.stop.reason == "too_few") {
+        return u"The pool has too few new images to train on, so each was judged by itself."_s;
     }
     return run.stop.reason.empty()
                ? QString()

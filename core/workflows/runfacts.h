@@ -21,15 +21,24 @@ QMap<QString, QString> skippedIn(const Run& run);
 /// The run measured against `truth`, at its threshold. Images that it was told about are left out.
 std::optional<Quality> measureRun(const Run& run, const Labels& truth);
 
-/// For the wanted or the shifted side. Empty if too few examples were held out, or if no drift was
-/// found.
-std::optional<Roc> estimatedRoc(const Run& run);
+/// For the wanted or the shifted side. Empty if the held-out examples cannot support one, or if no
+/// drift was found.
+std::optional<RocBand> estimatedRoc(const Run& run);
+
+/// "0.93 (0.81 to 0.99)".
+QString describeAuc(const RocBand& band);
 
 /// "about 1 in 10 (estimated; 6% to 15%)".
 QString describePrior(const Prior& prior);
 
 /// "Drift found: about 25% of the pool is shifted (21% to 29%; p < 0.001)."
 QString describeVerdict(const Run& run);
+
+/// "Nothing like this was found: the picks have nothing in common." Empty if something was.
+QString describeNothingFound(const Run& run);
+
+/// Whether the scores are chances, in a sentence.
+QString describeCalibration(const Run& run);
 
 /// "82% (71% to 90%)". The ends are rounded outwards.
 QString describeShares(const Interval& share);

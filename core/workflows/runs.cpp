@@ -15,7 +15,7 @@ Run saved(Run run, const QString& projectPath)
     if (id) {
         run.id = *id;
     } else {
-        run.warnings << u"This run is not saved. "_s + messageOf(id.error());
+        run.warn("not_saved", u"This run is not saved. "_s + messageOf(id.error()));
     }
     return run;
 }
@@ -122,7 +122,9 @@ void Runs::retrain(LearnRequest request)
     m_retrain.start<Ranking>(
         work, [this, partial = request.catalog->pending > 0](Result<Ranking> result) {
             if (result) {
-                result->run.threshold = m_shown.run.threshold;
+                if (m_shown.run.threshold != m_shown.run.ownThreshold) {
+                    result->run.threshold = m_shown.run.threshold;
+                }
                 setShown(*result);
             } else if (!partial) {
                 // What is too little to learn from now may be enough later.

@@ -10,6 +10,9 @@
 
 namespace kindred {
 
+/// Past this many images, a pass over them takes longer than a frame.
+constexpr qsizetype kMaxImagesInFrame = 20'000;
+
 /// The runs of an open project: the one under way, the one on show, and the earlier ones.
 class Runs : public QObject {
     Q_OBJECT
@@ -33,7 +36,7 @@ public:
     /// Whether the run is such a one, and the pool is still at it.
     bool waiting() const { return running() && m_ofPool && m_pool->embedding(); }
 
-    /// The result is shown with the threshold of the one before, and not saved: its id is 0.
+    /// The result is shown, with any threshold that a person has set, and not saved: its id is 0.
     void retrain(LearnRequest request);
     bool retraining() const { return m_retrain.active(); }
     /// Saves the run on show, if it is such a one.
@@ -53,6 +56,7 @@ public:
     const Ranking& ranking() const { return m_shown; }
     /// The shown run's images, best first, without those that it skipped.
     const QStringList& ranked() const { return m_shown.paths; }
+    bool isLarge() const { return ranked().size() > kMaxImagesInFrame; }
     /// An image's place in `ranked()`, or -1.
     qsizetype rankOf(const QString& path) const { return m_shown.ranks.value(path, -1); }
     double scoreAt(qsizetype rank) const { return m_shown.scores[rank]; }

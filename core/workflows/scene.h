@@ -15,8 +15,7 @@ struct Scene {
     QStringList pool;
     Labels labels;
     QStringList referenceFolders;
-    /// The images that the audit holds.
-    QSet<QString> held;
+
     /// Its run has only its images, their logits and the threshold.
     Ranking ranking;
     std::shared_ptr<const Catalog> catalog;

@@ -4,6 +4,7 @@
 #include "compute/drift/traits.h"
 #include "export/scores.h"
 #include "images/decoder.h"
+#include "images/jpegquality.h"
 
 #include <QFileInfo>
 #include <QMap>
@@ -24,13 +25,20 @@ constexpr int kTraitSide = 512;
 /// Empty if the file cannot be read any more.
 std::optional<Traits> traitsOf(const QString& path, const Preparation& preparation)
 {
-    const auto image = decodeFile(path, kTraitSide, preparation.white);
+    const auto bytes = readImageFile(path);
+    const auto image = bytes.and_then([&](const QByteArray& file) {
+        return decodeImage(file, kTraitSide, Shrink::KeepShape, preparation.white);
+    });
     if (!image) {
         return std::nullopt;
     }
     const ImageDetails details = readDetails(path);
     Traits traits = measureTraits(preparation.crop.cut(*image));
     traits.values[Traits::Size] = static_cast<float>(details.pixels);
+    traits.values[Traits::Quantization] = static_cast<float>(quantizationStep(*bytes));
+    // Shrinking or cropping would move the blocks off their grid.
+    const bool whole = details.pixels == qint64{image->width} * image->height;
+    traits.values[Traits::Blockiness] = whole ? measureBlockiness(*image) : 1;
     traits.camera = details.camera.toStdString();
     return traits;
 }
@@ -114,7 +122,7 @@ void describeShift(Run& run, const Job& job)
         }
     }
     QMap<QStringList, QList<qsizetype>> byWords;
-    const int count = std::ranges::max(run.images, {}, &RunImage::group).group + 1;
+    const int count = std::ranges::max(run.images, {}, &RunImage::shiftGroup).shiftGroup + 1;
     for (int group = 0; group < count; ++group) {
         if (const QList<qsizetype> members = membersOf(run, group); !members.isEmpty()) {
             byWords[wordsFor(run, members, reference, job)] << members;
@@ -125,32 +133,17 @@ void describeShift(Run& run, const Job& job)
                              [&](const QStringList& words) { return byWords.value(words).size(); });
     for (const auto& [words, members] : byWords.asKeyValueRange()) {
         for (const qsizetype i : std::as_const(members)) {
-            run.images[i].group = static_cast<qint32>(groups.indexOf(words));
+            run.images[i].shiftGroup = static_cast<qint32>(groups.indexOf(words));
         }
     }
     run.shift->groups = groups;
-}
-
-Verdict ofWholePool(Verdict verdict, const Run& run, std::int64_t tested)
-{
-    QSet<QByteArray> copies;
-    for (const RunImage& image : run.images) {
-        if (image.picked) {
-            copies << image.hash;
-        }
-    }
-    const double part = static_cast<double>(tested) / static_cast<double>(tested + copies.size());
-    for (double* share : {&verdict.share.value, &verdict.share.low, &verdict.share.high}) {
-        *share *= part;
-    }
-    return verdict;
 }
 
 QList<qsizetype> membersOf(const Run& run, qsizetype group)
 {
     QList<qsizetype> members;
     for (qsizetype i = 0; i < run.images.size(); ++i) {
-        if (run.images[i].group == group) {
+        if (run.images[i].shiftGroup == group) {
             members << i;
         }
     }

@@ -12,10 +12,6 @@ namespace kindred {
 /// groups that get the same. A stop leaves the run without groups.
 void describeShift(Run& run, const Job& job);
 
-/// Turns shares of the `tested` images into shares of the pool's distinct images, those that are in
-/// the reference included.
-Verdict ofWholePool(Verdict verdict, const Run& run, std::int64_t tested);
-
 /// The images of a group, from the highest score down.
 QList<qsizetype> membersOf(const Run& run, qsizetype group);
 

@@ -40,8 +40,7 @@ Result<Project> createUntitled(const QString& root)
 Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     : QObject(parent), m_methods(&methods), m_pool(m_jobs, m_hashes),
       m_runs(m_jobs, m_hashes, methods, m_pool), m_book(m_pool, m_hashes),
-      m_explorer(m_jobs, m_pool), m_auditor(m_book, m_runs, m_explorer),
-      m_retrainer(m_runs, [this] {
+      m_explorer(m_jobs, m_pool), m_auditor(m_book, m_runs), m_retrainer(m_runs, [this] {
           return task() == Task::Find || m_runs.waiting() ? request() : LearnRequest();
       })
 {
@@ -50,6 +49,7 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     m_othersTimer.start(std::chrono::seconds(2));
     connect(&m_pool, &Pool::problem, this, &Workspace::problem);
     connect(&m_runs, &Runs::problem, this, &Workspace::problem);
+    connect(&m_recallGoal, &RecallGoal::problem, this, &Workspace::problem);
     connect(&m_explorer, &Explorer::problem, this, &Workspace::problem);
     connect(&m_book, &LabelBook::changed, this, &Workspace::labelsChanged);
     connect(&m_book, &LabelBook::changed, &m_explorer, &Explorer::wantCatalog);
@@ -190,8 +190,8 @@ QList<Concept> Workspace::concepts() const
 Result<> Workspace::addConcept(const QString& name)
 {
     const QByteArray inherited = m_project->setting(settingFor(m_lastConcept)).value_or("");
-    const RunSettings settings{
-        .encoder = settingsFrom(QJsonDocument::fromJson(inherited).object(), Task::Find).encoder};
+    const RunSettings last = settingsFrom(QJsonDocument::fromJson(inherited).object(), Task::Find);
+    const RunSettings settings{.encoder = last.encoder, .groupBy = last.groupBy};
     return m_project->addConcept(name).and_then([&](Question added) {
         return m_project->setSetting(settingFor(added), encode(settings)).and_then([&] {
             return setQuestion(added);
@@ -224,8 +224,11 @@ Result<> Workspace::loadQuestion(Question question)
     m_thumbnails.setWhite(m_settings.encoder.preparation.white);
     m_pool.setEncoder(m_settings.encoder);
     m_explorer.setTask(task());
+    m_explorer.setGroupBy(m_settings.groupBy);
     const auto shown = m_runs.setProject(*m_project, question);
-    const auto audited = m_auditor.load(*m_project, question);
+    const auto audited = m_auditor.load(*m_project, question).and_then([&] {
+        return m_recallGoal.load(*m_project, question);
+    });
     m_truthSource = TruthSource::decode(stored(truthSetting(question)));
     Q_EMIT questionChanged();
     if (const auto truth = loadTruth(m_truthSource)) {
@@ -257,6 +260,7 @@ Result<> Workspace::saveAs(const QString& path)
     m_runs.followProject(*copy);
     m_book.followProject(*copy);
     m_auditor.followProject(*copy);
+    m_recallGoal.followProject(*copy);
     if (move) {
         QFile::remove(old);
     }
@@ -337,6 +341,7 @@ LearnRequest Workspace::request() const
 {
     LearnRequest request = requestFor(m_pool.images(), m_book.marks(), m_settings);
     request.question = m_question;
+    request.roots = m_pool.roots();
     request.catalog = m_explorer.catalog();
     if (task() == Task::Drift) {
         request.picks = m_book.reference();
@@ -382,6 +387,7 @@ Result<> Workspace::resume(Onward onward)
     LearnRequest request =
         resumed(shown, shown.history.rounds()[m_runs.round()].step, onward, m_book.marks());
     request.catalog = m_explorer.catalog();
+    request.roots = m_pool.roots();
     request.settings.encoder.device = m_settings.encoder.device;
     return m_runs.start(request);
 }
@@ -401,6 +407,7 @@ Result<> Workspace::setSettings(RunSettings settings)
         .transform([&] {
             if (std::exchange(m_settings, settings) != settings) {
                 m_pool.setEncoder(settings.encoder);
+                m_explorer.setGroupBy(settings.groupBy);
                 Q_EMIT settingsChanged();
             }
         });
@@ -471,7 +478,7 @@ Scene Workspace::scene() const
             m_pool.images(),
             m_book.labels(),
             m_book.referenceFolders(),
-            m_auditor.held(),
+
             {run, shown.paths, shown.scores, shown.images, shown.ranks},
             m_explorer.catalog(),
             m_explorer.dates()};
@@ -486,6 +493,8 @@ Findings Workspace::findings() const
             conceptNameOf(*m_project, m_question),
             m_truth,
             m_auditor.images(),
+            m_auditor.sample().describeLeftOut(m_runs.ranking()),
+            m_auditor.ended(),
             batchesLike(run, m_runs.history()),
             labelledIn(*m_project)};
 }

@@ -2,8 +2,10 @@
 
 #include "images/thumbnails.h"
 #include "workflows/auditor.h"
+#include "workflows/explorer.h"
 #include "workflows/findings.h"
 #include "workflows/folderwatch.h"
+#include "workflows/recallgoal.h"
 #include "workflows/retrainer.h"
 #include "workflows/scene.h"
 #include "workflows/truth.h"
@@ -75,7 +77,7 @@ public:
 
     Scene scene() const;
     /// Whether a pass over the images takes longer than a frame, and so belongs in the quiet lane.
-    bool isLarge() const { return std::max(m_pool.imageCount(), m_runs.ranked().size()) > 20'000; }
+    bool isLarge() const { return m_pool.imageCount() > kMaxImagesInFrame || m_runs.isLarge(); }
 
     /// Of the run on show, to export.
     Findings findings() const;
@@ -102,6 +104,7 @@ public:
     const Explorer& explorer() const { return m_explorer; }
     Auditor& auditor() { return m_auditor; }
     const Auditor& auditor() const { return m_auditor; }
+    RecallGoal& recallGoal() { return m_recallGoal; }
     Retrainer& retrainer() { return m_retrainer; }
     const Retrainer& retrainer() const { return m_retrainer; }
 
@@ -142,6 +145,7 @@ private:
     LabelBook m_book;
     Explorer m_explorer;
     Auditor m_auditor;
+    RecallGoal m_recallGoal{m_jobs, m_runs, m_auditor};
     Retrainer m_retrainer;
     std::optional<Project> m_project;
     QTimer m_othersTimer;

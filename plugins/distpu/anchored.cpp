@@ -53,7 +53,7 @@ public:
     AnchoredHeads(const Problem& problem, double trainingPrior, Tensor neighbors,
                   std::int64_t halfOfPositives)
         : m_task(problem.task), m_space(problem.space), m_prior(problem.prior.value),
-          m_neighbors(std::move(neighbors)), m_learns(learnsFrom(*m_space)),
+          m_neighbors(std::move(neighbors)), m_learns(learnsFrom(problem)),
           m_anchor(cutAtPrior(*m_space, kAnchorSlope * anchorDirections(*m_space, m_learns),
                               trainingPrior)),
           m_answers(problem.steering, m_space->pool()), m_halfOfPositives(halfOfPositives),
@@ -72,7 +72,6 @@ public:
     }
 
     const Heads& correction() const { return m_correction; }
-    const Tensor& learns() const { return m_learns; }
 
     Heads heads() const
     {
@@ -103,6 +102,33 @@ public:
         const Tensor positive = (1 - unlabeled).expand_as(logits).clone();
         positive.slice(0, 0, kPicksInBatch).copy_(m_learns.index_select(0, picks));
         return {logits, positive, unlabeled};
+    }
+
+    /// Each head's loss on a batch of answers, of which it learns nothing from those that it leaves
+    /// out.
+    Tensor lossOnAnswers(const Heads& now, Sampler& sampler) const
+    {
+        const auto [answered, targets] = m_answers.batch(sampler);
+        const Tensor logits = now.logits(answered);
+        return answerLoss(
+            at::where(learnsAnswers(targets.eq(0), m_learns.size(1)), logits, logits.detach()),
+            targets);
+    }
+
+    /// The heads as a step, with the held-out ranks of the picks and then of Find's known
+    /// negatives.
+    Step describe(const Heads& now, Step step) const
+    {
+        const at::NoGradGuard noGradient;
+        step = describeHeads(*m_space, now, m_learns, std::move(step));
+        const Tensor negatives = m_answers.negatives();
+        if (m_task == Task::Find && m_learns.size(1) > 1 && negatives.size(0) > 0) {
+            const Tensor ranks = ranksIn(now.logits(m_space->pool()), now.logits(negatives));
+            std::ranges::copy(
+                toVector(ranks.masked_select(~learnsNegatives(negatives, m_learns.size(1)))),
+                std::back_inserter(step.heldOutRanks));
+        }
+        return step;
     }
 
     /// Ridge regression to the mean of the logits and their smoothed form. The result gains from
@@ -189,7 +215,7 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     LossLog log;
 
     const bool quiet = problem.resultOnly && steps > 0;
-    if (!quiet && !observer(describeHeads(space, model.heads(), model.learns(), {0, steps}))) {
+    if (!quiet && !observer(model.describe(model.heads(), {0, steps}))) {
         return;
     }
     const int reportEvery = std::clamp(usualSteps / kReports, 1, 100);
@@ -200,16 +226,14 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
         Terms terms = objective(batch, answers.priorAmongUnlabeled(prior),
                                 Mixup{sampler.permutation(batch.logits.size(0)),
                                       sampler.beta(alpha), scores(batch.logits.detach())});
-        const auto [answered, targets] = answers.batch(sampler);
-        terms.answers = answerLoss(now.logits(answered), targets);
+        terms.answers = model.lossOnAnswers(now, sampler);
         adam.descend(terms.total(weights));
         log.add(terms);
         if (step % reportEvery == 0 || step == steps) {
             Step report{
                 .index = step, .last = steps, .losses = log.take(), .search = problem.search};
             if (!quiet || step == steps) {
-                report = describeHeads(space, step == steps ? model.refitted() : model.heads(),
-                                       model.learns(), report);
+                report = model.describe(step == steps ? model.refitted() : model.heads(), report);
             }
             if (!observer(std::move(report))) {
                 return;

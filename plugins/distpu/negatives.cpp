@@ -26,20 +26,33 @@ double disputedPrior(double prior, std::int64_t picks, std::int64_t rejected, st
     return prior - (prior - known) * (1 - hitRate * hitRate);
 }
 
+Tensor learnsAnswers(const Tensor& negative, std::int64_t heads)
+{
+    const Tensor leftOutBy = (negative.cumsum(0) - 1) % std::max<std::int64_t>(1, heads - 1) + 1;
+    return ~negative | leftOutBy.ne(at::arange(heads, negative.device()));
+}
+
+Tensor learnsNegatives(const Tensor& negatives, std::int64_t heads)
+{
+    return learnsAnswers(negatives.new_ones({negatives.size(0), 1}, at::kBool), heads);
+}
+
 Tensor answerDirections(const FeatureSpace& space, const Tensor& learns, const Tensor& negatives)
 {
     const Tensor rejected = thinned(negatives);
     const Tensor answers = at::cat({thinned(space.positives()), rejected});
-    const auto withNegativesAt = [&](double value) {
-        return at::constant_pad_nd(thinned(learns).t(), {0, rejected.size(0)}, value).unsqueeze(2);
-    };
-    // Solved among the answers, which are fewer than the features. A pick that a head leaves out
+    const Tensor targets =
+        at::constant_pad_nd(thinned(learns).t(), {0, rejected.size(0)}).unsqueeze(2);
+    // Solved among the answers, which are fewer than the features. An answer that a head leaves out
     // has a row and a column of zeros.
     const Tensor basis = space.whiten(answers.t(), kRidge) / kPoolWeight;
-    const Tensor used = withNegativesAt(1);
+    const Tensor used =
+        at::cat({thinned(learns), thinned(learnsNegatives(negatives, learns.size(1)))})
+            .t()
+            .unsqueeze(2);
     const Tensor kernel =
         used * answers.mm(basis) * used.mT() + at::eye(answers.size(0), answers.options());
-    return basis.mm(at::linalg_solve(kernel, withNegativesAt(0)).squeeze(2).t());
+    return basis.mm(at::linalg_solve(kernel, targets).squeeze(2).t());
 }
 
 } // namespace kindred::distpu

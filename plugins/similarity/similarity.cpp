@@ -18,7 +18,7 @@ void Similarity::fit(const Problem& problem, const Options&, const std::stop_tok
     // Logits per deviation of the pool's cosines. It spreads the scores and leaves their order.
     constexpr double kSlope = 4;
     const FeatureSpace& space = *problem.space;
-    const Tensor learns = learnsFrom(space);
+    const Tensor learns = learnsFrom(problem);
     observer(describeHeads(
         space, cutAtPrior(space, kSlope * meanDirections(space, learns), problem.prior.value),
         learns));

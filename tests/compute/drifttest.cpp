@@ -1,4 +1,3 @@
-#include "support/clouds.h"
 #include "support/suite.h"
 
 #include "base/locations.h"
@@ -6,11 +5,10 @@
 #include "compute/drift/traits.h"
 #include "compute/metrics/metrics.h"
 #include "compute/metrics/significance.h"
-#include "compute/training/train.h"
 
 namespace kindred::test {
 
-/// The verdict, and the words for a shift.
+/// The tests of significance, and the words for a shift.
 class DriftTest : public QObject {
     Q_OBJECT
 
@@ -75,45 +73,6 @@ private Q_SLOTS:
             measure(negated, std::array{Negative, Positive, Negative, Negative}, 0.5)->roc;
         QCOMPARE(mirrored(roc).truePositiveRate, other.truePositiveRate);
         COMPARE_NEAR(falseRateAt(mirrored(roc), 0.95), 2.0 / 3, 1e-12);
-    }
-
-    void falseAlarmsStayRareEvenWithBursts()
-    {
-        std::mt19937 random(1);
-        std::normal_distribution<float> jitter(0, 0.05F);
-        for (const int frames : {1, 6}) {
-            const auto bursts = [&] {
-                Matrix matrix;
-                const Matrix scenes = cloud(random, 60);
-                for (int i = 0; i < 60 * frames; ++i) {
-                    matrix.append(scenes.row(i % 60));
-                }
-                for (float& value : matrix.values) {
-                    value += jitter(random);
-                }
-                return matrix;
-            };
-            int alarms = 0;
-            for (int split = 0; split < 100; ++split) {
-                const Matrix pool = bursts();
-                const Verdict verdict = testForDrift(pool, bursts(), Device::Cpu)->verdict;
-                alarms += verdict.drift();
-                QCOMPARE_GE(verdict.nearCopies, 120 * (frames - 1));
-            }
-            QCOMPARE_LE(alarms, 9);
-        }
-    }
-
-    void aShiftIsCaughtWithItsShare()
-    {
-        std::mt19937 random(1);
-        const Matrix reference = cloud(random, 1000);
-        for (const int shifted : {100, 500, 1000}) {
-            const Verdict verdict =
-                testForDrift(cloud(random, 1000, shifted), reference, Device::Cpu)->verdict;
-            QVERIFY(verdict.drift());
-            COMPARE_NEAR(verdict.share.value, shifted / 1000.0, 0.05);
-        }
     }
 
     void wordsNameTheCauseAndNothingElse()

@@ -1,7 +1,7 @@
 #include "support/suite.h"
 
 #include "compute/drift/discriminant.h"
-#include "compute/drift/meantest.h"
+#include "compute/drift/grouptest.h"
 #include "compute/neighbors/bursts.h"
 #include "compute/networks/layers.h"
 #include "spuna/bank.h"
@@ -85,20 +85,20 @@ private Q_SLOTS:
                     0.8);
     }
 
-    void theMeanTestMatchesACountOfAllSplits()
+    void severalStatisticsShareOnePValue()
     {
-        // Of the 20 ways to halve six points, this and its mirror put the means farthest apart.
-        const Tensor points = at::tensor({0.F, 1.F, 2.F, 10.F, 11.F, 12.F}).unsqueeze(1);
-        COMPARE_NEAR(meanTest(points.slice(0, 0, 3), points.slice(0, 3)), 2.0 / 20, 0.03);
-        QCOMPARE(meanTest(at::randn({30, 50}), at::randn({90, 50}) + 0.5), 0.001);
+        // The first order is second by the first statistic. Two others are first by one each.
+        const Tensor statistics = at::tensor({4.F, 1.F, 5.F, 2.F, 1.F, 9.F, 2.F, 0.F, 3.F, 1.5F}).view({5, 2});
+        QCOMPARE(combinedPValue(statistics.slice(1, 0, 1)), 2.0 / 5);
+        QCOMPARE(combinedPValue(statistics), 3.0 / 5);
     }
 
     void burstsAreJoinedAndADenseClassIsNot()
     {
         const Tensor points = at::randn({300, 32});
         points.slice(0, 200) = 0.1 * points.slice(0, 200) + 3;
-        points.slice(0, 11, 30) = points[10] + 0.05 * points.slice(0, 11, 30);
-        const auto bursts = findBursts(points, {}).value();
+        points.slice(0, 11, 30) = points[10] + 0.01 * points.slice(0, 11, 30);
+        const auto bursts = burstsAmong(points, points);
         for (std::int64_t row = 0; row < 300; ++row) {
             QCOMPARE(bursts[row], row > 10 && row < 30 ? 10 : row);
         }

@@ -167,29 +167,47 @@ private Q_SLOTS:
         QCOMPARE(desk.workspace().book().marks()[desk.shown().first()].origin, Origin::Similar);
     }
 
-    void aBurstIsOneCellAndOnePick()
+    void aKeyLabelsOnlyTheTopOfAStack()
     {
         const QString pool = m_folder.copySample("bursts", {"Bag", "Sneaker", "Trouser"}, 20);
         QImage frame(pool + "/Bag/0.png");
         for (int i = 0; i < 3; ++i) {
             frame.setPixelColor(14, 14 + i, frame.pixelColor(14, 14 + i).darker(105));
-            QVERIFY(frame.save(pool + QString("/Bag/frame%1.png").arg(i)));
+            QVERIFY(frame.save(pool + QString("/Bag/0_%1.png").arg(i)));
         }
-        Desk desk;
-        desk.drop(pool);
-        QVERIFY(desk.waitUntilIdle());
-        Desk::press(Qt::Key_1, kCtrl);
-        QCOMPARE(desk.text("shownCount"), "63 images in 60 cells");
-        Desk::press(Qt::Key_P);
-        QCOMPARE(onDisk(desk).size(), 4);
-        QVERIFY(desk.waitUntilIdle());
-        Desk::press(Qt::Key_3, kCtrl);
-        VERIFY_HAS(desk.text("headline"), "one burst");
-        Desk::press(Qt::Key_2, kCtrl);
-        QCOMPARE(desk.shown().size(), 1);
-        desk.find("fold").setFocus();
-        Desk::press(Qt::Key_Space);
-        QCOMPARE(desk.shown().size(), 4);
+        {
+            Desk desk;
+            desk.drop(pool);
+            QVERIFY(desk.waitUntilIdle());
+            Desk::press(Qt::Key_1, kCtrl);
+            QCOMPARE(desk.text("shownCount"), "63 images in 60 cells");
+            const QString top = desk.current();
+            Desk::press(Qt::Key_O);
+            QCOMPARE(desk.shown().first(4).filter("/Bag/0").size(), 4);
+            Desk::press(Qt::Key_O);
+            QCOMPARE(desk.shown().size(), 60);
+            Desk::press(Qt::Key_P);
+            QCOMPARE(onDisk(desk).keys(), QStringList{top});
+            QCOMPARE(desk.current(), desk.shown()[1]);
+            VERIFY_HAS(desk.current(), "/Bag/0");
+
+            Desk::press(Qt::Key_O);
+            Desk::press(Qt::Key_Right, kShift);
+            Desk::press(Qt::Key_Right, kShift);
+            Desk::press(Qt::Key_P);
+            QCOMPARE(onDisk(desk).keys().filter("/Bag/0").size(), 4);
+            QVERIFY(desk.waitUntilIdle());
+            Desk::press(Qt::Key_3, kCtrl);
+            VERIFY_HAS(desk.text("headline"), "one burst");
+            Desk::press(Qt::Key_2, kCtrl);
+            QCOMPARE(desk.shown().size(), 1);
+            desk.find("fold").setFocus();
+            Desk::press(Qt::Key_Space);
+            QCOMPARE(desk.shown().size(), 4);
+        }
+        const Desk later;
+        QVERIFY(!later.find<QCheckBox>("fold").isChecked());
+        later.find<QCheckBox>("fold").setChecked(true);
     }
 
     void labelsComeFromListsAndFoldersAndGoToConcepts()

@@ -5,16 +5,16 @@ namespace kindred {
 Cells Cells::folded(QStringList images, const Scene& scene)
 {
     const Catalog* catalog = scene.catalog.get();
-    if (catalog == nullptr || catalog->burstOf.isEmpty()) {
+    if (catalog == nullptr || catalog->stackOf.isEmpty()) {
         return {images};
     }
     Cells cells;
     std::map<std::pair<qint64, Label>, QString> fronts;
     cells.paths.reserve(images.size());
     for (QString& path : images) {
-        if (const qint64 burst = catalog->burstOf.value(path, -1); burst >= 0) {
+        if (const qint64 stack = catalog->stackOf.value(path, -1); stack >= 0) {
             const auto [front, isNew] =
-                fronts.try_emplace({burst, scene.labels.value(path, Label::None)}, path);
+                fronts.try_emplace({stack, scene.labels.value(path, Label::None)}, path);
             if (!isNew) {
                 cells.behind[front->second] << path;
                 continue;
@@ -22,6 +22,33 @@ Cells Cells::folded(QStringList images, const Scene& scene)
         }
         cells.paths << std::move(path);
     }
+    return cells;
+}
+
+Cells Cells::opened(qsizetype row) const
+{
+    Cells cells = *this;
+    cells.paths = paths.first(row + 1) + cells.behind.take(paths[row]) + paths.sliced(row + 1);
+    return cells;
+}
+
+Cells Cells::closed(qsizetype row, qsizetype count) const
+{
+    Cells cells = *this;
+    cells.behind.insert(paths[row], paths.sliced(row + 1, count - 1));
+    cells.paths.remove(row + 1, count - 1);
+    return cells;
+}
+
+Cells Cells::withoutMismatches(const Labels& labels) const
+{
+    Cells cells = *this;
+    cells.behind.removeIf([&](QHash<QString, QStringList>::iterator stack) {
+        const Label front = labels.value(stack.key(), Label::None);
+        stack->removeIf(
+            [&](const QString& path) { return labels.value(path, Label::None) != front; });
+        return stack->isEmpty();
+    });
     return cells;
 }
 

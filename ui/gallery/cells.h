@@ -4,15 +4,23 @@
 
 namespace kindred {
 
-/// Images in the cells of a gallery. Near-copies that have the same label may share one.
+/// Images in the cells of a gallery. Those of one group that have the same label may share one, as
+/// a stack.
 struct Cells {
     /// The image that each cell shows.
     QStringList paths;
     /// For some of those, the other images of the cell.
     QHash<QString, QStringList> behind{};
 
-    /// Puts each image behind the first of its burst that has its label.
+    /// Puts each image behind the first of its stack that has its label.
     static Cells folded(QStringList images, const Scene& scene);
+
+    /// With the images behind the cell in `row` in cells of their own, right after it.
+    Cells opened(qsizetype row) const;
+    /// The reverse, for the `count` cells from `row` on.
+    Cells closed(qsizetype row, qsizetype count) const;
+    /// Without the images that lie behind one with another label.
+    Cells withoutMismatches(const Labels& labels) const;
 
     qsizetype imageCount() const;
     QStringList imagesIn(qsizetype first, qsizetype count) const;

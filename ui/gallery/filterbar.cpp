@@ -11,11 +11,18 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QRandomGenerator>
+#include <QSettings>
 #include <QToolButton>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
+
+namespace {
+
+constexpr auto kFoldKey = "gallery/fold"_L1;
+
+} // namespace
 
 FilterBar::FilterBar(Workspace& workspace, const GalleryModel& model)
     : m_workspace(&workspace), m_model(&model),
@@ -35,9 +42,9 @@ FilterBar::FilterBar(Workspace& workspace, const GalleryModel& model)
     m_random->setToolTip(plainTip(
         u"Show all images in a random order (S). Picks made there estimate the prior best."_s));
     m_fold->setObjectName("fold");
-    m_fold->setToolTip(
-        plainTip(u"Put near-copies and bursts in one cell. A label goes to all of them."_s));
-    m_fold->setChecked(true);
+    m_fold->setToolTip(plainTip(
+        u"Put the images of a group in one cell, as a stack. O opens it. A key labels only the image on top."_s));
+    m_fold->setChecked(QSettings().value(kFoldKey, true).toBool());
     m_count->setObjectName("shownCount");
     m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_clear->setObjectName("clearFilter");
@@ -62,6 +69,8 @@ FilterBar::FilterBar(Workspace& workspace, const GalleryModel& model)
     connect(m_label, &QComboBox::activated, this, applyAndLeave);
     connect(m_random, &QCheckBox::toggled, this, applyAndLeave);
     connect(m_fold, &QCheckBox::toggled, this, applyAndLeave);
+    connect(m_fold, &QCheckBox::toggled, this,
+            [](bool fold) { QSettings().setValue(kFoldKey, fold); });
     connect(m_clear, &QToolButton::clicked, this, &FilterBar::clear);
     connect(&model, &GalleryModel::refilled, this, &FilterBar::recount);
     connect(&workspace, &Workspace::questionChanged, this, &FilterBar::nameLabels);

@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "ui/widgets/look.h"
 #include "workflows/priorsample.h"
+#include "workflows/queues.h"
 
 using namespace Qt::StringLiterals;
 
@@ -32,6 +33,7 @@ GalleryModel::GalleryModel(Workspace& workspace, QObject* parent)
     const Explorer* explorer = &workspace.explorer();
     connect(&workspace, &Workspace::questionChanged, this, [this] {
         m_list = {};
+        m_asked.clear();
         m_counts.clear();
     });
     connect(&workspace, &Workspace::labelsChanged, this, &GalleryModel::followLabels);
@@ -43,6 +45,7 @@ GalleryModel::GalleryModel(Workspace& workspace, QObject* parent)
     connect(explorer, &Explorer::catalogChanged, this, [this] { refill(Refill::Below); });
     connect(explorer, &Explorer::datesChanged, this, [this] { refill(Refill::Whole); });
     connect(runs, &Runs::shownChanged, this, &GalleryModel::followRun);
+    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, &GalleryModel::askMore);
     connect(runs, &Runs::roundChanged, this,
             [this] { m_view == View::Round ? refill(Refill::Whole) : redraw(); });
     connect(runs, &Runs::thresholdChanged, this, [this] {
@@ -80,6 +83,42 @@ void GalleryModel::followRun()
     } else {
         refill(isQueue(m_view) || m_choice.filter.score ? Refill::Below : Refill::Counts);
     }
+    askMore();
+}
+
+void GalleryModel::askMore()
+{
+    const Run* run = m_workspace->runs().shown();
+    const LabelBook& book = m_workspace->book();
+    const auto answered = [&](const QString& path) { return book.labels().contains(path); };
+    if (m_view != View::Cut || run == nullptr || !run->cut || run->cut->settled() ||
+        m_workspace->retrainer().stale() || !std::ranges::all_of(m_asked, answered)) {
+        return;
+    }
+    const auto first = static_cast<int>(m_asked.size());
+    m_asked << cutQuestions(m_workspace->runs().ranking(), book.labels());
+    refill(Refill::Whole);
+    Q_EMIT asked(first);
+}
+
+int GalleryModel::toggleStack(int row)
+{
+    const QString path = paths().value(row);
+    if (m_cells.behind.contains(path)) {
+        m_opened.prepend(m_cells.imagesIn(row, 1));
+        m_job.drop();
+        take({m_cells.opened(row), m_hidden, true});
+        return row;
+    }
+    for (const QStringList& stack : std::as_const(m_opened)) {
+        const qsizetype first = row - stack.indexOf(path);
+        if (stack.contains(path) && first >= 0 && paths().mid(first, stack.size()) == stack) {
+            m_job.drop();
+            take({m_cells.closed(first, stack.size()), m_hidden, true});
+            return static_cast<int>(first);
+        }
+    }
+    return row;
 }
 
 void GalleryModel::setList(List list)
@@ -103,7 +142,12 @@ void GalleryModel::setView(View view)
         // A key must not label another view's images as this one's.
         take({});
     }
+    m_opened.clear();
+    if (changed) {
+        m_asked.clear();
+    }
     setGroup(-1);
+    askMore();
 }
 
 void GalleryModel::setChoice(const Choice& choice)
@@ -158,6 +202,8 @@ QStringList GalleryModel::ownImages() const
     switch (m_view) {
     case View::Positives:
         return m_workspace->book().picks();
+    case View::Cut:
+        return m_asked;
     case View::Prior:
         return catalog
                    ? sampleImages(catalog->randomOrder, m_workspace->book().marks(), kSampleAhead)
@@ -302,6 +348,9 @@ GalleryModel::Item GalleryModel::item(int row) const
         item.aboveThreshold = item.score >= runs.shown()->threshold;
         const qsizetype nearest = runs.shown()->images[runs.imageAt(item.rank)].nearest;
         item.nearest = nearest < 0 ? QString() : runs.shown()->picks[nearest].path;
+        const RunImage& image = runs.shown()->images[runs.imageAt(item.rank)];
+        item.group = image.group;
+        item.pValue = image.pValue;
     }
     return item;
 }
@@ -326,7 +375,7 @@ QVariant GalleryModel::data(const QModelIndex& index, int role) const
         const Item image = item(index.row());
         QStringList parts{path.section(u'/', -1)};
         if (!image.behind.isEmpty()) {
-            parts << u"and %1 more like it"_s.arg(countText(image.behind.size()));
+            parts << u"with %1 more in its stack"_s.arg(countText(image.behind.size()));
         }
         if (image.label != Label::None) {
             parts << labelText(image.label, m_workspace->task());

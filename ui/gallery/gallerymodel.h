@@ -41,6 +41,9 @@ public:
         /// The other images of its cell.
         QStringList behind{};
         QString tag{};
+        /// As in `RunImage`.
+        QString group{};
+        double pValue = 0;
     };
 
     explicit GalleryModel(Workspace& workspace, QObject* parent = nullptr);
@@ -53,6 +56,9 @@ public:
     const List& list() const { return m_list; }
     /// It shows from the next `setView`.
     void setList(List list);
+    /// Gives each image of the stack in `row` a cell, in place, or closes the open stack that `row`
+    /// is part of. Returns the stack's first row, or `row` if there is none.
+    int toggleStack(int row);
     /// Narrows Drift's suggestions to one group, or to none for -1.
     void setGroup(qsizetype group);
     qsizetype group() const { return m_group; }
@@ -83,6 +89,8 @@ Q_SIGNALS:
     void changeChosen();
     /// The cells may hold other images.
     void refilled();
+    /// The cut has new questions, from this row on.
+    void asked(int row);
     /// `countOf` may have changed.
     void recounted();
 
@@ -93,6 +101,8 @@ private:
     Listing listing() const;
     /// Of a view that `Listing` does not cover.
     QStringList ownImages() const;
+    /// Adds the cut's next questions, once the model has learned from the answers to the last.
+    void askMore();
     void refill(Refill what);
     void refillInBackground();
     /// Drops what is being listed for the old view or choice.
@@ -113,6 +123,10 @@ private:
     qsizetype m_group = -1;
     std::function<int()> m_rowsInUse = [] { return 0; };
     Cells m_cells;
+    /// The images of each stack that was opened.
+    QList<QStringList> m_opened;
+    /// The cut's questions since the view was entered.
+    QStringList m_asked;
     int m_rows = 0;
     qsizetype m_hidden = 0;
     QStringList m_roots;

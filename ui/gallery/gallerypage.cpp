@@ -10,6 +10,7 @@
 #include "ui/rounds/roundstrip.h"
 #include "ui/runs/comparepanel.h"
 #include "ui/samples/auditpanel.h"
+#include "ui/samples/cutpanel.h"
 #include "ui/samples/priorpanel.h"
 #include "ui/widgets/look.h"
 
@@ -52,6 +53,7 @@ GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
     });
     connect(m_filters, &FilterBar::left, m_view, qOverload<>(&QWidget::setFocus));
     connect(m_model, &GalleryModel::recounted, this, &GalleryPage::refreshTexts);
+    connect(m_model, &GalleryModel::asked, m_view, &GalleryView::goTo);
     connect(m_view, &GalleryView::showed, &workspace.pool(), &Pool::preferVisible);
     connectWorkspace();
 }
@@ -63,7 +65,8 @@ QWidget* GalleryPage::makeMiddle(Banner& banner)
     auto* map = new MapPanel(*m_workspace, *m_view);
     auto* audit = new AuditPanel(*m_workspace, banner);
     m_pageOf = {{View::Strip, strip}, {View::How, how}};
-    m_paneOf = {{View::Prior, new PriorPanel(*m_workspace)},
+    m_paneOf = {{View::Cut, new CutPanel(*m_workspace)},
+                {View::Prior, new PriorPanel(*m_workspace)},
                 {View::Audit, audit},
                 {View::Compare, m_compare}};
     m_pages->addWidget(m_view);
@@ -102,8 +105,8 @@ void GalleryPage::connectWorkspace()
 {
     const Runs* runs = &m_workspace->runs();
     connect(runs, &Runs::finished, this, [this] {
-        // Whoever is correcting the rounds wants to see what became of them.
-        showTab(isOfRounds(tab()) ? tab() : View::Suggested);
+        // Whoever is correcting the rounds or settling the cut wants to see what became of that.
+        showTab(isOfRounds(tab()) || tab() == View::Cut ? tab() : View::Suggested);
     });
     connect(runs, &Runs::roundChanged, this, [this] {
         if (tab() == View::Round) {
@@ -112,6 +115,7 @@ void GalleryPage::connectWorkspace()
     });
 
     connect(runs, &Runs::runningChanged, this, &GalleryPage::refreshTexts);
+    connect(&m_workspace->retrainer(), &Retrainer::staleChanged, this, &GalleryPage::refreshTexts);
     connect(m_workspace, &Workspace::questionChanged, this,
             [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });
 
@@ -180,6 +184,11 @@ void GalleryPage::showRound(qsizetype round)
     showTab(tab() == View::Strip ? View::Strip : View::Round);
 }
 
+void GalleryPage::toggleStack()
+{
+    m_view->goTo(m_model->toggleStack(m_view->currentIndex().row()));
+}
+
 Result<> GalleryPage::showComparison()
 {
     return m_compare->start().transform([this] { m_view->setFocus(); });
@@ -207,6 +216,7 @@ void GalleryPage::refreshTexts()
     m_headline->setForegroundRole(kind == Headline::Kind::Hint ? QPalette::PlaceholderText
                                                                : QPalette::WindowText);
     m_headline->setText(text);
+    m_headline->setEnabled(kind == Headline::Kind::Hint || !m_workspace->retrainer().stale());
 
     const Runs& runs = m_workspace->runs();
     // A saved model has no reference images to show.

@@ -29,6 +29,8 @@ public:
     void showTab(View tab);
     /// Keeps the strip, or else goes to the round's own tab.
     void showRound(qsizetype round);
+    /// Opens the stack under the cursor in place, or closes it again.
+    void toggleStack();
     /// The run on show beside another.
     Result<> showComparison();
     /// A tab that has a pane of its own shows that instead.

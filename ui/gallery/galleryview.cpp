@@ -47,9 +47,23 @@ QStringList GalleryView::selectedPaths() const
 {
     QStringList paths;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
-        paths << m_model->cells().imagesIn(range.top(), range.height());
+        paths << m_model->paths().mid(range.top(), range.height());
     }
     return paths;
+}
+
+bool GalleryView::hasShown(int row) const
+{
+    const auto [first, end] = rowsInSight();
+    return (row >= first && row < end) || m_shown.contains(m_model->paths()[row]);
+}
+
+void GalleryView::noteShown()
+{
+    const auto [first, end] = rowsInSight();
+    for (const QString& path : m_model->paths().mid(first, end - first)) {
+        m_shown << path;
+    }
 }
 
 std::pair<int, int> GalleryView::selectedRows() const
@@ -129,6 +143,7 @@ void GalleryView::paintEvent(QPaintEvent* event)
         return;
     }
     GridView::paintEvent(event);
+    noteShown();
     const auto [first, end] = rowsInSight();
     QStringList wanted;
     for (int row = first; row < std::min(2 * end - first, m_model->rowCount()); ++row) {

@@ -16,8 +16,11 @@ public:
     GalleryView(GalleryModel& model, ThumbnailSupply& supply);
 
     const GalleryModel& images() const { return *m_model; }
-    /// With the near-copies that are folded into the selected cells.
+    /// The images that the selected cells show, without any that lie behind them.
     QStringList selectedPaths() const;
+    /// Whether the image has been on screen at any time.
+    bool hasShown(int row) const;
+
     /// The first and the last. Both are -1 if none is selected.
     std::pair<int, int> selectedRows() const;
     /// Makes `row`, or the nearest one, current and the only one selected.
@@ -41,6 +44,7 @@ protected:
 
 private:
     void fitCells();
+    void noteShown();
     void restoreCursor();
     /// Down to the last that is on screen, selected or under the cursor.
     int rowsInUse() const;
@@ -54,6 +58,7 @@ private:
     QString m_path;
     bool m_paired = false;
     QString m_emptyText;
+    QSet<QString> m_shown;
 };
 
 } // namespace kindred

@@ -37,10 +37,22 @@ QString findHint(const Workspace& workspace, View view)
                    : u"Pick ten or so, then press Run."_s;
     }
     if (view == View::All || view == View::Positives) {
-        return u"Suggestions are ready: press Ctrl+3."_s;
+        return u"Suggestions are ready: press Ctrl+3. C settles how many of them you want."_s;
     }
     return factsOf(view).help +
            u" P picks, X rejects, and Shift+X rejects all unlabeled up to the cursor."_s;
+}
+
+/// Images are flagged whatever the verdict, so one without drift must not pass for "all is well".
+QString flaggedText(const Workspace& workspace)
+{
+    const Runs& runs = workspace.runs();
+    const Run& run = *runs.shown();
+    if (run.shift->verdict.drift() || run.shift->verdict.pool.images == 0 ||
+        runs.aboveThreshold() == 0) {
+        return {};
+    }
+    return u" Flagged as odd: %1."_s.arg(countText(runs.aboveThreshold(), u"image"_s));
 }
 
 QString partialText(const Workspace& workspace, const Run& run, View view)
@@ -70,7 +82,7 @@ QString emptyQueueText(const Workspace& workspace, View view)
         return workspace.runs().hasRounds() ? u"None in this %1."_s.arg(stepNoun(*run))
                                             : u"This run has no rounds."_s;
     }
-    return drift ? u"No image is predicted shifted. Lower the threshold to see the most unusual."_s
+    return drift ? u"No image is flagged. Lower the threshold to see the most unusual."_s
                  : u"The run on show ranked no unlabeled image."_s;
 }
 
@@ -86,11 +98,15 @@ Headline headlineFor(const Workspace& workspace, View view)
         const QString batch =
             run != nullptr && run->applied ? QFileInfo(run->pool).fileName() + u": "_s : QString();
         return run != nullptr && run->shift
-                   ? Headline{batch + describeVerdict(*run), Headline::Kind::Verdict}
+                   ? Headline{batch + describeVerdict(*run) + flaggedText(workspace),
+                              Headline::Kind::Verdict}
                    : Headline{driftHint(workspace)};
     }
     if (isBlind(view) || isOfRounds(view) || view == View::Compare) {
         return {factsOf(view).help};
+    }
+    if (run != nullptr && run->foundNothing()) {
+        return {describeNothingFound(*run), Headline::Kind::Verdict};
     }
     if (run != nullptr && !run->warnings.isEmpty() && view != View::All) {
         return {u"Caution: "_s + run->warnings.join(u' '), Headline::Kind::Caution};
@@ -122,6 +138,9 @@ QString emptyTextFor(const Workspace& workspace, const GalleryModel& model)
         return workspace.task() == Task::Drift
                    ? u"Press P on an image that you know has shifted. This is optional."_s
                    : u"No picks yet. Click an image that you want more of, and press P."_s;
+    case View::Cut:
+        return workspace.runs().shown() == nullptr ? u"Pick some images first."_s
+                                                   : u"There is nothing to ask."_s;
     case View::Prior:
         return u"Every image has a label."_s;
     case View::Audit:

@@ -37,8 +37,16 @@ QString describe(const GalleryModel::Item& item, Task task, qsizetype ranked, bo
     } else if (item.label != Label::Reference) {
         facts << (blind ? u"Its score is hidden here."_s : u"No score yet."_s);
     }
+    if (item.pValue > 0) {
+        facts << u"At most %1 of sound images are this odd (%2)."_s.arg(percentText(item.pValue),
+                                                                        pValueText(item.pValue));
+    }
+    if (!item.group.isEmpty()) {
+        facts << u"Group: %1."_s.arg(item.group);
+    }
     if (!item.behind.isEmpty()) {
-        facts << u"It stands for %1 near-copies."_s.arg(countText(item.behind.size() + 1));
+        facts << u"A key labels this image alone. O shows the %1 behind it."_s.arg(
+            countText(item.behind.size()));
     }
     return facts.join(u' ');
 }

@@ -41,7 +41,8 @@ Listed Listing::cellsOf(View view, QStringList images, const Cells& old, qsizety
 {
     const qsizetype all = images.size();
     images = filtered(std::move(images), isBlind(view) ? Filter() : choice.filter, scene);
-    Listed listed{old.first(staying), all - images.size()};
+    // What lies behind an image that was just labelled has yet to be seen, so it is listed again.
+    Listed listed{old.first(staying).withoutMismatches(scene.labels), all - images.size()};
     if (view == View::All && choice.shuffle != 0) {
         std::ranges::shuffle(images, std::mt19937(choice.shuffle));
     }

@@ -17,7 +17,7 @@ constexpr int kSteps = 1000;
 
 ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
     : m_workspace(&workspace), m_slider(new QSlider(Qt::Horizontal)), m_value(new QLabel),
-      m_count(new QLabel)
+      m_note(new QLabel), m_count(new QLabel)
 {
     m_slider->setObjectName("threshold");
     m_slider->setAccessibleName(u"Threshold"_s);
@@ -28,6 +28,8 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
     // A width that followed the text would move the slider while it is dragged.
     m_count->setFixedWidth(
         fontMetrics().horizontalAdvance(u"000,000 suggestions above, and 0,000 picks"_s));
+    m_note->setObjectName("thresholdNote");
+    m_note->setFixedWidth(fontMetrics().horizontalAdvance(u"for 100% recall "_s));
     m_value->setFixedWidth(fontMetrics().horizontalAdvance(u"0.0000"_s));
     auto* title = new QLabel(u"&Threshold"_s);
     title->setBuddy(m_slider);
@@ -36,6 +38,7 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
     layout->addWidget(title);
     layout->addWidget(m_slider, 1);
     layout->addWidget(m_value);
+    layout->addWidget(m_note);
     layout->addWidget(m_count);
 
     Runs* runs = &workspace.runs();
@@ -43,7 +46,8 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
         banner.check(runs->saveThreshold(workspace.isLarge()));
     };
     connect(m_slider, &QSlider::sliderReleased, this, save);
-    connect(m_slider, &QSlider::valueChanged, this, [this, runs, save](int value) {
+    connect(m_slider, &QSlider::valueChanged, this, [this, runs, save, &banner](int value) {
+        banner.check(m_workspace->recallGoal().clear());
         runs->setThreshold(static_cast<double>(value) / kSteps);
         if (!m_slider->isSliderDown()) {
             save();
@@ -52,6 +56,7 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
     connect(runs, &Runs::shownChanged, this, &ThresholdBar::showRun);
     connect(runs, &Runs::thresholdChanged, this, &ThresholdBar::showRun);
     connect(&workspace, &Workspace::labelsChanged, this, &ThresholdBar::recount);
+    connect(&workspace.retrainer(), &Retrainer::staleChanged, m_count, &QWidget::setDisabled);
     hide();
 }
 
@@ -78,6 +83,8 @@ void ThresholdBar::recount()
         picks += rank >= 0 && label == Label::Positive ? 1 : 0;
     }
     m_value->setText(QString::number(runs.shown()->threshold, 'f', 3));
+    const auto recall = m_workspace->recallGoal().recall();
+    m_note->setText(recall ? u"for %1 recall"_s.arg(percentText(*recall)) : QString());
     const bool drift = m_workspace->task() == Task::Drift;
     const QString labelled = drift ? countText(picks) + u" marked"_s : countText(picks, u"pick"_s);
     m_count->setText(countText(suggestions, drift ? u"image"_s : u"suggestion"_s) + u" above"_s +

@@ -21,6 +21,7 @@ private:
     Workspace* m_workspace;
     QSlider* m_slider;
     QLabel* m_value;
+    QLabel* m_note;
     QLabel* m_count;
 };
 

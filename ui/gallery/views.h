@@ -14,6 +14,7 @@ enum class View : std::uint8_t {
     Diverse,
     Reference,
     How,   ///< A page on how the pool has shifted, in front of `Suggested`.
+    Cut,   ///< The questions that settle the cut.
     Prior, ///< The random sample.
     Audit,
     Round, ///< What changed in the round being looked at.
@@ -29,8 +30,8 @@ struct ViewFacts {
     /// Its names. A task that has none lacks the view.
     QString inFind;
     QString inDrift;
-    /// Ctrl and this digit go there.
-    int digit = 0;
+    /// They go there.
+    QString keys;
     /// Of the labels that are made in it.
     Origin origin = Origin::Review;
     QString help{};
@@ -43,7 +44,7 @@ const ViewFacts& factsOf(View view);
 /// It hides scores, and shows every image in the order drawn.
 constexpr bool isBlind(View view)
 {
-    return view == View::Prior || view == View::Audit;
+    return view == View::Cut || view == View::Prior || view == View::Audit;
 }
 
 constexpr bool isQueue(View view)

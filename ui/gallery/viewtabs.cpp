@@ -18,7 +18,7 @@ ViewTabs::ViewTabs(const Workspace& workspace, const GalleryModel& model)
     for (int index = 0; index < kViewCount; ++index) {
         const ViewFacts& facts = factsOf(static_cast<View>(index));
         addTab({});
-        setTabToolTip(index, plainTip(u"%1 (Ctrl+%2)"_s.arg(facts.help).arg(facts.digit)));
+        setTabToolTip(index, plainTip(u"%1 (%2)"_s.arg(facts.help, facts.keys)));
     }
 }
 

@@ -87,7 +87,7 @@ void Chart::resizeEvent(QResizeEvent*)
 
 void Chart::changeEvent(QEvent* event)
 {
-    if (event->type() == QEvent::PaletteChange) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::EnabledChange) {
         draw();
     }
     QWidget::changeEvent(event);
@@ -179,9 +179,11 @@ void Chart::drawLines()
             graph->setPen(QPen(mutedColor(palette()), 1, Qt::DashLine));
         } else {
             // There are as many colours as styles, so each lap pairs them anew.
-            graph->setPen(QPen(seriesColor(index, palette()),
-                               line.kind == ChartData::Line::Kind::Chosen ? 3.6 : 1.8,
+            const QColor color =
+                isEnabled() ? seriesColor(index, palette()) : mutedColor(palette());
+            graph->setPen(QPen(color, line.kind == ChartData::Line::Kind::Chosen ? 3.6 : 1.8,
                                kStyles.at((index + index / kStyles.size()) % kStyles.size())));
+            drawRange(line, color);
             ++index;
         }
         if (line.x.size() == 1) {
@@ -191,6 +193,24 @@ void Chart::drawLines()
             graph->removeFromLegend();
         }
     }
+}
+
+void Chart::drawRange(const ChartData::Line& line, QColor color)
+{
+    if (line.low.isEmpty()) {
+        return;
+    }
+    color.setAlpha(50);
+    QCPGraph* low = m_plot->addGraph();
+    QCPGraph* high = m_plot->addGraph();
+    low->setData(line.x, line.low, true);
+    high->setData(line.x, line.high, true);
+    for (QCPGraph* edge : {low, high}) {
+        edge->setPen(Qt::NoPen);
+        edge->removeFromLegend();
+    }
+    high->setBrush(color);
+    high->setChannelFillGraph(low);
 }
 
 void Chart::drawPoints()
@@ -229,8 +249,10 @@ void Chart::drawPoints()
             ranges->setDataPlottable(dots);
             ranges->setPen(color);
         }
-        dots->addData(x, point.value);
-        ranges->addData(point.value - point.low, point.crossed ? 0 : point.high - point.value);
+        const double y =
+            point.crossed ? m_data.y.high - 0.05 * (m_data.y.high - m_data.y.low) : point.value;
+        dots->addData(x, y);
+        ranges->addData(point.crossed ? 0 : y - point.low, point.crossed ? 0 : point.high - y);
         // The latest always has its name.
         if ((count - 1 - i) % stride == 0) {
             names->addTick(x, shortened(point));
@@ -334,7 +356,7 @@ void Chart::drawBars()
     bars->setWidth(0.85 * width);
     bars->setBaseValue(m_data.y.low);
     bars->setPen(Qt::NoPen);
-    bars->setBrush(seriesColor(0, palette()));
+    bars->setBrush(isEnabled() ? seriesColor(0, palette()) : mutedColor(palette()));
     for (qsizetype i = 0; i < m_data.bars.size(); ++i) {
         bars->addData(m_data.x.low + (static_cast<double>(i) + 0.5) * width,
                       std::max(0.0, m_data.bars[i] - m_data.y.low));

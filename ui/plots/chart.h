@@ -19,6 +19,9 @@ struct ChartData {
         QList<double> x;
         QList<double> y;
         Kind kind = Kind::Data;
+        /// A shaded range around `y`. Both may be empty.
+        QList<double> low{};
+        QList<double> high{};
     };
     /// A named estimate with its range. The first lies at x = 1, the next at 2.
     struct Point {
@@ -26,7 +29,8 @@ struct ChartData {
         double value = 0;
         double low = 0;
         double high = 0;
-        /// Its name in the legend, and its mark: a disc, a cross with no range, or else a ring.
+        /// Its name in the legend, and its mark: a disc, a cross with no range, or else a ring. A
+        /// cross stands for no value, and lies above all others.
         QString series{};
         bool solid = false;
         bool crossed = false;
@@ -87,6 +91,7 @@ private:
     void draw();
     void drawAxes();
     void drawLines();
+    void drawRange(const ChartData::Line& line, QColor color);
     void drawBars();
     void drawPoints();
     void drawMarks();

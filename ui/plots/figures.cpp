@@ -30,14 +30,21 @@ QByteArray csvOf(const ChartData& chart)
         const bool banded = guide && chart.band;
         const QString unnamed = guide ? u"chance"_s : chart.title.toLower();
         for (qsizetype i = 0; i < line.x.size(); ++i) {
-            text += csvLine({line.name.isEmpty() ? unnamed : line.name, number(line.x[i]),
-                             number(line.y[i]), banded ? number(chart.band->low) : QString(),
-                             banded ? number(chart.band->high) : QString()});
+            QStringList range(2);
+            if (banded) {
+                range = {number(chart.band->low), number(chart.band->high)};
+            } else if (!line.low.isEmpty()) {
+                range = {number(line.low[i]), number(line.high[i])};
+            }
+            text += csvLine(QStringList{line.name.isEmpty() ? unnamed : line.name,
+                                        number(line.x[i]), number(line.y[i])} +
+                            range);
         }
     }
     for (const ChartData::Point& point : chart.points) {
-        text += csvLine({point.series, csvPath(point.name), number(point.value), number(point.low),
-                         number(point.high)});
+        const QStringList values{number(point.value), number(point.low), number(point.high)};
+        text += csvLine(QStringList{point.series, csvPath(point.name)} +
+                        (point.crossed ? QStringList(3) : values));
     }
     return text;
 }

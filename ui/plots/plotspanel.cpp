@@ -29,8 +29,8 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
                       u"An estimated curve comes from examples that a model did not see. It "
                       "flatters if they are the easy cases. A measured curve comes "
                       "from an audit, a truth file or the folders ticked as truth."_s)),
-      m_histogram(new Chart("scorePlot", u"The count axis is logarithmic. Scores rank images; they "
-                                         "are not calibrated probabilities."_s)),
+      m_histogram(new Chart("scorePlot", u"The count axis is logarithmic. Scores rank images, and "
+                                         "are chances only where the title says calibrated."_s)),
       m_rocJob(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     auto* layout = new QHBoxLayout(this);
@@ -49,6 +49,12 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
          {&Runs::stepped, &Runs::shownChanged, &Runs::runningChanged, &Runs::roundChanged}) {
         connect(runs, signal, this, &PlotsPanel::refresh);
     }
+    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, [this, runs](bool stale) {
+        // A run that is under way draws its own steps.
+        for (Chart* chart : {m_roc, m_histogram}) {
+            chart->setDisabled(stale && !runs->running());
+        }
+    });
     connect(runs, &Runs::thresholdChanged, this, &PlotsPanel::refreshHistogram);
     connect(&workspace, &Workspace::truthChanged, this, &PlotsPanel::refresh);
     connect(&workspace.auditor(), &Auditor::measuresChanged, this, &PlotsPanel::refreshRoc);

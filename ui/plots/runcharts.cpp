@@ -131,13 +131,19 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
         return chart;
     }
     const auto quality = truth.isEmpty() ? std::nullopt : measureRun(*run, truth);
-    const auto roc = quality ? quality->roc : audited.or_else([run] { return estimatedRoc(*run); });
+    const auto band = quality || audited ? std::nullopt : estimatedRoc(*run);
+    const auto roc = quality ? quality->roc : audited.or_else([&] {
+        return band.transform([](const RocBand& estimate) { return estimate.roc; });
+    });
     if (!roc) {
         chart.placeholder = whyNoRoc(*run) + u" An audit measures it."_s;
         if (run->shift && !run->shift->verdict.drift()) {
             chart.placeholder = u"There is none where no drift is found."_s;
         } else if (run->model.empty() && !run->settings.encoder.trainsNetwork()) {
             chart.placeholder = u"It may follow when training ends."_s;
+        }
+        if (run->foundNothing()) {
+            chart.placeholder = u"There is none where nothing is found."_s;
         }
         if (run->applied) {
             chart.placeholder = u"For a saved model it takes an audit or a truth."_s;
@@ -150,6 +156,12 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
                         (audited && !quality ? u", by audit"_s : QString()),
                     toList(roc->falsePositiveRate), toList(roc->truePositiveRate)},
                    {{}, {0, 1}, {0, 1}, Line::Kind::Guide}};
+    if (band) {
+        Line& line = chart.lines.first();
+        line.name = u"AUC "_s + describeAuc(*band);
+        line.low = toList(band->low);
+        line.high = toList(band->high);
+    }
     return chart;
 }
 
@@ -160,6 +172,9 @@ ChartData histogramChart(const Run* run, Task task)
                     u"score for “%1”"_s.arg(sideName(task, Label::Positive)), u"images"_s};
     if (run == nullptr) {
         return chart;
+    }
+    if (run->isCalibrated()) {
+        chart.title = u"Scores, calibrated"_s;
     }
     const std::vector<double> counts = scoreHistogram(run->logits, kBins);
     chart.bars = {counts.begin(), counts.end()};
@@ -182,7 +197,8 @@ ChartData batchChart(const Run* run, const QList<Run>& batches)
                                          100 * verdict.share.value,
                                          100 * verdict.share.low,
                                          100 * verdict.share.high,
-                                         nameOf(verdict.answer).replace(u'_', u' '),
+                                         untested ? u"not checked: too few"_s
+                                                  : nameOf(verdict.answer).replace(u'_', u' '),
                                          verdict.drift(),
                                          untested};
         top = std::max(top, untested ? 0 : chart.points.last().high);
@@ -191,7 +207,7 @@ ChartData batchChart(const Run* run, const QList<Run>& batches)
         }
     }
     chart.x = {0.4, static_cast<double>(batches.size()) + 0.6};
-    chart.y = {-0.07 * top, 1.15 * top};
+    chart.y = {-0.07 * top, 1.2 * top};
     chart.legend = Qt::AlignTop | Qt::AlignLeft;
     return chart;
 }
@@ -203,7 +219,7 @@ ChartData rocOverlay(const QList<NamedRun>& runs, Task task)
     chart.placeholder = u"Each method’s curve, from the examples that it was not shown."_s;
     chart.legend = Qt::AlignBottom | Qt::AlignRight;
     for (const auto& [name, run, chosen] : runs) {
-        const Roc roc = estimatedRoc(*run).value_or(Roc());
+        const Roc roc = estimatedRoc(*run).value_or(RocBand()).roc;
         chart.lines << Line{roc.truePositiveRate.empty() ? QString() : name,
                             toList(roc.falsePositiveRate), toList(roc.truePositiveRate),
                             chosen ? Line::Kind::Chosen : Line::Kind::Data};
@@ -245,7 +261,8 @@ QString whyNoRoc(const Run& run)
         return u"An estimate takes %1 held-out examples. A network holds out a tenth, from 30 on."_s
             .arg(kFewestPicksToHoldOut);
     }
-    return u"An estimate takes %1 picks that no queue offered."_s.arg(kFewestPicksToHoldOut);
+    return u"An estimate takes picks from %1 groups that no queue offered."_s.arg(
+        kFewestPicksToHoldOut);
 }
 
 } // namespace kindred

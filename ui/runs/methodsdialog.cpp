@@ -227,7 +227,7 @@ void MethodsDialog::showTable()
         row->setText(Measured, quality ? QString::number(quality->roc.auc, 'f', 3) : QString());
         row->setText(Rate, percentText(positiveRate(run.logits, run.threshold)));
         row->setText(Time, durationText(std::max(1.0, run.trainingSeconds)));
-        row->setText(Note, estimatedRoc(run) ? QString() : u"no estimate"_s);
+        row->setText(Note, standingsOf({run}).isEmpty() ? u"no estimate"_s : QString());
     }
     QTreeWidgetItem* current = m_table->currentItem();
     int place = 0;

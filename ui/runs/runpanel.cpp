@@ -4,6 +4,7 @@
 #include "ui/runs/forecastbox.h"
 #include "ui/runs/optionform.h"
 #include "ui/widgets/look.h"
+#include "workflows/grouping.h"
 
 #include <QComboBox>
 #include <QFileDialog>
@@ -30,14 +31,22 @@ QString describe(const Ranking& ranking, const Labels& truth)
                                   ? u" and "_s + countText(run.negativeCount, u"negative"_s)
                                   : QString();
     const QString scored = countText(ranking.paths.size(), u"image"_s);
-    QStringList lines{u"Ranked %1 from %2."_s.arg(
-                          scored, run.shift ? u"a reference of "_s + countText(run.pickCount)
-                                            : countText(run.pickCount, u"pick"_s) + negatives),
-                      run.shift ? QString() : u"Prior: %1."_s.arg(describePrior(run.prior)),
-                      describeStop(run), describeScale(run)};
+    QStringList lines{
+        u"Ranked %1 from %2."_s.arg(scored, run.shift
+                                                ? u"a reference of "_s + countText(run.pickCount)
+                                                : countText(run.pickCount, u"pick"_s) + negatives),
+        run.shift || run.foundNothing() ? QString() : u"Prior: %1."_s.arg(describePrior(run.prior)),
+        run.isCalibrated()
+            ? u"Scores are calibrated on %1."_s.arg(countText(run.cut->answers, u"answer"_s))
+            : QString(),
+        describeGrouping(run),
+        describeStop(run),
+        describeScale(run)};
     if (run.applied) {
-        lines = {u"The saved model “%1” scored %2 in “%3”."_s.arg(
-            QFileInfo(run.applied->model).fileName(), scored, QFileInfo(run.pool).fileName())};
+        lines = {
+            u"The saved model “%1” scored %2 in “%3”."_s.arg(
+                QFileInfo(run.applied->model).fileName(), scored, QFileInfo(run.pool).fileName()),
+            describeGrouping(run)};
     }
     lines.removeAll(QString());
     if (const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth)) {
@@ -55,9 +64,9 @@ QString describe(const Ranking& ranking, const Labels& truth)
 
 RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     : m_workspace(&workspace), m_banner(&banner), m_method(new QComboBox), m_prior(new QLineEdit),
-      m_encoder(new QComboBox), m_seed(new QSpinBox), m_methodOptions(new OptionForm),
-      m_encoderOptions(new OptionForm), m_result(plainLabel()),
-      m_resultJob(workspace.jobs(), JobRunner::Lane::Quiet)
+      m_groupBy(new QComboBox), m_falseFlags(new QLineEdit), m_encoder(new QComboBox),
+      m_seed(new QSpinBox), m_methodOptions(new OptionForm), m_encoderOptions(new OptionForm),
+      m_result(plainLabel()), m_resultJob(workspace.jobs(), JobRunner::Lane::Quiet)
 {
     m_method->setObjectName("method");
     for (const auto& method : workspace.methods().methods()) {
@@ -92,6 +101,8 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     form->setContentsMargins(6, 6, 6, 6);
     form->addRow(u"&Method"_s, m_method);
     form->addRow(u"&Prior"_s, m_prior);
+    m_form = form;
+    makeDecisionFields();
     form->addRow(new ForecastBox(workspace, banner));
     form->addRow(m_result);
     form->addRow(fold);
@@ -113,10 +124,49 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
             load();
         }
     });
+    connect(&workspace.retrainer(), &Retrainer::staleChanged, m_result, &QWidget::setDisabled);
     connect(&workspace, &Workspace::truthChanged, this, &RunPanel::showResult);
     connect(&workspace.runs(), &Runs::shownChanged, this, &RunPanel::showResult);
     connect(&workspace.runs(), &Runs::thresholdChanged, this, &RunPanel::showResult);
     load();
+}
+
+void RunPanel::makeDecisionFields()
+{
+    m_groupBy->setObjectName("groupBy");
+    m_groupBy->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_groupBy->setToolTip(plainTip(
+        u"Which images belong together, such as the frames of one visit. Tests and held-out figures count each group once."_s));
+    m_falseFlags->setObjectName("falseFlags");
+    m_falseFlags->setToolTip(
+        plainTip(u"The share of sound images that may be flagged for being odd."_s));
+    m_form->addRow(u"&Group by"_s, m_groupBy);
+    m_form->addRow(u"Fa&lse flags"_s, m_falseFlags);
+    connect(m_groupBy, &QComboBox::activated, this, &RunPanel::onGroupByChosen);
+    connect(m_falseFlags, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
+}
+
+void RunPanel::showGroupBy(const QString& groupBy)
+{
+    m_groupBy->clear();
+    for (const QString& name : groupByNames()) {
+        m_groupBy->addItem(name, name);
+    }
+    if (!groupByNames().contains(groupBy)) {
+        m_groupBy->addItem(QFileInfo(groupBy).fileName(), groupBy);
+    }
+    m_groupBy->addItem(u"a list…"_s);
+    m_groupBy->setCurrentIndex(m_groupBy->findData(groupBy));
+}
+
+void RunPanel::onGroupByChosen()
+{
+    if (m_groupBy->currentData().isNull()) {
+        const QString file =
+            QFileDialog::getOpenFileName(this, u"A list with the columns path and group"_s);
+        showGroupBy(file.isEmpty() ? m_workspace->settings().groupBy : file);
+    }
+    applyOrComplain();
 }
 
 QWidget* RunPanel::makeAdvanced()
@@ -171,6 +221,9 @@ void RunPanel::load()
     m_method->setCurrentIndex(std::max(0, m_method->findData(settings.method)));
     m_prior->setText(settings.prior ? QString::number(100 * *settings.prior, 'g', 10) + u'%'
                                     : QString());
+    showGroupBy(settings.groupBy);
+    m_falseFlags->setText(QString::number(100 * settings.falseFlags, 'g', 10) + u'%');
+    m_form->setRowVisible(m_falseFlags, settings.task == Task::Drift);
     m_seed->setValue(static_cast<int>(settings.seed));
     m_encoder->setCurrentText(settings.encoder.name);
     showMethodOptions(settings.options);
@@ -214,6 +267,12 @@ Result<> RunPanel::apply()
     settings.encoder.name = m_encoder->currentText().trimmed();
     settings.encoder.settings = m_encoderOptions->values();
     settings.seed = m_seed->value();
+    settings.groupBy = m_groupBy->currentData().toString();
+    const auto falseFlags = parseFalseFlags(m_falseFlags->text());
+    if (!falseFlags) {
+        return passOn(falseFlags);
+    }
+    settings.falseFlags = *falseFlags;
     if (const QString text = m_prior->text().trimmed(); !text.isEmpty() && text != "auto"_L1) {
         const auto prior = parsePrior(text);
         if (!prior) {

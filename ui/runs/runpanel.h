@@ -6,6 +6,7 @@
 #include <QScrollArea>
 
 class QComboBox;
+class QFormLayout;
 class QLineEdit;
 class QSpinBox;
 
@@ -22,7 +23,7 @@ public:
 
     /// Starts a run, unless something in the form is wrong.
     void run();
-    QSize sizeHint() const override { return {290, 220}; }
+    QSize sizeHint() const override { return {290, 300}; }
 
 Q_SIGNALS:
     /// Its advanced part was opened or closed.
@@ -31,6 +32,9 @@ Q_SIGNALS:
 private:
     QWidget* makeAdvanced();
     void load();
+    void makeDecisionFields();
+    void showGroupBy(const QString& groupBy);
+    void onGroupByChosen();
     void showMethodOptions(const Settings& values);
     void showEncoderOptions(const Settings& values);
     void onEncoderEdited();
@@ -42,6 +46,9 @@ private:
     Banner* m_banner;
     QComboBox* m_method;
     QLineEdit* m_prior;
+    QComboBox* m_groupBy;
+    QLineEdit* m_falseFlags;
+    QFormLayout* m_form = nullptr;
     QComboBox* m_encoder;
     QSpinBox* m_seed;
     OptionForm* m_methodOptions;

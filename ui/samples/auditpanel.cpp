@@ -24,6 +24,15 @@ QString describe(const AuditFigures& figures)
                                                           describeShares(figures.precision));
 }
 
+QString adviceOn(const EndedAudit& ended)
+{
+    return u"The audit that ended on %1 measured this, with %2, for the %3 that run %4 selected. %5"_s
+        .arg(ended.date.toString(Qt::ISODate), countText(ended.figures.checks, u"check"_s),
+             countText(ended.figures.inResult, u"image"_s), QString::number(ended.run),
+             ended.leftOut)
+        .trimmed();
+}
+
 QString adviceOn(const AuditFigures& figures)
 {
     return u"These are 95% intervals for a result of %1: your picks and the suggestions above the threshold."_s
@@ -82,6 +91,9 @@ AuditPanel::AuditPanel(Workspace& workspace, Banner& banner)
     connect(&workspace, &Workspace::labelsChanged, this, &AuditPanel::showProgress);
     connect(&workspace.auditor(), &Auditor::changed, this, &AuditPanel::showFigures);
     connect(&workspace.auditor(), &Auditor::measuresChanged, this, &AuditPanel::showFigures);
+    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, [this](bool stale) {
+        stale ? m_figures->setDisabled(m_workspace->auditor().started()) : showFigures();
+    });
     connect(&workspace.runs(), &Runs::thresholdChanged, this, &AuditPanel::showFigures);
 }
 
@@ -89,15 +101,18 @@ QWidget* AuditPanel::makeRecallRow()
 {
     auto* set = new QPushButton(u"&Set threshold for"_s);
     set->setObjectName("setRecall");
-    connect(set, &QPushButton::clicked, this, [this] { m_banner->check(setThreshold()); });
+    connect(set, &QPushButton::clicked, this, [this] {
+        m_banner->check(
+            m_workspace->recallGoal().set(m_recall->value() / 100.0, m_surely->isChecked()));
+    });
     m_recall->setObjectName("recall");
     m_recall->setAccessibleName(u"Wanted recall"_s);
     m_recall->setRange(1, 100);
     m_recall->setValue(90);
     m_recall->setSuffix(u"% recall"_s);
     m_surely->setObjectName("surely");
-    m_surely->setToolTip(
-        plainTip(u"Make the low end of the interval reach it, not just the estimate."_s));
+    m_surely->setToolTip(plainTip(
+        u"Make the low end of the interval reach it. Without this, it is reached about nine times in ten."_s));
     auto* row = new QWidget;
     auto* layout = new QHBoxLayout(row);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -141,38 +156,43 @@ void AuditPanel::showFigures()
 
     m_draw->setText(auditor.started() ? u"&Draw more"_s : u"&Draw"_s);
     m_end->setVisible(auditor.started());
-    m_job.compute<std::optional<AuditFigures>>(
+    if (const auto& ended = auditor.ended(); ended && !auditor.started()) {
+        m_job.drop();
+        showTexts({describe(ended->figures), adviceOn(*ended)});
+        return;
+    }
+    m_job.compute<Texts>(
         m_workspace->isLarge(),
-        [measure = auditor.measuring(), threshold = m_workspace->runs().ranking().run.threshold] {
+        [measure = auditor.measuring(), sample = auditor.sample(),
+         ranking = m_workspace->runs().ranking()] {
             const std::vector<AuditImage> images = measure();
-            return images.empty() ? std::nullopt : std::optional(auditFigures(images, threshold));
+            if (images.empty()) {
+                return Texts{{},
+                             sample.checks.isEmpty() ? QString()
+                                                     : u"Figures start after twenty answers."_s};
+            }
+            const AuditFigures figures = auditFigures(images, ranking.run.threshold);
+            return Texts{describe(figures),
+                         (adviceOn(figures) + u' ' + sample.describeLeftOut(ranking)).trimmed()};
         },
-        [this, started = auditor.started()](const std::optional<AuditFigures>& figures) {
-            m_recallRow->setVisible(figures.has_value());
-            m_figures->setVisible(figures.has_value());
-            m_figures->setText(figures.transform(describe).value_or(QString()));
-            m_advice->setText(figures.transform(adviceOn).value_or(
-                started ? u"Figures start after twenty answers."_s : QString()));
-        });
+        [this](const Texts& texts) { showTexts(texts); });
 }
 
-Result<> AuditPanel::setThreshold()
+void AuditPanel::showTexts(const Texts& texts)
 {
-    const double threshold = thresholdForRecall(m_workspace->auditor().images(),
-                                                m_recall->value() / 100.0, m_surely->isChecked());
-    if (threshold == 0) {
-        return failure(
-            "Only the whole pool reaches that recall. Ask for less, or draw more checks.");
-    }
-    m_workspace->runs().setThreshold(threshold);
-    return m_workspace->runs().saveThreshold(m_workspace->isLarge());
+    const bool open = m_workspace->auditor().started();
+    m_recallRow->setVisible(open && !texts.figures.isEmpty());
+    m_figures->setVisible(!texts.figures.isEmpty());
+    m_figures->setText(texts.figures);
+    m_figures->setDisabled(open && m_workspace->retrainer().stale());
+    m_advice->setText(texts.advice);
 }
 
 void AuditPanel::end()
 {
     if (QMessageBox::question(
             this, u"End the audit"_s,
-            u"Its answers become ordinary labels that the model learns from, and its figures are lost. End it?"_s) ==
+            u"Its answers become ordinary labels that the model learns from, and its figures are kept as they stand. End it?"_s) ==
         QMessageBox::Yes) {
         m_banner->check(m_workspace->auditor().end());
     }

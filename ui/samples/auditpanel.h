@@ -26,10 +26,15 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    struct Texts {
+        QString figures;
+        QString advice;
+    };
+
     QWidget* makeRecallRow();
     void showProgress();
     void showFigures();
-    Result<> setThreshold();
+    void showTexts(const Texts& texts);
     void end();
 
     Workspace* m_workspace;

@@ -72,6 +72,7 @@ PriorPanel::PriorPanel(Workspace& workspace)
     layout->addWidget(m_chart, 1);
 
     const Runs* runs = &workspace.runs();
+    connect(&workspace.retrainer(), &Retrainer::staleChanged, m_prior, &QWidget::setDisabled);
     // Training must not wait for the sweep.
     connect(&workspace, &Workspace::labelsChanged, this, [this] {
         if (m_workspace->retrainer().enabled()) {

@@ -60,9 +60,13 @@ void Labeler::rejectUpToCursor()
     const GalleryModel& model = m_gallery->images();
     const int row = m_gallery->currentIndex().row();
     const QString next = model.paths().value(row + 1);
-    QStringList paths = model.cells().imagesIn(0, row + 1);
-    paths.removeIf(
-        [this](const QString& path) { return m_workspace->book().labelOf(path) != Label::None; });
+    QStringList paths;
+    for (int above = 0; above <= row; ++above) {
+        const QString& path = model.paths()[above];
+        if (m_gallery->hasShown(above) && m_workspace->book().labelOf(path) == Label::None) {
+            paths << path;
+        }
+    }
     if (label(paths, {Label::Negative, model.origin()}) && !next.isEmpty()) {
         m_gallery->goTo(static_cast<int>(model.paths().indexOf(next)));
     }

@@ -17,7 +17,8 @@ public:
 
     /// Labels the gallery's selection. If `moveOn`, the cursor then goes to the next image.
     void labelSelection(Label label, bool moveOn);
-    /// Makes negatives of the unlabeled images from the top down to the cursor, and moves on.
+    /// Makes negatives of the unlabeled images from the top down to the cursor, and moves on. Those
+    /// that a jump has passed over unseen are left alone.
     void rejectUpToCursor();
     /// Makes files, which may lie outside the pool, picks or part of the reference.
     void addExamples(const QStringList& paths);

@@ -98,7 +98,8 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
         // Find's cautions stand above the gallery already.
         const Run& run = *workspace.runs().shown();
         for (const QString& warning :
-             run.shift || run.ending != Ending::Finished ? run.warnings : QStringList()) {
+             run.shift || run.heldBack > 0 || run.ending != Ending::Finished ? run.warnings
+                                                                             : QStringList()) {
             banner->add(warning);
         }
     });

@@ -20,8 +20,8 @@ void Menus::addTabs(QMenu* menu)
     for (int index = 0; index < kViewCount; ++index) {
         const auto tab = static_cast<View>(index);
         QAction* action = addCommand(
-            menu, factsOf(tab).inFind, u"Ctrl+%1"_s.arg(factsOf(tab).digit),
-            [=] { gallery->showTab(tab); }, [=] { return gallery->hasTab(tab); });
+            menu, factsOf(tab).inFind, factsOf(tab).keys, [=] { gallery->showTab(tab); },
+            [=] { return gallery->hasTab(tab); });
         nameByTask(action, factsOf(tab).inFind, factsOf(tab).inDrift);
     }
 }
@@ -41,7 +41,9 @@ void Menus::addViewMenu(const QList<QDockWidget*>& docks)
         m_parts.banner->check(
             m_parts.workspace->explorer().findAlike(gallery->view().selectedPaths()));
     });
-    gallery->view().addActions({large, alike});
+    QAction* stack =
+        addCommand(menu, u"Open or close the &stack"_s, u"O"_s, [=] { gallery->toggleStack(); });
+    gallery->view().addActions({large, alike, stack});
     addCommand(
         menu, u"&Filter"_s, u"Ctrl+F"_s, [=] { gallery->filters().setFocus(); },
         [=] { return !isBlind(gallery->tab()); });

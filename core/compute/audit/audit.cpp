@@ -1,5 +1,7 @@
 #include "compute/audit/audit.h"
 
+#include "compute/audit/recall.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -139,7 +141,7 @@ double thresholdForRecall(std::span<const AuditImage> images, double wanted, boo
     for (const float cut : cuts) {
         const Interval recall = figuresOf(tally(images, logitOf(scoreOf(cut)))).recall;
         if ((surely ? recall.low : recall.value) >= wanted) {
-            return scoreOf(cut);
+            return std::min(scoreOf(cut), thresholdFromCurves(images, wanted));
         }
     }
     return 0;

@@ -33,8 +33,9 @@ struct AuditFigures {
 /// `threshold` is a score.
 AuditFigures auditFigures(std::span<const AuditImage> images, double threshold);
 
-/// The highest threshold at which the recall is `wanted` or more: its estimate, or if `surely`, the
-/// low end of its interval. It is 0 if nothing less than the whole pool will do.
+/// The highest threshold at which the recall is `wanted` or more: by `thresholdFromCurves`, and
+/// also by its estimate from the checks or, if `surely`, the low end of that interval. It is 0 if
+/// nothing less than the whole pool will do.
 double thresholdForRecall(std::span<const AuditImage> images, double wanted, bool surely);
 
 /// From the checks, each weighted by the images that it stands for. Empty without both answers.

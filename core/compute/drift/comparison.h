@@ -1,21 +1,23 @@
 #pragma once
 
-#include "compute/drift/verdict.h"
+#include "compute/groups/groups.h"
+#include "compute/methods/steering.h"
+#include "compute/priors/prior.h"
 #include "compute/training/contrast.h"
 
 namespace kindred {
 
 struct Comparison {
     Contrast contrast;
-    Verdict verdict;
-    /// The shifted share as estimated, whether or not the test found drift.
+    /// The shifted share as estimated, whether or not there is drift.
     Prior share;
 };
 
-/// Standardises both sets, fits a discriminant in folds, and tests for drift. The rows must
-/// be distinct images, in an order that has nothing to do with their content. Fails if either set
-/// is too small to test. May throw.
-Result<Comparison> compare(const Features& pool, const Features& reference, Device device,
-                           Search search, const std::stop_token& stop);
+/// Standardises both sets, and fits a discriminant in folds that keep groups whole. The rows must
+/// be distinct images, `kMinToTrain` or more in each set, in an order that has nothing to do with
+/// their content. In `marks`, a person calls rows of the pool shifted (positive) or not. May throw.
+Result<Comparison> compare(const GroupedFeatures& pool, const GroupedFeatures& reference,
+                           std::span<const Correction> marks, Device device,
+                           const std::stop_token& stop);
 
 } // namespace kindred

@@ -72,6 +72,15 @@ private:
 
 } // namespace
 
+Model standardiser(const Tensor& rows)
+{
+    const auto [deviation, mean] = at::std_mean(enoughRows(rows), {0}, false);
+    const Tensor scale = 1 / deviation.clamp_min(1e-3 * deviation.mean().item<double>() + kTiny);
+    return {{.kind = Layer::Kind::Add, .bias = toMatrix(-mean)},
+            {.kind = Layer::Kind::Scale, .weight = toMatrix(scale)},
+            {.kind = Layer::Kind::Normalize}};
+}
+
 Whitener::Whitener(const Tensor& rows) : m_mean(rows.mean(0))
 {
     const Tensor sample = enoughRows(rows);

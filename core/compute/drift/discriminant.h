@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/features.h"
+#include "compute/networks/model.h"
 #include "compute/tensors.h"
 
 #include <optional>
@@ -9,6 +10,9 @@
 namespace kindred {
 
 constexpr int kRefinements = 3;
+
+/// Layers that give each column of `rows` mean 0 and deviation 1, and then each row length 1.
+Model standardiser(const Tensor& rows);
 
 /// x.weight + bias, for `weight` [d] and a single `bias`.
 struct Discriminant {

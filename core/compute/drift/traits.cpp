@@ -25,7 +25,9 @@ constexpr std::array<std::array<const char*, 2>, Traits::Kinds> kWords{
      {"less colourful", "more colourful"},
      {"bluer", "redder"},
      {"more purple", "greener"},
-     {"smaller", "larger"}}};
+     {"smaller", "larger"},
+     {"less compressed", "recompressed"},
+     {"less compressed", "recompressed"}}};
 
 /// The luma's fine structure.
 void measureDetail(const std::vector<float>& luma, std::int64_t width, std::int64_t height,
@@ -130,6 +132,31 @@ Traits measureTraits(const RgbImage& image)
     return traits;
 }
 
+float measureBlockiness(const RgbImage& image)
+{
+    constexpr std::int64_t kBlock = 8;
+    const auto green = [&](std::int64_t x, std::int64_t y) {
+        return static_cast<int>(image.pixels[3 * (y * image.width + x) + 1]);
+    };
+    // Each pair of places adds a little to both, so that a flat image comes out at 1.
+    constexpr double kFloor = 0.5;
+    double edges = kFloor;
+    double middles = kFloor;
+    for (std::int64_t y = kBlock; y < image.height; ++y) {
+        for (std::int64_t x = kBlock; x < image.width; ++x) {
+            if (x % kBlock == 0) {
+                edges += kFloor + std::abs(green(x, y) - green(x - 1, y));
+                middles += kFloor + std::abs(green(x - 4, y) - green(x - 5, y));
+            }
+            if (y % kBlock == 0) {
+                edges += kFloor + std::abs(green(x, y) - green(x, y - 1));
+                middles += kFloor + std::abs(green(x, y - 4) - green(x, y - 5));
+            }
+        }
+    }
+    return static_cast<float>(edges / middles);
+}
+
 std::vector<std::string> nameDifferences(std::span<const Traits> group,
                                          std::span<const Traits> nearest,
                                          std::span<const Traits> reference)
@@ -151,6 +178,10 @@ std::vector<std::string> nameDifferences(std::span<const Traits> group,
         signs[Traits::Colour] = std::min(0, signs[Traits::Colour]);
     } else if (signs[Traits::Sharpness] < 0 || signs[Traits::Contrast] < 0) {
         signs[Traits::Noise] = 0;
+    }
+    // The two measures of compression share their words, and the file's own table is the surer.
+    if (signs[Traits::Quantization] != 0) {
+        signs[Traits::Blockiness] = 0;
     }
     std::vector<std::string> words;
     for (int kind = 0; kind < Traits::Kinds; ++kind) {

@@ -25,15 +25,17 @@ double driftPValue(std::span<const float> reference, std::span<const float> pool
     return std::min(1.0, 2 * std::min(tailPValue(reference, pool), mannWhitney(reference, pool).p));
 }
 
-Verdict verdictFrom(double pValue, const Prior& shifted, std::int64_t fewest)
+Verdict withShare(Verdict verdict, const Prior& estimate)
 {
-    if (pValue <= kSignificance) {
-        return {Verdict::Answer::Drift, pValue, shifted};
+    Prior& share = verdict.share;
+    if (verdict.drift()) {
+        share.value = std::max(share.value, estimate.value);
+        share.low = std::max(share.low, estimate.low);
     }
-    if (fewest < kFewestToClear) {
-        return {Verdict::Answer::TooFew, pValue, {0, 0, 1, shifted.source}};
+    if (verdict.answer != Verdict::Answer::TooFew) {
+        share.high = std::max(share.value, estimate.high);
     }
-    return {Verdict::Answer::NoDrift, pValue, {0, 0, shifted.high, shifted.source}};
+    return verdict;
 }
 
 } // namespace kindred

@@ -1,6 +1,5 @@
 #include "compute/explore/poolindex.h"
 
-#include "compute/neighbors/bursts.h"
 #include "compute/networks/layers.h"
 #include "compute/training/featurespace.h"
 #include "compute/training/train.h"
@@ -28,30 +27,22 @@ Result<PoolIndex> PoolIndex::create(const Features& features, int parts, Device 
 {
     constexpr std::int64_t kGraphNeighbors = 15;
     return guarded([&]() -> Result<PoolIndex> {
-        const std::int64_t k = neighborhoodOf(features.rows());
+        const std::int64_t k = std::clamp<std::int64_t>(features.rows() / 2, 1, kGraphNeighbors);
         const Search search = searchFor(features.rows(), device);
         auto space = FeatureSpace::create(features.first(kMostLearned), parts, device, stop);
         if (!space || !space->keepNeighbors(k, stop, search)) {
             return stopped();
         }
-        const Nearest near = *space->neighbors(std::min(k, kGraphNeighbors), stop);
+        const Nearest near = *space->neighbors(k, stop);
         PoolIndex index{features,
                         std::make_shared<FeatureSpace>(*space),
                         {},
-                        {toMatrix(near.distances), toIndices(near.indices)},
-                        {}};
+                        {toMatrix(near.distances), toIndices(near.indices)}};
         index.points = features.rows() <= kMostLearned ? toMatrix(space->compressedPool())
                                                        : pointsOfAll(*space, features, stop);
         if (stop.stop_requested()) {
             return stopped();
         }
-        const auto wider = features.rows() <= kMostLearned
-                               ? space->neighbors(k, stop)
-                               : nearestNeighbors(viewOf(index.points, device), k, stop, search);
-        if (!wider) {
-            return stopped();
-        }
-        index.bursts = burstsFrom(*wider, kNearCopyDistance);
         return index;
     });
 }

@@ -21,8 +21,6 @@ struct PoolIndex {
     Matrix points;
     /// Among the rows of `space`.
     NeighborGraph graph;
-    /// The first row of each row's burst.
-    std::vector<std::int64_t> bursts;
 
     /// Needs two rows or more. A row is `parts` feature vectors side by side.
     static Result<PoolIndex> create(const Features& features, int parts, Device device,

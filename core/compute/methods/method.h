@@ -47,6 +47,9 @@ struct Problem {
     Device device = Device::Cpu;
     /// How to find neighbours, at this size.
     Search search = Search::Exact;
+    /// A number for each positive's group, from 0 up. Positives of one group are not independent,
+    /// so they are held out together.
+    std::vector<std::int32_t> pickGroups{};
 };
 
 /// An image of the pool gets a pseudo-label, or loses it.
@@ -83,7 +86,9 @@ struct Step {
     /// One for each image of the pool.
     std::vector<float> logits{};
     /// For the first positives or all, in order, the share of the pool that scores above each under
-    /// a model that was trained without it. Empty if the method has no such models.
+    /// a model that was trained without it. Empty if the method has no such models. In Find, the
+    /// same for each known negative may follow those of all the positives, in the order of the
+    /// corrections.
     std::vector<float> heldOutRanks{};
     /// May be empty before the last step.
     Model model{};

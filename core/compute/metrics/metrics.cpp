@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace kindred {
 namespace {
@@ -98,6 +99,61 @@ Roc estimateRoc(std::span<const float> ranks, double prior)
     // The area under the monotone curve keeps every upward error, so the unbiased form replaces it.
     roc.auc = std::clamp((1 - meanRank - prior / 2) / (1 - prior), 0.0, 1.0);
     return roc;
+}
+
+RocBand estimateRocBand(std::span<const float> ranks, const Prior& prior, bool mirror)
+{
+    constexpr double kDeviate = 1.645;
+    constexpr double kMaxPrior = 0.99;
+    const auto size = static_cast<double>(ranks.size());
+    const auto curveAt = [&](double share) {
+        const Roc roc = estimateRoc(ranks, std::min(share, kMaxPrior));
+        return mirror ? mirrored(roc) : roc;
+    };
+    const Roc worst = curveAt(prior.low);
+    const Roc likely = curveAt(prior.value);
+    const Roc best = curveAt(prior.high);
+    const double mean = std::accumulate(ranks.begin(), ranks.end(), 0.0) / size;
+    const double variance =
+        std::inner_product(ranks.begin(), ranks.end(), ranks.begin(), 0.0) / size - mean * mean;
+    const double error = kDeviate * std::sqrt(std::max(0.0, variance) / size) /
+                         (1 - std::min(prior.value, kMaxPrior));
+    RocBand band{{bandFalseRates(), {}, likely.auc},
+                 {},
+                 {},
+                 std::max(0.0, worst.auc - error),
+                 std::min(1.0, best.auc + error)};
+    const auto margin = [&](double rate) { return kDeviate * std::sqrt(rate * (1 - rate) / size); };
+    for (const double falseRate : band.roc.falsePositiveRate) {
+        const double low = trueRateAt(worst, falseRate);
+        const double high = trueRateAt(best, falseRate);
+        band.roc.truePositiveRate.push_back(trueRateAt(likely, falseRate));
+        band.low.push_back(std::max(0.0, low - margin(low)));
+        band.high.push_back(std::min(1.0, high + margin(high)));
+    }
+    return band;
+}
+
+std::vector<double> bandFalseRates()
+{
+    constexpr int kSteps = 50;
+    std::vector<double> rates;
+    for (int step = 0; step <= kSteps; ++step) {
+        rates.push_back(std::pow(ratio(step, kSteps), 2));
+    }
+    return rates;
+}
+
+double trueRateAt(const Roc& roc, double falseRate)
+{
+    const std::vector<double>& rates = roc.falsePositiveRate;
+    const auto after =
+        static_cast<std::size_t>(std::ranges::upper_bound(rates, falseRate) - rates.begin());
+    if (after == rates.size()) {
+        return 1;
+    }
+    return std::lerp(roc.truePositiveRate[after - 1], roc.truePositiveRate[after],
+                     (falseRate - rates[after - 1]) / (rates[after] - rates[after - 1]));
 }
 
 Roc mirrored(const Roc& roc)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/label.h"
+#include "compute/priors/prior.h"
 
 #include <cstdint>
 #include <optional>
@@ -13,6 +14,16 @@ struct Roc {
     std::vector<double> falsePositiveRate;
     std::vector<double> truePositiveRate;
     double auc = 0;
+};
+
+/// An estimated ROC, with the range in which the true one likely lies.
+struct RocBand {
+    Roc roc;
+    /// True positive rates, at each of the curve's false positive rates.
+    std::vector<double> low{};
+    std::vector<double> high{};
+    double aucLow = 0;
+    double aucHigh = 0;
 };
 
 /// A ranking measured against known labels.
@@ -41,6 +52,16 @@ std::optional<Quality> measure(std::span<const float> logits, std::span<const La
 /// The ROC without negatives. Each of `ranks` is the share of the pool that scores above one
 /// held-out pick. It holds if the picks are a random sample of the positives and `prior` is right.
 Roc estimateRoc(std::span<const float> ranks, double prior);
+
+/// That estimate over the prior's range, widened by the ranks' sampling error. With `mirror`, it is
+/// for the other class.
+RocBand estimateRocBand(std::span<const float> ranks, const Prior& prior, bool mirror);
+
+/// The false positive rates at which a band is given. They lie closer together near 0.
+std::vector<double> bandFalseRates();
+
+/// The highest true positive rate of the curve at `falseRate`.
+double trueRateAt(const Roc& roc, double falseRate);
 
 /// The same curve with the other class as the positive one.
 Roc mirrored(const Roc& roc);

@@ -7,14 +7,16 @@
 namespace kindred {
 namespace {
 
+/// The size of the wider neighbourhood.
+constexpr std::int64_t kNeighborhood = 32;
 constexpr double kCloseness = 0.5;
 /// Rounding leaves equal unit rows about this far apart.
 constexpr double kRounding = 2e-3;
 
 /// `wider` [N] is the distance from each row to the edge of its wider neighbourhood.
-std::vector<std::int64_t> joinClose(const Nearest& nearest, const Tensor& wider, double farthest)
+std::vector<std::int64_t> joinClose(const Nearest& nearest, const Tensor& wider)
 {
-    const Tensor reach = (kCloseness * wider).clamp(kRounding, farthest);
+    const Tensor reach = (kCloseness * wider).clamp(kRounding, kNearCopyDistance);
     // Few pairs are close from even one side, so only those are looked at from the other.
     const Tensor pairs = nearest.distances.le(reach.unsqueeze(1)).nonzero();
     const std::array<at::indexing::TensorIndex, 2> place{pairs.select(1, 0), pairs.select(1, 1)};
@@ -43,26 +45,9 @@ std::vector<std::int64_t> joinClose(const Nearest& nearest, const Tensor& wider,
 
 } // namespace
 
-std::int64_t neighborhoodOf(std::int64_t points)
-{
-    return std::clamp<std::int64_t>(points / 2, 1, 32);
-}
-
-std::vector<std::int64_t> burstsFrom(const Nearest& neighborhood, double farthest)
-{
-    return joinClose(neighborhood, neighborhood.distances.select(1, -1), farthest);
-}
-
-std::optional<std::vector<std::int64_t>> findBursts(const Tensor& points,
-                                                    const std::stop_token& stop, Search search)
-{
-    return nearestNeighbors(points, neighborhoodOf(points.size(0)), stop, search)
-        .transform([](const Nearest& nearest) { return burstsFrom(nearest, INFINITY); });
-}
-
 std::vector<std::int64_t> burstsAmong(const Tensor& points, const Tensor& pool)
 {
-    const std::int64_t k = neighborhoodOf(pool.size(0));
+    const std::int64_t k = std::clamp<std::int64_t>(pool.size(0) / 2, 1, kNeighborhood);
     const Nearest nearest = *nearestIn(points, points, k + 1);
     // Searching the pool is the slow part, and most points have no other near them.
     const Tensor crowded = nearest.distances.le(kNearCopyDistance).sum(1).gt(1).nonzero().flatten();
@@ -72,7 +57,7 @@ std::vector<std::int64_t> burstsAmong(const Tensor& points, const Tensor& pool)
             0, crowded,
             nearestIn(pool, points.index_select(0, crowded), k + 1)->distances.select(1, -1));
     }
-    return joinClose(nearest, wider, kNearCopyDistance);
+    return joinClose(nearest, wider);
 }
 
 } // namespace kindred

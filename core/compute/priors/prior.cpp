@@ -9,7 +9,6 @@ namespace kindred {
 namespace {
 
 constexpr double kAssumed = 0.05;
-constexpr double kHighestEstimate = 0.7;
 constexpr double kHighestBound = 0.99;
 constexpr double kTail = 0.05;
 /// The normal deviate that leaves that tail.
@@ -38,12 +37,11 @@ std::size_t intervalIndex(std::size_t n)
 Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::int64_t known)
 {
     const double floor = static_cast<double>(known) / static_cast<double>(poolSize);
-    const auto bounded = [&](double value, double highest) {
-        return std::min(std::max(std::min(value, highest), floor), kHighestBound);
+    const auto bounded = [&](double value) {
+        return std::min(std::max(value, floor), kHighestBound);
     };
     if (ranks.size() < kFewestPicksToHoldOut) {
-        return {bounded(kAssumed, 1), bounded(0, 1), bounded(kHighestEstimate, 1),
-                Prior::Source::Assumed};
+        return {bounded(kAssumed), bounded(0), bounded(1), Prior::Source::Assumed};
     }
     std::vector<double> sorted(ranks.begin(), ranks.end());
     std::ranges::sort(sorted);
@@ -57,8 +55,8 @@ Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::i
     const auto factor = [&](double rank) {
         return std::exp(std::hypot(std::log(2 * rank / twiceMedian), poolError));
     };
-    return {bounded(value, kHighestEstimate), bounded(value / factor(sorted[k]), kHighestEstimate),
-            bounded(value * factor(sorted[last - k]), 1), Prior::Source::Estimated};
+    return {bounded(value), bounded(value / factor(sorted[k])),
+            bounded(value * factor(sorted[last - k])), Prior::Source::Estimated};
 }
 
 Prior priorWithSample(const Prior& before, const SampleCount& sample, double floor)

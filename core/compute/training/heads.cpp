@@ -1,5 +1,6 @@
 #include "compute/training/heads.h"
 
+#include "compute/groups/groups.h"
 #include "compute/priors/prior.h"
 
 #include <algorithm>
@@ -9,13 +10,26 @@ namespace kindred {
 
 Tensor learnsFrom(const FeatureSpace& space, std::int64_t folds)
 {
+    return learnsFrom(space, {}, folds);
+}
+
+Tensor learnsFrom(const Problem& problem)
+{
+    return learnsFrom(*problem.space, problem.pickGroups, kPickFolds);
+}
+
+Tensor learnsFrom(const FeatureSpace& space, const std::vector<std::int32_t>& groups,
+                  std::int64_t folds)
+{
     const std::int64_t picks = space.positives().size(0);
     const auto onDevice = space.pool().options();
     if (picks < kFewestPicksToHoldOut) {
         return at::ones({picks, 1}, onDevice);
     }
-    folds = std::min(folds, picks);
-    const Tensor leftOutBy = at::arange(picks) % folds + 1;
+    const bool enough = countGroups(groups, picks) >= kFewestPicksToHoldOut;
+    const Tensor units = at::tensor(numberGroups(enough ? groups : GroupIds(), picks));
+    folds = std::min(folds, units.max().item<std::int64_t>() + 1);
+    const Tensor leftOutBy = units % folds + 1;
     return leftOutBy.unsqueeze(1).ne(at::arange(folds + 1)).to(onDevice);
 }
 

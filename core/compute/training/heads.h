@@ -6,6 +6,8 @@
 
 namespace kindred {
 
+constexpr std::int64_t kPickFolds = 5;
+
 /// Several linear models side by side, as the columns of one matrix. Head 0 learns from every pick
 /// and is the result. Each other head leaves one fold of the picks out, to rank them honestly.
 struct Heads {
@@ -22,7 +24,13 @@ struct Heads {
 
 /// [picks, heads]: 1 where a head learns from a pick. There are at most `folds` heads after the
 /// first, and none if the picks are too few.
-Tensor learnsFrom(const FeatureSpace& space, std::int64_t folds = 5);
+Tensor learnsFrom(const FeatureSpace& space, std::int64_t folds = kPickFolds);
+
+/// The same for the problem's space, with each of its groups in one fold if they are enough for
+/// that.
+Tensor learnsFrom(const Problem& problem);
+Tensor learnsFrom(const FeatureSpace& space, const std::vector<std::int32_t>& groups,
+                  std::int64_t folds);
 
 /// The direction of each head's picks' mean, at unit deviation on the pool.
 Tensor meanDirections(const FeatureSpace& space, const Tensor& learns);

@@ -23,7 +23,7 @@ std::vector<float> fairRanks(const TrainingInput& input, const FeatureSpace& poo
     const FeatureSpace space =
         poolSpace.forPositives(input.positives.chosen(picks.rows).first(picks.fair).matrix())
             .withPositives(outside);
-    const Tensor learns = learnsFrom(space, kPriorFolds);
+    const Tensor learns = learnsFrom(space, picks.groups, kPriorFolds);
     const Heads heads{anchorDirections(space, learns), learns.new_zeros(learns.size(1))};
     return describeHeads(space, heads, learns).heldOutRanks;
 }
@@ -34,7 +34,8 @@ Picks referenceOf(const TrainingInput& input)
 {
     std::vector<std::int64_t> order(input.positives.rows());
     std::ranges::iota(order, 0);
-    return {input.positives.matrix(), order, input.picksInPool, input.positives.rows()};
+    return {input.positives.matrix(), order, input.picksInPool, input.positives.rows(),
+            withoutLargeGroups(input.positiveGroups, input.positives.rows())};
 }
 
 Picks picksOf(const TrainingInput& input, const FeatureSpace& space)
@@ -58,6 +59,11 @@ Picks picksOf(const TrainingInput& input, const FeatureSpace& space)
         picks.inPool[row] = keptAs[pick];
     }
     picks.features = input.positives.chosen(picks.rows).matrix();
+    const GroupIds groups = numberGroups(input.positiveGroups, input.positives.rows());
+    for (const std::int64_t row : picks.rows) {
+        picks.groups.push_back(groups[row]);
+    }
+    picks.groups = numberGroups(picks.groups, picks.features.rows);
     picks.fair = std::ranges::count_if(picks.rows, isFair);
     return picks;
 }
@@ -65,8 +71,9 @@ Picks picksOf(const TrainingInput& input, const FeatureSpace& space)
 Prior estimatePrior(const TrainingInput& input, const FeatureSpace& space, const Picks& picks)
 {
     const std::int64_t size = input.pool.rows();
-    const auto ranks =
-        picks.fair < kFewestPicksToHoldOut ? std::vector<float>() : fairRanks(input, space, picks);
+    const auto ranks = countGroups(picks.groups, picks.fair) < kFewestPicksToHoldOut
+                           ? std::vector<float>()
+                           : fairRanks(input, space, picks);
     // Whoever runs Find believes that there is at least one more.
     const std::int64_t known = std::ssize(picks.inPool) + 1;
     if (input.sample.size == 0) {

@@ -17,6 +17,8 @@ struct Picks {
     std::map<std::int64_t, std::int64_t> inPool;
     /// The first so many were not steered. Only their ranks speak for the other positives.
     std::int64_t fair = 0;
+    /// Each row's group, numbered from 0.
+    GroupIds groups{};
 };
 
 /// Drift's, as they are.

@@ -22,12 +22,17 @@ PoolSample::PoolSample(const TrainingInput& whole)
     // The other picks count as lying outside the pool, so that the sample stays a fair one.
     std::erase_if(m_input.picksInPool, [this](const auto& pick) { return pick.first >= m_random; });
     m_input.steering.corrections.clear();
+    m_input.steeredRows.clear();
     for (Correction correction : whole.steering.corrections) {
+        const bool steered = whole.steeredRows.contains(correction.row);
         if (correction.row >= m_random) {
             if (!isAnswer(correction.label) || std::ssize(m_answered) >= m_random / 5) {
                 continue;
             }
             m_answered.push_back(std::exchange(correction.row, m_random + std::ssize(m_answered)));
+        }
+        if (steered) {
+            m_input.steeredRows.insert(correction.row);
         }
         m_input.steering.corrections.push_back(correction);
     }
@@ -35,6 +40,11 @@ PoolSample::PoolSample(const TrainingInput& whole)
     std::ranges::iota(rows, 0);
     rows.insert(rows.end(), m_answered.begin(), m_answered.end());
     m_input.pool = whole.pool.chosen(rows);
+    if (!whole.poolGroups.empty()) {
+        m_input.poolGroups.resize(rows.size());
+        std::ranges::transform(rows, m_input.poolGroups.begin(),
+                               [&](std::int64_t row) { return whole.poolGroups[row]; });
+    }
 }
 
 void PoolSample::widen(Step& step) const

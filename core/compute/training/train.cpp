@@ -3,8 +3,11 @@
 #include "compute/blocks.h"
 #include "compute/drift/comparison.h"
 #include "compute/drift/groups.h"
+#include "compute/drift/screening.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
+#include "compute/training/findcut.h"
+#include "compute/training/heads.h"
 #include "compute/training/learner.h"
 #include "compute/training/picks.h"
 #include "compute/training/poolsample.h"
@@ -20,19 +23,51 @@ constexpr double kLeastShiftedShare = 0.01;
 /// Where there is no drift, the highest score is about 0.47.
 constexpr float kHighestLogitWithoutDrift = -0.125;
 
-/// Gives the contrast, and fills in the prior and the verdict.
-Result<Contrast> settle(const FeatureSpace* space, const TrainingInput& input, const Picks& picks,
-                        Search search, const std::stop_token& stop, Trained& trained)
+/// The rows that a person has called shifted, by step `step`.
+std::int64_t countMarked(const TrainingInput& input, int step)
 {
-    if (input.task == Task::Find) {
-        trained.prior =
-            input.prior ? Prior::given(*input.prior) : estimatePrior(input, *space, picks);
-        return contrastFromAnchor(*space);
-    }
-    return compare(input.pool, input.positives, input.device, search, stop)
+    return std::ranges::count_if(input.steering.corrections, [step](const Correction& correction) {
+        return correction.label == Label::Positive && correction.fromStep <= step;
+    });
+}
+
+/// A person's marks show that there is a shift, whatever the test says. Its share is then at least
+/// theirs, and at least what lies beyond nearly all of the reference.
+double shareWithMarks(const TrainingInput& input, const Contrast& contrast, std::int64_t marked)
+{
+    const Tensor beyond =
+        contrast.poolScores.lt(contrast.positiveScores.quantile(input.falseFlags));
+    return static_cast<double>(std::max(marked, beyond.sum().item<std::int64_t>())) /
+           static_cast<double>(input.pool.rows());
+}
+
+/// Gives the contrast, and fills in the prior and the verdict.
+Result<Contrast> settleDrift(const TrainingInput& input, const std::stop_token& stop,
+                             Trained& trained)
+{
+    const GroupedFeatures pool{input.pool, input.poolGroups};
+    const GroupedFeatures reference{input.positives, input.positiveGroups};
+    const auto verdict =
+        input.verdict
+            ? *input.verdict
+            : screen({pool}, reference, input.falseFlags, input.device, stop)
+                  .transform([](const Screening& screening) { return screening.verdict; });
+    // Later marks must leave the earlier steps as they were.
+    std::vector<Correction> marks = input.steering.corrections;
+    std::erase_if(marks, [](const Correction& mark) { return mark.fromStep > 0; });
+    return verdict
+        .and_then(
+            [&](const Verdict&) { return compare(pool, reference, marks, input.device, stop); })
         .transform([&](const Comparison& comparison) {
-            trained.prior = input.prior ? Prior::given(*input.prior) : comparison.share;
-            trained.verdict = comparison.verdict;
+            trained.verdict = withShare(*verdict, comparison.share);
+            Prior share = verdict->drift() ? trained.verdict->share : comparison.share;
+            if (const std::int64_t marked = countMarked(input, 0); marked > 0) {
+                share.value = std::max(trained.verdict->share.value,
+                                       shareWithMarks(input, comparison.contrast, marked));
+                share.low = std::min(share.low, share.value);
+                share.high = std::max(share.high, share.value);
+            }
+            trained.prior = input.prior ? Prior::given(*input.prior) : share;
             return comparison.contrast;
         });
 }
@@ -47,7 +82,8 @@ Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& 
                     .steering = input.steering,
                     .seed = input.seed,
                     .resultOnly = input.resultOnly,
-                    .device = input.device};
+                    .device = input.device,
+                    .pickGroups = picks.groups};
     if (input.task == Task::Drift) {
         problem.prior = prior.complement();
         problem.prior.value =
@@ -89,14 +125,16 @@ void turnRound(Step& step)
     }
 }
 
-/// Undoes the order of the picks, and drops the ranks that are no random sample.
-void inTermsOfInput(const Picks& picks, Step& step)
+/// Undoes the order of the picks, drops the ranks that are no random sample, and widens the step to
+/// the whole pool.
+void inTermsOfInput(const Picks& picks, const PoolSample& sample, Step& step)
 {
     for (Join& join : step.joins) {
         join.parentPick = join.parentPick < 0 ? -1 : picks.rows[join.parentPick];
     }
     const auto fair = std::min<std::int64_t>(picks.fair, std::ssize(step.heldOutRanks));
-    step.heldOutRanks.resize(fair < kFewestPicksToHoldOut ? 0 : fair);
+    step.heldOutRanks.resize(countGroups(picks.groups, fair) < kFewestPicksToHoldOut ? 0 : fair);
+    sample.widen(step);
 }
 
 /// Scores come from the model as stored, never from the method's own working. Where it starts with
@@ -114,13 +152,15 @@ void score(const TrainingInput& input, const FeatureSpace* space, Trained& train
     } else if (!input.network) {
         step.logits = toVector(forward(step.model, input.pool, input.device));
     }
-    if (trained.verdict && !trained.verdict->drift()) {
-        const float shift =
-            std::min(0.0F, kHighestLogitWithoutDrift - std::ranges::max(step.logits));
-        step.model.back().bias.values[0] = shift;
-        for (float& logit : step.logits) {
-            logit += shift;
-        }
+}
+
+/// Without drift, a method has only noise to learn, unless a person's marks gave it more.
+void cutWithoutDrift(const TrainingInput& input, const Contrast& contrast, Step& step)
+{
+    if (const std::int64_t marked = countMarked(input, step.index); marked > 0) {
+        moveCut(step, input.prior.value_or(shareWithMarks(input, contrast, marked)));
+    } else {
+        rescale(step, 1, std::min(0.0F, kHighestLogitWithoutDrift - std::ranges::max(step.logits)));
     }
 }
 
@@ -174,7 +214,11 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     trained.fairPicks = picks.fair;
     trained.learnedFrom = sample.random();
     trained.examplesUsed = input.positives.rows();
-    const auto contrast = settle(inSpace, input, picks, search, stop, trained);
+    if (!drift) {
+        trained.prior =
+            input.prior ? Prior::given(*input.prior) : estimatePrior(input, *space, picks);
+    }
+    const auto contrast = drift ? settleDrift(input, stop, trained) : contrastFromAnchor(*space);
     if (!contrast) {
         return passOn(contrast);
     }
@@ -187,14 +231,13 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
 
     Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
     method.fit(problem, options, stop, [&](Step step) {
-        inTermsOfInput(picks, step);
         if (drift) {
             turnRound(step);
             step.search = search;
         }
         const bool finite = guard.admit(step);
         if (finite && watch) {
-            sample.widen(step);
+            inTermsOfInput(picks, sample, step);
             trained.step = std::move(step);
             watch(trained);
         }
@@ -202,9 +245,15 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     });
     trained.ending = guard.ending(stop.stop_requested());
     return guard.result(stop.stop_requested()).transform([&](Step step) {
-        sample.widen(step);
         trained.step = std::move(step);
+        if (!drift) {
+            settleCut(input, *space, picks, trained);
+        }
+        inTermsOfInput(picks, sample, trained.step);
         score(whole, inSpace, trained);
+        if (drift && !trained.verdict->drift()) {
+            cutWithoutDrift(input, *contrast, trained.step);
+        }
         if (drift) {
             relate(*contrast, whole.pool, search, stop, trained);
         }
@@ -223,6 +272,9 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
 {
     if (input.task == Task::Find && (input.pool.rows() < 2 || input.positives.rows() < 1)) {
         return failure("Training needs at least one pick and two images in the pool.");
+    }
+    if (input.task == Task::Drift && input.pool.rows() < kMinToTrain) {
+        return failure("The pool has too few images to learn a shift from.");
     }
     return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });
 }
@@ -243,21 +295,6 @@ Result<Effort> foresee(const Method& method, const Options& options, const Train
         // The last scoring goes forward only.
         return Effort{(passes > 0 ? passes + 1.0 / 3 : 0) * static_cast<double>(input.pool.rows()),
                       secondsPerPass ? *secondsPerPass : timePass(problem)};
-    });
-}
-
-Result<Tested> testForDrift(const Features& pool, const Features& reference, Device device,
-                            const std::stop_token& stop)
-{
-    return guarded([&]() -> Result<Tested> {
-        const Search search = searchFor(pool.rows() + reference.rows(), device);
-        const auto comparison =
-            compare(pool.first(kMostLearned), reference.first(kMostLearned), device, search, stop);
-        if (stop.stop_requested()) {
-            return stopped();
-        }
-        return comparison ? Tested{comparison->verdict, {}, search}
-                          : Tested{verdictFrom(1, Verdict().share, 0), comparison.error().message};
     });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "compute/drift/verdict.h"
+#include "compute/groups/groups.h"
+#include "compute/priors/cut.h"
 #include "compute/training/guard.h"
 
 #include <memory>
@@ -30,8 +32,16 @@ struct TrainingInput {
     Task task = Task::Find;
     Steering steering{};
     /// The rows of `positives` that a model led a person to. They are learned from, but are no
-    /// random sample, so they enter neither the prior nor the held-out ranks.
+    /// random sample, so they speak only for their place in the ranking.
     std::set<std::int64_t> steered{};
+    /// The same for the rows of the pool that have a correction.
+    std::set<std::int64_t> steeredRows{};
+    GroupIds poolGroups{};
+    GroupIds positiveGroups{};
+    /// In Drift, the share of images like the reference that may be flagged.
+    double falseFlags = kDefaultFalseFlags;
+    /// Drift's verdict from `screen`, if it is at hand.
+    std::optional<Verdict> verdict{};
     /// A random sample of the pool, which narrows an estimated prior in Find.
     SampleCount sample{};
     /// `PoolIndex::space` for this pool, if it is at hand. It saves time and changes nothing.
@@ -63,11 +73,16 @@ struct Trained {
     /// How many rows of the pool and of `positives` the method saw.
     std::int64_t learnedFrom = 0;
     std::int64_t examplesUsed = 0;
+    /// The score from which an image is predicted.
+    double threshold = 0.5;
+    /// In Find, where `settleCut` has weighed the evidence.
+    std::optional<Cut> cut{};
 };
 
 /// Settles the prior and Drift's verdict, runs a method, and keeps its last good step. `watch` gets
 /// the first two and each step, in which a row that the method does not see has the logit NaN. If
-/// no drift is found, the model is lowered until no row reaches 0.5.
+/// no drift is found and no row is marked as shifted, the model is lowered until no row reaches
+/// 0.5, which leaves flagging to `screen`.
 Result<Trained> train(const Method& method, const Options& options, const TrainingInput& input,
                       const std::stop_token& stop = {},
                       const std::function<void(const Trained&)>& watch = {});
@@ -82,16 +97,5 @@ struct Effort {
 /// Times the network for about a second, unless `secondsPerPass` is known.
 Result<Effort> foresee(const Method& method, const Options& options, const TrainingInput& input,
                        std::optional<double> secondsPerPass = {});
-
-struct Tested {
-    Verdict verdict;
-    /// Says which set is too small for a test. The verdict is then "too few".
-    std::string whyNot{};
-    Search search = Search::Exact;
-};
-
-/// Drift's verdict alone, from at most `kMostLearned` rows of each.
-Result<Tested> testForDrift(const Features& pool, const Features& reference, Device device,
-                            const std::stop_token& stop = {});
 
 } // namespace kindred

@@ -1,0 +1,96 @@
+#pragma once
+
+// The public sets of real scenes, and runs on them with nothing set, as a user would make them.
+
+#include "bench/benchmarks.h"
+#include "workflows/learn.h"
+
+#include <QJsonArray>
+
+#include <random>
+
+namespace kindred {
+
+/// An image with what its set publishes about it.
+struct SceneImage {
+    QString path;
+    QStringList classes;
+    /// The camera or the sequence, and the day. Empty where the set has none.
+    QString camera{};
+    QString day{};
+};
+
+using SceneImages = QList<SceneImage>;
+
+/// A set with a labels.csv, or the first 200 images of each class folder of "cifar10/test",
+/// "eurosat" or "flowers".
+Result<SceneImages> sceneImages(const QString& name);
+
+QStringList pathsOf(const SceneImages& images);
+SceneImages shuffled(SceneImages images, std::mt19937_64& random);
+
+/// What is wanted in a set: the class `name`, or with a "!" in front, all that lacks it.
+struct SceneClass {
+    QString set;
+    QString name;
+
+    bool holds(const SceneImage& image) const;
+    /// The images that it holds, or the others.
+    SceneImages select(const SceneImages& images, bool wanted = true) const;
+    Labels truth(const SceneImages& images) const;
+    QString title() const;
+};
+
+/// Makes runs with the default settings.
+class SceneRunner {
+public:
+    explicit SceneRunner(Job job);
+
+    Result<Run> drift(const QStringList& pool, const QStringList& reference,
+                      const Marks& marks = {});
+    /// The picks are the positives among `marks`. Runs on the same pool share its catalog.
+    Result<Run> find(const QStringList& pool, const Marks& marks);
+    Result<std::shared_ptr<const Catalog>> catalogOf(const QStringList& pool);
+
+private:
+    Job m_job;
+    MethodRegistry m_methods;
+    FileHashes m_hashes;
+    std::shared_ptr<const Catalog> m_catalog;
+};
+
+/// As a person marks them while browsing.
+Marks picksAt(const QStringList& paths);
+
+/// A running mean.
+class Mean {
+public:
+    void add(double value)
+    {
+        m_sum += value;
+        ++m_count;
+    }
+    void count(bool happened) { add(happened ? 1 : 0); }
+    /// NaN if nothing was added.
+    double percent() const { return m_count == 0 ? NAN : 100 * m_sum / m_count; }
+
+private:
+    double m_sum = 0;
+    int m_count = 0;
+};
+
+/// Rows of percentages, as text and as JSON with the columns' names for keys.
+class SceneTable {
+public:
+    SceneTable(const QString& caption, QStringList columns);
+
+    void addRow(const QString& name, const QList<Mean>& cells);
+    BenchReport report() const { return {m_text, {{QStringLiteral("cases"), m_rows}}}; }
+
+private:
+    QStringList m_columns;
+    QString m_text;
+    QJsonArray m_rows;
+};
+
+} // namespace kindred

@@ -1,0 +1,131 @@
+#include "compute/drift/oddness.h"
+
+#include "compute/drift/verdict.h"
+#include "compute/neighbors/neighbors.h"
+#include "compute/networks/layers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+namespace kindred {
+namespace {
+
+constexpr int kNeighbors = 3;
+/// The bank goes into every saved model, and each image is compared with all of it.
+constexpr std::int64_t kMaxBank = 1000;
+/// Rounding leaves equal rows about this far apart.
+constexpr float kRounding = 2e-3F;
+/// Logits per unit of the scale. The steep slope below the threshold gives usual images a score
+/// near 0, so that they do not hide what a trained model says of them.
+constexpr float kSlopeAbove = 2;
+constexpr float kSlopeBelow = 12;
+
+/// `distances` is [rows, bank], and `groups` [rows] starts with the bank's rows.
+Tensor oddnessWithoutOwnGroup(const Tensor& distances, const Tensor& groups)
+{
+    const std::int64_t bank = distances.size(1);
+    Tensor leftOut = groups.unsqueeze(1).eq(groups.slice(0, 0, bank));
+    // A group that is most of the reference leaves out only the nearer half of it.
+    const Tensor dominant = leftOut.sum(1, true).gt(bank / 2);
+    if (dominant.any().item<bool>()) {
+        leftOut &= ~dominant | distances.argsort().argsort().lt(bank / 2);
+    }
+    return std::get<0>(distances.masked_fill(leftOut, INFINITY).topk(kNeighbors, 1, false)).mean(1);
+}
+
+} // namespace
+
+Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
+                             const std::stop_token& stop)
+{
+    if (const std::int64_t size = reference.features.rows(); size < kMinToTrain) {
+        return failure(std::format("Too few images to tell: the reference has {} distinct {}. "
+                                   "Drift needs at least {}, and does well from a hundred.",
+                                   size, size == 1 ? "image" : "images", kMinToTrain));
+    }
+    return guarded([&]() -> Result<Oddness> {
+        const GroupedFeatures used = reference.first(kMaxReference);
+        const auto rows = mapRows(used.features, torchDevice(device), unitRows, stop);
+        if (!rows) {
+            return stopped();
+        }
+        const Tensor bank = rows->slice(0, 0, kMaxBank);
+        const Tensor distances = at::cdist(*rows, bank);
+        Oddness oddness;
+        oddness.m_bank = toMatrix(bank);
+        oddness.m_ofReference =
+            toVector(oddnessWithoutOwnGroup(distances, at::tensor(used.groups).to(bank.device())));
+        oddness.m_descending = oddness.m_ofReference;
+        std::ranges::sort(oddness.m_descending, std::greater());
+        if (oddness.highestOfReference() < kRounding) {
+            return failure("The reference's images all look the same, so they do not show how much "
+                           "sound images vary.");
+        }
+        distances.diagonal().fill_(INFINITY);
+        oddness.m_closeDistance = distances.amin(1).quantile(0.05).item<double>();
+        return oddness;
+    });
+}
+
+Result<Oddness::Measured> Oddness::measure(const Features& images, Device device,
+                                           const std::stop_token& stop) const
+{
+    return guarded([&]() -> Result<Measured> {
+        const auto nearest =
+            nearestIn(viewOf(m_bank, device), images, unitRows, kNeighbors, stop, Search::Exact);
+        if (!nearest) {
+            return stopped();
+        }
+        return Measured{toVector(nearest->distances.mean(1)),
+                        toIndices(nearest->indices.select(1, 0))};
+    });
+}
+
+double Oddness::pValue(float oddness) const
+{
+    const auto asOdd =
+        std::ranges::upper_bound(m_descending, oddness, std::greater()) - m_descending.begin();
+    return static_cast<double>(asOdd + 1) / static_cast<double>(m_descending.size() + 1);
+}
+
+std::size_t Oddness::allowedAbove(double falseFlags) const
+{
+    const double places = std::floor(falseFlags * static_cast<double>(m_descending.size() + 1));
+    return static_cast<std::size_t>(std::max(0.0, places - 1));
+}
+
+double Oddness::falseFlagRate(double falseFlags) const
+{
+    return static_cast<double>(allowedAbove(falseFlags) + 1) /
+           static_cast<double>(m_descending.size() + 1);
+}
+
+Oddness::Scale Oddness::scaleFor(double falseFlags) const
+{
+    // An image that only ties with that one of the reference is not flagged.
+    const float threshold = m_descending[allowedAbove(falseFlags)] * (1 + 1e-4F);
+    return {threshold, std::max({threshold - m_descending[m_descending.size() / 2], threshold / 20,
+                                 kRounding})};
+}
+
+float Oddness::logit(float oddness, double falseFlags) const
+{
+    const Scale scale = scaleFor(falseFlags);
+    const float above = (oddness - scale.threshold) / scale.unit;
+    return above * (above >= 0 ? kSlopeAbove : kSlopeBelow);
+}
+
+Model Oddness::flagLayers(double falseFlags) const
+{
+    const Scale scale = scaleFor(falseFlags);
+    const Tensor sides = at::tensor({1.0F, -1.0F}) / scale.unit;
+    return {{.kind = Layer::Kind::Normalize},
+            distancesLayer({viewOf(m_bank)}, kNeighbors),
+            {.weight = toMatrix(sides.unsqueeze(1).expand({2, kNeighbors}) / kNeighbors),
+             .bias = toMatrix(-scale.threshold * sides)},
+            {.kind = Layer::Kind::Relu},
+            {.weight = {1, 2, {kSlopeAbove, -kSlopeBelow}}, .bias = {1, 1, {0}}}};
+}
+
+} // namespace kindred

@@ -1,0 +1,58 @@
+#include "images/capturetimes.h"
+
+#include "base/locations.h"
+#include "cache/recordstore.h"
+#include "compute/device.h"
+#include "images/decoder.h"
+
+#include <QtEndian>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kSampleSize = 2000;
+
+qint64 rememberedTime(RecordStore& store, const QString& path, const QByteArray& hash)
+{
+    if (const char* known = store.find(hash)) {
+        return qFromUnaligned<qint64>(known);
+    }
+    const ImageDetails details = readDetails(path);
+    const qint64 time = details.taken.isValid() ? details.taken.toSecsSinceEpoch() : 0;
+    // A file that cannot be read just now may have a time after all.
+    if (details.pixels > 0) {
+        std::ignore = store.add(hash, std::as_bytes(std::span(&time, 1)));
+    }
+    return time;
+}
+
+} // namespace
+
+std::vector<qint64> captureTimes(const QStringList& paths, const QByteArrayList& hashes,
+                                 const Job& job)
+{
+    RecordStore store(joinPath(cacheFolder(), u"times"_s), sizeof(qint64));
+    store.refresh();
+    std::vector<qint64> times(paths.size());
+    const auto readEvenly = [&](qsizetype count) {
+        std::atomic<qint64> done = 0;
+        inParallel(count, [&](std::int64_t step) {
+            const qsizetype i = step * paths.size() / count;
+            if (!job.stop.stop_requested()) {
+                times[i] = rememberedTime(store, paths[i], hashes[i]);
+            }
+            if (++done % kSampleSize == 0) {
+                job.report({u"Reading capture times"_s, done, count, Progress::Unit::Images});
+            }
+        });
+    };
+    readEvenly(std::min(kSampleSize, paths.size()));
+    if (paths.size() > kSampleSize && std::ranges::any_of(times, std::identity())) {
+        readEvenly(paths.size());
+    }
+    return times;
+}
+
+} // namespace kindred

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "workflows/auditor.h"
+
+namespace kindred {
+
+/// A recall that a person has asked for. It sets the threshold of each new ranking, until they move
+/// the threshold by hand. While the audit is open its answers say where. After that, each ranking
+/// keeps the same share of the pool above its threshold.
+class RecallGoal : public QObject {
+    Q_OBJECT
+
+public:
+    /// All must outlive this and its jobs.
+    RecallGoal(JobRunner& jobs, Runs& runs, const Auditor& auditor);
+
+    Result<> load(const Project& project, Question question);
+    void followProject(const Project& project) { m_project = project; }
+
+    /// Empty if there is none.
+    std::optional<double> recall() const
+    {
+        return m_goal.transform([](const Goal& goal) { return goal.recall; });
+    }
+    /// As in `thresholdForRecall`. It moves the threshold of the run on show.
+    Result<> set(double recall, bool surely);
+    Result<> clear();
+
+Q_SIGNALS:
+    void problem(const QString& message);
+
+private:
+    struct Goal {
+        double recall = 0;
+        bool surely = false;
+        /// The share of the pool that reached the threshold when the audit last set it.
+        double share = 0;
+    };
+
+    /// `threshold` is 0 where the audit cannot say.
+    Result<> adopt(double threshold);
+    void followRanking();
+    Result<> save();
+
+    Runs* m_runs;
+    const Auditor* m_auditor;
+    LatestJob m_job;
+    std::optional<Project> m_project;
+    Question m_question = Question::FirstConcept;
+    std::optional<Goal> m_goal;
+};
+
+} // namespace kindred

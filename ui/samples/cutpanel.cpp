@@ -1,0 +1,80 @@
+#include "ui/samples/cutpanel.h"
+
+#include "base/words.h"
+#include "ui/widgets/look.h"
+#include "workflows/runfacts.h"
+
+#include <QLabel>
+#include <QVBoxLayout>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QString describeState(const Workspace& workspace)
+{
+    const Run* run = workspace.runs().shown();
+    if (run == nullptr) {
+        return u"Pick some images first."_s;
+    }
+    if (workspace.retrainer().stale()) {
+        return u"Learning from your answers…"_s;
+    }
+    if (!run->cut) {
+        return run->prior.source == Prior::Source::Given && !run->applied
+                   ? u"The prior that you typed sets the cut. Clear it to settle the cut by answers."_s
+                   : u"This run keeps its own cut. Run the default method to settle one by answers."_s;
+    }
+    if (run->cut->settled()) {
+        return u"The cut is settled. More answers would hardly improve it."_s;
+    }
+    return workspace.retrainer().enabled()
+               ? u"The cut is not settled yet. About twenty answers usually do it."_s
+               : u"The cut is not settled yet. Press Run to learn from your answers."_s;
+}
+
+QString describeFigures(const Runs& runs)
+{
+    const Run* run = runs.shown();
+    if (run == nullptr || !run->cut) {
+        return {};
+    }
+    if (run->foundNothing()) {
+        return describeNothingFound(*run);
+    }
+    const auto size = static_cast<double>(runs.ranked().size());
+    const Prior& prior = run->prior;
+    const QString wanted =
+        prior.source == Prior::Source::Assumed
+            ? u"not known yet"_s
+            : describeCount({prior.value * size, prior.low * size, prior.high * size});
+    return u"Wanted in all: %1.\nAnswers so far: %2.\n\n%3"_s.arg(
+        wanted, countText(run->cut->answers), describeCalibration(*run));
+}
+
+} // namespace
+
+CutPanel::CutPanel(const Workspace& workspace)
+    : m_workspace(&workspace), m_state(boldLabel()), m_figures(plainLabel())
+{
+    m_state->setObjectName("cutState");
+    m_figures->setObjectName("cutFigures");
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(6, 6, 6, 0);
+    layout->addWidget(m_state);
+    layout->addWidget(m_figures);
+    layout->addStretch();
+    connect(&workspace.runs(), &Runs::shownChanged, this, &CutPanel::refresh);
+    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, &CutPanel::refresh);
+    refresh();
+}
+
+void CutPanel::refresh()
+{
+    m_state->setText(describeState(*m_workspace));
+    m_figures->setText(describeFigures(m_workspace->runs()));
+    m_figures->setDisabled(m_workspace->retrainer().stale());
+}
+
+} // namespace kindred
