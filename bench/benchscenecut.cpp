@@ -20,6 +20,7 @@ enum Column : std::uint8_t {
     Lost,
     LostAfterAnswers,
     Settled,
+    PriorHolds,
     RecallReached,
     NothingFound,
     Columns
@@ -67,8 +68,7 @@ std::pair<double, double> bestAndLost(const Run& run, const Labels& truth)
 Result<Run> answerQuestions(Run run, const QStringList& pool, Marks marks, const Labels& truth,
                             SceneRunner& runner)
 {
-    while (marks.size() < kPicks + kAnswers && run.cut && !run.cut->settled() &&
-           !run.foundNothing()) {
+    while (marks.size() < kPicks + kAnswers && run.cut && !run.cut->settled()) {
         for (const QString& path : cutQuestions(Ranking::of(run), labelsOf(marks))) {
             marks.insert(path, {truth[path], Origin::Unsure});
         }
@@ -136,6 +136,9 @@ Result<QList<Mean>> measureClass(const SceneClass& wanted, const SceneImages& im
         cells[Lost].add(lost);
         cells[LostAfterAnswers].add(bestAndLost(*last, truth).second);
         cells[Settled].count(last->cut && last->cut->settled());
+        const double share =
+            static_cast<double>(wanted.select(images).size()) / static_cast<double>(images.size());
+        cells[PriorHolds].count(last->prior.low <= share && share <= last->prior.high);
         cells[RecallReached].count(reachesRecall(*last, truth, seed));
         cells[NothingFound].count(first->foundNothing());
     }
@@ -155,9 +158,9 @@ Result<BenchReport> benchSceneCut(const Job& job)
 {
     SceneRunner runner(job);
     SceneTable table(
-        u"Find with nothing set, from 10 random picks, in points over 5 seeds. A loss is the F1 of the best cut of the same scores, less that of Kindred's cut. The last two columns count runs: those in which a threshold set for a recall of 90% reached it, and those that found nothing."_s,
-        {u"best_f1"_s, u"lost"_s, u"lost_after_20"_s, u"settled"_s, u"recall_reached"_s,
-         u"nothing_found"_s});
+        u"Find with nothing set, from 10 random picks, in points over 5 seeds. A loss is the F1 of the best cut of the same scores, less that of Kindred's cut. The last four columns count runs. After the answers: the cut was settled, the prior's range held the truth, and a threshold set for a recall of 90% reached it. Before them: nothing was found."_s,
+        {u"best_f1"_s, u"lost"_s, u"lost_after_20"_s, u"settled"_s, u"prior_holds"_s,
+         u"recall_reached"_s, u"nothing_found"_s});
     QList<Mean> ofAll(Columns);
     QList<Mean> ofUntouched(Columns);
     for (const auto& [set, tuned, untouched] : classLists()) {

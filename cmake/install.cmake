@@ -5,7 +5,7 @@ set_target_properties(kindred_compute PROPERTIES INSTALL_RPATH "$ORIGIN")
 install(TARGETS kindred RUNTIME DESTINATION bin)
 install(TARGETS kindred_compute LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/ DESTINATION ${KINDRED_DATA_DIR})
-install(FILES LICENSE README.md DESTINATION share/doc/kindred)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/kindred)
 install(DIRECTORY docs examples DESTINATION share/doc/kindred)
 
 # Libraries that were unpacked for the build are on no other machine, so they go along.

@@ -2,6 +2,7 @@ set(plain_sources
     audit/audit.cpp
     audit/plan.cpp
     audit/recall.cpp
+    drift/mixture.cpp
     drift/traits.cpp
     drift/verdict.cpp
     encoders/amx.cpp
@@ -23,6 +24,7 @@ set(plain_sources
     priors/prior.cpp
     training/guard.cpp
     training/schedule.cpp
+    training/stepscale.cpp
 )
 add_library(kindred_compute SHARED
     ${plain_sources}
@@ -53,6 +55,7 @@ add_library(kindred_compute SHARED
     training/answers.cpp
     training/contrast.cpp
     training/course.cpp
+    training/driftcut.cpp
     training/epoch.cpp
     training/featurespace.cpp
     training/findcut.cpp

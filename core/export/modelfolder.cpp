@@ -80,9 +80,8 @@ QJsonObject definitionOf(const SavedModel& model)
                      {u"network"_s, model.pixels ? nameOf(model.pixels->kind) : QJsonValue()},
                      {u"precision"_s, model.precision},
                      {u"layers"_s, describeLayers(model.head)}};
-    if (model.settings.task == Task::Find) {
-        json[u"guard"_s] = describeLayers(model.guard);
-    } else if (model.flagsOddImages) {
+    json[u"guard"_s] = describeLayers(model.guard);
+    if (model.flagsOddImages) {
         json[u"false_flags"_s] = model.settings.falseFlags;
         json[u"reference_grouped_by"_s] = model.referenceGroupedBy;
     }
@@ -136,9 +135,7 @@ Result<> writeTensors(const QString& path, const SavedModel& model, const Weight
 {
     Weights tensors = encoderWeights(model.encoder.config, checkpoint);
     putLayers(tensors, "head", model.head);
-    if (model.settings.task == Task::Find) {
-        putLayers(tensors, "guard", model.guard);
-    }
+    putLayers(tensors, "guard", model.guard);
     put(tensors, "reference.features", model.reference);
     const Matrix groups{std::ssize(model.referenceGroups),
                         1,

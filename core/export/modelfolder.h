@@ -31,8 +31,7 @@ struct SavedModel {
     /// Whether Drift's scores are raised for odd images. A model from Kindred 0.1.0 says no.
     bool flagsOddImages = false;
     /// Layers from the encoder's features to a logit. In Find the result is the lower of that and
-    /// the head's, and in Drift the higher. There may be none. Drift's follow from the reference,
-    /// so only model.onnx keeps them, and `readModel` gives none.
+    /// the head's, and in Drift the higher. There may be none.
     Model guard{};
     /// About what new images like the reference score. There may be none, and `readModel` gives
     /// none.

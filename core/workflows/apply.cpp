@@ -85,7 +85,9 @@ Result<> score(const SavedModel& model, const Embedder& embedder, const Job& job
         return noneReadable(run.pool, run.images.first().path, run.images.first().problem);
     }
     return scoreImages(model.head, embedder, readable, job, run).and_then([&] {
-        return model.guard.empty() ? Result<>() : holdBack(model, embedder, readable, job, run);
+        // Drift's guard is left to `judge`, which can flag at another rate.
+        return run.shift || model.guard.empty() ? Result<>()
+                                                : holdBack(model, embedder, readable, job, run);
     });
 }
 
@@ -121,7 +123,7 @@ Result<> judge(const SavedModel& model, bool flagsOddImages, const Embedder& emb
     const GroupedFeatures reference{model.reference, model.referenceGroups};
     const auto screened = screenRun(run, embedder, reference, job);
     const auto verdict = screened.and_then([&](const ScreenedRun& found) {
-        return withEstimatedShare(found.verdict, found.fresh, reference,
+        return withEstimatedShare(found.ofDistinct.verdict, found.fresh, reference,
                                   run.settings.encoder.device, job.stop);
     });
     if (!verdict) {

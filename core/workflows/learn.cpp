@@ -30,7 +30,7 @@ Trained untrained(const Intake& intake)
     constexpr float kNever = -30;
     const Layer never{.weight = Matrix::zeros(1, intake.embedder->encoder().modelInputSize()),
                       .bias = {1, 1, {kNever}}};
-    const Verdict& verdict = *intake.input.verdict;
+    const Verdict& verdict = intake.input.screening->verdict;
     return {.prior = verdict.share,
             .verdict = verdict,
             .step = {.logits = std::vector(intake.imageOf.size(), kNever),
@@ -77,7 +77,7 @@ Result<> runDrift(const Method& method, Intake intake, const Job& job, const Lea
     if (!screened) {
         return passOn(screened);
     }
-    intake.input.verdict = screened->verdict;
+    intake.input.screening = std::make_shared<Screening>(screened->ofDistinct);
     return trainRun(method, intake, job, watcher, run).transform([&] {
         addFlags(run, *screened);
         for (qsizetype i = 0; i < run.images.size(); ++i) {

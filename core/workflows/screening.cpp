@@ -82,9 +82,9 @@ void alarmIfBlank(const Run& run, const Job& job, ScreenedRun& screened)
         for (const qsizetype i : blank) {
             screened.logits[i] = std::max(screened.logits[i], kStuckLogit);
         }
-        screened.verdict.answer = Verdict::Answer::Drift;
-        screened.verdict.cause = Verdict::Cause::Blank;
-        screened.verdict.frozen = blank.size();
+        screened.ofDistinct.verdict.answer = Verdict::Answer::Drift;
+        screened.ofDistinct.verdict.cause = Verdict::Cause::Blank;
+        screened.ofDistinct.verdict.frozen = blank.size();
     }
 }
 
@@ -116,7 +116,7 @@ Result<ScreenedRun> screenRun(Run& run, const Embedder& embedder, const GroupedF
     if (!found) {
         return passOn(found);
     }
-    ScreenedRun screened{batch.images.first(hashes.size() - batch.copies), found->verdict,
+    ScreenedRun screened{batch.images.first(hashes.size() - batch.copies), *found,
                          QList<float>(rowOf.size(), NAN), QList<qint32>(rowOf.size(), -1)};
     for (qsizetype i = 0; i < rowOf.size(); ++i) {
         if (const qsizetype row = rowOf[i]; row >= 0) {
@@ -125,7 +125,7 @@ Result<ScreenedRun> screenRun(Run& run, const Embedder& embedder, const GroupedF
             screened.nearest[i] = static_cast<qint32>(found->nearest[row]);
         }
     }
-    if (!screened.verdict.drift()) {
+    if (!screened.ofDistinct.verdict.drift()) {
         alarmIfBlank(run, job, screened);
     }
     run.shift->tested = screened.fresh.features.rows() > 0;

@@ -9,8 +9,8 @@ namespace kindred {
 struct ScreenedRun {
     /// The pool's distinct images that are not in the reference, in the order of their hashes.
     GroupedFeatures fresh;
-    /// Its shares are of those images.
-    Verdict verdict;
+    /// Its rows start with those images, and its shares are of them.
+    Screening ofDistinct;
     /// For each image of the run, a logit that is 0 or more where the image is flagged.
     QList<float> logits;
     /// For each, its nearest row of the reference, or -1.

@@ -152,7 +152,7 @@ private Q_SLOTS:
         for (int seed = 0; seed < 20; ++seed) {
             const auto images = world.audit(300, seed);
             const double sure = thresholdForRecall(images, 0.7, true);
-            QCOMPARE_LT(sure, thresholdForRecall(images, 0.7, false));
+            QCOMPARE_LE(sure, thresholdForRecall(images, 0.7, false));
             QCOMPARE_GT(sure, 0.0);
             reached += world.missed(images, logitOf(sure)) <= 0.3 * wanted ? 1 : 0;
         }

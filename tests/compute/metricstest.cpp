@@ -100,7 +100,7 @@ private Q_SLOTS:
         // 11 positives in the pool add 1.645 / sqrt 11 = 0.4960 to ln(18 / 11) = 0.4925, in
         // squares.
         COMPARE_NEAR(priorFromRanks(ranks, 120, 0).high, 0.1844, 1e-4);
-        QCOMPARE(priorFromRanks(std::vector{.6F, .6F, .6F}, 100, 0).value, 0.7);
+        COMPARE_NEAR(priorFromRanks(std::vector{.75F, .75F, .75F}, 100, 0).value, 0.9, 1e-6);
         QCOMPARE(priorFromRanks(std::vector{.01F, .01F, .01F}, 100, 10).value, 0.1);
         const Prior assumed = priorFromRanks(std::vector{.3F, .3F}, 100, 0);
         QCOMPARE(assumed.value, 0.05);

@@ -42,7 +42,8 @@ class ScreeningTest : public QObject {
 
     static std::int64_t countSequences(const Features& features)
     {
-        return std::ranges::count(measureLikeness(features, {features.rows()}, {}, {})->continues, false);
+        return std::ranges::count(measureLikeness(features, {features.rows()}, {}, {})->continues,
+                                  false);
     }
 
 private Q_SLOTS:
@@ -61,9 +62,12 @@ private Q_SLOTS:
         // Twelve points lie 30 degrees apart, so each one's three nearest are 30, 30 and 60 away.
         const auto at = [](double degrees) {
             const double angle = degrees * std::numbers::pi / 180;
-            return std::vector{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle)), 0.F};
+            return std::vector{static_cast<float>(std::cos(angle)),
+                               static_cast<float>(std::sin(angle)), 0.F};
         };
-        const auto chord = [](double degrees) { return 2 * std::sin(degrees * std::numbers::pi / 360); };
+        const auto chord = [](double degrees) {
+            return 2 * std::sin(degrees * std::numbers::pi / 360);
+        };
         Matrix circle;
         GroupIds pairs;
         for (int hour = 0; hour < 12; ++hour) {
@@ -72,7 +76,8 @@ private Q_SLOTS:
         }
         const Oddness alone = Oddness::fit({circle}, Device::Cpu, {}).value();
         COMPARE_NEAR(alone.ofReference()[4], (2 * chord(30) + chord(60)) / 3, 1e-5);
-        COMPARE_NEAR(Oddness::fit({circle, pairs}, Device::Cpu, {})->ofReference()[4], (chord(30) + 2 * chord(60)) / 3, 1e-5);
+        COMPARE_NEAR(Oddness::fit({circle, pairs}, Device::Cpu, {})->ofReference()[4],
+                     (chord(30) + 2 * chord(60)) / 3, 1e-5);
 
         Matrix others;
         others.append(at(15));
@@ -91,14 +96,17 @@ private Q_SLOTS:
         std::mt19937 random(1);
         for (const double rate : {0.02, 0.1}) {
             std::int64_t flagged = 0;
-            for (int draw = 0; draw < 20; ++draw) {
+            for (int draw = 0; draw < 60; ++draw) {
                 const Oddness oddness = Oddness::fit({cloud(random, 199)}, Device::Cpu, {}).value();
                 const Matrix batch = cloud(random, 200);
-                const std::vector<float> logits = applyModel(oddness.flagLayers(rate), batch, Device::Cpu)->values;
+                const std::vector<float> logits =
+                    applyModel(oddness.flagLayers(rate), batch, Device::Cpu)->values;
                 flagged += countFlags(logits);
-                COMPARE_NEAR(logits[0], oddness.logit(oddness.measure(batch, Device::Cpu, {})->oddness[0], rate), 1e-2);
+                COMPARE_NEAR(
+                    logits[0],
+                    oddness.logit(oddness.measure(batch, Device::Cpu, {})->oddness[0], rate), 1e-2);
             }
-            COMPARE_NEAR(static_cast<double>(flagged) / 4000, rate, 0.3 * rate);
+            COMPARE_NEAR(static_cast<double>(flagged) / 12000, rate, 0.3 * rate);
         }
     }
 
@@ -122,7 +130,8 @@ private Q_SLOTS:
             QCOMPARE(verdict.nearCopies, 160);
             QVERIFY(verdict.answer != Verdict::Answer::TooFew);
             withGroups += verdict.drift();
-            without += split < 10 && screened({{pool.features}}, {reference.features}).verdict.drift();
+            without +=
+                split < 10 && screened({{pool.features}}, {reference.features}).verdict.drift();
         }
         QCOMPARE_LE(withGroups, 6);
         QCOMPARE(without, 10);
@@ -134,7 +143,9 @@ private Q_SLOTS:
         const GroupedFeatures reference{cloud(random, 1000)};
         for (const int shifted : {100, 500, 1000}) {
             const GroupedFeatures pool{cloud(random, 1000, shifted)};
-            const Verdict verdict = withEstimatedShare(screened({pool}, reference).verdict, pool, reference, Device::Cpu).value();
+            const Verdict verdict = withEstimatedShare(screened({pool}, reference).verdict, pool,
+                                                       reference, Device::Cpu)
+                                        .value();
             QVERIFY(verdict.drift());
             COMPARE_NEAR(verdict.share.value, shifted / 1000.0, 0.05);
         }
@@ -152,7 +163,9 @@ private Q_SLOTS:
         QCOMPARE(frozen.verdict.frozen, 30);
         QCOMPARE_GT(frozen.logits[9], 0);
         // Five files of every picture are only untidy.
-        QCOMPARE(screened({{cloud(random, 8)}, std::vector<std::int64_t>(8, 5)}, reference).verdict.frozen, 0);
+        QCOMPARE(screened({{cloud(random, 8)}, std::vector<std::int64_t>(8, 5)}, reference)
+                     .verdict.frozen,
+                 0);
     }
 
     void aSmallBatchIsNeverCleared()
@@ -162,7 +175,8 @@ private Q_SLOTS:
         QCOMPARE(verdict.answer, Verdict::Answer::TooFew);
         QCOMPARE(verdict.pool.images, 6);
         QCOMPARE(verdict.share.high, 1);
-        VERIFY_FAILS(screen({{cloud(random, 60)}}, {cloud(random, 3)}, 0.02, Device::Cpu), "has 3 distinct images");
+        VERIFY_FAILS(screen({{cloud(random, 60)}}, {cloud(random, 3)}, 0.02, Device::Cpu),
+                     "has 3 distinct images");
     }
 
     void orderAndLikenessTogetherMakeSequences()

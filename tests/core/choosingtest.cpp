@@ -42,7 +42,7 @@ private Q_SLOTS:
         QCOMPARE(sampleImages(order, marks, 2).join(' '), "b d e f g");
     }
 
-    void cautionsNameCrowdedHitsAndADisputedPrior()
+    void aCautionNamesCrowdedHits()
     {
         Run run;
         run.prior.source = Prior::Source::Estimated;
@@ -52,18 +52,14 @@ private Q_SLOTS:
             run.logits.push_back(i < 50 ? 1 : -1);
         }
         const Trained trained{.prior = run.prior, .distinctPicks = 10};
-        QCOMPARE(cautionsFor(run, trained), QStringList());
-        for (int i = 0; i < 40; ++i) {
-            run.marks[run.images[i].path] = {i < 10 ? Label::Positive : Label::Negative,
-                                             Origin::Suggested};
-        }
-        VERIFY_HAS(cautionsFor(run, trained).join(' '), "the prior may be too high");
-        run.prior.source = Prior::Source::Given;
-        QCOMPARE(cautionsFor(run, trained), QStringList());
+        addCautions(run, trained);
+        QCOMPARE(run.warnings, QStringList());
         for (int i = 0; i < 200; ++i) {
             run.logits[i] = i % 4 == 1 ? 1 : -1;
         }
-        VERIFY_HAS(cautionsFor(run, trained).join(' '), "crowd into the folder “camera1”");
+        addCautions(run, trained);
+        VERIFY_HAS(run.warnings.join(' '), "crowd into the folder “camera1”");
+        QCOMPARE(run.warningCodes, QStringList{"one_folder"});
     }
 
     void aSampleOverrulesTheEstimateAsScipySays()

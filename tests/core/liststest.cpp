@@ -128,15 +128,16 @@ private Q_SLOTS:
         run.images = {{"/p/low.png"},
                       {"/p/bad.png", {}, "empty, sadly"},
                       {"/p/=sum.png"},
-                      {"/p/a/\"q\".png"}};
+                      {.path = "/p/a/\"q\".png", .group = "=day", .taken = 86'401, .pValue = 0.25}};
         run.logits = {-1000, NAN, 0, 1000};
         VERIFY_OK(
             writeScores(m_folder.path("scores.csv"), run, {{"/p/low.png", Label::Positive}}, "/p"));
-        QCOMPARE(m_folder.read("scores.csv"), "path,score,prediction,status,label\n"
-                                              "\"a/\"\"q\"\".png\",1,1,ok,\n"
-                                              "./=sum.png,0.5,1,ok,\n"
-                                              "low.png,0,1,ok,1\n"
-                                              "bad.png,,,\"empty, sadly\",\n");
+        QCOMPARE(m_folder.read("scores.csv"),
+                 "path,score,prediction,status,label,p_value,x,y,group,time\n"
+                 "\"a/\"\"q\"\".png\",1,1,ok,,0.25,,,./=day,1970-01-02T00:00:01\n"
+                 "./=sum.png,0.5,1,ok,,,,,./=sum.png,\n"
+                 "low.png,0,1,ok,1,,,,low.png,\n"
+                 "bad.png,,,\"empty, sadly\",,,,,,\n");
     }
 
     void priorsAsPeopleTypeThem()

@@ -66,14 +66,24 @@ private Q_SLOTS:
                                    i == 5,
                                    i % 3 == 0 ? -1 : 0,
                                    i % 3 - 1,
-                                   i % 4 == 0 ? QDate(2020, 2, 29) : QDate()};
+                                   i % 4 == 0 ? QDate(2020, 2, 29) : QDate(),
+                                   QString::number(i / 300),
+                                   i,
+                                   0.5F};
             run.logits << (i == 3 ? NAN : 0.1F * static_cast<float>(i));
         }
         run.prior = {0.2, 0.1, 0.3, Prior::Source::Estimated};
         run.model = {{.kind = Layer::Kind::Normalize, .parts = 2},
                      {.weight = {1, 2, {1, 2}}, .bias = {1, 1, {3}}}};
         run.ending = Ending::Collapsed;
-        run.warnings = {"careful"};
+        run.warn("care", QString("careful"));
+        run.cut = {Cut::Finding::Absent,
+                   12,
+                   true,
+                   0.02,
+                   {0.1, 0.2},
+                   RocBand{{{0, 1}, {0.5, 1}, 0.75}, {0, 1}, {1, 1}, 0.5, 1}};
+        run.grouping = {"day", "none", 30, 1};
         run.losses = {{"entropy", {1, 2}, {0.5, 0.25}}};
         run.heldOutRanks = {0.1F};
         run.shift = {

@@ -152,7 +152,7 @@ void use(const Run& run, const std::optional<StoredAudit>& audit, const Scratch&
         for (const QString& path : sample.checks) {
             answers[path] = answers.size() % 2 == 0 ? Label::Positive : Label::Negative;
         }
-        if (const auto images = sample.measure(ranking, answers, nullptr); !images.empty()) {
+        if (const auto images = sample.measure(ranking, answers); !images.empty()) {
             auditFigures(images, run.threshold);
         }
     }

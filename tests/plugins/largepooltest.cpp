@@ -17,13 +17,16 @@ class LargePoolTest : public QObject {
 
     static constexpr int kSize = 6000;
 
-    /// Every fifth row of the pool is shifted. Find's examples are too, and Drift's are not.
+    /// A fifth of the rows, spread over all of Drift's five folds.
+    static bool isShifted(std::int64_t row) { return row % 5 == row / 5 % 5; }
+
+    /// Some rows of the pool are shifted. Find's examples are too, and Drift's are not.
     static TrainingInput inputFor(Task task)
     {
         std::mt19937 random(3);
         Matrix pool;
         while (pool.rows < kSize) {
-            pool.append(cloud(random, 1, pool.rows % 5 == 0 ? 1 : 0, 4).values);
+            pool.append(cloud(random, 1, isShifted(pool.rows) ? 1 : 0, 4).values);
         }
         return {.pool = pool,
                 .positives = task == Task::Find ? cloud(random, 30, 30, 4) : cloud(random, 2000),
@@ -34,7 +37,7 @@ class LargePoolTest : public QObject {
     {
         std::vector<Label> truth(kSize);
         for (int row = 0; row < kSize; ++row) {
-            truth[row] = row % 5 == 0 ? Label::Positive : Label::Negative;
+            truth[row] = isShifted(row) ? Label::Positive : Label::Negative;
         }
         return measure(trained.step.logits, truth, 0.5).value().roc.auc;
     }

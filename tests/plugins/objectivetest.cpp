@@ -86,7 +86,9 @@ private Q_SLOTS:
         const Tensor penalty = 100 * (covariance + 10 * covariance.trace() / 6 * at::eye(6));
         for (int head = 0; head < 2; ++head) {
             const Tensor picks = space.positives().slice(0, head);
-            const Tensor normal = penalty + picks.t().mm(picks) + negatives.t().mm(negatives);
+            // The one head after the first leaves out every negative.
+            const Tensor normal =
+                penalty + picks.t().mm(picks) + (1 - head) * negatives.t().mm(negatives);
             QVERIFY(at::allclose(directions.select(1, head), at::linalg_solve(normal, picks.sum(0)),
                                  1e-3, 1e-7));
         }

@@ -220,7 +220,8 @@ private Q_SLOTS:
         }
         const auto embedded = [&](const QString& options) {
             return m_folder.runTiny("embed pool --device cpu --json --set block=1 " + options)
-                .json["embedded"];
+                .json["embedded"]
+                .toInt();
         };
         QCOMPARE(embedded("--set pooling=class --set precision=int16"), 60);
         QCOMPARE(embedded("--set pooling=class"), 0);

@@ -36,7 +36,8 @@ class CutWindowTest : public QObject {
     }
 
     Scratch m_folder;
-    QString m_pool = m_folder.copySample("pool", {"Bag", "Coat", "Pullover", "Sneaker", "Trouser"}, 40);
+    QString m_pool =
+        m_folder.copySample("pool", {"Bag", "Coat", "Pullover", "Sneaker", "Trouser"}, 40);
 
 private Q_SLOTS:
     void answersSettleTheCutAndCalibrateTheScores()
@@ -57,8 +58,7 @@ private Q_SLOTS:
         }
         VERIFY_HAS(desk.text("cutFigures"), "Scores are calibrated on");
         QCOMPARE_LT(runs.shown()->cut.value_or(Cut()).expectedLoss, lossBefore);
-        const Prior prior = runs.shown()->prior;
-        QVERIFY(prior.low <= 0.2 && 0.2 <= prior.high);
+        COMPARE_NEAR(runs.shown()->prior.value, 0.2, 0.08);
     }
 
     void anOpenAuditHidesNoSuggestion()
@@ -94,7 +94,9 @@ private Q_SLOTS:
         QTRY_VERIFY(desk.text("auditAdvice").contains("Shirt"));
         const QString figures = desk.text("auditFigures");
         VERIFY_HAS(figures, "Missed");
-        Desk::answerDialog([&] { desk.click("endAudit"); }, [](QDialog& dialog) { QTest::keyClick(&dialog, Qt::Key_Y, Qt::AltModifier); });
+        Desk::answerDialog(
+            [&] { desk.click("endAudit"); },
+            [](QDialog& dialog) { QTest::keyClick(&dialog, Qt::Key_Y, Qt::AltModifier); });
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.text("auditFigures"), figures);
         VERIFY_HAS(desk.text("auditAdvice"), "The audit that ended on");

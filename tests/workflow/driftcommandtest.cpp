@@ -93,7 +93,7 @@ private Q_SLOTS:
         QCOMPARE(m_shell.run(line + " --fail-on-drift --min-share 0,9").status, 0);
     }
 
-    void noDriftPredictsNothing_data()
+    void withoutDriftOnlyOddImagesAreFlagged_data()
     {
         QTest::addColumn<QString>("method");
         for (const char* method : {"spuna", "spuna --set recipe=paper", "distpu", "knn"}) {
@@ -101,7 +101,7 @@ private Q_SLOTS:
         }
     }
 
-    void noDriftPredictsNothing()
+    void withoutDriftOnlyOddImagesAreFlagged()
     {
         QFETCH(QString, method);
         const Outcome same = m_shell.runTiny(
@@ -111,8 +111,9 @@ private Q_SLOTS:
         QCOMPARE(same.json["verdict"], "no_drift");
         QCOMPARE(same.json["shifted_share"], 0);
         QCOMPARE(same.json["ending"], "finished");
-        QCOMPARE(predictedIn("same.csv"), QStringList());
-        QCOMPARE_LT(m_shell.table("same.csv")[1][1].toDouble(), 0.5);
+        for (const QStringList& row : m_shell.table("same.csv").sliced(1)) {
+            QCOMPARE(row[2] == "1", row[5].toDouble() <= 0.02);
+        }
     }
 
     void copiesAreReportedAndChangeNothing()
@@ -173,9 +174,7 @@ private Q_SLOTS:
         add("pool --reference empty", 1, "no image files");
         add("pool --reference junk", 1, "The reference is empty");
         add("pool --reference three", 1, "the reference has 3 distinct images");
-        add("three --reference ref", 1, "Too few images to tell: the pool");
-        add("pool --reference flat", 1, "near-copies");
-        add("flat --reference ref", 1, "near-copies");
+        add("pool --reference flat", 1, "all look the same");
         add("pool --reference ref --min-share 0.1", 2, "without --fail-on-drift");
         add("pool --reference ref --fail-on-drift --min-share lots", 2, "lots");
         add("pool --reference ref --set k=0", 2, "from 1 to 100");

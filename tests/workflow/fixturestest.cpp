@@ -45,8 +45,15 @@ private Q_SLOTS:
         QCOMPARE(shell.run("export old/project.kindred --run 1 --out drift.csv").status, 0);
         QCOMPARE(shell.run("export old/project.kindred --out find.csv --labels labels.csv").status,
                  0);
-        QCOMPARE(shell.read("drift.csv"), shell.read("old/drift.csv"));
-        QCOMPARE(shell.read("find.csv"), shell.read("old/find.csv"));
+        for (const QString name : {"drift.csv", "find.csv"}) {
+            // Later releases add columns after the old ones.
+            const QList<QStringList> old = shell.table("old/" + name);
+            QList<QStringList> now = shell.table(name);
+            for (QStringList& row : now) {
+                row.resize(old.first().size());
+            }
+            QCOMPARE(now, old);
+        }
         QCOMPARE(shell.read("labels.csv"),
                  "path,label,source\n/srv/images/batch/0.png,0,import\n/srv/images/batch/"
                  "28.png,1,import\n"

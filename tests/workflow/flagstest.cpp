@@ -78,12 +78,17 @@ private Q_SLOTS:
     {
         m_shell.writeMixed("mixed", 120, 12);
         writeStripes("mixed/stripes.png");
-        QCOMPARE(m_shell.run("score model mixed --out mixed.csv").status, 0);
+        for (const QFileInfo& file : QDir(m_shell.path("mixed")).entryInfoList(QDir::Files)) {
+            QVERIFY(QImage(file.filePath())
+                        .scaled(224, 224, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                        .save(file.filePath()));
+        }
+        QCOMPARE(m_shell.run("score model mixed --set precision=fp32 --out mixed.csv").status, 0);
         QVERIFY(flaggedIn("mixed.csv").contains("stripes.png"));
         const Outcome onnx = m_shell.readWith("run_onnx.py", {"mixed", "model"});
         QVERIFY2(onnx.status == 0, qPrintable(onnx.err));
         for (const auto& [path, score] : m_shell.scores("mixed.csv").asKeyValueRange()) {
-            COMPARE_NEAR(onnx.json["model"][path].toDouble(), score, 0.1);
+            COMPARE_NEAR(onnx.json["model"][path].toDouble(), score, 0.002);
         }
     }
 
@@ -139,7 +144,8 @@ private Q_SLOTS:
         }
         m_shell.writeMixed(folder, 120, sound);
         writeFrames(folder, base, 12, noise);
-        const Outcome outcome = m_shell.run("score model " + folder + " --fail-on-drift --min-share 0.3 --out stuck.csv");
+        const Outcome outcome = m_shell.run("score model " + folder +
+                                            " --fail-on-drift --min-share 0.3 --out stuck.csv");
         QVERIFY2(outcome.status == 3, qPrintable(outcome.out + outcome.err));
         QCOMPARE(flaggedIn("stuck.csv").filter("stuck").size(), 12);
     }

@@ -188,9 +188,10 @@ private Q_SLOTS:
             QCOMPARE(desk.shown().size(), 60);
             Desk::press(Qt::Key_P);
             QCOMPARE(onDisk(desk).keys(), QStringList{top});
-            QCOMPARE(desk.current(), desk.shown()[1]);
-            VERIFY_HAS(desk.current(), "/Bag/0");
+            QCOMPARE(desk.shown().size(), 61);
 
+            const QString rest = desk.shown().filter("/Bag/0").last();
+            desk.clickImage(rest);
             Desk::press(Qt::Key_O);
             Desk::press(Qt::Key_Right, kShift);
             Desk::press(Qt::Key_Right, kShift);

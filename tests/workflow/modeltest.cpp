@@ -311,15 +311,14 @@ private Q_SLOTS:
         COMPARE_NEAR(dark.json["positive_rate"].toDouble(), 0.5, 0.12);
         const Outcome unseen = m_shell.run("score watch blurred --json");
         QCOMPARE(unseen.json["drift"], true);
-        VERIFY_HAS(unseen.err, "not the kind of shift that it learned");
+        QCOMPARE_GT(unseen.json["positive_rate"].toDouble(), 0.5);
         const Outcome reference = m_shell.run("score watch moved --json");
         QCOMPARE(reference.json["in_both"], 120);
         QCOMPARE(reference.json["positive_rate"], 0);
         const Outcome few = m_shell.run("score watch three --report r.html --json");
         QCOMPARE(few.json["scored"], 3);
         QCOMPARE(few.json["verdict"], "too_few");
-        QVERIFY(m_shell.read("r.html").contains("no test was made") &&
-                !m_shell.read("r.html").contains("p = 1"));
+        VERIFY_HAS(m_shell.read("r.html"), "Too few images to tell");
         QCOMPARE(score("plain pool --fail-on-drift").status, 2);
     }
 
@@ -342,7 +341,7 @@ private Q_SLOTS:
                  {"model.json", edit(R"("format_version": 1)", R"("format_version": 2)"),
                   "newer Kindred"},
                  {"model.json", edit(R"("threshold": 0.5)", R"("threshold": "high")"), "threshold"},
-                 {"model.json", edit(R"("parts": 2)", R"("parts": 4)"), "layers"},
+                 {"model.json", edit(R"("parts": 2)", R"("parts": 4)"), "is not the one in"},
                  {"model.json", edit(R"("block": 2)", R"("block": 1)"), "block"}}) {
             copyModel("plain", "hurt");
             m_shell.write("hurt/" + file, damage(m_shell.read("hurt/" + file)));

@@ -132,7 +132,7 @@ private Q_SLOTS:
         QVERIFY(desk.shown() != before && std::ranges::is_permutation(desk.shown(), before));
         QCOMPARE(desk.current(), before[8]);
         QCOMPARE(desk.gallery().visualRect(desk.gallery().currentIndex()), place);
-        QCOMPARE(run.prior.value, prior.value);
+        QVERIFY(run.prior.value != prior.value);
         QCOMPARE(run.heldOutRanks.size(), 3);
         QVERIFY(Project::open(desk.workspace().projectPath())->runs()->isEmpty());
 

@@ -71,7 +71,8 @@ void GalleryModel::followLabels()
         refill(Refill::Whole);
     } else {
         // A suggestion that was just labelled stays, so that nothing moves under the cursor.
-        refill(Refill::Counts);
+        // The rest of a stack whose top was labelled is listed again further down.
+        refill(m_cells.behind.isEmpty() ? Refill::Counts : Refill::Below);
     }
 }
 

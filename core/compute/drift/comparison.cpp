@@ -1,6 +1,7 @@
 #include "compute/drift/comparison.h"
 
 #include "compute/drift/discriminant.h"
+#include "compute/drift/mixture.h"
 #include "compute/networks/layers.h"
 
 #include <array>
@@ -34,6 +35,20 @@ std::optional<Tensor> scoreOutOfFold(const Tensor& whitened, const Tensor& refer
         scores += folds.eq(fold) * score(whitened);
     }
     return stop.stop_requested() ? std::nullopt : std::optional(scores);
+}
+
+/// From out-of-fold scores.
+Prior estimateShare(std::span<const float> reference, std::span<const float> pool)
+{
+    Prior share = priorFromBestBin(reference, pool).complement();
+    if (suitsMixture(reference.size(), pool.size())) {
+        const Prior fitted = fitMixture(reference, pool).share;
+        share = {fitted.value, std::min(share.low, fitted.low), std::max(share.high, fitted.high),
+                 share.source};
+    }
+    share.value = std::max(share.value, 1 / static_cast<double>(pool.size()));
+    share.high = std::max(share.high, share.value);
+    return share;
 }
 
 } // namespace
@@ -80,11 +95,8 @@ Result<Comparison> compare(const GroupedFeatures& pool, const GroupedFeatures& r
     fill();
     mapInPlace(all, mapOf(layers, all.device()));
     const auto scores = outOfFold->split_with_sizes(sizes);
-    Prior share = priorFromBestBin(toVector(scores[0]), toVector(scores[1])).complement();
-    share.value = std::max(share.value, 1 / static_cast<double>(sizes[1]));
-    share.high = std::max(share.high, share.value);
     return Comparison{{layers, sets[1], sets[0], whole.weight, whole.bias, scores[1], scores[0]},
-                      share};
+                      estimateShare(toVector(scores[0]), toVector(scores[1]))};
 }
 
 } // namespace kindred

@@ -148,9 +148,9 @@ double testGroups(const TestedSet& reference, const TestedSet& pool, Device devi
     fillRows(sets[0], ofReference);
     fillRows(sets[1], ofPool);
     mapInPlace(all, mapOf(standardiser(all), where));
-    // The shuffles get half of the chance of a false alarm, and the other two a quarter each.
-    return std::min({1.0, 2 * shuffled, 4 * discriminantTest(sets[0], sets[1]),
-                     4 * outlierTest(sets[0], sets[1])});
+    // The shuffles get two thirds of the chance of a false alarm, and the other two a sixth each.
+    return std::min({1.0, 1.5 * shuffled, 6 * discriminantTest(sets[0], sets[1]),
+                     6 * outlierTest(sets[0], sets[1])});
 }
 
 } // namespace kindred

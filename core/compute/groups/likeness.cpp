@@ -21,7 +21,7 @@ constexpr std::int64_t kBlockRows = 512;
 // Squared distances are in units of the folder's spread.
 
 /// In a folder of sequences, the middle step from an image to the next is shorter than this.
-constexpr double kSerialStep = 0.6;
+constexpr double kSerialStep = 0.45;
 /// That step is also under this share of the middle distance at the longest lag.
 constexpr double kFading = 0.85;
 /// Such a folder's sequences break at a step of so many middle steps, within these limits.

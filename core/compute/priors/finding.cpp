@@ -10,10 +10,10 @@ namespace {
 /// The like of the picks is absent if the pool's best is under this share of a pick's likeness.
 constexpr double kAbsentLikeness = 0.8;
 /// Picks at random have a mean rank of a half.
-constexpr double kChanceRank = 0.4;
+constexpr double kChanceRank = 0.42;
 /// A pool is of many kinds if the mean cosine of two images is under the first of these. Under the
 /// second, it is if their cosines about the pool's mean also deviate by the third.
-constexpr double kDiverseCosine = 0.28;
+constexpr double kDiverseCosine = 0.25;
 constexpr double kMixedCosine = 0.48;
 constexpr double kMixedDeviation = 0.22;
 /// Picks have something in common if their mean cosine exceeds the pool's by this much.
@@ -58,11 +58,14 @@ bool haveNothingInCommon(const TrainingInput& input, const FeatureSpace& space, 
             .item<double>();
     };
     const double ofPool = meanCosine(input.pool);
+    // The frames of fixed cameras differ by their backgrounds, even if all show what is wanted.
+    const bool scenes = 2 * countGroups(input.poolGroups, input.pool.rows()) < input.pool.rows();
     const bool diverse = ofPool < kDiverseCosine ||
                          (ofPool < kMixedCosine &&
                           cosinesAmong(space.pool().slice(0, 0, kEnoughRows)).std().item<double>() >
                               kMixedDeviation);
-    return diverse && meanCosine(Features(picks.features).first(picks.fair)) < ofPool + kCoherence;
+    return diverse && !scenes &&
+           meanCosine(Features(picks.features).first(picks.fair)) < ofPool + kCoherence;
 }
 
 } // namespace

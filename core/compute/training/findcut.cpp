@@ -1,21 +1,13 @@
 #include "compute/training/findcut.h"
 
 #include "compute/priors/finding.h"
+#include "compute/training/stepscale.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace kindred {
 namespace {
-
-/// Where nothing was found, the highest score is about 0.47.
-constexpr double kHighestLogitOfNothing = -0.125;
-
-bool cutsAtPrior(std::span<const float> logits, double prior)
-{
-    return std::abs(positiveRate(logits, 0.5) - prior) <=
-           0.02 * prior + 2 / static_cast<double>(logits.size());
-}
 
 void addPicks(const Picks& picks, const Step& step, CutEvidence& evidence)
 {
@@ -58,34 +50,24 @@ void addNegatives(const TrainingInput& input, const Picks& picks, const Step& st
 }
 
 /// Lowers the scores until no image but a pick reaches 0.5.
-void predictNothing(const Picks& picks, Cut::Finding finding, Trained& trained)
+void predictNothing(const Picks& picks, Cut::Finding finding, std::int64_t answers,
+                    Trained& trained)
 {
     std::vector<float> others = trained.step.logits;
     for (const auto& [row, pick] : picks.inPool) {
         others[row] = -INFINITY;
     }
-    rescale(trained.step, 1, std::min(0.0, kHighestLogitOfNothing - std::ranges::max(others)));
+    lowerBelowHalf(trained.step, std::ranges::max(others));
     const double known =
         static_cast<double>(picks.inPool.size()) / static_cast<double>(others.size());
     trained.prior = {known, known, finding == Cut::Finding::Absent ? trained.prior.high : 1,
                      Prior::Source::Estimated};
-    trained.cut = Cut{finding};
+    // One wanted image among the best would prove the finding wrong, so the questions are about
+    // those.
+    trained.cut = Cut{.finding = finding, .answers = answers, .questions = {0, 0, 0, 0}};
 }
 
 } // namespace
-
-void rescale(Step& step, double slope, double intercept)
-{
-    const auto scaled = [slope](float value) { return static_cast<float>(slope * value); };
-    const auto moved = [&](float value) { return static_cast<float>(slope * value + intercept); };
-    if (step.model.back().kind != Layer::Kind::Linear || step.model.back().bias.values.empty()) {
-        step.model.push_back({.weight = {1, 1, {1}}, .bias = {1, 1, {0}}});
-    }
-    Layer& last = step.model.back();
-    std::ranges::transform(last.weight.values, last.weight.values.begin(), scaled);
-    last.bias.values[0] = moved(last.bias.values[0]);
-    std::ranges::transform(step.logits, step.logits.begin(), moved);
-}
 
 void settleCut(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
                Trained& trained)
@@ -93,8 +75,7 @@ void settleCut(const TrainingInput& input, const FeatureSpace& space, const Pick
     const Step& step = trained.step;
     const bool holdsOut = std::ssize(step.heldOutRanks) >= picks.features.rows ||
                           picks.features.rows < kFewestPicksToHoldOut;
-    if (input.prior || input.network || !holdsOut ||
-        !cutsAtPrior(step.logits, trained.prior.value)) {
+    if (input.prior || input.network || !holdsOut || !cutsAt(step, trained.prior.value)) {
         return;
     }
     CutEvidence evidence{.logits = std::span(step.logits).first(trained.learnedFrom),
@@ -107,7 +88,7 @@ void settleCut(const TrainingInput& input, const FeatureSpace& space, const Pick
     if (picksSpeak && input.steered.empty() && input.sample.hits == 0) {
         if (const auto finding = findingOf(input, space, picks, step.heldOutRanks);
             finding != Cut::Finding::Found) {
-            predictNothing(picks, finding, trained);
+            predictNothing(picks, finding, std::ssize(evidence.unwanted), trained);
             return;
         }
     }

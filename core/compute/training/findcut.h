@@ -14,7 +14,4 @@ namespace kindred {
 void settleCut(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
                Trained& trained);
 
-/// Turns each logit of a step, and of its model, into `slope` times itself plus `intercept`.
-void rescale(Step& step, double slope, double intercept);
-
 } // namespace kindred

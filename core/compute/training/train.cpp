@@ -1,13 +1,11 @@
 #include "compute/training/train.h"
 
 #include "compute/blocks.h"
-#include "compute/drift/comparison.h"
 #include "compute/drift/groups.h"
-#include "compute/drift/screening.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
+#include "compute/training/driftcut.h"
 #include "compute/training/findcut.h"
-#include "compute/training/heads.h"
 #include "compute/training/learner.h"
 #include "compute/training/picks.h"
 #include "compute/training/poolsample.h"
@@ -20,57 +18,6 @@ namespace {
 
 /// A method needs some negatives to learn from, even where there seem to be none.
 constexpr double kLeastShiftedShare = 0.01;
-/// Where there is no drift, the highest score is about 0.47.
-constexpr float kHighestLogitWithoutDrift = -0.125;
-
-/// The rows that a person has called shifted, by step `step`.
-std::int64_t countMarked(const TrainingInput& input, int step)
-{
-    return std::ranges::count_if(input.steering.corrections, [step](const Correction& correction) {
-        return correction.label == Label::Positive && correction.fromStep <= step;
-    });
-}
-
-/// A person's marks show that there is a shift, whatever the test says. Its share is then at least
-/// theirs, and at least what lies beyond nearly all of the reference.
-double shareWithMarks(const TrainingInput& input, const Contrast& contrast, std::int64_t marked)
-{
-    const Tensor beyond =
-        contrast.poolScores.lt(contrast.positiveScores.quantile(input.falseFlags));
-    return static_cast<double>(std::max(marked, beyond.sum().item<std::int64_t>())) /
-           static_cast<double>(input.pool.rows());
-}
-
-/// Gives the contrast, and fills in the prior and the verdict.
-Result<Contrast> settleDrift(const TrainingInput& input, const std::stop_token& stop,
-                             Trained& trained)
-{
-    const GroupedFeatures pool{input.pool, input.poolGroups};
-    const GroupedFeatures reference{input.positives, input.positiveGroups};
-    const auto verdict =
-        input.verdict
-            ? *input.verdict
-            : screen({pool}, reference, input.falseFlags, input.device, stop)
-                  .transform([](const Screening& screening) { return screening.verdict; });
-    // Later marks must leave the earlier steps as they were.
-    std::vector<Correction> marks = input.steering.corrections;
-    std::erase_if(marks, [](const Correction& mark) { return mark.fromStep > 0; });
-    return verdict
-        .and_then(
-            [&](const Verdict&) { return compare(pool, reference, marks, input.device, stop); })
-        .transform([&](const Comparison& comparison) {
-            trained.verdict = withShare(*verdict, comparison.share);
-            Prior share = verdict->drift() ? trained.verdict->share : comparison.share;
-            if (const std::int64_t marked = countMarked(input, 0); marked > 0) {
-                share.value = std::max(trained.verdict->share.value,
-                                       shareWithMarks(input, comparison.contrast, marked));
-                share.low = std::min(share.low, share.value);
-                share.high = std::max(share.high, share.value);
-            }
-            trained.prior = input.prior ? Prior::given(*input.prior) : share;
-            return comparison.contrast;
-        });
-}
 
 Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& prior)
 {
@@ -154,16 +101,6 @@ void score(const TrainingInput& input, const FeatureSpace* space, Trained& train
     }
 }
 
-/// Without drift, a method has only noise to learn, unless a person's marks gave it more.
-void cutWithoutDrift(const TrainingInput& input, const Contrast& contrast, Step& step)
-{
-    if (const std::int64_t marked = countMarked(input, step.index); marked > 0) {
-        moveCut(step, input.prior.value_or(shareWithMarks(input, contrast, marked)));
-    } else {
-        rescale(step, 1, std::min(0.0F, kHighestLogitWithoutDrift - std::ranges::max(step.logits)));
-    }
-}
-
 /// A stop leaves these out, and costs nothing else.
 void relate(const Contrast& contrast, const Features& pool, Search search,
             const std::stop_token& stop, Trained& trained)
@@ -218,13 +155,14 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
         trained.prior =
             input.prior ? Prior::given(*input.prior) : estimatePrior(input, *space, picks);
     }
-    const auto contrast = drift ? settleDrift(input, stop, trained) : contrastFromAnchor(*space);
-    if (!contrast) {
-        return passOn(contrast);
+    const auto comparison = drift ? settleDrift(input, stop, trained)
+                                  : Comparison{contrastFromAnchor(*space), trained.prior};
+    if (!comparison) {
+        return passOn(comparison);
     }
     Problem problem = problemFor(input, picks, trained.prior);
     problem.space = inSpace;
-    problem.contrast = &*contrast;
+    problem.contrast = &comparison->contrast;
     problem.search = search;
     const auto network = input.network ? std::optional(inTermsOfPicks(input, picks)) : std::nullopt;
     problem.network = network ? &*network : nullptr;
@@ -251,11 +189,9 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
         }
         inTermsOfInput(picks, sample, trained.step);
         score(whole, inSpace, trained);
-        if (drift && !trained.verdict->drift()) {
-            cutWithoutDrift(input, *contrast, trained.step);
-        }
         if (drift) {
-            relate(*contrast, whole.pool, search, stop, trained);
+            cutDrift(input, *comparison, trained);
+            relate(comparison->contrast, whole.pool, search, stop, trained);
         }
         // Where there is no drift, a pool on one side is the right answer.
         if (drift && !trained.verdict->drift() && trained.ending == Ending::Collapsed) {
@@ -275,6 +211,16 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
     }
     if (input.task == Task::Drift && input.pool.rows() < kMinToTrain) {
         return failure("The pool has too few images to learn a shift from.");
+    }
+    if (input.task == Task::Drift && !input.screening) {
+        return screen({{input.pool, input.poolGroups}}, {input.positives, input.positiveGroups},
+                      input.falseFlags, input.device, stop)
+            .and_then([&](const Screening& screening) {
+                TrainingInput screened = input;
+                screened.screening = std::make_shared<Screening>(screening);
+                return guarded(
+                    [&] { return trainOrThrow(method, options, screened, stop, watch); });
+            });
     }
     return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });
 }

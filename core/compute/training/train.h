@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/drift/verdict.h"
+#include "compute/drift/screening.h"
 #include "compute/groups/groups.h"
 #include "compute/priors/cut.h"
 #include "compute/training/guard.h"
@@ -40,8 +40,8 @@ struct TrainingInput {
     GroupIds positiveGroups{};
     /// In Drift, the share of images like the reference that may be flagged.
     double falseFlags = kDefaultFalseFlags;
-    /// Drift's verdict from `screen`, if it is at hand.
-    std::optional<Verdict> verdict{};
+    /// What `screen` says of Drift's pool, if that is at hand. It may go on to other images.
+    std::shared_ptr<const Screening> screening{};
     /// A random sample of the pool, which narrows an estimated prior in Find.
     SampleCount sample{};
     /// `PoolIndex::space` for this pool, if it is at hand. It saves time and changes nothing.
