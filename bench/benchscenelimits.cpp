@@ -8,7 +8,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr int kSeeds = 10;
+constexpr int kSeeds = 30;
 
 /// A pool of so many wanted images and so many others, with picks from `picks`.
 struct LimitCase {
@@ -114,7 +114,7 @@ Result<BenchReport> benchSceneLimits(const Job& job)
     const auto any = [](const SceneClass& like) { return SceneClass{like.set, u"!none"_s}; };
     SceneRunner runner(job);
     SceneTable table(
-        u"Find at its limits, from 10 picks over 10 seeds, in percent: the runs that found nothing, and the wanted and the other images that were predicted."_s,
+        u"Find at its limits, from 10 picks over 30 seeds, in percent: the runs that found nothing, and the wanted and the other images that were predicted."_s,
         {u"nothing_found"_s, u"wanted_predicted"_s, u"others_predicted"_s});
     for (const LimitCase& limit : {LimitCase{u"90% forests"_s, forest, 180, 20},
                                    {u"only forests"_s, forest, 200, 0},

@@ -81,8 +81,11 @@ std::optional<RocBand> estimatedRoc(const Run& run)
     if (run.heldOutRanks.empty() || (run.shift && !run.shift->verdict.drift())) {
         return std::nullopt;
     }
-    return estimateRocBand(run.heldOutRanks, run.shift ? run.prior.complement() : run.prior,
-                           run.shift.has_value());
+    const RocBand band = estimateRocBand(
+        run.heldOutRanks, run.shift ? run.prior.complement() : run.prior, run.shift.has_value());
+    // A small shifted share magnifies the noise of the reference's ranks until they say nothing.
+    constexpr double kMaxWidth = 0.3;
+    return run.shift && band.aucHigh - band.aucLow > kMaxWidth ? std::nullopt : std::optional(band);
 }
 
 QString describeAuc(const RocBand& band)

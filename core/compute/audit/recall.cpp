@@ -32,6 +32,7 @@ double thresholdFromCurves(std::span<const AuditImage> images, double wanted)
     std::vector<Curve> curves = candidateCurves(bins);
     std::erase_if(curves, [](const Curve& curve) { return curve.floor > 0; });
     std::vector<double> logWeights;
+    logWeights.reserve(curves.size());
     for (const Curve& curve : curves) {
         logWeights.push_back(curve.logPrior + logChanceOfAnswers(curve, hits, misses));
     }

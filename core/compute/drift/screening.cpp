@@ -32,14 +32,13 @@ bool canClear(const Verdict& verdict, std::int64_t copies)
     if (copies >= kMinToClear && copies >= 4 * verdict.pool.images) {
         return true;
     }
-    const auto logFactorial = [](std::int64_t n) {
-        return std::lgamma(static_cast<double>(n + 1));
-    };
-    const double logOrders = logFactorial(verdict.pool.groups + verdict.reference.groups) -
-                             logFactorial(verdict.pool.groups) -
-                             logFactorial(verdict.reference.groups);
+    double orders = 1;
+    for (std::int64_t group = 1; group <= verdict.pool.groups && orders < kMinOrders; ++group) {
+        orders *=
+            static_cast<double>(verdict.reference.groups + group) / static_cast<double>(group);
+    }
     return std::min(verdict.pool.images + copies, verdict.reference.images) >= kMinToClear &&
-           verdict.reference.groups >= kMinReferenceGroups && logOrders >= std::log(kMinOrders);
+           verdict.reference.groups >= kMinReferenceGroups && orders >= kMinOrders;
 }
 
 /// The share of `images` that is flagged beyond what `falseFlagRate` explains, with its 95% low

@@ -116,15 +116,20 @@ RocBand estimateRocBand(std::span<const float> ranks, const Prior& prior, bool m
     const double mean = std::accumulate(ranks.begin(), ranks.end(), 0.0) / size;
     const double variance =
         std::inner_product(ranks.begin(), ranks.end(), ranks.begin(), 0.0) / size - mean * mean;
-    const double error = kDeviate * std::sqrt(std::max(0.0, variance) / size) /
-                         (1 - std::min(prior.value, kMaxPrior));
+    const double rest = 1 - std::min(prior.value, kMaxPrior);
+    const double error = kDeviate * std::sqrt(std::max(0.0, variance) / size) / rest;
     RocBand band{{bandFalseRates(), {}, likely.auc},
                  {},
                  {},
                  std::max(0.0, worst.auc - error),
                  std::min(1.0, best.auc + error)};
-    const auto margin = [&](double rate) { return kDeviate * std::sqrt(rate * (1 - rate) / size); };
     for (const double falseRate : band.roc.falsePositiveRate) {
+        // Mirrored, the ranks measure the false rate, and its error grows as the other class
+        // shrinks.
+        const auto margin = [&](double trueRate) {
+            const double rate = mirror ? falseRate : trueRate;
+            return kDeviate * std::sqrt(rate * (1 - rate) / size) / (mirror ? rest : 1);
+        };
         const double low = trueRateAt(worst, falseRate);
         const double high = trueRateAt(best, falseRate);
         band.roc.truePositiveRate.push_back(trueRateAt(likely, falseRate));

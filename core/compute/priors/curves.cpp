@@ -15,6 +15,9 @@ constexpr int kPlaces = 48;
 /// In deviations of the pool's scores.
 constexpr std::array kWidths{0.07, 0.14, 0.25, 0.42, 0.7, 1.2, 2.2};
 constexpr std::array kFloors{0.0, 0.01, 0.04, 0.15, 0.4};
+/// Each ceiling scales a whole curve, and is this much less likely than the one before, as a log.
+constexpr std::array kCeilings{1.0, 0.4, 0.15};
+constexpr double kCeilingCost = 3;
 /// The shape of the scores counts as so many independent images, since real heaps are not normal.
 constexpr double kShapeWeight = 15;
 
@@ -53,7 +56,7 @@ double fitOfTwoHeaps(const ScoreBins& bins, const std::vector<double>& upper)
     return fit;
 }
 
-/// Adds the curves with this step, one for each floor.
+/// Adds the curves with this step, one for each floor and ceiling.
 void addCurves(const ScoreBins& bins, double place, double width, std::vector<Curve>& curves)
 {
     std::vector<double> step;
@@ -73,7 +76,13 @@ void addCurves(const ScoreBins& bins, double place, double width, std::vector<Cu
         curve.logPrior = ofStep - 0.3 * static_cast<double>(index) -
                          1.5 * std::log1p(floor * (1 - inStep) / inStep) -
                          0.3 * std::log(curve.share);
-        curves.push_back(std::move(curve));
+        for (const double ceiling : kCeilings) {
+            Curve& scaled = curves.emplace_back(curve);
+            scaled.share *= ceiling;
+            std::ranges::transform(curve.chance, scaled.chance.begin(),
+                                   [ceiling](double chance) { return ceiling * chance; });
+            curve.logPrior -= kCeilingCost;
+        }
     }
 }
 

@@ -40,8 +40,8 @@ private:
     std::vector<Bin> m_bins;
 };
 
-/// A logistic step in the score, which stands on a floor: the wanted images that look like nothing
-/// that was picked.
+/// A logistic step in the score. It stands on a floor, which holds the wanted images that look like
+/// nothing that was picked. It may end under a ceiling, where even the best are mostly look-alikes.
 struct Curve {
     /// The chance of being wanted, in each bin.
     std::vector<double> chance;

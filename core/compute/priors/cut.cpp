@@ -27,6 +27,15 @@ struct Caution {
 constexpr Caution kUsual{0.03, 1};
 constexpr Caution kWary{0.5, 0.4};
 
+/// The weight that a range leaves out at each end. No curve is as flat as some real rankings are,
+/// so the ROC's range leaves out very little at its low end.
+struct Tails {
+    double low = 0;
+    double high = 0;
+};
+constexpr Tails kShareTails{0.05, 0.04};
+constexpr Tails kRocTails{0.01, 0.02};
+
 constexpr std::int64_t kMinAnswersToCalibrate = 10;
 constexpr std::array kQuestionQuantiles{0.38, 0.62, 0.15, 0.85};
 
@@ -113,6 +122,7 @@ public:
         }
         m_usual = weightsFromLogs(m_usual);
         m_wary = weightsFromLogs(m_wary);
+        dropNegligible();
     }
 
     const ScoreBins& bins() const { return m_bins; }
@@ -148,7 +158,7 @@ public:
     {
         std::vector<double> shares;
         std::ranges::transform(m_curves, std::back_inserter(shares), &Curve::share);
-        const Interval range = estimateOf(shares, 0.02);
+        const Interval range = estimateOf(shares, kShareTails);
         return {range.value, range.low, range.high, Prior::Source::Estimated};
     }
 
@@ -166,12 +176,12 @@ public:
             }
         }
         for (const std::vector<double>& column : trueRates) {
-            const Interval rate = estimateOf(column, 0.05);
+            const Interval rate = estimateOf(column, kRocTails);
             band.roc.truePositiveRate.push_back(rate.value);
             band.low.push_back(rate.low);
             band.high.push_back(rate.high);
         }
-        const Interval area = estimateOf(areas, 0.05);
+        const Interval area = estimateOf(areas, kRocTails);
         band.roc.auc = area.value;
         band.aucLow = area.low;
         band.aucHigh = area.high;
@@ -191,12 +201,29 @@ public:
     }
 
 private:
-    /// From a value for each curve. The range leaves `tail` at each end, and holds the median.
-    Interval estimateOf(const std::vector<double>& values, double tail) const
+    /// Most curves are ruled out, and would only cost time.
+    void dropNegligible()
+    {
+        constexpr double kNegligible = 1e-6;
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < m_curves.size(); ++i) {
+            if (std::max(m_usual[i], m_wary[i]) > kNegligible) {
+                std::swap(m_curves[kept], m_curves[i]);
+                m_usual[kept] = m_usual[i];
+                m_wary[kept++] = m_wary[i];
+            }
+        }
+        m_curves.resize(kept);
+        m_usual.resize(kept);
+        m_wary.resize(kept);
+    }
+
+    /// From a value for each curve. The range always holds the median.
+    Interval estimateOf(const std::vector<double>& values, const Tails& tails) const
     {
         const double median = weightedQuantile(values, m_usual, 0.5);
-        return {median, std::min(median, weightedQuantile(values, m_wary, tail)),
-                std::max(median, weightedQuantile(values, m_wary, 1 - tail))};
+        return {median, std::min(median, weightedQuantile(values, m_wary, tails.low)),
+                std::max(median, weightedQuantile(values, m_wary, 1 - tails.high))};
     }
 
     Roc rocOf(const Curve& curve) const

@@ -81,7 +81,10 @@ void cutDrift(const TrainingInput& input, const Comparison& comparison, Trained&
     const std::int64_t marked = countMarked(input, step.index);
     const bool drift = trained.verdict->drift();
     if (!drift && marked == 0) {
-        // The method had only noise to learn.
+        // The method had only noise to learn, so a pool on one side is the right answer.
+        if (trained.ending == Ending::Collapsed) {
+            trained.ending = Ending::Finished;
+        }
         lowerBelowHalf(step, std::ranges::max(step.logits));
     } else if (!drift) {
         moveCut(step, input.prior.value_or(shareWithMarks(input, comparison.contrast, marked)));

@@ -193,10 +193,6 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
             cutDrift(input, *comparison, trained);
             relate(comparison->contrast, whole.pool, search, stop, trained);
         }
-        // Where there is no drift, a pool on one side is the right answer.
-        if (drift && !trained.verdict->drift() && trained.ending == Ending::Collapsed) {
-            trained.ending = Ending::Finished;
-        }
         return trained;
     });
 }
