@@ -102,7 +102,7 @@ void addAlarmOptions(Arguments& arguments)
                   u"Exit with status 3 if more images than this are flagged."_s);
     arguments.add(
         u"fail-on-drift"_s, {},
-        u"Exit with status 3 if drift is found, and 4 if there are too few images to tell."_s);
+        u"Exit with status 3 if drift is found, and 4 if too few images could be read to tell."_s);
     arguments.add(u"min-share"_s, u"X"_s,
                   u"With --fail-on-drift: only if at least this share of the images is shifted."_s);
 }
@@ -144,6 +144,12 @@ Result<> Alarm::sound(const BatchOutcome& outcome) const
         flagged > maxFlagged.value_or(flagged)) {
         return end(Error::Kind::Alarm, u"Flagged: %1, which is more than %2."_s.arg(
                                            countText(flagged, u"image"_s), countText(*maxFlagged)));
+    }
+    if (const qsizetype skipped = skippedIn(run).size();
+        minShare && 2 * skipped > run.images.size()) {
+        return end(Error::Kind::Unchecked,
+                   u"The batch could not be checked: %1 of its %2 could not be read."_s.arg(
+                       countText(skipped), countText(run.images.size(), u"file"_s)));
     }
     if (minShare && verdict.answer == Verdict::Answer::TooFew) {
         return end(Error::Kind::Unchecked, describeVerdict(run));

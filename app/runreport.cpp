@@ -119,7 +119,7 @@ void addSlices(const QString& by, QList<Slice> slices, RunReport& report)
     report.json[u"by_"_s + by] = rows;
     std::ranges::stable_sort(slices, std::greater(), &Slice::share);
     if (slices.size() > 1 && slices.first().shifted > 0) {
-        report.text += u"\nShifted by %1%2:"_s.arg(
+        report.text += u"\nFlagged by %1%2:"_s.arg(
             by, slices.size() > kSlicesShown ? u", highest first"_s : QString());
         for (const Slice& slice : slices.mid(0, kSlicesShown)) {
             report.text += u"\n  %1 of %2  %3"_s.arg(percentText(slice.share()).rightJustified(5),

@@ -87,6 +87,7 @@ bool reachesRecall(const Run& run, const Labels& truth, std::uint64_t seed)
 {
     const Ranking ranking = Ranking::of(run);
     std::vector<AuditImage> images;
+    images.reserve(run.images.size());
     for (qsizetype i = 0; i < run.images.size(); ++i) {
         images.push_back({run.logits[i], run.marks.value(run.images[i].path).label});
     }

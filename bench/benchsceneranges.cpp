@@ -100,9 +100,9 @@ Result<BenchReport> benchSceneRanges(const Job& job)
         {u"prior_given"_s, u"prior_holds"_s, u"prior_width"_s, u"auc_given"_s, u"auc_holds"_s,
          u"auc_width"_s});
     QList<Mean> ofAll(Columns);
-    for (const auto& [picking, how] : {std::pair{Picking::Random, u"at random"_s},
-                                       {Picking::OneCamera, u"one camera"_s},
-                                       {Picking::OneLook, u"one look"_s}}) {
+    for (const Picking picking : {Picking::Random, Picking::OneCamera, Picking::OneLook}) {
+        const QString how = QStringList{u"at random"_s, u"one camera"_s, u"one look"_s}.at(
+            std::to_underlying(picking));
         QList<Mean> ofPicking(Columns);
         for (const SceneClass& wanted : classes) {
             job.report({wanted.title() + u", "_s + how});

@@ -35,8 +35,11 @@ bool isPredicted(const Run& run, qsizetype index, const Labels& labels)
     if (isAnswer(label)) {
         return label == Label::Positive;
     }
-    const bool trusted =
-        label == Label::Reference || (run.settings.task == Task::Drift && run.images[index].picked);
+    // A camera can freeze on a picture of the reference.
+    const bool frozen =
+        run.shift && run.shift->verdict.frozen > 0 && run.logits[index] >= kStuckLogit;
+    const bool trusted = label == Label::Reference ||
+                         (run.settings.task == Task::Drift && run.images[index].picked && !frozen);
     return !trusted && scoreOf(run.logits[index]) >= run.threshold;
 }
 

@@ -53,7 +53,7 @@ public:
             return fail("Line %1 of %2 contradicts an earlier label for %3.", line, m_file, cell);
         }
         m_list.labels.insert(files[0], *label);
-        if (const QString group = row.cells.value(m_layout.groupColumn).trimmed();
+        if (const QString group = row.cells.value(m_layout.groupColumn).simplified();
             !group.isEmpty()) {
             if (m_list.groups.value(files[0], group) != group) {
                 return fail("Line %1 of %2 contradicts an earlier group for %3.", line, m_file,

@@ -39,8 +39,8 @@ QString questionOf(const Findings& findings, const Counts& counts)
     const QString pool =
         u"the %1 in %2"_s.arg(countText(counts.scored, u"image"_s), quotedName(findings.root()));
     if (run.shift) {
-        return u"Have %1 shifted from a trusted reference of %2?"_s.arg(
-            pool, countText(run.pickCount, u"image"_s));
+        return u"%1 %2 shifted from a trusted reference of %3?"_s.arg(
+            counts.scored == 1 ? u"Has"_s : u"Have"_s, pool, countText(run.pickCount, u"image"_s));
     }
     if (run.applied) {
         return u"Which of %1 are what the model %2 looks for?"_s.arg(
@@ -61,8 +61,11 @@ void answerDrift(const Run& run, const Counts& counts, Account& account)
                .arg(QString::number(run.threshold, 'g', 3), countText(counts.predicted),
                     countText(counts.scored));
     account.figures
-        << u"An image is flagged if it is odder than all but %1 of the reference, whatever the verdict. So about that share of sound images is flagged too."_s
-               .arg(percentText(run.settings.falseFlags));
+        << u"An image is flagged if it is odder than all but %1 of the reference, whatever the verdict. On average that share of sound images is flagged too, and a whole group of them can be.%2"_s
+               .arg(percentText(run.settings.falseFlags),
+                    verdict.drift() || run.applied
+                        ? u" The model also flags images that resemble the shift that it learned."_s
+                        : QString());
     const QString flagged =
         u" Flagged for a look: %1."_s.arg(countText(counts.predicted, u"image"_s));
     if (verdict.drift() && verdict.cause != Verdict::Cause::Test) {
@@ -152,7 +155,9 @@ void answerWithoutAudit(const Findings& findings, const Counts& counts, Account&
                    .trimmed();
     }
     account.limits
-        << u"No one has audited a random sample of this result. Some of the selected images will be wrong, and some wanted ones missed."_s;
+        << (counts.predicted > 0 && !run.foundNothing()
+                ? u"No one has audited a random sample of this result. Some of the selected images will be wrong, and some wanted ones missed."_s
+                : u"No one has audited a random sample of this result, so wanted images may have been missed."_s);
     if (run.prior.source == Prior::Source::Estimated && !run.foundNothing()) {
         account.limits
             << u"The estimate rests on the examples and on the analyst’s answers. Wanted images that look like none of the examples are the likeliest to be missed."_s;

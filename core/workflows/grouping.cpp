@@ -64,7 +64,7 @@ public:
         }
         std::ranges::stable_sort(keyed, {},
                                  [](const auto& entry) { return QStringView(entry.first); });
-        for (RunImage* image : keyed | std::views::values) {
+        for (const auto& [key, image] : keyed) {
             if (m_images.empty() || folderOf(image->path) != folderOf(m_images.back()->path)) {
                 m_folderEnds.push_back(0);
             }
@@ -280,7 +280,9 @@ Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupB
     if (groupBy.name == "day"_L1) {
         return GroupSources{.day = set.groupByDay(true)};
     }
-    return GroupSources{.list = set.groupByList(groupBy.listed)};
+    // A list may be of the other set alone, or of the run that a saved model came from.
+    return set.groupByList(groupBy.listed) ? GroupSources{.list = true}
+                                           : groupAutomatically(set, embedder, job, trusted);
 }
 
 GroupIds groupIdsOf(const QList<RunImage>& images, const QList<qsizetype>& chosen)

@@ -267,12 +267,12 @@ void countCopies(Run& run)
     if (shift.inBoth > 0) {
         run.warn(
             "in_both",
-            u"In both the pool and the reference: %1. They count as not shifted, and are left out of the test."_s
+            u"In both the pool and the reference: %1. They are left out of the test, and count as not shifted unless they show a frozen camera."_s
                 .arg(countText(shift.inBoth, u"file"_s)));
     }
     if (shift.duplicates > 0) {
         run.warn("duplicates",
-                 u"Duplicates within a set: %1. Each image counts once.%2"_s.arg(
+                 u"Duplicates within a set: %1. The test counts each image once.%2"_s.arg(
                      countText(shift.duplicates, u"file"_s),
                      commonest.size() > 2 ? u" %1 is in the pool %2 times."_s.arg(
                                                 commonest.first(), countText(commonest.size()))

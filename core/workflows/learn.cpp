@@ -80,13 +80,14 @@ Result<> runDrift(const Method& method, Intake intake, const Job& job, const Lea
     intake.input.screening = std::make_shared<Screening>(screened->ofDistinct);
     return trainRun(method, intake, job, watcher, run).transform([&] {
         addFlags(run, *screened);
+        // The flagged images that the method has not sorted make one more kind of shift.
+        const qint32 unsorted =
+            std::ranges::max(run.images, {}, &RunImage::shiftGroup).shiftGroup + 1;
         for (qsizetype i = 0; i < run.images.size(); ++i) {
             RunImage& image = run.images[i];
             image.nearest = image.nearest < 0 ? screened->nearest[i] : image.nearest;
-            // Where no method has sorted the flagged images, they make one group.
-            if (run.shift->verdict.drift() && image.shiftGroup < 0 &&
-                intake.imageOf.size() < kMinToTrain && isPredicted(run, i, {})) {
-                image.shiftGroup = 0;
+            if (run.shift->verdict.drift() && image.shiftGroup < 0 && isPredicted(run, i, {})) {
+                image.shiftGroup = unsorted;
             }
         }
     });

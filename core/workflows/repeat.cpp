@@ -79,8 +79,8 @@ Repeat repeatOf(const Findings& findings)
     Repeat repeat{.command = {},
                   .remarks = {u"It scores whatever the folder holds when it is run."_s}};
     if (run.applied) {
-        QStringList words{u"score"_s, run.applied->model, run.pool, u"--set"_s,
-                          u"precision="_s + precisionIn(run.features)};
+        const QStringList words{u"score"_s, run.applied->model, run.pool, u"--set"_s,
+                                u"precision="_s + precisionIn(run.features)};
         repeat.command = commandLine(words + groupAndFlagOptionsOf(run.settings));
         return repeat;
     }

@@ -25,9 +25,12 @@ QString whyTooFew(const Verdict& verdict, const QString& pool)
         return u"."_s;
     }
     const bool fewImages = std::min(verdict.pool.images, verdict.reference.images) < kMinToClear;
+    const bool grouped = verdict.nearCopies > 0;
     return u": the %1 has %2, and the reference %3. Ruling out drift takes %4."_s.arg(
         pool, describeSize(verdict.pool), describeSize(verdict.reference),
-        fewImages ? countText(kMinToClear, u"image"_s) + u" in each"_s : u"more groups"_s);
+        fewImages ? countText(kMinToClear, u"image"_s) +
+                        (grouped ? u" in each, from several groups"_s : u" in each"_s)
+                  : u"more groups"_s);
 }
 
 } // namespace

@@ -113,12 +113,46 @@ private Q_SLOTS:
         }
     }
 
+    void aBatchThatIsMostlyUnreadableDoesNotPass()
+    {
+        m_shell.writeMixed("torn", 120, 25);
+        for (int i = 0; i < 26; ++i) {
+            m_shell.write(QString("torn/bad%1.png").arg(i), "no image");
+        }
+        const Outcome outcome = m_shell.run("score model torn --fail-on-drift");
+        QCOMPARE(outcome.status, 4);
+        VERIFY_HAS(outcome.err, "26 of its 51 files");
+    }
+
+    void aCameraCanFreezeOnAPictureOfTheReference()
+    {
+        for (int i = 0; i < 12; ++i) {
+            m_shell.write(QString("replay/%1.png").arg(i), m_shell.read("ref/7.png"));
+        }
+        const Outcome outcome =
+            m_shell.run("drift replay --reference ref --project replay.kindred --json");
+        QCOMPARE(outcome.json["cause"], "frozen");
+        QCOMPARE(outcome.json["flagged"], 12);
+        QCOMPARE(m_shell.run("export replay.kindred --out replay.csv").status, 0);
+        QCOMPARE(flaggedIn("replay.csv").size(), 12);
+    }
+
     void copiesWithAFewNewImagesGetAnAnswer()
     {
         m_shell.writeMixed("copies", 0, 126);
         const Outcome outcome = m_shell.run("drift copies --reference ref --fail-on-drift --json");
         QCOMPARE(outcome.status, 0);
         QCOMPARE(outcome.json["verdict"], "no_drift");
+    }
+
+    void recompressionIsNamed()
+    {
+        QDir().mkpath(m_shell.path("squeezed"));
+        for (int i = 120; i < 160; ++i) {
+            QVERIFY(QImage(m_shell.path(QString("clean/%1.png").arg(i)))
+                        .save(m_shell.path(QString("squeezed/%1.jpg").arg(i)), "JPEG", 15));
+        }
+        VERIFY_HAS(m_shell.run("drift squeezed --reference ref").out, "ecompressed");
     }
 
     void aStuckCameraIsAnAlarm_data()

@@ -1,6 +1,8 @@
 #include "support/suite.h"
 #include "workflow/shell.h"
 
+#include "bench/imagesets.h"
+
 #include <QImage>
 
 namespace kindred::test {
@@ -65,6 +67,8 @@ private Q_SLOTS:
         // Two scenes in a row may look alike to this encoder.
         COMPARE_NEAR(m_outcome.json["pool_groups"].toInt(), 12, 1);
         QCOMPARE(groups["frame119.png"], "frame80.png");
+        m_shell.write("other.csv", "path,group\npicks/100.png,a\n");
+        QCOMPARE(groupsIn("stream", "--group-by other.csv"), groups);
         groupsIn("stream", "--group-by none");
         QCOMPARE(m_outcome.json["pool_groups"], 480);
     }
@@ -94,6 +98,18 @@ private Q_SLOTS:
         }
         QCOMPARE(groupsIn("dated", "--group-by day")["9.png"], "2020-02-29");
         QCOMPARE(m_outcome.json["pool_groups"], 3);
+    }
+
+    void aCamerasTimesMakeDays()
+    {
+        const auto tundra = imageSet("tundra");
+        if (!tundra) {
+            QSKIP("The set tundra is not in KINDRED_TEST_DATA.");
+        }
+        QVERIFY(QFile::link(*tundra + "/images/vj_ga_hu_1", m_shell.path("camera")));
+        QCOMPARE(groupsIn("camera")["vj_ga_hu_1_2019-07-08_0002.jpg"], "2019-07-08");
+        QCOMPARE(m_outcome.json["group_by"], "day");
+        VERIFY_HAS(m_shell.read("groups.csv"), ",2019-07-08,2019-07-08T20:00");
     }
 
     void aListNamesTheGroups()

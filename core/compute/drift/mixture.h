@@ -17,8 +17,8 @@ constexpr bool suitsMixture(std::size_t reference, std::size_t pool)
     return reference < 400 || pool < 400;
 }
 
-/// Fits the pool's p-values against the reference as a uniform part and a beta part (Pounds and
-/// Morris 2003). On small sets it is far steadier than best bin estimation, since it does not
+/// Fits the pool's p-values against the reference as a uniform part and a beta part.
+/// On small sets it is far steadier than best bin estimation, since it does not
 /// explain noise among the usual images by a shift that is otherwise gross. Scores are higher for
 /// images like the reference, and come from a model that saw none of these.
 Mixture fitMixture(std::span<const float> reference, std::span<const float> pool);
