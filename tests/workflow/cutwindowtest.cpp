@@ -49,7 +49,8 @@ private Q_SLOTS:
         Desk::press(Qt::Key_C);
         VERIFY_HAS(desk.text("cutState"), "not settled yet");
         VERIFY_HAS(desk.text("cutFigures"), "not probabilities");
-        for (int round = 1; round <= 5 && !desk.text("cutState").contains("is settled"); ++round) {
+        for (qsizetype round = 1; round <= 5 && !desk.text("cutState").contains("is settled");
+             ++round) {
             QTRY_COMPARE(desk.shown().size(), 4 * round);
             const double share = runs.shown()->prior.value;
             answer(desk, 4);

@@ -181,6 +181,7 @@ private Q_SLOTS:
 
     void theSampleOpensReadyToRun()
     {
+        LONG_FORM_ONLY();
         Desk desk;
         QTest::mouseClick(&desk.find("driftSample"), Qt::LeftButton);
         QTRY_COMPARE(desk.workspace().book().reference().size(), 400);

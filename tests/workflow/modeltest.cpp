@@ -151,6 +151,7 @@ private Q_SLOTS:
 
     void networksScoreTheSameInOnnxruntime()
     {
+        LONG_FORM_ONLY();
         const ScopedVariable cache("KINDRED_CACHE", m_shell.path("cache"));
         for (const QString& file : QDir(m_shell.path("pool")).entryList(QDir::Files)) {
             QVERIFY(QImage(m_shell.path("pool/" + file))
@@ -205,6 +206,7 @@ private Q_SLOTS:
 
     void pretrainedEncodersScoreTheSameOnPhotographs()
     {
+        LONG_FORM_ONLY();
         const auto flowers = imageSet("flowers");
         if (!flowers) {
             QSKIP(flowers.error().message.c_str());

@@ -100,9 +100,10 @@ private Q_SLOTS:
         for (const QJsonValue folder : drift.json["by_folder"].toArray()) {
             shifted[folder["name"].toString()] = folder["shifted"].toInt();
         }
-        // The flagged images are the dark ones.
-        QCOMPARE_LE(shifted["day"], 4);
-        QCOMPARE_GE(shifted["night"], 28);
+        // The cut follows the estimated share, and those above it are the dark ones.
+        COMPARE_NEAR(shifted["night"] + shifted["day"],
+                     100 * drift.json["shifted_share"].toDouble(), 3);
+        QCOMPARE_GE(shifted["night"], 25);
         QCOMPARE_LE(shifted["day"], 3);
     }
 
@@ -123,6 +124,7 @@ private Q_SLOTS:
 
     void aTableResumesAndStandsBesideThePaper()
     {
+        LONG_FORM_ONLY();
         // Small classes stand in for the image set, under its names.
         const ScopedVariable data("KINDRED_TEST_DATA", m_shell.path("data"));
         for (const QString part : {"train", "test"}) {

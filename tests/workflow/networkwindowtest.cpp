@@ -109,6 +109,7 @@ private Q_SLOTS:
 
     void methodsAreComparedAndOneIsTaken()
     {
+        LONG_FORM_ONLY();
         Desk desk;
         open(desk, 12);
         Desk::press(Qt::Key_K, kCtrl | Qt::ShiftModifier);

@@ -296,9 +296,15 @@ CutEstimate estimateCut(const CutEvidence& evidence)
     if (evidence.sample.size > 0) {
         estimate.prior.source = Prior::Source::Sampled;
     }
+    // The curves give the expected share, and the pool's own count varies about that.
+    Prior& prior = estimate.prior;
+    const double noise =
+        std::sqrt(prior.value * (1 - prior.value) / static_cast<double>(evidence.logits.size()));
+    prior.low = std::min(prior.low, prior.value - noise);
+    prior.high = std::clamp(prior.value + noise, prior.high, 1.0);
     const double known =
         static_cast<double>(evidence.known) / static_cast<double>(evidence.logits.size());
-    for (double* share : {&estimate.prior.value, &estimate.prior.low, &estimate.prior.high}) {
+    for (double* share : {&prior.value, &prior.low, &prior.high}) {
         *share = std::max(*share, known);
     }
     estimate.intercept = -cutLogit;

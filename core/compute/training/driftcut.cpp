@@ -88,7 +88,7 @@ void cutDrift(const TrainingInput& input, const Comparison& comparison, Trained&
         lowerBelowHalf(step, std::ranges::max(step.logits));
     } else if (!drift) {
         moveCut(step, input.prior.value_or(shareWithMarks(input, comparison.contrast, marked)));
-    } else if (marked == 0 && !input.prior && cutsAt(step, trained.prior.value) &&
+    } else if (marked == 0 && !input.prior && !input.network && cutsAt(step, trained.prior.value) &&
                suitsMixture(input.positives.rows(), input.pool.rows())) {
         keepLikelyFlags(input.screening->logits, comparison.contrast, step);
     }
