@@ -21,7 +21,9 @@ class CutTest : public QObject {
 
         double rankOf(double logit) const
         {
-            return static_cast<double>(std::ranges::lower_bound(logits, logit, std::greater()) - logits.begin()) / static_cast<double>(logits.size());
+            return static_cast<double>(std::ranges::lower_bound(logits, logit, std::greater()) -
+                                       logits.begin()) /
+                   static_cast<double>(logits.size());
         }
 
         CutEstimate estimate()
@@ -32,7 +34,9 @@ class CutTest : public QObject {
 
         void answerAt(double rank)
         {
-            const auto row = std::min(logits.size() - 1, static_cast<std::size_t>(rank * static_cast<double>(logits.size())));
+            const auto row =
+                std::min(logits.size() - 1,
+                         static_cast<std::size_t>(rank * static_cast<double>(logits.size())));
             (truth[row] == Label::Positive ? evidence.wanted : evidence.unwanted).push_back({rank});
         }
 
@@ -52,7 +56,8 @@ class CutTest : public QObject {
         std::vector<std::pair<float, Label>> images;
         images.reserve(2000);
         for (int i = 0; i < 2000; ++i) {
-            images.emplace_back(noise(random) + (i < wanted ? gap : 0), i < wanted ? Label::Positive : Label::Negative);
+            images.emplace_back(noise(random) + (i < wanted ? gap : 0),
+                                i < wanted ? Label::Positive : Label::Negative);
         }
         std::ranges::sort(images, std::greater());
         Pool pool;
@@ -161,9 +166,12 @@ private Q_SLOTS:
             std::vector<AuditImage> images;
             for (std::size_t row = 0; row < pool.logits.size(); ++row) {
                 const bool checked = row % 13 == 0;
-                images.push_back({pool.logits[row], checked ? pool.truth[row] : Label::None, 0, checked});
+                images.push_back(
+                    {pool.logits[row], checked ? pool.truth[row] : Label::None, 0, checked});
             }
-            const Quality quality = measure(pool.logits, pool.truth, thresholdFromCurves(images, 0.9)).value_or(Quality());
+            const Quality quality =
+                measure(pool.logits, pool.truth, thresholdFromCurves(images, 0.9))
+                    .value_or(Quality());
             reached += quality.recall >= 0.9;
             QCOMPARE_GT(quality.precision, 0.15);
         }
@@ -175,7 +183,8 @@ private Q_SLOTS:
         std::mt19937 random(1);
         const Model guard = familiarityGuard(cloud(random, 400), cloud(random, 10), 1).value();
         const auto heldBack = [&](const Matrix& images) {
-            return std::ranges::count_if(applyModel(guard, images, Device::Cpu)->values, [](float logit) { return logit < 0; });
+            return std::ranges::count_if(applyModel(guard, images, Device::Cpu)->values,
+                                         [](float logit) { return logit < 0; });
         };
         QCOMPARE_LE(heldBack(cloud(random, 500)), 2);
         QCOMPARE(heldBack(cloud(random, 50, 50, -40)), 50);

@@ -88,7 +88,8 @@ private Q_SLOTS:
     void severalStatisticsShareOnePValue()
     {
         // The first order is second by the first statistic. Two others are first by one each.
-        const Tensor statistics = at::tensor({4.F, 1.F, 5.F, 2.F, 1.F, 9.F, 2.F, 0.F, 3.F, 1.5F}).view({5, 2});
+        const Tensor statistics =
+            at::tensor({4.F, 1.F, 5.F, 2.F, 1.F, 9.F, 2.F, 0.F, 3.F, 1.5F}).view({5, 2});
         QCOMPARE(combinedPValue(statistics.slice(1, 0, 1)), 2.0 / 5);
         QCOMPARE(combinedPValue(statistics), 3.0 / 5);
     }

@@ -47,9 +47,9 @@ inline QString lackOf(const QString& whole, const QString& part)
 } // namespace kindred::test
 
 #define KINDRED_SUITE(Suite) const bool k##Suite##Added = kindred::test::addSuite<Suite>();
-#define LONG_FORM_ONLY() \
-    if (!kindred::test::runsLongForms()) { \
-        QSKIP("packaging/test --all runs this."); \
+#define LONG_FORM_ONLY()                                                                           \
+    if (!kindred::test::runsLongForms()) {                                                         \
+        QSKIP("packaging/test --all runs this.");                                                  \
     }
 
 #define VERIFY_OK(result) QCOMPARE(kindred::test::errorOf(result), QString())

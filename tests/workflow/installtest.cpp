@@ -46,7 +46,8 @@ private Q_SLOTS:
         VERIFY_HAS(libraries.out, "lib/kindred/libQCustomPlotQt6");
         QVERIFY2(!libraries.out.contains(KINDRED_BUILD_DIR) && !libraries.out.contains("not found"),
                  qPrintable(libraries.out));
-        QCOMPARE(installed("find tiles --positives picks.txt --encoder tiny --json").json["scored"], 30);
+        QCOMPARE(installed("find tiles --positives picks.txt --encoder tiny --json").json["scored"],
+                 30);
         VERIFY_HAS(m_shell.read("prefix/share/applications/kindred.desktop"),
                    m_shell.path("prefix/bin/kindred"));
     }
@@ -57,7 +58,7 @@ private Q_SLOTS:
         QCOMPARE(installed("demo --encoder tiny --json").json["scored"], 2000);
     }
 
-void theHeadersIncludeOnlyEachOther()
+    void theHeadersIncludeOnlyEachOther()
     {
         const QString root = m_shell.path("prefix/include/kindred") + '/';
         int includes = 0;
@@ -75,7 +76,7 @@ void theHeadersIncludeOnlyEachOther()
 
     void anOutsidePluginBuildsAndRunsAsTheManualSays()
     {
- LONG_FORM_ONLY();
+        LONG_FORM_ONLY();
         const ScopedVariable path("PATH", m_shell.path("prefix/bin:") +
                                               QFileInfo(KINDRED_CMAKE).path() + ':' +
                                               qgetenv("PATH"));

@@ -86,7 +86,7 @@ private Q_SLOTS:
         QCOMPARE(read.json["classes"], (QJsonArray{"unwanted", "wanted"}));
     }
 
-void theChosenImagesAreListedAndLinked()
+    void theChosenImagesAreListedAndLinked()
     {
         QCOMPARE(exportWith("--out scores.csv --paths paths.txt --link links").status, 0);
         QStringList predicted;
