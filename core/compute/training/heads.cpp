@@ -2,6 +2,7 @@
 
 #include "compute/groups/groups.h"
 #include "compute/priors/prior.h"
+#include "compute/training/stepscale.h"
 
 #include <algorithm>
 #include <cmath>
@@ -58,10 +59,7 @@ Tensor cutFor(const Tensor& scores, double share)
 
 void moveCut(Step& step, double share)
 {
-    const Tensor logits = at::tensor(step.logits);
-    const Tensor cut = cutFor(logits.unsqueeze(1), share);
-    step.logits = toVector(logits - cut);
-    step.model.back().bias.values[0] -= cut.item<float>();
+    rescale(step, 1, -cutFor(at::tensor(step.logits).unsqueeze(1), share).item<double>());
 }
 
 Tensor ranksIn(const Tensor& pool, const Tensor& heldOut)
