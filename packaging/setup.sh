@@ -119,8 +119,8 @@ ensure_readers() {
 # run_suites [CTEST ARGUMENTS]: ends with a list of the tests that were skipped inside a suite.
 run_suites() {
     local status=0
-    # Two suites run at once, so a thread that waits must not spin.
-    KMP_BLOCKTIME=0 "$work/env/bin/ctest" --test-dir "$build" --output-on-failure --parallel 2 "$@" ||
+    # A third suite fills the pauses of the other two. A thread that waits must then not spin.
+    KMP_BLOCKTIME=0 "$work/env/bin/ctest" --test-dir "$build" --output-on-failure --parallel 3 "$@" ||
         status=$?
     sed -n 's/^SKIP *: \(kindred::test::\)\{0,1\}/Skipped: /p' "$build/Testing/Temporary/LastTest.log"
     return "$status"

@@ -36,35 +36,52 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
         });
 }
 
-Result<Features> featuresFrom(const ResolvedEncoder& encoder, const QList<RunImage>& images,
-                              const Job& job)
+/// Embeds those of `images` that the cache lacks. Gives what became of each, as its file is now.
+Result<QList<EmbeddedFile>> embedMissing(Embedder& embedder, const QList<RunImage>& images,
+                                         const Job& job)
 {
-    FileHashes hashes;
-    Embedder embedder(encoder, hashes, cacheFolder());
-    QByteArrayList rows;
+    QList<EmbeddedFile> files;
     QList<qsizetype> missing;
     QStringList paths;
     for (const RunImage& image : images) {
         if (!embedder.holds(image.hash)) {
-            missing << rows.size();
+            missing << files.size();
             paths << image.path;
         }
-        rows << image.hash;
+        files << EmbeddedFile{image.hash, {}};
     }
-    return embedder.embed(paths, job).and_then([&](const Embedded& embedded) -> Result<Features> {
+    return embedder.embed(paths, job).transform([&](const Embedded& embedded) {
         for (qsizetype i = 0; i < missing.size(); ++i) {
-            const auto& [hash, problem] = embedded.files[i];
-            QByteArray& row = rows[missing[i]];
-            if (!problem.isEmpty() || (!row.isEmpty() && row != hash)) {
-                return fail(
-                    "The features of %1 are not in the cache, and cannot be made again: %2.",
-                    paths[i],
-                    problem.isEmpty() ? QStringLiteral("it has changed since the run") : problem);
+            EmbeddedFile now = embedded.files[i];
+            EmbeddedFile& file = files[missing[i]];
+            if (now.problem.isEmpty() && !file.hash.isEmpty() && file.hash != now.hash) {
+                now.problem = QStringLiteral("it has changed since the run");
             }
-            row = hash;
+            file = now;
         }
-        return embedder.features(rows);
+        return files;
     });
+}
+
+enum class IfLost : std::uint8_t { Fail, LeaveOut };
+
+Result<Features> featuresFrom(Embedder& embedder, const QList<RunImage>& images, IfLost ifLost,
+                              const Job& job)
+{
+    const auto files = embedMissing(embedder, images, job);
+    if (!files) {
+        return passOn(files);
+    }
+    QByteArrayList rows;
+    for (qsizetype i = 0; i < images.size(); ++i) {
+        if (const auto& [hash, problem] = files->at(i); problem.isEmpty()) {
+            rows << hash;
+        } else if (ifLost == IfLost::Fail) {
+            return fail("The features of %1 are not in the cache, and cannot be made again: %2.",
+                        images[i].path, problem);
+        }
+    }
+    return embedder.features(rows);
 }
 
 /// The model has seen its reference, so its own scores for that would flatter. Each image that was
@@ -87,46 +104,25 @@ std::vector<float> heldOutScores(const Run& run)
     return scores;
 }
 
-/// The features of those of `images` that the cache holds, or that can be made again.
-Result<Features> featuresAtHand(const ResolvedEncoder& encoder, const QList<RunImage>& images,
-                                const Job& job)
-{
-    FileHashes hashes;
-    Embedder embedder(encoder, hashes, cacheFolder());
-    QStringList missing;
-    for (const RunImage& image : images) {
-        if (!embedder.holds(image.hash)) {
-            missing << image.path;
-        }
-    }
-    return embedder.embed(missing, job).and_then([&](const Embedded&) {
-        QByteArrayList held;
-        std::ranges::transform(images, std::back_inserter(held), &RunImage::hash);
-        held.removeIf([&](const QByteArray& hash) { return !embedder.holds(hash); });
-        return embedder.features(held);
-    });
-}
-
-Result<> addFindGuard(SavedModel& model, const Run& run, const ResolvedEncoder& encoder,
-                      const Job& job)
+Result<> addFindGuard(SavedModel& model, const Run& run, Embedder& embedder, const Job& job)
 {
     QList<RunImage> seen = run.images;
     seen.removeIf([](const RunImage& image) { return !image.problem.isEmpty() || image.picked; });
     const auto end = seen.begin() + std::min(kMaxFamiliar, seen.size());
     std::ranges::partial_sort(seen, end, {}, &RunImage::hash);
     seen.erase(end, seen.end());
-    const auto pool = featuresAtHand(encoder, seen, job);
+    const auto pool = featuresFrom(embedder, seen, IfLost::LeaveOut, job);
     return pool
         .and_then([&](const Features&) {
-            return featuresAtHand(encoder, run.picks.mid(0, kMaxFamiliar), job);
+            return featuresFrom(embedder, run.picks.mid(0, kMaxFamiliar), IfLost::LeaveOut, job);
         })
-        .and_then(
-            [&](const Features& picks) { return familiarityGuard(*pool, picks, encoder.parts()); })
+        .and_then([&](const Features& picks) {
+            return familiarityGuard(*pool, picks, embedder.encoder().parts());
+        })
         .transform([&](const Model& guard) { model.guard = guard; });
 }
 
-Result<> addReference(SavedModel& model, const Run& run, const ResolvedEncoder& encoder,
-                      const Job& job)
+Result<> addReference(SavedModel& model, const Run& run, Embedder& embedder, const Job& job)
 {
     // The picks are in the order of their hashes, so the first are a random sample.
     const QList<RunImage> sample = run.picks.mid(0, kMaxReference);
@@ -135,14 +131,14 @@ Result<> addReference(SavedModel& model, const Run& run, const ResolvedEncoder& 
     model.referenceGroups = groupIdsOf(sample);
     model.referenceGroupedBy = run.grouping.picksBy;
     model.flagsOddImages = true;
-    return featuresFrom(encoder, sample, job)
+    return featuresFrom(embedder, sample, IfLost::Fail, job)
         .and_then([&](const Features& features) {
             model.reference = features.matrix();
             return Oddness::fit({features, model.referenceGroups}, Device::Cpu, job.stop);
         })
         .transform([&](const Oddness& oddness) {
             // A network's graph has no features to measure oddness in.
-            if (encoder.inputSize() == 0) {
+            if (embedder.encoder().inputSize() == 0) {
                 model.guard = oddness.flagLayers(run.settings.falseFlags);
             }
         });
@@ -163,8 +159,11 @@ EncoderChoice encoderChoiceOf(const Run& run)
 
 Result<Features> featuresOf(const Run& run, const QList<RunImage>& images, const Job& job)
 {
-    return encoderOf(run, job).and_then(
-        [&](const ResolvedEncoder& encoder) { return featuresFrom(encoder, images, job); });
+    return encoderOf(run, job).and_then([&](const ResolvedEncoder& encoder) {
+        FileHashes hashes;
+        Embedder embedder(encoder, hashes, cacheFolder());
+        return featuresFrom(embedder, images, IfLost::Fail, job);
+    });
 }
 
 Result<SavedModel> savedModelOf(const Run& run, const Job& job)
@@ -185,7 +184,9 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
         if (!run.shift && encoder.inputSize() > 0) {
             return model;
         }
-        return (run.shift ? addReference : addFindGuard)(model, run, encoder, job).transform([&] {
+        FileHashes hashes;
+        Embedder embedder(encoder, hashes, cacheFolder());
+        return (run.shift ? addReference : addFindGuard)(model, run, embedder, job).transform([&] {
             return std::move(model);
         });
     });

@@ -41,6 +41,7 @@ class EncoderTest : public QObject {
 private Q_SLOTS:
     void pretrainedMatchOnPhotographs()
     {
+        LONG_FORM_ONLY();
         const auto flowers = imageSet("flowers");
         if (!flowers) {
             QSKIP(flowers.error().message.c_str());

@@ -232,6 +232,7 @@ private Q_SLOTS:
 
     void demoMeasuresTheSample()
     {
+        LONG_FORM_ONLY();
         const Outcome demo = m_folder.runTiny("demo --json");
         QCOMPARE(demo.json["scored"], 2000);
         QCOMPARE(demo.json["measured"]["positives"], 180);

@@ -14,17 +14,6 @@ class DriftCommandTest : public QObject {
 
     using Outcome = Shell::Outcome;
 
-    QStringList predictedIn(const QString& file) const
-    {
-        QStringList paths;
-        for (const QStringList& row : m_shell.table(file)) {
-            if (row[2] == "1") {
-                paths << row[0];
-            }
-        }
-        return paths;
-    }
-
     Shell m_shell;
 
 private Q_SLOTS:
@@ -66,8 +55,8 @@ private Q_SLOTS:
         COMPARE_NEAR(drift.json["shifted_share"].toDouble(), 1.0 / 3, 0.08);
         QCOMPARE(drift.json["stop_reason"], "share");
         QCOMPARE_GT(drift.json["iterations"].toInt(), 3);
-        QCOMPARE_GE(predictedIn("scores.csv").filter("night/").size(), 36);
-        QCOMPARE_LE(predictedIn("scores.csv").filter("day/").size(), 8);
+        QCOMPARE_GE(m_shell.predictedIn("scores.csv").filter("night/").size(), 36);
+        QCOMPARE_LE(m_shell.predictedIn("scores.csv").filter("day/").size(), 8);
 
         const QStringList words = drift.json["groups"][0]["words"].toVariant().toStringList();
         QVERIFY2(words.contains("darker") && !words.contains("blurrier"),
@@ -137,7 +126,7 @@ private Q_SLOTS:
         QCOMPARE(same.json["drift"], false);
         QCOMPARE(same.json["stop_reason"], "identical");
         QCOMPARE(m_shell.table("same.csv").size(), 121);
-        QCOMPARE(predictedIn("same.csv"), QStringList());
+        QCOMPARE(m_shell.predictedIn("same.csv"), QStringList());
 
         const Outcome all = m_shell.run("drift pool/night --reference ref --json");
         QCOMPARE_GE(all.json["shifted_share"].toDouble(), 0.95);

@@ -13,17 +13,6 @@ class FlagsTest : public QObject {
 
     using Outcome = Shell::Outcome;
 
-    QStringList flaggedIn(const QString& file) const
-    {
-        QStringList paths;
-        for (const QStringList& row : m_shell.table(file)) {
-            if (row[2] == "1") {
-                paths << row[0];
-            }
-        }
-        return paths;
-    }
-
     /// Each is `base` with a sensor's noise of its own.
     void writeFrames(const QString& folder, const QImage& base, int count, int noise) const
     {
@@ -84,7 +73,7 @@ private Q_SLOTS:
                         .save(file.filePath()));
         }
         QCOMPARE(m_shell.run("score model mixed --set precision=fp32 --out mixed.csv").status, 0);
-        QVERIFY(flaggedIn("mixed.csv").contains("stripes.png"));
+        QVERIFY(m_shell.predictedIn("mixed.csv").contains("stripes.png"));
         const Outcome onnx = m_shell.readWith("run_onnx.py", {"mixed", "model"});
         QVERIFY2(onnx.status == 0, qPrintable(onnx.err));
         for (const auto& [path, score] : m_shell.scores("mixed.csv").asKeyValueRange()) {
@@ -99,7 +88,7 @@ private Q_SLOTS:
         for (const QStringList& row : table.sliced(1)) {
             QCOMPARE(row[2] == "1", row[table[0].indexOf("p_value")].toDouble() <= 0.25);
         }
-        COMPARE_NEAR(flaggedIn("flags.csv").size(), 20, 12);
+        COMPARE_NEAR(m_shell.predictedIn("flags.csv").size(), 20, 12);
         VERIFY_HAS(m_shell.run("score model clean --false-flags 0.9").err, "at most a half");
     }
 
@@ -134,7 +123,7 @@ private Q_SLOTS:
         QCOMPARE(outcome.json["cause"], "frozen");
         QCOMPARE(outcome.json["flagged"], 12);
         QCOMPARE(m_shell.run("export replay.kindred --out replay.csv").status, 0);
-        QCOMPARE(flaggedIn("replay.csv").size(), 12);
+        QCOMPARE(m_shell.predictedIn("replay.csv").size(), 12);
     }
 
     void copiesWithAFewNewImagesGetAnAnswer()
@@ -181,7 +170,7 @@ private Q_SLOTS:
         const Outcome outcome = m_shell.run("score model " + folder +
                                             " --fail-on-drift --min-share 0.3 --out stuck.csv");
         QVERIFY2(outcome.status == 3, qPrintable(outcome.out + outcome.err));
-        QCOMPARE(flaggedIn("stuck.csv").filter("stuck").size(), 12);
+        QCOMPARE(m_shell.predictedIn("stuck.csv").filter("stuck").size(), 12);
     }
 };
 

@@ -59,6 +59,9 @@ private Q_SLOTS:
     void commandsRun()
     {
         QFETCH(const QString, script);
+        if (QTest::currentDataTag() != QByteArrayView("README.md")) {
+            LONG_FORM_ONLY();
+        }
         const Shell shell;
         shell.copySample("tiles", {"Bag", "Sneaker", "Trouser"}, 10);
         shell.write("picks.txt", "Bag/0.png\nBag/1.png\nBag/2.png\n");

@@ -130,21 +130,21 @@ private Q_SLOTS:
                                    "gated --set pooling=mean", "gated --set pooling=class"};
         const ScopedVariable cache("KINDRED_CACHE", m_shell.path("cache"));
         QStringList models;
-        for (const QString task :
-             {"find pool --positives picks.txt", "drift pool --reference ref"}) {
-            for (const QString& variant : std::as_const(variants)) {
-                const QString name = "m" + QString::number(models.size());
-                const Outcome made = m_shell.run(
-                    QString(
-                        "%1 --method %2 --encoder %3 --set precision=fp32 --model %4 --out %4.csv")
-                        .arg(task, variant, encoders[models.size() % encoders.size()], name));
-                QVERIFY2(made.status == 0, qPrintable(variant + made.err));
-                QCOMPARE(score(name + " pool --out again.csv").status, 0);
-                QCOMPARE_LE(
-                    gapBetween(m_shell.scores(name + ".csv"), m_shell.scores("again.csv")).largest,
-                    0.01);
-                models << name;
-            }
+        const QStringList tasks{"find pool --positives picks.txt", "drift pool --reference ref"};
+        // The short form gives each variant one of the tasks, in turn.
+        for (qsizetype i = 0; i < variants.size() * (runsLongForms() ? 2 : 1); ++i) {
+            const QString name = "m" + QString::number(i);
+            const QString variant = variants[i % variants.size()];
+            const QString task = tasks[(i % variants.size() + i / variants.size()) % 2];
+            const Outcome made = m_shell.run(
+                QString("%1 --method %2 --encoder %3 --set precision=fp32 --model %4 --out %4.csv")
+                    .arg(task, variant, encoders[i % encoders.size()], name));
+            QVERIFY2(made.status == 0, qPrintable(variant + made.err));
+            QCOMPARE(score(name + " pool --out again.csv").status, 0);
+            QCOMPARE_LE(
+                gapBetween(m_shell.scores(name + ".csv"), m_shell.scores("again.csv")).largest,
+                0.01);
+            models << name;
         }
         compareGraphs("pool", models);
     }
@@ -184,6 +184,7 @@ private Q_SLOTS:
 
     void theManualsPyTorchExampleKnowsEveryLayer()
     {
+        LONG_FORM_ONLY();
         QFile::link("pool", m_shell.path("tonight"));
         QCOMPARE(m_shell
                      .runTiny("drift pool --reference ref --set distill=no --set precision=fp32 "

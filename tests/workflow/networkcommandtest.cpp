@@ -60,6 +60,7 @@ private Q_SLOTS:
 
     void aKilledRunResumesToTheSameScores()
     {
+        LONG_FORM_ONLY();
         const QString line = QString(kFind) + "--set epochs=150 --set batch=90 --out ";
         QElapsedTimer clock;
         clock.start();

@@ -177,6 +177,7 @@ private Q_SLOTS:
 
     void aDriftRunShowsAPartialResultWhileItWaits()
     {
+        LONG_FORM_ONLY();
         const PartlyEmbedded given;
         Desk desk;
         begin(desk, given.project);

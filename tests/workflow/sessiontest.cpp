@@ -179,6 +179,7 @@ private Q_SLOTS:
 
     void aWholeSessionOutlivesAKill()
     {
+        LONG_FORM_ONLY();
         if (qEnvironmentVariableIsSet(kPoolVariable)) {
             Desk desk;
             wholeSession(desk);

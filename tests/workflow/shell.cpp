@@ -98,6 +98,17 @@ QMap<QString, double> Shell::scores(const QString& name) const
     return byPath;
 }
 
+QStringList Shell::predictedIn(const QString& name) const
+{
+    QStringList paths;
+    for (const QStringList& row : table(name)) {
+        if (row[2] == "1") {
+            paths << row[0];
+        }
+    }
+    return paths;
+}
+
 QString sourcePath(const QString& name)
 {
     return KINDRED_SOURCE_DIR "/" + name;

@@ -35,6 +35,8 @@ public:
     QList<QStringList> table(const QString& name) const;
     /// The second column of a CSV file by its first, where that is a number.
     QMap<QString, double> scores(const QString& name) const;
+    /// The paths that a scores file predicts as wanted or shifted.
+    QStringList predictedIn(const QString& name) const;
 
 private:
     void prepare(QProcess& process) const;

@@ -1,6 +1,7 @@
 #include "compute/drift/frozen.h"
 
 #include "compute/blocks.h"
+#include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
 
 #include <algorithm>
@@ -11,8 +12,6 @@ namespace {
 
 /// Frames are the same picture within this share of the reference's close distance.
 constexpr double kSamePicture = 0.25;
-/// Rounding leaves equal rows about this far apart.
-constexpr double kRounding = 2e-3;
 constexpr double kMinFiles = 4;
 constexpr double kMinShare = 0.1;
 /// One of so many random rows is all but sure to lie in a cluster of that share.
@@ -48,7 +47,7 @@ std::vector<std::int64_t> frozenRows(const Features& pool, const std::vector<std
 {
     constexpr std::int64_t kEnoughOfReference = 2000;
     const at::Device where = torchDevice(device);
-    const double radius = std::max(kRounding, kSamePicture * closeDistance);
+    const double radius = std::max<double>(kRoundingDistance, kSamePicture * closeDistance);
     const Tensor counts =
         (files.empty() ? at::ones(pool.rows()) : at::tensor(files)).to(where, at::kFloat);
     const Cluster cluster = largestCluster(pool, counts, radius);

@@ -14,8 +14,6 @@ namespace {
 constexpr int kNeighbors = 3;
 /// The bank goes into every saved model, and each image is compared with all of it.
 constexpr std::int64_t kMaxBank = 1000;
-/// Rounding leaves equal rows about this far apart.
-constexpr float kRounding = 2e-3F;
 /// Logits per unit of the scale. The steep slope below the threshold gives usual images a score
 /// near 0, so that they do not hide what a trained model says of them.
 constexpr float kSlopeAbove = 2;
@@ -58,7 +56,7 @@ Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
             toVector(oddnessWithoutOwnGroup(distances, at::tensor(used.groups).to(bank.device())));
         oddness.m_descending = oddness.m_ofReference;
         std::ranges::sort(oddness.m_descending, std::greater());
-        if (oddness.highestOfReference() < kRounding) {
+        if (oddness.highestOfReference() < kRoundingDistance) {
             return failure("The reference's images all look the same, so they do not show how much "
                            "sound images vary.");
         }
@@ -106,7 +104,7 @@ Oddness::Scale Oddness::scaleFor(double falseFlags) const
     // An image that only ties with that one of the reference is not flagged.
     const float threshold = m_descending[allowedAbove(falseFlags)] * (1 + 1e-4F);
     return {threshold, std::max({threshold - m_descending[m_descending.size() / 2], threshold / 20,
-                                 kRounding})};
+                                 kRoundingDistance})};
 }
 
 float Oddness::logit(float oddness, double falseFlags) const

@@ -10,13 +10,11 @@ namespace {
 /// The size of the wider neighbourhood.
 constexpr std::int64_t kNeighborhood = 32;
 constexpr double kCloseness = 0.5;
-/// Rounding leaves equal unit rows about this far apart.
-constexpr double kRounding = 2e-3;
 
 /// `wider` [N] is the distance from each row to the edge of its wider neighbourhood.
 std::vector<std::int64_t> joinClose(const Nearest& nearest, const Tensor& wider)
 {
-    const Tensor reach = (kCloseness * wider).clamp(kRounding, kNearCopyDistance);
+    const Tensor reach = (kCloseness * wider).clamp(kRoundingDistance, kNearCopyDistance);
     // Few pairs are close from even one side, so only those are looked at from the other.
     const Tensor pairs = nearest.distances.le(reach.unsqueeze(1)).nonzero();
     const std::array<at::indexing::TensorIndex, 2> place{pairs.select(1, 0), pairs.select(1, 1)};

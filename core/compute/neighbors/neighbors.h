@@ -10,6 +10,9 @@
 
 namespace kindred {
 
+/// Rounding leaves equal unit rows about this far apart.
+constexpr float kRoundingDistance = 2e-3F;
+
 /// Both are [queries, k], nearest first.
 struct Nearest {
     Tensor distances;

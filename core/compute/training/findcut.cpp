@@ -83,7 +83,7 @@ void settleCut(const TrainingInput& input, const FeatureSpace& space, const Pick
                          .known = std::ssize(picks.inPool)};
     addPicks(picks, step, evidence);
     addNegatives(input, picks, step, evidence);
-    const bool picksSpeak = countGroups(picks.groups, picks.fair) >= kFewestPicksToHoldOut;
+    const bool picksSpeak = picks.canHoldOut(picks.fair);
     // A person who has confirmed a suggestion has seen that there is something to find.
     if (picksSpeak && input.steered.empty() && input.sample.hits == 0) {
         if (const auto finding = findingOf(input, space, picks, step.heldOutRanks);

@@ -71,9 +71,8 @@ Picks picksOf(const TrainingInput& input, const FeatureSpace& space)
 Prior estimatePrior(const TrainingInput& input, const FeatureSpace& space, const Picks& picks)
 {
     const std::int64_t size = input.pool.rows();
-    const auto ranks = countGroups(picks.groups, picks.fair) < kFewestPicksToHoldOut
-                           ? std::vector<float>()
-                           : fairRanks(input, space, picks);
+    const auto ranks =
+        picks.canHoldOut(picks.fair) ? fairRanks(input, space, picks) : std::vector<float>();
     // Whoever runs Find believes that there is at least one more.
     const std::int64_t known = std::ssize(picks.inPool) + 1;
     if (input.sample.size == 0) {

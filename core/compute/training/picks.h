@@ -19,6 +19,12 @@ struct Picks {
     std::int64_t fair = 0;
     /// Each row's group, numbered from 0.
     GroupIds groups{};
+
+    /// Whether the first `count` rows come from enough groups for held-out figures.
+    bool canHoldOut(std::int64_t count) const
+    {
+        return countGroups(groups, count) >= kFewestPicksToHoldOut;
+    }
 };
 
 /// Drift's, as they are.

@@ -80,7 +80,7 @@ void inTermsOfInput(const Picks& picks, const PoolSample& sample, Step& step)
         join.parentPick = join.parentPick < 0 ? -1 : picks.rows[join.parentPick];
     }
     const auto fair = std::min<std::int64_t>(picks.fair, std::ssize(step.heldOutRanks));
-    step.heldOutRanks.resize(countGroups(picks.groups, fair) < kFewestPicksToHoldOut ? 0 : fair);
+    step.heldOutRanks.resize(picks.canHoldOut(fair) ? fair : 0);
     sample.widen(step);
 }
 
