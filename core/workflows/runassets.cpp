@@ -186,9 +186,9 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
         }
         FileHashes hashes;
         Embedder embedder(encoder, hashes, cacheFolder());
-        return (run.shift ? addReference : addFindGuard)(model, run, embedder, job).transform([&] {
-            return std::move(model);
-        });
+        return (run.shift ? addReference(model, run, embedder, job)
+                          : addFindGuard(model, run, embedder, job))
+            .transform([&] { return std::move(model); });
     });
 }
 

@@ -134,8 +134,8 @@ private Q_SLOTS:
         // The short form gives each variant one of the tasks, in turn.
         for (qsizetype i = 0; i < variants.size() * (runsLongForms() ? 2 : 1); ++i) {
             const QString name = "m" + QString::number(i);
-            const QString variant = variants[i % variants.size()];
-            const QString task = tasks[(i % variants.size() + i / variants.size()) % 2];
+            const QString& variant = variants[i % variants.size()];
+            const QString& task = tasks[(i % variants.size() + i / variants.size()) % 2];
             const Outcome made = m_shell.run(
                 QString("%1 --method %2 --encoder %3 --set precision=fp32 --model %4 --out %4.csv")
                     .arg(task, variant, encoders[i % encoders.size()], name));
