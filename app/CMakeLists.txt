@@ -10,6 +10,7 @@ add_executable(kindred
     methodscommand.cpp
     previewcommand.cpp
     relinkcommand.cpp
+    restorecommand.cpp
     runcommands.cpp
     runreport.cpp
     scorecommand.cpp

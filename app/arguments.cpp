@@ -29,8 +29,11 @@ void Arguments::addEncoderOptions(const QString& defaultEncoder)
             encoderNames().join(u", "_s), defaultEncoder));
     add(u"crop"_s, u"EDGES"_s,
         u"Cut these shares off every image, as in bottom=8% or top=5%,left=2%."_s);
-    add(u"white"_s, u"N"_s,
-        u"The value that is white in files of more than 8 bits, such as 4095. The default, auto, chooses one for all."_s);
+    add(u"range"_s, u"LOW:HIGH"_s,
+        u"The values that are black and white in files of more than 8 bits, such as -25:0. The default, auto, chooses one range for all."_s);
+    add(u"white"_s, u"N"_s, u"The same as --range 0:N, such as 4095 for 12 bits."_s);
+    add(u"bands"_s, u"R,G,B"_s,
+        u"The bands to show, counted from 1, such as 4,3,2. The default is the first three."_s);
     addSettingOptions();
 }
 
@@ -90,6 +93,22 @@ Result<Device> Arguments::device() const
     return chooseDevice(has(u"device"_s) ? value(u"device"_s).toStdString() : "auto");
 }
 
+Result<Preparation> Arguments::preparation() const
+{
+    if (has(u"range"_s) && has(u"white"_s)) {
+        return usageError("--white sets the value range, so give it or --range, not both.");
+    }
+    const auto crop = has(u"crop"_s) ? Crop::parse(value(u"crop"_s)) : Crop();
+    const auto range = has(u"white"_s) ? ValueRange::parseWhite(value(u"white"_s))
+                                       : ValueRange::parse(value(u"range"_s));
+    const auto bands = parseBands(value(u"bands"_s));
+    if (!crop || !range) {
+        return crop ? passOn(range) : passOn(crop);
+    }
+    return bands.transform(
+        [&](const QList<int>& shown) { return Preparation{*crop, {*range, shown}}; });
+}
+
 Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const
 {
     std::ranges::copy(encoderOptions(), std::back_inserter(otherOptions));
@@ -100,14 +119,12 @@ Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, S
     if (!chosen) {
         return passOn(chosen);
     }
-    const auto crop = has(u"crop"_s) ? Crop::parse(value(u"crop"_s)) : Crop();
-    const auto white =
-        crop.and_then([&](const Crop&) { return Preparation::parseWhite(value(u"white"_s)); });
-    if (!white) {
-        return passOn(white);
+    const auto prepared = preparation();
+    if (!prepared) {
+        return passOn(prepared);
     }
     EncoderChoice choice{
-        has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *chosen, {*crop, *white}};
+        has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *chosen, *prepared};
     for (const OptionSpec& option : encoderOptions()) {
         choice.settings.insert(rest.extract(option.name));
     }

@@ -15,7 +15,7 @@ public:
     void add(const QString& name, const QString& value, const QString& help);
     /// --device and --set.
     void addSettingOptions();
-    /// Those, and --encoder, --crop and --white.
+    /// Those, and --encoder, --crop, --range, --white and --bands.
     void addEncoderOptions(const QString& defaultEncoder);
 
     /// False if the words asked for help, which has then been printed with `moreHelp` below it.
@@ -36,6 +36,8 @@ public:
     Result<EncoderChoice> encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const;
 
 private:
+    Result<Preparation> preparation() const;
+
     QString m_command;
     QString m_operands;
     QString m_defaultEncoder;

@@ -17,6 +17,7 @@ Result<> embedCommand(const QStringList& words);
 Result<> previewCommand(const QStringList& words);
 Result<> exportCommand(const QStringList& words);
 Result<> relinkCommand(const QStringList& words);
+Result<> restoreCommand(const QStringList& words);
 Result<> cacheCommand(const QStringList& words);
 Result<> benchCommand(const QStringList& words);
 

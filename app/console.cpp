@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include "base/errors.h"
 #include "base/locations.h"
 
 #include <QJsonArray>
@@ -23,6 +24,20 @@ std::atomic<bool>& interrupted()
 {
     static std::atomic<bool> flag = false;
     return flag;
+}
+
+/// Why a write to stdout first failed. Empty while none has.
+QString& printFailure()
+{
+    static QString cause;
+    return cause;
+}
+
+void printLine(const std::string& line)
+{
+    if (!(std::cout << line << '\n' << std::flush) && printFailure().isEmpty()) {
+        printFailure() = qt_error_string();
+    }
 }
 
 /// A file's name must not work the terminal.
@@ -52,13 +67,19 @@ void onInterrupt(int signal)
 
 void print(const QString& line)
 {
-    std::cout << harmless(line) << '\n' << std::flush;
+    printLine(harmless(line));
 }
 
 void print(const QJsonObject& json)
 {
-    std::cout << QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString() << '\n'
-              << std::flush;
+    printLine(QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString());
+}
+
+Result<> checkPrinted()
+{
+    return printFailure().isEmpty()
+               ? Result<>()
+               : fail("Cannot write to the standard output: %1.", printFailure());
 }
 
 void printNote(const QString& line)

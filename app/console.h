@@ -14,6 +14,8 @@ namespace kindred {
 /// A line on stdout.
 void print(const QString& line);
 void print(const QJsonObject& json);
+/// Fails if any of those lines could not be written.
+Result<> checkPrinted();
 /// A line on stderr.
 void printNote(const QString& line);
 void printWarnings(const QStringList& warnings);

@@ -63,16 +63,26 @@ Result<ExportRequest> exportsFrom(const Arguments& arguments, const QList<Output
 void addDeliveryOptions(Arguments& arguments, bool trains)
 {
     addOutputOptions(arguments, outputsOfRun(trains));
-    arguments.add(u"project"_s, u"FILE"_s, u"Add the run to a new or existing project."_s);
+    arguments.add(u"project"_s, u"FILE"_s,
+                  u"Add the run to a new or existing project, whose labels then count too."_s);
+    if (trains) {
+        arguments.add(u"overrule"_s, {},
+                      u"With --project: let the lists change labels that a person gave."_s);
+    }
 }
 
 Result<Delivery> deliveryFrom(const Arguments& arguments, bool trains)
 {
+    const bool overrule = trains && arguments.has(u"overrule"_s);
+    if (overrule && !arguments.has(u"project"_s)) {
+        return usageError("--overrule has no effect without --project.");
+    }
     return exportsFrom(arguments, outputsOfRun(trains))
         .transform([&](const ExportRequest& exports) {
             return Delivery{.projectFile = arguments.value(u"project"_s),
                             .exports = exports,
-                            .draw = drawFigures};
+                            .draw = drawFigures,
+                            .overrule = overrule};
         });
 }
 

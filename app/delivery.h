@@ -12,7 +12,8 @@ namespace kindred {
 void addOutputOptions(Arguments& arguments, const QList<Output>& outputs);
 Result<ExportRequest> exportsFrom(const Arguments& arguments, const QList<Output>& outputs);
 
-/// --project, and those for scores, a report and, if it `trains`, a model.
+/// --project, and those for scores and a report. A command that `trains` has --model and --overrule
+/// too.
 void addDeliveryOptions(Arguments& arguments, bool trains);
 Result<Delivery> deliveryFrom(const Arguments& arguments, bool trains);
 

@@ -3,7 +3,9 @@
 #include "delivery.h"
 
 #include "base/errors.h"
+#include "base/locations.h"
 #include "ui/plots/figures.h"
+#include "workflows/batchexport.h"
 
 #include <QJsonArray>
 
@@ -76,8 +78,16 @@ void printOutcome(const Arguments& arguments, const BatchExportOutcome& outcome)
         lines << describeExport(output, count, arguments.value(kind.option));
     }
     json[u"written"_s] = written;
+    json[u"retrained"_s] = outcome.retrained;
+    json[u"warnings"_s] = QJsonArray::fromStringList(outcome.warnings);
+    json[u"disclosures"_s] = QJsonArray::fromStringList(outcome.disclosures);
+    printWarnings(outcome.warnings);
+    lines << outcome.disclosures;
     if (outcome.exported.keys() != QList{Output::LabelList}) {
-        lines.prepend(u"From run %1:"_s.arg(outcome.run));
+        const QString run = outcome.run > 0 ? u"run %1"_s.arg(outcome.run) : u"a new run"_s;
+        lines.prepend(outcome.retrained
+                          ? u"From %1, made just now to take in the latest labels:"_s.arg(run)
+                          : u"From %1:"_s.arg(run));
     }
     arguments.has(u"json"_s) ? print(json) : print(lines.join(u'\n'));
 }
@@ -92,7 +102,9 @@ Result<> exportCommand(const QStringList& words)
     arguments.add(
         u"images"_s, u"WHICH"_s,
         u"predicted, labelled or all. The default is all for --features and --fiftyone, else predicted."_s);
-    arguments.add(u"run"_s, u"N"_s, u"The run, by its number. The default is the newest."_s);
+    arguments.add(
+        u"run"_s, u"N"_s,
+        u"The run, by its number. The default is the newest, or a new one if the labels have changed since."_s);
     arguments.add(u"concept"_s, u"NAME"_s,
                   u"The concept. The default is what the project opens on."_s);
     if (const auto proceed = arguments.parse(words); !proceed || !*proceed) {
@@ -100,7 +112,9 @@ Result<> exportCommand(const QStringList& words)
     }
     return exportsFrom(arguments, allOutputs())
         .and_then([&](const ExportRequest& exports) { return requestFrom(arguments, exports); })
-        .and_then([](const BatchExport& request) { return batchExport(request, Console().job()); })
+        .and_then([](const BatchExport& request) {
+            return batchExport(request, MethodRegistry(pluginFolders()), Console().job());
+        })
         .transform([&](const BatchExportOutcome& outcome) { printOutcome(arguments, outcome); });
 }
 

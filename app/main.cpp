@@ -26,6 +26,7 @@ constexpr auto kUsage =
   kindred export PROJECT --model DIR     write a model, a report or results
   kindred preview IMAGE --out FILE.png   show what the model sees of an image
   kindred relink PROJECT FOLDER          follow a folder that has moved
+  kindred restore PROJECT                mend a damaged project from its backup
   kindred cache                          show or prune the cache
   kindred methods                        list the methods and plugins
   kindred demo                           run both on the bundled sample
@@ -51,10 +52,12 @@ std::unique_ptr<QCoreApplication> applicationFor(const QStringList& words, int& 
 Result<> dispatch(int& argc, char** argv)
 {
     const std::map<QString, Result<> (*)(const QStringList&)> commands{
-        {u"find"_s, findCommand},       {u"drift"_s, driftCommand},     {u"demo"_s, demoCommand},
-        {u"embed"_s, embedCommand},     {u"export"_s, exportCommand},   {u"bench"_s, benchCommand},
-        {u"score"_s, scoreCommand},     {u"methods"_s, methodsCommand}, {u"cache"_s, cacheCommand},
-        {u"preview"_s, previewCommand}, {u"relink"_s, relinkCommand}};
+        {u"find"_s, findCommand},     {u"drift"_s, driftCommand},
+        {u"demo"_s, demoCommand},     {u"embed"_s, embedCommand},
+        {u"export"_s, exportCommand}, {u"bench"_s, benchCommand},
+        {u"score"_s, scoreCommand},   {u"methods"_s, methodsCommand},
+        {u"cache"_s, cacheCommand},   {u"preview"_s, previewCommand},
+        {u"relink"_s, relinkCommand}, {u"restore"_s, restoreCommand}};
     const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
     if (const auto command = commands.find(first); command != commands.end()) {
         const QStringList words(argv + 1, argv + argc);
@@ -97,11 +100,18 @@ int main(int argc, char** argv)
     } catch (const std::bad_alloc&) {
         result = kindred::failure("There is not enough memory to go on. What is embedded is kept.");
     }
+    if (const auto printed = kindred::checkPrinted(); !printed) {
+        result = printed;
+    }
     if (result) {
         return 0;
     }
     kindred::printNote(u"kindred: "_s + kindred::messageOf(result.error()));
     switch (result.error().kind) {
+    case kindred::Error::Kind::Damaged:
+        kindred::printNote(
+            u"If it has a backup, kindred restore PROJECT brings its labels back."_s);
+        return 1;
     case kindred::Error::Kind::Usage:
         return 2;
     case kindred::Error::Kind::Alarm:

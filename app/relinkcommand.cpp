@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "console.h"
 
+#include "base/errors.h"
 #include "base/locations.h"
 #include "workflows/relink.h"
 
@@ -22,9 +23,13 @@ Result<> relinkCommand(const QStringList& words)
     }
     const QString folder = arguments.operand(1);
     return Project::open(arguments.operand(0)).and_then([&](Project project) {
+        printWarnings(project.notices());
         return folderToRelink(project, arguments.value(u"from"_s), folder)
             .and_then([&](const QString& old) {
                 return relink(project, old, folder).transform([&] {
+                    if (const auto backedUp = project.backUp(); !backedUp) {
+                        printWarnings({messageOf(backedUp.error())});
+                    }
                     const QString root = normalPath(folder);
                     arguments.has(u"json"_s) ? print(QJsonObject{{u"from"_s, old}, {u"to"_s, root}})
                                              : print(u"Relinked %1 to %2."_s.arg(old, root));

@@ -47,7 +47,12 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
     if (!delivery) {
         return passOn(delivery);
     }
-    BatchRun request{{}, {}, RunSettings::defaults(task), *delivery, arguments.has(u"crop"_s)};
+    BatchRun request{{},
+                     {},
+                     RunSettings::defaults(task),
+                     *delivery,
+                     arguments.has(u"crop"_s),
+                     arguments.has(u"bands"_s)};
     RunSettings& settings = request.settings;
     const auto groupBy = groupByFrom(arguments);
     if (!groupBy) {

@@ -113,8 +113,12 @@ void addSlices(const QString& by, QList<Slice> slices, RunReport& report)
 {
     QJsonArray rows;
     for (const Slice& slice : std::as_const(slices)) {
-        rows << QJsonObject{
+        QJsonObject row{
             {u"name"_s, slice.name}, {u"images"_s, slice.images}, {u"shifted"_s, slice.shifted}};
+        if (by == "date"_L1) {
+            row[u"file_times"_s] = slice.fileTimes;
+        }
+        rows << row;
     }
     report.json[u"by_"_s + by] = rows;
     std::ranges::stable_sort(slices, std::greater(), &Slice::share);
@@ -123,7 +127,7 @@ void addSlices(const QString& by, QList<Slice> slices, RunReport& report)
             by, slices.size() > kSlicesShown ? u", highest first"_s : QString());
         for (const Slice& slice : slices.mid(0, kSlicesShown)) {
             report.text += u"\n  %1 of %2  %3"_s.arg(percentText(slice.share()).rightJustified(5),
-                                                     countText(slice.images), slice.name);
+                                                     countText(slice.images), slice.title());
         }
     }
 }
@@ -221,6 +225,10 @@ RunReport reportRun(const BatchOutcome& outcome)
     if (run.shift ? predicted > 0 : !run.foundNothing()) {
         addBest(outcome, report);
     }
+    for (const QString& sentence : outcome.disclosures) {
+        report.text += u'\n' + sentence;
+    }
+    report.json[u"disclosures"_s] = QJsonArray::fromStringList(outcome.disclosures);
     return report;
 }
 

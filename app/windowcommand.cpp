@@ -28,11 +28,11 @@ Result<> windowCommand(const QString& path, int& argc, char** argv)
         window.open(path);
     }
     Console console;
-    const std::stop_callback onInterrupt(console.job().stop, [] {
+    const std::stop_callback onInterrupt(console.job().stop, [&window] {
         QMetaObject::invokeMethod(
             qApp,
-            [] {
-                QApplication::closeAllWindows();
+            [&window] {
+                window.closeWithoutAsking();
                 QApplication::exit();
             },
             Qt::QueuedConnection);

@@ -4,6 +4,7 @@ add_library(kindred_bench STATIC
     benchdrift.cpp
     benchdrifttime.cpp
     benchembed.cpp
+    benchfastpaths.cpp
     benchfind.cpp
     benchmarks.cpp
     benchneighbors.cpp
@@ -24,6 +25,7 @@ add_library(kindred_bench STATIC
     findtask.cpp
     generatedpool.cpp
     imagesets.cpp
+    largephotos.cpp
     memorywatch.cpp
     paperplots.cpp
     paperset.cpp

@@ -68,6 +68,8 @@ std::vector<Benchmark> benchmarks()
 {
     return {
         {u"embed"_s, u"Both encoders' rate, beside OpenVINO and onnxruntime."_s, benchEmbed},
+        {u"fast-paths"_s, u"Kindred's own decoder, products and search, beside the libraries'."_s,
+         benchFastPaths},
         {u"find"_s, u"Find's accuracy on five cases, beside similarity."_s, benchFind},
         {u"train"_s, u"Training time on 10,000 cached images, beside similarity."_s, benchTrain},
         {u"drift"_s, u"The next three together."_s, benchDrift},

@@ -39,6 +39,7 @@ struct Benchmark {
 };
 
 Result<BenchReport> benchEmbed(const Job& job);
+Result<BenchReport> benchFastPaths(const Job& job);
 Result<BenchReport> benchFind(const Job& job);
 Result<BenchReport> benchTrain(const Job& job);
 Result<BenchReport> benchDriftScores(const Job& job);

@@ -57,7 +57,7 @@ Result<> addPredictions(const Run& run, const SavedModel& model, const QStringLi
     QList<RunImage> images;
     std::ranges::transform(paths, std::back_inserter(images),
                            [](const QString& path) { return RunImage{path}; });
-    return featuresOf(run, images, {}).and_then([&](const Features& features) {
+    return withFeaturesOf(run, images, {}, [&](const Features& features, const Embedder&) {
         const auto head = applyModel(model.head, features.matrix(), Device::Cpu);
         return head
             .and_then([&](const Matrix&) {

@@ -7,6 +7,7 @@ import functools
 import io
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,10 @@ def load_pixels(path: str) -> torch.Tensor:
 def scaled_pixels(request: dict[str, Any]) -> torch.Tensor:
     dino = load_model(request["folder"], request["block"]).config.model_type == "dinov2"
     mean, deviation = torch.tensor(IMAGENET if dino else ([0.5] * 3, [0.5] * 3))
+    if (own := Path(request["folder"], "preprocessor_config.json")).exists():
+        keys = json.loads(own.read_text())
+        mean = torch.tensor(keys.get("image_mean", mean.tolist()))
+        deviation = torch.tensor(keys.get("image_std", deviation.tolist()))
     pixels = torch.stack([load_pixels(path) for path in request["files"]])
     return (pixels - mean.view(3, 1, 1)) / deviation.view(3, 1, 1)
 

@@ -9,11 +9,14 @@ endif()
 
 find_package(faiss REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Core Gui Network PrintSupport Sql Svg Test Widgets)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Vips REQUIRED IMPORTED_TARGET vips-cpp>=8.18)
+pkg_check_modules(Heif REQUIRED IMPORTED_TARGET libheif)
+pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2>=0.28)
 
 # Debian's packages keep libraries here, a folder that conda's compiler does not search.
 set(multiarch ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)

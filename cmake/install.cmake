@@ -36,7 +36,7 @@ foreach(header
         compute/blocks.h compute/device.h compute/features.h compute/label.h compute/matrix.h
         compute/result.h compute/tensors.h
         compute/methods/method.h compute/methods/networkwork.h compute/methods/options.h
-        compute/methods/steering.h compute/neighbors/search.h
+        compute/methods/optionrules.h compute/methods/steering.h compute/neighbors/search.h
         compute/neighbors/neighbors.h compute/networks/layers.h compute/networks/model.h
         compute/priors/prior.h compute/training/adam.h compute/training/contrast.h
         compute/training/featurespace.h compute/training/heads.h compute/training/narrow.h

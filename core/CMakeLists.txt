@@ -14,6 +14,7 @@ add_library(kindred_core STATIC
     export/onnxgraph.cpp
     export/onnxlayers.cpp
     export/onnxmodel.cpp
+    export/onnxpreparation.cpp
     export/report.cpp
     export/scores.cpp
     features/checkpoint.cpp
@@ -22,18 +23,26 @@ add_library(kindred_core STATIC
     features/embedqueue.cpp
     features/encoderchoice.cpp
     features/featurecache.cpp
+    features/hub.cpp
     features/safetensors.cpp
-    images/changes.cpp
     images/capturetimes.cpp
+    images/changes.cpp
     images/decoder.cpp
-    images/depth.cpp
     images/filehashes.cpp
-    images/jpegquality.cpp
+    images/filesample.cpp
+    images/hdr.cpp
+    images/jpeg.cpp
     images/jpegskim.cpp
-    images/levels.cpp
+    images/loaders.cpp
+    images/metadata.cpp
     images/preparation.cpp
+    images/rangesurvey.cpp
+    images/raster.cpp
+    images/rendering.cpp
     images/scanner.cpp
     images/thumbnails.cpp
+    images/tiff.cpp
+    images/vips.cpp
     jobs/job.cpp
     jobs/jobrunner.cpp
     lists/csv.cpp
@@ -42,13 +51,17 @@ add_library(kindred_core STATIC
     lists/marks.cpp
     lists/pathresolver.cpp
     methods/methodregistry.cpp
+    project/checksums.cpp
     project/database.cpp
     project/history.cpp
     project/project.cpp
+    project/projectfile.cpp
     project/projectlabels.cpp
     project/projectmoves.cpp
+    project/recovery.cpp
     project/runformat.cpp
     project/runparts.cpp
+    project/schema.cpp
     project/soundness.cpp
     project/sourcetable.cpp
     workflows/account.cpp
@@ -56,6 +69,8 @@ add_library(kindred_core STATIC
     workflows/auditor.cpp
     workflows/auditsample.cpp
     workflows/batch.cpp
+    workflows/batchexport.cpp
+    workflows/batchproject.cpp
     workflows/catalog.cpp
     workflows/cautions.cpp
     workflows/contest.cpp
@@ -66,9 +81,13 @@ add_library(kindred_core STATIC
     workflows/findings.cpp
     workflows/folderwatch.cpp
     workflows/grouping.cpp
+    workflows/inputfiles.cpp
     workflows/intake.cpp
+    workflows/labelbackup.cpp
     workflows/labelbook.cpp
     workflows/labelimport.cpp
+    workflows/labelmatch.cpp
+    workflows/labelwriter.cpp
     workflows/learn.cpp
     workflows/networkrun.cpp
     workflows/outputs.cpp
@@ -93,6 +112,8 @@ add_library(kindred_core STATIC
     workflows/sample.cpp
     workflows/scoring.cpp
     workflows/screening.cpp
+    workflows/settingscheck.cpp
+    workflows/sharedpaths.cpp
     workflows/shift.cpp
     workflows/truth.cpp
     workflows/workspace.cpp
@@ -104,8 +125,8 @@ target_compile_definitions(kindred_core PRIVATE
     KINDRED_TORCH_VERSION="${Torch_VERSION}")
 target_link_libraries(kindred_core
     PUBLIC kindred_compute Qt6::Core Qt6::Gui
-    PRIVATE JPEG::JPEG libcsv ONNX::onnx_proto protobuf::libprotobuf PkgConfig::Vips Qt6::Network
-        Qt6::Sql ZLIB::ZLIB)
+    PRIVATE JPEG::JPEG libcsv ONNX::onnx_proto protobuf::libprotobuf PkgConfig::Exiv2
+        PkgConfig::Heif PkgConfig::Vips Qt6::Network Qt6::Sql TIFF::TIFF ZLIB::ZLIB)
 kindred_use_qt(kindred_core)
 qt_add_resources(kindred_core report BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
     FILES ${PROJECT_SOURCE_DIR}/resources/report.html)

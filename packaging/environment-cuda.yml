@@ -13,6 +13,9 @@ dependencies:
   - libfaiss=1.10=cpu_openblas*
   - libvips=8.18
   - libjpeg-turbo
+  - libtiff
+  - libheif
+  - exiv2
   # libonnx needs another protobuf than this LibTorch does.
   - onnx
   - expat

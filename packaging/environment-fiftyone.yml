@@ -11,5 +11,6 @@ dependencies:
       - numpy
       - onnx
       - onnxruntime
+      - opencv-python-headless
       - pandas
       - pillow

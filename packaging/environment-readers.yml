@@ -10,5 +10,6 @@ dependencies:
       - numpy
       - onnx
       - onnxruntime
+      - opencv-python-headless
       - pandas
       - pillow

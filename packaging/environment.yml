@@ -15,6 +15,9 @@ dependencies:
   - libfaiss=1.10=cpu_openblas*
   - libvips=8.18
   - libjpeg-turbo
+  - libtiff
+  - libheif
+  - exiv2
   - libonnx
   # Named by libvips's pkg-config file.
   - expat

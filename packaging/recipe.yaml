@@ -45,6 +45,9 @@ requirements:
     - libfaiss 1.10.* cpu_openblas*
     - libvips 8.18.*
     - libjpeg-turbo
+    - libtiff
+    - libheif
+    - exiv2
     - libprotobuf
     - libabseil
     - llvm-openmp

@@ -16,10 +16,19 @@ die() {
     exit 1
 }
 
-# Takes the CUDA variant if KINDRED_CUDA is 1, or if it is unset and there is an NVIDIA driver.
+# Takes the CUDA variant if KINDRED_CUDA is 1, or if it is unset and there is an NVIDIA driver that
+# can run it.
 choose_variant() {
-    local driver=0
-    if nvidia-smi -L >/dev/null 2>&1; then driver=1; fi
+    local driver=0 cuda
+    if nvidia-smi -L >/dev/null 2>&1; then
+        cuda=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: *\([0-9]*\).*/\1/p') || true
+        if ((${cuda:-0} >= 12)); then
+            driver=1
+        elif [[ ${KINDRED_CUDA:-} != 0 ]]; then
+            say "The NVIDIA driver is too old for CUDA 12, which needs version 525 or later." \
+                "Kindred uses the CPU until it is updated."
+        fi
+    fi
     case ${KINDRED_CUDA:-$driver} in
     0) ;;
     1)

@@ -2,7 +2,7 @@ set(CMAKE_AUTOMOC ON)
 set(tiny_encoders ${CMAKE_CURRENT_BINARY_DIR}/tiny-encoders)
 
 add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp
-    support/pictures.cpp fuzz/targets.cpp)
+    support/pictures.cpp support/tiffs.cpp fuzz/targets.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support
     PUBLIC QT_NO_KEYWORDS KINDRED_TINY_ENCODERS="${tiny_encoders}"
@@ -32,6 +32,7 @@ add_executable(kindred_tests
     core/jobstest.cpp
     core/largejpegtest.cpp
     core/liststest.cpp
+    core/oddfilestest.cpp
     core/projecttest.cpp
     fuzz/fuzztest.cpp
     plugins/largepooltest.cpp
@@ -57,16 +58,21 @@ add_executable(kindred_tests
     workflow/modeltest.cpp
     workflow/networkcommandtest.cpp
     workflow/networkwindowtest.cpp
+    workflow/ownlabelstest.cpp
+    workflow/pipelinetest.cpp
     workflow/preparationtest.cpp
     workflow/relinktest.cpp
     workflow/resultstest.cpp
+    workflow/safeexporttest.cpp
     workflow/scalewindowtest.cpp
+    workflow/scriptstest.cpp
     workflow/sessiontest.cpp
     workflow/sharingtest.cpp
     workflow/shell.cpp
     workflow/windowtest.cpp
 )
-target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui ZLIB::ZLIB)
+target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui PkgConfig::Exiv2
+    ZLIB::ZLIB)
 target_compile_options(kindred_tests PRIVATE -O0)
 target_precompile_headers(kindred_tests REUSE_FROM test_support)
 add_dependencies(kindred_tests product)
@@ -95,7 +101,7 @@ kindred_use_torch(kindred_tensor_tests)
 include(sanitizers.cmake)
 
 add_test(NAME MakeTinyEncoders
-    COMMAND sh -c [[exec "${KINDRED_PYTHON:-python3}" "$0" "$1"]]
+    COMMAND sh -c [[test "$1/made" -nt "$0" || { "${KINDRED_PYTHON:-python3}" "$0" "$1" && touch "$1/made"; }]]
         ${CMAKE_CURRENT_SOURCE_DIR}/support/make_checkpoints.py ${tiny_encoders})
 set_tests_properties(MakeTinyEncoders PROPERTIES FIXTURES_SETUP tiny_encoders)
 
@@ -109,13 +115,14 @@ set_tests_properties(TensorWithoutAmx PROPERTIES ENVIRONMENT KINDRED_AMX=0)
 foreach(suite Audit Cache Choosing Commands Cut CutWindow Damage Download Drift DriftCommand
         DriftWindow Encoder Explore ExportWindow Fixtures Flags Folders Formats Fuzz Groups History
         Images Install Jobs Kill Labeling LargeJpeg LargePool Limits Lists Manual Methods Metrics
-        Model NetworkCommand NetworkWindow Preparation Project Relink Results ScaleWindow Screening
-        Session Sharing Steering Window)
+        Model NetworkCommand NetworkWindow OddFiles OwnLabels Pipeline Preparation Project Relink
+        Results SafeExport ScaleWindow Screening Scripts Session Sharing Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags Folders Formats
-    Groups Images Install Kill Limits Model NetworkCommand NetworkWindow Preparation Relink Results
-    ScaleWindow Session Sharing PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+    Groups Images Install Kill Limits Model NetworkCommand NetworkWindow OddFiles OwnLabels Pipeline
+    Preparation Relink Results SafeExport ScaleWindow Scripts Session Sharing
+    PROPERTIES FIXTURES_REQUIRED tiny_encoders)
 
 # It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.
 add_test(NAME FullDisk COMMAND sh -c

@@ -3,6 +3,7 @@ add_library(kindred_ui STATIC
     drift/sharebars.cpp
     exports/applydialog.cpp
     exports/exportdialog.cpp
+    exports/exportflow.cpp
     gallery/cellpainter.cpp
     gallery/cells.cpp
     gallery/filterbar.cpp
@@ -49,6 +50,7 @@ add_library(kindred_ui STATIC
     shell/statusstrip.cpp
     shell/viewmenu.cpp
     shell/welcomepage.cpp
+    sources/orphansdialog.cpp
     sources/preparationdialog.cpp
     sources/sourcetree.cpp
     widgets/banner.cpp

@@ -7,6 +7,7 @@
 #include <QSaveFile>
 
 #include <algorithm>
+#include <filesystem>
 #include <ranges>
 
 using namespace Qt::StringLiterals;
@@ -63,18 +64,42 @@ Result<> writePieces(const QString& path, const QList<QByteArrayView>& pieces)
 }
 
 Result<> writePieces(const QString& path, qsizetype count,
-                     const std::function<QByteArrayView(qsizetype)>& piece)
+                     const std::function<QByteArrayView(qsizetype)>& piece,
+                     const std::function<Result<>()>& check)
 {
     QSaveFile file(path);
     const auto write = [&](qsizetype index) {
         const QByteArrayView bytes = piece(index);
         return file.write(bytes.data(), bytes.size()) == bytes.size();
     };
-    if (!file.open(QIODevice::WriteOnly) ||
-        !std::ranges::all_of(std::views::iota(qsizetype{0}, count), write) || !file.commit()) {
-        return fail("Cannot write %1: %2.", path, file.errorString());
-    }
-    return {};
+    const bool written = file.open(QIODevice::WriteOnly) &&
+                         std::ranges::all_of(std::views::iota(qsizetype{0}, count), write);
+    return (check ? check() : Result<>()).and_then([&] {
+        return written && file.commit() ? Result<>()
+                                        : fail("Cannot write %1: %2.", path, file.errorString());
+    });
+}
+
+Result<> replaceFile(const QString& source, const QString& target)
+{
+    std::error_code error;
+    std::filesystem::rename(source.toStdString(), target.toStdString(), error);
+    return error ? fail("Cannot write %1: %2.", target, QString::fromStdString(error.message()))
+                 : Result<>();
+}
+
+Result<> makeFolder(const QString& path)
+{
+    std::error_code error;
+    std::filesystem::create_directories(path.toStdString(), error);
+    return error ? failure(error.message()) : Result<>();
+}
+
+Result<> ensureFolder(const QString& path)
+{
+    return makeFolder(path).or_else([&](const Error& cause) -> Result<> {
+        return fail("Cannot create %1: %2.", path, messageOf(cause));
+    });
 }
 
 Result<> checkWritable(const QString& path)

@@ -23,9 +23,18 @@ Result<> writeFile(const QString& path, const QByteArray& bytes);
 Result<> writePieces(const QString& path, const QList<QByteArrayView>& pieces);
 
 /// The same, for bytes that are too many to hold. `piece` gives each of `count` in turn, which need
-/// last only until the next.
+/// last only until the next. `check`, if given, has the last word before the file is replaced.
 Result<> writePieces(const QString& path, qsizetype count,
-                     const std::function<QByteArrayView(qsizetype)>& piece);
+                     const std::function<QByteArrayView(qsizetype)>& piece,
+                     const std::function<Result<>()>& check = {});
+
+/// Renames `source` to `target` in one step, in place of any file there.
+Result<> replaceFile(const QString& source, const QString& target);
+
+/// Makes a folder and any above it. The error gives the cause without the name.
+Result<> makeFolder(const QString& path);
+/// The same, with a whole sentence as the error.
+Result<> ensureFolder(const QString& path);
 
 /// Says, before long work starts, why `writeFile` would fail on this path.
 Result<> checkWritable(const QString& path);

@@ -1,6 +1,7 @@
 #include "cache/recordstore.h"
 
 #include "base/errors.h"
+#include "base/files.h"
 
 #include <QDir>
 #include <QUuid>
@@ -11,8 +12,10 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <ranges>
 
 namespace kindred {
 namespace {
@@ -28,9 +31,14 @@ quint32 checkOf(QByteArrayView bytes)
 
 std::unexpected<Error> cannotWrite(const QString& folder, const QString& cause)
 {
-    return fail("Cannot write to the cache folder %1: %2. What is done is kept. Make room or set "
+    return fail("Cannot write to the cache folder %1: %2. What is done is kept. Mend that or set "
                 "KINDRED_CACHE to another folder, and go on.",
                 folder, cause);
+}
+
+auto versionOf(const struct stat& file)
+{
+    return std::tuple(file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
 quint64 prefixOf(const char* key)
@@ -72,20 +80,47 @@ public:
         if (!mapped()) {
             return nullptr;
         }
-        const char* start = static_cast<const char*>(m_start) + index * m_recordSize;
-        const qsizetype size = m_recordSize - kCheckSize;
-        if (!m_checked[index] &&
-            checkOf({start, size}) == qFromLittleEndian<quint32>(start + size)) {
+        if (!m_checked[index] && matchesItsCheck(index)) {
             m_checked[index] = true;
         }
-        return m_checked[index] ? start : nullptr;
+        return m_checked[index] ? startOf(index) : nullptr;
+    }
+
+    /// Whether the records that were handed out are still whole. A file that has been removed or
+    /// replaced stays as it was in its mapping.
+    bool intact()
+    {
+        struct stat now{};
+        if (m_start == MAP_FAILED ||
+            stat(QFile::encodeName(m_stem + kRecordsSuffix).constData(), &now) != 0 ||
+            now.st_ino != m_status.st_ino || versionOf(now) == versionOf(m_status)) {
+            return true;
+        }
+        m_status = now;
+        return std::ranges::all_of(
+            std::views::iota(qsizetype{0}, capacity()), [&](qsizetype index) {
+                return !m_checked[index] ||
+                       ((index + 1) * m_recordSize <= now.st_size && matchesItsCheck(index));
+            });
     }
 
 private:
+    const char* startOf(qsizetype index) const
+    {
+        return static_cast<const char*>(m_start) + index * m_recordSize;
+    }
+
+    bool matchesItsCheck(qsizetype index) const
+    {
+        const qsizetype size = m_recordSize - kCheckSize;
+        return checkOf({startOf(index), size}) == qFromLittleEndian<quint32>(startOf(index) + size);
+    }
+
     /// QFile would map no further than the file's end, and a writer's own file grows.
     void map()
     {
         if (QFile file(m_stem + kRecordsSuffix); file.open(QIODevice::ReadOnly)) {
+            fstat(file.handle(), &m_status);
             m_start = mmap(nullptr, m_checked.size() * m_recordSize, PROT_READ, MAP_SHARED,
                            file.handle(), 0);
             utimensat(AT_FDCWD, QFile::encodeName(m_stem + kKeysSuffix).constData(), nullptr, 0);
@@ -97,6 +132,8 @@ private:
     std::vector<std::atomic<bool>> m_checked;
     std::once_flag m_mapped;
     void* m_start = MAP_FAILED;
+    /// The file's, when it was mapped or last found intact.
+    struct stat m_status{};
 };
 
 RecordStore::RecordStore(QString folder, qsizetype valueSize)
@@ -148,6 +185,16 @@ const char* RecordStore::find(QByteArrayView key) const
     return nullptr;
 }
 
+Result<> RecordStore::checkIntact()
+{
+    const std::scoped_lock lock(m_mutex);
+    m_damaged = m_damaged || !std::ranges::all_of(m_segments, &Segment::intact);
+    return m_damaged ? fail("A file in the cache folder %1 was cut or written over while it was in "
+                            "use, so the result is dropped. Start again, and the cache is rebuilt.",
+                            m_folder)
+                     : Result<>();
+}
+
 Result<> RecordStore::startSegment()
 {
     const QString stem = QDir(m_folder).filePath(QUuid::createUuid().toString(QUuid::Id128));
@@ -157,9 +204,11 @@ Result<> RecordStore::startSegment()
         return file.open(QIODevice::NewOnly | QIODevice::WriteOnly | QIODevice::Unbuffered);
     };
     m_keys.close();
-    if (!QDir().mkpath(m_folder) || !create(m_records, kRecordsSuffix) ||
-        !create(m_keys, kKeysSuffix)) {
-        return cannotWrite(m_folder, qt_error_string());
+    if (const auto made = makeFolder(m_folder); !made) {
+        return cannotWrite(m_folder, messageOf(made.error()));
+    }
+    if (!create(m_records, kRecordsSuffix) || !create(m_keys, kKeysSuffix)) {
+        return cannotWrite(m_folder, (m_records.isOpen() ? m_keys : m_records).errorString());
     }
     m_next = {static_cast<qint32>(m_segments.size()), 0};
     m_segments.push_back(

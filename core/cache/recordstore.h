@@ -39,6 +39,8 @@ public:
     const char* find(QByteArrayView key) const;
     /// The record has left the process when this returns.
     Result<> add(QByteArrayView key, QByteArrayView value);
+    /// Fails if a record that was found has since been cut off or written over, and from then on.
+    Result<> checkIntact();
 
 private:
     class Segment;
@@ -61,6 +63,7 @@ private:
     QFile m_keys;
     /// Where the next record goes.
     Place m_next;
+    bool m_damaged = false;
 };
 
 } // namespace kindred

@@ -96,8 +96,8 @@ qint64 cacheLimit(const QString& root)
 
 Result<> setCacheLimit(const QString& root, qint64 bytes)
 {
-    return QDir().mkpath(root) ? writeFile(limitFile(root), QByteArray::number(bytes) + '\n')
-                               : fail("Cannot create %1.", root);
+    return ensureFolder(root).and_then(
+        [&] { return writeFile(limitFile(root), QByteArray::number(bytes) + '\n'); });
 }
 
 Pruned pruneCache(const QString& root, const Pruning& pruning)

@@ -41,6 +41,7 @@ add_library(kindred_compute SHARED
     encoders/vitlayers.cpp
     encoders/vitnetwork.cpp
     explore/poolindex.cpp
+    fastpaths.cpp
     features.cpp
     groups/likeness.cpp
     neighbors/bursts.cpp

@@ -15,6 +15,7 @@ struct Error {
         Stopped,   ///< The user asked to stop.
         Alarm,     ///< The work is done, and found what the caller wants to fail on.
         Unchecked, ///< The work is done, but the check that the caller relies on could not be made.
+        Damaged,   ///< A file of the user's is damaged, and a backup may mend it.
     };
     Kind kind = Kind::Failed;
     std::string message;

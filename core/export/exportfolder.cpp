@@ -4,6 +4,7 @@
 #include "base/filelock.h"
 #include "base/files.h"
 #include "base/locations.h"
+#include "images/filehashes.h"
 
 #include <QDir>
 #include <QDirListing>
@@ -12,6 +13,7 @@
 #include <QJsonObject>
 #include <QScopeGuard>
 #include <QSet>
+#include <QTimeZone>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -25,6 +27,9 @@ namespace {
 
 constexpr auto kListFile = ".kindred-export"_L1;
 constexpr qint64 kMaxListBytes = 256 << 20;
+/// Past these, reading the files would hold up the window, and their times must do.
+constexpr qsizetype kMaxHashedFiles = 200;
+constexpr qint64 kMaxHashedBytes = 4 << 20;
 
 /// Relative and sorted, without the list itself and what file managers leave behind.
 QStringList entriesOf(const QString& folder)
@@ -41,6 +46,35 @@ QStringList entriesOf(const QString& folder)
     return entries;
 }
 
+/// Empty for a large file, and for anything but a file.
+QString hashOf(const QString& path)
+{
+    const auto bytes =
+        QFileInfo(path).isSymLink() ? failure("a link") : readFile(path, kMaxHashedBytes);
+    return bytes ? QString::fromLatin1(contentHash(*bytes).toHex()) : QString();
+}
+
+QJsonObject listOf(const QString& folder, const QString& kind)
+{
+    const QStringList entries = entriesOf(folder);
+    QJsonObject hashes;
+    for (const QString& entry : entries.size() > kMaxHashedFiles ? QStringList() : entries) {
+        hashes[entry] = hashOf(joinPath(folder, entry));
+    }
+    return {{u"kind"_s, kind},
+            {u"files"_s, QJsonArray::fromStringList(entries)},
+            {u"sha256"_s, hashes}};
+}
+
+/// `hash` is the file's in the list, which was the last file to be `written`.
+bool wasEdited(const QString& path, const QString& hash, const QDateTime& written)
+{
+    const QFileInfo file(path);
+    return hash.isEmpty()
+               ? !file.isSymLink() && file.isFile() && file.lastModified(QTimeZone::UTC) > written
+               : hashOf(path) != hash;
+}
+
 Result<> checkContents(const QString& folder, const QString& kind)
 {
     const QJsonDocument list =
@@ -55,11 +89,19 @@ Result<> checkContents(const QString& folder, const QString& kind)
     }
     const QStringList listed = list["files"_L1].toVariant().toStringList();
     const QSet<QString> own(listed.begin(), listed.end());
+    const QJsonObject hashes = list["sha256"_L1].toObject();
+    const QDateTime written = QFileInfo(joinPath(folder, kListFile)).lastModified(QTimeZone::UTC);
     for (const QString& entry : entriesOf(folder)) {
         if (!own.contains(entry)) {
             return fail("%1 holds %2, which is no part of the earlier export, so it is left as it "
                         "is. Move that out, or name another folder.",
                         folder, entry);
+        }
+        if (wasEdited(joinPath(folder, entry), hashes[entry].toString(), written)) {
+            return fail(
+                "%1 in %2 has changed since it was exported, so the folder is left as it is. "
+                "Move that out, or name another folder.",
+                entry, folder);
         }
     }
     return {};
@@ -129,26 +171,23 @@ Result<> replaceFolder(const QString& target, const QString& kind,
         std::filesystem::remove_all(work.toStdString(), ignored);
     };
     FileLock lock(work + u".lock"_s);
-    if (!QDir().mkpath(info.path())) {
-        return fail("Cannot write %1: %2.", target, qt_error_string());
+    if (auto made = ensureFolder(info.path()); !made) {
+        return made;
     }
     if (const auto taken = lock.tryToTake(); !taken || !*taken) {
         return taken ? fail("Another Kindred is writing %1.", target) : passOn(taken);
     }
     clear();
     const auto clearing = qScopeGuard(clear);
-    if (!QDir().mkpath(fresh)) {
-        return fail("Cannot write %1: %2.", target, qt_error_string());
-    }
-    return fill(fresh)
+    return ensureFolder(fresh)
+        .and_then([&] { return fill(fresh); })
         .transform_error([&](Error error) {
             error.message = messageOf(error).replace(fresh, target).toStdString();
             return error;
         })
         .and_then([&] {
-            const QJsonObject list{{u"kind"_s, kind},
-                                   {u"files"_s, QJsonArray::fromStringList(entriesOf(fresh))}};
-            return writeFile(joinPath(fresh, kListFile), QJsonDocument(list).toJson());
+            return writeFile(joinPath(fresh, kListFile),
+                             QJsonDocument(listOf(fresh, kind)).toJson());
         })
         .and_then([&] { return flush(fresh); })
         .and_then([&] { return checkExportFolder(target, kind); })

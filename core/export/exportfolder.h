@@ -1,7 +1,7 @@
 #pragma once
 
 // Exports that are folders. Each lists its files in a hidden one, by which a later export knows
-// that the folder holds nothing else.
+// that the folder holds nothing else, and nothing that a person has edited.
 
 #include "compute/result.h"
 
@@ -12,7 +12,7 @@
 namespace kindred {
 
 /// Says, before long work starts, why `replaceFolder` would fail. `target` must be absent, empty or
-/// an earlier export of this `kind`.
+/// an earlier export of this `kind`, as it was written.
 Result<> checkExportFolder(const QString& target, const QString& kind);
 
 /// Has `fill` write into an empty folder, which then takes the place of `target`. After a failure,

@@ -29,7 +29,7 @@ Result<> checkFeaturesFile(const QString& file)
 }
 
 Result<> writeFeatures(const QString& file, const Features& features, const QStringList& paths,
-                       const QString& root)
+                       const QString& root, const std::function<Result<>()>& check)
 {
     // Version 1.0 of the format, with a header of 0x76 bytes so that the data start at 128.
     const QByteArray header =
@@ -50,7 +50,7 @@ Result<> writeFeatures(const QString& file, const Features& features, const QStr
         rows = features.from((index - 1) * kRowsAtOnce, kRowsAtOnce).matrix();
         return std::as_bytes(std::span(rows.values));
     };
-    return writePieces(file, features.rows() / kRowsAtOnce + 2, piece).and_then([&] {
+    return writePieces(file, features.rows() / kRowsAtOnce + 2, piece, check).and_then([&] {
         return writeFile(rowListFor(file), list);
     });
 }

@@ -5,6 +5,8 @@
 
 #include <QStringList>
 
+#include <functional>
+
 namespace kindred {
 
 /// The list of rows that goes with a feature file: features.csv for features.npy.
@@ -14,8 +16,8 @@ QString rowListFor(const QString& file);
 Result<> checkFeaturesFile(const QString& file);
 
 /// Writes `features` as a float32 NumPy file, and `paths`, relative to `root` if inside it, as its
-/// list of rows.
+/// list of rows. `check` is as in `writePieces`.
 Result<> writeFeatures(const QString& file, const Features& features, const QStringList& paths,
-                       const QString& root);
+                       const QString& root, const std::function<Result<>()>& check);
 
 } // namespace kindred

@@ -35,7 +35,7 @@ QStringList limitsOnNewImages(const SavedModel& model)
     } else {
         limits
             << (model.guard.empty()
-                    ? u"The score of model.onnx knows only the kinds of shift that the training pool had. kindred score also flags images that are odd in other ways."_s
+                    ? u"The score of the ONNX files knows only the kinds of shift that the training pool had. kindred score also flags images that are odd in other ways."_s
                     : u"An image is also flagged for being odd beside the reference, in any way. That flags about %1 of sound images."_s
                           .arg(percentText(model.settings.falseFlags)));
     }
@@ -43,10 +43,10 @@ QStringList limitsOnNewImages(const SavedModel& model)
         limits
             << u"It gives a score near 0 to an image that is unlike all that it was trained on."_s;
     }
-    if (model.settings.task == Task::Drift ||
+    if (model.settings.task == Task::Drift || !model.guard.empty() ||
         std::ranges::contains(model.head, Layer::Kind::Distances, &Layer::kind)) {
         limits
-            << u"The files hold features of training images. Share them as you would share the images."_s;
+            << u"The files hold features of training images, or means of them. Share them as you would share the images."_s;
     }
     return limits;
 }
@@ -63,6 +63,19 @@ QStringList aboutReferenceScores(const SavedModel& model)
                          .arg(countText(std::ssize(scores), u"reference image"_s),
                               percentText(static_cast<double>(flagged) /
                                           static_cast<double>(scores.size())))};
+}
+
+QString aboutInput(const Rendering& rendering)
+{
+    const QStringList ends = rendering.range.value_or(ValueRange{0, 255}).text().split(u':');
+    return u"In the input, %1 is black and %2 is white.%3%4"_s.arg(
+        ends.first(), ends.last(),
+        rendering.range
+            ? u" Pass the file's own values, but stretch those of an 8-bit file over that range."_s
+            : QString(),
+        rendering.bands.isEmpty()
+            ? QString()
+            : u" The three channels are the file's bands %1."_s.arg(bandsText(rendering.bands)));
 }
 
 } // namespace
@@ -88,9 +101,9 @@ This Kindred model gives an image a score from 0 to 1. From %2 upwards, it count
 %7
 ## Using it
 
-Run `kindred score MODEL_DIR FOLDER --out scores.csv`, or give `model.onnx` to any ONNX runtime. Its
-input `pixels` is float32 N x 3 x %8 x %8, RGB in [0, 1]: the upright image, cropped and levelled
-as `model.json` says, and squashed with bicubic resampling. Its output `score` has N values.%9
+Run `kindred score MODEL_DIR FOLDER --out scores.csv`, or give `pipeline.onnx` to any ONNX runtime.
+Its input `image` is one upright picture of any size, as float32 H x W x 3 in RGB. It does the
+cropping and resizing itself, and its output `score` has one value. %8%9
 )"_s.arg(literal(training.title), QString::number(model.threshold, 'g', 3),
          model.settings.task == Task::Find ? u"like the examples"_s
                                            : u"shifted from the reference"_s,
@@ -98,7 +111,8 @@ as `model.json` says, and squashed with bicubic resampling. Its output `score` h
          bullets(facts),
          bullets(QStringList{training.question + u' ' + training.answer} + training.figures +
                  aboutReferenceScores(model)),
-         bullets(training.limits + limitsOnNewImages(model)), QString::number(model.shape().side()),
+         bullets(training.limits + limitsOnNewImages(model)),
+         aboutInput(model.settings.encoder.preparation.rendering),
          model.pixels
              ? QString()
              : u"\nThe files include the encoder's pretrained weights, whose licence applies."_s)

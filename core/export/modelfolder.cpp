@@ -6,6 +6,7 @@
 #include "export/onnxmodel.h"
 #include "features/download.h"
 #include "features/safetensors.h"
+#include "images/filehashes.h"
 #include "project/runformat.h"
 
 #include <QCoreApplication>
@@ -21,12 +22,14 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
 constexpr qint64 kMaxJsonBytes = 16 << 20;
 constexpr qsizetype kHashBytes = 32;
+constexpr qsizetype kFingerprintBytes = 8;
 constexpr auto kJsonFile = "model.json"_L1;
 constexpr auto kTensorFile = "model.safetensors"_L1;
 constexpr auto kOnnxFile = "model.onnx"_L1;
+constexpr auto kPipelineFile = "pipeline.onnx"_L1;
 /// In the order of `Layer::Kind`.
 constexpr std::array kLayerNames{
     "normalize"_L1, "add"_L1,    "linear"_L1,     "scale"_L1,    "relu"_L1,        "append"_L1,
@@ -71,10 +74,18 @@ void putLayers(Weights& tensors, const std::string& name, const Model& model)
     }
 }
 
+/// The oldest format whose readers prepare this model's images rightly.
+int formatFor(const SavedModel& model)
+{
+    const auto& [range, bands] = model.settings.encoder.preparation.rendering;
+    return (range && !range->white()) || !bands.isEmpty() || model.encoder.config.normalization ? 2
+                                                                                                : 1;
+}
+
 /// All that decides a score or a verdict, besides tensors.
 QJsonObject definitionOf(const SavedModel& model)
 {
-    QJsonObject json{{u"format_version"_s, kFormatVersion},
+    QJsonObject json{{u"format_version"_s, formatFor(model)},
                      {u"task"_s, nameOf(model.settings.task)},
                      {u"input_size"_s, model.shape().side()},
                      {u"network"_s, model.pixels ? nameOf(model.pixels->kind) : QJsonValue()},
@@ -141,10 +152,12 @@ Result<> writeTensors(const QString& path, const SavedModel& model, const Weight
                         1,
                         {model.referenceGroups.begin(), model.referenceGroups.end()}};
     put(tensors, "reference.groups", groups);
-    const QByteArray hashes = model.referenceHashes.join();
-    if (!hashes.isEmpty()) {
-        tensors["reference.hashes"] = {
-            "U8", {model.referenceHashes.size(), kHashBytes}, std::as_bytes(std::span(hashes))};
+    const QByteArray fingerprints = model.referenceFingerprints.join();
+    if (!fingerprints.isEmpty()) {
+        tensors["reference.fingerprints"] = {
+            "U8",
+            {model.referenceFingerprints.size(), kFingerprintBytes},
+            std::as_bytes(std::span(fingerprints))};
     }
     // The checksum of this file covers the definition, and model.json must agree with it.
     const QByteArray definition = QJsonDocument(definitionOf(model)).toJson(QJsonDocument::Compact);
@@ -155,16 +168,21 @@ Result<> writeTensors(const QString& path, const SavedModel& model, const Weight
 /// For transformers, and byte for byte: it tells 1.0 from 1, which Qt's JSON does not.
 Result<> copyConfig(const Checkpoint& encoder, const QString& folder)
 {
-    const QString name = u"config.json"_s;
-    return readFile(QFileInfo(encoder.weightsPath).dir().filePath(name), kMaxJsonBytes)
-        .and_then(
-            [&](const QByteArray& bytes) { return writeFile(joinPath(folder, name), bytes); });
+    const QDir source = QFileInfo(encoder.weightsPath).dir();
+    const auto copy = [&](const QString& name) {
+        return readFile(source.filePath(name), kMaxJsonBytes)
+            .and_then(
+                [&](const QByteArray& bytes) { return writeFile(joinPath(folder, name), bytes); });
+    };
+    return copy(kConfigFile).and_then([&] {
+        return encoder.config.normalization ? copy(kPreprocessorFile) : Result<>();
+    });
 }
 
 Result<> writeJson(const QString& folder, QJsonObject json, const Job& job)
 {
     QJsonObject checksums;
-    for (const QString name : {kOnnxFile, kTensorFile}) {
+    for (const QString name : {kOnnxFile, kPipelineFile, kTensorFile}) {
         const auto hash = sha256Of(joinPath(folder, name), job);
         if (!hash) {
             return passOn(hash);
@@ -216,10 +234,10 @@ Result<QJsonObject> readJson(const QString& folder)
 
 Result<> checkFiles(const QString& folder, const QJsonObject& json, const Job& job)
 {
-    for (const QString name : {kTensorFile, kOnnxFile}) {
+    for (const QString name : {kTensorFile, kOnnxFile, kPipelineFile}) {
         const QString path = joinPath(folder, name);
-        // Kindred itself does not need the graph.
-        if (name == kOnnxFile && !QFileInfo::exists(path)) {
+        // Kindred itself does not need the graphs.
+        if (name != kTensorFile && !QFileInfo::exists(path)) {
             continue;
         }
         if (!QFileInfo(path).isFile()) {
@@ -289,6 +307,24 @@ GroupIds groupsIn(const Weights& tensors)
     return groups;
 }
 
+QByteArrayList fingerprintsIn(const Weights& tensors)
+{
+    const auto rowsOf = [&](const std::string& name, qsizetype width) {
+        const QByteArrayView bytes =
+            tensors.contains(name) ? tensors.at(name).bytes : QByteArrayView();
+        QByteArrayList rows;
+        for (qsizetype at = 0; at + width <= bytes.size(); at += width) {
+            rows << bytes.sliced(at, width).toByteArray();
+        }
+        return rows;
+    };
+    QByteArrayList fingerprints = rowsOf("reference.fingerprints", kFingerprintBytes);
+    // A model from Kindred 0.1.0 holds whole hashes.
+    std::ranges::transform(rowsOf("reference.hashes", kHashBytes), std::back_inserter(fingerprints),
+                           fingerprintOf);
+    return fingerprints;
+}
+
 Task taskIn(const QJsonObject& json)
 {
     return json["task"_L1] == nameOf(Task::Drift) ? Task::Drift : Task::Find;
@@ -320,13 +356,7 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
                              .guard = layersIn(json["guard"_L1], "guard", file.tensors),
                              .folder = folder,
                              .id = json["sha256"_L1][kTensorFile].toString()};
-            if (const auto hashes = file.tensors.find("reference.hashes");
-                hashes != file.tensors.end()) {
-                const QByteArray bytes = QByteArrayView(hashes->second.bytes).toByteArray();
-                for (qsizetype at = 0; at < bytes.size(); at += kHashBytes) {
-                    model.referenceHashes << bytes.mid(at, kHashBytes);
-                }
-            }
+            model.referenceFingerprints = fingerprintsIn(file.tensors);
             const auto givesOneLogit = [&](const Model& layers) {
                 const auto trial =
                     applyModel(layers, Matrix::zeros(1, encoder.modelInputSize()), Device::Cpu);
@@ -343,6 +373,11 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
 
 } // namespace
 
+QByteArray fingerprintOf(const QByteArray& hash)
+{
+    return contentHash("kindred reference " + hash).first(kFingerprintBytes);
+}
+
 Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job)
 {
     job.report({u"Writing the model"_s});
@@ -354,12 +389,13 @@ Result<> writeModel(const QString& folder, const SavedModel& model, const Job& j
     if (!layers) {
         return passOn(layers);
     }
-    return onnxModel(model, *layers,
-                     {{"task", nameOf(model.settings.task).toStdString()},
-                      {"threshold", std::format("{}", model.threshold)}})
-        .and_then([&](const std::string& bytes) {
-            return writePieces(joinPath(folder, kOnnxFile), {bytes});
-        })
+    const auto writeGraph = [&](const QString& name, OnnxInput input) {
+        return onnxModel(model, *layers, input).and_then([&](const std::string& bytes) {
+            return writePieces(joinPath(folder, name), {bytes});
+        });
+    };
+    return writeGraph(kOnnxFile, OnnxInput::Pixels)
+        .and_then([&] { return writeGraph(kPipelineFile, OnnxInput::Image); })
         .and_then([&] { return writeTensors(joinPath(folder, kTensorFile), model, file->tensors); })
         .and_then([&] { return model.pixels ? Result<>() : copyConfig(model.encoder, folder); })
         .and_then([&] { return writeJson(folder, describe(model, *layers), job); });

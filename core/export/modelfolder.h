@@ -24,7 +24,7 @@ struct SavedModel {
 
     /// For Drift: a sample of the reference, in the order of its content hashes.
     Matrix reference{};
-    QByteArrayList referenceHashes{};
+    QByteArrayList referenceFingerprints{};
     GroupIds referenceGroups{};
     /// As `Grouping::picksBy`.
     QString referenceGroupedBy{};
@@ -44,6 +44,9 @@ struct SavedModel {
     /// For its sizes.
     ResolvedEncoder shape() const { return {.checkpoint = encoder, .pixels = pixels}; }
 };
+
+/// Tells a reference image when it comes again. It cannot be looked up, as the content `hash` can.
+QByteArray fingerprintOf(const QByteArray& hash);
 
 /// Writes all but the model card into a folder that exists.
 Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job);

@@ -12,20 +12,25 @@ constexpr int kOpset = 17;
 /// The oldest that has this opset, so that older runtimes read the file too.
 constexpr int kIrVersion = 8;
 
-void declare(onnx::ValueInfoProto& value, const std::string& name, const OnnxGraph::Sizes& shape)
+void declare(onnx::ValueInfoProto& value, const std::string& name,
+             const std::vector<OnnxGraph::Axis>& shape)
 {
     value.set_name(name);
     auto* type = value.mutable_type()->mutable_tensor_type();
     type->set_elem_type(onnx::TensorProto::FLOAT);
-    type->mutable_shape()->add_dim()->set_dim_param("N");
-    for (const std::int64_t size : shape) {
-        type->mutable_shape()->add_dim()->set_dim_value(size);
+    for (const OnnxGraph::Axis& axis : shape) {
+        auto* dimension = type->mutable_shape()->add_dim();
+        if (const int* size = std::get_if<int>(&axis)) {
+            dimension->set_dim_value(*size);
+        } else {
+            dimension->set_dim_param(std::get<const char*>(axis));
+        }
     }
 }
 
 } // namespace
 
-OnnxGraph::OnnxGraph(const Value& input, const Sizes& shape)
+OnnxGraph::OnnxGraph(const Value& input, const std::vector<Axis>& shape)
     : m_model(std::make_shared<onnx::ModelProto>())
 {
     m_model->set_ir_version(kIrVersion);
@@ -93,12 +98,12 @@ std::vector<OnnxGraph::Value> OnnxGraph::op(const char* type, const std::vector<
     return {node.output().begin(), node.output().end()};
 }
 
-Result<std::string> OnnxGraph::finish(const Value& result, const Value& name,
+Result<std::string> OnnxGraph::finish(const Value& result, const Value& name, Axis axis,
                                       const std::map<std::string, std::string>& metadata)
 {
     op("Reshape", {result, integers({-1})});
     m_model->mutable_graph()->mutable_node()->rbegin()->set_output(0, name);
-    declare(*m_model->mutable_graph()->add_output(), name, {});
+    declare(*m_model->mutable_graph()->add_output(), name, {axis});
     for (const auto& [key, value] : metadata) {
         auto* entry = m_model->add_metadata_props();
         entry->set_key(key);

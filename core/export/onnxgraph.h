@@ -13,8 +13,7 @@ class ModelProto;
 
 namespace kindred {
 
-/// Builds an ONNX graph of opset 17, with one float input and one float output. The first axis of
-/// both is the batch.
+/// Builds an ONNX graph of opset 17, with one float input and one float output.
 class OnnxGraph {
 public:
     /// A tensor's name in the graph.
@@ -25,8 +24,14 @@ public:
     };
     using Attributes = std::map<std::string, std::variant<std::int64_t, Real, Sizes>>;
 
-    /// `shape` leaves out the batch.
-    OnnxGraph(const Value& input, const Sizes& shape);
+    /// A size, or the name of one that may vary.
+    using Axis = std::variant<int, const char*>;
+
+    /// Types, for the attribute `to` of Cast.
+    static constexpr std::int64_t kFloat = 1;
+    static constexpr std::int64_t kHalf = 10;
+
+    OnnxGraph(const Value& input, const std::vector<Axis>& shape);
 
     Value floats(std::span<const float> values, const Sizes& shape);
     Value scalar(float value) { return floats({&value, 1}, {}); }
@@ -38,8 +43,8 @@ public:
     std::vector<Value> op(const char* type, const std::vector<Value>& inputs,
                           const Attributes& attributes, int outputs);
 
-    /// The file's bytes, with `result` as the output `name`: one value for each item of the batch.
-    Result<std::string> finish(const Value& result, const Value& name,
+    /// The file's bytes, with `result` as the output `name`, which has one axis.
+    Result<std::string> finish(const Value& result, const Value& name, Axis axis,
                                const std::map<std::string, std::string>& metadata);
 
 private:

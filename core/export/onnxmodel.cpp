@@ -1,6 +1,10 @@
 #include "export/onnxmodel.h"
 
 #include "export/onnxlayers.h"
+#include "export/onnxpreparation.h"
+#include "project/runformat.h"
+
+#include <format>
 
 namespace kindred {
 namespace {
@@ -45,24 +49,30 @@ Value encode(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
 
 } // namespace
 
-Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers,
-                              const std::map<std::string, std::string>& metadata)
+Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers, OnnxInput input)
 {
-    constexpr std::int64_t kFloat = 1;
-    constexpr std::int64_t kHalf = 10;
     const ResolvedEncoder encoder = model.shape();
-    OnnxGraph graph("pixels", {3, encoder.side(), encoder.side()});
+    const int side = encoder.side();
+    const bool single = input == OnnxInput::Image;
+    OnnxGraph graph =
+        single ? OnnxGraph("image", {"H", "W", 3}) : OnnxGraph("pixels", {"N", 3, side, side});
+    const Value pixels =
+        single ? preparedPixels(graph, "image", model.settings.encoder.preparation, side)
+               : "pixels";
     Value x = graph.op(
         "Flatten",
-        {encoder.pixels ? "pixels" : encode(graph, "pixels", encoder.checkpoint.config, layers)});
+        {encoder.pixels ? pixels : encode(graph, pixels, encoder.checkpoint.config, layers)});
     // The head was trained on values from the cache, which keeps them in half precision.
-    x = graph.op("Cast", {graph.op("Cast", {x}, {{"to", kHalf}})}, {{"to", kFloat}});
+    x = graph.op("Cast", {graph.op("Cast", {x}, {{"to", OnnxGraph::kHalf}})},
+                 {{"to", OnnxGraph::kFloat}});
     Value logit = addLayers(graph, x, model.head);
     if (!model.guard.empty()) {
         logit = graph.op(model.settings.task == Task::Drift ? "Max" : "Min",
                          {logit, addLayers(graph, x, model.guard)});
     }
-    return graph.finish(graph.op("Sigmoid", {logit}), "score", metadata);
+    return graph.finish(graph.op("Sigmoid", {logit}), "score", single ? OnnxGraph::Axis(1) : "N",
+                        {{"task", nameOf(model.settings.task).toStdString()},
+                         {"threshold", std::format("{}", model.threshold)}});
 }
 
 } // namespace kindred

@@ -6,9 +6,12 @@
 
 namespace kindred {
 
-/// The bytes of model.onnx: one graph from `pixels` [N, 3, side, side] in [0, 1] to `score` [N].
-/// `layers` are the encoder's, if there is one.
-Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers,
-                              const std::map<std::string, std::string>& metadata);
+enum class OnnxInput : std::uint8_t {
+    Pixels, ///< For model.onnx: `pixels` [N, 3, side, side] in [0, 1].
+    Image,  ///< For pipeline.onnx: `image` [H, W, 3] in the file's own values.
+};
+
+/// The bytes of one graph from that input to `score`. `layers` are the encoder's, if there is one.
+Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers, OnnxInput input);
 
 } // namespace kindred

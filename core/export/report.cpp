@@ -53,9 +53,9 @@ QString picture(const QString& url, const QString& description)
     return u"<img%1%2>"_s.arg(attribute("src", url), attribute("alt", description));
 }
 
-QString thumbnail(const Report::Tile& tile, std::optional<qint64> white)
+QString thumbnail(const Report::Tile& tile, const Rendering& rendering)
 {
-    const auto decoded = decodeFile(tile.path, kPictureSide, white);
+    const auto decoded = decodeFile(tile.path, kPictureSide, rendering);
     if (!decoded) {
         return text("div", u"No longer readable"_s, attribute("class", u"gone"_s));
     }
@@ -68,12 +68,12 @@ QString thumbnail(const Report::Tile& tile, std::optional<qint64> white)
     return picture(dataUrl(small ? "image/png" : "image/jpeg", buffer.data()), tile.name);
 }
 
-QString markupOf(const Report::Gallery& gallery, std::optional<qint64> white, const Job& job)
+QString markupOf(const Report::Gallery& gallery, const Rendering& rendering, const Job& job)
 {
     std::vector<QString> tiles(gallery.tiles.size());
     inParallel(gallery.tiles.size(), [&](std::int64_t i) {
         if (const Report::Tile& tile = gallery.tiles[i]; !job.stop.stop_requested()) {
-            tiles[i] = around("figure", thumbnail(tile, white) +
+            tiles[i] = around("figure", thumbnail(tile, rendering) +
                                             around("figcaption", text("b", tile.caption) +
                                                                      text("bdi", tile.name)));
         }
@@ -142,7 +142,7 @@ Result<> writeReport(const QString& file, const Report& report, const Job& job)
                             text("blockquote", account.note) + each("p", account.figures);
     QString evidence;
     for (const Report::Gallery& gallery : report.galleries) {
-        evidence += gallery.tiles.isEmpty() ? QString() : markupOf(gallery, report.white, job);
+        evidence += gallery.tiles.isEmpty() ? QString() : markupOf(gallery, report.rendering, job);
     }
     for (const Report::Table& table : report.tables) {
         evidence += around("section", text("h2", table.title) + markupOf(table.header, table.rows));

@@ -2,6 +2,7 @@
 
 #include "compute/result.h"
 #include "export/account.h"
+#include "images/rendering.h"
 #include "jobs/job.h"
 
 #include <QMap>
@@ -55,8 +56,7 @@ struct Report {
     QList<Figure> figures{};
     /// The reason for each name.
     QMap<QString, QString> skipped{};
-    /// As in `Preparation`.
-    std::optional<qint64> white{};
+    Rendering rendering{};
 };
 
 /// One HTML file that holds its pictures, and runs and fetches nothing.

@@ -1,17 +1,17 @@
 #include "features/checkpoint.h"
 
 #include "base/errors.h"
-#include "base/filelock.h"
 #include "base/files.h"
-#include "base/locations.h"
 #include "features/download.h"
 #include "features/safetensors.h"
-#include "images/filehashes.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
-#include <QThread>
+
+#include <cmath>
+#include <ranges>
 
 using namespace Qt::StringLiterals;
 
@@ -19,138 +19,118 @@ namespace kindred {
 namespace {
 
 constexpr qint64 kMaxConfigBytes = 16 << 20;
-constexpr auto kConfigFile = "config.json"_L1;
-constexpr auto kWeightsFile = "model.safetensors"_L1;
-constexpr auto kReceiptFile = "receipt"_L1;
+constexpr auto kMeanKey = "image_mean"_L1;
+constexpr auto kDeviationKey = "image_std"_L1;
 
-/// Leaves the weights out.
-Result<Checkpoint> readConfig(const QString& path)
+using Channels = std::array<float, 3>;
+
+Result<QJsonObject> readObject(const QString& path)
 {
     const auto bytes = readFile(path, kMaxConfigBytes);
     if (!bytes) {
         return fail("Cannot read %1: %2.", path, messageOf(bytes.error()));
     }
-    const QJsonObject json = QJsonDocument::fromJson(*bytes).object();
-    return configFrom(json, path).transform([&](const VitConfig& config) {
-        QJsonObject description{{u"layer_norm_eps"_s, config.normEpsilon}};
-        for (const auto key : {"model_type"_L1, "hidden_size"_L1, "num_hidden_layers"_L1,
-                               "num_attention_heads"_L1, "patch_size"_L1}) {
-            description[key] = json[key];
-        }
-        return Checkpoint{{}, {}, config, description};
-    });
+    QJsonParseError error;
+    const QJsonDocument json = QJsonDocument::fromJson(*bytes, &error);
+    if (!json.isObject()) {
+        return fail("%1 is no JSON object: %2.", path, error.errorString());
+    }
+    return json.object();
 }
 
-Checkpoint withWeights(Checkpoint checkpoint, const QString& path, const QByteArray& hash)
+/// One number stands for all three channels. What is no number becomes NaN.
+Channels channelsIn(const QJsonValue& value, const Channels& usual)
 {
-    checkpoint.weightsPath = path;
-    checkpoint.hash = hash;
+    if (value.isUndefined() || value.isNull()) {
+        return usual;
+    }
+    const QJsonArray list = value.isArray() ? value.toArray() : QJsonArray{value};
+    const auto at = [&](qsizetype channel) {
+        return static_cast<float>(list.at(list.size() == 1 ? 0 : channel).toDouble(NAN));
+    };
+    return {at(0), at(1), at(2)};
+}
+
+/// `json` has the keys of a preprocessor_config.json.
+Result<Normalization> normalizationIn(const QJsonObject& json, VitFamily family,
+                                      const QString& path)
+{
+    Normalization found{{0, 0, 0}, {1, 1, 1}};
+    if (const Normalization usual = Normalization::usualFor(family);
+        json["do_normalize"_L1].toBool(true)) {
+        found = {channelsIn(json[kMeanKey], usual.mean),
+                 channelsIn(json[kDeviationKey], usual.deviation)};
+    }
+    // The value that white has before it is normalized.
+    const auto white = static_cast<float>(255 * (json["do_rescale"_L1].toBool(true)
+                                                     ? json["rescale_factor"_L1].toDouble(1.0 / 255)
+                                                     : 1));
+    for (auto&& [mean, deviation] : std::views::zip(found.mean, found.deviation)) {
+        mean /= white;
+        deviation /= white;
+        if (!std::isfinite(mean) || !std::isfinite(deviation) || deviation <= 0) {
+            return fail("%1 needs three numbers as image_mean, and three above 0 as image_std.",
+                        path);
+        }
+    }
+    return found;
+}
+
+/// Leaves the weights out.
+Result<Checkpoint> readConfig(const QDir& folder)
+{
+    const QString path = folder.filePath(kConfigFile);
+    const QString preprocessor = folder.filePath(kPreprocessorFile);
+    const auto json = readObject(path);
+    auto config = json.and_then([&](const QJsonObject& keys) { return configFrom(keys, path); });
+    const auto normalization =
+        config
+            .and_then([&](const VitConfig&) {
+                return QFileInfo::exists(preprocessor) ? readObject(preprocessor) : QJsonObject();
+            })
+            .and_then([&](const QJsonObject& keys) {
+                return normalizationIn(keys, config->family, preprocessor);
+            });
+    if (!normalization) {
+        return passOn(normalization);
+    }
+    Checkpoint checkpoint{{}, {}, *config, {{u"layer_norm_eps"_s, config->normEpsilon}}};
+    for (const auto key : {"model_type"_L1, "hidden_size"_L1, "num_hidden_layers"_L1,
+                           "num_attention_heads"_L1, "patch_size"_L1}) {
+        checkpoint.description[key] = json->value(key);
+    }
+    checkpoint.useUsualNormalization();
+    if (*normalization != Normalization::usualFor(config->family)) {
+        const auto& [mean, deviation] = *(checkpoint.config.normalization = *normalization);
+        checkpoint.description[kMeanKey] = QJsonArray{mean[0], mean[1], mean[2]};
+        checkpoint.description[kDeviationKey] =
+            QJsonArray{deviation[0], deviation[1], deviation[2]};
+    }
     return checkpoint;
 }
 
-Result<Checkpoint> inFolder(const QDir& folder, const Job& job)
+Result<ModelFiles> filesIn(const QDir& folder, const Job& job)
 {
-    const auto config = readConfig(folder.filePath(kConfigFile));
-    if (!config) {
-        return passOn(config);
-    }
     const QString weights = folder.filePath(kWeightsFile);
+    if (const QStringList others =
+            folder.entryList({u"model*.safetensors*"_s, u"pytorch_model*.bin"_s}, QDir::Files);
+        !QFileInfo::exists(weights) && !others.isEmpty()) {
+        return fail("%1 has %2, but no model.safetensors. %3", folder.path(), others.first(),
+                    kAboutOtherWeights);
+    }
     return checkHeaderSize(weights)
         .and_then([&] { return sha256Of(weights, job); })
-        .transform([&](const QByteArray& hash) { return withWeights(*config, weights, hash); });
-}
-
-Result<QByteArray> fetch(const QString& name, const QString& target, const QByteArray& sha256,
-                         const Job& job)
-{
-    QString hub = qEnvironmentVariable("HF_ENDPOINT");
-    if (hub.isEmpty()) {
-        hub = u"https://huggingface.co"_s;
-    }
-    const QUrl url(joinPath(hub, name + u"/resolve/main/"_s + QFileInfo(target).fileName()));
-    auto hash = download({url, target, sha256, qgetenv("HF_TOKEN").trimmed(), name}, job);
-    if (!hash && hash.error().kind == Error::Kind::Failed) {
-        hash.error().message += " Try again to resume, or name a folder with config.json and "
-                                "model.safetensors as the encoder.";
-    }
-    return hash;
-}
-
-/// The weights' hash, size and times, written once a download is whole, so that later runs need not
-/// hash them again.
-QByteArray receiptFor(const QString& weights, const QByteArray& hash)
-{
-    const auto stamp = FileHashes::Stamp::of(weights);
-    return hash + u" %1 %2 %3"_s.arg(stamp.size).arg(stamp.modified).arg(stamp.changed).toLatin1();
-}
-
-/// Empty unless the download is whole, and has stayed so.
-std::optional<Checkpoint> downloaded(const QDir& folder, const QByteArray& sha256, const Job& job)
-{
-    const auto config = readConfig(folder.filePath(kConfigFile));
-    const QString weights = folder.filePath(kWeightsFile);
-    const QByteArray receipt =
-        readFile(folder.filePath(kReceiptFile), kMaxConfigBytes).value_or(QByteArray());
-    const QByteArray hash = sha256.isEmpty() ? receipt.split(' ').first() : sha256;
-    if (!config || hash.isEmpty()) {
-        return std::nullopt;
-    }
-    if (const QByteArray now = receiptFor(weights, hash); now != receipt) {
-        if (sha256Of(weights, job).value_or("") != hash) {
-            return std::nullopt;
-        }
-        // A cache that is read-only is checked each time.
-        std::ignore = writeFile(folder.filePath(kReceiptFile), now);
-    }
-    return withWeights(*config, weights, hash);
-}
-
-Result<Checkpoint> fromHub(const QString& name, const QByteArray& sha256, const Job& job)
-{
-    const QDir folder(cacheFolder() + u"/models/"_s + name);
-
-    if (const auto present = downloaded(folder, sha256, job)) {
-        return *present;
-    }
-    if (!folder.mkpath(u"."_s)) {
-        return fail(
-            "Cannot create %1: %2. Make room, or set KINDRED_CACHE to a folder of your own.",
-            folder.path(), qt_error_string());
-    }
-    FileLock lock(folder.filePath(u"lock"_s));
-    while (!job.stop.stop_requested() && !lock.tryToTake().value_or(true)) {
-        job.report({u"Waiting for another Kindred to download "_s + name});
-        QThread::msleep(100);
-    }
-    if (job.stop.stop_requested()) {
-        return stopped();
-    }
-
-    const QString configPath = folder.filePath(kConfigFile);
-    if (!readConfig(configPath)) {
-        if (const auto fetched = fetch(name, configPath, {}, job); !fetched) {
-            return passOn(fetched);
-        }
-    }
-    const auto config = readConfig(configPath);
-    if (!config) {
-        return passOn(config);
-    }
-
-    if (const auto present = downloaded(folder, sha256, job)) {
-        return *present;
-    }
-    const QString weights = folder.filePath(kWeightsFile);
-    const auto hash = fetch(name, weights, sha256, job);
-    if (!hash) {
-        return passOn(hash);
-    }
-    return writeFile(folder.filePath(kReceiptFile), receiptFor(weights, *hash)).transform([&] {
-        return withWeights(*config, weights, *hash);
-    });
+        .transform([&](const QByteArray& hash) { return ModelFiles{folder.path(), hash}; });
 }
 
 } // namespace
+
+void Checkpoint::useUsualNormalization()
+{
+    config.normalization.reset();
+    description.remove(kMeanKey);
+    description.remove(kDeviationKey);
+}
 
 Result<VitConfig> configFrom(const QJsonObject& description, const QString& path)
 {
@@ -160,14 +140,13 @@ Result<VitConfig> configFrom(const QJsonObject& description, const QString& path
     }
     const bool dino = type == "dinov2"_L1;
     const int depth = description["num_hidden_layers"_L1].toInt();
-    const VitConfig config{.family = dino ? VitFamily::Dinov2 : VitFamily::Vit,
-                           .width = description["hidden_size"_L1].toInt(),
-                           .depth = depth,
-                           .heads = description["num_attention_heads"_L1].toInt(),
-                           .patchSize = description["patch_size"_L1].toInt(),
-                           .normEpsilon =
-                               description["layer_norm_eps"_L1].toDouble(dino ? 1e-6 : 1e-12),
-                           .block = depth};
+    VitConfig config{.family = dino ? VitFamily::Dinov2 : VitFamily::Vit,
+                     .width = description["hidden_size"_L1].toInt(),
+                     .depth = depth,
+                     .heads = description["num_attention_heads"_L1].toInt(),
+                     .patchSize = description["patch_size"_L1].toInt(),
+                     .normEpsilon = description["layer_norm_eps"_L1].toDouble(dino ? 1e-6 : 1e-12),
+                     .block = depth};
     if (std::min({config.width, depth, config.heads, config.patchSize}) <= 0 ||
         config.width % config.heads != 0 || kEncoderInputSize % config.patchSize != 0 ||
         description["hidden_act"_L1].toString(u"gelu"_s) != "gelu"_L1) {
@@ -175,7 +154,13 @@ Result<VitConfig> configFrom(const QJsonObject& description, const QString& path
                     "heads divide and a patch size that divides 224.",
                     path);
     }
-    return config;
+    return normalizationIn(description, config.family, path)
+        .transform([&](const Normalization& found) {
+            if (found != Normalization::usualFor(config.family)) {
+                config.normalization = found;
+            }
+            return config;
+        });
 }
 
 bool isCheckpointSource(const QString& source)
@@ -184,9 +169,23 @@ bool isCheckpointSource(const QString& source)
     return QFileInfo(source).isDir() || hubName.match(source).hasMatch();
 }
 
-Result<Checkpoint> findCheckpoint(const QString& source, const QByteArray& sha256, const Job& job)
+Result<Checkpoint> findCheckpoint(const HubModel& source, const Job& job)
 {
-    return QFileInfo(source).isDir() ? inFolder(source, job) : fromHub(source, sha256, job);
+    // Weights that could not be run are not worth a download or a hash.
+    const auto checkConfig = [](const QString& folder) {
+        return readConfig(folder).transform([](const Checkpoint&) {});
+    };
+    const auto files =
+        QFileInfo(source.name).isDir()
+            ? checkConfig(source.name).and_then([&] { return filesIn(source.name, job); })
+            : fetchFromHub(source, checkConfig, job);
+    return files.and_then([](const ModelFiles& found) {
+        return readConfig(found.folder).transform([&](Checkpoint checkpoint) {
+            checkpoint.weightsPath = QDir(found.folder).filePath(kWeightsFile);
+            checkpoint.hash = found.weightsHash;
+            return checkpoint;
+        });
+    });
 }
 
 } // namespace kindred

@@ -2,7 +2,7 @@
 
 #include "compute/encoders/vitconfig.h"
 #include "compute/result.h"
-#include "jobs/job.h"
+#include "features/hub.h"
 
 #include <QJsonObject>
 
@@ -15,16 +15,19 @@ struct Checkpoint {
     QByteArray hash;
     /// Set to read the last block with both poolings.
     VitConfig config;
-    /// The keys of its config.json that `config` was read from.
+    /// The keys of its config.json that `config` was read from, and any unusual `image_mean` and
+    /// `image_std`.
     QJsonObject description;
+
+    /// For a run that was made with the family's means and deviations.
+    void useUsualNormalization();
 };
 
 /// The shape in a `description`, which came from the file `path`.
 Result<VitConfig> configFrom(const QJsonObject& description, const QString& path);
 
-/// `source` is a folder with config.json and model.safetensors, or a Hugging Face name, which is
-/// downloaded into the cache once. If `sha256` is given, downloaded weights must have it.
-Result<Checkpoint> findCheckpoint(const QString& source, const QByteArray& sha256, const Job& job);
+/// The name of `source` is a folder with config.json and model.safetensors, or a Hugging Face name.
+Result<Checkpoint> findCheckpoint(const HubModel& source, const Job& job);
 
 /// Whether `source` is a folder or has the form owner/name.
 bool isCheckpointSource(const QString& source);

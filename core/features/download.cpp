@@ -22,11 +22,16 @@ namespace {
 
 constexpr int kMaxRedirects = 10;
 constexpr std::chrono::seconds kSilenceLimit{60};
-constexpr int kMostRetries = 4;
-constexpr std::chrono::seconds kLongestWait{30};
+constexpr int kMaxRetries = 4;
+constexpr std::chrono::milliseconds kFirstWait{250};
+/// The hub counts requests over five minutes.
+constexpr std::chrono::seconds kLongestWait{330};
 constexpr int kOk = 200;
 constexpr int kPartial = 206;
+constexpr int kNotFound = 404;
 constexpr int kRangePastEnd = 416;
+constexpr int kTooManyRequests = 429;
+constexpr int kServerError = 500;
 
 int statusOf(const QNetworkReply& reply)
 {
@@ -57,9 +62,7 @@ QString causeOf(const QNetworkReply& reply)
     case 403:
         return u"the server refused access (HTTP %1); check the name, and set HF_TOKEN if the "
                "model is private"_s.arg(status);
-    case 404:
-        return u"the server has no such file (HTTP 404)"_s;
-    case 429:
+    case kTooManyRequests:
         return u"the server asks for fewer requests (HTTP 429); try again later"_s;
     default:
         return status >= 400 ? u"the server answered HTTP %1"_s.arg(status) : reply.errorString();
@@ -78,19 +81,30 @@ qint64 startOf(const QNetworkReply& reply, qint64 asked)
 }
 
 /// How long to wait before a failed request is made again. Empty if that would not help.
-std::optional<std::chrono::seconds> retryAfter(const QNetworkReply& reply, bool progressed)
+std::optional<std::chrono::milliseconds> retryAfter(const QNetworkReply& reply, bool progressed,
+                                                    int retries)
 {
+    static const QRegularExpression untilReset(uR"(\bt=(\d+))"_s);
+    const int status = statusOf(reply);
     bool named = false;
-    const std::chrono::seconds wait(reply.rawHeader("Retry-After").toUInt(&named));
-    return progressed || (named && wait <= kLongestWait)
-               ? std::optional(progressed ? std::chrono::seconds(0) : wait)
+    std::chrono::seconds wait(reply.rawHeader("Retry-After").toUInt(&named));
+    if (!named && status == kTooManyRequests) {
+        const auto match = untilReset.match(QString::fromLatin1(reply.rawHeader("RateLimit")));
+        wait = std::chrono::seconds(match.captured(1).toUInt(&named));
+    }
+    if (progressed || named) {
+        return wait <= kLongestWait ? std::optional(wait) : std::nullopt;
+    }
+    return status == kTooManyRequests || status >= kServerError
+               ? std::optional(kFirstWait * (1 << retries))
                : std::nullopt;
 }
 
-void pause(std::chrono::seconds time, const Job& job)
+void pause(std::chrono::milliseconds time, const Job& job)
 {
     for (const QDeadlineTimer end(time); !end.hasExpired() && !job.stop.stop_requested();) {
-        job.report({u"Waiting, as the server asks"_s});
+        job.report(
+            {u"The server is busy. Trying again in %1 s"_s.arg(end.remainingTime() / 1000 + 1)});
         QThread::msleep(50);
     }
 }
@@ -147,8 +161,9 @@ QNetworkRequest requestFor(const QUrl& url, qint64 from, const QByteArray& token
     return get;
 }
 
-/// Completes `part`. Returns the checksum that the server named, if any.
-Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job)
+/// Completes `part`. Returns the checksum that the server named, which may be empty, or nothing if
+/// it has no such file.
+Result<std::optional<QByteArray>> transfer(const Download& request, QFile& part, const Job& job)
 {
     QNetworkProxyFactory::setUseSystemConfiguration(true);
     QNetworkAccessManager network;
@@ -171,9 +186,12 @@ Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job
         if (statusOf(*reply) == kRangePastEnd && part.resize(0)) {
             continue;
         }
+        if (statusOf(*reply) == kNotFound) {
+            return std::nullopt;
+        }
         if (reply->error() != QNetworkReply::NoError) {
-            const auto wait = retryAfter(*reply, part.size() > before);
-            if (!wait || retries++ == kMostRetries) {
+            const auto wait = retryAfter(*reply, part.size() > before, retries);
+            if (!wait || retries++ == kMaxRetries) {
                 return fail("Could not download %1: %2.", request.url.toDisplayString(),
                             causeOf(*reply));
             }
@@ -196,7 +214,7 @@ Result<QByteArray> transfer(const Download& request, QFile& part, const Job& job
 
 } // namespace
 
-Result<QByteArray> download(const Download& request, const Job& job)
+Result<std::optional<QByteArray>> download(const Download& request, const Job& job)
 {
     QFile part(request.target + u".part"_s);
     if (!part.open(QIODevice::Append | QIODevice::Unbuffered)) {
@@ -205,13 +223,16 @@ Result<QByteArray> download(const Download& request, const Job& job)
     job.report({u"Downloading "_s + request.title});
     const auto named = transfer(request, part, job);
     part.close();
-    if (!named) {
+    if (!named || !*named) {
+        if (part.size() == 0) {
+            part.remove();
+        }
         return named;
     }
-    const QByteArray expected = request.sha256.isEmpty() ? *named : request.sha256;
-    auto actual = sha256Of(part.fileName(), job);
+    const QByteArray expected = request.sha256.isEmpty() ? **named : request.sha256;
+    const auto actual = sha256Of(part.fileName(), job);
     if (!actual) {
-        return actual;
+        return passOn(actual);
     }
     if (!expected.isEmpty() && *actual != expected) {
         part.remove();
@@ -222,7 +243,7 @@ Result<QByteArray> download(const Download& request, const Job& job)
     if (!part.rename(request.target)) {
         return fail("Cannot write %1: %2.", request.target, part.errorString());
     }
-    return actual;
+    return *actual;
 }
 
 Result<QByteArray> sha256Of(const QString& path, const Job& job)

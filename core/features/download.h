@@ -5,6 +5,8 @@
 
 #include <QUrl>
 
+#include <optional>
+
 namespace kindred {
 
 struct Download {
@@ -20,8 +22,9 @@ struct Download {
 };
 
 /// Fetches a file, following redirects and going on from whatever an earlier try left in
-/// `target`.part. Blocks. Returns the file's SHA-256 in hex.
-Result<QByteArray> download(const Download& request, const Job& job);
+/// `target`.part. Blocks. Returns the file's SHA-256 in hex, or nothing if the server has no such
+/// file.
+Result<std::optional<QByteArray>> download(const Download& request, const Job& job);
 
 /// The SHA-256 of a file of any size, in hex.
 Result<QByteArray> sha256Of(const QString& path, const Job& job);

@@ -19,11 +19,6 @@ constexpr int kDecodeSize = 512;
 /// A crop that keeps less of a side starts from a larger image.
 constexpr double kLeastKept = 0.75;
 
-qint64 whiteOf(const ResolvedEncoder& encoder)
-{
-    return encoder.preparation.white.value_or(Preparation::kFullRange);
-}
-
 bool fitsHalfPrecision(std::span<const float> features)
 {
     return std::ranges::all_of(features, [](float value) { return std::abs(value) <= 65504; });
@@ -57,22 +52,22 @@ Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& pre
     const Crop& crop = preparation.crop;
     const double kept = 1 - std::max(crop.top + crop.bottom, crop.left + crop.right);
     return decodeImage(bytes, static_cast<int>(kDecodeSize / std::min(1.0, kept / kLeastKept)),
-                       Shrink::EachSide, preparation.white)
+                       Shrink::EachSide, preparation.rendering)
         .transform([&](Decoded image) {
-            const bool levelled = image.levelled;
-            return Decoded{crop.cut(std::move(image)), levelled};
+            const bool usedRange = image.usedRange;
+            return Decoded{crop.cut(std::move(image)), usedRange};
         });
 }
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
     : m_resolved(std::move(encoder)), m_hashes(&hashes), m_cacheRoot(cacheRoot),
       m_cache(cacheRoot + u"/features/"_s + m_resolved.cacheKey(), m_resolved.featureSize(),
-              whiteOf(m_resolved))
+              m_resolved.preparation.rendering.rangeKey())
 {
     if (m_resolved.inputSize() > 0) {
-        m_inputs =
-            std::make_unique<FeatureCache>(cacheRoot + u"/inputs/"_s + m_resolved.inputsKey(),
-                                           m_resolved.inputSize(), whiteOf(m_resolved));
+        m_inputs = std::make_unique<FeatureCache>(
+            cacheRoot + u"/inputs/"_s + m_resolved.inputsKey(), m_resolved.inputSize(),
+            m_resolved.preparation.rendering.rangeKey());
     }
     hashes.refresh();
 }
@@ -87,16 +82,22 @@ bool Embedder::holds(const QByteArray& hash) const
     return m_cache.contains(hash) && (!m_inputs || m_inputs->contains(hash));
 }
 
+Result<> Embedder::checkIntact() const
+{
+    return m_cache.checkIntact().and_then(
+        [this] { return m_inputs ? m_inputs->checkIntact() : Result<>(); });
+}
+
 Result<Features> Embedder::modelInputs(const QByteArrayList& hashes) const
 {
     return m_inputs ? m_inputs->rows(hashes) : features(hashes);
 }
 
-Result<> Embedder::store(const QByteArray& hash, std::span<const float> output, bool levelled)
+Result<> Embedder::store(const QByteArray& hash, std::span<const float> output, bool usedRange)
 {
     const auto addTo = [&](FeatureCache* cache, std::span<const float> values) {
         return cache == nullptr || cache->contains(hash) ? Result<>()
-                                                         : cache->add(hash, values, levelled);
+                                                         : cache->add(hash, values, usedRange);
     };
     return addTo(&m_cache, output.first(m_resolved.featureSize())).and_then([&] {
         return addTo(m_inputs.get(), output.subspan(m_resolved.featureSize()));
@@ -160,24 +161,25 @@ Result<Encoder> Embedder::network(const Job& job)
 
 Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Job& job)
 {
-    // For each of the encoder's turns, the file that it was given and whether that was levelled.
+    // For each of the encoder's turns, the file that it was given and whether that used the value
+    // range.
     std::vector<std::tuple<qsizetype, EmbeddedFile, bool>> turns(queue.waiting());
     const auto load = [&](std::size_t turn) -> std::optional<RgbImage> {
-        auto& [index, file, levelled] = turns[turn];
+        auto& [index, file, usedRange] = turns[turn];
         index = *queue.take();
         auto image = prepare(paths[index], file);
         if (!image) {
             queue.finish(index, file, false);
             return std::nullopt;
         }
-        levelled = image->levelled;
+        usedRange = image->usedRange;
         return std::move(*image);
     };
     const auto keep = [&](std::size_t turn, std::span<const float> features) -> Result<> {
-        auto& [index, file, levelled] = turns[turn];
+        auto& [index, file, usedRange] = turns[turn];
         if (!fitsHalfPrecision(features)) {
             file.problem = u"the encoder gave values out of range"_s;
-        } else if (auto added = store(file.hash, features, levelled); !added) {
+        } else if (auto added = store(file.hash, features, usedRange); !added) {
             return added;
         }
         queue.finish(index, file, true);

@@ -41,6 +41,8 @@ public:
     Result<Features> features(const QByteArrayList& hashes) const { return m_cache.rows(hashes); }
     /// The same, of what a run's model reads: a network's inputs if one is trained.
     Result<Features> modelInputs(const QByteArrayList& hashes) const;
+    /// Call it before a result is handed on. It fails if rows that were in use have been damaged.
+    Result<> checkIntact() const;
 
 private:
     /// The files that have not changed since their features were cached. The others are pending.
@@ -51,7 +53,7 @@ private:
     Result<> compute(const QStringList& paths, EmbedQueue& queue, const Job& job);
 
     /// `output` is the encoder's: the features, and then any inputs of a network.
-    Result<> store(const QByteArray& hash, std::span<const float> output, bool levelled);
+    Result<> store(const QByteArray& hash, std::span<const float> output, bool usedRange);
 
     ResolvedEncoder m_resolved;
     FileHashes* m_hashes;

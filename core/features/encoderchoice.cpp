@@ -2,9 +2,12 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "images/decoder.h"
+#include "images/filehashes.h"
 
 #include <QDir>
 #include <QMap>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <array>
@@ -14,13 +17,10 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-/// Raise this when decoding or resizing changes the pixels that an encoder sees.
-constexpr int kPreprocessingVersion = 2;
-
 struct Preset {
     QString name;
-    QString source;
-    QByteArray sha256{};
+    /// Its name may be a folder's.
+    HubModel source;
     std::optional<int> block{};
     Pooling pooling = Pooling::Both;
 };
@@ -28,10 +28,13 @@ struct Preset {
 const std::vector<Preset>& presets()
 {
     static const std::vector<Preset> known{
-        {u"dinov2-small"_s, u"facebook/dinov2-small"_s,
-         "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
-        {u"vit-b16-block6"_s, u"google/vit-base-patch16-224"_s,
-         "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d", 6,
+        {u"dinov2-small"_s,
+         {u"facebook/dinov2-small"_s, u"ed25f3a31f01632728cabb09d1542f84ab7b0056"_s,
+          "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"}},
+        {u"vit-b16-block6"_s,
+         {u"google/vit-base-patch16-224"_s, u"3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3"_s,
+          "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"},
+         6,
          Pooling::ClassToken},
     };
     return known;
@@ -76,30 +79,50 @@ Result<Preset> presetFor(const QString& name)
         return *known;
     }
     if (name == kNoEncoder || isCheckpointSource(name)) {
-        return Preset{name, name};
+        return Preset{name, {name}};
     }
     return misuse("Unknown encoder \"%1\": use %2, none, a Hugging Face name such as "
                   "facebook/dinov2-base, or an existing folder.",
                   name, encoderNames().join(u", "_s));
 }
 
+QString normalizationKey(const VitConfig& config)
+{
+    const auto& own = config.normalization;
+    return own ? u"-norm"_s +
+                     QLatin1StringView(
+                         contentHash(
+                             QByteArrayView(std::as_bytes(std::span(&*own, 1))).toByteArray())
+                             .toHex()
+                             .left(12))
+               : QString();
+}
+
 QString keyOf(const Checkpoint& checkpoint, int block, const QString& output, Precision precision)
 {
     return u"%1-block%2of%3-%4-%5-pixels%6"_s.arg(QLatin1StringView(checkpoint.hash.left(24)))
-        .arg(block)
-        .arg(checkpoint.config.depth)
-        .arg(output, nameOf(precision))
-        .arg(kPreprocessingVersion);
+               .arg(block)
+               .arg(checkpoint.config.depth)
+               .arg(output, nameOf(precision))
+               .arg(kDecoderVersion) +
+           normalizationKey(checkpoint.config);
 }
 
-QString cropKey(const Crop& crop)
+QString preparationKey(const Preparation& preparation)
 {
-    return crop == Crop() ? QString() : u'-' + crop.text().remove(u'%').remove(u'=').remove(u',');
+    QString key;
+    if (preparation.crop != Crop()) {
+        key += u'-' + preparation.crop.text().remove(u'%').remove(u'=').remove(u',');
+    }
+    if (const QList<int>& bands = preparation.rendering.bands; !bands.isEmpty()) {
+        key += u"-bands"_s + bandsText(bands).replace(u',', u'_');
+    }
+    return key;
 }
 
 QString pixelsKey(int side)
 {
-    return u"none-side%1-rgb-fp32-pixels%2"_s.arg(side).arg(kPreprocessingVersion);
+    return u"none-side%1-rgb-fp32-pixels%2"_s.arg(side).arg(kDecoderVersion);
 }
 
 /// x86 CPUs differ in whether int16 or bf16 is faster, but all run both. Those that share a cache
@@ -143,7 +166,7 @@ QString ResolvedEncoder::inputsKey() const
     const VitConfig& config = checkpoint.config;
     return (pixels ? pixelsKey(pixels->side)
                    : keyOf(checkpoint, config.block - config.tuned, u"tokens"_s, precision)) +
-           cropKey(preparation.crop);
+           preparationKey(preparation);
 }
 
 QString ResolvedEncoder::cacheKey() const
@@ -151,7 +174,7 @@ QString ResolvedEncoder::cacheKey() const
     const VitConfig& config = checkpoint.config;
     return (pixels ? pixelsKey(kSketchSize)
                    : keyOf(checkpoint, config.block, nameOf(config.pooling), precision)) +
-           cropKey(preparation.crop);
+           preparationKey(preparation);
 }
 
 QString nameOf(NetworkKind kind)
@@ -180,6 +203,12 @@ std::optional<Pooling> poolingNamed(const QString& name)
 QString precisionIn(const QString& cacheKey)
 {
     return cacheKey.section(u'-', 3, 3);
+}
+
+QString normalizationIn(const QString& cacheKey)
+{
+    static const QRegularExpression part(u"-norm[0-9a-f]+"_s);
+    return part.match(cacheKey).captured();
 }
 
 Precision nearestPrecision(const QString& name, Device device)
@@ -263,7 +292,7 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
                                PixelNetwork{kind, options.integer("size").value_or(usual)},
                                choice.preparation};
     }
-    auto checkpoint = findCheckpoint(preset.source, preset.sha256, job);
+    auto checkpoint = findCheckpoint(preset.source, job);
     if (!checkpoint) {
         return passOn(checkpoint);
     }

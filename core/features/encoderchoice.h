@@ -55,7 +55,7 @@ struct ResolvedEncoder {
     int side() const { return pixels ? pixels->side : kEncoderInputSize; }
 
     /// Each names all that decides an image's features or inputs, apart from the image and the
-    /// white level.
+    /// value range.
     QString cacheKey() const;
     QString inputsKey() const;
 };
@@ -70,6 +70,8 @@ std::optional<NetworkKind> networkNamed(const QString& name);
 
 /// The precision's name in a `cacheKey()`.
 QString precisionIn(const QString& cacheKey);
+/// The part of a `cacheKey()` for means and deviations. Empty where they are the usual ones.
+QString normalizationIn(const QString& cacheKey);
 /// The named precision if `device` has it, else fp32, which is the nearest to all others.
 Precision nearestPrecision(const QString& name, Device device);
 

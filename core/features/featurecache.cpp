@@ -1,27 +1,25 @@
 #include "features/featurecache.h"
 
 #include "base/errors.h"
+#include "images/filehashes.h"
 
 #include <QFloat16>
-#include <QtEndian>
 
 #include <algorithm>
 
 namespace kindred {
 
-FeatureCache::FeatureCache(const QString& folder, int featureSize, qint64 white)
-    : m_featureSize(featureSize), m_white(white),
+FeatureCache::FeatureCache(const QString& folder, int featureSize, const QString& rangeKey)
+    : m_featureSize(featureSize), m_rangeHash(contentHash(rangeKey.toUtf8())),
       m_store(std::make_shared<RecordStore>(folder, featureSize * qsizetype{sizeof(qfloat16)}))
 {
     m_store->refresh();
 }
 
-QByteArray FeatureCache::levelledKey(QByteArray hash) const
+QByteArray FeatureCache::keyWithRange(QByteArray hash) const
 {
     if (hash.size() == RecordStore::kKeySize) {
-        qToLittleEndian(qFromLittleEndian<quint64>(hash.constData()) ^
-                            static_cast<quint64>(m_white),
-                        hash.data());
+        std::ranges::transform(hash, m_rangeHash, hash.begin(), std::bit_xor());
     }
     return hash;
 }
@@ -29,14 +27,14 @@ QByteArray FeatureCache::levelledKey(QByteArray hash) const
 const char* FeatureCache::find(const QByteArray& hash) const
 {
     const char* plain = m_store->find(hash);
-    return plain == nullptr ? m_store->find(levelledKey(hash)) : plain;
+    return plain == nullptr ? m_store->find(keyWithRange(hash)) : plain;
 }
 
-Result<> FeatureCache::add(const QByteArray& hash, std::span<const float> features, bool levelled)
+Result<> FeatureCache::add(const QByteArray& hash, std::span<const float> features, bool usedRange)
 {
     std::vector<qfloat16> halves(features.size());
     qFloatToFloat16(halves.data(), features.data(), std::ssize(features));
-    return m_store->add(levelled ? levelledKey(hash) : hash, std::as_bytes(std::span(halves)));
+    return m_store->add(usedRange ? keyWithRange(hash) : hash, std::as_bytes(std::span(halves)));
 }
 
 Result<Features> FeatureCache::rows(const QByteArrayList& hashes) const

@@ -11,22 +11,24 @@ namespace kindred {
 /// thread.
 class FeatureCache {
 public:
-    /// Features that depend on the `white` level are kept apart for each, and all others are
-    /// shared.
-    FeatureCache(const QString& folder, int featureSize, qint64 white = 0);
+    /// Features that depend on the value range are kept apart for each `rangeKey`, and all others
+    /// are shared.
+    FeatureCache(const QString& folder, int featureSize, const QString& rangeKey = {});
 
     bool contains(const QByteArray& hash) const { return find(hash) != nullptr; }
     /// The record has left the process when this returns.
-    Result<> add(const QByteArray& hash, std::span<const float> features, bool levelled = false);
+    Result<> add(const QByteArray& hash, std::span<const float> features, bool usedRange = false);
     /// One row for each hash, all of which must be present. The rows may outlive the cache.
     Result<Features> rows(const QByteArrayList& hashes) const;
+    /// Fails if a file has been cut or written over since its rows were handed out.
+    Result<> checkIntact() const { return m_store->checkIntact(); }
 
 private:
-    QByteArray levelledKey(QByteArray hash) const;
+    QByteArray keyWithRange(QByteArray hash) const;
     const char* find(const QByteArray& hash) const;
 
     int m_featureSize;
-    qint64 m_white;
+    QByteArray m_rangeHash;
     std::shared_ptr<RecordStore> m_store;
 };
 

@@ -4,7 +4,10 @@
 #include "cache/recordstore.h"
 #include "compute/device.h"
 #include "images/decoder.h"
+#include "images/filehashes.h"
+#include "images/metadata.h"
 
+#include <QFileInfo>
 #include <QtEndian>
 
 using namespace Qt::StringLiterals;
@@ -16,14 +19,15 @@ constexpr qsizetype kSampleSize = 2000;
 
 qint64 rememberedTime(RecordStore& store, const QString& path, const QByteArray& hash)
 {
-    if (const char* known = store.find(hash)) {
+    const QByteArray key = contentHash(hash + QByteArray::number(kDecoderVersion));
+    if (const char* known = store.find(key)) {
         return qFromUnaligned<qint64>(known);
     }
-    const ImageDetails details = readDetails(path);
-    const qint64 time = details.taken.isValid() ? details.taken.toSecsSinceEpoch() : 0;
+    const QDateTime taken = readMetadata(path).taken;
+    const qint64 time = taken.isValid() ? taken.toSecsSinceEpoch() : 0;
     // A file that cannot be read just now may have a time after all.
-    if (details.pixels > 0) {
-        std::ignore = store.add(hash, std::as_bytes(std::span(&time, 1)));
+    if (QFileInfo(path).isReadable()) {
+        std::ignore = store.add(key, std::as_bytes(std::span(&time, 1)));
     }
     return time;
 }

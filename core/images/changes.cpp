@@ -2,7 +2,6 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "images/filehashes.h"
 
 using namespace Qt::StringLiterals;
 
@@ -25,7 +24,24 @@ Changes& Changes::operator+=(const Changes& more)
     return *this = {added + more.added, changed + more.changed, removed + more.removed};
 }
 
-Result<FolderState> FolderState::next(const QString& root, const Job& job) const
+KnownContent::KnownContent(QStringList paths, std::function<QByteArray(qsizetype)> hashAt,
+                           FileHashes& hashes)
+    : m_paths(std::move(paths)), m_hashAt(std::move(hashAt)), m_hashes(&hashes)
+{
+}
+
+bool KnownContent::isUnchanged(const QString& path)
+{
+    for (qsizetype i = m_indexOf.isEmpty() ? 0 : m_paths.size(); i < m_paths.size(); ++i) {
+        m_indexOf.insert(m_paths.at(i), i);
+    }
+    const qsizetype index = m_indexOf.value(path, -1);
+    const QByteArray before = index < 0 ? QByteArray() : m_hashAt(index);
+    return !before.isEmpty() && m_hashes->findOrRead(path) == before;
+}
+
+Result<FolderState> FolderState::next(const QString& root, KnownContent& known,
+                                      const Job& job) const
 {
     auto found = scanFolder(root, {job.stop});
     FolderState now =
@@ -51,7 +67,7 @@ Result<FolderState> FolderState::next(const QString& root, const Job& job) const
         const bool changed =
             stamps.empty() ? touched > scan.started && touched <= std::chrono::system_clock::now()
                            : stamps[old] != now.stamps.back();
-        now.changes.changed += changed ? 1 : 0;
+        now.changes.changed += changed && !known.isUnchanged(path) ? 1 : 0;
     }
     now.changes.removed = before.size() + now.changes.added - now.scan.images.size();
     if (!now.changes.any()) {
@@ -61,10 +77,11 @@ Result<FolderState> FolderState::next(const QString& root, const Job& job) const
     return job.stop.stop_requested() ? stopped() : Result<FolderState>(std::move(now));
 }
 
-QString changesDuring(const Scan& scan, const QString& root, const Job& job)
+QString changesDuring(const Scan& scan, const QString& root, KnownContent known, const Job& job)
 {
     job.report({u"Checking for changes"_s});
-    const Changes changes = FolderState{scan}.next(root, job).value_or(FolderState()).changes;
+    const Changes changes =
+        FolderState{scan}.next(root, known, job).value_or(FolderState()).changes;
     return changes.any()
                ? u"Images in %1 changed during the run: %2. Run again to take that in."_s.arg(
                      root, changes.text())

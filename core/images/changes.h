@@ -1,5 +1,6 @@
 #pragma once
 
+#include "images/filehashes.h"
 #include "images/scanner.h"
 
 namespace kindred {
@@ -16,6 +17,26 @@ struct Changes {
     Changes& operator+=(const Changes& more);
 };
 
+/// The content that files had when they were last read. A file whose times have changed is compared
+/// with it, since a touch or a hard link changes no picture.
+class KnownContent {
+public:
+    KnownContent() = default;
+    /// `hashAt` gives the content hash of each of `paths`. `hashes` must outlive this.
+    KnownContent(QStringList paths, std::function<QByteArray(qsizetype)> hashAt,
+                 FileHashes& hashes);
+
+    /// False for a file that it does not know.
+    bool isUnchanged(const QString& path);
+
+private:
+    QStringList m_paths;
+    std::function<QByteArray(qsizetype)> m_hashAt;
+    FileHashes* m_hashes = nullptr;
+    /// Made on first use, which is seldom.
+    QHash<QString, qsizetype> m_indexOf;
+};
+
 /// A folder at one moment.
 struct FolderState {
     Scan scan;
@@ -28,11 +49,11 @@ struct FolderState {
 
     /// Scans `root` again, and looks at every image's times. Blocks, and fails only if it is
     /// stopped.
-    Result<FolderState> next(const QString& root, const Job& job) const;
+    Result<FolderState> next(const QString& root, KnownContent& known, const Job& job) const;
 };
 
 /// A warning for work that began with `scan`, if the images of `root` have changed since. Else
 /// empty.
-QString changesDuring(const Scan& scan, const QString& root, const Job& job);
+QString changesDuring(const Scan& scan, const QString& root, KnownContent known, const Job& job);
 
 } // namespace kindred

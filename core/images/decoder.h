@@ -4,13 +4,15 @@
 #include "images/preparation.h"
 
 #include <QByteArray>
-#include <QDate>
-#include <QDateTime>
 #include <QString>
 
 #include <cstdint>
 
 namespace kindred {
+
+/// It is part of keys in the cache. Raise it when any file comes to give other pixels or another
+/// time.
+constexpr int kDecoderVersion = 3;
 
 enum class Shrink : std::uint8_t {
     KeepShape, ///< For people to look at.
@@ -21,39 +23,26 @@ enum class Shrink : std::uint8_t {
 Result<QByteArray> readImageFile(const QString& path);
 
 struct Decoded : RgbImage {
-    /// Whether the white level had a part in it.
-    bool levelled = false;
+    /// Whether the value range had a part in it.
+    bool usedRange = false;
 };
 
 /// The one decoder. Gives upright sRGB with no side longer than `longest`; smaller images keep
 /// their size. Transparent parts lie on mid-grey, where both black and white drawings show. The
-/// error is a short reason without the file's name. `white` is as in `Preparation`. Safe on any
-/// thread.
+/// error is a short reason without the file's name. Safe on any thread.
 Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
-                            std::optional<qint64> white = {});
+                            const Rendering& rendering = {});
 
 /// The same, from a file and for people to look at.
-Result<Decoded> decodeFile(const QString& path, int longest, std::optional<qint64> white);
+Result<Decoded> decodeFile(const QString& path, int longest, const Rendering& rendering);
 
 /// Whether a regular file starts as a common kind of image does.
 bool startsLikeImage(const QString& path);
 
-/// About the highest value in a file that needs a white level. Empty for any other.
-std::optional<double> readPeak(const QString& path);
+/// By the file's header alone. It is 0 if that cannot be read.
+qint64 countPixels(const QString& path);
 
-/// What an image file's header says.
-struct ImageDetails {
-    qint64 pixels = 0;
-    /// Make and model, if EXIF names them.
-    QString camera{};
-    /// On the camera's own clock, given as UTC. Null without EXIF.
-    QDateTime taken{};
-};
-
-/// Reads no more than the header. All is empty if that fails. Safe on any thread.
-ImageDetails readDetails(const QString& path);
-
-/// When the picture was taken if EXIF says, else when its file was changed.
-QDate dateOf(const QString& path);
+/// Of the `bands` that are shown, in a file that needs a value range. Empty for any other file.
+std::optional<Extremes> readExtremes(const QString& path, const QList<int>& bands);
 
 } // namespace kindred

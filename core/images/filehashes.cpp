@@ -7,6 +7,8 @@
 #include <array>
 #include <chrono>
 
+#include "images/decoder.h"
+
 namespace kindred {
 namespace {
 
@@ -60,6 +62,19 @@ QByteArray FileHashes::find(const QString& path, const Stamp& stamp) const
     const auto key = keyOf(path, stamp);
     const char* hash = m_store.find(std::as_bytes(std::span(key)));
     return hash == nullptr ? QByteArray() : QByteArray(hash, kHashSize);
+}
+
+QByteArray FileHashes::findOrRead(const QString& path)
+{
+    const Stamp stamp = Stamp::of(path);
+    if (QByteArray known = find(path, stamp); !known.isEmpty()) {
+        return known;
+    }
+    const auto hash = readImageFile(path).transform(contentHash);
+    if (hash) {
+        remember(path, stamp, *hash);
+    }
+    return hash.value_or(QByteArray());
 }
 
 void FileHashes::remember(const QString& path, const Stamp& stamp, const QByteArray& hash)

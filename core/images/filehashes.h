@@ -32,6 +32,8 @@ public:
     void refresh() { m_store.refresh(); }
     /// Empty if the file is unknown or has changed.
     QByteArray find(const QString& path, const Stamp& stamp) const;
+    /// The same for a file as it is now, which is read if need be. Empty if it cannot be.
+    QByteArray findOrRead(const QString& path);
     /// `stamp` is from before the file was read. If the cache cannot take it, nothing happens.
     void remember(const QString& path, const Stamp& stamp, const QByteArray& hash);
 

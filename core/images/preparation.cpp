@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/words.h"
 
+#include <QJsonArray>
 #include <QRegularExpression>
 
 #include <array>
@@ -91,29 +92,20 @@ RgbImage Crop::cut(RgbImage image) const
     return part;
 }
 
-Result<std::optional<qint64>> Preparation::parseWhite(const QString& text)
-{
-    const QString typed = text.trimmed();
-    if (typed.isEmpty() || typed == "auto"_L1) {
-        return std::nullopt;
-    }
-    const qint64 white = QLocale(QLocale::English).toLongLong(typed);
-    if (white < 16 || white > kHighestWhite) {
-        return misuse("The white level is auto, or a whole number of 16 or more, such as 4095 for "
-                      "12 bits. \"%1\" is not.",
-                      text);
-    }
-    return white;
-}
-
 QString Preparation::text() const
 {
     QStringList parts;
     if (crop != Crop()) {
         parts << u"Images are cropped by %1."_s.arg(crop.text());
     }
-    if (white) {
-        parts << u"In files of more than 8 bits, %1 is white."_s.arg(countText(*white));
+    if (const auto& range = rendering.range; range && range->white()) {
+        parts << u"In files of more than 8 bits, %1 is white."_s.arg(countText(*range->white()));
+    } else if (range) {
+        parts << u"In files of more than 8 bits, %1 is black and %2 is white."_s.arg(
+            range->text().section(u':', 0, 0), range->text().section(u':', 1));
+    }
+    if (!rendering.bands.isEmpty()) {
+        parts << u"The bands shown are %1."_s.arg(bandsText(rendering.bands));
     }
     return parts.join(u' ');
 }
@@ -124,7 +116,15 @@ QJsonObject Preparation::toJson() const
     for (const auto& [name, share] : kEdges) {
         edges[name] = crop.*share;
     }
-    return {{u"crop"_s, edges}, {u"white"_s, white ? QJsonValue(*white) : QJsonValue()}};
+    const auto& [range, bands] = rendering;
+    const auto white = range.and_then(&ValueRange::white);
+    QJsonArray shown;
+    std::ranges::copy(bands, std::back_inserter(shown));
+    return {{u"crop"_s, edges},
+            {u"range"_s, range ? QJsonArray{range->low, range->high} : QJsonValue()},
+            {u"white"_s, white ? QJsonValue(*white) : QJsonValue()},
+            {u"unit_floats"_s, range && range->unitFloats},
+            {u"bands"_s, bands.isEmpty() ? QJsonValue() : shown}};
 }
 
 Preparation Preparation::from(const QJsonObject& json)
@@ -133,8 +133,14 @@ Preparation Preparation::from(const QJsonObject& json)
     for (const auto& [name, share] : kEdges) {
         crop.*share = json["crop"_L1][name].toDouble();
     }
+    // Format 1 has only the white level.
+    const ValueRange range{json["range"_L1][0].toDouble(),
+                           json["range"_L1][1].toDouble(json["white"_L1].toDouble()),
+                           json["unit_floats"_L1].toBool()};
+    const QString bands = json["bands"_L1].toVariant().toStringList().join(u',');
     return {crop.checked().value_or(Crop()),
-            parseWhite(QString::number(json["white"_L1].toInteger())).value_or(std::nullopt)};
+            {range.low < range.high ? std::optional(range) : std::nullopt,
+             parseBands(bands).value_or(QList<int>())}};
 }
 
 } // namespace kindred

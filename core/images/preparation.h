@@ -2,6 +2,7 @@
 
 #include "compute/result.h"
 #include "compute/rgbimage.h"
+#include "images/rendering.h"
 
 #include <QJsonObject>
 
@@ -32,19 +33,14 @@ struct Crop {
 
 /// What is done to every image of a project or a model before an encoder sees it.
 struct Preparation {
-    static constexpr qint64 kFullRange = 65'535;
-    static constexpr qint64 kHighestWhite = 0xFFFF'FFFF;
-
     Crop crop{};
-    /// The value that is white in files of more than 8 bits. Empty until one has been met.
-    std::optional<qint64> white{};
+    Rendering rendering{};
 
-    /// Reads a whole number, or "auto" or a blank for none.
-    static Result<std::optional<qint64>> parseWhite(const QString& text);
     /// A sentence. Empty if nothing is done.
     QString text() const;
 
-    /// The keys `crop` and `white`. Values that are absent or impossible are read as none.
+    /// The keys `crop`, `range`, `white`, `unit_floats` and `bands`. Values that are absent or
+    /// impossible are read as none.
     QJsonObject toJson() const;
     static Preparation from(const QJsonObject& json);
 

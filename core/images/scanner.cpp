@@ -113,8 +113,13 @@ private:
 
     void takeFile(const QString& path)
     {
-        if ((hasImageSuffix(path) || isUnnamedImage(path)) &&
-            m_seen++ % m_shard.count == m_shard.index) {
+        if (!hasImageSuffix(path) && !isUnnamedImage(path)) {
+            return;
+        }
+        if (m_shard.count > 1) {
+            m_scan.ofAllShards.add(path);
+        }
+        if (m_seen++ % m_shard.count == m_shard.index) {
             m_scan.images << path;
         }
     }

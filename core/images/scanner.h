@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/result.h"
+#include "images/filesample.h"
 #include "jobs/job.h"
 
 #include <QMap>
@@ -31,6 +32,8 @@ struct Scan {
     QStringList images{};
     PassedOver passedOver{};
     std::chrono::system_clock::time_point started = std::chrono::system_clock::now();
+    /// Of the images of every shard. Empty unless there are several.
+    FileSample ofAllShards{};
 };
 
 /// File name endings, in lower case, that count as images.

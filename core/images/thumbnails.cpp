@@ -18,27 +18,30 @@ constexpr qsizetype kMemoryBytes = 96 << 20;
 constexpr qint64 kStoreFromBytes = 400'000;
 constexpr int kStoreUpToPixels = 512;
 
-Result<QImage> pictureOf(const QString& path, int longest, std::optional<qint64> white)
+Result<QImage> pictureOf(const QString& path, int longest, const Rendering& rendering)
 {
-    return decodeFile(path, longest, white).transform(toQImage);
+    return decodeFile(path, longest, rendering).transform(toQImage);
 }
 
-Result<QImage> load(const QString& path, int longest, std::optional<qint64> white)
+Result<QImage> load(const QString& path, int longest, const Rendering& rendering)
 {
     const auto stamp = FileHashes::Stamp::of(path);
     if (stamp.size < kStoreFromBytes || longest > kStoreUpToPixels) {
-        return pictureOf(path, longest, white);
+        return pictureOf(path, longest, rendering);
     }
-    const QString key =
-        u"%1 %2 %3 %4 "_s.arg(longest).arg(white.value_or(0)).arg(stamp.size).arg(stamp.changed) +
-        path;
+    const QString key = u"%1 %2 %3 %4 %5 %6 "_s.arg(kDecoderVersion)
+                            .arg(longest)
+                            .arg(rendering.rangeKey(), bandsText(rendering.bands))
+                            .arg(stamp.size)
+                            .arg(stamp.changed) +
+                        path;
     const QString name = QString::fromLatin1(contentHash(key.toUtf8()).toHex());
     const QDir folder(cacheFolder() + u"/thumbnails/"_s + name.first(2));
     QSaveFile copy(folder.filePath(name + u".jpg"_s));
-    if (auto stored = pictureOf(copy.fileName(), longest, white)) {
+    if (auto stored = pictureOf(copy.fileName(), longest, {})) {
         return stored;
     }
-    auto image = pictureOf(path, longest, white);
+    auto image = pictureOf(path, longest, rendering);
     if (image && folder.mkpath(u"."_s) && copy.open(QIODevice::WriteOnly) &&
         image->save(&copy, "JPEG", 90)) {
         copy.commit();
@@ -55,9 +58,9 @@ QImage toQImage(const RgbImage& image)
         .convertToFormat(QImage::Format_RGB32);
 }
 
-void ThumbnailSupply::setWhite(std::optional<qint64> white)
+void ThumbnailSupply::setRendering(const Rendering& rendering)
 {
-    if (std::exchange(m_white, white) != white) {
+    if (std::exchange(m_rendering, rendering) != rendering) {
         Q_EMIT outdated();
     }
 }
@@ -65,14 +68,15 @@ void ThumbnailSupply::setWhite(std::optional<qint64> white)
 Thumbnails::Thumbnails(int longest, ThumbnailSupply& supply, QObject* parent)
     : QObject(parent), m_longest(longest), m_pool(&supply.threads()), m_pictures(kMemoryBytes)
 {
-    connect(&supply, &ThumbnailSupply::outdated, this, [this, &supply] { forget(supply.white()); });
-    forget(supply.white());
+    connect(&supply, &ThumbnailSupply::outdated, this,
+            [this, &supply] { forget(supply.rendering()); });
+    forget(supply.rendering());
 }
 
-void Thumbnails::forget(std::optional<qint64> white)
+void Thumbnails::forget(const Rendering& rendering)
 {
     m_queue.update([&](Queue& queue) {
-        queue.white = white;
+        queue.rendering = rendering;
         ++queue.generation;
     });
     m_pictures.clear();
@@ -106,10 +110,10 @@ void Thumbnails::work()
 {
     for (;;) {
         QString path;
-        std::optional<qint64> white;
+        Rendering rendering;
         int generation = 0;
         m_queue.update([&](Queue& queue) {
-            white = queue.white;
+            rendering = queue.rendering;
             generation = queue.generation;
             if (queue.waiting.isEmpty()) {
                 --queue.workers;
@@ -121,7 +125,7 @@ void Thumbnails::work()
         if (path.isEmpty()) {
             return;
         }
-        const auto image = load(path, m_longest, white);
+        const auto image = load(path, m_longest, rendering);
         const Picture picture = image ? Picture{*image, {}} : Picture{{}, messageOf(image.error())};
         QMetaObject::invokeMethod(
             this, [=, this] { deliver(path, picture, generation); }, Qt::QueuedConnection);

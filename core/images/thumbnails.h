@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/rgbimage.h"
+#include "images/rendering.h"
 #include "jobs/mailbox.h"
 
 #include <QCache>
@@ -22,17 +23,16 @@ public:
     explicit ThumbnailSupply(QThreadPool& threads) : m_threads(&threads) {}
 
     QThreadPool& threads() const { return *m_threads; }
-    /// As in `Preparation`.
-    std::optional<qint64> white() const { return m_white; }
-    void setWhite(std::optional<qint64> white);
+    const Rendering& rendering() const { return m_rendering; }
+    void setRendering(const Rendering& rendering);
 
 Q_SIGNALS:
-    /// The white level has changed, or the files may have.
+    /// The rendering has changed, or the files may have.
     void outdated();
 
 private:
     QThreadPool* m_threads;
-    std::optional<qint64> m_white;
+    Rendering m_rendering;
 };
 
 /// Decodes the images that are on screen in the background, and keeps the recent ones in memory.
@@ -68,14 +68,14 @@ private:
         /// Taken by a worker, and not yet delivered.
         QSet<QString> taken;
         int workers = 0;
-        std::optional<qint64> white;
+        Rendering rendering;
         /// Counts the times that the pictures became outdated.
         int generation = 0;
     };
 
     void work();
     void deliver(const QString& path, const Picture& picture, int generation);
-    void forget(std::optional<qint64> white);
+    void forget(const Rendering& rendering);
 
     int m_longest;
     QThreadPool* m_pool;

@@ -8,8 +8,19 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Database::Database(const QString& path, Access access)
-    : m_path(path),
+bool nextRow(QSqlQuery& query)
+{
+    if (query.next()) {
+        return true;
+    }
+    if (query.lastError().isValid()) {
+        throw std::runtime_error(query.lastError().databaseText().toStdString());
+    }
+    return false;
+}
+
+Database::Database(const QString& path, Access access, const QString& name)
+    : m_path(name.isEmpty() ? path : name),
       m_connection(QSqlDatabase::addDatabase(u"QSQLITE"_s, QUuid::createUuid().toString()))
 {
     const bool peek = access == Access::Peek;
@@ -29,13 +40,14 @@ Database::~Database()
 
 std::unexpected<Error> Database::damaged(const QString& how) const
 {
-    return fail("The project %1 is damaged: %2. It is left as it is. Restore it from a backup.",
-                m_path, how);
+    auto error = fail("The project %1 is damaged: %2. It is left as it is.", m_path, how);
+    error.error().kind = Error::Kind::Damaged;
+    return error;
 }
 
 std::unexpected<Error> Database::explained(const QString& cause) const
 {
-    if (cause.contains("malformed"_L1)) {
+    if (cause.contains("malformed"_L1) || cause.contains("not a database"_L1)) {
         return damaged(cause);
     }
     if (cause.contains("is full"_L1)) {
@@ -82,7 +94,7 @@ void Database::runEach(const QString& sql, const QList<QVariantList>& rows) cons
 QVariant Database::value(const QString& sql, const QVariantList& values) const
 {
     QSqlQuery query = run(sql, values);
-    return query.next() ? query.value(0) : QVariant();
+    return nextRow(query) ? query.value(0) : QVariant();
 }
 
 Result<> Database::transaction(const std::function<void()>& work) const

@@ -9,6 +9,10 @@
 
 namespace kindred {
 
+/// Moves to the next row, if there is one. It throws where `QSqlQuery::next` would take a failure
+/// for the end.
+bool nextRow(QSqlQuery& query);
+
 /// One connection to an SQLite file, for the thread that made it.
 class Database {
 public:
@@ -17,7 +21,8 @@ public:
     /// `Peek` takes no lock and recovers nothing, so it cannot change the file.
     enum class Access : std::uint8_t { Write, Peek };
 
-    explicit Database(const QString& path, Access access = Access::Write);
+    /// Errors call the file `name`, if it is a working copy of that one.
+    explicit Database(const QString& path, Access access = Access::Write, const QString& name = {});
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
     ~Database();

@@ -1,92 +1,26 @@
 #include "project/project.h"
 
 #include "base/locations.h"
+#include "project/checksums.h"
 #include "project/runformat.h"
 #include "project/runparts.h"
 #include "project/soundness.h"
 
-#include <QFileInfo>
 #include <QJsonDocument>
 #include <QSet>
-#include <QUuid>
-
-#include <filesystem>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
 
-/// "Kndr".
-constexpr int kApplicationId = 0x4B6E6472;
-constexpr int kFormatVersion = 1;
-
-constexpr auto kSchema = R"(
-CREATE TABLE sources (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, in_pool INTEGER NOT NULL);
-CREATE TABLE labels (
-    question INTEGER NOT NULL, source INTEGER NOT NULL REFERENCES sources, path TEXT NOT NULL,
-    hash BLOB, label INTEGER NOT NULL, origin INTEGER NOT NULL,
-    PRIMARY KEY (source, path, question));
-CREATE TABLE concepts (question INTEGER PRIMARY KEY, name TEXT NOT NULL);
-INSERT INTO concepts VALUES (1, 'Concept 1');
-CREATE TABLE audits (
-    question INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, plan BLOB NOT NULL);
-CREATE TABLE runs (
-    id INTEGER PRIMARY KEY, complete INTEGER NOT NULL, threshold REAL NOT NULL,
-    summary TEXT NOT NULL, model BLOB NOT NULL);
-CREATE TABLE run_parts (
-    run INTEGER NOT NULL REFERENCES runs, kind TEXT NOT NULL, first INTEGER NOT NULL,
-    items BLOB NOT NULL, PRIMARY KEY (run, kind, first));
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT))"_L1;
-
-void createSchema(const Database& database)
-{
-    // Another process may have got here first.
-    if (database.value(u"SELECT count(*) FROM sqlite_schema"_s).toInt() > 0) {
-        return;
-    }
-    for (const QString& statement : QString(kSchema).split(u';')) {
-        database.run(statement);
-    }
-    database.run(u"PRAGMA application_id = %1"_s.arg(kApplicationId));
-    database.run(u"PRAGMA user_version = %1"_s.arg(kFormatVersion));
-}
-
-struct Header {
-    int application = 0;
-    int version = 0;
-};
-
-Result<Header> headerOf(const Database& database)
-{
-    return database.attempt([&] {
-        return Header{database.value(u"PRAGMA application_id"_s).toInt(),
-                      database.value(u"PRAGMA user_version"_s).toInt()};
-    });
-}
-
-Result<> checkOwn(const Header& header, const QString& path)
-{
-    if (header.application != kApplicationId || header.version < 1) {
-        return fail("%1 is not a Kindred project.", path);
-    }
-    if (header.version > kFormatVersion) {
-        return fail("%1 was made by a newer Kindred. Update Kindred to open it.", path);
-    }
-    return {};
-}
-
-QString partialName(const QString& path)
-{
-    return path + u'.' + QUuid::createUuid().toString(QUuid::Id128);
-}
-
 /// Frees the room of runs whose writing was cut off: this one, and those of long ago. A newer one
 /// may be another process's.
 void dropIncomplete(const Database& database, qint64 id)
 {
-    const QString which = u"SELECT id FROM runs WHERE NOT complete AND (id = ? OR "
-                          "json_extract(summary, '$.started') < date('now', '-7 days'))"_s;
+    const QString which =
+        u"SELECT id FROM runs WHERE NOT complete AND checksum IS NULL AND (id = ? OR "
+        "iif(json_valid(summary), json_extract(summary, '$.started'), '') < date('now', '-7 days'))"_s;
     database.run(u"DELETE FROM run_parts WHERE run IN (%1)"_s.arg(which), {id});
     database.run(u"DELETE FROM runs WHERE id IN (%1)"_s.arg(which), {id});
 }
@@ -102,57 +36,6 @@ Run summaryFrom(const QSqlQuery& row)
 
 } // namespace
 
-Project::Project(const QString& path)
-    : m_database(std::make_shared<Database>(QFileInfo(path).absoluteFilePath()))
-{
-}
-
-Result<Project> Project::reopen(const QString& path)
-{
-    if (!QFileInfo(path).isFile()) {
-        return fail("The project %1 does not exist.", path);
-    }
-    // An ordinary connection would finish whatever another program has left undone in its file.
-    if (const auto header =
-            headerOf(Database(QFileInfo(path).absoluteFilePath(), Database::Access::Peek))) {
-        if (const auto own = checkOwn(*header, path); !own) {
-            return passOn(own);
-        }
-    }
-    Project project(path);
-    const Database& database = *project.m_database;
-    return headerOf(database)
-        .and_then([&](const Header& header) { return checkOwn(header, path); })
-        .and_then([&] {
-            return database.attempt([&] { database.run(u"PRAGMA synchronous = EXTRA"_s); });
-        })
-        .transform([&] { return project; });
-}
-
-Result<Project> Project::open(const QString& path)
-{
-    return reopen(path).and_then([](const Project& project) {
-        return checkSound(*project.m_database).transform([&] { return project; });
-    });
-}
-
-Result<Project> Project::openOrCreate(const QString& path)
-{
-    if (QFileInfo(path).size() > 0) {
-        return open(path);
-    }
-    // A new one appears whole, and never in place of another process's.
-    const QString fresh = QFileInfo::exists(path) ? path : partialName(path);
-    const auto made = [&] {
-        const Database database(QFileInfo(fresh).absoluteFilePath());
-        return database.transaction([&] { createSchema(database); });
-    }();
-    if (fresh != path && !(made && QFile::rename(fresh, path))) {
-        QFile::remove(fresh);
-    }
-    return made ? open(path) : fail("%1", messageOf(made.error()).replace(fresh, path));
-}
-
 std::optional<qint64> Project::othersVersion() const
 {
     const auto wait = [this](int milliseconds) {
@@ -166,34 +49,12 @@ std::optional<qint64> Project::othersVersion() const
     return wait(Database::kWaitMilliseconds) && version ? std::optional(*version) : std::nullopt;
 }
 
-QString Project::path() const
-{
-    return m_database->path();
-}
-
-Result<> Project::copyTo(const QString& target) const
-{
-    const QString partial = partialName(target);
-    const auto copied =
-        m_database->attempt([&] { m_database->run(u"VACUUM INTO ?"_s, {partial}); });
-    std::error_code error;
-    if (copied) {
-        std::filesystem::rename(partial.toStdString(), target.toStdString(), error);
-    }
-    QFile::remove(partial);
-    if (!copied || error) {
-        return fail("Cannot write %1. %2", target,
-                    QString::fromStdString(copied ? error.message() : copied.error().message));
-    }
-    return {};
-}
-
 Result<QStringList> Project::folders() const
 {
     return m_database->attempt([&] {
         QStringList roots;
         QSqlQuery query = m_database->run(u"SELECT root FROM sources WHERE in_pool ORDER BY id"_s);
-        while (query.next()) {
+        while (nextRow(query)) {
             roots << query.value(0).toString();
         }
         return roots;
@@ -231,8 +92,10 @@ Result<QList<Run>> Project::runs() const
         QList<Run> runs;
         QSqlQuery query = m_database->run(
             u"SELECT id, threshold, summary FROM runs WHERE complete ORDER BY id DESC"_s);
-        while (query.next()) {
-            runs << summaryFrom(query);
+        while (nextRow(query)) {
+            if (!m_damagedRuns.contains(query.value(0).toLongLong())) {
+                runs << summaryFrom(query);
+            }
         }
         return runs;
     });
@@ -240,10 +103,14 @@ Result<QList<Run>> Project::runs() const
 
 Result<Run> Project::run(qint64 id) const
 {
+    if (m_damagedRuns.contains(id)) {
+        return fail("Run %1 of %2 is damaged, and has been set aside.", QString::number(id),
+                    path());
+    }
     return m_database->attempt([&] {
         QSqlQuery row = m_database->run(
             u"SELECT id, threshold, summary, model FROM runs WHERE id = ? AND complete"_s, {id});
-        if (!row.next()) {
+        if (!nextRow(row)) {
             throw std::runtime_error("it has no run " + std::to_string(id));
         }
         Run run = summaryFrom(row);
@@ -274,18 +141,21 @@ Result<qint64> Project::addRun(const Run& run)
         // A label made before its file was read has no hash yet.
         QSet<QString> unhashed;
         QSqlQuery query = m_database->run(u"SELECT source, path FROM labels WHERE hash IS NULL"_s);
-        while (query.next()) {
+        while (nextRow(query)) {
             unhashed << sources.absolute({query.value(0).toLongLong(), query.value(1).toString()});
         }
         for (const RunImage& image : run.picks + run.images) {
             if (unhashed.contains(image.path)) {
                 for (const auto& place : sources.placesOf(image.path)) {
-                    m_database->run(u"UPDATE labels SET hash = ? WHERE source = ? AND path = ?"_s,
-                                    {image.hash, place.source, place.path});
+                    m_database->run(
+                        u"UPDATE labels SET hash = ?, checksum = NULL WHERE source = ? AND path = ? AND hash IS NULL"_s,
+                        {image.hash, place.source, place.path});
                 }
             }
         }
         m_database->run(u"UPDATE runs SET complete = 1 WHERE id = ?"_s, {id});
+        sealLabels(*m_database);
+        sealRuns(*m_database);
         dropIncomplete(*m_database, id);
     };
     return written.and_then([&] { return writeRunParts(*m_database, id, run); })
@@ -302,14 +172,17 @@ Result<qint64> Project::addRun(const Run& run)
 Result<> Project::setThreshold(qint64 run, double threshold)
 {
     return m_database->transaction([&] {
-        m_database->run(u"UPDATE runs SET threshold = ? WHERE id = ?"_s, {threshold, run});
+        m_database->run(u"UPDATE runs SET threshold = ?, checksum = NULL WHERE id = ?"_s,
+                        {threshold, run});
+        sealRuns(*m_database);
     });
 }
 
-Question Project::question() const
+Result<Question> Project::question() const
 {
-    const QByteArray stored = setting(u"question"_s).value_or("");
-    return stored.isEmpty() ? Question::FirstConcept : static_cast<Question>(stored.toInt());
+    return setting(u"question"_s).transform([](const QByteArray& stored) {
+        return stored.isEmpty() ? Question::FirstConcept : static_cast<Question>(stored.toInt());
+    });
 }
 
 Result<> Project::setQuestion(Question question)
@@ -317,10 +190,11 @@ Result<> Project::setQuestion(Question question)
     return setSetting(u"question"_s, QByteArray::number(std::to_underlying(question)));
 }
 
-Preparation Project::preparation() const
+Result<Preparation> Project::preparation() const
 {
-    return Preparation::from(
-        QJsonDocument::fromJson(setting(u"preparation"_s).value_or("")).object());
+    return setting(u"preparation"_s).transform([](const QByteArray& stored) {
+        return Preparation::from(QJsonDocument::fromJson(stored).object());
+    });
 }
 
 Result<> Project::setPreparation(const Preparation& preparation)

@@ -6,6 +6,8 @@
 
 #include <memory>
 
+class QTemporaryDir;
+
 namespace kindred {
 
 class Database;
@@ -16,6 +18,16 @@ struct LabelChange {
     Mark mark{};
     /// The content hash, if it is known yet.
     QByteArray hash{};
+};
+
+/// A label as the project holds it.
+struct StoredLabel : LabelChange {
+    Question question = Question::FirstConcept;
+    /// Whether its picture is no longer under `path`. Nothing learns from such a label.
+    bool orphan = false;
+    /// These two tell its row, as that was when it was read.
+    qint64 row = 0;
+    qint64 checksum = 0;
 };
 
 /// One thing that Find looks for.
@@ -35,14 +47,22 @@ struct StoredAudit {
 /// their own.
 class Project {
 public:
-    /// Reads all of it, and leaves a foreign, damaged or newer file as it is.
-    static Result<Project> open(const QString& path);
+    /// `Read` never changes the file. A file that cannot be written is opened so too.
+    enum class Access : std::uint8_t { Write, Read };
+
+    /// Reads all of it, migrates an older format and sets damaged runs aside. A file that is
+    /// foreign or newer, or whose labels are damaged, is refused and left as it is.
+    static Result<Project> open(const QString& path, Access access = Access::Write);
     /// For one that has just been opened. It checks only the header.
     static Result<Project> reopen(const QString& path);
     /// Opens the file, or starts a project there if there is none.
     static Result<Project> openOrCreate(const QString& path);
 
     QString path() const;
+    /// Sentences about what `open` had to set aside.
+    const QStringList& notices() const { return m_notices; }
+    /// As `backUp` of recovery.h.
+    Result<> backUp() const;
     /// Rises whenever another connection has written. Empty while one is at it.
     std::optional<qint64> othersVersion() const;
     /// Writes a whole copy to `target`, replacing any file there.
@@ -61,8 +81,6 @@ public:
     Result<> relocate(const Move& move);
     /// By path. A hash is empty where it is not known.
     using Hashes = QHash<QString, QByteArray>;
-    /// Of every question.
-    Result<Hashes> labelledHashes() const;
     /// Those with labels, and some of a run's.
     Result<Hashes> someImagesIn(const QString& root) const;
 
@@ -73,7 +91,14 @@ public:
     Result<> renameConcept(Question question, const QString& name);
 
     Result<Marks> labels(Question question) const;
+    /// A label that belongs to another picture under the same name is kept as an orphan.
     Result<> setLabels(Question question, const QList<LabelChange>& changes);
+    /// Of every question, orphans too.
+    Result<QList<StoredLabel>> storedLabels() const;
+    /// Gives each its path, its hash and whether it is an orphan. One that has changed since it was
+    /// read is left alone, and one whose new path has a label stays an orphan.
+    Result<> amendLabels(const QList<StoredLabel>& labels);
+    Result<> forgetOrphans();
 
     Result<std::optional<StoredAudit>> audit(Question question) const;
     Result<> setAudit(Question question, const StoredAudit& audit);
@@ -88,11 +113,11 @@ public:
     Result<> setThreshold(qint64 run, double threshold);
 
     /// The question that the project opens on.
-    Question question() const;
+    Result<Question> question() const;
     Result<> setQuestion(Question question);
 
     /// One serves every question.
-    Preparation preparation() const;
+    Result<Preparation> preparation() const;
     Result<> setPreparation(const Preparation& preparation);
 
     /// Empty if it has never been set.
@@ -100,9 +125,20 @@ public:
     Result<> setSetting(const QString& name, const QByteArray& value);
 
 private:
-    explicit Project(const QString& path);
+    /// `file` is `path`, or a working copy of it.
+    Project(const QString& file, const QString& path);
 
+    /// Opens a file of any format that this Kindred knows.
+    static Result<std::pair<Project, int>> connect(const QString& path);
+    /// Goes on in a file that holds all that is sound in this one.
+    Result<> moveToCopy(int format, bool damaged, bool inPlace);
+    Result<> setDamagedRunsAside();
+
+    /// Holds the working copy, if there is one.
+    std::shared_ptr<QTemporaryDir> m_workFolder;
     std::shared_ptr<Database> m_database;
+    QList<qint64> m_damagedRuns;
+    QStringList m_notices;
 };
 
 } // namespace kindred

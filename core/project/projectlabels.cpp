@@ -2,6 +2,7 @@
 
 #include "project/project.h"
 
+#include "project/checksums.h"
 #include "project/sourcetable.h"
 
 #include <QCborArray>
@@ -12,6 +13,20 @@ namespace kindred {
 namespace {
 
 constexpr qsizetype kLongestName = 100;
+
+/// The number only keeps the orphans of one name apart.
+constexpr auto kMakeOrphan = "UPDATE labels SET orphan = random() | 1, checksum = NULL"_L1;
+
+/// Both read a row that starts with source, path, label and origin.
+QString pathIn(const QSqlQuery& row, const SourceTable& sources)
+{
+    return sources.absolute({row.value(0).toLongLong(), row.value(1).toString()});
+}
+
+Mark markIn(const QSqlQuery& row)
+{
+    return {static_cast<Label>(row.value(2).toInt()), static_cast<Origin>(row.value(3).toInt())};
+}
 
 Result<> checkName(const Project& project, const QString& name, Question owner)
 {
@@ -54,7 +69,7 @@ Result<QList<Concept>> Project::concepts() const
     return m_database->attempt([&] {
         QList<Concept> all;
         QSqlQuery query = m_database->run(u"SELECT question, name FROM concepts ORDER BY 1"_s);
-        while (query.next()) {
+        while (nextRow(query)) {
             all << Concept{static_cast<Question>(query.value(0).toInt()),
                            query.value(1).toString()};
         }
@@ -90,13 +105,11 @@ Result<Marks> Project::labels(Question question) const
     return m_database->attempt([&] {
         const SourceTable sources(*m_database);
         Marks marks;
-        QSqlQuery query =
-            m_database->run(u"SELECT source, path, label, origin FROM labels WHERE question = ?"_s,
-                            {std::to_underlying(question)});
-        while (query.next()) {
-            marks.insert(sources.absolute({query.value(0).toLongLong(), query.value(1).toString()}),
-                         {static_cast<Label>(query.value(2).toInt()),
-                          static_cast<Origin>(query.value(3).toInt())});
+        QSqlQuery query = m_database->run(
+            u"SELECT source, path, label, origin FROM labels WHERE question = ? AND NOT orphan"_s,
+            {std::to_underlying(question)});
+        while (nextRow(query)) {
+            marks.insert(pathIn(query, sources), markIn(query));
         }
         return marks;
     });
@@ -108,10 +121,12 @@ Result<> Project::setLabels(Question question, const QList<LabelChange>& changes
     return m_database->transaction([&] {
         SourceTable sources(*m_database);
         QList<QVariantList> old;
+        QList<QVariantList> others;
         QList<QVariantList> rows;
         for (const auto& [path, mark, hash] : changes) {
             for (const auto& place : sources.placesOf(path)) {
                 old << QVariantList{place.source, place.path, id};
+                others << old.last() + QVariantList{hash};
             }
             if (mark.label != Label::None) {
                 const auto place = sources.placeFor(path);
@@ -123,16 +138,68 @@ Result<> Project::setLabels(Question question, const QList<LabelChange>& changes
                                      int{std::to_underlying(mark.origin)}};
             }
         }
-        m_database->runEach(u"DELETE FROM labels WHERE source = ? AND path = ? AND question = ?"_s,
-                            old);
-        m_database->runEach(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?)"_s, rows);
+        const QString there = u" WHERE source = ? AND path = ? AND question = ? AND orphan = 0"_s;
+        m_database->runEach(kMakeOrphan + there + u" AND hash != ?"_s, others);
+        m_database->runEach(u"DELETE FROM labels"_s + there, old);
+        m_database->runEach(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, 0, NULL)"_s, rows);
+        sealLabels(*m_database);
     });
+}
+
+Result<QList<StoredLabel>> Project::storedLabels() const
+{
+    return m_database->attempt([&] {
+        const SourceTable sources(*m_database);
+        QList<StoredLabel> labels;
+        QSqlQuery query = m_database->run(u"SELECT source, path, label, origin, hash, question, "
+                                          "orphan, rowid, checksum FROM labels"_s);
+        while (nextRow(query)) {
+            labels << StoredLabel{
+                {pathIn(query, sources), markIn(query), query.value(4).toByteArray()},
+                static_cast<Question>(query.value(5).toInt()),
+                query.value(6).toBool(),
+                query.value(7).toLongLong(),
+                query.value(8).toLongLong()};
+        }
+        return labels;
+    });
+}
+
+Result<> Project::amendLabels(const QList<StoredLabel>& labels)
+{
+    if (labels.isEmpty()) {
+        return {};
+    }
+    return m_database->transaction([&] {
+        SourceTable sources(*m_database);
+        QList<QVariantList> leaving;
+        QList<QVariantList> arriving;
+        for (const StoredLabel& label : labels) {
+            leaving << QVariantList{label.row, label.checksum};
+            if (!label.orphan) {
+                const auto place = sources.placeFor(label.path);
+                arriving << QVariantList{place.source, place.path, label.hash, label.row};
+            }
+        }
+        // All leave their places first, since two pictures may have swapped names.
+        m_database->runEach(kMakeOrphan + u" WHERE rowid = ? AND checksum = ?"_s, leaving);
+        m_database->runEach(
+            u"UPDATE OR IGNORE labels SET source = ?, path = ?, hash = ?, orphan = 0 "
+            "WHERE rowid = ? AND checksum IS NULL"_s,
+            arriving);
+        sealLabels(*m_database);
+    });
+}
+
+Result<> Project::forgetOrphans()
+{
+    return m_database->transaction([&] { m_database->run(u"DELETE FROM labels WHERE orphan"_s); });
 }
 
 Result<std::optional<StoredAudit>> Project::audit(Question question) const
 {
     const auto read = [&](QSqlQuery&& row) -> Result<std::optional<StoredAudit>> {
-        if (!row.next()) {
+        if (!row.next() || m_damagedRuns.contains(row.value(0).toLongLong())) {
             return std::nullopt;
         }
         QCborArray lists = QCborValue::fromCbor(row.value(1).toByteArray()).toArray();
@@ -170,8 +237,9 @@ Result<> Project::endAudit(Question question)
     return m_database->transaction([&] {
         m_database->run(u"DELETE FROM audits WHERE question = ?"_s, {id});
         m_database->run(
-            u"UPDATE labels SET origin = ? WHERE question = ? AND origin = ?"_s,
+            u"UPDATE labels SET origin = ?, checksum = NULL WHERE question = ? AND origin = ?"_s,
             {int{std::to_underlying(Origin::Review)}, id, int{std::to_underlying(Origin::Audit)}});
+        sealLabels(*m_database);
     });
 }
 

@@ -3,6 +3,7 @@
 #include "project/project.h"
 
 #include "base/locations.h"
+#include "project/checksums.h"
 #include "project/runparts.h"
 
 #include <QJsonArray>
@@ -40,7 +41,7 @@ void moveInJson(const Database& database, const QString& table, const QString& c
 {
     QList<QVariantList> rows;
     QSqlQuery query = database.run(u"SELECT rowid, %2 FROM %1"_s.arg(table, column));
-    while (query.next()) {
+    while (nextRow(query)) {
         const QJsonValue old = QJsonValue::fromVariant(
             QJsonDocument::fromJson(query.value(1).toByteArray()).toVariant());
         if (const QJsonValue moved = movedIn(old, move); moved != old) {
@@ -69,7 +70,7 @@ void moveSources(const Database& database, const Move& move)
 {
     QMap<qint64, QString> moving;
     QSqlQuery query = database.run(u"SELECT id, root FROM sources"_s);
-    while (query.next()) {
+    while (nextRow(query)) {
         if (const QString root = move(query.value(1).toString()); root != query.value(1)) {
             moving[query.value(0).toLongLong()] = root;
         }
@@ -98,7 +99,7 @@ void moveSourcesAndLabels(const Database& database, const Move& move)
     QList<std::pair<qint64, QString>> astray;
     QSqlQuery query = database.run(
         u"SELECT labels.rowid, source, root, path FROM labels JOIN sources ON id = source"_s);
-    while (query.next()) {
+    while (nextRow(query)) {
         const QString root = query.value(2).toString();
         const QString path = joinPath(root, query.value(3).toString());
         const qint64 source = query.value(1).toLongLong();
@@ -123,36 +124,35 @@ void moveSourcesAndLabels(const Database& database, const Move& move)
 Result<> Project::relocate(const Move& move)
 {
     return m_database->transaction([&] {
+        QStringList damaged;
+        for (const qint64 run : std::as_const(m_damagedRuns)) {
+            damaged << QString::number(run);
+        }
+        m_database->run(
+            u"UPDATE runs SET checksum = NULL WHERE id NOT IN (%1)"_s.arg(damaged.join(u',')));
+        m_database->run(u"UPDATE labels SET checksum = NULL"_s);
         moveSourcesAndLabels(*m_database, move);
         moveInJson(*m_database, u"settings"_s, u"value"_s, move);
         moveInJson(*m_database, u"runs"_s, u"summary"_s, move);
-    });
-}
-
-Result<Project::Hashes> Project::labelledHashes() const
-{
-    return m_database->attempt([&] {
-        const SourceTable sources(*m_database);
-        Hashes hashes;
-        QSqlQuery query =
-            m_database->run(u"SELECT source, path, hash FROM labels ORDER BY length(hash)"_s);
-        while (query.next()) {
-            hashes.insert(
-                sources.absolute({query.value(0).toLongLong(), query.value(1).toString()}),
-                query.value(2).toByteArray());
-        }
-        return hashes;
+        sealLabels(*m_database);
+        sealRuns(*m_database);
     });
 }
 
 Result<Project::Hashes> Project::someImagesIn(const QString& root) const
 {
-    return labelledHashes().and_then([&](Hashes hashes) {
+    return storedLabels().and_then([&](const QList<StoredLabel>& labels) {
         return m_database->attempt([&] {
+            Hashes hashes;
+            for (const StoredLabel& label : labels) {
+                if (!label.orphan && isInside(label.path, root) &&
+                    hashes.value(label.path).isEmpty()) {
+                    hashes.insert(label.path, label.hash);
+                }
+            }
             for (const RunImage& image : sampleOfRunImages(*m_database, root)) {
                 hashes.insert(image.path, image.hash);
             }
-            hashes.removeIf([&](Hashes::iterator image) { return !isInside(image.key(), root); });
             return hashes;
         });
     });

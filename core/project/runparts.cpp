@@ -1,7 +1,7 @@
 #include "project/runparts.h"
 
 #include "base/locations.h"
-#include "project/soundness.h"
+#include "project/checksums.h"
 
 #include <QCborArray>
 #include <QElapsedTimer>
@@ -100,7 +100,7 @@ void forEachItem(const Database& database, qint64 id, const QString& kind,
 {
     QSqlQuery chunks = database.run(
         u"SELECT items FROM run_parts WHERE run = ? AND kind = ? ORDER BY first"_s, {id, kind});
-    while (chunks.next()) {
+    while (nextRow(chunks)) {
         for (const QCborValue item : itemsIn(chunks.value(0))) {
             take(item);
         }
@@ -114,7 +114,7 @@ void readImages(const Database& database, const SourceTable& sources, Run& run)
     QSqlQuery query = database.run(
         u"SELECT items FROM run_parts WHERE run = ? AND kind = 'images' ORDER BY first"_s,
         {run.id});
-    while (query.next()) {
+    while (nextRow(query)) {
         chunks << query.value(0);
     }
     query.finish();
@@ -199,7 +199,7 @@ QList<RunImage> sampleOfRunImages(const Database& database, const QString& root)
     QList<RunImage> images;
     QSqlQuery chunks = database.run(
         u"SELECT items FROM run_parts WHERE kind IN ('images', 'picks') ORDER BY run DESC"_s);
-    while (images.isEmpty() && chunks.next()) {
+    while (images.isEmpty() && nextRow(chunks)) {
         for (const QCborValue item : itemsIn(chunks.value(0))) {
             if (const RunImage image = decodeImage(item, sources); isInside(image.path, root)) {
                 images << image;
@@ -213,8 +213,9 @@ void replaceSourceInRuns(const Database& database, qint64 from, qint64 into)
 {
     QVariantList rows;
     QSqlQuery query =
-        database.run(u"SELECT rowid FROM run_parts WHERE kind IN ('images', 'picks', 'labels')"_s);
-    while (query.next()) {
+        database.run(u"SELECT run_parts.rowid FROM run_parts JOIN runs ON id = run WHERE "
+                     "checksum IS NULL AND kind IN ('images', 'picks', 'labels')"_s);
+    while (nextRow(query)) {
         rows << query.value(0);
     }
     for (const QVariant& row : std::as_const(rows)) {

@@ -16,7 +16,7 @@ void readRunParts(const Database& database, Run& run);
 /// Some images under `root`, from the newest run that has any. Throws as `Database::run` does.
 QList<RunImage> sampleOfRunImages(const Database& database, const QString& root);
 
-/// Throws likewise.
+/// In the runs whose checksums have been cleared. Throws likewise.
 void replaceSourceInRuns(const Database& database, qint64 from, qint64 into);
 
 } // namespace kindred

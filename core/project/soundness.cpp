@@ -1,33 +1,23 @@
 #include "project/soundness.h"
 
-#include <QtEndian>
-
-#include <zlib.h>
+#include "project/checksums.h"
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
 
-constexpr qsizetype kSealSize = 5;
-
-QByteArray sealOf(QByteArrayView bytes)
-{
-    QByteArray seal(kSealSize, '\x1a');
-    qToBigEndian<quint32>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()),
-                          seal.data() + 1);
-    return seal;
-}
-
 /// Empty if there is none.
-QString firstFault(const Database& database)
+QString firstFault(const Database& database, int format)
 {
-    if (database.value(u"PRAGMA integrity_check(1)"_s) != u"ok"_s) {
-        return u"its pages do not fit together"_s;
-    }
     if (database.value(u"SELECT count(*) FROM sqlite_schema WHERE name IN ('sources', 'labels', "
                        "'concepts', 'audits', 'runs', 'run_parts', 'settings')"_s) != 7) {
         return u"a table is missing"_s;
+    }
+    for (const QString& table : {u"sources"_s, u"labels"_s, u"concepts"_s, u"settings"_s}) {
+        if (database.value(u"PRAGMA integrity_check(%1)"_s.arg(table)) != u"ok"_s) {
+            return u"the pages of its %1 do not fit together"_s.arg(table);
+        }
     }
     if (database
             .value(u"SELECT 1 FROM labels WHERE label NOT IN (0, 1, 2, 3) OR origin NOT BETWEEN 0 "
@@ -37,22 +27,8 @@ QString firstFault(const Database& database)
             .isValid()) {
         return u"a label is impossible"_s;
     }
-    if (const QVariant run = database.value(u"SELECT id FROM runs WHERE NOT json_valid(summary)"_s);
-        run.isValid()) {
-        return u"the summary of run %1 cannot be read"_s.arg(run.toString());
-    }
-    for (const auto query : {"SELECT id, model FROM runs"_L1,
-                             "SELECT id, items FROM runs JOIN run_parts ON run = id"_L1}) {
-        QSqlQuery blobs = database.run(query + u" WHERE json_extract(summary, '$.sealed')"_s);
-        while (blobs.next()) {
-            const QByteArray bytes = blobs.value(1).toByteArray();
-            if (bytes.size() < kSealSize ||
-                !bytes.endsWith(sealOf(QByteArrayView(bytes).chopped(kSealSize)))) {
-                return u"a part of run %1 has the wrong checksum"_s.arg(blobs.value(0).toString());
-            }
-        }
-    }
-    return {};
+    return format == 1 || damagedLabelsIn(database).isEmpty() ? QString()
+                                                              : u"a label has the wrong checksum"_s;
 }
 
 bool isWithin(qint64 index, qint64 least, qsizetype size)
@@ -62,14 +38,17 @@ bool isWithin(qint64 index, qint64 least, qsizetype size)
 
 } // namespace
 
-QByteArray sealed(QByteArray cbor)
+bool pagesFit(const Database& database)
 {
-    return cbor.append(sealOf(cbor));
+    const auto answer =
+        database.attempt([&] { return database.value(u"PRAGMA integrity_check(1)"_s); });
+    // A file that is only locked is not damaged, and the next statement will say so.
+    return answer ? *answer == u"ok"_s : answer.error().kind != Error::Kind::Damaged;
 }
 
-Result<> checkSound(const Database& database)
+Result<> checkLabelsAndSettings(const Database& database, int format)
 {
-    return database.attempt([&] { return firstFault(database); })
+    return database.attempt([&] { return firstFault(database, format); })
         .and_then([&](const QString& fault) {
             return fault.isEmpty() ? Result<>() : database.damaged(fault);
         });

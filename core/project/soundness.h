@@ -7,11 +7,12 @@
 
 namespace kindred {
 
-/// CBOR with its CRC-32 after it, as one more CBOR item that a reader may ignore.
-QByteArray sealed(QByteArray cbor);
+/// Whether SQLite finds nothing wrong with the file's pages.
+bool pagesFit(const Database& database);
 
-/// Reads the whole file. The error says that it is damaged, and where.
-Result<> checkSound(const Database& database);
+/// Checks all that a person has put into a project of this `format`, which is everything but its
+/// runs. The error says that the file is damaged, and where.
+Result<> checkLabelsAndSettings(const Database& database, int format);
 
 /// Whether every index in a run that was read from a file leads somewhere.
 bool isConsistent(const Run& run);

@@ -11,7 +11,7 @@ namespace kindred {
 SourceTable::SourceTable(const Database& database) : m_database(&database)
 {
     QSqlQuery query = database.run(u"SELECT id, root FROM sources ORDER BY in_pool DESC, id"_s);
-    while (query.next()) {
+    while (nextRow(query)) {
         m_poolFirst << query.value(0).toLongLong();
         m_roots.insert(m_poolFirst.last(), query.value(1).toString());
     }

@@ -4,6 +4,7 @@
 #include "workflows/grouping.h"
 #include "workflows/runcompare.h"
 #include "workflows/runfacts.h"
+#include "workflows/sharedpaths.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -190,16 +191,21 @@ void answerFind(const Findings& findings, const Counts& counts, Account& account
                     leftOut.isEmpty() ? QString() : u" among the images that it covers"_s);
 }
 
-/// The run's warnings, but for those that the answer repeats or an audit has overtaken.
+/// The run's warnings, but for those that the answer repeats, an audit has overtaken, or only the
+/// analyst needs.
 QStringList limitsOf(const Findings& findings)
 {
     const Run& run = findings.run;
-    const bool audited = auditOf(findings).has_value();
+    QStringList leftOut{u"nothing_found"_s, u"cache_limit"_s, u"not_saved"_s, u"no_backup"_s,
+                        u"damaged_run"_s};
+    if (auditOf(findings)) {
+        leftOut << u"few_picks"_s;
+    }
+    const SharedPaths paths(findings);
     QStringList limits;
     for (qsizetype i = 0; i < run.warnings.size(); ++i) {
-        const QString code = run.warningCodes.value(i);
-        if (code != "nothing_found"_L1 && (!audited || code != "few_picks"_L1)) {
-            limits << run.warnings[i];
+        if (!leftOut.contains(run.warningCodes.value(i))) {
+            limits << paths.within(run.warnings[i]);
         }
     }
     return limits;
@@ -242,7 +248,7 @@ Account::Facts factsOf(const Findings& findings, const Counts& counts)
         {u"Share wanted"_s, run.shift || run.applied || run.foundNothing() || auditOf(findings)
                                 ? QString()
                                 : describePrior(run.prior)},
-        {u"Groups"_s, describeGrouping(run)},
+        {u"Groups"_s, SharedPaths(findings).within(describeGrouping(run))},
         {u"Method"_s, withOptions(settings.method, settings.options)},
         {settings.encoder.name == kNoEncoder ? u"Encoder"_s : u"Pretrained encoder"_s,
          withOptions(portableName(settings.encoder), settings.encoder.settings)},

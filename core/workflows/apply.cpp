@@ -6,9 +6,10 @@
 #include "compute/drift/screening.h"
 #include "compute/groups/likeness.h"
 #include "images/changes.h"
-#include "images/levels.h"
+#include "images/rangesurvey.h"
 #include "workflows/embed.h"
 #include "workflows/intake.h"
+#include "workflows/runfacts.h"
 #include "workflows/scoring.h"
 #include "workflows/screening.h"
 #include "workflows/shift.h"
@@ -115,9 +116,10 @@ Result<> group(const SavedModel& model, const GroupBy& groupBy, const Embedder& 
 Result<> judge(const SavedModel& model, bool flagsOddImages, const Embedder& embedder,
                const Job& job, Run& run)
 {
-    const QSet<QByteArray> known(model.referenceHashes.begin(), model.referenceHashes.end());
+    const QSet<QByteArray> known(model.referenceFingerprints.begin(),
+                                 model.referenceFingerprints.end());
     for (RunImage& image : run.images) {
-        image.picked = image.problem.isEmpty() && known.contains(image.hash);
+        image.picked = image.problem.isEmpty() && known.contains(fingerprintOf(image.hash));
     }
     countCopies(run);
     const GroupedFeatures reference{model.reference, model.referenceGroups};
@@ -174,13 +176,14 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
     for (const QString& batch : std::as_const(batches)) {
         const auto scan = scanFolder(batch, job);
         // A model that has met no file with wide samples takes the first batch that has them.
-        const auto levels = scan.and_then([&](const Scan& found) {
-            return surveyLevels(found.images, encoder.preparation.white, job);
+        const auto survey = scan.and_then([&](const Scan& found) {
+            return surveyRange(FileSample(found.images), encoder.preparation.rendering, job);
         });
-        if (!levels) {
-            return passOn(levels);
+        if (!survey) {
+            return passOn(survey);
         }
-        if (std::exchange(encoder.preparation.white, levels->white) != levels->white || !embedder) {
+        if (std::exchange(encoder.preparation.rendering.range, survey->range) != survey->range ||
+            !embedder) {
             embedder.emplace(encoder, hashes, cacheFolder());
         }
         Run run = newRun(*model, request, batch, *embedder);
@@ -198,13 +201,14 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
                             return run.shift ? judge(*model, flagsOddImages, *embedder, job, run)
                                              : Result<>();
                         });
+        done = embedder->checkIntact().and_then([&] { return done; });
         if (!done) {
             return done;
         }
         run.prior = Prior::given(positiveRate(run.logits, run.threshold));
-        run.warn("white_level", levels->warnings);
+        run.warn("white_level", survey->warnings);
         run.warn("passed_over", scan->passedOver.warning());
-        run.warn("folder_changed", changesDuring(*scan, run.pool, job));
+        run.warn("folder_changed", changesDuring(*scan, run.pool, contentOf(run, hashes), job));
         run.warn("cache_limit", run.embedded > 0 ? embedder->trim() : QString());
         run.passedOver = scan->passedOver;
         run.seconds = static_cast<double>(clock.restart()) / 1000;

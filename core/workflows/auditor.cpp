@@ -2,6 +2,8 @@
 
 #include <QRandomGenerator>
 
+#include "workflows/labelwriter.h"
+
 namespace kindred {
 
 Auditor::Auditor(LabelBook& book, Runs& runs) : m_book(&book), m_runs(&runs)
@@ -32,7 +34,14 @@ Result<> Auditor::load(const Project& project, Question question)
     return project.audit(question).and_then(
         [this](const std::optional<StoredAudit>& stored) -> Result<> {
             if (!stored) {
-                return {};
+                // An audit whose run was damaged has left its answers, which nothing would learn
+                // from.
+                const bool stranded =
+                    std::ranges::contains(m_book->marks(), Origin::Audit, &Mark::origin);
+                return stranded ? m_project->endAudit(m_question).and_then([this] {
+                    return m_book->load(*m_project, m_question);
+                })
+                                : Result<>();
             }
             const Run* shown = m_runs->shown();
             return (shown != nullptr && shown->id == stored->run ? *shown
@@ -52,14 +61,7 @@ void Auditor::adopt(StoredAudit audit, const QList<RunImage>& images)
 
 Marks Auditor::claim(Marks changes) const
 {
-    for (const auto& [path, mark] : changes.asKeyValueRange()) {
-        if (m_drawn.contains(path)) {
-            mark.origin = Origin::Audit;
-        } else if (mark.origin == Origin::Audit) {
-            mark.origin = Origin::Review;
-        }
-    }
-    return changes;
+    return claimedByAudit(std::move(changes), m_drawn);
 }
 
 Result<StoredAudit> Auditor::stratify(std::uint64_t seed)

@@ -30,8 +30,7 @@ public:
     /// The images drawn, in the order in which to answer them.
     const QStringList& checks() const { return m_sample.checks; }
     qsizetype answered() const { return m_sample.answered(m_book->labels()); }
-    /// `changes` with the origin that each must have: a label on an image that was drawn belongs to
-    /// the audit, wherever it is made.
+    /// As `claimedByAudit`.
     Marks claim(Marks changes) const;
 
     /// The run on show as the audit sees it. Empty until there are enough answers.

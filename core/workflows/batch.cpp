@@ -1,17 +1,15 @@
 #include "workflows/batch.h"
 
 #include "base/errors.h"
-#include "base/files.h"
 #include "base/locations.h"
 #include "export/features.h"
 #include "images/changes.h"
-#include "images/levels.h"
-#include "project/runformat.h"
-#include "workflows/reference.h"
+#include "images/rangesurvey.h"
+#include "workflows/batchproject.h"
+#include "workflows/inputfiles.h"
 #include "workflows/truth.h"
 
 #include <QDir>
-#include <QJsonDocument>
 
 using namespace Qt::StringLiterals;
 
@@ -31,7 +29,7 @@ Result<ImageList> readPositives(const QString& source, const QString& root, Task
         return ImageList{{{normalPath(source), Label::Positive}}, {}};
     }
     if (!info.isDir()) {
-        return readImageList(source, {root},
+        return readImageList(normalPath(source), {root},
                              task == Task::Find ? ListUse::Picks : ListUse::Reference);
     }
     return scanFolder(normalPath(source), job).transform([](const Scan& scan) {
@@ -71,32 +69,24 @@ Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job
     return labels;
 }
 
-/// The list of groups, if a value of `RunSettings::groupBy` names one.
-QStringList listsIn(const QString& groupBy)
+Result<BatchProject> checkDelivery(const Delivery& delivery, const QStringList& inputs,
+                                   const QString& root, FileHashes& hashes)
 {
-    return groupByNames().contains(groupBy) ? QStringList() : QStringList{groupBy};
+    return BatchProject::open(delivery, hashes).and_then([&](const BatchProject& project) {
+        return checkTargets(delivery.exports,
+                            inputs + project.inputFiles() + QStringList{delivery.truthFile}, {root})
+            .transform([&] { return project; });
+    });
 }
 
-Result<> checkDelivery(const Delivery& delivery, const QStringList& inputs, const QString& root)
-{
-    const QString& project = delivery.projectFile;
-    return checkTargets(delivery.exports, inputs + QStringList{delivery.truthFile, project}, {root})
-        .and_then([&] {
-            return QFileInfo(project).size() > 0
-                       ? Project::open(project).transform([](const Project&) {})
-                       : Result<>();
-        })
-        .and_then([&] { return project.isEmpty() ? Result<>() : checkWritable(project); });
-}
-
-RunSettings withProjectsPreparation(const BatchRun& request)
+RunSettings withPreparation(const BatchRun& request, const Preparation& recorded)
 {
     RunSettings settings = request.settings;
-    if (const auto project = Project::reopen(request.delivery.projectFile)) {
-        const Preparation recorded = project->preparation();
-        auto& [crop, white] = settings.encoder.preparation;
-        crop = request.cropGiven ? crop : recorded.crop;
-        white = white ? white : recorded.white;
+    auto& [crop, rendering] = settings.encoder.preparation;
+    crop = request.cropGiven ? crop : recorded.crop;
+    rendering.bands = request.bandsGiven ? rendering.bands : recorded.rendering.bands;
+    if (!rendering.range && rendering.bands == recorded.rendering.bands) {
+        rendering.range = recorded.rendering.range;
     }
     return settings;
 }
@@ -106,91 +96,12 @@ Result<ImageList> readTruth(const Delivery& delivery, const QString& root)
     return TruthSource{delivery.truthFile}.read({}, {root});
 }
 
-/// A reference that was named as a folder stays one, so that files added to it later count too.
-Result<> addExamples(Project& project, const Run& run, Marks labels)
-{
-    const Question question = run.question;
-    QStringList folders = referenceFolders(project);
-    for (const QString& source : run.sources) {
-        if (run.shift && QFileInfo(source).isDir()) {
-            folders << source;
-            labels.removeIf(
-                [&](Marks::iterator label) { return isInside(label.key(), folders.last()); });
-            if (auto added = project.addFolder(folders.last()); !added) {
-                return added;
-            }
-        }
-    }
-    QList<LabelChange> changes;
-    const Marks present = project.labels(question).value_or(Marks());
-    for (const auto& [path, mark] : labels.asKeyValueRange()) {
-        if (present.value(path).label != mark.label) {
-            changes << LabelChange{path, mark};
-        }
-    }
-    return project.setLabels(question, changes).and_then([&] {
-        return setReferenceFolders(project, folders);
-    });
-}
-
-/// Or the window would embed the pool again, with its usual encoder.
-Result<> keepFirstSettings(Project& project, const Run& run)
-{
-    const QString name = settingFor(run.question);
-    return run.applied || !project.setting(name).value_or("").isEmpty()
-               ? Result<>()
-               : project.setSetting(name, QJsonDocument(toJson(run.settings)).toJson());
-}
-
-Result<> addToProject(const Delivery& delivery, Findings& findings)
-{
-    auto project = Project::openOrCreate(delivery.projectFile);
-    if (!project) {
-        return passOn(project);
-    }
-    Run run = findings.run;
-    if (!run.applied) {
-        run.settings.encoder.name = lastingName(run.settings.encoder);
-    }
-    auto question = Result<Question>(run.question);
-    if (!delivery.conceptName.isEmpty()) {
-        question = ensureConcept(*project, delivery.conceptName);
-    } else if (run.applied && !run.shift) {
-        question = ensureConcept(*project, conceptNameFor(run.applied->model));
-    }
-    return question
-        .and_then([&](Question chosen) {
-            run.question = chosen;
-            return project->addFolder(findings.roots.first());
-        })
-        .and_then([&] { return addExamples(*project, run, findings.marks); })
-        .and_then([&] { return keepFirstSettings(*project, run); })
-        .and_then([&] {
-            return run.applied ? Result<>()
-                               : project->setPreparation(run.settings.encoder.preparation);
-        })
-        .and_then([&] {
-            return delivery.truthFile.isEmpty()
-                       ? Result<>()
-                       : project->setSetting(truthSetting(run.question),
-                                             TruthSource{normalPath(delivery.truthFile)}.encode());
-        })
-        .and_then([&] { return project->addRun(run); })
-        .and_then([&](qint64 id) {
-            run.id = id;
-            return project->runs();
-        })
-        .and_then([&](const QList<Run>& history) {
-            findings.batches = batchesLike(run, history);
-            return project->setQuestion(run.question);
-        });
-}
-
 /// One output that fails does not cost the others.
 Result<BatchOutcome> deliver(Findings findings, const ImageList& truth, const Delivery& delivery,
-                             const Job& job)
+                             BatchProject& project, const QStringList& sources, const Job& job)
 {
     Run& run = findings.run;
+    project.warn(run);
     findings.truth = truth.labels;
     findings.conceptName = delivery.conceptName;
     const auto quality = measureRun(run, truth.labels);
@@ -201,11 +112,11 @@ Result<BatchOutcome> deliver(Findings findings, const ImageList& truth, const De
             u"Nothing was measured: apart from the examples, %1 must label images of the pool as both 1 and 0."_s
                 .arg(delivery.truthFile));
     }
-    const auto kept =
-        delivery.projectFile.isEmpty() ? Result<>() : addToProject(delivery, findings);
+    const auto kept = project.add(sources, findings);
     const auto written = exportFindings(findings, delivery.exports, delivery.draw, job);
-    return kept.and_then([&] { return written; }).transform([&](const Exported&) {
-        return BatchOutcome{run, labelsOf(findings.marks), quality};
+    return kept.and_then([&] { return written; }).transform([&](const Exported& exported) {
+        return BatchOutcome{run, labelsOf(findings.marks), quality,
+                            disclosuresOf(exported.keys(), run)};
     });
 }
 
@@ -215,29 +126,37 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
                               const Job& job)
 {
     const QString root = normalPath(request.pool);
-    const auto scan =
-        checkSettings(request.settings, methods)
-            .and_then([&] {
-                return checkDelivery(request.delivery,
-                                     request.positives + listsIn(request.settings.groupBy), root);
-            })
-            .and_then([&] { return scanFolder(root, job); });
-    if (!scan) {
-        return passOn(scan);
-    }
+    FileHashes hashes;
+    auto project = checkSettings(request.settings, methods).and_then([&] {
+        return checkDelivery(request.delivery,
+                             request.positives + listsIn(request.settings.groupBy), root, hashes);
+    });
+    const auto scan = project.and_then([&](const BatchProject&) { return scanFolder(root, job); });
     QStringList warnings;
-    const auto labels = readLabels(request, root, job, warnings);
+    const auto listed =
+        scan.and_then([&](const Scan&) { return readLabels(request, root, job, warnings); });
     const auto truth =
-        labels.and_then([&](const Marks&) { return readTruth(request.delivery, root); });
-    if (!truth) {
-        return passOn(truth);
+        listed.and_then([&](const Marks&) { return readTruth(request.delivery, root); });
+    const auto labels = truth.and_then([&](const ImageList&) {
+        return project->labelsWith(*listed, request.settings.task, request.delivery.conceptName,
+                                   root, job);
+    });
+    if (!labels) {
+        return passOn(labels);
     }
 
-    FileHashes hashes;
-    LearnRequest work = requestFor(scan->images, *labels, withProjectsPreparation(request));
-    std::ranges::transform(request.positives, std::back_inserter(work.sources), normalPath);
+    LearnRequest work =
+        requestFor(scan->images, *labels, withPreparation(request, project->preparation()));
+    if (work.picks.isEmpty() && *labels != *listed) {
+        return fail("No example is left to learn from: %1 has another label for each, or is "
+                    "auditing it. Pass --overrule to put the list's labels in place of a person's.",
+                    request.delivery.projectFile);
+    }
+    QStringList sources;
+    std::ranges::transform(request.positives, std::back_inserter(sources), normalPath);
+    work.sources = *labels == *listed ? sources : QStringList();
     work.roots = {root};
-    std::ranges::copy_if(work.sources, std::back_inserter(work.roots),
+    std::ranges::copy_if(sources, std::back_inserter(work.roots),
                          [](const QString& source) { return QFileInfo(source).isDir(); });
     auto run = learn(work, methods, hashes, job);
     if (!run || job.stop.stop_requested()) {
@@ -247,11 +166,11 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     run->passedOver = scan->passedOver;
     run->warn("passed_over", scan->passedOver.warning());
     run->warn("examples_left_out", warnings);
-    run->warn("folder_changed", changesDuring(*scan, root, job));
+    run->warn("folder_changed", changesDuring(*scan, root, contentOf(*run, hashes), job));
     if (job.stop.stop_requested()) {
         return stopped();
     }
-    return deliver({*run, *labels, {root}}, *truth, request.delivery, job);
+    return deliver({*run, *labels, {root}}, *truth, request.delivery, *project, sources, job);
 }
 
 Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& delivery,
@@ -262,37 +181,21 @@ Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& del
     for (const QFileInfo& file : QDir(request.model).entryInfoList(QDir::Files)) {
         inputs << file.filePath();
     }
-    return checkDelivery(delivery, inputs, root)
-        .and_then([&] { return readTruth(delivery, root); })
-        .and_then([&](const ImageList& truth) {
-            FileHashes hashes;
-            Run run;
-            return applySaved(request, hashes, job, [&](const Run& scored) { run = scored; })
-                .and_then([&] { return deliver({run, {}, {root}}, truth, delivery, job); });
-        });
-}
-
-Result<BatchExportOutcome> batchExport(const BatchExport& request, const Job& job)
-{
-    const auto project = Project::open(request.projectFile);
-    const bool measured =
-        request.exports.needsPlots() || request.exports.targets.contains(Output::ModelFolder);
-    return project.and_then(&Project::folders)
-        .and_then([&](const QStringList& roots) {
-            return checkTargets(request.exports, {request.projectFile}, roots);
+    FileHashes hashes;
+    auto project = checkDelivery(delivery, inputs, root, hashes);
+    const auto truth =
+        project.and_then([&](const BatchProject&) { return readTruth(delivery, root); });
+    Run run;
+    return truth
+        .and_then([&](const ImageList&) {
+            return applySaved(request, hashes, job, [&](const Run& scored) { run = scored; });
         })
         .and_then([&] {
-            return request.conceptName.isEmpty() ? project->question()
-                                                 : conceptNamed(*project, request.conceptName);
+            return project->labelsWith({}, run.settings.task, conceptNameFor(request.model), root,
+                                       job);
         })
-        .and_then([&](Question question) {
-            return findingsIn(*project, question, request.run, measured);
-        })
-        .and_then([&](const Findings& findings) {
-            return exportFindings(findings, request.exports, request.draw, job)
-                .transform([&](const Exported& exported) {
-                    return BatchExportOutcome{exported, findings.run.id};
-                });
+        .and_then([&](const Marks& labels) {
+            return deliver({run, labels, {root}}, *truth, delivery, *project, {}, job);
         });
 }
 
@@ -306,11 +209,13 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
             .and_then([&] { return scanFolder(root, job, {}, request.shard); });
     FileHashes hashes;
     EncoderChoice encoder = request.encoder;
-    const auto levels = scan.and_then([&](const Scan& found) {
-        return surveyLevels(found.images, encoder.preparation.white, job);
+    Rendering& rendering = encoder.preparation.rendering;
+    const auto survey = scan.and_then([&](const Scan& found) {
+        return surveyRange(request.shard.count > 1 ? found.ofAllShards : FileSample(found.images),
+                           rendering, job);
     });
-    const auto pool = levels.and_then([&](const Levels& found) {
-        encoder.preparation.white = found.white;
+    const auto pool = survey.and_then([&](const RangeSurvey& found) {
+        rendering.range = found.range;
         return embedPool(scan->images, encoder, hashes, job);
     });
     auto embedded = pool.and_then(EmbedOutcome::of);
@@ -322,13 +227,14 @@ Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
     }
     const auto written = file.isEmpty()
                              ? Result<>()
-                             : writeFeatures(file, embedded->features, embedded->paths, root);
+                             : writeFeatures(file, embedded->features, embedded->paths, root,
+                                             [&] { return pool->embedder->checkIntact(); });
     // A shard cannot know what the others need.
     const bool trims = request.shard.count == 1 && embedded->computed > 0;
     QStringList warnings{scan->passedOver.warning(), trims ? pool->embedder->trim() : QString()};
-    warnings << levels->warnings;
+    warnings << survey->warnings;
     if (trims) {
-        warnings << changesDuring(*scan, root, job);
+        warnings << changesDuring(*scan, root, pool->content(hashes), job);
     }
     warnings.removeAll(QString());
     return written.transform([&] {

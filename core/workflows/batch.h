@@ -20,6 +20,8 @@ struct Delivery {
     QString conceptName{};
     ExportRequest exports{};
     DrawFigures draw{};
+    /// Whether a list may change a label that a person has given in the project.
+    bool overrule = false;
 };
 
 struct BatchRun {
@@ -28,9 +30,10 @@ struct BatchRun {
     QStringList positives;
     RunSettings settings;
     Delivery delivery{};
-    /// Else an existing project's crop is used. So is its white level, where the settings have
-    /// none.
+    /// Else an existing project's crop is used. So are its bands, and its value range where the
+    /// settings have none and the bands are the same.
     bool cropGiven = false;
+    bool bandsGiven = false;
 };
 
 struct BatchOutcome {
@@ -39,6 +42,8 @@ struct BatchOutcome {
     Labels labels;
     /// Against the truth file.
     std::optional<Quality> quality;
+    /// As `disclosuresOf`.
+    QStringList disclosures{};
 };
 
 /// In both, every input and output is checked before the long work starts.
@@ -47,24 +52,6 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
 /// `request` has one batch.
 Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& delivery,
                                 const Job& job);
-
-struct BatchExport {
-    QString projectFile;
-    /// Without either, it is the question that the project opens on, and its newest run.
-    std::optional<qint64> run{};
-    QString conceptName{};
-    ExportRequest exports{};
-    DrawFigures draw{};
-};
-
-struct BatchExportOutcome {
-    Exported exported;
-    /// 0 if there is none.
-    qint64 run = 0;
-};
-
-/// Changes nothing in the project.
-Result<BatchExportOutcome> batchExport(const BatchExport& request, const Job& job);
 
 struct BatchEmbed {
     QString folder;

@@ -16,6 +16,11 @@ QMap<QString, QString> EmbeddedPool::skipped() const
     return reasons;
 }
 
+KnownContent EmbeddedPool::content(FileHashes& hashes) const
+{
+    return {paths, [files = embedded.files](qsizetype i) { return files[i].hash; }, hashes};
+}
+
 Result<EmbeddedPool> embedPool(const QStringList& paths, const EncoderChoice& encoder,
                                FileHashes& hashes, const Job& job, EmbedWatcher watcher,
                                const std::function<void(EmbeddedPool)>& partial)

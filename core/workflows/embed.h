@@ -1,6 +1,7 @@
 #pragma once
 
 #include "features/embedder.h"
+#include "images/changes.h"
 
 #include <QMap>
 
@@ -15,6 +16,8 @@ struct EmbeddedPool {
 
     /// The reason for each file that cannot be used.
     QMap<QString, QString> skipped() const;
+    /// `hashes` must outlive the result.
+    KnownContent content(FileHashes& hashes) const;
 };
 
 /// Brings the files' features into the cache, after downloading the encoder if need be. Blocks.

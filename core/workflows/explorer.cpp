@@ -4,7 +4,7 @@
 #include "base/gather.h"
 #include "compute/explore/likeness.h"
 #include "compute/training/train.h"
-#include "images/decoder.h"
+#include "images/metadata.h"
 
 #include <numeric>
 
@@ -57,6 +57,7 @@ Explorer::Explorer(JobRunner& jobs, Pool& pool)
     connect(&pool, &Pool::changed, this, [this] {
         m_datesJob.drop();
         m_dates.clear();
+        m_datesWanted = false;
     });
 }
 
@@ -147,6 +148,9 @@ void Explorer::wantMap()
         return map ? Result<Matrix>(*map) : stopped();
     };
     m_mapJob.start<Matrix>(work, [this](const Result<Matrix>& map) {
+        if (!map) {
+            complain(map.error());
+        }
         m_map = map.value_or(Matrix());
         Q_EMIT mapChanged();
     });
@@ -154,7 +158,7 @@ void Explorer::wantMap()
 
 void Explorer::wantDates()
 {
-    if (!m_dates.isEmpty() || m_datesJob.active() || m_pool->scanning()) {
+    if (m_pool->scanning() || std::exchange(m_datesWanted, true)) {
         return;
     }
     const auto work = [paths = m_pool->images()](const Job& job) -> Result<Dates> {
@@ -164,11 +168,14 @@ void Explorer::wantDates()
                 return stopped();
             }
             job.report({u"Reading dates"_s, dates.size(), paths.size()});
-            dates.insert(path, dateOf(path));
+            dates.insert(path, dateOf(path, readMetadata(path).taken));
         }
         return dates;
     };
     m_datesJob.start<Dates>(work, [this](const Result<Dates>& dates) {
+        if (!dates) {
+            complain(dates.error());
+        }
         m_dates = dates.value_or(Dates());
         Q_EMIT datesChanged();
     });

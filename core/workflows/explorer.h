@@ -41,7 +41,9 @@ public:
 
     /// For each image of the pool. Empty until they have been wanted.
     const QHash<QString, QDate>& dates() const { return m_dates; }
+    /// Reads them once for each listing of the pool, even if that is stopped.
     void wantDates();
+    bool readingDates() const { return m_datesJob.active() || !m_datesWanted; }
 
     /// Orders the pool by likeness to these files, which may lie outside it, and emits
     /// `foundAlike`.
@@ -69,6 +71,7 @@ private:
     bool m_held = false;
     Matrix m_map;
     QHash<QString, QDate> m_dates;
+    bool m_datesWanted = false;
     LatestJob m_catalogJob;
     LatestJob m_mapJob;
     LatestJob m_datesJob;

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/locations.h"
 #include "base/words.h"
+#include "compute/drift/oddness.h"
 #include "export/exportfolder.h"
 #include "export/features.h"
 #include "export/images.h"
@@ -62,9 +63,11 @@ Result<> exportFeatures(const QString& file, const Findings& findings,
         images << RunImage{image.path, image.hash};
     }
     std::ranges::sort(images, {}, &RunImage::path);
-    return featuresOf(findings.run, images, job).and_then([&](const Features& features) {
-        return writeFeatures(file, features, pathsOf(images), findings.root());
-    });
+    return withFeaturesOf(findings.run, images, job,
+                          [&](const Features& features, const Embedder& embedder) {
+                              return writeFeatures(file, features, pathsOf(images), findings.root(),
+                                                   [&] { return embedder.checkIntact(); });
+                          });
 }
 
 Result<> exportModel(const QString& folder, const Findings& findings, const QString& note,
@@ -136,9 +139,8 @@ Result<> checkNotInUse(const QString& target, const Findings& findings)
 Result<Exported> exportFindings(const Findings& findings, const ExportRequest& request,
                                 const DrawFigures& draw, const Job& job)
 {
-    if (findings.run.images.isEmpty() &&
-        request.targets.size() > request.targets.count(Output::LabelList)) {
-        return failure("There are no scores to export yet: make a run first.");
+    if (findings.run.images.isEmpty() && request.needsRun()) {
+        return fail("%1", QString(kNothingToExport));
     }
     const QList<Figure> figures = request.needsPlots() ? draw(findings) : QList<Figure>();
     Exported exported;
@@ -166,6 +168,24 @@ Result<Exported> exportFindings(const Findings& findings, const ExportRequest& r
         }
     }
     return problems.isEmpty() ? Result<Exported>(exported) : fail("%1", problems.join(u'\n'));
+}
+
+QStringList disclosuresOf(const QList<Output>& outputs, const Run& run)
+{
+    QStringList sentences;
+    if (outputs.contains(Output::Report)) {
+        sentences
+            << u"The report holds small copies of some images, with the names of files and of their folders."_s;
+    }
+    if (outputs.contains(Output::ModelFolder) && run.shift) {
+        sentences
+            << u"The model holds features of up to %1 reference images, and a short fingerprint of each. Share it as you would share the images."_s
+                   .arg(countText(kMaxReference));
+    } else if (outputs.contains(Output::ModelFolder) && !run.settings.encoder.trainsNetwork()) {
+        sentences
+            << u"The model holds features of some training images, or means of them. Share it as you would share the images."_s;
+    }
+    return sentences;
 }
 
 QString describeExport(Output output, qsizetype count, const QString& target)

@@ -17,6 +17,12 @@ using Exported = QMap<Output, qsizetype>;
 Result<Exported> exportFindings(const Findings& findings, const ExportRequest& request,
                                 const DrawFigures& draw, const Job& job);
 
+constexpr QLatin1StringView
+    kNothingToExport("There are no scores to export yet: make a run first.");
+
+/// Sentences on what of the user's images these outputs would show to someone who is handed them.
+QStringList disclosuresOf(const QList<Output>& outputs, const Run& run);
+
 /// "Wrote paths.txt, with 120 images."
 QString describeExport(Output output, qsizetype count, const QString& target);
 

@@ -13,10 +13,8 @@ namespace kindred {
 namespace {
 
 /// A truth file that has gone costs its figures, not the export.
-void addTruth(const Project& project, Findings& findings)
+void addTruth(const TruthSource& source, Findings& findings)
 {
-    const auto source =
-        TruthSource::decode(project.setting(truthSetting(findings.run.question)).value_or(""));
     if (const auto truth = source.read(pathsOf(findings.run.images), findings.roots)) {
         findings.truth = truth->labels;
     } else {
@@ -42,57 +40,81 @@ QString Findings::root() const
     return run.pool.isEmpty() ? commonRoot(run.images, roots) : run.pool;
 }
 
-Result<Findings> findingsIn(const Project& project, Question question, std::optional<qint64> run,
-                            bool measured)
+QString Findings::warnOfMissingFolder()
+{
+    run.warn(
+        "older_than_labels",
+        u"These scores are older than the labels, since a folder is missing and the run cannot be made again. Each label still decides its own image."_s);
+    return run.warnings.last();
+}
+
+Result<Findings> findingsFor(const Project& project, const Run& run, const Marks& marks)
 {
     const auto history = project.runs();
-    if (!history) {
-        return passOn(history);
+    const auto roots = history.and_then([&](const QList<Run>&) { return project.folders(); });
+    const auto concepts = roots.and_then([&](const QStringList&) { return project.concepts(); });
+    const auto labels =
+        concepts.and_then([&](const QList<Concept>&) { return project.storedLabels(); });
+    if (!labels) {
+        return passOn(labels);
     }
-    if (const auto newest = std::ranges::find(*history, question, &Run::question);
-        !run && newest != history->end()) {
-        run = newest->id;
+    Findings findings{
+        .run = run, .marks = marks, .roots = *roots, .batches = batchesLike(run, *history)};
+    if (const auto own = std::ranges::find(*concepts, run.question, &Concept::question);
+        own != concepts->end()) {
+        findings.conceptName = own->name;
     }
-    Run none;
-    none.question = question;
-    const auto chosen = run ? project.run(*run) : none;
-    const auto roots = chosen.and_then([&](const Run&) { return project.folders(); });
-    const auto marks =
-        roots.and_then([&](const QStringList&) { return project.labels(chosen->question); });
-    if (!marks) {
-        return passOn(marks);
-    }
-    Findings findings{.run = *chosen,
-                      .marks = *marks,
-                      .roots = *roots,
-                      .conceptName = conceptNameOf(project, chosen->question),
-                      .batches = batchesLike(*chosen, *history),
-                      .labelled = labelledIn(project)};
-    if (!run || !measured) {
-        return findings;
-    }
-    addTruth(project, findings);
-    return EndedAudit::load(project, chosen->question)
+    std::ranges::transform(*labels, std::back_inserter(findings.labelled), &StoredLabel::path);
+    return findings;
+}
+
+Result<> addMeasures(const Project& project, Findings& findings)
+{
+    const Question question = findings.run.question;
+    return project.setting(truthSetting(question))
+        .and_then([&](const QByteArray& truth) {
+            addTruth(TruthSource::decode(truth), findings);
+            return EndedAudit::load(project, question);
+        })
         .and_then([&](const std::optional<EndedAudit>& ended) {
             findings.endedAudit = ended;
-            return project.audit(chosen->question);
+            return project.audit(question);
         })
         .and_then([&](const std::optional<StoredAudit>& audit) {
             return audit ? addAudit(project, *audit, findings) : Result<>();
-        })
-        .transform([&] { return findings; });
+        });
+}
+
+bool isOlderThanLabels(const Run& run, const Marks& marks)
+{
+    if (run.applied) {
+        return false;
+    }
+    const auto isNewReference = [&](const auto& entry) {
+        const auto& [path, mark] = entry;
+        return mark.label == Label::Reference && mark.origin != Origin::Import &&
+               !std::ranges::contains(run.picks, path, &RunImage::path);
+    };
+    return labelsOf(run.marks) != labelsOf(teaching(marks)) ||
+           std::any_of(marks.keyValueBegin(), marks.keyValueEnd(), isNewReference);
+}
+
+std::optional<Question> findConcept(const QList<Concept>& concepts, const QString& name)
+{
+    const auto found = std::ranges::find_if(concepts, [&](const Concept& known) {
+        return known.name.compare(name.simplified(), Qt::CaseInsensitive) == 0;
+    });
+    return found == concepts.end() ? std::nullopt : std::optional(found->question);
 }
 
 Result<Question> conceptNamed(const Project& project, const QString& name)
 {
     return project.concepts().and_then([&](const QList<Concept>& concepts) -> Result<Question> {
-        QStringList names;
-        for (const Concept& known : concepts) {
-            if (known.name.compare(name.simplified(), Qt::CaseInsensitive) == 0) {
-                return known.question;
-            }
-            names << known.name;
+        if (const auto found = findConcept(concepts, name)) {
+            return *found;
         }
+        QStringList names;
+        std::ranges::transform(concepts, std::back_inserter(names), &Concept::name);
         return fail("%1 has no concept \"%2\". It has: %3.", project.path(), name,
                     names.join(u", "_s));
     });
@@ -103,23 +125,6 @@ Result<Question> ensureConcept(Project& project, const QString& name)
     return conceptNamed(project, name).or_else([&](const Error&) {
         return project.addConcept(name);
     });
-}
-
-QStringList labelledIn(const Project& project)
-{
-    QStringList paths;
-    const QList<Concept> concepts = project.concepts().value_or(QList<Concept>());
-    for (const Concept& known : concepts + QList<Concept>{{Question::Drift, {}}}) {
-        paths << project.labels(known.question).value_or(Marks()).keys();
-    }
-    return paths;
-}
-
-QString conceptNameOf(const Project& project, Question question)
-{
-    const QList<Concept> concepts = project.concepts().value_or(QList<Concept>());
-    const auto found = std::ranges::find(concepts, question, &Concept::question);
-    return found == concepts.end() ? QString() : found->name;
 }
 
 } // namespace kindred

@@ -30,20 +30,23 @@ struct Findings {
 
     /// The folder that paths are given relative to.
     QString root() const;
+    /// For a run that is older than the labels and cannot be made again. Returns the warning.
+    QString warnOfMissingFolder();
 };
 
-/// For a run by its number, or else the newest of `question`. Measuring the run takes longer, and
-/// is left out unless `measured`.
-Result<Findings> findingsIn(const Project& project, Question question, std::optional<qint64> run,
-                            bool measured);
+/// With all but the truth and the audit. `marks` are those of the run's question.
+Result<Findings> findingsFor(const Project& project, const Run& run, const Marks& marks);
+/// Adds the truth and the audit, which takes longer.
+Result<> addMeasures(const Project& project, Findings& findings);
 
-/// In any case of letters. The error lists the concepts that there are.
+/// Whether a run would now learn from other labels than this one did.
+bool isOlderThanLabels(const Run& run, const Marks& marks);
+
+/// In any case of letters.
+std::optional<Question> findConcept(const QList<Concept>& concepts, const QString& name);
+/// The same. The error lists the concepts that there are.
 Result<Question> conceptNamed(const Project& project, const QString& name);
 /// The same, but a concept that is missing is added.
 Result<Question> ensureConcept(Project& project, const QString& name);
-/// For `Findings::labelled`.
-QStringList labelledIn(const Project& project);
-/// Empty for Drift.
-QString conceptNameOf(const Project& project, Question question);
 
 } // namespace kindred

@@ -12,8 +12,8 @@ constexpr int kPauseFactor = 10;
 
 } // namespace
 
-FolderWatch::FolderWatch(JobRunner& jobs, Pool& pool)
-    : m_jobs(&jobs), m_pool(&pool), m_job(jobs, JobRunner::Lane::Watch)
+FolderWatch::FolderWatch(JobRunner& jobs, Pool& pool, FileHashes& hashes)
+    : m_jobs(&jobs), m_pool(&pool), m_hashes(&hashes), m_job(jobs, JobRunner::Lane::Watch)
 {
     m_timer.setSingleShot(true);
     m_timer.callOnTimeout(this, &FolderWatch::look);
@@ -50,10 +50,12 @@ void FolderWatch::look()
         m_states << FolderState{{folder.images, folder.passedOver, folder.scanned}};
     }
     m_job.start<QList<FolderState>>(
-        [roots = m_pool->roots(), before = m_states](const Job& job) -> Result<QList<FolderState>> {
+        [roots = m_pool->roots(), before = m_states, embedded = m_pool->soFar(),
+         hashes = m_hashes](const Job& job) -> Result<QList<FolderState>> {
+            KnownContent known = embedded ? embedded->content(*hashes) : KnownContent();
             QList<FolderState> states;
             for (qsizetype i = 0; i < roots.size(); ++i) {
-                auto state = before[i].next(roots[i], job);
+                auto state = before[i].next(roots[i], known, job);
                 if (!state) {
                     return passOn(state);
                 }

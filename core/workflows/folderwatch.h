@@ -11,8 +11,8 @@ class FolderWatch : public QObject {
     Q_OBJECT
 
 public:
-    /// Both must outlive this.
-    FolderWatch(JobRunner& jobs, Pool& pool);
+    /// All must outlive this.
+    FolderWatch(JobRunner& jobs, Pool& pool, FileHashes& hashes);
 
 Q_SIGNALS:
     /// The pool has taken them in.
@@ -27,6 +27,7 @@ private:
 
     JobRunner* m_jobs;
     Pool* m_pool;
+    FileHashes* m_hashes;
     LatestJob m_job;
     QTimer m_timer;
     /// From the last look. Empty before the first.

@@ -1,24 +1,44 @@
 #include "workflows/labelbook.h"
 
+#include "base/errors.h"
 #include "base/locations.h"
+#include "workflows/labelwriter.h"
 #include "workflows/reference.h"
 
 namespace kindred {
 
-LabelBook::LabelBook(const Pool& pool, const FileHashes& hashes) : m_pool(&pool), m_hashes(&hashes)
+namespace {
+
+ContentLookup lookupIn(const std::shared_ptr<const Catalog>& catalog)
+{
+    return catalog ? [catalog](const QByteArray& hash) { return catalog->pathsWith(hash); }
+                   : ContentLookup();
+}
+
+} // namespace
+
+LabelBook::LabelBook(JobRunner& jobs, const Pool& pool, FileHashes& hashes)
+    : m_pool(&pool), m_hashes(&hashes), m_matching(jobs, JobRunner::Lane::Files)
 {
 }
 
 Result<> LabelBook::load(const Project& project, Question question)
 {
-    return project.labels(question).transform([&](const Marks& marks) {
-        m_project = project;
-        m_question = question;
-        m_marks = marks;
-        m_labels = labelsOf(marks);
-        m_referenceFolders =
-            question == Question::Drift ? kindred::referenceFolders(project) : QStringList();
-    });
+    const auto folders =
+        question == Question::Drift ? kindred::referenceFolders(project) : QStringList();
+    return folders.and_then([&](const QStringList&) { return project.labels(question); })
+        .transform([&](const Marks& marks) {
+            if (!m_project || m_project->path() != project.path()) {
+                m_matching.drop();
+                m_orphans.clear();
+                m_orphansTold = 0;
+            }
+            m_project = project;
+            m_question = question;
+            m_marks = marks;
+            m_labels = labelsOf(marks);
+            m_referenceFolders = *folders;
+        });
 }
 
 Result<> LabelBook::refresh()
@@ -36,58 +56,84 @@ Result<> LabelBook::set(const Marks& changes)
     if (!m_project) {
         return failure("Open a folder to search first.");
     }
-    // Looking at many files would hold up the window, and the next run fills in their hashes.
-    const bool few = changes.size() <= 100;
-    QList<LabelChange> rows;
-    for (const auto& [path, mark] : changes.asKeyValueRange()) {
-        rows << LabelChange{path, mark,
-                            few ? m_hashes->find(path, FileHashes::Stamp::of(path)) : QByteArray()};
-    }
-    return m_project->setLabels(m_question, rows).transform([&] {
-        for (const LabelChange& row : std::as_const(rows)) {
-            if (row.mark.label == Label::None) {
-                m_marks.remove(row.path);
-                m_labels.remove(row.path);
+    return storeLabels(*m_project, m_question, changes, *m_hashes).transform([&](bool hashed) {
+        for (const auto& [path, mark] : changes.asKeyValueRange()) {
+            if (mark.label == Label::None) {
+                m_marks.remove(path);
+                m_labels.remove(path);
             } else {
-                m_marks.insert(row.path, row.mark);
-                m_labels.insert(row.path, row.mark.label);
+                m_marks.insert(path, mark);
+                m_labels.insert(path, mark.label);
             }
+        }
+        if (!hashed && !m_matching.active()) {
+            followContent(nullptr);
         }
         Q_EMIT changed(std::ranges::any_of(
             changes, [](const Mark& mark) { return mark.origin != Origin::Audit; }));
     });
 }
 
-Result<> LabelBook::followRenames(const Catalog& catalog)
+void LabelBook::followContent(const std::shared_ptr<const Catalog>& catalog)
 {
-    QStringList present;
-    for (const Pool::Folder& folder : m_pool->folders()) {
-        if (!folder.missing) {
-            present << folder.root;
+    if (!m_project) {
+        return;
+    }
+    const auto complain = [this](const Error& error) {
+        if (error.kind != Error::Kind::Stopped) {
+            Q_EMIT problem(messageOf(error));
         }
+    };
+    const auto stored = readLabelsToMatch(*m_project);
+    if (!stored) {
+        complain(stored.error());
+        return;
     }
-    QStringList gone;
-    for (const auto& [path, mark] : std::as_const(m_marks).asKeyValueRange()) {
-        // An audit knows its images by their old paths.
-        if (!catalog.rowOf.contains(path) && mark.origin != Origin::Audit &&
-            isInsideAny(path, present) && !QFileInfo::exists(path)) {
-            gone << path;
-        }
-    }
-    if (gone.isEmpty()) {
-        return {};
-    }
-    return m_project->labelledHashes().and_then([&](const Project::Hashes& hashes) {
-        Marks moves;
-        for (const QString& path : std::as_const(gone)) {
-            const QStringList same = catalog.pathsWith(hashes.value(path));
-            if (same.size() == 1 && !m_marks.contains(same.first()) &&
-                !moves.contains(same.first())) {
-                moves.insert(same.first(), m_marks.value(path));
-                moves.insert(path, {});
+    m_matching.start<MatchedLabels>(
+        [labels = *stored, hashes = m_hashes, catalog](const Job& job) {
+            return matchLabels(labels, *hashes, lookupIn(catalog), job);
+        },
+        [this, complain, searched = catalog != nullptr](const Result<MatchedLabels>& matched) {
+            const auto adopted = matched.and_then(
+                [&](const MatchedLabels& found) { return adopt(found, searched); });
+            if (!adopted) {
+                complain(adopted.error());
             }
-        }
-        return moves.isEmpty() ? Result<>() : set(moves);
+        });
+}
+
+Result<> LabelBook::followContentNow(const std::shared_ptr<const Catalog>& catalog)
+{
+    m_matching.drop();
+    return readLabelsToMatch(*m_project)
+        .and_then([&](const LabelsToMatch& labels) {
+            return matchLabels(labels, *m_hashes, lookupIn(catalog), {});
+        })
+        .and_then([&](const MatchedLabels& matched) { return adopt(matched, catalog != nullptr); });
+}
+
+Result<> LabelBook::adopt(const MatchedLabels& matched, bool searched)
+{
+    const Marks before = m_marks;
+    const auto written =
+        m_project->amendLabels(matched.amended).and_then([this] { return refresh(); });
+    m_orphans = matched.orphans();
+    if (before != m_marks) {
+        Q_EMIT moved();
+    }
+    if (searched && std::exchange(m_orphansTold, m_orphans.size()) != m_orphans.size() &&
+        !m_orphans.isEmpty()) {
+        Q_EMIT orphaned();
+    }
+    // A hash that cannot be written now is found again next time.
+    return matched.marksOf(m_question) == before ? Result<>() : written;
+}
+
+Result<> LabelBook::forgetOrphans()
+{
+    return m_project->forgetOrphans().transform([this] {
+        m_orphans.clear();
+        m_orphansTold = 0;
     });
 }
 

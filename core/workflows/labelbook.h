@@ -1,7 +1,8 @@
 #pragma once
 
-#include "project/project.h"
+#include "jobs/latestjob.h"
 #include "workflows/catalog.h"
+#include "workflows/labelmatch.h"
 #include "workflows/pool.h"
 
 namespace kindred {
@@ -11,8 +12,8 @@ class LabelBook : public QObject {
     Q_OBJECT
 
 public:
-    /// Both must outlive this.
-    LabelBook(const Pool& pool, const FileHashes& hashes);
+    /// All must outlive this and its jobs.
+    LabelBook(JobRunner& jobs, const Pool& pool, FileHashes& hashes);
 
     Result<> load(const Project& project, Question question);
     /// Takes in what another process has changed.
@@ -29,8 +30,14 @@ public:
     /// `Label::None` clears a label. The images need not be in the pool.
     Result<> set(const Marks& changes);
 
-    /// Moves the label of each file that has gone to the one image with the same content.
-    Result<> followRenames(const Catalog& catalog);
+    /// Keeps every question's labels with their pictures, as `matchLabels` does, in the background.
+    /// Without the whole `catalog` it looks for no picture elsewhere.
+    void followContent(const std::shared_ptr<const Catalog>& catalog);
+    /// The same, at once.
+    Result<> followContentNow(const std::shared_ptr<const Catalog>& catalog);
+    /// Of every question, as last found.
+    const QList<StoredLabel>& orphans() const { return m_orphans; }
+    Result<> forgetOrphans();
 
     /// Both are empty in Find.
     QStringList reference() const;
@@ -40,10 +47,20 @@ public:
 Q_SIGNALS:
     /// Not after `load`. `teaches` is false if only the audit's answers changed.
     void changed(bool teaches = true);
+    /// Labels have left their names, so steps that were made under those cannot be undone.
+    void moved();
+    /// There are other orphans than before, and the pool holds none of their pictures.
+    void orphaned();
+    void problem(const QString& message);
 
 private:
+    Result<> adopt(const MatchedLabels& matched, bool searched);
+
     const Pool* m_pool;
-    const FileHashes* m_hashes;
+    FileHashes* m_hashes;
+    LatestJob m_matching;
+    QList<StoredLabel> m_orphans;
+    qsizetype m_orphansTold = 0;
     std::optional<Project> m_project;
     Question m_question = Question::FirstConcept;
     Marks m_marks;

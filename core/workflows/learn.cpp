@@ -4,7 +4,7 @@
 #include "base/locations.h"
 #include "base/words.h"
 #include "export/scores.h"
-#include "images/levels.h"
+#include "images/rangesurvey.h"
 #include "workflows/networkrun.h"
 #include "workflows/recorder.h"
 #include "workflows/resumepoint.h"
@@ -198,56 +198,30 @@ LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks
     return request;
 }
 
-Result<double> parseFalseFlags(const QString& text)
-{
-    if (const auto share = parseShare(text); share && *share > 0 && *share <= kMaxFalseFlags) {
-        return *share;
-    }
-    return misuse(
-        "The share of false flags is above 0 and at most a half, such as 0.02 or 2%, not \"%1\".",
-        text);
-}
-
-Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods)
-{
-    return methods.find(settings.method)
-        .and_then([&](const auto& method) -> Result<Options> {
-            const MethodInfo info = method->info();
-            if (settings.encoder.trainsNetwork() && !info.trainsNetworks) {
-                return misuse(
-                    "%1 learns from a frozen encoder's features, and cannot train a network. "
-                    "Choose a method that can, such as Dist-PU (distpu).",
-                    QString::fromStdString(info.title));
-            }
-            return Options::parse(info.options, settings.options);
-        })
-        .and_then([&](const Options&) { return checkEncoder(settings.encoder); })
-        .and_then([&] { return checkGroupBy(settings.groupBy); });
-}
-
 Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, FileHashes& hashes,
                   const Job& job, const LearnWatcher& watcher)
 {
     QElapsedTimer clock;
     clock.start();
     LearnRequest request = asked.quick ? withinCatalog(asked) : asked;
-    auto& white = request.settings.encoder.preparation.white;
-    const auto levels = checkLists(request)
-                            .and_then([&] { return checkSettings(request.settings, methods); })
-                            .and_then([&] {
-                                return request.quick
-                                           ? Levels{white}
-                                           : surveyLevels(request.pool + request.picks, white, job);
-                            });
-    const auto embedder = levels.and_then([&](const Levels& found) {
-        white = found.white;
+    Rendering& rendering = request.settings.encoder.preparation.rendering;
+    const auto survey =
+        checkLists(request)
+            .and_then([&] { return checkSettings(request.settings, methods); })
+            .and_then([&] {
+                return request.quick
+                           ? RangeSurvey{rendering.range}
+                           : surveyRange(FileSample(request.pool + request.picks), rendering, job);
+            });
+    const auto embedder = survey.and_then([&](const RangeSurvey& found) {
+        rendering.range = found.range;
         return embedderFor(request, hashes, job);
     });
     if (!embedder) {
         return passOn(embedder);
     }
     Run run = newRun(request, **embedder);
-    run.warn("white_level", levels->warnings);
+    run.warn("white_level", survey->warnings);
     if (const auto taken = takeImages(request, **embedder, job, watcher.skipped, run); !taken) {
         return passOn(taken);
     }
@@ -265,7 +239,10 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     }
     run.seconds = secondsOn(clock);
     run.trainingSeconds = run.seconds - beforeTraining;
-    return trained.transform([&] { return run; });
+    // Damaged features would explain a failure of training too.
+    return (*embedder)->checkIntact().and_then([&] { return trained; }).transform([&] {
+        return run;
+    });
 }
 
 Result<Forecast> forecast(const LearnRequest& request, const MethodRegistry& methods,

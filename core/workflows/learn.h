@@ -5,6 +5,7 @@
 #include "methods/methodregistry.h"
 #include "project/run.h"
 #include "workflows/catalog.h"
+#include "workflows/settingscheck.h"
 
 namespace kindred {
 
@@ -51,12 +52,6 @@ enum class Onward : std::uint8_t { StopThere, RunOn };
 
 /// The request that repeats `run` up to `step`, and from there heeds the labels made since.
 LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks);
-
-/// Reads a value for `RunSettings::falseFlags`, typed as `parseShare` takes it.
-Result<double> parseFalseFlags(const QString& text);
-
-/// Finds the mistakes in `settings` that show before any work.
-Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods);
 
 /// Runs Find or Drift: embeds what the cache lacks, trains, and scores the pool. Blocks. If it is
 /// stopped once there is a model, the result is the run so far. A network has none until its end,

@@ -56,6 +56,7 @@ struct ExportRequest {
     /// Goes into the report and the model card.
     QString note{};
 
+    bool needsRun() const { return targets.size() > targets.count(Output::LabelList); }
     bool needsPlots() const
     {
         return targets.contains(Output::Plots) || targets.contains(Output::Report);

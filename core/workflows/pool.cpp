@@ -173,11 +173,11 @@ void Pool::resume()
     const auto id = std::make_shared<JobRunner::Id>();
     const auto work = [paths = images(), choice = m_encoder, hashes = m_hashes, post = m_post,
                        skipped = skipReporter()](const Job& job) {
-        return surveyLevels(paths, choice.preparation.white, job)
-            .and_then([&](const Levels& levels) {
-                post->levels.put(levels);
+        return surveyRange(FileSample(paths), choice.preparation.rendering, job)
+            .and_then([&](const RangeSurvey& survey) {
+                post->survey.put(survey);
                 EncoderChoice settled = choice;
-                settled.preparation.white = levels.white;
+                settled.preparation.rendering.range = survey.range;
                 return embedPool(
                     paths, settled, *hashes, job, {skipped, [&] { return post->urgent.take(); }},
                     [&](EmbeddedPool soFar) {
@@ -191,7 +191,7 @@ void Pool::resume()
             return;
         }
         m_embedding = 0;
-        collectLevels();
+        collectSurvey();
         if (!result) {
             if (result.error().kind != Error::Kind::Stopped) {
                 Q_EMIT problem(messageOf(result.error()));
@@ -282,13 +282,13 @@ SkipReporter Pool::skipReporter() const
     };
 }
 
-void Pool::collectLevels()
+void Pool::collectSurvey()
 {
-    if (const auto levels = m_post->levels.take()) {
-        if (std::exchange(m_encoder.preparation.white, levels->white) != levels->white) {
-            Q_EMIT whiteChosen();
+    if (const auto survey = m_post->survey.take()) {
+        if (std::exchange(m_encoder.preparation.rendering.range, survey->range) != survey->range) {
+            Q_EMIT rangeChosen();
         }
-        for (const QString& warning : levels->warnings) {
+        for (const QString& warning : survey->warnings) {
             Q_EMIT problem(warning);
         }
     }
@@ -296,7 +296,7 @@ void Pool::collectLevels()
 
 void Pool::collect()
 {
-    collectLevels();
+    collectSurvey();
     if (auto soFar = m_post->soFar.take(); soFar && !m_embedded) {
         setSoFar(std::move(soFar), false);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "images/changes.h"
-#include "images/levels.h"
+#include "images/rangesurvey.h"
 #include "jobs/jobrunner.h"
 #include "jobs/mailbox.h"
 #include "workflows/embed.h"
@@ -76,15 +76,15 @@ Q_SIGNALS:
     /// `soFar()` has changed.
     void embeddedChanged();
     void skippedChanged();
-    /// The encoder had no white level, and has been given one that suits the images.
-    void whiteChosen();
+    /// The encoder has been given a value range that suits the images.
+    void rangeChosen();
     void scanFailed(const QString& root, const QString& message);
     void problem(const QString& message);
 
 private:
     struct Post {
         Mailbox<QStringList> urgent;
-        Mailbox<std::optional<Levels>> levels;
+        Mailbox<std::optional<RangeSurvey>> survey;
         Mailbox<std::shared_ptr<const EmbeddedPool>> soFar;
     };
 
@@ -93,7 +93,7 @@ private:
     void forgetEmbedding();
     void restart();
     void collect();
-    void collectLevels();
+    void collectSurvey();
     void setSoFar(std::shared_ptr<const EmbeddedPool> soFar, bool whole);
     void setSkipped(const QMap<QString, QString>& skipped);
 

@@ -3,7 +3,7 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "features/embedder.h"
-#include "images/levels.h"
+#include "images/rangesurvey.h"
 #include "images/scanner.h"
 
 #include <QBuffer>
@@ -56,17 +56,22 @@ Result<Preparation> writePreview(const QString& path, EncoderChoice encoder, con
 {
     const QString key = QStringLiteral("Software");
     const QString mark = QStringLiteral("kindred preview");
-    const bool taken = QFileInfo::exists(target) &&
-                       (!QFileInfo(target).isFile() || QImageReader(target).text(key) != mark);
+    const bool taken = QFileInfo::exists(target) && (!QFileInfo(target).isFile() ||
+                                                     QImageReader(target, "png").text(key) != mark);
     if (taken || !target.endsWith(u".png", Qt::CaseInsensitive)) {
         return misuse("The preview needs a name that ends in .png, and is new or an earlier "
                       "preview's. %1 is not.",
                       target);
     }
-    if (auto& white = encoder.preparation.white; !white && readPeak(path)) {
-        const QStringList beside =
-            scanFolder(QFileInfo(normalPath(path)).path(), job).value_or(Scan()).images;
-        white = surveyLevels(beside + QStringList{path}, {}, job).value_or(Levels()).white;
+    if (Rendering& rendering = encoder.preparation.rendering; readExtremes(path, rendering.bands)) {
+        FileSample beside(
+            scanFolder(QFileInfo(normalPath(path)).path(), job).value_or(Scan()).images);
+        beside.add(normalPath(path));
+        const auto survey = surveyRange(beside, rendering, job);
+        if (!survey) {
+            return passOn(survey);
+        }
+        rendering.range = survey->range;
     }
     return checkEncoder(encoder)
         .and_then([&] { return seenByModel(path, encoder); })

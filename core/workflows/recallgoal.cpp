@@ -18,6 +18,23 @@ QString goalSetting(Question question)
 
 } // namespace
 
+Result<std::optional<RecallGoal::Goal>> RecallGoal::Goal::load(const Project& project,
+                                                               Question question)
+{
+    return project.setting(goalSetting(question)).transform([](const QByteArray& text) {
+        const QJsonDocument json = QJsonDocument::fromJson(text);
+        return json.isArray() ? std::optional(Goal{json[0].toDouble(), json[1].toBool(),
+                                                   std::clamp(json[2].toDouble(), 0.0, 1.0)})
+                              : std::nullopt;
+    });
+}
+
+double RecallGoal::Goal::thresholdByShare(const Ranking& ranking) const
+{
+    const auto size = static_cast<double>(ranking.scores.size());
+    return ranking.scores[std::max(0LL, std::llround(share * size) - 1)];
+}
+
 RecallGoal::RecallGoal(JobRunner& jobs, Runs& runs, const Auditor& auditor)
     : m_runs(&runs), m_auditor(&auditor), m_job(jobs, JobRunner::Lane::Quiet)
 {
@@ -35,12 +52,7 @@ Result<> RecallGoal::load(const Project& project, Question question)
     m_project = project;
     m_question = question;
     m_goal.reset();
-    return project.setting(goalSetting(question)).transform([this](const QByteArray& text) {
-        if (const QJsonDocument json = QJsonDocument::fromJson(text); json.isArray()) {
-            m_goal = {json[0].toDouble(), json[1].toBool(),
-                      std::clamp(json[2].toDouble(), 0.0, 1.0)};
-        }
-    });
+    return Goal::load(project, question).transform([this](const auto& goal) { m_goal = goal; });
 }
 
 Result<> RecallGoal::set(double recall, bool surely)
@@ -64,8 +76,7 @@ Result<> RecallGoal::adopt(double threshold)
 {
     const auto size = static_cast<double>(m_runs->ranked().size());
     if (threshold == 0) {
-        m_runs->setThreshold(
-            m_runs->scoreAt(std::max(0LL, std::llround(m_goal->share * size) - 1)));
+        m_runs->setThreshold(m_goal->thresholdByShare(m_runs->ranking()));
         return {};
     }
     m_runs->setThreshold(threshold);

@@ -11,6 +11,18 @@ class RecallGoal : public QObject {
     Q_OBJECT
 
 public:
+    struct Goal {
+        double recall = 0;
+        bool surely = false;
+        /// The share of the pool that reached the threshold when the audit last set it.
+        double share = 0;
+
+        /// Empty if the question has none.
+        static Result<std::optional<Goal>> load(const Project& project, Question question);
+        /// The threshold that keeps that share of another ranking.
+        double thresholdByShare(const Ranking& ranking) const;
+    };
+
     /// All must outlive this and its jobs.
     RecallGoal(JobRunner& jobs, Runs& runs, const Auditor& auditor);
 
@@ -25,18 +37,13 @@ public:
     /// As in `thresholdForRecall`. It moves the threshold of the run on show.
     Result<> set(double recall, bool surely);
     Result<> clear();
+    /// Whether the threshold of a new ranking is still being worked out.
+    bool settling() const { return m_job.active(); }
 
 Q_SIGNALS:
     void problem(const QString& message);
 
 private:
-    struct Goal {
-        double recall = 0;
-        bool surely = false;
-        /// The share of the pool that reached the threshold when the audit last set it.
-        double share = 0;
-    };
-
     /// `threshold` is 0 where the audit cannot say.
     Result<> adopt(double threshold);
     void followRanking();

@@ -14,11 +14,11 @@ constexpr auto kSetting = "reference"_L1;
 
 } // namespace
 
-QStringList referenceFolders(const Project& project)
+Result<QStringList> referenceFolders(const Project& project)
 {
-    return QJsonDocument::fromJson(project.setting(kSetting).value_or(""))
-        .toVariant()
-        .toStringList();
+    return project.setting(kSetting).transform([](const QByteArray& stored) {
+        return QJsonDocument::fromJson(stored).toVariant().toStringList();
+    });
 }
 
 Result<> setReferenceFolders(Project& project, QStringList folders)

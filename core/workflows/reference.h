@@ -5,7 +5,7 @@
 namespace kindred {
 
 /// The folders whose images are Drift's reference, unless they have a label of their own.
-QStringList referenceFolders(const Project& project);
+Result<QStringList> referenceFolders(const Project& project);
 Result<> setReferenceFolders(Project& project, QStringList folders);
 
 /// The image's own label, else `Label::Reference` if one of those `folders` holds it.

@@ -4,6 +4,8 @@
 #include "export/labels.h"
 #include "export/scores.h"
 #include "lists/csv.h"
+#include "workflows/runfacts.h"
+#include "workflows/sharedpaths.h"
 
 #include <QRegularExpression>
 
@@ -12,15 +14,37 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-QString commandLine(QStringList words)
+QString quoted(QString word)
 {
     static const QRegularExpression special(uR"([^\w./=@+-])"_s);
-    for (QString& word : words) {
-        if (word.contains(special)) {
-            word = u'\'' + word.replace(u'\'', uR"('\'')"_s) + u'\'';
+    return word.contains(special) ? u'\'' + word.replace(u'\'', uR"('\'')"_s) + u'\'' : word;
+}
+
+/// Completes `repeat`. `listed` are the paths in its list.
+void setCommand(Repeat& repeat, const QStringList& words, const QStringList& listed,
+                const SharedPaths& paths)
+{
+    QStringList shown;
+    QStringList elsewhere;
+    for (const QString& word : words) {
+        const QString shared = paths.of(word);
+        // A name that starts with a hyphen would pass for an option.
+        shown << quoted(shared != word && shared.startsWith(u'-') ? u"./"_s + shared : shared);
+    }
+    for (const QString& word : words + listed) {
+        if (word.startsWith(u'/') && !paths.isNearPool(word)) {
+            elsewhere << paths.of(word);
         }
     }
-    return u"kindred %1 --out scores.csv"_s.arg(words.join(u' '));
+    repeat.command = u"kindred %1 --out scores.csv"_s.arg(shown.join(u' '));
+    QString where = u"Run it in the folder that holds “%1”."_s.arg(paths.of(paths.pool()));
+    if (!elsewhere.isEmpty()) {
+        where += u" First put a copy of “%1” there%2, or give its full path."_s.arg(
+            elsewhere.first(), elsewhere.size() > 1
+                                   ? u" and of each other file or folder that it names"_s
+                                   : QString());
+    }
+    repeat.remarks.prepend(where);
 }
 
 QStringList groupAndFlagOptionsOf(const RunSettings& settings)
@@ -49,8 +73,12 @@ QStringList optionsOf(const RunSettings& settings)
     if (const Crop& crop = settings.encoder.preparation.crop; crop != Crop()) {
         words << u"--crop"_s << crop.text();
     }
-    if (const auto white = settings.encoder.preparation.white) {
-        words << u"--white"_s << QString::number(*white);
+    const auto& [range, bands] = settings.encoder.preparation.rendering;
+    if (range) {
+        words << u"--range="_s + range->text();
+    }
+    if (!bands.isEmpty()) {
+        words << u"--bands"_s << bandsText(bands);
     }
     for (const Settings& options : {settings.options, settings.encoder.settings}) {
         for (const auto& [name, value] : options) {
@@ -78,23 +106,35 @@ Repeat repeatOf(const Findings& findings)
     const Run& run = findings.run;
     Repeat repeat{.command = {},
                   .remarks = {u"It scores whatever the folder holds when it is run."_s}};
+    const SharedPaths paths(findings);
     if (run.applied) {
         const QStringList words{u"score"_s, run.applied->model, run.pool, u"--set"_s,
                                 u"precision="_s + precisionIn(run.features)};
-        repeat.command = commandLine(words + groupAndFlagOptionsOf(run.settings));
+        setCommand(repeat, words + groupAndFlagOptionsOf(run.settings), {}, paths);
         return repeat;
     }
+    const QString& pool = paths.pool();
+    // A list's paths may start from the pool, or from the list's own folder.
+    const auto inList = [&](const QString& path) {
+        return isInside(path, pool) ? pathWithin(path, pool) : paths.of(path);
+    };
+    QStringList listed;
     if (run.sources.isEmpty() && run.shift) {
+        listed = pathsOf(run.picks);
         repeat.listName = u"reference.csv"_s;
         repeat.list = csvLine({u"path"_s});
-        for (const RunImage& image : run.picks) {
-            repeat.list += csvLine({image.path});
+        for (const QString& path : std::as_const(listed)) {
+            repeat.list += csvLine({csvPath(inList(path))});
         }
     } else if (run.sources.isEmpty()) {
+        listed = run.marks.keys();
+        Marks marks;
+        for (const QString& path : std::as_const(listed)) {
+            marks.insert(csvPath(inList(path)), run.marks[path]);
+        }
         repeat.listName = u"labels.csv"_s;
-        repeat.list = labelsCsv(run.marks, {});
+        repeat.list = labelsCsv(marks, {});
     }
-    const QString pool = run.pool.isEmpty() ? commonRoot(run.images, {}) : run.pool;
     if (run.pool.isEmpty() && std::ranges::any_of(findings.roots, [&](const QString& root) {
             return isInside(root, pool);
         })) {
@@ -106,7 +146,7 @@ Repeat repeatOf(const Findings& findings)
          run.sources.isEmpty() ? QStringList{repeat.listName} : run.sources) {
         words << (run.shift ? u"--reference"_s : u"--positives"_s) << source;
     }
-    repeat.command = commandLine(words + optionsOf(run.settings));
+    setCommand(repeat, words + optionsOf(run.settings), listed, paths);
     if (wasSteered(run)) {
         repeat.remarks
             << u"This run was also corrected or stopped by hand, which the command leaves out, so its scores will differ."_s;

@@ -6,6 +6,7 @@
 #include "workflows/account.h"
 #include "workflows/repeat.h"
 #include "workflows/runfacts.h"
+#include "workflows/sharedpaths.h"
 #include "workflows/shift.h"
 
 #include <QFileInfo>
@@ -114,7 +115,7 @@ void addSlices(const QString& by, QList<Slice> slices, Report& report)
             u": the highest %1 of %2"_s.arg(countText(kMostSlices), countText(slices.size()));
     }
     for (const Slice& slice : slices.mid(0, kMostSlices)) {
-        table.rows << QStringList{slice.name, countText(slice.images), countText(slice.shifted),
+        table.rows << QStringList{slice.title(), countText(slice.images), countText(slice.shifted),
                                   percentText(slice.share())};
     }
     report.tables << table;
@@ -138,10 +139,11 @@ Report reportOf(const Findings& findings, const QList<Figure>& figures, const QS
         addSlices(u"Date"_s, slicesByDate(run, labelsOf(findings.marks)), report);
     }
     const auto skipped = skippedIn(run);
+    const SharedPaths paths(findings);
     for (const auto& [path, reason] : skipped.asKeyValueRange()) {
-        report.skipped.insert(galleries.nameOf(path), reason);
+        report.skipped.insert(galleries.nameOf(path), paths.within(reason));
     }
-    report.white = findings.run.settings.encoder.preparation.white;
+    report.rendering = run.settings.encoder.preparation.rendering;
     return report;
 }
 

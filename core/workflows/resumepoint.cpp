@@ -1,6 +1,7 @@
 #include "workflows/resumepoint.h"
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "base/locations.h"
 #include "features/safetensors.h"
 #include "project/runformat.h"
@@ -120,8 +121,8 @@ Result<> ResumePoint::save(const TrainingState& state, const Run& run) const
             "U8", {logits.size()}, std::as_bytes(std::span(logits))};
     }
     QDir folder = QFileInfo(m_path).dir();
-    if (!folder.mkpath(u"."_s)) {
-        return fail("Cannot create %1.", folder.path());
+    if (auto made = ensureFolder(folder.path()); !made) {
+        return made;
     }
     QJsonObject metadata{{u"stage"_s, QString::number(state.stage)},
                          {u"epoch"_s, QString::number(state.epoch)},

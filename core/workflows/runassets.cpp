@@ -26,8 +26,12 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
     }
     return (run.applied ? readModel(run.applied->model, job).transform(fromModel)
                         : resolveEncoder(choice, job))
-        .and_then([&](const ResolvedEncoder& encoder) -> Result<ResolvedEncoder> {
-            if (encoder.cacheKey().section(u'-', 0, 2) != run.features.section(u'-', 0, 2)) {
+        .and_then([&](ResolvedEncoder encoder) -> Result<ResolvedEncoder> {
+            if (normalizationIn(run.features).isEmpty()) {
+                encoder.checkpoint.useUsualNormalization();
+            }
+            if (encoder.cacheKey().section(u'-', 0, 2) != run.features.section(u'-', 0, 2) ||
+                normalizationIn(encoder.cacheKey()) != normalizationIn(run.features)) {
                 return fail(
                     "%1 is not the encoder that the run used any more. Restore it, or run again.",
                     encoder.checkpoint.weightsPath);
@@ -126,7 +130,8 @@ Result<> addReference(SavedModel& model, const Run& run, Embedder& embedder, con
 {
     // The picks are in the order of their hashes, so the first are a random sample.
     const QList<RunImage> sample = run.picks.mid(0, kMaxReference);
-    std::ranges::transform(sample, std::back_inserter(model.referenceHashes), &RunImage::hash);
+    std::ranges::transform(sample, std::back_inserter(model.referenceFingerprints), fingerprintOf,
+                           &RunImage::hash);
     model.referenceScores = heldOutScores(run);
     model.referenceGroups = groupIdsOf(sample);
     model.referenceGroupedBy = run.grouping.picksBy;
@@ -157,12 +162,14 @@ EncoderChoice encoderChoiceOf(const Run& run)
     return choice;
 }
 
-Result<Features> featuresOf(const Run& run, const QList<RunImage>& images, const Job& job)
+Result<> withFeaturesOf(const Run& run, const QList<RunImage>& images, const Job& job,
+                        const std::function<Result<>(const Features&, const Embedder&)>& use)
 {
     return encoderOf(run, job).and_then([&](const ResolvedEncoder& encoder) {
         FileHashes hashes;
         Embedder embedder(encoder, hashes, cacheFolder());
-        return featuresFrom(embedder, images, IfLost::Fail, job);
+        return featuresFrom(embedder, images, IfLost::Fail, job)
+            .and_then([&](const Features& features) { return use(features, embedder); });
     });
 }
 
@@ -188,6 +195,7 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
         Embedder embedder(encoder, hashes, cacheFolder());
         return (run.shift ? addReference(model, run, embedder, job)
                           : addFindGuard(model, run, embedder, job))
+            .and_then([&] { return embedder.checkIntact(); })
             .transform([&] { return std::move(model); });
     });
 }

@@ -11,9 +11,10 @@ namespace kindred {
 /// The run's encoder, as near as this machine can run it.
 EncoderChoice encoderChoiceOf(const Run& run);
 
-/// A row for each image. What the cache has lost is embedded again, unless the file has changed. An
-/// image with no hash is taken as it is now.
-Result<Features> featuresOf(const Run& run, const QList<RunImage>& images, const Job& job);
+/// Hands `use` a row for each image. What the cache has lost is embedded again, unless the file has
+/// changed. An image with no hash is taken as it is now.
+Result<> withFeaturesOf(const Run& run, const QList<RunImage>& images, const Job& job,
+                        const std::function<Result<>(const Features&, const Embedder&)>& use);
 
 /// Fails if the encoder's weights are no longer those that the run used.
 Result<SavedModel> savedModelOf(const Run& run, const Job& job);

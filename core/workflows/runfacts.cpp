@@ -222,4 +222,10 @@ QString sideName(Task task, Label side)
            (task == Task::Drift ? u"shifted"_s : u"wanted"_s);
 }
 
+KnownContent contentOf(const Run& run, FileHashes& hashes)
+{
+    return {pathsOf(run.images), [images = run.images](qsizetype i) { return images[i].hash; },
+            hashes};
+}
+
 } // namespace kindred

@@ -3,6 +3,7 @@
 // What can be read off a run, as figures and as sentences.
 
 #include "compute/metrics/interval.h"
+#include "images/changes.h"
 #include "lists/imagelist.h"
 #include "project/run.h"
 
@@ -60,5 +61,8 @@ QString stepNoun(const Run& run);
 
 /// "wanted" and "unwanted", or "shifted" and "unshifted".
 QString sideName(Task task, Label side);
+
+/// Of the run's images. `hashes` must outlive the result.
+KnownContent contentOf(const Run& run, FileHashes& hashes);
 
 } // namespace kindred

@@ -22,6 +22,23 @@ Run saved(Run run, const QString& projectPath)
 
 } // namespace
 
+/// A run on its way into the project. Whichever thread comes first saves it, and any other waits.
+struct Runs::Saving {
+    Run run;
+    QString path;
+    std::once_flag once{};
+    Result<qint64> id{};
+
+    const Result<qint64>& finish()
+    {
+        std::call_once(once, [this] {
+            id = Project::reopen(path).and_then(
+                [this](Project project) { return project.addRun(run); });
+        });
+        return id;
+    }
+};
+
 Runs::Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool)
     : m_jobs(&jobs), m_hashes(&hashes), m_methods(&methods), m_pool(&pool),
       m_job(jobs, JobRunner::Lane::Heavy), m_retrain(jobs, JobRunner::Lane::Quick),
@@ -34,7 +51,9 @@ Result<> Runs::setProject(const Project& project, Question question)
 {
     m_job.drop();
     m_retrain.drop();
-    m_keeping.drop();
+    if (const auto kept = finishSaving(); !kept) {
+        complain(kept.error());
+    }
     m_live.reset();
     m_project = project;
     m_question = question;
@@ -42,7 +61,8 @@ Result<> Runs::setProject(const Project& project, Question question)
     const auto loaded = loadHistory();
     setShown({});
     Q_EMIT runningChanged();
-    return m_history.isEmpty() ? loaded : show(m_history.first().id);
+    return m_history.isEmpty() ? loaded
+                               : show(m_history.first().id).transform([this] { m_chosen = false; });
 }
 
 Result<> Runs::loadHistory()
@@ -136,8 +156,8 @@ void Runs::retrain(LearnRequest request)
 
 Result<> Runs::keep()
 {
-    if (shown() == nullptr || shown()->id != 0) {
-        return {};
+    if (auto finished = finishSaving(); !finished || shown() == nullptr || shown()->id != 0) {
+        return finished;
     }
     return m_project->addRun(m_shown.run).and_then([this](qint64 id) {
         m_shown.run.id = id;
@@ -188,6 +208,7 @@ Result<> Runs::show(qint64 id)
     return load(id).transform([this](const Run& run) {
         m_retrain.drop();
         setShown(Ranking::of(run));
+        m_chosen = true;
         Q_EMIT wentBack();
     });
 }
@@ -195,6 +216,7 @@ Result<> Runs::show(qint64 id)
 void Runs::setShown(Ranking ranking)
 {
     m_jobs->discard(std::exchange(m_shown, std::move(ranking)));
+    m_chosen = false;
     m_round = m_shown.run.history.roundAt(m_shown.run.stop.step);
     Q_EMIT shownChanged();
 }
@@ -228,27 +250,37 @@ Result<> Runs::saveThreshold(bool large)
 
 void Runs::keepInBackground()
 {
+    m_saving = std::make_shared<Saving>(m_shown.run, m_project->path());
     m_keeping.start<qint64>(
-        [run = m_shown.run, path = m_project->path()](const Job& job) {
+        [saving = m_saving](const Job& job) {
             job.report({u"Saving the run"_s});
-            return Project::reopen(path).and_then(
-                [&](Project project) { return project.addRun(run); });
+            return saving->finish();
         },
-        [this, logits = m_shown.run.logits](const Result<qint64>& id) {
-            const auto done =
-                id.and_then([&](qint64 kept) {
-                      // The threshold may have moved on, and another run may be on show.
-                      if (m_shown.run.id == 0 && m_shown.run.logits.isSharedWith(logits)) {
-                          m_shown.run.id = kept;
-                      }
-                      const bool same = m_shown.run.id == 0 || m_shown.run.id == kept;
-                      return same ? m_project->setThreshold(kept, m_shown.run.threshold)
-                                  : Result<>();
-                  }).and_then([this] { return loadHistory(); });
-            if (!done) {
-                complain(done.error());
+        [this](const Result<qint64>&) {
+            if (const auto kept = finishSaving(); !kept) {
+                complain(kept.error());
             }
         });
+}
+
+Result<> Runs::finishSaving()
+{
+    const auto saving = std::exchange(m_saving, nullptr);
+    if (!saving) {
+        return {};
+    }
+    m_keeping.drop();
+    return saving->finish()
+        .and_then([&](qint64 kept) {
+            // The threshold may have moved on, and another run may be on show.
+            if (m_shown.run.id == 0 && m_shown.run.logits.isSharedWith(saving->run.logits)) {
+                m_shown.run.id = kept;
+            }
+            return m_shown.run.id == 0 || m_shown.run.id == kept
+                       ? m_project->setThreshold(kept, m_shown.run.threshold)
+                       : Result<>();
+        })
+        .and_then([this] { return loadHistory(); });
 }
 
 } // namespace kindred

@@ -41,6 +41,9 @@ public:
     bool retraining() const { return m_retrain.active(); }
     /// Saves the run on show, if it is such a one.
     Result<> keep();
+    /// Waits for a run that is being saved in the background, or saves it here if that has yet to
+    /// start.
+    Result<> finishSaving();
 
     /// The question's runs, newest first, with their summaries alone.
     const QList<Run>& history() const { return m_history; }
@@ -48,6 +51,8 @@ public:
     Result<> refreshHistory();
     Result<Run> load(qint64 id) const { return m_project->run(id); }
     Result<> show(qint64 id);
+    /// Whether a person went back to the run on show, and so wants it as it is.
+    bool wasChosen() const { return m_chosen; }
     /// Null before the first run.
     const Run* shown() const { return m_shown.paths.isEmpty() ? nullptr : &m_shown.run; }
     /// The run that is training, else the one on show.
@@ -93,6 +98,8 @@ Q_SIGNALS:
     void problem(const QString& message);
 
 private:
+    struct Saving;
+
     Result<> loadHistory();
     void launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool);
     void keepInBackground();
@@ -110,12 +117,14 @@ private:
     LatestJob m_job;
     LatestJob m_retrain;
     LatestJob m_keeping;
+    std::shared_ptr<Saving> m_saving;
     std::shared_ptr<Mailbox<std::optional<Run>>> m_steps;
     std::optional<Run> m_live;
     Ranking m_shown;
     QList<Run> m_history;
     qsizetype m_round = 0;
     bool m_ofPool = false;
+    bool m_chosen = false;
 };
 
 } // namespace kindred

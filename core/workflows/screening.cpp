@@ -47,7 +47,7 @@ QList<qsizetype> blankAmong(const Run& run, const QList<qsizetype>& images, cons
         const auto image =
             readImageFile(run.images[images[i]].path).and_then([&](const QByteArray& file) {
                 return decodeImage(file, kSide, Shrink::KeepShape,
-                                   run.settings.encoder.preparation.white);
+                                   run.settings.encoder.preparation.rendering);
             });
         if (image && measureTraits(*image).values[Traits::Contrast] < kMaxContrast) {
             blank[i] = images[i];

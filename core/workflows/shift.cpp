@@ -4,7 +4,8 @@
 #include "compute/drift/traits.h"
 #include "export/scores.h"
 #include "images/decoder.h"
-#include "images/jpegquality.h"
+#include "images/jpeg.h"
+#include "images/metadata.h"
 
 #include <QFileInfo>
 #include <QMap>
@@ -27,19 +28,19 @@ std::optional<Traits> traitsOf(const QString& path, const Preparation& preparati
 {
     const auto bytes = readImageFile(path);
     const auto image = bytes.and_then([&](const QByteArray& file) {
-        return decodeImage(file, kTraitSide, Shrink::KeepShape, preparation.white);
+        return decodeImage(file, kTraitSide, Shrink::KeepShape, preparation.rendering);
     });
     if (!image) {
         return std::nullopt;
     }
-    const ImageDetails details = readDetails(path);
+    const qint64 pixels = countPixels(path);
     Traits traits = measureTraits(preparation.crop.cut(*image));
-    traits.values[Traits::Size] = static_cast<float>(details.pixels);
+    traits.values[Traits::Size] = static_cast<float>(pixels);
     traits.values[Traits::Quantization] = static_cast<float>(quantizationStep(*bytes));
     // Shrinking or cropping would move the blocks off their grid.
-    const bool whole = details.pixels == qint64{image->width} * image->height;
+    const bool whole = pixels == qint64{image->width} * image->height;
     traits.values[Traits::Blockiness] = whole ? measureBlockiness(*image) : 1;
-    traits.camera = details.camera.toStdString();
+    traits.camera = readMetadata(path).camera.toStdString();
     return traits;
 }
 
@@ -85,21 +86,25 @@ void readDates(Run& run, const Job& job)
     RunImage* images = run.images.data();
     inParallel(dated.size(), [&](std::int64_t i) {
         if (RunImage& image = images[dated[i]]; !job.stop.stop_requested()) {
-            image.date = dateOf(image.path);
+            const QDateTime taken = readMetadata(image.path).taken;
+            image.date = dateOf(image.path, taken);
+            image.taken = taken.isValid() ? taken.toSecsSinceEpoch() : 0;
         }
     });
 }
 
 /// Images for which `nameOf` gives nothing are left out.
 QList<Slice> slices(const Run& run, const Labels& labels,
-                    const std::function<QString(const RunImage&)>& nameOf)
+                    const std::function<QString(const RunImage&)>& nameOf,
+                    bool countsFileTimes = false)
 {
     QMap<QString, Slice> byName;
     for (qsizetype i = 0; i < run.images.size(); ++i) {
         const QString name = run.images[i].problem.isEmpty() ? nameOf(run.images[i]) : QString();
         if (!name.isEmpty()) {
             Slice& slice = byName[name];
-            slice = {name, slice.images + 1, slice.shifted + (isPredicted(run, i, labels) ? 1 : 0)};
+            slice = {name, slice.images + 1, slice.shifted + (isPredicted(run, i, labels) ? 1 : 0),
+                     slice.fileTimes + (countsFileTimes && run.images[i].taken == 0 ? 1 : 0)};
         }
     }
     return byName.values();
@@ -168,6 +173,14 @@ QString describeGroup(const QStringList& words)
     return text.front().toUpper() + text.sliced(1);
 }
 
+QString Slice::title() const
+{
+    if (fileTimes == 0) {
+        return name;
+    }
+    return name + (fileTimes == images ? u" (file times)"_s : u" (some file times)"_s);
+}
+
 QList<Slice> slicesByFolder(const Run& run, const Labels& labels)
 {
     QString root = QFileInfo(run.images.first().path).path();
@@ -185,11 +198,16 @@ QList<Slice> slicesByFolder(const Run& run, const Labels& labels)
 QList<Slice> slicesByDate(const Run& run, const Labels& labels)
 {
     constexpr qsizetype kMostSlices = 31;
+    // A run of format 1 has no groups, and does not say where its dates came from.
+    const bool knowsTimes = run.grouping.poolGroups > 0;
     QList<Slice> found;
     for (const qsizetype length : {10, 7, 4}) {
-        found = slices(run, labels, [length](const RunImage& image) {
-            return image.date.toString(Qt::ISODate).left(length);
-        });
+        found = slices(
+            run, labels,
+            [length](const RunImage& image) {
+                return image.date.toString(Qt::ISODate).left(length);
+            },
+            knowsTimes);
         if (found.size() <= kMostSlices) {
             break;
         }

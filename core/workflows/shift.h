@@ -26,7 +26,11 @@ struct Slice {
     QString name;
     qint64 images = 0;
     qint64 shifted = 0;
+    /// In a slice by date, the images that have only the date of their file.
+    qint64 fileTimes = 0;
 
+    /// The name, and whether it rests on the files' own times.
+    QString title() const;
     double share() const { return static_cast<double>(shifted) / static_cast<double>(images); }
 };
 

@@ -1,10 +1,13 @@
 #include "workflows/workspace.h"
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "base/locations.h"
 #include "export/modelfolder.h"
 #include "images/scanner.h"
+#include "project/recovery.h"
 #include "project/runformat.h"
+#include "workflows/inputfiles.h"
 #include "workflows/relink.h"
 #include "workflows/sample.h"
 
@@ -24,8 +27,8 @@ QByteArray encode(const RunSettings& settings)
 Result<Project> createUntitled(const QString& root)
 {
     const QDir folder(untitledProjectFolder());
-    if (!folder.mkpath(u"."_s)) {
-        return fail("Cannot create %1 to keep the project in.", folder.path());
+    if (const auto made = ensureFolder(folder.path()); !made) {
+        return passOn(made);
     }
     const QString name = QDir(root).dirName().left(50);
     QString file = name + u".kindred"_s;
@@ -39,7 +42,7 @@ Result<Project> createUntitled(const QString& root)
 
 Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     : QObject(parent), m_methods(&methods), m_pool(m_jobs, m_hashes),
-      m_runs(m_jobs, m_hashes, methods, m_pool), m_book(m_pool, m_hashes),
+      m_runs(m_jobs, m_hashes, methods, m_pool), m_book(m_jobs, m_pool, m_hashes),
       m_explorer(m_jobs, m_pool), m_auditor(m_book, m_runs), m_retrainer(m_runs, [this] {
           return task() == Task::Find || m_runs.waiting() ? request() : LearnRequest();
       })
@@ -51,6 +54,9 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     connect(&m_runs, &Runs::problem, this, &Workspace::problem);
     connect(&m_recallGoal, &RecallGoal::problem, this, &Workspace::problem);
     connect(&m_explorer, &Explorer::problem, this, &Workspace::problem);
+    connect(&m_book, &LabelBook::problem, this, &Workspace::problem);
+    connect(&m_backup, &LabelBackup::problem, this, &Workspace::problem);
+    connect(&m_book, &LabelBook::changed, &m_backup, &LabelBackup::noteChange);
     connect(&m_book, &LabelBook::changed, this, &Workspace::labelsChanged);
     connect(&m_book, &LabelBook::changed, &m_explorer, &Explorer::wantCatalog);
     connect(&m_book, &LabelBook::changed, this, [this](bool teaches) {
@@ -74,19 +80,20 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     connect(this, &Workspace::settingsChanged, &m_retrainer, &Retrainer::noteChange);
     connect(this, &Workspace::questionChanged, &m_retrainer, &Retrainer::catchUp);
     connect(&m_explorer, &Explorer::catalogChanged, &m_retrainer, &Retrainer::catchUp);
-    connect(&m_pool, &Pool::whiteChosen, this,
-            [this] { keepWhite(m_pool.encoder().preparation.white); });
-    connect(&m_runs, &Runs::finished, this,
-            [this] { keepWhite(m_runs.shown()->settings.encoder.preparation.white); });
-    connect(&m_pool, &Pool::relisted, &m_thumbnails, &ThumbnailSupply::outdated);
-    const auto followRenames = [this] {
-        if (const auto catalog = m_explorer.wholeCatalog()) {
-            // One that cannot be written now is tried again with the next catalog.
-            std::ignore = m_book.followRenames(*catalog);
+    connect(&m_pool, &Pool::rangeChosen, this,
+            [this] { keepRange(m_pool.encoder().preparation.rendering.range); });
+    connect(&m_runs, &Runs::finished, this, [this] {
+        if (!m_settings.encoder.preparation.rendering.range) {
+            keepRange(m_runs.shown()->settings.encoder.preparation.rendering.range);
         }
-    };
-    connect(&m_explorer, &Explorer::catalogChanged, this, followRenames);
-    connect(this, &Workspace::questionChanged, this, followRenames, Qt::QueuedConnection);
+    });
+    connect(&m_pool, &Pool::relisted, &m_thumbnails, &ThumbnailSupply::outdated);
+    connect(&m_pool, &Pool::relisted, this, [this] { m_book.followContent(nullptr); });
+    connect(&m_explorer, &Explorer::catalogChanged, this, [this] {
+        if (const auto catalog = m_explorer.wholeCatalog()) {
+            m_book.followContent(catalog);
+        }
+    });
     connect(&m_pool, &Pool::scanFailed, this, &Workspace::onScanFailed);
     connect(&m_pool, &Pool::changed, this, [this] {
         for (const Pool::Folder& folder : m_pool.folders()) {
@@ -126,9 +133,24 @@ Result<> Workspace::open(const QString& path)
     if (!info.exists()) {
         return fail("%1 does not exist.", path);
     }
+    if (const auto saved = saveWork(); !saved) {
+        Q_EMIT problem(messageOf(saved.error()));
+    }
     return (info.isDir() ? createUntitled(normalPath(path)) : Project::open(path))
         .and_then([this](const Project& project) { return adopt(project); })
         .and_then([&] { return info.isDir() ? addFolder(path) : Result<>(); });
+}
+
+Result<> Workspace::saveWork()
+{
+    if (!m_project) {
+        return {};
+    }
+    // A partial ranking would pass for the project's result.
+    const bool partial = m_runs.shown() != nullptr && m_runs.shown()->pending > 0;
+    const auto kept = partial ? m_runs.finishSaving() : m_runs.keep();
+    const auto backedUp = m_backup.finish();
+    return kept ? backedUp : kept;
 }
 
 Result<> Workspace::openSample(Task task)
@@ -151,7 +173,9 @@ Result<> Workspace::openSample(Task task)
 
 Result<> Workspace::adopt(const Project& project)
 {
-    if (const auto readable = project.labels(project.question()); !readable) {
+    const auto question = project.question();
+    if (const auto readable = question.and_then([&](Question own) { return project.labels(own); });
+        !readable) {
         return passOn(readable);
     }
     m_project = project;
@@ -162,8 +186,13 @@ Result<> Workspace::adopt(const Project& project)
     m_pool.clear();
     Q_EMIT m_thumbnails.outdated();
     const auto synced = syncPool();
-    const auto loaded = loadQuestion(project.question());
+    const auto loaded = loadQuestion(*question);
+    m_book.followContent(nullptr);
+    m_backup.setProject(project.path());
     Q_EMIT opened();
+    for (const QString& notice : project.notices()) {
+        Q_EMIT problem(notice);
+    }
     return synced ? loaded : synced;
 }
 
@@ -182,15 +211,18 @@ Result<> Workspace::setQuestion(Question question)
                : m_project->setQuestion(question).and_then([&] { return loadQuestion(question); });
 }
 
-QList<Concept> Workspace::concepts() const
+Result<QList<Concept>> Workspace::concepts() const
 {
-    return m_project ? m_project->concepts().value_or(QList<Concept>()) : QList<Concept>();
+    return m_project ? m_project->concepts() : QList<Concept>();
 }
 
 Result<> Workspace::addConcept(const QString& name)
 {
-    const QByteArray inherited = m_project->setting(settingFor(m_lastConcept)).value_or("");
-    const RunSettings last = settingsFrom(QJsonDocument::fromJson(inherited).object(), Task::Find);
+    const auto inherited = m_project->setting(settingFor(m_lastConcept));
+    if (!inherited) {
+        return passOn(inherited);
+    }
+    const RunSettings last = settingsFrom(QJsonDocument::fromJson(*inherited).object(), Task::Find);
     const RunSettings settings{.encoder = last.encoder, .groupBy = last.groupBy};
     return m_project->addConcept(name).and_then([&](Question added) {
         return m_project->setSetting(settingFor(added), encode(settings)).and_then([&] {
@@ -208,7 +240,14 @@ Result<> Workspace::renameConcept(const QString& name)
 
 Result<> Workspace::loadQuestion(Question question)
 {
-    if (auto loaded = m_book.load(*m_project, question); !loaded) {
+    const auto settings = m_project->setting(settingFor(question));
+    const auto truthSource = settings.and_then(
+        [&](const QByteArray&) { return m_project->setting(truthSetting(question)); });
+    const auto preparation =
+        truthSource.and_then([&](const QByteArray&) { return m_project->preparation(); });
+    if (auto loaded = preparation.and_then(
+            [&](const Preparation&) { return m_book.load(*m_project, question); });
+        !loaded) {
         return loaded;
     }
     m_question = question;
@@ -216,12 +255,11 @@ Result<> Workspace::loadQuestion(Question question)
     m_truth.clear();
 
     const Device device = m_settings.encoder.device;
-    const auto stored = [&](const QString& name) { return m_project->setting(name).value_or(""); };
-    m_settings =
-        settingsFrom(QJsonDocument::fromJson(stored(settingFor(question))).object(), task());
+    m_settings = withoutIgnoredOptions(
+        settingsFrom(QJsonDocument::fromJson(*settings).object(), task()), *m_methods);
     m_settings.encoder.device = device;
-    m_settings.encoder.preparation = m_project->preparation();
-    m_thumbnails.setWhite(m_settings.encoder.preparation.white);
+    m_settings.encoder.preparation = *preparation;
+    m_thumbnails.setRendering(m_settings.encoder.preparation.rendering);
     m_pool.setEncoder(m_settings.encoder);
     m_explorer.setTask(task());
     m_explorer.setGroupBy(m_settings.groupBy);
@@ -229,7 +267,7 @@ Result<> Workspace::loadQuestion(Question question)
     const auto audited = m_auditor.load(*m_project, question).and_then([&] {
         return m_recallGoal.load(*m_project, question);
     });
-    m_truthSource = TruthSource::decode(stored(truthSetting(question)));
+    m_truthSource = TruthSource::decode(*truthSource);
     Q_EMIT questionChanged();
     if (const auto truth = loadTruth(m_truthSource)) {
         m_truth = *truth;
@@ -251,7 +289,10 @@ Result<> Workspace::saveAs(const QString& path)
         return {};
     }
     const bool move = isUntitled();
-    const auto copy = m_project->copyTo(path).and_then([&] { return Project::open(path); });
+    const auto copy =
+        m_runs.finishSaving().and_then([&] { return m_project->copyTo(path); }).and_then([&] {
+            return Project::open(path);
+        });
     if (!copy) {
         return passOn(copy);
     }
@@ -261,8 +302,9 @@ Result<> Workspace::saveAs(const QString& path)
     m_book.followProject(*copy);
     m_auditor.followProject(*copy);
     m_recallGoal.followProject(*copy);
-    if (move) {
-        QFile::remove(old);
+    m_backup.setProject(copy->path());
+    for (const QString& file : move ? backupsOf(old) << old : QStringList()) {
+        QFile::remove(file);
     }
     Q_EMIT moved();
     return {};
@@ -309,6 +351,7 @@ void Workspace::rescan()
     Q_EMIT m_thumbnails.outdated();
     m_pool.setRoots({});
     m_pool.setRoots(roots);
+    m_book.followContent(nullptr);
 }
 
 Result<> Workspace::relink(const QString& root, const QString& folder)
@@ -316,9 +359,9 @@ Result<> Workspace::relink(const QString& root, const QString& folder)
     if (m_runs.running()) {
         return failure("Wait for the run to end, or stop it.");
     }
-    return kindred::relink(*m_project, root, folder).and_then([this] {
-        return adopt(Project(*m_project));
-    });
+    return saveWork()
+        .and_then([&] { return kindred::relink(*m_project, root, folder); })
+        .and_then([this] { return adopt(Project(*m_project)); });
 }
 
 Result<> Workspace::syncPool()
@@ -388,6 +431,7 @@ Result<> Workspace::resume(Onward onward)
         resumed(shown, shown.history.rounds()[m_runs.round()].step, onward, m_book.marks());
     request.catalog = m_explorer.catalog();
     request.roots = m_pool.roots();
+    request.settings = withoutIgnoredOptions(request.settings, *m_methods);
     request.settings.encoder.device = m_settings.encoder.device;
     return m_runs.start(request);
 }
@@ -420,22 +464,21 @@ Result<> Workspace::setPreparation(const Preparation& preparation)
     }
     return m_project->setPreparation(preparation).transform([&] {
         if (std::exchange(m_settings.encoder.preparation, preparation) != preparation) {
-            m_thumbnails.setWhite(preparation.white);
+            m_thumbnails.setRendering(preparation.rendering);
             m_pool.setEncoder(m_settings.encoder);
             Q_EMIT settingsChanged();
         }
     });
 }
 
-void Workspace::keepWhite(std::optional<qint64> white)
+void Workspace::keepRange(std::optional<ValueRange> range)
 {
     Preparation& preparation = m_settings.encoder.preparation;
-    if (!white || preparation.white) {
+    // The range holds while the window is open, even where the project cannot take it.
+    if (std::exchange(preparation.rendering.range, range) == range) {
         return;
     }
-    // It holds for this session even where the project cannot take it.
-    preparation.white = white;
-    m_thumbnails.setWhite(white);
+    m_thumbnails.setRendering(preparation.rendering);
     m_pool.setEncoder(m_settings.encoder);
     if (const auto kept = m_project->setPreparation(preparation); !kept) {
         Q_EMIT problem(messageOf(kept.error()));
@@ -484,19 +527,29 @@ Scene Workspace::scene() const
             m_explorer.dates()};
 }
 
-Findings Workspace::findings() const
+Result<Findings> Workspace::findings() const
 {
-    const Run& run = m_runs.ranking().run;
-    return {run,
-            m_book.marks(),
-            m_pool.roots(),
-            conceptNameOf(*m_project, m_question),
-            m_truth,
-            m_auditor.images(),
-            m_auditor.sample().describeLeftOut(m_runs.ranking()),
-            m_auditor.ended(),
-            batchesLike(run, m_runs.history()),
-            labelledIn(*m_project)};
+    Run run = m_runs.ranking().run;
+    run.question = m_question;
+    return findingsFor(*m_project, run, m_book.marks()).transform([this](Findings findings) {
+        findings.truth = m_truth;
+        findings.audit = m_auditor.images();
+        findings.auditLeftOut = m_auditor.sample().describeLeftOut(m_runs.ranking());
+        findings.endedAudit = m_auditor.ended();
+        return findings;
+    });
+}
+
+Result<> Workspace::checkExport(const ExportRequest& request) const
+{
+    return inputFilesOf(*m_project).and_then([&](const QStringList& inputs) {
+        return checkTargets(request, inputs, m_pool.roots());
+    });
+}
+
+Result<> Workspace::rememberList(const QString& file)
+{
+    return rememberLists(*m_project, {normalPath(file)});
 }
 
 Result<> Workspace::apply(const QString& model, const QString& folder, bool bySubfolder)

@@ -5,6 +5,8 @@
 #include "workflows/explorer.h"
 #include "workflows/findings.h"
 #include "workflows/folderwatch.h"
+#include "workflows/labelbackup.h"
+#include "workflows/outputs.h"
 #include "workflows/recallgoal.h"
 #include "workflows/retrainer.h"
 #include "workflows/scene.h"
@@ -29,6 +31,10 @@ public:
     /// Moves an untitled project to `path`, or goes on in a copy of a named one.
     Result<> saveAs(const QString& path);
 
+    /// Saves what is only on screen, before the project is left: the ranking, and a backup of the
+    /// labels.
+    Result<> saveWork();
+
     /// Empty while no project is open.
     QString projectPath() const;
     bool isUntitled() const;
@@ -48,7 +54,7 @@ public:
     /// For Find, the concept that was last current.
     Result<> setTask(Task task);
 
-    QList<Concept> concepts() const;
+    Result<QList<Concept>> concepts() const;
     /// It becomes the current question, with the encoder of the last concept.
     Result<> addConcept(const QString& name);
     Result<> renameConcept(const QString& name);
@@ -80,7 +86,11 @@ public:
     bool isLarge() const { return m_pool.imageCount() > kMaxImagesInFrame || m_runs.isLarge(); }
 
     /// Of the run on show, to export.
-    Findings findings() const;
+    Result<Findings> findings() const;
+    /// As `checkTargets`, for the project's files and folders.
+    Result<> checkExport(const ExportRequest& request) const;
+    /// Notes that labels came from this list, so that no export replaces it.
+    Result<> rememberList(const QString& file);
 
     /// Scores `folder` with a saved model, as one batch or as one for each subfolder. The folder
     /// joins the pool. The runs go to Drift, or to a concept that is named after the model.
@@ -130,8 +140,8 @@ private:
     Result<> syncPool();
     /// Takes in the labels, runs and folders that another process has written to the project.
     void followOthers();
-    /// Records the first white level that the images have called for.
-    void keepWhite(std::optional<qint64> white);
+    /// Records the value range that the images have called for.
+    void keepRange(std::optional<ValueRange> range);
     Result<Labels> loadTruth(const TruthSource& source);
     void onScanFailed(const QString& root, const QString& message);
 
@@ -140,9 +150,10 @@ private:
     JobRunner m_jobs;
     ThumbnailSupply m_thumbnails{m_jobs.smallPool()};
     Pool m_pool;
-    FolderWatch m_watch{m_jobs, m_pool};
+    FolderWatch m_watch{m_jobs, m_pool, m_hashes};
     Runs m_runs;
     LabelBook m_book;
+    LabelBackup m_backup{m_jobs};
     Explorer m_explorer;
     Auditor m_auditor;
     RecallGoal m_recallGoal{m_jobs, m_runs, m_auditor};

@@ -32,6 +32,25 @@ MethodInfo DistPu::info() const
             true};
 }
 
+std::vector<IgnoredOptions> DistPu::ignoredOptions(const Options& options, bool trainsNetwork) const
+{
+    std::vector<IgnoredOptions> ignored;
+    if (trainsNetwork) {
+        ignored.push_back({{"steps", "neighbors"}, "with a network"});
+    } else if (options.text("recipe") == "paper") {
+        ignored.push_back({{"steps", "neighbors"}, "with recipe=paper"});
+    } else {
+        ignored.push_back({{"epochs", "warmup"}, "unless you set recipe=paper or train a network"});
+    }
+    if (!trainsNetwork) {
+        ignored.push_back({{"noise", "holdout", "alignment"}, "unless you train a network"});
+    }
+    if (options.real("nu") == 0 && options.real("gamma") == 0) {
+        ignored.push_back({{"alpha"}, "while nu and gamma are 0"});
+    }
+    return ignored;
+}
+
 void DistPu::fit(const Problem& problem, const Options& options, const std::stop_token& stop,
                  const Observer& observer) const
 {

@@ -1,5 +1,6 @@
 #include "rivals/rivals.h"
 
+#include "compute/methods/optionrules.h"
 #include "compute/training/course.h"
 #include "rivals/lagam.h"
 #include "rivals/risks.h"
@@ -26,7 +27,7 @@ struct Recipe {
     int hidden = 0;
 };
 
-class Rival : public Method {
+class Rival : public Method, public OptionRules {
 public:
     explicit Rival(Recipe recipe) : m_recipe(std::move(recipe)) {}
 
@@ -39,6 +40,12 @@ public:
                         m_recipe.hidden)));
         std::ranges::copy(scheduleOptions(), std::back_inserter(options));
         return {m_recipe.name, m_recipe.title, m_recipe.help, options, true, true};
+    }
+
+    std::vector<IgnoredOptions> ignoredOptions(const Options&, bool trainsNetwork) const override
+    {
+        return {trainsNetwork ? IgnoredOptions{{"hidden"}, "with a network"}
+                              : IgnoredOptions{{"holdout"}, "unless you train a network"}};
     }
 
     void fit(const Problem& problem, const Options& options, const std::stop_token& stop,

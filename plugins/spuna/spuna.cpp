@@ -260,6 +260,14 @@ MethodInfo SPuna::info() const
         false};
 }
 
+std::vector<IgnoredOptions> SPuna::ignoredOptions(const Options& options, bool) const
+{
+    if (options.integer("rounds") == 0) {
+        return {{{"step"}, "with rounds=0"}};
+    }
+    return {};
+}
+
 void SPuna::fit(const Problem& problem, const Options& options, const std::stop_token& stop,
                 const Observer& observer) const
 {

@@ -45,6 +45,23 @@ class DownloadTest : public QObject {
                "\r\n" + headers + "\r\n" + body;
     }
 
+    /// The files of the small encoder, at the main revision alone.
+    static QByteArray serveTiny(const QByteArray& request)
+    {
+        const QString name = request.split(' ')[1].replace("/owner/model/resolve/main", "");
+        const auto bytes = readFile(tinyEncoder() + name, 1 << 30);
+        return bytes ? reply(200, *bytes) : reply(404, "no");
+    }
+
+    /// A hub on loopback, with empty caches and no token.
+    struct Hub : Server {
+        Scratch home;
+        ScopedVariable endpoint{"HF_ENDPOINT", url()};
+        ScopedVariable token{"HF_TOKEN", ""};
+        ScopedVariable theirs{"HF_HOME", home.path()};
+        ScopedVariable ours{"KINDRED_CACHE", home.path("kindred")};
+    };
+
     QByteArray m_body = QByteArray("0123456789").repeated(5000);
     QByteArray m_hash = contentHash(m_body).toHex();
 
@@ -87,6 +104,73 @@ private Q_SLOTS:
         QCOMPARE(server.requests.size(), 5);
         server.answer = [&](const QByteArray&) { return reply(302, "", "Location: /again\r\n"); };
         VERIFY_FAILS(download(request, {}), "endless");
+    }
+
+    void aBusyHubIsWaitedFor()
+    {
+        const Scratch folder;
+        Server server;
+        QByteArrayList answers{reply(503, "no"),
+                               reply(429, "no", "RateLimit: \"resolvers\";r=0;t=2\r\n"),
+                               reply(200, m_body)};
+        server.answer = [&](const QByteArray&) { return answers.takeFirst(); };
+        QStringList stages;
+        VERIFY_OK(download({server.url(), folder.path("file"), m_hash, {}, "file"},
+                           {{}, [&](const Progress& progress) { stages << progress.stage; }}));
+        QVERIFY(stages.contains("The server is busy. Trying again in 2 s"));
+        QCOMPARE(folder.read("file"), m_body);
+    }
+
+    void theTokenFileAndAPinnedRevisionAreUsed()
+    {
+        Hub hub;
+        hub.home.write("token", "secret\n");
+        hub.answer = [](QByteArray request) {
+            return serveTiny(request.replace("/abc123/", "/main/"));
+        };
+        const QByteArray hash = sha256Of(tinyEncoder() + "/model.safetensors", {}).value();
+        VERIFY_OK(findCheckpoint({"owner/model", "abc123", hash}, {}));
+        QCOMPARE(hub.requests.size(), 2);
+        VERIFY_HAS(hub.requests.last(), "/resolve/abc123/model.safetensors");
+        VERIFY_HAS(hub.requests.last(), "bearer secret\r");
+
+        QDir(hub.home.path("kindred")).removeRecursively();
+        hub.answer = serveTiny;
+        VERIFY_OK(findCheckpoint({"owner/model", "abc123", hash}, {}));
+    }
+
+    void theHubsOwnCacheServesOffline()
+    {
+        Hub hub;
+        hub.answer = serveTiny;
+        const ScopedVariable offline("HF_HUB_OFFLINE", "1");
+        VERIFY_FAILS(findCheckpoint({"owner/model"}, {}), "HF_HUB_OFFLINE");
+        const QString repository = "hub/models--owner--model/";
+        hub.home.write(repository + "refs/main", "abc123");
+        for (const QString name : {"/config.json", "/model.safetensors"}) {
+            hub.home.write(repository + "snapshots/abc123" + name,
+                           readFile(tinyEncoder() + name, 1 << 30).value());
+        }
+        QCOMPARE(findCheckpoint({"owner/model"}, {}).value().hash,
+                 sha256Of(tinyEncoder() + "/model.safetensors", {}).value());
+        QVERIFY(hub.requests.isEmpty());
+    }
+
+    void aModelsOwnMeansAreFetchedAndOtherWeightsExplained()
+    {
+        Hub hub;
+        hub.answer = [](const QByteArray& request) {
+            return request.contains("safetensors") ? reply(404, "no") : serveTiny(request);
+        };
+        VERIFY_FAILS(findCheckpoint({"owner/model"}, {}), "neither shards nor .bin");
+        QDir(hub.home.path("kindred")).removeRecursively();
+        hub.answer = [](const QByteArray& request) {
+            return request.contains("preprocessor")
+                       ? reply(200, R"({"image_mean": [0.1, 0.2, 0.3]})")
+                       : serveTiny(request);
+        };
+        QCOMPARE(findCheckpoint({"owner/model"}, {}).value().config.normalization.value().mean[1],
+                 0.2F);
     }
 
     void aServerMayIgnoreRanges()
@@ -134,40 +218,33 @@ private Q_SLOTS:
 
     void aCheckpointIsFetchedOnce()
     {
-        const Scratch cache;
-        Server hub;
-        const ScopedVariable endpoint("HF_ENDPOINT", hub.url());
-        const ScopedVariable token("HF_TOKEN", "");
-        const ScopedVariable folder("KINDRED_CACHE", cache.path());
+        Hub hub;
+        const Scratch& cache = hub.home;
         for (const auto& [status, cause] :
-             {std::pair{401, "HF_TOKEN"}, {404, "no such file"}, {429, "later"}}) {
-            hub.answer = [answer = reply(status, "no")](const QByteArray&) {
-                return QByteArray(answer);
-            };
-            VERIFY_FAILS(findCheckpoint("owner/model", {}, {}), cause);
+             {std::pair{401, "HF_TOKEN"}, {404, "Check the name"}, {429, "later"}}) {
+            hub.answer = [answer = reply(status, "no", "Retry-After: 3600\r\n")](
+                             const QByteArray&) { return QByteArray(answer); };
+            VERIFY_FAILS(findCheckpoint({"owner/model"}, {}), cause);
         }
-        hub.answer = [](const QByteArray& request) {
-            const QString name = request.split(' ')[1].replace("/owner/model/resolve/main", "");
-            return reply(200, readFile(tinyEncoder() + name, 1 << 30).value());
-        };
-        QCOMPARE(findCheckpoint("owner/model", {}, {}).value().config.width, 32);
+        hub.answer = serveTiny;
+        QCOMPARE(findCheckpoint({"owner/model"}, {}).value().config.width, 32);
         hub.requests.clear();
-        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
+        VERIFY_OK(findCheckpoint({"owner/model"}, {}));
         QVERIFY(hub.requests.isEmpty());
 
         // Damage that keeps the size is mended too, whatever lock a killed process has left.
-        const QString name = "models/owner/model/model.safetensors";
+        const QString name = "kindred/models/owner/model/model.safetensors";
         const QByteArray weights = cache.read(name);
-        cache.write("models/owner/model/lock", "");
+        cache.write("kindred/models/owner/model/lock", "");
         cache.write(name, weights.chopped(4) + "oops");
-        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
+        VERIFY_OK(findCheckpoint({"owner/model"}, {}));
         QCOMPARE(cache.read(name), weights);
 
         // With no network, a copy of the cache serves as well.
         hub.listener.close();
         cache.write(name, weights);
-        VERIFY_OK(findCheckpoint("owner/model", {}, {}));
-        VERIFY_FAILS(findCheckpoint("owner/other", {}, {}), "or name a folder");
+        VERIFY_OK(findCheckpoint({"owner/model"}, {}));
+        VERIFY_FAILS(findCheckpoint({"owner/other"}, {}), "or name a folder");
     }
 };
 

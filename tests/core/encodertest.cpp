@@ -1,6 +1,7 @@
 #include "support/files.h"
 #include "support/suite.h"
 
+#include "base/files.h"
 #include "bench/imagesets.h"
 #include "bench/peer.h"
 #include "features/embedder.h"
@@ -72,6 +73,31 @@ private Q_SLOTS:
         }
     }
 
+    void aCheckpointsOwnMeansAndDeviationsAreUsed()
+    {
+        const Scratch folder;
+        const QStringList files =
+            scanFolder(folder.copySample("pool", {"Bag"}, 3), {}).value().images;
+        for (const QString name : {"/config.json", "/model.safetensors"}) {
+            folder.write("own" + name, readFile(tinyEncoder() + name, 1 << 30).value());
+        }
+        const EncoderChoice choice{folder.path("own"), {{"precision", "fp32"}}};
+        const ResolvedEncoder usual = resolveEncoder(choice, {}).value();
+        folder.write(
+            "own/preprocessor_config.json",
+            R"({"image_mean": 0.5, "image_std": [0.5, 0.5, 0.5], "rescale_factor": 0.00392156862745098})");
+        QCOMPARE(resolveEncoder(choice, {})->cacheKey(), usual.cacheKey());
+        folder.write("own/preprocessor_config.json",
+                     R"({"image_mean": [0.1, 0.7, 0.3], "image_std": [0.2, 0.1, 0.9]})");
+        const ResolvedEncoder own = resolveEncoder(choice, {}).value();
+        QVERIFY(own.cacheKey() != usual.cacheKey());
+        QCOMPARE_LT(lowestCosine(embed(own, files), embed(usual, files)), 0.99);
+        compare(choice, files, 0.99999);
+        compare({folder.path("own")}, files, 0.999);
+        folder.write("own/preprocessor_config.json", R"({"image_std": [0, 1, 1]})");
+        VERIFY_FAILS(resolveEncoder(choice, {}), "image_std");
+    }
+
     void featuresDoNotDependOnTheOtherImages()
     {
         const Scratch scratch;
@@ -89,6 +115,10 @@ private Q_SLOTS:
         VERIFY_FAILS(load(), "config.json");
         QVERIFY(QFile::copy(tinyEncoder() + "/config.json", folder.path("config.json")));
         VERIFY_FAILS(load(), "model.safetensors");
+        folder.write("pytorch_model.bin", "");
+        VERIFY_FAILS(load(), "has pytorch_model.bin, but no model.safetensors");
+        folder.write("model-00001-of-00002.safetensors", "");
+        VERIFY_FAILS(load(), "neither shards nor .bin");
         QVERIFY(
             QFile::copy(tinyEncoder() + "/model.safetensors", folder.path("model.safetensors")));
         VERIFY_OK(load());

@@ -1,7 +1,9 @@
 #include "support/files.h"
 #include "support/suite.h"
 
+#include "project/database.h"
 #include "project/project.h"
+#include "project/recovery.h"
 #include "project/runformat.h"
 
 namespace kindred::test {
@@ -114,6 +116,26 @@ private Q_SLOTS:
         QCOMPARE(back.settings.task, Task::Drift);
         QCOMPARE(back.shift->groups, run.shift->groups);
         QVERIFY(std::isnan(back.logits[3]) && back.logits.sliced(4) == run.logits.sliced(4));
+    }
+
+    void theBackupRollsAndRestoringKeepsNewerLabels()
+    {
+        const Scratch folder;
+        const QString path = folder.path("p.kindred");
+        {
+            Project project = Project::openOrCreate(path).value();
+            for (const QString name : {"/a.png", "/b.png", "/c.png"}) {
+                VERIFY_OK(project.backUp());
+                VERIFY_OK(project.setLabels(Question::FirstConcept, {{name, {Label::Positive}}}));
+            }
+        }
+        folder.write("p.kindred.backup", "the newest is damaged too");
+        Database(path).run("UPDATE labels SET label = 0 WHERE path = 'a.png'");
+        QCOMPARE(Project::open(path).error().kind, Error::Kind::Damaged);
+        VERIFY_HAS(restoreProject(path).value(), "1 came from the backup");
+        QCOMPARE(pathsWith(labelsOf(Project::open(path)->labels(Question::FirstConcept).value()),
+                           Label::Positive),
+                 (QStringList{"/a.png", "/b.png", "/c.png"}));
     }
 
     void foreignAndNewerFilesAreLeftAlone()

@@ -78,8 +78,9 @@ FuzzTarget typed()
                 const auto option =
                     Options::parse(encoderOptions(), {{"block", bytes.toStdString()}});
                 return crop.has_value() + share.has_value() + size.has_value() +
-                           option.has_value() + Preparation::parseWhite(text).has_value() +
-                           parseScores(text).has_value() + parseDates(text).has_value() >
+                           option.has_value() + ValueRange::parse(text).has_value() +
+                           parseBands(text).has_value() + parseScores(text).has_value() +
+                           parseDates(text).has_value() >
                        0;
             }};
 }

@@ -6,6 +6,7 @@
 #include "compute/metrics/metrics.h"
 #include "compute/training/train.h"
 #include "methods/methodregistry.h"
+#include "workflows/settingscheck.h"
 
 namespace kindred::test {
 
@@ -159,6 +160,43 @@ private Q_SLOTS:
                 QVERIFY2(run("distpu", task(10), changed)->step.logits != usual, name);
             }
         }
+    }
+
+    void everyOptionActsOrIsRefused()
+    {
+        const MethodRegistry methods(pluginFolders());
+        QList<std::pair<QString, Settings>> cases{
+            {"distpu", {{"steps", "10"}}},
+            {"distpu", {{"recipe", "paper"}, {"warmup", "2"}, {"epochs", "2"}}}};
+        for (const auto& method : methods.methods()) {
+            const QString name = QString::fromStdString(method->info().name);
+            const bool rival = methods.fileOf(name).contains("rivals");
+            if (name != "distpu" && (!rival || name == "nnpu" || runsLongForms())) {
+                cases.emplaceBack(name, rival ? Settings{{"epochs", "2"}} : Settings());
+            }
+        }
+        const TrainingInput input = task(40, 300);
+        QStringList faults;
+        for (const auto& [name, brief] : std::as_const(cases)) {
+            const auto usual = run(name, input, brief)->step.logits;
+            for (const OptionSpec& option : methods.find(name).value()->info().options) {
+                Settings changed = brief;
+                changed[option.name] = option.type == OptionSpec::Type::Integer ? "3" : "0.07";
+                if (option.type == OptionSpec::Type::Choice) {
+                    changed[option.name] = option.choices.back();
+                }
+                const bool acts = run(name, input, changed)->step.logits != usual;
+                if (option.name != "recipe" &&
+                    acts != checkSettings({name, changed}, methods).has_value()) {
+                    faults << name + ' ' + QString::fromStdString(option.name);
+                }
+            }
+        }
+        QCOMPARE(faults.join(", "), "");
+        VERIFY_FAILS(checkSettings({"nnpu", {{"hidden", "8"}}, {"none"}}, methods),
+                     "does nothing with a network");
+        const RunSettings stored{"distpu", {{"epochs", "5"}, {"mu", "1"}}};
+        QCOMPARE(withoutIgnoredOptions(stored, methods).options, (Settings{{"mu", "1"}}));
     }
 
     void theSmallestTasksWork()

@@ -17,6 +17,7 @@ results = {}
 for model in sys.argv[2:]:
     path = f"{model}/model.onnx"
     onnx.checker.check_model(path, full_check=True)
+    onnx.checker.check_model(f"{model}/pipeline.onnx", full_check=True)
     session = onnxruntime.InferenceSession(path)
     # Batches of 1, 7 and the rest.
     batches = np.split(pixels, [1, 8])

@@ -63,11 +63,12 @@ private Q_SLOTS:
                  qPrintable(words.join(',')));
         QCOMPARE(drift.json["by_folder"][1]["name"], "night");
         QCOMPARE(drift.json["by_date"][0]["name"], "2020-02-29");
+        QCOMPARE(drift.json["by_date"][0]["file_times"], drift.json["by_date"][0]["images"]);
         QCOMPARE(drift.json["by_date"][0]["shifted"], drift.json["by_folder"][1]["shifted"]);
 
         const Project project = Project::open(m_shell.path("p.kindred")).value();
         QCOMPARE(project.question(), Question::Drift);
-        QCOMPARE(referenceFolders(project), QStringList{m_shell.path("ref")});
+        QCOMPARE(referenceFolders(project).value(), QStringList{m_shell.path("ref")});
         QCOMPARE(project.run(1).value().history.rounds().size(),
                  drift.json["iterations"].toInt() + 1);
     }

@@ -101,7 +101,7 @@ private Q_SLOTS:
         m_shell.copySample("new", {"Bag", "Sneaker"}, 16);
         VERIFY_HAS(apply(desk, "ref", "new"), "no model.json");
         apply(desk, "bags", "new");
-        QCOMPARE(desk.workspace().concepts().last().name, "bags");
+        QCOMPARE(desk.workspace().concepts()->last().name, "bags");
         QCOMPARE(desk.shown().size(), 32);
         QCOMPARE_GE(desk.shown().first(12).filter("new/Bag/").size(), 11);
         // A label corrects the saved model's result, and does not replace it.
@@ -114,9 +114,9 @@ private Q_SLOTS:
         for (int i = 0; i < 20; ++i) {
             Desk::press(desk.current().contains("/Bag/") ? Qt::Key_P : Qt::Key_X);
         }
-        QVERIFY(!desk.workspace().findings().audit.empty());
+        QVERIFY(!desk.workspace().findings()->audit.empty());
         apply(desk, "bags", "pool");
-        QVERIFY(desk.workspace().findings().audit.empty());
+        QVERIFY(desk.workspace().findings()->audit.empty());
 
         // The pool has no copy of this one, with which it could be folded.
         Desk::press(Qt::Key_1, kCtrl);

@@ -2,6 +2,8 @@
 #include "workflow/desk.h"
 #include "workflow/shell.h"
 
+#include "project/schema.h"
+
 #include <filesystem>
 
 namespace kindred::test {
@@ -64,7 +66,8 @@ private Q_SLOTS:
         Workspace& workspace = desk.workspace();
         desk.drop(shell.path("old/project.kindred"));
         QVERIFY(desk.waitUntilIdle());
-        QCOMPARE(workspace.concepts().last().name, "Dim ones");
+        QCOMPARE(int{shell.read("old/project.kindred")[63]}, kProjectFormat);
+        QCOMPARE(workspace.concepts()->last().name, "Dim ones");
         QCOMPARE(workspace.book().picks().size(), 3);
         QCOMPARE(workspace.settings().encoder.preparation.crop.bottom,
                  format.endsWith("cropped") ? 0.2 : 0);

@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QSignalSpy>
 #include <QTextDocument>
 #include <QToolButton>
 #include <QTreeWidget>
@@ -152,16 +153,58 @@ private Q_SLOTS:
     {
         const Scratch folder;
         const QString pool = folder.copySample("pool", {"Bag", "Coat"}, 3);
+        KnownContent unknown;
         FolderState state{scanFolder(pool, {}).value()};
         for (const char* name : {"Bag", "Coat"}) {
             QTest::qWait(30);
             folder.write(QString("pool/%1/0.png").arg(name), "other");
             folder.write(QString("pool/%1 new.png").arg(name), "new");
             QFile::remove(folder.path(QString("pool/%1/2.png").arg(name)));
-            state = state.next(pool, {}).value();
+            state = state.next(pool, unknown, {}).value();
             QCOMPARE(state.changes.text(), "1 added, 1 changed, 1 removed");
         }
-        QVERIFY(!state.next(pool, {})->changes.any());
+        QVERIFY(!state.next(pool, unknown, {})->changes.any());
+    }
+
+    void aTouchOrAHardLinkIsNoChange()
+    {
+        const Scratch folder;
+        const FolderState first{scanFolder(folder.copySample("pool", {"Bag"}, 3), {}).value()};
+        const QStringList paths = first.scan.images;
+        FileHashes hashes(folder.path("cache"));
+        QByteArrayList contents;
+        for (const QString& path : paths) {
+            contents << hashes.findOrRead(path);
+        }
+        KnownContent known(paths, [&](qsizetype i) { return contents[i]; }, hashes);
+        QTest::qWait(30);
+        folder.write("pool/Bag/0.png", folder.read("pool/Bag/0.png"));
+        std::filesystem::create_hard_link(paths[1].toStdString(),
+                                          folder.path("linked").toStdString());
+        folder.write("pool/Bag/2.png", "other");
+        QCOMPARE(first.next(folder.path("pool"), known, {})->changes.text(), "1 changed");
+    }
+
+    void theDateFilterRestsWhenStoppedOrEmpty()
+    {
+        const Scratch folder;
+        Desk desk;
+        desk.drop(folder.copySample("pool", {"Bag"}, 5));
+        VERIFY_OK(desk.workspace().setSettings({.encoder = {tinyEncoder()}}));
+        QVERIFY(desk.waitUntilIdle());
+        desk.clickImage(folder.path("pool/Bag/0.png"));
+        Desk::press(Qt::Key_F, Qt::ControlModifier);
+        JobRunner& jobs = desk.workspace().jobs();
+        const QSignalSpy attempts(&desk.workspace().explorer(), &Explorer::datesChanged);
+        const auto stopping = connect(&jobs, &JobRunner::tick, &jobs, &JobRunner::stopAll);
+        desk.type("dateFilter", "2019");
+        QTest::qWait(500);
+        disconnect(stopping);
+        QCOMPARE_LE(attempts.size(), 1);
+        VERIFY_OK(desk.workspace().removeFolder(folder.path("pool")));
+        QTest::qWait(500);
+        QCOMPARE_LE(attempts.size(), 4);
+        QVERIFY(desk.waitUntilIdle());
     }
 
     void aCommandNoticesChangesDuringItsRun()

@@ -54,7 +54,7 @@ private Q_SLOTS:
         VERIFY_OK(readModel(m_shell.path("disk/m"), {}));
         QCOMPARE(QDir(m_shell.path("disk"))
                      .entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
-                 (QStringList{"ballast", "m", "p.kindred", "r.html", "s.csv"}));
+                 (QStringList{"ballast", "m", "p.kindred", "p.kindred.backup", "r.html", "s.csv"}));
 
         const ScopedVariable cache("KINDRED_CACHE", m_shell.path("disk/cache"));
         VERIFY_HAS(m_shell.run(find + "--encoder tiny").err, "No space left");
@@ -109,6 +109,9 @@ private Q_SLOTS:
         QCOMPARE(m_shell.run("export disk/p.kindred --out b.csv").status, 0);
         QCOMPARE(m_shell.read("b.csv"), m_shell.read("a.csv"));
         VERIFY_HAS(m_shell.runTiny(find + "--project disk/p.kindred").err, "not writable");
+        const ScopedVariable cache("KINDRED_CACHE", m_shell.path("disk/new/cache"));
+        VERIFY_HAS(m_shell.run(find + "--encoder tiny").err, "Read-only file system");
+        VERIFY_HAS(m_shell.run(find).err, "Read-only file system");
     }
 };
 

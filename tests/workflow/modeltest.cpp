@@ -84,7 +84,10 @@ class ModelTest : public QObject {
 
     void copyModel(const QString& from, const QString& to) const
     {
-        for (const QString& name : QDir(m_shell.path(from)).entryList(QDir::Files | QDir::Hidden)) {
+        // The hidden list goes last, as it does in an export.
+        for (const QString& name :
+             QDir(m_shell.path(from))
+                 .entryList(QDir::Files | QDir::Hidden, QDir::Name | QDir::Reversed)) {
             m_shell.write(to + '/' + name, m_shell.read(from + '/' + name));
         }
     }
@@ -236,15 +239,16 @@ private Q_SLOTS:
             QCOMPARE(m_shell.run(QString("score %1 tonight --out again.csv").arg(task)).status, 0);
             const double again =
                 gapBetween(m_shell.scores("run.csv"), m_shell.scores("again.csv")).largest;
-            const double pillow =
+            const double example =
                 gapBetween(m_shell.scores("again.csv"),
                            runExample("docs/export.md", "KINDRED_READERS_PYTHON", task))
                     .mean;
-            qInfo("%s: score differs from the run by at most %.6f, and Pillow from score by %.4f "
+            qInfo("%s: score differs from the run by at most %.6f, and the example from score by "
+                  "%.4f "
                   "on average",
-                  qPrintable(task), again, pillow);
+                  qPrintable(task), again, example);
             QCOMPARE_LE(again, 0.01);
-            QCOMPARE_LE(pillow, 0.02);
+            QCOMPARE_LE(example, 0.02);
             QCOMPARE(
                 m_shell
                     .run(QString("score %1 squashed --set precision=fp32 --out %1.csv").arg(task))
@@ -339,9 +343,9 @@ private Q_SLOTS:
              std::vector<std::tuple<QString, Damage, const char*>>{
                  {"model.safetensors", cut, "checksum"},
                  {"model.safetensors", flip, "checksum"},
-                 {"model.onnx", cut, "checksum"},
+                 {"pipeline.onnx", cut, "checksum"},
                  {"model.json", cut, "damaged"},
-                 {"model.json", edit(R"("format_version": 1)", R"("format_version": 2)"),
+                 {"model.json", edit(R"("format_version": 1)", R"("format_version": 3)"),
                   "newer Kindred"},
                  {"model.json", edit(R"("threshold": 0.5)", R"("threshold": "high")"), "threshold"},
                  {"model.json", edit(R"("parts": 2)", R"("parts": 4)"), "is not the one in"},
@@ -372,7 +376,6 @@ private Q_SLOTS:
     {
         const QString find = "find pool --positives picks.txt --method similarity --model ";
         copyModel("plain", "again");
-        m_shell.write("again/model.json", "damaged");
         m_shell.write(".again.kindred-partial/new/model.onnx", "left by a crash");
         QCOMPARE(m_shell.runTiny(find + "again").status, 0);
         VERIFY_HAS(m_shell.read("again/model.json"), "similarity");

@@ -4,14 +4,14 @@
 #include "workflow/shell.h"
 
 #include "base/locations.h"
-#include "images/levels.h"
+#include "images/rangesurvey.h"
 
 #include <QDialog>
 #include <QLabel>
 
 namespace kindred::test {
 
-/// The crop and the white level, in the commands and the window.
+/// The crop and the value range, in the commands and the window.
 class PreparationTest : public QObject {
     Q_OBJECT
 
@@ -63,11 +63,30 @@ private Q_SLOTS:
                  (std::vector<std::uint8_t>{4, 4, 4, 5, 5, 5}));
     }
 
-    void theWhiteLevelSuitsMostFiles()
+    void rangesAndBandsAsPeopleTypeThem()
     {
+        for (const char* text : {"-25:0.5", "-25 to 0,5", "−25..0.5", " -25 : .5"}) {
+            QCOMPARE(ValueRange::parse(text).value()->text(), "-25:0.5");
+        }
+        QCOMPARE(ValueRange::parse("51,200:52,200").value()->text(), "51200:52200");
+        QCOMPARE(ValueRange::parse("4095").value()->text(), "0:4095");
+        for (const char* text : {"5:5", "0:-25", "0:1:2", "low:high", "0:inf"}) {
+            VERIFY_FAILS(ValueRange::parse(text), "such as");
+        }
+        QCOMPARE(parseBands("4, 3;2").value(), (QList{4, 3, 2}));
+        for (const char* text : {"0", "1,2,3,4", "red"}) {
+            VERIFY_FAILS(parseBands(text), "such as");
+        }
+    }
+
+    void theValueRangeSuitsMostFiles()
+    {
+        const auto survey = [](const QStringList& paths, const Rendering& recorded = {}) {
+            return surveyRange(FileSample(paths), recorded, {}).value();
+        };
         const Scratch folder;
         QStringList paths{folder.write("plain.png", saved(scene(), ".png"))};
-        QVERIFY(!surveyLevels(paths, {}, {})->white);
+        QVERIFY(!survey(paths).range);
         QImage hot = scene().convertToFormat(QImage::Format_Grayscale16);
         hot.fill(QColor::fromRgba64(3000, 3000, 3000));
         reinterpret_cast<quint16*>(hot.bits())[0] = 65'535;
@@ -76,18 +95,19 @@ private Q_SLOTS:
         for (int i = 0; i < 10; ++i) {
             paths << folder.write(QString("%1.tif").arg(i), savedWide(scene(), ".tif", 16 - i));
         }
-        QCOMPARE(surveyLevels(paths, {}, {})->warnings, QStringList());
+        QCOMPARE(survey(paths).warnings, QStringList());
         paths << folder.write("full.png", savedWide(scene(), ".png", 257));
-        const Levels levels = surveyLevels(paths, {}, {}).value();
-        QCOMPARE(levels.white, 4095);
+        const RangeSurvey levels = survey(paths);
+        QCOMPARE(levels.range->text(), "0:4095");
         VERIFY_HAS(
             levels.warnings.join(""),
             "1 of the 13 files of more than 8 bits that were checked would be clipped, such as " +
                 paths.last());
-        VERIFY_HAS(surveyLevels(paths, 65'535, {})->warnings.join(""), "12 of the 13");
+        VERIFY_HAS(survey(paths, {ValueRange{0, 65'535}}).warnings.join(""), "12 of the 13");
         for (const char* name : {"0.tif", "counts.tif"}) {
             QCOMPARE_LT(
-                differenceOf(toQImage(decodeFile(folder.path(name), 320, 4095).value()), scene()),
+                differenceOf(toQImage(decodeFile(folder.path(name), 320, {levels.range}).value()),
+                             scene()),
                 1);
         }
     }
@@ -189,7 +209,7 @@ private Q_SLOTS:
             });
         QCOMPARE_LT(gap, 3);
         QVERIFY(desk.waitUntilIdle());
-        const Preparation expected{{.bottom = 0.5}, 4095};
+        const Preparation expected{{.bottom = 0.5}, {ValueRange{0, 4095}}};
         QVERIFY(desk.workspace().pool().soFar()->embedder->encoder().preparation == expected);
         QVERIFY(Project::open(desk.workspace().projectPath())->preparation() == expected);
         Desk::press(Qt::Key_F8);

@@ -58,7 +58,7 @@ private Q_SLOTS:
         const Project project = Project::open(shell.path("p.kindred")).value();
         QCOMPARE(project.folders().value(),
                  (QStringList{shell.path("disk/new/renamed"), shell.path("disk/new/trusted")}));
-        QCOMPARE(referenceFolders(project), QStringList{shell.path("disk/new/trusted")});
+        QCOMPARE(referenceFolders(project).value(), QStringList{shell.path("disk/new/trusted")});
         QCOMPARE(labelled(shell, project),
                  (QStringList{"disk/new/picks/100.png", "disk/new/picks/101.png",
                               "disk/new/renamed/3.png"}));

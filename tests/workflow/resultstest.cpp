@@ -23,12 +23,12 @@ class ResultsTest : public QObject {
         return m_shell.run("export p.kindred " + options);
     }
 
-    /// Runs the report's command in another folder, and gives the scores that it writes.
-    QByteArray repeat(const Outcome& report) const
+    /// Runs the report's command where the report says to, and gives the scores that it writes.
+    QByteArray repeat(const Outcome& report, const QString& folder = ".") const
     {
-        m_shell.start(
-            "sh", {"-c", "rm -rf again; mkdir again; cd again; " + report.json["code"].toString()});
-        return m_shell.read("again/scores.csv");
+        const QString command = report.json["code"].toString();
+        m_shell.start("sh", {"-c", "cd \"$0\"; rm -f scores.csv; " + command, folder});
+        return m_shell.read(folder + "/scores.csv");
     }
 
     Shell m_shell;
@@ -245,7 +245,9 @@ private Q_SLOTS:
                      .status,
                  0);
         report = m_shell.readWith("read_report.py", {"r.html"});
-        QCOMPARE(repeat(report), m_shell.read("scores.csv"));
+        VERIFY_HAS(m_shell.read("r.html"), "First put a copy of “m” there");
+        QVERIFY(QFile::link(m_shell.path("m"), m_shell.path("it's $new/m")));
+        QCOMPARE(repeat(report, "it's $new"), m_shell.read("scores.csv"));
         QCOMPARE(m_shell.run("export nightly.kindred --plots nightly --features night.npy").status,
                  0);
         const auto batches = m_shell.table("nightly/batches.csv");

@@ -98,7 +98,7 @@ class SessionTest : public QObject {
         answer(desk, 6);
         QTRY_VERIFY(desk.workspace().runs().retraining());
         answer(desk, 1);
-        VERIFY_OK(exportFindings(desk.workspace().findings(),
+        VERIFY_OK(exportFindings(desk.workspace().findings().value(),
                                  {{{Output::LabelList, beside("seen.csv")}}}, {}, {}));
         QCOMPARE(std::raise(SIGKILL), 0);
     }

@@ -30,7 +30,7 @@ ShareBars::ShareBars(QList<Slice> slices) : m_slices(std::move(slices))
     setFixedHeight(rowHeight() * static_cast<int>(m_slices.size() + (m_leftOut > 0 ? 1 : 0)));
     QStringList lines;
     for (const Slice& slice : std::as_const(m_slices)) {
-        lines << slice.name + u": "_s + figuresOf(slice);
+        lines << slice.title() + u": "_s + figuresOf(slice);
     }
     setAccessibleName(lines.join(u"; "_s));
 }
@@ -43,7 +43,7 @@ void ShareBars::paintEvent(QPaintEvent*)
     QRect row(0, 0, width(), rowHeight());
     for (const Slice& slice : std::as_const(m_slices)) {
         painter.drawText(row, Qt::AlignVCenter | Qt::TextSingleLine,
-                         fontMetrics().elidedText(slice.name, Qt::ElideMiddle, nameWidth - 8));
+                         fontMetrics().elidedText(slice.title(), Qt::ElideMiddle, nameWidth - 8));
         QRectF bar(nameWidth, row.top() + 4, barWidth, row.height() - 8);
         painter.fillRect(bar, QColor(128, 128, 128, 36));
         bar.setWidth(slice.share() * barWidth);

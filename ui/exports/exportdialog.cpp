@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/pathfield.h"
+#include "workflows/exporter.h"
 #include "workflows/workspace.h"
 
 #include <QComboBox>
@@ -113,7 +114,9 @@ const OutputKind& ExportDialog::kind() const
 
 void ExportDialog::showKind()
 {
-    m_help->setText(kind().help);
+    const QStringList disclosures =
+        disclosuresOf({kind().output}, m_workspace->runs().ranking().run);
+    m_help->setText((QStringList{kind().help} + disclosures).join(u' '));
     m_target->setPath(m_last.targets.value(
         kind().output, QFileInfo(m_target->path()).dir().filePath(kind().usualName)));
     m_form->setRowVisible(m_images, kind().images.has_value());
@@ -162,9 +165,7 @@ void ExportDialog::accept()
             return;
         }
     }
-    const auto sound =
-        checkTargets(request(), {m_workspace->projectPath(), m_workspace->truthSource().file},
-                     m_workspace->pool().roots());
+    const auto sound = m_workspace->checkExport(request());
     sound ? QDialog::accept() : m_remark->setText(messageOf(sound.error()));
 }
 

@@ -121,9 +121,12 @@ QString emptyTextFor(const Workspace& workspace, const GalleryModel& model)
         return u"Listing the images…"_s;
     }
     if (model.hidden() > 0) {
-        return model.choice().filter.date && workspace.explorer().dates().isEmpty()
+        if (!model.choice().filter.date || !workspace.explorer().dates().isEmpty()) {
+            return u"The filter hides all of them."_s;
+        }
+        return workspace.explorer().readingDates()
                    ? u"Reading dates…"_s
-                   : u"The filter hides all of them."_s;
+                   : u"Reading the dates was stopped. Press F5 to read them again."_s;
     }
     if ((view == View::Prior || view == View::Diverse) && !workspace.explorer().wholeCatalog()) {
         return u"This starts once the pool has been embedded."_s;

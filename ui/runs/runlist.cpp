@@ -55,7 +55,7 @@ void RunList::refresh()
         (shown->id == 0 || m_workspace->retrainer().enabled())) {
         auto* latest = new QListWidgetItem(u"From your latest labels"_s, this);
         latest->setToolTip(plainTip(
-            u"This model is not kept. Run, Export, an audit or a comparison keeps one."_s));
+            u"Each retraining replaces this model. It is kept when you export, audit, compare or close the project."_s));
         setCurrentItem(latest);
     }
     for (const Run& run : m_workspace->runs().history()) {

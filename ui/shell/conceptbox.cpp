@@ -26,7 +26,9 @@ ConceptBox::ConceptBox(Workspace& workspace, Banner& banner)
 void ConceptBox::refresh()
 {
     clear();
-    for (const auto& [question, name] : m_workspace->concepts()) {
+    const auto concepts = m_workspace->concepts();
+    m_banner->check(concepts.transform([](const QList<Concept>&) {}));
+    for (const auto& [question, name] : concepts.value_or(QList<Concept>())) {
         addItem(name, std::to_underlying(question));
     }
     insertSeparator(count());

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "ui/widgets/look.h"
+#include "workflows/labelwriter.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -16,6 +17,8 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
+
+constexpr auto kOverrule = "&Overrule mine"_L1;
 
 /// Empty if it is cancelled.
 QMap<QString, Label> askForClasses(const QDir& parent, const QStringList& names, Task task,
@@ -59,6 +62,7 @@ Importer::Importer(Workspace& workspace, Labeler& labeler, Banner& banner, QWidg
       m_window(window), m_job(workspace.jobs(), JobRunner::Lane::Files)
 {
     connect(&workspace, &Workspace::questionChanged, this, [this] {
+        m_banner->withdrawOffer(kOverrule);
         if (m_job.active()) {
             m_job.drop();
             m_banner->add(
@@ -98,29 +102,36 @@ void Importer::start(const LabelSource& source)
          catalog = m_workspace->explorer().wholeCatalog()](const Job& job) {
             return importLabels(source, roots, catalog.get(), job);
         },
-        [this](const Result<ImportedLabels>& imported) {
+        [this, source](const Result<ImportedLabels>& imported) {
+            if (imported && !source.file.isEmpty()) {
+                m_banner->check(m_workspace->rememberList(source.file));
+            }
             imported ? apply(*imported) : m_banner->add(messageOf(imported.error()));
         });
 }
 
 void Importer::apply(const ImportedLabels& imported)
 {
-    qint64 overruled = 0;
-    for (const auto& [path, mark] : imported.marks.asKeyValueRange()) {
-        overruled += m_workspace->book().labels().value(path, mark.label) == mark.label ? 0 : 1;
-    }
     for (const QString& warning : imported.warnings) {
         m_banner->add(warning);
     }
-    const QString count = countText(imported.marks.size(), u"label"_s);
-    if (!m_labeler->apply(imported.marks, u"import of "_s + count)) {
+    const auto [changes, conflicts] = effectOfList(m_workspace->book().marks(), imported.marks);
+    const QString count = countText(imported.marks.size() - conflicts.size(), u"label"_s);
+    if (!m_labeler->apply(changes, u"import of "_s + count)) {
         return;
     }
     Q_EMIT announced(u"Imported %1."_s.arg(count));
-    if (overruled > 0) {
-        m_banner->add(u"The import changed %1 of yours. Ctrl+Z takes all of it back."_s.arg(
-            countText(overruled, u"label"_s)));
+    if (conflicts.isEmpty()) {
+        return;
     }
+    const QString kept = countText(conflicts.size(), u"label"_s);
+    m_banner->offer(u"The import contradicts %1 of yours. Yours were kept."_s.arg(kept), kOverrule,
+                    [this, conflicts, kept] {
+                        m_banner->withdrawOffer(kOverrule);
+                        if (m_labeler->apply(conflicts, u"overruling of "_s + kept)) {
+                            Q_EMIT announced(u"Changed %1. Ctrl+Z takes that back."_s.arg(kept));
+                        }
+                    });
 }
 
 } // namespace kindred

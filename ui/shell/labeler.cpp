@@ -32,8 +32,11 @@ private:
 Labeler::Labeler(Workspace& workspace, GalleryView& gallery, Banner& banner, QObject* parent)
     : QObject(parent), m_workspace(&workspace), m_gallery(&gallery), m_banner(&banner)
 {
-    connect(&workspace, &Workspace::opened, this,
-            [this] { std::ranges::for_each(m_history.stacks(), &QUndoStack::clear); });
+    const auto forgetSteps = [this] {
+        std::ranges::for_each(m_history.stacks(), &QUndoStack::clear);
+    };
+    connect(&workspace, &Workspace::opened, this, forgetSteps);
+    connect(&workspace.book(), &LabelBook::moved, this, forgetSteps);
     connect(&workspace, &Workspace::questionChanged, this, [this] {
         QUndoStack& steps = m_steps[m_workspace->question()];
         m_history.addStack(&steps);
@@ -74,19 +77,27 @@ void Labeler::rejectUpToCursor()
 
 void Labeler::addExamples(const QStringList& paths)
 {
-    label(paths,
-          {m_workspace->task() == Task::Find ? Label::Positive : Label::Reference, Origin::Import});
+    label(paths, {m_workspace->task() == Task::Find ? Label::Positive : Label::Reference,
+                  Origin::Browsing});
 }
 
 void Labeler::returnToShownRun()
 {
     const Run run = *m_workspace->runs().shown();
     Marks marks = run.marks;
+    // A label does not pass to another picture under the same name.
+    for (const RunImage& image : run.images + run.picks) {
+        if (marks.contains(image.path) &&
+            m_workspace->hashes().findOrRead(image.path) != image.hash) {
+            marks.remove(image.path);
+        }
+    }
     for (const QString& path : teaching(m_workspace->book().marks()).keys()) {
         marks.tryInsert(path, {});
     }
     if (apply(marks, u"return to run %1"_s.arg(run.id))) {
-        m_banner->check(m_workspace->setSettings(run.settings));
+        m_banner->check(
+            m_workspace->setSettings(withoutIgnoredOptions(run.settings, m_workspace->methods())));
     }
 }
 

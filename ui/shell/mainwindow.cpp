@@ -1,5 +1,6 @@
 #include "ui/shell/mainwindow.h"
 
+#include "base/errors.h"
 #include "base/words.h"
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/gallerypage.h"
@@ -19,7 +20,9 @@
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QDropEvent>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -194,8 +197,38 @@ void MainWindow::dropEvent(QDropEvent* event)
     m_parts.project->take(localPaths(*event->mimeData()));
 }
 
-void MainWindow::closeEvent(QCloseEvent*)
+void MainWindow::closeWithoutAsking()
 {
+    m_asksBeforeLoss = false;
+    close();
+}
+
+bool MainWindow::confirmQuit(const QString& loss)
+{
+    QMessageBox question(QMessageBox::Warning, u"Quit Kindred?"_s, loss, QMessageBox::NoButton,
+                         this);
+    question.setTextFormat(Qt::PlainText);
+    const QPushButton* quit = question.addButton(u"&Quit anyway"_s, QMessageBox::DestructiveRole);
+    question.setDefaultButton(question.addButton(u"&Stay"_s, QMessageBox::RejectRole));
+    if (m_asksBeforeLoss) {
+        question.exec();
+    }
+    return !m_asksBeforeLoss || question.clickedButton() == quit;
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (m_parts.project->exporting() &&
+        !confirmQuit(u"An export is under way. If you quit now, it writes nothing."_s)) {
+        event->ignore();
+        return;
+    }
+    if (const auto saved = m_parts.workspace->saveWork();
+        !saved &&
+        !confirmQuit(messageOf(saved.error()) + u" Your labels themselves are saved."_s)) {
+        event->ignore();
+        return;
+    }
     m_parts.workspace->jobs().stopAll();
     QSettings settings;
     settings.setValue(kGeometryKey, saveGeometry());

@@ -19,6 +19,8 @@ public:
 
     /// A project file or a folder.
     void open(const QString& path) const;
+    /// For a signal, which no one is there to answer a question about.
+    void closeWithoutAsking();
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -28,6 +30,7 @@ protected:
 private:
     void addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void showProject();
+    bool confirmQuit(const QString& loss);
     /// In Find, the gallery also shows the images most like them.
     void tellOfChanges(const Changes& changes);
     void takeExamples(const QStringList& images);
@@ -35,6 +38,7 @@ private:
     WindowParts m_parts;
     QStackedWidget* m_pages;
     QList<QDockWidget*> m_docks;
+    bool m_asksBeforeLoss = true;
 };
 
 } // namespace kindred

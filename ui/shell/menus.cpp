@@ -4,6 +4,7 @@
 #include "ui/shell/keylist.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
+#include "ui/sources/orphansdialog.h"
 #include "ui/sources/preparationdialog.h"
 #include "ui/sources/sourcetree.h"
 #include "ui/widgets/look.h"
@@ -40,6 +41,7 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     connect(&workspace->runs(), &Runs::runningChanged, this, &Menus::refresh);
     connect(&workspace->runs(), &Runs::shownChanged, this, &Menus::refresh);
     connect(&workspace->runs(), &Runs::historyChanged, this, &Menus::refresh);
+    connect(&workspace->book(), &LabelBook::orphaned, this, &Menus::refresh);
     connect(parts.gallery, &GalleryPage::tabEntered, this, &Menus::refresh);
     connect(parts.sources, &SourceTree::folderChosen, this, &Menus::refresh);
     refresh();
@@ -130,7 +132,7 @@ void Menus::addFileMenu()
     QAction* rescan =
         addCommand(menu, u"Res&can folders"_s, u"F5"_s, [workspace] { workspace->rescan(); });
     QAction* prepare = addCommand(
-        menu, u"Crop and &white level…"_s, u"Ctrl+Shift+C"_s,
+        menu, u"Crop, value range and &bands…"_s, u"Ctrl+Shift+C"_s,
         [this, dialog = new PreparationDialog(*workspace, m_window)] {
             const GalleryView& gallery = m_parts.gallery->view();
             dialog->edit(gallery.images().paths().value(gallery.currentIndex().row()));
@@ -144,6 +146,10 @@ void Menus::addFileMenu()
                [=] { project->chooseLabelList(); });
     addCommand(menu, u"Impor&t class folders…"_s, u"Ctrl+Shift+I"_s,
                [=] { project->chooseClassFolders(); });
+    addCommand(
+        menu, u"Labels set aside for chan&ged images…"_s, {},
+        [=, this] { OrphansDialog(*workspace, m_window).exec(); },
+        [=] { return !workspace->book().orphans().isEmpty(); });
     menu->addAction(u"Apply a saved &model…"_s, u"Ctrl+M"_s, project,
                     [=] { project->applyModel(); });
     menu->addSeparator();

@@ -2,14 +2,14 @@
 
 #include "base/errors.h"
 #include "base/locations.h"
+#include "base/words.h"
 #include "images/scanner.h"
+#include "project/recovery.h"
 #include "ui/exports/applydialog.h"
 #include "ui/exports/exportdialog.h"
-#include "ui/plots/figures.h"
-#include "workflows/exporter.h"
+#include "ui/sources/orphansdialog.h"
 
 #include <QFileDialog>
-#include <QPointer>
 
 using namespace Qt::StringLiterals;
 
@@ -20,22 +20,36 @@ constexpr auto kProjectFilter = "Kindred projects (*.kindred)"_L1;
 constexpr auto kListPatterns = "*.csv *.tsv *.txt"_L1;
 constexpr auto kListFilter = "Lists (*.csv *.tsv *.txt);;All files (*)"_L1;
 
+QString relinkButton()
+{
+    return u"Relin&k…"_s;
+}
+
 } // namespace
 
 ProjectActions::ProjectActions(Workspace& workspace, Banner& banner, QWidget* window)
-    : QObject(window), m_workspace(&workspace), m_banner(&banner), m_window(window)
+    : QObject(window), m_workspace(&workspace), m_banner(&banner), m_window(window),
+      m_exports(new ExportFlow(workspace, banner, this))
 {
+    connect(m_exports, &ExportFlow::announced, this, &ProjectActions::announced);
+    connect(&workspace.book(), &LabelBook::orphaned, this, [this] {
+        const QString text =
+            u"Another picture has taken the name of %1. Each such label is set aside until its own picture is back."_s
+                .arg(countText(m_workspace->book().orphans().size(), u"labeled image"_s));
+        m_banner->offer(text, u"&Show them"_s,
+                        [this] { OrphansDialog(*m_workspace, m_window).exec(); });
+    });
     connect(
         &workspace, &Workspace::folderMissing, this,
         [this](const QString& root, const QString& message) {
             m_banner->offer(
                 message +
                     u" Plug its disk in or, if it has moved, relink it. Its labels and features are kept."_s,
-                u"Relin&k…"_s, [this, root] { chooseNewPlace(root); });
+                relinkButton(), [this, root] { chooseNewPlace(root); });
         });
     connect(&workspace.pool(), &Pool::changed, this, [this] {
         if (std::ranges::none_of(m_workspace->pool().folders(), &Pool::Folder::missing)) {
-            m_banner->withdrawOffer();
+            m_banner->withdrawOffer(relinkButton());
         }
     });
 }
@@ -46,8 +60,28 @@ void ProjectActions::open(const QString& path)
         take({path});
     } else if (!path.isEmpty()) {
         m_banner->clear();
-        m_banner->check(m_workspace->open(path));
+        if (const auto opened = m_workspace->open(path); !opened) {
+            offerBackup(QFileInfo(path).absoluteFilePath(), opened.error());
+        }
     }
+}
+
+void ProjectActions::offerBackup(const QString& project, const Error& damage)
+{
+    const QDateTime time = damage.kind == Error::Kind::Damaged ? backupTime(project) : QDateTime();
+    if (time.isNull()) {
+        m_banner->add(messageOf(damage));
+        return;
+    }
+    const QString text = u"%1 Its labels were backed up on %2."_s.arg(
+        messageOf(damage), time.toString(u"yyyy-MM-dd 'at' hh:mm"_s));
+    m_banner->offer(text, u"Re&store"_s, [this, project] {
+        const auto summary = restoreProject(project);
+        if (summary) {
+            open(project);
+        }
+        m_banner->add(summary ? *summary : messageOf(summary.error()));
+    });
 }
 
 void ProjectActions::openSample(Task task)
@@ -179,9 +213,8 @@ void ProjectActions::exportLabels()
 {
     const QString file = chooseTarget(u"Export labels"_s, u"CSV files (*.csv)"_s, u"labels.csv"_s);
     const ExportRequest request{{{Output::LabelList, file}}};
-    if (!file.isEmpty() &&
-        m_banner->check(checkTargets(request, {m_workspace->projectPath()}, {}))) {
-        startExport(request);
+    if (!file.isEmpty() && m_banner->check(m_workspace->checkExport(request))) {
+        m_exports->start(request);
     }
 }
 
@@ -191,33 +224,8 @@ void ProjectActions::chooseExport(const QStringList& selection)
     ExportDialog dialog(*m_workspace, m_lastExport, startFolder(), m_window);
     if (dialog.exec() == QDialog::Accepted) {
         m_lastExport = dialog.request();
-        startExport(m_lastExport);
+        m_exports->start(m_lastExport);
     }
-}
-
-void ProjectActions::startExport(const ExportRequest& request)
-{
-    // A run that cannot be saved, on a full disk say, can still be exported.
-    if (request.targets.firstKey() != Output::LabelList) {
-        m_banner->check(m_workspace->runs().keep());
-    }
-    const Findings findings = m_workspace->findings();
-    auto figures = request.needsPlots() ? drawFigures(findings) : QList<Figure>();
-    m_workspace->jobs().start<Exported>(
-        JobRunner::Lane::Files,
-        [=](const Job& job) {
-            return exportFindings(findings, request, [&](const Findings&) { return figures; }, job);
-        },
-        [self = QPointer(this), request](const Result<Exported>& exported) {
-            if (self && exported) {
-                Q_EMIT self->announced(describeExport(exported->firstKey(), exported->first(),
-                                                      request.targets.first()));
-            } else if (self) {
-                self->m_banner->add(exported.error().kind == Error::Kind::Stopped
-                                        ? u"The export was stopped, and wrote nothing."_s
-                                        : messageOf(exported.error()));
-            }
-        });
 }
 
 void ProjectActions::applyModel(QString model)

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "ui/widgets/banner.h"
-#include "workflows/outputs.h"
-#include "workflows/workspace.h"
+#include "ui/exports/exportflow.h"
 
 namespace kindred {
 
@@ -32,6 +30,7 @@ public:
     /// Without a model, it offers the one last exported or applied.
     void applyModel(QString model = {});
     void exportLabels();
+    bool exporting() const { return m_exports->active(); }
     void chooseExamples();
     void chooseLabelList();
     void chooseClassFolders();
@@ -46,12 +45,13 @@ Q_SIGNALS:
 
 private:
     QString startFolder() const;
-    void startExport(const ExportRequest& request);
+    void offerBackup(const QString& project, const Error& damage);
     QString chooseTarget(const QString& title, const QString& filter, const QString& name);
 
     Workspace* m_workspace;
     Banner* m_banner;
     QWidget* m_window;
+    ExportFlow* m_exports;
     ExportRequest m_lastExport;
 };
 

@@ -71,9 +71,10 @@ QPixmap marked(QPixmap pixmap, const Crop& crop)
 PreparationDialog::PreparationDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent), m_workspace(&workspace), m_job(workspace.jobs(), JobRunner::Lane::Quiet),
       m_name(lineLabel()), m_whole(pictureLabel("wholeImage", kWholeBox)),
-      m_seen(pictureLabel("seenImage", kSeenBox)), m_white(new QLineEdit), m_remark(plainLabel())
+      m_seen(pictureLabel("seenImage", kSeenBox)), m_range(new QLineEdit), m_bands(new QLineEdit),
+      m_remark(plainLabel())
 {
-    setWindowTitle(u"Crop and white level"_s);
+    setWindowTitle(u"Crop, value range and bands"_s);
     m_remark->setObjectName("preparationRemark");
     m_remark->setAlignment(Qt::AlignTop);
     m_remark->setMinimumHeight(2 * fontMetrics().lineSpacing());
@@ -114,24 +115,37 @@ QLayout* PreparationDialog::makeForm()
         addField(titles[i], edge);
         connect(edge, &QDoubleSpinBox::valueChanged, this, &PreparationDialog::refresh);
     }
-    m_white->setObjectName("white");
-    m_white->setPlaceholderText(u"auto"_s);
-    m_white->setToolTip(plainTip(
-        u"The value that is white in files of more than 8 bits, such as 4095 for 12 bits. One level serves all, so that a change of exposure still shows."_s));
-    addField(u"&White level"_s, m_white);
-    connect(m_white, &QLineEdit::textChanged, this, &PreparationDialog::refresh);
+    m_range->setObjectName("range");
+    m_range->setToolTip(plainTip(
+        u"The values that are black and white in files of more than 8 bits, such as 0:4095 or -25:0. One range serves all, so that a change of exposure still shows."_s));
+    m_bands->setObjectName("bands");
+    m_bands->setToolTip(plainTip(
+        u"The bands to show as red, green and blue, counted from 1, such as 4,3,2. One band is shown in grey."_s));
+    m_bands->setMaximumWidth(fontMetrics().horizontalAdvance(u"000,000,000"_s));
+    for (const auto& [title, field] : {std::pair{u"&Values"_s, m_range}, {u"Ba&nds"_s, m_bands}}) {
+        field->setPlaceholderText(u"auto"_s);
+        addField(title, field);
+        connect(field, &QLineEdit::textChanged, this, &PreparationDialog::refresh);
+    }
+    // Other bands have other values, so a range that nobody typed is chosen again.
+    connect(m_bands, &QLineEdit::textEdited, this, [this] {
+        if (!m_range->isModified()) {
+            m_range->clear();
+        }
+    });
     return row;
 }
 
 void PreparationDialog::edit(const QString& image)
 {
-    const auto [crop, white] = m_workspace->settings().encoder.preparation;
+    const auto [crop, rendering] = m_workspace->settings().encoder.preparation;
     m_image = image.isEmpty() ? m_workspace->pool().images().value(0) : image;
     const std::array shares{crop.top, crop.bottom, crop.left, crop.right};
     for (std::size_t i = 0; i < shares.size(); ++i) {
         m_edges.at(i)->setValue(100 * shares.at(i));
     }
-    m_white->setText(white ? QString::number(*white) : QString());
+    m_range->setText(rendering.range ? rendering.range->text() : QString());
+    m_bands->setText(bandsText(rendering.bands));
     m_edges[1]->setFocus();
     m_edges[1]->selectAll();
     refresh();
@@ -141,11 +155,17 @@ void PreparationDialog::edit(const QString& image)
 Result<Preparation> PreparationDialog::typed() const
 {
     const auto share = [this](int edge) { return m_edges.at(edge)->value() / 100; };
-    return Crop{share(0), share(1), share(2), share(3)}.checked().and_then([this](
-                                                                               const Crop& crop) {
-        return Preparation::parseWhite(m_white->text()).transform([&](std::optional<qint64> white) {
-            return Preparation{crop, white};
-        });
+    const auto crop = Crop{share(0), share(1), share(2), share(3)}.checked();
+    auto range = ValueRange::parse(m_range->text());
+    if (!crop || !range) {
+        return crop ? passOn(range) : passOn(crop);
+    }
+    if (const auto& kept = m_workspace->settings().encoder.preparation.rendering.range;
+        kept && kept->text() == m_range->text()) {
+        range = kept;
+    }
+    return parseBands(m_bands->text()).transform([&](const QList<int>& bands) {
+        return Preparation{*crop, {*range, bands}};
     });
 }
 
@@ -169,15 +189,20 @@ void PreparationDialog::refresh()
         return;
     }
     EncoderChoice encoder = m_workspace->settings().encoder;
-    encoder.preparation = {preparation->crop,
-                           preparation->white ? preparation->white : encoder.preparation.white};
+    encoder.preparation = *preparation;
     m_job.start<Pictures>(
-        [path = m_image, encoder](const Job&) {
-            return seenByModel(path, encoder).and_then([&](const QImage& seen) {
-                return decodeFile(path, 2 * kWholeBox.width(), encoder.preparation.white)
-                    .transform(
-                        [&](const RgbImage& whole) { return Pictures{toQImage(whole), seen}; });
-            });
+        [path = m_image, encoder](const Job& job) mutable {
+            Rendering& rendering = encoder.preparation.rendering;
+            return surveyRange(FileSample(QStringList{path}), rendering, job)
+                .and_then([&](const RangeSurvey& survey) {
+                    rendering.range = survey.range;
+                    return seenByModel(path, encoder);
+                })
+                .and_then([&](const QImage& seen) {
+                    return decodeFile(path, 2 * kWholeBox.width(), rendering)
+                        .transform(
+                            [&](const RgbImage& whole) { return Pictures{toQImage(whole), seen}; });
+                });
         },
         [this, crop = preparation->crop](const Result<Pictures>& pictures) {
             if (pictures) {

@@ -11,8 +11,8 @@ class QLineEdit;
 
 namespace kindred {
 
-/// Sets the project's crop and white level, beside an image and what the model sees of it. It lives
-/// as long as the window, since its jobs may outlast a showing.
+/// Sets the project's crop, value range and bands, beside an image and what the model sees of it.
+/// It lives as long as the window, since its jobs may outlast a showing.
 class PreparationDialog : public QDialog {
     Q_OBJECT
 
@@ -37,7 +37,8 @@ private:
     QLabel* m_seen;
     /// Top, bottom, left and right, in percent.
     std::array<QDoubleSpinBox*, 4> m_edges{};
-    QLineEdit* m_white;
+    QLineEdit* m_range;
+    QLineEdit* m_bands;
     QLabel* m_remark;
 };
 

@@ -59,10 +59,12 @@ void Banner::offer(const QString& message, const QString& button, std::function<
     Q_EMIT added();
 }
 
-void Banner::withdrawOffer()
+void Banner::withdrawOffer(const QString& button)
 {
-    m_offer.clear();
-    refresh();
+    if (m_button->text() == button) {
+        m_offer.clear();
+        refresh();
+    }
 }
 
 void Banner::refresh()
@@ -84,7 +86,8 @@ bool Banner::check(const Result<>& result)
 void Banner::clear()
 {
     m_messages.clear();
-    withdrawOffer();
+    m_offer.clear();
+    refresh();
 }
 
 void Banner::paintEvent(QPaintEvent*)

@@ -22,7 +22,8 @@ public:
     bool check(const Result<>& result);
     /// The same as `add`, with a button that does `act`. It takes the place of any earlier offer.
     void offer(const QString& message, const QString& button, std::function<void()> act);
-    void withdrawOffer();
+    /// Does nothing if the offer on show has another button.
+    void withdrawOffer(const QString& button);
     void clear();
 
 Q_SIGNALS:

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +21,20 @@ enum class VitFamily : std::uint8_t { Vit, Dinov2 };
 
 enum class Pooling : std::uint8_t { ClassToken, PatchMean, Both };
 
+/// What is subtracted from red, green and blue in [0, 1], and what they are then divided by.
+struct Normalization {
+    std::array<float, 3> mean{};
+    std::array<float, 3> deviation{};
+
+    static Normalization usualFor(VitFamily family)
+    {
+        return family == VitFamily::Dinov2
+                   ? Normalization{{0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}}
+                   : Normalization{{0.5F, 0.5F, 0.5F}, {0.5F, 0.5F, 0.5F}};
+    }
+    bool operator==(const Normalization&) const = default;
+};
+
 /// A vision transformer's shape, and which of its outputs are the features.
 struct VitConfig {
     VitFamily family = VitFamily::Dinov2;
@@ -32,6 +48,8 @@ struct VitConfig {
     Pooling pooling = Pooling::Both;
     /// So many blocks, up to `block`, are fine-tuned. The tokens that enter them are an output too.
     int tuned = 0;
+    /// Empty where it is the usual one for the family.
+    std::optional<Normalization> normalization{};
 
     /// The features are this many vectors of `width` values, side by side.
     int parts() const { return pooling == Pooling::Both ? 2 : 1; }

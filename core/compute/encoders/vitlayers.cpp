@@ -142,10 +142,14 @@ Result<VitLayers> readVitLayers(const VitConfig& config, const Weights& checkpoi
 {
     return guarded([&]() -> Result<VitLayers> {
         const Reader reader(config, checkpoint);
-        const bool dino = config.family == VitFamily::Dinov2;
-        const Matrix half{1, 3, {0.5F, 0.5F, 0.5F}};
-        VitLayers layers{dino ? Matrix{1, 3, {0.485F, 0.456F, 0.406F}} : half,
-                         dino ? Matrix{1, 3, {0.229F, 0.224F, 0.225F}} : half,
+        const auto [mean, deviation] =
+            config.normalization.value_or(Normalization::usualFor(config.family));
+        // GCC 14 frees a member that is given in nested braces twice, if a later one throws.
+        const auto row = [](const std::array<float, 3>& values) {
+            return Matrix{1, 3, {values.begin(), values.end()}};
+        };
+        VitLayers layers{row(mean),
+                         row(deviation),
                          reader.dense("embeddings.patch_embeddings.projection"),
                          toMatrix(reader.tensor("embeddings.cls_token")[0] +
                                   reader.tensor("embeddings.position_embeddings")[0][0]),

@@ -1,5 +1,7 @@
 #include "compute/neighbors/cellindex.h"
 
+#include "compute/fastpaths.h"
+
 #include <faiss/utils/Heap.h>
 
 #include <algorithm>
@@ -41,6 +43,7 @@ bool CellIndex::pays(std::int64_t points, std::int64_t queries)
 CellIndex::CellIndex(const Tensor& points, const std::stop_token& stop)
     : m_centres(points.size(1)), m_cells(&m_centres, points.size(1), cellsFor(points.size(0)))
 {
+    m_cells.nprobe = kProbes;
     m_cells.cp.niter = 6;
     m_cells.cp.min_points_per_centroid = 1;
     m_cells.cp.max_points_per_centroid = 32;
@@ -122,6 +125,11 @@ Nearest CellIndex::search(const Tensor& queries, std::int64_t k) const
     const Nearest found{at::full({count, k}, INFINITY), at::full({count, k}, -1, at::kLong)};
     auto* heaps = found.distances.mutable_data_ptr<float>();
     auto* ids = found.indices.mutable_data_ptr<std::int64_t>();
+    if (!usesFastPath(FastPath::CellSearch)) {
+        m_cells.search(count, queries.const_data_ptr<float>(), k, heaps, ids);
+        // FAISS gives -1 where the cells that it visits hold too few points.
+        return {found.distances, found.indices.clamp_min(0)};
+    }
     const auto byCell = visitors(queries, k);
     for (std::int64_t cell = 0; cell < std::ssize(byCell); ++cell) {
         const std::int64_t size = m_lengths[cell].numel();

@@ -1,5 +1,7 @@
 #include "compute/training/narrow.h"
 
+#include "compute/fastpaths.h"
+
 #include <ATen/Parallel.h>
 #include <torch/csrc/autograd/custom_function.h>
 
@@ -23,7 +25,7 @@ constexpr std::int64_t kChunkRows = 4096;
 bool suitsKernels(const Tensor& x)
 {
     return x.is_cpu() && x.scalar_type() == at::kFloat && x.is_contiguous() &&
-           x.size(1) % kLanes == 0 && hasAvx2();
+           x.size(1) % kLanes == 0 && hasAvx2() && usesFastPath(FastPath::NarrowProducts);
 }
 
 Tensor gathered(const Tensor& x, const Tensor& rows)

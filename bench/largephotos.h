@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compute/result.h"
+#include "jobs/job.h"
+
+#include <QStringList>
+
+namespace kindred {
+
+/// Writes `files` into `folder` enlarged to 4000 x 3000, with as much noise as makes them a
+/// camera's 3 MB.
+Result<QStringList> enlarged(const QStringList& files, const QString& folder, const Job& job);
+
+} // namespace kindred

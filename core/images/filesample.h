@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QStringList>
+
+#include <map>
+#include <set>
+
+namespace kindred {
+
+/// A sample of files that depends neither on the order in which they come nor on where their folder
+/// is mounted. Each ending has a sample of its own, so that a few TIFFs among many JPEGs are seen.
+class FileSample {
+public:
+    FileSample() = default;
+    explicit FileSample(const QStringList& paths);
+
+    void add(const QString& path);
+    /// In an order that is as good as random.
+    QStringList paths() const;
+
+private:
+    using Drawn = std::set<std::pair<std::size_t, QString>>;
+
+    std::map<QString, Drawn, std::less<>> m_byEnding;
+};
+
+} // namespace kindred

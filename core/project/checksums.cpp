@@ -1,0 +1,121 @@
+#include "project/checksums.h"
+
+#include <QSqlRecord>
+#include <QtEndian>
+
+#include <zlib.h>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kSealSize = 5;
+
+/// In both, the rowid and the stored checksum are followed by all that the checksum covers.
+constexpr auto kLabelRows =
+    "SELECT labels.rowid, checksum, question, root, path, hash, label, origin, orphan "
+    "FROM labels LEFT JOIN sources ON id = source "_L1;
+constexpr auto kRunRows =
+    "SELECT id, checksum, complete, printf('%.15g', threshold), summary, (SELECT "
+    "group_concat(part) "
+    "FROM (SELECT kind || first AS part FROM run_parts WHERE run = id ORDER BY 1)) FROM runs "_L1;
+
+quint32 crcOf(QByteArrayView bytes)
+{
+    return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+QByteArray sealOf(QByteArrayView bytes)
+{
+    QByteArray seal(kSealSize, '\x1a');
+    qToBigEndian(crcOf(bytes), seal.data() + 1);
+    return seal;
+}
+
+void forEachChecksum(
+    const Database& database, const QString& rows,
+    const std::function<void(qint64 row, const QVariant& stored, qint64 actual)>& take)
+{
+    QSqlQuery query = database.run(rows);
+    const int columns = query.record().count();
+    while (nextRow(query)) {
+        QByteArray covered;
+        for (int column = 2; column < columns; ++column) {
+            covered.append(query.value(column).toByteArray()).append('\0');
+        }
+        take(query.value(0).toLongLong(), query.value(1), crcOf(covered));
+    }
+}
+
+void seal(const Database& database, const QString& table, const QString& rows)
+{
+    QList<QVariantList> checksums;
+    forEachChecksum(database, rows, [&](qint64 row, const QVariant&, qint64 actual) {
+        checksums << QVariantList{actual, row};
+    });
+    database.runEach(u"UPDATE %1 SET checksum = ? WHERE rowid = ?"_s.arg(table), checksums);
+}
+
+QSet<qint64> mismatches(const Database& database, const QString& rows)
+{
+    QSet<qint64> found;
+    forEachChecksum(database, rows, [&](qint64 row, const QVariant& stored, qint64 actual) {
+        if (stored.isNull() || stored.toLongLong() != actual) {
+            found << row;
+        }
+    });
+    return found;
+}
+
+} // namespace
+
+QByteArray sealed(QByteArray cbor)
+{
+    return cbor.append(sealOf(cbor));
+}
+
+void sealLabels(const Database& database)
+{
+    seal(database, u"labels"_s, kLabelRows + u"WHERE checksum IS NULL"_s);
+}
+
+void sealRuns(const Database& database)
+{
+    seal(database, u"runs"_s, kRunRows + u"WHERE complete AND checksum IS NULL"_s);
+}
+
+QSet<qint64> damagedLabelsIn(const Database& database)
+{
+    return mismatches(database, kLabelRows);
+}
+
+QList<qint64> damagedRunsIn(const Database& database)
+{
+    QSet<qint64> damaged =
+        mismatches(database, kRunRows + u"WHERE complete OR checksum NOT NULL"_s);
+    // A run from format 1 may have been damaged before it got its checksum, and may have no seals.
+    QSqlQuery runs = database.run(
+        u"SELECT id, iif(json_valid(summary), ifnull(json_extract(summary, '$.sealed'), 0), NULL) "
+        "FROM runs WHERE complete"_s);
+    while (nextRow(runs)) {
+        const qint64 id = runs.value(0).toLongLong();
+        bool sound = !runs.value(1).isNull();
+        QSqlQuery blobs = database.run(u"SELECT model FROM runs WHERE id = ? UNION ALL "
+                                       "SELECT items FROM run_parts WHERE run = ?"_s,
+                                       {id, id});
+        while (sound && runs.value(1).toBool() && nextRow(blobs)) {
+            const QByteArray bytes = blobs.value(0).toByteArray();
+            sound = bytes.size() >= kSealSize &&
+                    bytes.endsWith(sealOf(QByteArrayView(bytes).chopped(kSealSize)));
+        }
+        if (!sound) {
+            damaged << id;
+        }
+    }
+    QList<qint64> ids = damaged.values();
+    std::ranges::sort(ids);
+    return ids;
+}
+
+} // namespace kindred

@@ -1,0 +1,171 @@
+// The part of Project that opens, creates and copies its file.
+
+#include "project/project.h"
+
+#include "base/files.h"
+#include "project/checksums.h"
+#include "project/recovery.h"
+#include "project/schema.h"
+#include "project/soundness.h"
+
+#include <QFileInfo>
+#include <QScopeGuard>
+#include <QTemporaryDir>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QString damagedRunNotice(qint64 run)
+{
+    return u"Run %1 is damaged, and has been set aside. Your labels are whole."_s.arg(run);
+}
+
+} // namespace
+
+Project::Project(const QString& file, const QString& path)
+    : m_database(std::make_shared<Database>(file, Database::Access::Write, path))
+{
+}
+
+Result<std::pair<Project, int>> Project::connect(const QString& path)
+{
+    const QString file = QFileInfo(path).absoluteFilePath();
+    if (!QFileInfo(file).isFile()) {
+        return fail("The project %1 does not exist.", path);
+    }
+    // An ordinary connection would finish whatever another program has left undone in its file.
+    if (const Database peek(file, Database::Access::Peek);
+        peek.attempt([&] { peek.value(u"PRAGMA application_id"_s); })) {
+        if (const auto format = formatOf(peek); !format) {
+            return passOn(format);
+        }
+    }
+    const Project project(file, file);
+    const Database& database = *project.m_database;
+    return formatOf(database).and_then([&](int format) {
+        return database.attempt([&] {
+            database.run(u"PRAGMA synchronous = EXTRA"_s);
+            return std::pair(project, format);
+        });
+    });
+}
+
+Result<Project> Project::reopen(const QString& path)
+{
+    return connect(path).and_then([&](const std::pair<Project, int>& opened) -> Result<Project> {
+        return opened.second == kProjectFormat
+                   ? Result<Project>(opened.first)
+                   : fail("The project %1 is open only to be read.", path);
+    });
+}
+
+Result<> Project::moveToCopy(int format, bool damaged, bool inPlace)
+{
+    const QString original = path();
+    const auto folder = inPlace ? nullptr : std::make_shared<QTemporaryDir>();
+    const QString copy = inPlace ? partialName(original) : folder->filePath(u"copy"_s);
+    const auto lost = damaged ? salvage(*m_database, format, copy)
+                              : copyTo(copy).transform([] { return QList<qint64>(); });
+    const auto kept = lost.and_then(
+        [&](const QList<qint64>&) { return inPlace ? replaceDamaged(original, copy) : QString(); });
+    if (!kept) {
+        QFile::remove(copy);
+        return passOn(kept);
+    }
+    *this = Project(inPlace ? original : copy, original);
+    m_workFolder = folder;
+    std::ranges::transform(*lost, std::back_inserter(m_notices), damagedRunNotice);
+    if (inPlace) {
+        m_notices
+            << u"The project had damaged pages, and was made again from the sound ones. The damaged file is kept as %1."_s
+                   .arg(*kept);
+    }
+    return m_database->attempt([&] { m_database->run(u"PRAGMA synchronous = EXTRA"_s); });
+}
+
+Result<> Project::setDamagedRunsAside()
+{
+    return m_database->attempt([&] {
+        m_damagedRuns = damagedRunsIn(*m_database);
+        std::ranges::transform(m_damagedRuns, std::back_inserter(m_notices), damagedRunNotice);
+    });
+}
+
+Result<Project> Project::open(const QString& path, Access access)
+{
+    auto opened = connect(path);
+    if (!opened) {
+        return passOn(opened);
+    }
+    Project& project = opened->first;
+    const int format = opened->second;
+    if (const auto sound = checkLabelsAndSettings(*project.m_database, format); !sound) {
+        return passOn(sound);
+    }
+    const bool damaged = !pagesFit(*project.m_database);
+    const bool old = format < kProjectFormat;
+    const QFileInfo file(project.path());
+    const bool inPlace =
+        access == Access::Write && file.isWritable() && QFileInfo(file.path()).isWritable();
+    return (damaged || (old && !inPlace) ? project.moveToCopy(format, damaged, inPlace)
+                                         : Result<>())
+        .and_then([&] { return old ? migrate(*project.m_database) : Result<>(); })
+        .and_then([&] { return project.setDamagedRunsAside(); })
+        .and_then([&] {
+            // What was written to a working copy would be lost without a word.
+            return project.m_database->attempt([&] {
+                project.m_database->run(u"PRAGMA query_only = %1"_s.arg(inPlace ? 0 : 1));
+                return project;
+            });
+        });
+}
+
+Result<Project> Project::openOrCreate(const QString& path)
+{
+    const QFileInfo info(path);
+    if (info.size() > 0) {
+        return open(path);
+    }
+    if (info.exists() && backupTime(info.absoluteFilePath()).isValid()) {
+        return Database(info.absoluteFilePath(), Database::Access::Peek).damaged(u"it is empty"_s);
+    }
+    // A new one appears whole, and never in place of another process's.
+    const QString fresh = info.exists() ? path : partialName(path);
+    const auto made =
+        createSchema(Database(QFileInfo(fresh).absoluteFilePath(), Database::Access::Write, path));
+    if (fresh != path && !(made && QFile::rename(fresh, path))) {
+        QFile::remove(fresh);
+    }
+    return made.and_then([&] { return open(path); });
+}
+
+QString Project::path() const
+{
+    return m_database->path();
+}
+
+Result<> Project::backUp() const
+{
+    return kindred::backUp(*m_database);
+}
+
+Result<> Project::copyTo(const QString& target) const
+{
+    const QString partial = partialName(target);
+    const auto tidy = qScopeGuard([&] { QFile::remove(partial); });
+    const auto copied = m_database->attempt([&] {
+        // SQLite counts making a copy as writing.
+        const QString restore =
+            u"PRAGMA query_only = "_s + m_database->value(u"PRAGMA query_only"_s).toString();
+        m_database->run(u"PRAGMA query_only = 0"_s);
+        const auto guard = qScopeGuard(
+            [&] { std::ignore = m_database->attempt([&] { m_database->run(restore); }); });
+        m_database->run(u"VACUUM INTO ?"_s, {partial});
+    });
+    return copied ? replaceFile(partial, target)
+                  : fail("Cannot write %1. %2", target, messageOf(copied.error()));
+}
+
+} // namespace kindred

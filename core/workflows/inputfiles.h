@@ -1,0 +1,18 @@
+#pragma once
+
+// The files that a project reads or has read. No export may replace one.
+
+#include "project/project.h"
+
+namespace kindred {
+
+/// The list of groups, if a value of `RunSettings::groupBy` names one.
+QStringList listsIn(const QString& groupBy);
+
+/// The project itself, its backups, its truth files, and its lists of labels and of groups.
+Result<QStringList> inputFilesOf(const Project& project);
+
+/// Notes that labels came from those of `sources` that are files.
+Result<> rememberLists(Project& project, const QStringList& sources);
+
+} // namespace kindred

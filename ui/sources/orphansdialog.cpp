@@ -1,0 +1,66 @@
+#include "ui/sources/orphansdialog.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "ui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QTreeWidget>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<Concept>& concepts)
+{
+    auto* table = new QTreeWidget;
+    table->setObjectName("orphans");
+    table->setAccessibleName(u"Labels set aside"_s);
+    table->setRootIsDecorated(false);
+    table->setTextElideMode(Qt::ElideLeft);
+    table->setHeaderLabels({u"Label"_s, u"Under"_s, u"Where the picture was"_s});
+    for (const StoredLabel& label : orphans) {
+        const auto own = std::ranges::find(concepts, label.question, &Concept::question);
+        table->addTopLevelItem(
+            new QTreeWidgetItem({labelText(label.mark.label, taskOf(label.question)),
+                                 own == concepts.end() ? u"Drift"_s : own->name, label.path}));
+    }
+    table->resizeColumnToContents(0);
+    return table;
+}
+
+} // namespace
+
+OrphansDialog::OrphansDialog(Workspace& workspace, QWidget* parent) : QDialog(parent)
+{
+    setWindowTitle(u"Labels set aside"_s);
+    const QList<StoredLabel> orphans = workspace.book().orphans();
+    auto* note = plainLabel(
+        u"Other pictures have taken these names. Nothing learns from these labels, and no export has them. Each counts again once its own picture is back in the pool, under any name."_s);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    const QPushButton* forget =
+        buttons->addButton(u"&Forget them…"_s, QDialogButtonBox::DestructiveRole);
+    buttons->button(QDialogButtonBox::Close)->setDefault(true);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(note);
+    layout->addWidget(tableOf(orphans, workspace.concepts().value_or(QList<Concept>())));
+    layout->addWidget(buttons);
+    resize(760, 360);
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(forget, &QPushButton::clicked, this, [this, note, &workspace, count = orphans.size()] {
+        if (QMessageBox::question(
+                this, windowTitle(), u"Forget %1 for good?"_s.arg(countText(count, u"label"_s)),
+                QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes) {
+            const auto forgotten = workspace.book().forgetOrphans();
+            forgotten ? accept() : note->setText(messageOf(forgotten.error()));
+        }
+    });
+}
+
+} // namespace kindred

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "workflows/workspace.h"
+
+#include <QDialog>
+
+namespace kindred {
+
+/// Lists the labels whose pictures have left the pool while others took their names.
+class OrphansDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    OrphansDialog(Workspace& workspace, QWidget* parent);
+};
+
+} // namespace kindred
