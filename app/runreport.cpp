@@ -85,7 +85,7 @@ void addVerdict(const Run& run, RunReport& report)
     json[u"in_both"_s] = run.shift->inBoth;
     json[u"duplicates"_s] = run.shift->duplicates;
     json[u"near_copies"_s] = qint64{verdict.nearCopies};
-    report.text += u'\n' + describeVerdict(run);
+    report.text += u'\n' + (describeVerdict(run) + u' ' + describeFewOdd(run)).trimmed();
 }
 
 void addGroups(const BatchOutcome& outcome, RunReport& report)

@@ -32,6 +32,10 @@ Project::Project(const QString& file, const QString& path)
 Result<std::pair<Project, int>> Project::connect(const QString& path)
 {
     const QString file = QFileInfo(path).absoluteFilePath();
+    if (const QFileInfo info(file); info.size() == 0 && backupTime(file).isValid()) {
+        return Database(file, Database::Access::Peek)
+            .damaged(info.exists() ? u"it is empty"_s : u"its file is missing"_s);
+    }
     if (!QFileInfo(file).isFile()) {
         return fail("The project %1 does not exist.", path);
     }
@@ -125,11 +129,11 @@ Result<Project> Project::open(const QString& path, Access access)
 Result<Project> Project::openOrCreate(const QString& path)
 {
     const QFileInfo info(path);
-    if (info.size() > 0) {
+    if (info.size() > 0 || (info.exists() && backupTime(info.absoluteFilePath()).isValid())) {
         return open(path);
     }
-    if (info.exists() && backupTime(info.absoluteFilePath()).isValid()) {
-        return Database(info.absoluteFilePath(), Database::Access::Peek).damaged(u"it is empty"_s);
+    if (const auto kept = keepFormerBackup(info.absoluteFilePath()); !kept) {
+        return passOn(kept);
     }
     // A new one appears whole, and never in place of another process's.
     const QString fresh = info.exists() ? path : partialName(path);
@@ -153,6 +157,9 @@ Result<> Project::backUp() const
 
 Result<> Project::copyTo(const QString& target) const
 {
+    if (const auto kept = keepFormerBackup(target); !kept) {
+        return kept;
+    }
     const QString partial = partialName(target);
     const auto tidy = qScopeGuard([&] { QFile::remove(partial); });
     const auto copied = m_database->attempt([&] {

@@ -88,6 +88,16 @@ QVariant digestOfLabels(const Database& database)
     return database.value(u"SELECT sum(checksum) FROM labels"_s);
 }
 
+/// `wish`, with a number after it if a file has that name.
+QString freeName(const QString& wish)
+{
+    QString name = wish;
+    for (int number = 2; QFileInfo::exists(name); ++number) {
+        name = wish + QString::number(number);
+    }
+    return name;
+}
+
 /// Empty if there is none.
 QString newestSoundBackup(const QString& project)
 {
@@ -168,6 +178,19 @@ Result<> backUp(const Database& project)
         });
 }
 
+Result<> keepFormerBackup(const QString& project)
+{
+    const QString backup = newestSoundBackup(project);
+    if (backup.isEmpty()) {
+        return {};
+    }
+    const auto kept = replaceFile(backup, freeName(project + u".former"_s));
+    if (kept) {
+        QFile::remove(backupsOf(project).last());
+    }
+    return kept;
+}
+
 QDateTime backupTime(const QString& project)
 {
     return QFileInfo(newestSoundBackup(project)).lastModified();
@@ -183,10 +206,7 @@ Result<QList<qint64>> salvage(const Database& damaged, int format, const QString
 
 Result<QString> replaceDamaged(const QString& project, const QString& sound)
 {
-    QString kept = project + u".damaged"_s;
-    for (int number = 2; QFileInfo::exists(kept); ++number) {
-        kept = project + u".damaged"_s + QString::number(number);
-    }
+    const QString kept = freeName(project + u".damaged"_s);
     if (QFile original(project); !original.copy(kept)) {
         return fail("Cannot write %1: %2.", kept, original.errorString());
     }
@@ -214,17 +234,21 @@ Result<QString> restoreProject(const QString& project)
                 return restored.attempt([&] {
                     const qint64 labels =
                         restored.value(u"SELECT count(*) FROM labels"_s).toLongLong();
+                    const qint64 runs =
+                        restored.value(u"SELECT count(*) FROM runs WHERE complete"_s).toLongLong() -
+                        damagedRunsIn(restored).size();
                     return u"The project has %1 and %2 again. Of the labels, %3 came from the backup of %4."_s
                         .arg(countText(labels, u"label"_s),
-                             countText(restored.value(u"SELECT count(*) FROM runs WHERE complete"_s)
-                                           .toLongLong(),
-                                       u"run"_s),
+                             countText(std::max<qint64>(runs, 0), u"run"_s),
                              countText(labels - own),
                              QFileInfo(backup).lastModified().toString(u"yyyy-MM-dd hh:mm"_s));
                 });
             });
     };
     return fill().and_then([&](const QString& summary) {
+        if (QFileInfo(project).size() == 0) {
+            return replaceFile(partial, project).transform([&] { return summary; });
+        }
         return replaceDamaged(project, partial).transform([&](const QString& kept) {
             return u"%1 The damaged file is kept as %2."_s.arg(summary, kept);
         });

@@ -21,6 +21,10 @@ QStringList backupsOf(const QString& project);
 /// has the same labels already, and fails if the labels are damaged.
 Result<> backUp(const Database& project);
 
+/// Before a new project takes this name, renames the newest sound backup of an earlier one to
+/// NAME.former, so that it is not rolled away.
+Result<> keepFormerBackup(const QString& project);
+
 /// When the newest sound backup was made. Null if there is none.
 QDateTime backupTime(const QString& project);
 
@@ -31,8 +35,8 @@ Result<QList<qint64>> salvage(const Database& damaged, int format, const QString
 /// Puts `sound` in the place of `project`. Returns the name under which the latter is kept.
 Result<QString> replaceDamaged(const QString& project, const QString& sound);
 
-/// Makes a damaged project again from its backup, and from each of its own labels and runs that is
-/// still sound. Returns sentences that say so.
+/// Makes a damaged or missing project again from its backup, and from each of its own labels and
+/// runs that is still sound. Returns sentences that say so.
 Result<QString> restoreProject(const QString& project);
 
 } // namespace kindred

@@ -182,6 +182,12 @@ struct Run {
     double trainingSeconds = 0;
 
     bool hasBanks() const { return !positiveBank.steps.isEmpty(); }
+    /// Whether Drift flags the image for its own p-value, whatever the method's score.
+    bool isOdd(qsizetype image) const
+    {
+        return images[image].pValue > 0 &&
+               images[image].pValue <= static_cast<float>(settings.falseFlags);
+    }
     bool isCalibrated() const { return cut && cut->calibrated; }
     bool foundNothing() const { return cut && cut->finding != Cut::Finding::Found; }
     /// Empty sentences are left out.

@@ -54,6 +54,9 @@ QStringList suggestedQueue(const Scene& scene, qsizetype group)
             return rank >= above || image.picked || (group >= 0 && image.shiftGroup != group) ||
                    labelIn(scene.labels, scene.referenceFolders, image.path) == Label::Reference;
         });
+        // Where the whole pool has shifted a little, the method's scores would bury the defects.
+        std::ranges::stable_partition(
+            ranks, [&](qsizetype rank) { return ranking.run.isOdd(ranking.images[rank]); });
     }
     return gathered(ranking.paths, ranks);
 }

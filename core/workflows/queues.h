@@ -6,7 +6,8 @@
 
 namespace kindred {
 
-/// Best first. In Drift, only the images above the threshold, of one group unless that is -1.
+/// Best first. In Drift, only the images above the threshold, of one group unless that is -1, and
+/// those that are odd by themselves come before the rest.
 QStringList suggestedQueue(const Scene& scene, qsizetype group = -1);
 
 /// Nearest to the threshold first.

@@ -128,6 +128,22 @@ QString describePrior(const Prior& prior)
     return u"%1 (%2%3)"_s.arg(shareText(prior.value), nameOf(prior.source), range);
 }
 
+QString describeFewOdd(const Run& run)
+{
+    const Verdict& verdict = run.shift->verdict;
+    if (!verdict.drift() || verdict.cause != Verdict::Cause::Test || verdict.share.value < 0.5 ||
+        run.settings.falseFlags * static_cast<double>(run.pickCount + 1) < 1) {
+        return {};
+    }
+    const qint64 odd = std::ranges::count_if(std::views::iota(qsizetype{0}, run.images.size()),
+                                             [&](qsizetype image) { return run.isOdd(image); });
+    return 2.0 * static_cast<double>(odd) <
+                   verdict.share.value * static_cast<double>(run.images.size())
+               ? u"Most of that shift is slight, as between two days or two cameras. Odd by themselves: %1."_s
+                     .arg(countText(odd, u"image"_s))
+               : QString();
+}
+
 QString describeVerdict(const Run& run)
 {
     const Verdict& verdict = run.shift->verdict;

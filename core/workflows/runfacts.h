@@ -35,6 +35,10 @@ QString describePrior(const Prior& prior);
 /// "Drift found: about 25% of the pool is shifted (21% to 29%; p < 0.001)."
 QString describeVerdict(const Run& run);
 
+/// A sentence for a pool of which most has shifted, but only a few images are odd by themselves.
+/// Empty for any other.
+QString describeFewOdd(const Run& run);
+
 /// "Nothing like this was found: the picks have nothing in common." Empty if something was.
 QString describeNothingFound(const Run& run);
 

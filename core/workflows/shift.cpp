@@ -176,7 +176,7 @@ QString describeGroup(const QStringList& words)
 QString Slice::title() const
 {
     if (fileTimes == 0) {
-        return name;
+        return name == u'.' ? u"(top folder)"_s : name;
     }
     return name + (fileTimes == images ? u" (file times)"_s : u" (some file times)"_s);
 }

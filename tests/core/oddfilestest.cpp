@@ -281,8 +281,14 @@ private Q_SLOTS:
             QVERIFY2(!paths.isEmpty(), pattern);
             for (const QString& path : paths) {
                 const QImage image = shownTogether({path}).first();
-                const double gap =
-                    differenceOf(image, image.allGray() ? redAsGrey(expected) : expected);
+                // HEIC is lossy, so those files are compared without their finest detail.
+                const QSize size = expected.size() / (path.endsWith(".heic") ? 4 : 1);
+                const auto shrunk = [&](const QImage& picture) {
+                    return picture.scaled(size, {}, Qt::SmoothTransformation);
+                };
+                QCOMPARE(image.size(), expected.size());
+                const double gap = differenceOf(
+                    shrunk(image), shrunk(image.allGray() ? redAsGrey(expected) : expected));
                 // That file holds 16 levels, each rounded down from a step of 17.
                 QVERIFY2(gap < (path.endsWith("max15.pgm") ? 8.5 : 6),
                          qPrintable(QString("%1 %2").arg(path).arg(gap)));

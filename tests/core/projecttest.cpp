@@ -138,6 +138,32 @@ private Q_SLOTS:
                  (QStringList{"/a.png", "/b.png", "/c.png"}));
     }
 
+    void aLostProjectComesBackAndANewOneSparesItsBackup()
+    {
+        const Scratch folder;
+        const QString path = folder.path("p.kindred");
+        const auto pick = [&](const QString& name) {
+            Project project = Project::openOrCreate(path).value();
+            VERIFY_OK(project.setLabels(Question::FirstConcept, {{name, {Label::Positive}}}));
+            VERIFY_OK(project.backUp());
+        };
+        const auto picksIn = [](const QString& file) {
+            return Project::open(file)->labels(Question::FirstConcept)->keys();
+        };
+        pick("/old.png");
+        for (const bool missing : {false, true}) {
+            QVERIFY(missing ? QFile::remove(path) : QFile::resize(path, 0));
+            QCOMPARE(Project::open(path).error().kind, Error::Kind::Damaged);
+            VERIFY_HAS(restoreProject(path).value(), "has 1 label and 0 runs");
+            QCOMPARE(picksIn(path), QStringList{"/old.png"});
+        }
+        QVERIFY(QFile::remove(path));
+        for (const QString name : {"/a.png", "/b.png", "/c.png"}) {
+            pick(name);
+        }
+        QCOMPARE(picksIn(path + ".former"), QStringList{"/old.png"});
+    }
+
     void foreignAndNewerFilesAreLeftAlone()
     {
         const Scratch folder;

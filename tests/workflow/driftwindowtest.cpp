@@ -4,6 +4,8 @@
 
 #include "ui/plots/chart.h"
 #include "ui/widgets/picturerow.h"
+#include "workflows/queues.h"
+#include "workflows/runfacts.h"
 
 #include <QAbstractItemModelTester>
 #include <QSlider>
@@ -107,6 +109,25 @@ private Q_SLOTS:
         QVERIFY(later.waitUntilIdle());
         QCOMPARE(later.text("headline"), desk.text("headline"));
         QVERIFY(shownRun(later).history == shownRun(desk).history);
+    }
+
+    void oddImagesComeFirstWhereEverythingHasShifted()
+    {
+        Scene scene;
+        scene.task = Task::Drift;
+        scene.roots = {"/pool"};
+        Run run;
+        run.pickCount = 100;
+        run.shift.emplace().verdict.answer = Verdict::Answer::Drift;
+        run.shift->verdict.share.value = 0.9;
+        for (int i = 0; i < 10; ++i) {
+            run.images << RunImage{.path = QString("/pool/%1.png").arg(i),
+                                   .pValue = i == 7 ? 0.01F : 0.3F};
+            run.logits << static_cast<float>(10 - i);
+        }
+        scene.ranking = Ranking::of(run);
+        QCOMPARE(suggestedQueue(scene).first(2), (QStringList{"/pool/7.png", "/pool/0.png"}));
+        VERIFY_HAS(describeFewOdd(run), "Odd by themselves: 1 image.");
     }
 
     void aPersonsLabelIsNeverOverruled()

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QScrollBar>
 
 namespace kindred::test {
 
@@ -106,6 +107,28 @@ private Q_SLOTS:
         VERIFY_HAS(large.accessibleDescription(), "3 of 60");
         Desk::press(Qt::Key_Space);
         QVERIFY(large.isHidden() && desk.gallery().hasFocus());
+    }
+
+    void theWheelMovesEveryPicture()
+    {
+        Desk desk;
+        desk.drop(m_folder.copySample("tall", {"Bag", "Sneaker", "Trouser"}, 40));
+        QVERIFY(desk.waitUntilIdle());
+        QWidget& viewport = *desk.gallery().viewport();
+        const QRect area(viewport.mapTo(&desk.window(), QPoint()), viewport.size());
+        const auto onScreen = [&] {
+            return viewport.screen()->grabWindow(desk.window().winId()).copy(area).toImage();
+        };
+        for (const int turn : {-120, 120}) {
+            QTest::wheelEvent(desk.window().windowHandle(), area.center(), {0, turn});
+            QVERIFY(desk.waitUntilIdle());
+            QCOMPARE(desk.gallery().verticalScrollBar()->value() > 0, turn < 0);
+        }
+        QTest::qWait(300);
+        const QImage shown = onScreen();
+        viewport.repaint();
+        QVERIFY(!shown.isNull());
+        QCOMPARE(shown, onScreen());
     }
 
     void filtersCountWhatTheyShow()

@@ -134,6 +134,11 @@ void GridView::updateGeometries()
     QAbstractItemView::updateGeometries();
 }
 
+void GridView::scrollContentsBy(int, int)
+{
+    viewport()->update();
+}
+
 void GridView::paintEvent(QPaintEvent* event)
 {
     QPainter painter(viewport());

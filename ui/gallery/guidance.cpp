@@ -48,6 +48,9 @@ QString flaggedText(const Workspace& workspace)
 {
     const Runs& runs = workspace.runs();
     const Run& run = *runs.shown();
+    if (const QString fewOdd = describeFewOdd(run); !fewOdd.isEmpty()) {
+        return u' ' + fewOdd;
+    }
     if (run.shift->verdict.drift() || run.shift->verdict.pool.images == 0 ||
         runs.aboveThreshold() == 0) {
         return {};

@@ -26,6 +26,10 @@ QString describeState(const Workspace& workspace)
                    ? u"The prior that you typed sets the cut. Clear it to settle the cut by answers."_s
                    : u"This run keeps its own cut. Run the default method to settle one by answers."_s;
     }
+    if (run->cut->settled() &&
+        20 * workspace.runs().aboveThreshold() > 19 * workspace.runs().ranked().size()) {
+        return u"The cut is settled, and keeps nearly every image. If many are unwanted, the scores do not yet tell them apart: answer some in Unsure."_s;
+    }
     if (run->cut->settled()) {
         return u"The cut is settled. More answers would hardly improve it."_s;
     }

@@ -149,6 +149,8 @@ double thresholdForRecall(std::span<const AuditImage> images, double wanted, boo
 
 std::optional<Roc> auditRoc(std::span<const AuditImage> images)
 {
+    // With fewer of either answer, the area's standard error is above 0.1.
+    constexpr std::ptrdiff_t kMinAnswers = 10;
     const std::vector<Stratum> strata = tally(images, 0);
     std::vector<float> logits;
     std::vector<Label> answers;
@@ -160,6 +162,10 @@ std::optional<Roc> auditRoc(std::span<const AuditImage> images)
             answers.push_back(image.label);
             weights.push_back(sumOver(stratum, &Cell::size) / sumOver(stratum, &Cell::checked));
         }
+    }
+    if (std::ranges::count(answers, Label::Positive) < kMinAnswers ||
+        std::ranges::count(answers, Label::Negative) < kMinAnswers) {
+        return std::nullopt;
     }
     return measure(logits, answers, 0.5, weights).transform([](const Quality& quality) {
         return quality.roc;

@@ -38,7 +38,8 @@ AuditFigures auditFigures(std::span<const AuditImage> images, double threshold);
 /// nothing less than the whole pool will do.
 double thresholdForRecall(std::span<const AuditImage> images, double wanted, bool surely);
 
-/// From the checks, each weighted by the images that it stands for. Empty without both answers.
+/// From the checks, each weighted by the images that it stands for. Empty without ten of each
+/// answer.
 std::optional<Roc> auditRoc(std::span<const AuditImage> images);
 
 } // namespace kindred
