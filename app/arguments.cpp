@@ -3,6 +3,7 @@
 #include "console.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 
 using namespace Qt::StringLiterals;
 
@@ -14,6 +15,7 @@ Arguments::Arguments(QString command, QString operands, const QString& summary)
     m_parser.setApplicationDescription(summary);
     m_parser.addOption({{u"h"_s, u"help"_s}, u"Show this help."_s});
     add(u"json"_s, {}, u"Print the result as one JSON object."_s);
+    add(u"verbose"_s, {}, u"Log each step on stderr."_s);
 }
 
 void Arguments::add(const QString& name, const QString& value, const QString& help)
@@ -55,6 +57,9 @@ Result<bool> Arguments::parse(const QStringList& words, const QString& moreHelp)
                                                          moreHelp));
         return false;
     }
+    if (has(u"verbose"_s)) {
+        logToStderr();
+    }
     const QStringList operands = m_parser.positionalArguments();
     const QStringList wanted = m_operands.split(u' ', Qt::SkipEmptyParts);
     if (operands.size() > wanted.size()) {
@@ -83,9 +88,8 @@ Result<Settings> Arguments::settings() const
 
 Result<Settings> Arguments::settings(const std::vector<OptionSpec>& options) const
 {
-    return settings().and_then([&](const Settings& typed) {
-        return Options::parse(options, typed).transform([&](const Options&) { return typed; });
-    });
+    TRY_ASSIGN(const Settings& typed, settings());
+    return Options::parse(options, typed).transform([&](const Options&) { return typed; });
 }
 
 Result<Device> Arguments::device() const
@@ -112,19 +116,12 @@ Result<Preparation> Arguments::preparation() const
 Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const
 {
     std::ranges::copy(encoderOptions(), std::back_inserter(otherOptions));
-    const auto chosen = settings(otherOptions).and_then([&](const Settings& all) {
-        rest = all;
-        return device();
-    });
-    if (!chosen) {
-        return passOn(chosen);
-    }
-    const auto prepared = preparation();
-    if (!prepared) {
-        return passOn(prepared);
-    }
+    TRY_ASSIGN(const Settings& all, settings(otherOptions));
+    rest = all;
+    TRY_ASSIGN(const auto chosen, device());
+    TRY_ASSIGN(const auto prepared, preparation());
     EncoderChoice choice{
-        has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, *chosen, *prepared};
+        has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, chosen, prepared};
     for (const OptionSpec& option : encoderOptions()) {
         choice.settings.insert(rest.extract(option.name));
     }

@@ -3,11 +3,12 @@
 #include "console.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "base/words.h"
 #include "cache/upkeep.h"
+#include "platform/locations.h"
 
 #include <QJsonArray>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -28,11 +29,12 @@ Result<std::optional<Pruning>> pruningFrom(const Arguments& arguments, const QSt
         return misuse("--unused-for takes a whole number of days, not \"%1\".",
                       arguments.value(u"unused-for"_s));
     }
-    return (limit ? setCacheLimit(root, *limit) : Result<>()).transform([&] {
-        const Pruning pruning{cacheLimit(root),
-                              aged ? QDateTime::currentDateTimeUtc().addDays(-days) : QDateTime()};
-        return aged || arguments.has(u"prune"_s) ? std::optional(pruning) : std::nullopt;
-    });
+    if (limit) {
+        TRY(setCacheLimit(root, *limit));
+    }
+    const Pruning pruning{cacheLimit(root),
+                          aged ? QDateTime::currentDateTimeUtc().addDays(-days) : QDateTime()};
+    return aged || arguments.has(u"prune"_s) ? std::optional(pruning) : std::nullopt;
 }
 
 QJsonArray toJson(const QList<CachePart>& parts)
@@ -73,25 +75,24 @@ Result<> cacheCommand(const QStringList& words)
         return proceed.transform([](bool) {});
     }
     const QString root = cacheFolder();
-    return pruningFrom(arguments, root).transform([&](const std::optional<Pruning>& pruning) {
-        const qint64 removed = pruning ? pruneCache(root, *pruning).removed : 0;
-        const QList<CachePart> parts = inspectCache(root);
-        const qint64 bytes = limitedBytes(parts);
-        const qint64 limit = cacheLimit(root);
-        if (arguments.has(u"json"_s)) {
-            print(QJsonObject{{u"folder"_s, root},
-                              {u"bytes"_s, bytes},
-                              {u"limit"_s, limit == kNoCacheLimit ? QJsonValue() : limit},
-                              {u"removed_bytes"_s, removed},
-                              {u"parts"_s, toJson(parts)}});
-            return;
-        }
-        print(u"%1%2 holds %3, with %4.%5%6"_s.arg(
-            pruning ? u"Removed %1.\n"_s.arg(bytesText(removed)) : QString(), root,
-            bytesText(bytes),
-            limit == kNoCacheLimit ? u"no limit"_s : u"a limit of "_s + bytesText(limit),
-            bytes > limit ? u" --prune brings it down to that."_s : QString(), tableOf(parts)));
-    });
+    TRY_ASSIGN(const std::optional<Pruning>& pruning, pruningFrom(arguments, root));
+    const qint64 removed = pruning ? pruneCache(root, *pruning).removed : 0;
+    const QList<CachePart> parts = inspectCache(root);
+    const qint64 bytes = limitedBytes(parts);
+    const qint64 limit = cacheLimit(root);
+    if (arguments.has(u"json"_s)) {
+        print(QJsonObject{{u"folder"_s, root},
+                          {u"bytes"_s, bytes},
+                          {u"limit"_s, limit == kNoCacheLimit ? QJsonValue() : limit},
+                          {u"removed_bytes"_s, removed},
+                          {u"parts"_s, toJson(parts)}});
+        return {};
+    }
+    print(u"%1%2 holds %3, with %4.%5%6"_s.arg(
+        pruning ? u"Removed %1.\n"_s.arg(bytesText(removed)) : QString(), root, bytesText(bytes),
+        limit == kNoCacheLimit ? u"no limit"_s : u"a limit of "_s + bytesText(limit),
+        bytes > limit ? u" --prune brings it down to that."_s : QString(), tableOf(parts)));
+    return {};
 }
 
 } // namespace kindred

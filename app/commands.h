@@ -19,7 +19,6 @@ Result<> exportCommand(const QStringList& words);
 Result<> relinkCommand(const QStringList& words);
 Result<> restoreCommand(const QStringList& words);
 Result<> cacheCommand(const QStringList& words);
-Result<> benchCommand(const QStringList& words);
 
 /// Opens the window on a project or folder, or on nothing if `path` is empty.
 Result<> windowCommand(const QString& path, int& argc, char** argv);

@@ -1,16 +1,14 @@
 #include "console.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
+#include "platform/paths.h"
+#include "platform/process.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
+#include <Qt>
 
-#include <unistd.h>
-
-#include <atomic>
-#include <csignal>
 #include <iostream>
 
 using namespace Qt::StringLiterals;
@@ -19,12 +17,6 @@ namespace kindred {
 namespace {
 
 constexpr auto kClearLine = "\r\x1b[K";
-
-std::atomic<bool>& interrupted()
-{
-    static std::atomic<bool> flag = false;
-    return flag;
-}
 
 /// Why a write to stdout first failed. Empty while none has.
 QString& printFailure()
@@ -45,22 +37,6 @@ std::string harmless(QString line)
 {
     static const QRegularExpression control(uR"([^\P{Cc}\n\t])"_s);
     return line.replace(control, QChar(QChar::ReplacementCharacter)).toStdString();
-}
-
-void onLostFile(int)
-{
-    constexpr std::string_view kMessage =
-        "kindred: A file of the cache or a model was cut short while in use, or its disk has gone. "
-        "Your labels are saved. Start again, and the cache is rebuilt.\n";
-    std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
-    _exit(1);
-}
-
-void onInterrupt(int signal)
-{
-    interrupted() = true;
-    // A second Ctrl+C ends the process at once.
-    std::ignore = std::signal(signal, SIG_DFL);
 }
 
 } // namespace
@@ -121,15 +97,9 @@ QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
             {u"unreadable"_s, list(passedOver.unreadable, u"Passed over"_s)}};
 }
 
-void explainLostFiles()
-{
-    std::ignore = std::signal(SIGBUS, onLostFile);
-}
-
 Console::Console() : m_watcher([this](const std::stop_token& ended) { watch(ended); })
 {
-    std::ignore = std::signal(SIGINT, onInterrupt);
-    std::ignore = std::signal(SIGTERM, onInterrupt);
+    catchInterrupts();
 }
 
 Job Console::job()
@@ -139,10 +109,10 @@ Job Console::job()
 
 void Console::watch(const std::stop_token& ended)
 {
-    const bool terminal = isatty(STDERR_FILENO) != 0;
+    const bool terminal = stderrIsTerminal();
     QString shown;
     while (!ended.stop_requested()) {
-        if (interrupted()) {
+        if (wasInterrupted()) {
             m_stop.request_stop();
         }
         if (const QString text = m_progress.peek().text(); terminal && text != shown) {

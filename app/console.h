@@ -1,8 +1,8 @@
 #pragma once
 
-#include "images/scanner.h"
-#include "jobs/job.h"
-#include "jobs/mailbox.h"
+#include "base/job.h"
+#include "base/mailbox.h"
+#include "dataset/scanner.h"
 
 #include <QJsonObject>
 #include <QMap>
@@ -25,9 +25,6 @@ void addKeys(QJsonObject& json, const QJsonObject& more);
 /// Lists what was skipped or unreadable on stderr, and returns the keys about files for `--json`.
 QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
                         const PassedOver& passedOver, const QString& root);
-
-/// From now on, a mapped file that is cut short ends the program with a message, not a crash.
-void explainLostFiles();
 
 /// While it lives, Ctrl+C stops `job()`, and progress shows on stderr if that is a terminal.
 class Console {

@@ -1,10 +1,15 @@
 #include "delivery.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "base/words.h"
-#include "ui/plots/figures.h"
-#include "workflows/grouping.h"
+#include "pipeline/grouping.h"
+#include "pipeline/settingscheck.h"
+#include "platform/paths.h"
+#include "results/measures.h"
+#include "results/wording.h"
+#include "ui/charts/figures.h"
+
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -77,13 +82,11 @@ Result<Delivery> deliveryFrom(const Arguments& arguments, bool trains)
     if (overrule && !arguments.has(u"project"_s)) {
         return usageError("--overrule has no effect without --project.");
     }
-    return exportsFrom(arguments, outputsOfRun(trains))
-        .transform([&](const ExportRequest& exports) {
-            return Delivery{.projectFile = arguments.value(u"project"_s),
-                            .exports = exports,
-                            .draw = drawFigures,
-                            .overrule = overrule};
-        });
+    TRY_ASSIGN(const ExportRequest& exports, exportsFrom(arguments, outputsOfRun(trains)));
+    return Delivery{.projectFile = arguments.value(u"project"_s),
+                    .exports = exports,
+                    .draw = drawFigures,
+                    .overrule = overrule};
 }
 
 void addGroupOption(Arguments& arguments)
@@ -128,16 +131,12 @@ Result<Alarm> Alarm::from(const Arguments& arguments)
         }
     }
     if (arguments.has(u"false-flags"_s)) {
-        const auto share = parseFalseFlags(arguments.value(u"false-flags"_s));
-        if (!share) {
-            return passOn(share);
-        }
-        alarm.falseFlags = *share;
+        TRY_ASSIGN(const auto share, parseFalseFlags(arguments.value(u"false-flags"_s)));
+        alarm.falseFlags = share;
     }
-    return alarmShare(arguments).transform([&](std::optional<double> share) {
-        alarm.minShare = share;
-        return alarm;
-    });
+    TRY_ASSIGN(std::optional<double> share, alarmShare(arguments));
+    alarm.minShare = share;
+    return alarm;
 }
 
 Result<> Alarm::sound(const BatchOutcome& outcome) const

@@ -4,7 +4,7 @@
 
 #include "arguments.h"
 
-#include "workflows/batch.h"
+#include "batch/batch.h"
 
 namespace kindred {
 

@@ -4,11 +4,12 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "workflows/batch.h"
+#include "batch/batch.h"
 
 #include <QElapsedTimer>
 #include <QJsonArray>
 #include <QRegularExpression>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -26,10 +27,9 @@ Result<BatchEmbed> requestFrom(const Arguments& arguments)
                       shard);
     }
     Settings none;
-    return arguments.encoder({}, none).transform([&](const EncoderChoice& encoder) {
-        return BatchEmbed{
-            arguments.operand(), encoder, {index % count, count}, arguments.value(u"out"_s)};
-    });
+    TRY_ASSIGN(const EncoderChoice& encoder, arguments.encoder({}, none));
+    return BatchEmbed{
+        arguments.operand(), encoder, {index % count, count}, arguments.value(u"out"_s)};
 }
 
 } // namespace
@@ -49,32 +49,28 @@ Result<> embedCommand(const QStringList& words)
     }
     QElapsedTimer clock;
     clock.start();
-    const auto request = requestFrom(arguments);
-    const auto outcome =
-        request.and_then([](const BatchEmbed& work) { return batchEmbed(work, Console().job()); });
-    if (!outcome) {
-        return passOn(outcome);
-    }
+    TRY_ASSIGN(const auto request, requestFrom(arguments));
+    TRY_ASSIGN(const auto outcome, batchEmbed(request, Console().job()));
     const double seconds = static_cast<double>(clock.elapsed()) / 1000;
-    const EmbedOutcome& embedded = outcome->embedded;
+    const EmbedOutcome& embedded = outcome.embedded;
     QJsonObject json =
-        reportFiles(embedded.paths.size(), embedded.skipped, outcome->passedOver, outcome->root);
-    printWarnings(outcome->warnings);
+        reportFiles(embedded.paths.size(), embedded.skipped, outcome.passedOver, outcome.root);
+    printWarnings(outcome.warnings);
     if (arguments.has(u"json"_s)) {
-        json[u"encoder"_s] = request->encoder.name;
-        json[u"device"_s] = QString::fromUtf8(nameOf(request->encoder.device));
+        json[u"encoder"_s] = request.encoder.name;
+        json[u"device"_s] = QString::fromUtf8(nameOf(request.encoder.device));
         json[u"precision"_s] = QString::fromUtf8(nameOf(embedded.precision));
         json[u"embedded"_s] = embedded.computed;
         json[u"seconds"_s] = seconds;
-        addKeys(json, outcome->preparation.toJson());
-        json[u"warnings"_s] = QJsonArray::fromStringList(outcome->warnings);
+        addKeys(json, outcome.preparation.toJson());
+        json[u"warnings"_s] = QJsonArray::fromStringList(outcome.warnings);
         print(json);
     } else {
         print(u"Found %1: %2 embedded, %3 already in the cache, %4 skipped, in %5."_s.arg(
             countText(embedded.paths.size() + embedded.skipped.size(), u"image"_s),
             countText(embedded.computed), countText(embedded.paths.size() - embedded.computed),
             countText(embedded.skipped.size()), durationText(seconds)));
-        for (const QString& line : {outcome->passedOver.text(), outcome->preparation.text()}) {
+        for (const QString& line : {outcome.passedOver.text(), outcome.preparation.text()}) {
             if (!line.isEmpty()) {
                 print(line);
             }

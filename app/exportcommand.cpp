@@ -3,11 +3,12 @@
 #include "delivery.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
-#include "ui/plots/figures.h"
-#include "workflows/batchexport.h"
+#include "batch/batchexport.h"
+#include "platform/locations.h"
+#include "ui/charts/figures.h"
 
 #include <QJsonArray>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -24,8 +25,8 @@ QList<Output> allOutputs()
 Result<> readImages(const Arguments& arguments, ExportRequest& exports)
 {
     const QMap<QString, Which> choices{{u"predicted"_s, Which::Predicted},
-                                       {u"labelled"_s, Which::Labelled},
-                                       {u"labeled"_s, Which::Labelled},
+                                       {u"labelled"_s, Which::Labeled},
+                                       {u"labeled"_s, Which::Labeled},
                                        {u"all"_s, Which::All}};
     const QString choice = arguments.value(u"images"_s);
     if (!arguments.has(u"images"_s)) {
@@ -110,12 +111,12 @@ Result<> exportCommand(const QStringList& words)
     if (const auto proceed = arguments.parse(words); !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
-    return exportsFrom(arguments, allOutputs())
-        .and_then([&](const ExportRequest& exports) { return requestFrom(arguments, exports); })
-        .and_then([](const BatchExport& request) {
-            return batchExport(request, MethodRegistry(pluginFolders()), Console().job());
-        })
-        .transform([&](const BatchExportOutcome& outcome) { printOutcome(arguments, outcome); });
+    TRY_ASSIGN(const ExportRequest& exports, exportsFrom(arguments, allOutputs()));
+    TRY_ASSIGN(const BatchExport& request, requestFrom(arguments, exports));
+    TRY_ASSIGN(const BatchExportOutcome& outcome,
+               batchExport(request, MethodRegistry(pluginFolders()), Console().job()));
+    printOutcome(arguments, outcome);
+    return {};
 }
 
 } // namespace kindred

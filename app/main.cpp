@@ -1,14 +1,19 @@
 #include "commands.h"
 #include "console.h"
+#include "platform/locations.h"
+#include "platform/process.h"
+#include "program.h"
 
 #include "base/errors.h"
-#include "compute/device.h"
+#include "base/log.h"
 
 #include <QApplication>
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <Qt>
 
 #include <map>
+#include <span>
 
 using namespace Qt::StringLiterals;
 
@@ -32,21 +37,24 @@ constexpr auto kUsage =
   kindred demo                           run both on the bundled sample
   kindred bench NAME                     measure speed or accuracy
 
-Add --help to a command for its options.)"_L1;
+Add --help to a command for its options, and --verbose to log each step.)"_L1;
 
-/// Plots are drawn by widgets, off screen. One benchmark drives the window, on a platform if one is
-/// named.
+/// Plots are drawn by widgets, off screen.
 std::unique_ptr<QCoreApplication> applicationFor(const QStringList& words, int& argc, char** argv)
 {
-    const bool bench = words.first() == "bench"_L1;
-    if (!bench && words.filter(QRegularExpression(u"^--(report|plots)"_s)).isEmpty()) {
+    if (words.filter(QRegularExpression(u"^--(report|plots)"_s)).isEmpty()) {
         return std::make_unique<QCoreApplication>(argc, argv);
     }
-    if (!bench || qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        qunsetenv("QT_QPA_PLATFORMTHEME");
-    }
+    drawOffScreen();
     return std::make_unique<QApplication>(argc, argv);
+}
+
+Result<> benchCommand(const QStringList& words)
+{
+    const QString program = installedProgram(u"kindred-bench"_s);
+    return program.isEmpty() ? failure("The benchmarks were not built with this Kindred. In a "
+                                       "checkout, packaging/run bench builds and runs them.")
+                             : replaceProcess(program, words);
 }
 
 Result<> dispatch(int& argc, char** argv)
@@ -58,6 +66,15 @@ Result<> dispatch(int& argc, char** argv)
         {u"score"_s, scoreCommand},   {u"methods"_s, methodsCommand},
         {u"cache"_s, cacheCommand},   {u"preview"_s, previewCommand},
         {u"relink"_s, relinkCommand}, {u"restore"_s, restoreCommand}};
+    // The window's --verbose comes before or after its operand, and each command reads its own.
+    if (argc > 1 && !commands.contains(QString::fromLocal8Bit(argv[1]))) {
+        const auto removed =
+            std::ranges::remove(std::span(argv + 1, argc - 1), std::string_view("--verbose"));
+        if (!removed.empty()) {
+            argc -= static_cast<int>(removed.size());
+            logToStderr();
+        }
+    }
     const QString first = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
     if (const auto command = commands.find(first); command != commands.end()) {
         const QStringList words(argv + 1, argv + argc);
@@ -89,36 +106,5 @@ Result<> dispatch(int& argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    QCoreApplication::setOrganizationName(u"kindred"_s);
-    QCoreApplication::setApplicationName(u"kindred"_s);
-    QCoreApplication::setApplicationVersion(QStringLiteral(KINDRED_VERSION));
-    kindred::shareCores();
-    kindred::explainLostFiles();
-    kindred::Result<> result;
-    try {
-        result = kindred::dispatch(argc, argv);
-    } catch (const std::bad_alloc&) {
-        result = kindred::failure("There is not enough memory to go on. What is embedded is kept.");
-    }
-    if (const auto printed = kindred::checkPrinted(); !printed) {
-        result = printed;
-    }
-    if (result) {
-        return 0;
-    }
-    kindred::printNote(u"kindred: "_s + kindred::messageOf(result.error()));
-    switch (result.error().kind) {
-    case kindred::Error::Kind::Damaged:
-        kindred::printNote(
-            u"If it has a backup, kindred restore PROJECT brings its labels back."_s);
-        return 1;
-    case kindred::Error::Kind::Usage:
-        return 2;
-    case kindred::Error::Kind::Alarm:
-        return 3;
-    case kindred::Error::Kind::Unchecked:
-        return 4;
-    default:
-        return 1;
-    }
+    return kindred::runProgram([&] { return kindred::dispatch(argc, argv); });
 }

@@ -2,10 +2,11 @@
 #include "commands.h"
 #include "console.h"
 
-#include "base/locations.h"
 #include "methods/methodregistry.h"
+#include "platform/locations.h"
 
 #include <QJsonArray>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 

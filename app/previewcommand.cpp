@@ -2,7 +2,10 @@
 #include "commands.h"
 #include "console.h"
 
-#include "workflows/preview.h"
+#include "base/errors.h"
+#include "pipeline/preview.h"
+
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -22,14 +25,12 @@ Result<> previewCommand(const QStringList& words)
         return usageError("--out is missing: name a PNG file to write the preview to.");
     }
     Settings none;
-    return arguments.encoder({}, none)
-        .and_then([&](const EncoderChoice& encoder) {
-            return writePreview(arguments.operand(), encoder, target, Console().job());
-        })
-        .transform([&](const Preparation& used) {
-            arguments.has(u"json"_s) ? print(used.toJson())
-                                     : print(u"Wrote %1. %2"_s.arg(target, used.text()).trimmed());
-        });
+    TRY_ASSIGN(const EncoderChoice& encoder, arguments.encoder({}, none));
+    TRY_ASSIGN(const Preparation& used,
+               writePreview(arguments.operand(), encoder, target, Console().job()));
+    arguments.has(u"json"_s) ? print(used.toJson())
+                             : print(u"Wrote %1. %2"_s.arg(target, used.text()).trimmed());
+    return {};
 }
 
 } // namespace kindred

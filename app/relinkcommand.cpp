@@ -1,10 +1,12 @@
 #include "arguments.h"
 #include "commands.h"
 #include "console.h"
+#include "platform/paths.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
-#include "workflows/relink.h"
+#include "project/relink.h"
+
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -22,20 +24,17 @@ Result<> relinkCommand(const QStringList& words)
         return proceed.transform([](bool) {});
     }
     const QString folder = arguments.operand(1);
-    return Project::open(arguments.operand(0)).and_then([&](Project project) {
-        printWarnings(project.notices());
-        return folderToRelink(project, arguments.value(u"from"_s), folder)
-            .and_then([&](const QString& old) {
-                return relink(project, old, folder).transform([&] {
-                    if (const auto backedUp = project.backUp(); !backedUp) {
-                        printWarnings({messageOf(backedUp.error())});
-                    }
-                    const QString root = normalPath(folder);
-                    arguments.has(u"json"_s) ? print(QJsonObject{{u"from"_s, old}, {u"to"_s, root}})
-                                             : print(u"Relinked %1 to %2."_s.arg(old, root));
-                });
-            });
-    });
+    TRY_ASSIGN(Project project, Project::open(arguments.operand(0)));
+    printWarnings(project.notices());
+    TRY_ASSIGN(const QString& old, folderToRelink(project, arguments.value(u"from"_s), folder));
+    TRY(relink(project, old, folder));
+    if (const auto backedUp = project.backUp(); !backedUp) {
+        printWarnings({messageOf(backedUp.error())});
+    }
+    const QString root = normalPath(folder);
+    arguments.has(u"json"_s) ? print(QJsonObject{{u"from"_s, old}, {u"to"_s, root}})
+                             : print(u"Relinked %1 to %2."_s.arg(old, root));
+    return {};
 }
 
 } // namespace kindred

@@ -26,9 +26,9 @@ Result<> restoreCommand(const QStringList& words)
         return project ? fail("The labels of %1 are sound, so it is left as it is.", path)
                        : passOn(project);
     }
-    return restoreProject(path).transform([&](const QString& summary) {
-        arguments.has(u"json"_s) ? print(QJsonObject{{u"summary"_s, summary}}) : print(summary);
-    });
+    TRY_ASSIGN(const QString& summary, restoreProject(path));
+    arguments.has(u"json"_s) ? print(QJsonObject{{u"summary"_s, summary}}) : print(summary);
+    return {};
 }
 
 } // namespace kindred

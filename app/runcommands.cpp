@@ -2,13 +2,17 @@
 #include "commands.h"
 #include "console.h"
 #include "delivery.h"
+#include "results/measures.h"
+#include "results/wording.h"
 #include "runreport.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "base/words.h"
-#include "workflows/sample.h"
-#include "workflows/truth.h"
+#include "dataset/sample.h"
+#include "dataset/truth.h"
+#include "platform/locations.h"
+
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -43,22 +47,16 @@ Result<bool> parseRun(Arguments& arguments, const QStringList& words, const Meth
 
 Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& methods, Task task)
 {
-    const auto delivery = deliveryFrom(arguments, true);
-    if (!delivery) {
-        return passOn(delivery);
-    }
+    TRY_ASSIGN(const auto delivery, deliveryFrom(arguments, true));
     BatchRun request{{},
                      {},
                      RunSettings::defaults(task),
-                     *delivery,
+                     delivery,
                      arguments.has(u"crop"_s),
                      arguments.has(u"bands"_s)};
     RunSettings& settings = request.settings;
-    const auto groupBy = groupByFrom(arguments);
-    if (!groupBy) {
-        return passOn(groupBy);
-    }
-    settings.groupBy = groupBy->value_or(settings.groupBy);
+    TRY_ASSIGN(const auto groupBy, groupByFrom(arguments));
+    settings.groupBy = groupBy.value_or(settings.groupBy);
     if (arguments.has(u"method"_s)) {
         settings.method = arguments.value(u"method"_s);
     } else if (arguments.value(u"encoder"_s) == kNoEncoder) {
@@ -67,11 +65,8 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
     }
     if (const QString text = arguments.value(u"prior"_s);
         arguments.has(u"prior"_s) && text != "auto"_L1) {
-        const auto prior = parsePrior(text);
-        if (!prior) {
-            return passOn(prior);
-        }
-        settings.prior = *prior;
+        TRY_ASSIGN(const auto prior, parsePrior(text));
+        settings.prior = prior;
     }
     if (arguments.has(u"seed"_s)) {
         bool whole = false;
@@ -81,14 +76,11 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
                           arguments.value(u"seed"_s));
         }
     }
-    return methods.find(settings.method)
-        .and_then([&](const auto& method) {
-            return arguments.encoder(method->info().options, settings.options);
-        })
-        .transform([&](const EncoderChoice& encoder) {
-            settings.encoder = encoder;
-            return request;
-        });
+    TRY_ASSIGN(const auto& method, methods.find(settings.method));
+    TRY_ASSIGN(const EncoderChoice& encoder,
+               arguments.encoder(method->info().options, settings.options));
+    settings.encoder = encoder;
+    return request;
 }
 
 Result<BatchOutcome> runOnConsole(const BatchRun& request, const MethodRegistry& methods)
@@ -100,38 +92,30 @@ Result<BatchOutcome> runOnConsole(const BatchRun& request, const MethodRegistry&
 Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistry& methods,
                                  Task task, const QString& examples, const Alarm& alarm = {})
 {
-    return requestFrom(arguments, methods, task)
-        .and_then([&](BatchRun request) {
-            request.pool = arguments.operand();
-            request.settings.falseFlags = alarm.falseFlags.value_or(kDefaultFalseFlags);
-            request.positives = arguments.values(examples);
-            request.delivery.truthFile = arguments.value(u"truth"_s);
-            request.delivery.conceptName =
-                task == Task::Find ? arguments.value(u"concept"_s) : QString();
-            return runOnConsole(request, methods);
-        })
-        .transform([&](const BatchOutcome& outcome) {
-            const RunReport report = reportRun(outcome);
-            arguments.has(u"json"_s) ? print(report.json) : print(report.text);
-            return outcome;
-        });
+    TRY_ASSIGN(BatchRun request, requestFrom(arguments, methods, task));
+    request.pool = arguments.operand();
+    request.settings.falseFlags = alarm.falseFlags.value_or(kDefaultFalseFlags);
+    request.positives = arguments.values(examples);
+    request.delivery.truthFile = arguments.value(u"truth"_s);
+    request.delivery.conceptName = task == Task::Find ? arguments.value(u"concept"_s) : QString();
+    TRY_ASSIGN(const BatchOutcome& outcome, runOnConsole(request, methods));
+    const RunReport report = reportRun(outcome);
+    arguments.has(u"json"_s) ? print(report.json) : print(report.text);
+    return outcome;
 }
 
 Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
 {
-    return bundledSample(request.settings.task).and_then([&](const Sample& sample) {
-        request.pool = sample.pool;
-        request.positives = sample.examples;
-        request.delivery.truthFile = sample.truth.file;
-        return runOnConsole(request, methods).transform([&](BatchOutcome outcome) {
-            if (sample.truth.file.isEmpty()) {
-                outcome.quality =
-                    measureRun(outcome.run,
-                               truthFromFolders(pathsOf(outcome.run.images), sample.truth.folders));
-            }
-            return reportRun(outcome);
-        });
-    });
+    TRY_ASSIGN(const Sample& sample, bundledSample(request.settings.task));
+    request.pool = sample.pool;
+    request.positives = sample.examples;
+    request.delivery.truthFile = sample.truth.file;
+    TRY_ASSIGN(BatchOutcome outcome, runOnConsole(request, methods));
+    if (sample.truth.file.isEmpty()) {
+        outcome.quality = measureRun(
+            outcome.run, truthFromFolders(pathsOf(outcome.run.images), sample.truth.folders));
+    }
+    return reportRun(outcome);
 }
 
 } // namespace
@@ -159,8 +143,8 @@ Result<> findCommand(const QStringList& words)
     if (arguments.has(u"concept"_s) && !arguments.has(u"project"_s)) {
         return usageError("--concept has no effect without --project.");
     }
-    return runAndPrint(arguments, methods, Task::Find, u"positives"_s)
-        .transform([](const BatchOutcome&) {});
+    TRY(runAndPrint(arguments, methods, Task::Find, u"positives"_s));
+    return {};
 }
 
 Result<> driftCommand(const QStringList& words)
@@ -182,10 +166,10 @@ Result<> driftCommand(const QStringList& words)
     if (!arguments.has(u"reference"_s)) {
         return usageError("--reference is missing: name a folder or list of the images you trust.");
     }
-    return Alarm::from(arguments).and_then([&](const Alarm& alarm) {
-        return runAndPrint(arguments, methods, Task::Drift, u"reference"_s, alarm)
-            .and_then([&](const BatchOutcome& outcome) { return alarm.sound(outcome); });
-    });
+    TRY_ASSIGN(const Alarm& alarm, Alarm::from(arguments));
+    TRY_ASSIGN(const BatchOutcome& outcome,
+               runAndPrint(arguments, methods, Task::Drift, u"reference"_s, alarm));
+    return alarm.sound(outcome);
 }
 
 Result<> demoCommand(const QStringList& words)
@@ -198,34 +182,28 @@ Result<> demoCommand(const QStringList& words)
         !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
-    const auto request = requestFrom(arguments, methods, Task::Find);
-    if (!request) {
-        return passOn(request);
-    }
+    TRY_ASSIGN(const auto request, requestFrom(arguments, methods, Task::Find));
     const bool asJson = arguments.has(u"json"_s);
     printNote(
         u"Find: looking for sandals among 2,000 Fashion-MNIST images. The first run downloads "
         "the encoders and embeds the images, which can take a few minutes."_s);
-    auto found = runSample(*request, methods);
-    if (!found) {
-        return passOn(found);
-    }
+    TRY_ASSIGN(auto found, runSample(request, methods));
     if (!asJson) {
-        print(found->text + u'\n');
+        print(found.text + u'\n');
     }
 
     BatchRun second{{}, {}, RunSettings::defaults(Task::Drift)};
-    second.settings.seed = request->settings.seed;
-    second.settings.encoder.device = request->settings.encoder.device;
+    second.settings.seed = request.settings.seed;
+    second.settings.encoder.device = request.settings.encoder.device;
     if (arguments.has(u"encoder"_s)) {
-        second.settings.encoder = request->settings.encoder;
+        second.settings.encoder = request.settings.encoder;
     }
     printNote(u"Drift: comparing 450 images from three cameras, two of them faulty, with 400 sound "
               "ones."_s);
-    return runSample(second, methods).transform([&](const RunReport& drifted) {
-        found->json[u"drift_part"_s] = drifted.json;
-        asJson ? print(found->json) : print(drifted.text);
-    });
+    TRY_ASSIGN(const RunReport& drifted, runSample(second, methods));
+    found.json[u"drift_part"_s] = drifted.json;
+    asJson ? print(found.json) : print(drifted.text);
+    return {};
 }
 
 } // namespace kindred

@@ -1,14 +1,17 @@
 #include "runreport.h"
 
 #include "console.h"
+#include "platform/paths.h"
+#include "results/groups.h"
+#include "results/measures.h"
+#include "results/predictions.h"
+#include "results/slices.h"
+#include "results/wording.h"
 
-#include "base/locations.h"
 #include "base/words.h"
-#include "export/scores.h"
-#include "workflows/grouping.h"
-#include "workflows/shift.h"
 
 #include <QJsonArray>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 

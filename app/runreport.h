@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/batch.h"
+#include "batch/batch.h"
 
 #include <QJsonObject>
 

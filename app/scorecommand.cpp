@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "console.h"
 #include "delivery.h"
+#include "models/modelfolder.h"
 #include "runreport.h"
 
 #include "base/errors.h"
@@ -21,24 +22,19 @@ std::vector<OptionSpec> scoreOptions()
 
 Result<BatchOutcome> score(const Arguments& arguments, const Alarm& alarm)
 {
-    const auto groupBy = groupByFrom(arguments);
-    if (!groupBy) {
-        return passOn(groupBy);
-    }
-    auto settings = arguments.settings(scoreOptions());
-    const auto device = settings.and_then([&](const Settings&) { return arguments.device(); });
-    return device.and_then([&](Device) { return deliveryFrom(arguments, false); })
-        .and_then([&](Delivery delivery) {
-            delivery.truthFile = arguments.value(u"truth"_s);
-            settings->emplace("precision", "auto");
-            return batchScore({.model = arguments.operand(0),
-                               .batches = {arguments.operand(1)},
-                               .device = *device,
-                               .precision = settings->at("precision"),
-                               .groupBy = *groupBy,
-                               .falseFlags = alarm.falseFlags},
-                              delivery, Console().job());
-        });
+    TRY_ASSIGN(const auto groupBy, groupByFrom(arguments));
+    TRY_ASSIGN(auto settings, arguments.settings(scoreOptions()));
+    TRY_ASSIGN(const auto device, arguments.device());
+    TRY_ASSIGN(Delivery delivery, deliveryFrom(arguments, false));
+    delivery.truthFile = arguments.value(u"truth"_s);
+    settings.emplace("precision", "auto");
+    return batchScore({.model = arguments.operand(0),
+                       .batches = {arguments.operand(1)},
+                       .device = device,
+                       .precision = settings.at("precision"),
+                       .groupBy = groupBy,
+                       .falseFlags = alarm.falseFlags},
+                      delivery, Console().job());
 }
 
 } // namespace
@@ -59,19 +55,16 @@ Result<> scoreCommand(const QStringList& words)
         !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
-    return Alarm::from(arguments).and_then([&](const Alarm& alarm) -> Result<> {
-        if ((alarm.minShare || alarm.falseFlags) &&
-            taskOfModel(arguments.operand(0)) == Task::Find) {
-            return misuse("%1 needs a Drift model, and %2 is a Find model.",
-                          alarm.minShare ? u"--fail-on-drift"_s : u"--false-flags"_s,
-                          arguments.operand(0));
-        }
-        return score(arguments, alarm).and_then([&](const BatchOutcome& outcome) {
-            const RunReport report = reportRun(outcome);
-            arguments.has(u"json"_s) ? print(report.json) : print(report.text);
-            return alarm.sound(outcome);
-        });
-    });
+    TRY_ASSIGN(const Alarm& alarm, Alarm::from(arguments));
+    if ((alarm.minShare || alarm.falseFlags) && taskOfModel(arguments.operand(0)) == Task::Find) {
+        return misuse("%1 needs a Drift model, and %2 is a Find model.",
+                      alarm.minShare ? u"--fail-on-drift"_s : u"--false-flags"_s,
+                      arguments.operand(0));
+    }
+    TRY_ASSIGN(const BatchOutcome& outcome, score(arguments, alarm));
+    const RunReport report = reportRun(outcome);
+    arguments.has(u"json"_s) ? print(report.json) : print(report.text);
+    return alarm.sound(outcome);
 }
 
 } // namespace kindred

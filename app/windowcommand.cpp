@@ -1,10 +1,14 @@
 #include "commands.h"
 #include "console.h"
 
-#include "base/locations.h"
+#include "base/log.h"
+#include "platform/files.h"
+#include "platform/locations.h"
 #include "ui/shell/mainwindow.h"
 
 #include <QApplication>
+#include <QFileInfo>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -20,6 +24,11 @@ Result<> windowCommand(const QString& path, int& argc, char** argv)
     }
     const QApplication application(argc, argv);
     QApplication::setDesktopFileName(u"kindred"_s);
+    if (makeFolder(QFileInfo(logFile()).path())) {
+        logToFile(logFile());
+    }
+    qCInfo(logSession) << "Kindred" << QApplication::applicationVersion() << "starts on"
+                       << QSysInfo::prettyProductName() << "with Qt" << qVersion();
     const MethodRegistry methods(pluginFolders());
     Workspace workspace(methods);
     MainWindow window(workspace);

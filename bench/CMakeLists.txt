@@ -1,42 +1,21 @@
-add_library(kindred_bench STATIC
-    analyst.cpp
-    audittrials.cpp
-    benchdrift.cpp
-    benchdrifttime.cpp
-    benchembed.cpp
-    benchfastpaths.cpp
-    benchfind.cpp
-    benchmarks.cpp
-    benchneighbors.cpp
-    benchpaper.cpp
-    benchscale.cpp
-    benchscalewindow.cpp
-    benchscenecut.cpp
-    benchscenedrift.cpp
-    benchscenelimits.cpp
-    benchsceneranges.cpp
-    benchsession.cpp
-    benchverdict.cpp
-    benchwindow.cpp
-    corruptions.cpp
-    driftsets.cpp
-    driving.cpp
-    fashionmnist.cpp
-    findtask.cpp
-    generatedpool.cpp
-    imagesets.cpp
-    largephotos.cpp
-    memorywatch.cpp
-    paperplots.cpp
-    paperset.cpp
-    papertable.cpp
-    peer.cpp
-    scenes.cpp
-    trials.cpp
-)
-target_include_directories(kindred_bench PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(kindred_bench PUBLIC kindred_core PRIVATE kindred_ui ZLIB::ZLIB)
-kindred_use_qt(kindred_bench)
-foreach(file forest.py peer.py published.csv runtimes.py)
-    configure_file(${file} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/${file} COPYONLY)
+# The tests use these too.
+set(support corruptions.cpp fashionmnist.cpp generatedpool.cpp imagesets.cpp peer.cpp)
+add_library(bench_support STATIC EXCLUDE_FROM_ALL ${support})
+kindred_export_headers(bench_support ${CMAKE_CURRENT_SOURCE_DIR} bench)
+target_link_libraries(bench_support PUBLIC kindred_pipeline PRIVATE ZLIB::ZLIB)
+kindred_use_qt(bench_support)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp suites/*.cpp)
+list(REMOVE_ITEM sources ${support})
+add_executable(kindred-bench ${sources})
+target_link_libraries(kindred-bench PRIVATE bench_support kindred_commands kindred_ui)
+kindred_use_qt(kindred-bench)
+add_dependencies(kindred-bench product)
+# Each suite has its own cases and constants, under the same few names.
+file(GLOB suites suites/*.cpp)
+set_source_files_properties(${suites} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(kindred-bench PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${KINDRED_BENCHMARKS}>>)
+
+foreach(file peers/forest.py peers/peer.py peers/runtimes.py published.csv)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/ COPYONLY)
 endforeach()

@@ -1,5 +1,16 @@
 #include "bench/analyst.h"
 
+#include "base/errors.h"
+#include "compute/device.h"
+#include "compute/features.h"
+#include "compute/metrics/metrics.h"
+#include "compute/networks/model.h"
+#include "dataset/filehashes.h"
+#include "features/embedder.h"
+#include "methods/methodregistry.h"
+#include "pipeline/catalog.h"
+#include "pipeline/learn.h"
+
 #include <QJsonArray>
 #include <QTemporaryFile>
 
@@ -28,25 +39,16 @@ QJsonArray rowsWith(const Session& session, const Marks& marks, Label label)
 Result<Session> Session::draw(const TaskSpec& spec, std::uint64_t seed, FileHashes& hashes,
                               const Job& job)
 {
-    auto task = drawTask(spec, seed);
-    const auto catalog = task.and_then([&](FindTask& drawn) {
-        // The order breaks ties between scores, so it must not put the wanted first.
-        std::ranges::shuffle(drawn.pool, std::mt19937_64(seed));
-        return makeCatalog(drawn.pool, {}, hashes, job);
-    });
-    if (!catalog) {
-        return passOn(catalog);
-    }
-    Embedder& embedder = *(*catalog)->embedder;
-    return embedder.embed(task->pool + task->heldOut, job)
-        .and_then([&](const Embedded& embedded) {
-            QByteArrayList rows;
-            std::ranges::transform(embedded.files, std::back_inserter(rows), &EmbeddedFile::hash);
-            return embedder.features(rows);
-        })
-        .transform([&](const Features& features) {
-            return Session{*task, seed, *catalog, features.matrix()};
-        });
+    TRY_ASSIGN(auto task, drawTask(spec, seed));
+    // The order breaks ties between scores, so it must not put the wanted first.
+    std::ranges::shuffle(task.pool, std::mt19937_64(seed));
+    TRY_ASSIGN(const auto catalog, makeCatalog(task.pool, {}, hashes, job));
+    Embedder& embedder = *catalog->embedder;
+    TRY_ASSIGN(const Embedded& embedded, embedder.embed(task.pool + task.heldOut, job));
+    QByteArrayList rows;
+    std::ranges::transform(embedded.files, std::back_inserter(rows), &EmbeddedFile::hash);
+    TRY_ASSIGN(const Features& features, embedder.features(rows));
+    return Session{task, seed, catalog, features.matrix()};
 }
 
 Learner kindredLearner(const Session& session, const QString& method, const MethodRegistry& methods,
@@ -75,21 +77,19 @@ Learner forestLearner(const Session& session, Peer& forest, bool background)
             !file.flush()) {
             return failure("The features could not be written to a temporary file.");
         }
-        return forest
-            .ask({{u"features"_s, file.fileName()},
-                  {u"width"_s, qint64{session.features.cols}},
-                  {u"pool"_s, session.task.pool.size()},
-                  {u"wanted"_s, rowsWith(session, marks, Label::Positive)},
-                  {u"unwanted"_s, rowsWith(session, marks, Label::Negative)},
-                  {u"background"_s, background},
-                  {u"seed"_s, static_cast<qint64>(session.seed)}})
-            .transform([](const QJsonObject& reply) {
-                std::vector<float> logits;
-                for (const auto& score : reply["scores"_L1].toArray()) {
-                    logits.push_back(static_cast<float>(score.toDouble() - 0.5));
-                }
-                return logits;
-            });
+        TRY_ASSIGN(const QJsonObject& reply,
+                   forest.ask({{u"features"_s, file.fileName()},
+                               {u"width"_s, qint64{session.features.cols}},
+                               {u"pool"_s, session.task.pool.size()},
+                               {u"wanted"_s, rowsWith(session, marks, Label::Positive)},
+                               {u"unwanted"_s, rowsWith(session, marks, Label::Negative)},
+                               {u"background"_s, background},
+                               {u"seed"_s, static_cast<qint64>(session.seed)}}));
+        std::vector<float> logits;
+        for (const auto& score : reply["scores"_L1].toArray()) {
+            logits.push_back(static_cast<float>(score.toDouble() - 0.5));
+        }
+        return logits;
     };
 }
 
@@ -114,11 +114,8 @@ Result<QList<Stage>> play(const Session& session, const Learner& learner, qsizet
     }
     QList<Stage> stages;
     while (stages.isEmpty() || stages.last().marks.size() < budget) {
-        const auto logits = learner(marks);
-        if (!logits) {
-            return passOn(logits);
-        }
-        stages << Stage{marks, *logits};
+        TRY_ASSIGN(const auto logits, learner(marks));
+        stages << Stage{marks, logits};
         const auto best = unlabeledByScore(session, stages.last());
         for (const std::int64_t row :
              std::span(best).first(std::min(kLabelsInRound, budget - marks.size()))) {

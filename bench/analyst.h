@@ -4,6 +4,8 @@
 
 #include "bench/findtask.h"
 #include "bench/peer.h"
+#include "compute/metrics/metrics.h"
+#include "pipeline/learn.h"
 
 namespace kindred {
 

@@ -1,6 +1,7 @@
 #include "bench/benchmarks.h"
 
-#include "bench/benchpaper.h"
+#include "base/errors.h"
+#include "bench/suites/benchpaper.h"
 
 #include <QStringList>
 
@@ -14,11 +15,8 @@ Result<BenchReport> together(const std::vector<std::pair<QString, decltype(Bench
 {
     QList<std::pair<QString, BenchReport>> reports;
     for (const auto& [key, bench] : parts) {
-        const auto part = bench(job);
-        if (!part) {
-            return passOn(part);
-        }
-        reports.emplaceBack(key, *part);
+        TRY_ASSIGN(const auto part, bench(job));
+        reports.emplaceBack(key, part);
     }
     return joinReports(reports);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/job.h"
 #include "compute/methods/options.h"
-#include "jobs/job.h"
 
 #include <QJsonObject>
 

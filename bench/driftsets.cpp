@@ -1,10 +1,14 @@
 #include "bench/driftsets.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "bench/corruptions.h"
 #include "bench/imagesets.h"
-#include "images/scanner.h"
+#include "dataset/filehashes.h"
+#include "dataset/scanner.h"
+#include "features/encoderchoice.h"
+#include "pipeline/embed.h"
+#include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QDir>
 #include <QSaveFile>
@@ -98,36 +102,26 @@ private:
 
 Result<QStringList> imagesOf(const QString& set, const QString& folder)
 {
-    return imageSet(set)
-        .and_then(
-            [&](const QString& root) { return scanFolder(normalPath(joinPath(root, folder)), {}); })
-        .transform([](Scan scan) {
-            std::ranges::shuffle(scan.images, std::mt19937_64(0));
-            return scan.images;
-        });
+    TRY_ASSIGN(const QString& root, imageSet(set));
+    TRY_ASSIGN(Scan scan, scanFolder(normalPath(joinPath(root, folder)), {}));
+    std::ranges::shuffle(scan.images, std::mt19937_64(0));
+    return scan.images;
 }
 
 Result<DriftSet> driftSet(ShiftKind shift, int block, const Job& job)
 {
     const bool generated = shift == ShiftKind::Generated;
     const qsizetype count = generated || shift == ShiftKind::Mixed ? kShifted : kShiftedAtHalf;
-    const auto clean = generated ? imagesOf(u"cifar10"_s, u"test"_s) : imagesOf(u"eurosat"_s);
-    const auto shifted = clean.and_then([&](const QStringList& images) {
-        return generated ? imagesOf(u"cifake"_s)
-                         : corruptedCopies(images.mid(kClean, count), shift);
-    });
-    if (!shifted) {
-        return passOn(shifted);
+    TRY_ASSIGN(const auto clean,
+               generated ? imagesOf(u"cifar10"_s, u"test"_s) : imagesOf(u"eurosat"_s));
+    TRY_ASSIGN(const auto shifted, generated ? imagesOf(u"cifake"_s)
+                                             : corruptedCopies(clean.mid(kClean, count), shift));
+    TRY_ASSIGN(const Matrix& first, featuresOf(clean.mid(0, kClean), block, job));
+    TRY_ASSIGN(const Matrix& second, featuresOf(shifted.mid(0, count), block, job));
+    if (first.rows < 2 * kSetSize + kHeldOut || second.rows < kSetSize) {
+        return failure("The image sets have too few images for this benchmark.");
     }
-    return featuresOf(clean->mid(0, kClean), block, job).and_then([&](const Matrix& first) {
-        return featuresOf(shifted->mid(0, count), block, job)
-            .and_then([&](const Matrix& second) -> Result<DriftSet> {
-                if (first.rows < 2 * kSetSize + kHeldOut || second.rows < kSetSize) {
-                    return failure("The image sets have too few images for this benchmark.");
-                }
-                return DriftSet{first, second};
-            });
-    });
+    return DriftSet{first, second};
 }
 
 DriftCase drawCase(const DriftSet& set, double share, std::uint64_t seed)

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "base/job.h"
 #include "compute/label.h"
-#include "workflows/embed.h"
+#include "compute/matrix.h"
+#include "compute/result.h"
 
 namespace kindred {
 

@@ -1,9 +1,9 @@
 #include "bench/findtask.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "bench/imagesets.h"
-#include "images/scanner.h"
+#include "dataset/scanner.h"
+#include "platform/paths.h"
 
 #include <QDir>
 
@@ -16,21 +16,15 @@ namespace kindred {
 
 Result<FindTask> drawTask(const TaskSpec& spec, std::uint64_t seed)
 {
-    const auto set = imageSet(spec.folder.section(u'/', 0, 0));
-    if (!set) {
-        return passOn(set);
-    }
-    const QDir root(joinPath(*set, spec.folder.section(u'/', 1)));
+    TRY_ASSIGN(const auto set, imageSet(spec.folder.section(u'/', 0, 0)));
+    const QDir root(joinPath(set, spec.folder.section(u'/', 1)));
     QStringList wanted;
     QStringList others;
     FindTask task;
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
-        const auto scan = scanFolder(normalPath(root.filePath(name)), {});
-        if (!scan) {
-            return passOn(scan);
-        }
-        (spec.wanted.contains(name) ? wanted : others) << scan->images.mid(0, spec.perClass);
-        for (const QString& path : scan->images.mid(spec.perClass, spec.heldOutPerClass)) {
+        TRY_ASSIGN(const auto scan, scanFolder(normalPath(root.filePath(name)), {}));
+        (spec.wanted.contains(name) ? wanted : others) << scan.images.mid(0, spec.perClass);
+        for (const QString& path : scan.images.mid(spec.perClass, spec.heldOutPerClass)) {
             task.heldOut << path;
             task.truth.insert(path, spec.wanted.contains(name) ? Label::Positive : Label::Negative);
         }

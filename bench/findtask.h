@@ -1,7 +1,7 @@
 #pragma once
 
-#include "workflows/learn.h"
-#include "workflows/runfacts.h"
+#include "compute/result.h"
+#include "dataset/marks.h"
 
 namespace kindred {
 

@@ -1,9 +1,10 @@
 #include "bench/generatedpool.h"
 
 #include "base/errors.h"
-#include "base/files.h"
+#include "dataset/filehashes.h"
 #include "features/featurecache.h"
-#include "images/filehashes.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 
 #include <QBuffer>
 #include <QImage>

@@ -1,8 +1,9 @@
 #include "bench/imagesets.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "bench/fashionmnist.h"
+#include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QDir>
 #include <QProcess>
@@ -64,11 +65,8 @@ Result<QString> imageSet(const QString& name)
     if (!sets.exists(name) && sets.mkpath(u"."_s)) {
         const QTemporaryDir partial(sets.filePath(u"unpacking"_s));
         if (partial.isValid()) {
-            const auto made = name == kFashion ? cutFashion(partial.filePath(name))
-                                               : unpack(name, data, partial.path());
-            if (!made) {
-                return passOn(made);
-            }
+            TRY(name == kFashion ? cutFashion(partial.filePath(name))
+                                 : unpack(name, data, partial.path()));
             sets.rename(partial.filePath(name), name);
         }
     }

@@ -1,8 +1,9 @@
 #include "bench/paperplots.h"
 
-#include "base/files.h"
-#include "base/locations.h"
-#include "ui/plots/chart.h"
+#include "base/errors.h"
+#include "platform/files.h"
+#include "platform/paths.h"
+#include "ui/charts/chart.h"
 
 using namespace Qt::StringLiterals;
 
@@ -15,9 +16,8 @@ Result<> write(const QString& folder, const QString& name, const ChartData& char
         return {};
     }
     QDir().mkpath(folder);
-    return writeFile(joinPath(folder, name + u".png"_s), Chart::pngOf(chart)).and_then([&] {
-        return writeFile(joinPath(folder, name + u".svg"_s), Chart::svgOf(chart));
-    });
+    TRY(writeFile(joinPath(folder, name + u".png"_s), Chart::pngOf(chart)));
+    return writeFile(joinPath(folder, name + u".svg"_s), Chart::svgOf(chart));
 }
 
 } // namespace
@@ -67,9 +67,7 @@ Result<> writeSweepPlots(const QString& folder, const QList<Sweep>& sweeps,
             chart.y = {std::min(chart.y.low, mean - deviation - 0.2),
                        std::max(chart.y.high, mean + deviation + 0.4)};
         }
-        if (auto written = write(folder, u"sweep-"_s + option, chart); !written) {
-            return written;
-        }
+        TRY(write(folder, u"sweep-"_s + option, chart));
     }
     return {};
 }

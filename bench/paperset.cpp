@@ -1,9 +1,9 @@
 #include "bench/paperset.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "bench/imagesets.h"
-#include "images/scanner.h"
+#include "dataset/scanner.h"
+#include "platform/paths.h"
 
 #include <QDir>
 
@@ -17,20 +17,14 @@ namespace {
 
 Result<> addSplit(const Split& split, const QStringList& wanted, QStringList& paths, Labels& truth)
 {
-    const auto set = imageSet(split.folder.section(u'/', 0, 0));
-    if (!set) {
-        return passOn(set);
-    }
-    const QDir root(joinPath(*set, split.folder.section(u'/', 1)));
+    TRY_ASSIGN(const auto set, imageSet(split.folder.section(u'/', 0, 0)));
+    const QDir root(joinPath(set, split.folder.section(u'/', 1)));
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
-        const auto scan = scanFolder(normalPath(root.filePath(name)), {});
-        if (!scan) {
-            return passOn(scan);
-        }
-        const auto size = static_cast<double>(scan->images.size());
+        TRY_ASSIGN(const auto scan, scanFolder(normalPath(root.filePath(name)), {}));
+        const auto size = static_cast<double>(scan.images.size());
         for (qsizetype i = std::llround(split.from * size); i < std::llround(split.to * size);
              ++i) {
-            paths << scan->images[i];
+            paths << scan.images[i];
             truth.insert(paths.last(), wanted.contains(name) ? Label::Positive : Label::Negative);
         }
     }
@@ -73,10 +67,10 @@ PaperSpec alzheimerSpec()
             769};
 }
 
-PaperSpec subsetOf(PaperSpec spec, double share, qsizetype labelled)
+PaperSpec subsetOf(PaperSpec spec, double share, qsizetype labeled)
 {
     spec.train.to *= share;
-    spec.labelled = labelled;
+    spec.labeled = labeled;
     return spec;
 }
 
@@ -90,10 +84,10 @@ PaperSpec forValidation(PaperSpec spec)
 Result<PaperSet> PaperSet::of(const PaperSpec& spec)
 {
     PaperSet set;
-    set.labelled = spec.labelled;
-    return addSplit(spec.train, spec.wanted, set.pool, set.truth)
-        .and_then([&] { return addSplit(spec.test, spec.wanted, set.test, set.truth); })
-        .transform([&] { return set; });
+    set.labeled = spec.labeled;
+    TRY(addSplit(spec.train, spec.wanted, set.pool, set.truth));
+    TRY(addSplit(spec.test, spec.wanted, set.test, set.truth));
+    return set;
 }
 
 double PaperSet::prior() const
@@ -105,7 +99,7 @@ QStringList PaperSet::picks(std::uint64_t seed) const
 {
     QStringList paths = positivesOf(*this);
     std::ranges::shuffle(paths, std::mt19937_64(seed));
-    return paths.mid(0, labelled);
+    return paths.mid(0, labeled);
 }
 
 } // namespace kindred

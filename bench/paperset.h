@@ -1,6 +1,7 @@
 #pragma once
 
-#include "lists/imagelist.h"
+#include "compute/result.h"
+#include "dataset/marks.h"
 
 namespace kindred {
 
@@ -12,7 +13,7 @@ struct Split {
     double to = 1;
 };
 
-/// A task in the Dist-PU paper's protocol: the labelled positives stay in the pool, the prior is
+/// A task in the Dist-PU paper's protocol: the labeled positives stay in the pool, the prior is
 /// given, and the measures come from other images.
 struct PaperSpec {
     /// As the published table has it.
@@ -20,15 +21,15 @@ struct PaperSpec {
     Split train;
     Split test;
     QStringList wanted;
-    qsizetype labelled = 0;
+    qsizetype labeled = 0;
 };
 
 PaperSpec fashionSpec();
 PaperSpec cifarSpec();
 PaperSpec alzheimerSpec();
 
-/// The same with `share` of the training images, and `labelled` positives.
-PaperSpec subsetOf(PaperSpec spec, double share, qsizetype labelled);
+/// The same with `share` of the training images, and `labeled` positives.
+PaperSpec subsetOf(PaperSpec spec, double share, qsizetype labeled);
 /// The last sixth of the training images takes the place of the test images.
 PaperSpec forValidation(PaperSpec spec);
 
@@ -37,7 +38,7 @@ struct PaperSet {
     QStringList test;
     /// For both.
     Labels truth;
-    qsizetype labelled = 0;
+    qsizetype labeled = 0;
 
     static Result<PaperSet> of(const PaperSpec& spec);
 

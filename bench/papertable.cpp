@@ -1,7 +1,8 @@
 #include "bench/papertable.h"
 
-#include "base/files.h"
-#include "base/locations.h"
+#include "bench/benchmarks.h"
+#include "platform/files.h"
+#include "platform/locations.h"
 
 #include <QJsonArray>
 

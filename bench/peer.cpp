@@ -1,7 +1,7 @@
 #include "bench/peer.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
+#include "platform/locations.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -40,22 +40,19 @@ Result<QJsonObject> Peer::ask(const QJsonObject& request)
     return QJsonDocument::fromJson(m_process.readLine()).object();
 }
 
-Result<Peer::Answer> Peer::embed(const Checkpoint& checkpoint, const QStringList& files,
+Result<Peer::Answer> Peer::embed(const PretrainedModel& pretrained, const QStringList& files,
                                  const QJsonObject& more)
 {
-    QJsonObject request{{u"folder"_s, QFileInfo(checkpoint.weightsPath).absolutePath()},
-                        {u"block"_s, checkpoint.config.block},
-                        {u"class_token"_s, checkpoint.config.pooling != Pooling::PatchMean},
-                        {u"patch_mean"_s, checkpoint.config.pooling != Pooling::ClassToken},
+    QJsonObject request{{u"folder"_s, QFileInfo(pretrained.weightsPath).absolutePath()},
+                        {u"block"_s, pretrained.config.block},
+                        {u"class_token"_s, pretrained.config.pooling != Pooling::PatchMean},
+                        {u"patch_mean"_s, pretrained.config.pooling != Pooling::ClassToken},
                         {u"files"_s, QJsonArray::fromStringList(files)}};
     for (const QString& key : more.keys()) {
         request[key] = more[key];
     }
-    const auto reply = ask(request);
-    if (!reply) {
-        return passOn(reply);
-    }
-    const QJsonObject& json = *reply;
+    TRY_ASSIGN(const auto reply, ask(request));
+    const QJsonObject& json = reply;
     Answer answer{{}, json["seconds"_L1].toDouble(), json["setting"_L1].toString()};
     for (const auto& row : json["features"_L1].toArray()) {
         std::vector<float> values;

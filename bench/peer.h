@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/matrix.h"
-#include "features/checkpoint.h"
+#include "features/pretrainedmodel.h"
 
 #include <QJsonObject>
 #include <QProcess>
@@ -27,7 +27,7 @@ public:
 
     Result<QJsonObject> ask(const QJsonObject& request);
     /// `more` is added to the request.
-    Result<Answer> embed(const Checkpoint& checkpoint, const QStringList& files,
+    Result<Answer> embed(const PretrainedModel& pretrained, const QStringList& files,
                          const QJsonObject& more = {});
 
 private:

@@ -1,9 +1,11 @@
 #include "bench/scenes.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "bench/imagesets.h"
-#include "lists/csv.h"
+#include "dataset/lists/csv.h"
+#include "pipeline/learn.h"
+#include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QDir>
 
@@ -21,11 +23,8 @@ Result<SceneImages> fromClassFolders(const QDir& root)
     constexpr qsizetype kPerClass = 200;
     SceneImages images;
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
-        const auto scan = scanFolder(normalPath(root.filePath(name)), {});
-        if (!scan) {
-            return passOn(scan);
-        }
-        for (const QString& path : scan->images.mid(0, kPerClass)) {
+        TRY_ASSIGN(const auto scan, scanFolder(normalPath(root.filePath(name)), {}));
+        for (const QString& path : scan.images.mid(0, kPerClass)) {
             images << SceneImage{path, {name}};
         }
     }
@@ -60,10 +59,9 @@ Result<SceneImages> fromLabels(const QDir& root)
 
 Result<SceneImages> sceneImages(const QString& name)
 {
-    return imageSet(name.section(u'/', 0, 0)).and_then([&](const QString& set) {
-        const QDir root(normalPath(joinPath(set, name.section(u'/', 1))));
-        return root.exists(u"labels.csv"_s) ? fromLabels(root) : fromClassFolders(root);
-    });
+    TRY_ASSIGN(const QString& set, imageSet(name.section(u'/', 0, 0)));
+    const QDir root(normalPath(joinPath(set, name.section(u'/', 1))));
+    return root.exists(u"labels.csv"_s) ? fromLabels(root) : fromClassFolders(root);
 }
 
 QStringList pathsOf(const SceneImages& images)
@@ -119,12 +117,11 @@ Result<Run> SceneRunner::drift(const QStringList& pool, const QStringList& refer
 
 Result<Run> SceneRunner::find(const QStringList& pool, const Marks& marks)
 {
-    return catalogOf(pool).and_then([&](const auto& catalog) {
-        LearnRequest request = requestFor(pool, marks, {});
-        request.catalog = catalog;
-        request.quick = true;
-        return learn(request, m_methods, m_hashes, {m_job.stop});
-    });
+    TRY_ASSIGN(const auto& catalog, catalogOf(pool));
+    LearnRequest request = requestFor(pool, marks, {});
+    request.catalog = catalog;
+    request.quick = true;
+    return learn(request, m_methods, m_hashes, {m_job.stop});
 }
 
 Result<std::shared_ptr<const Catalog>> SceneRunner::catalogOf(const QStringList& pool)

@@ -3,7 +3,10 @@
 // The public sets of real scenes, and runs on them with nothing set, as a user would make them.
 
 #include "bench/benchmarks.h"
-#include "workflows/learn.h"
+#include "dataset/filehashes.h"
+#include "dataset/marks.h"
+#include "methods/methodregistry.h"
+#include "pipeline/catalog.h"
 
 #include <QJsonArray>
 

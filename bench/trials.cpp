@@ -1,12 +1,14 @@
 #include "bench/trials.h"
 
-#include "base/files.h"
-#include "base/locations.h"
+#include "base/errors.h"
 #include "features/download.h"
+#include "pipeline/learn.h"
+#include "pipeline/scoring.h"
+#include "pipeline/settingscheck.h"
+#include "platform/files.h"
+#include "platform/locations.h"
 #include "project/runformat.h"
-#include "workflows/learn.h"
-#include "workflows/runfacts.h"
-#include "workflows/scoring.h"
+#include "results/measures.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -34,14 +36,11 @@ Result<QString> fileFor(const PaperSpec& spec, const RunSettings& settings, bool
     QByteArray facts = QJsonDocument(toJson(settings)).toJson();
     QDataStream stream(&facts, QIODevice::Append);
     stream << spec.train.folder << spec.train.to << spec.test.folder << spec.test.from
-           << spec.test.to << spec.wanted << spec.labelled << alone;
+           << spec.test.to << spec.wanted << spec.labeled << alone;
     for (const QString& code :
          {installedPath(u"../../lib/libkindred_compute.so"_s), methods.fileOf(settings.method)}) {
-        const auto hash = sha256Of(code, {});
-        if (!hash) {
-            return passOn(hash);
-        }
-        stream << *hash;
+        TRY_ASSIGN(const auto hash, sha256Of(code, {}));
+        stream << hash;
     }
     return u"%1/trials/%2.json"_s.arg(cacheFolder(), QLatin1StringView(contentHash(facts).toHex()));
 }
@@ -94,20 +93,17 @@ public:
         if (m_catalog && m_catalog->encoder == encoder) {
             return {};
         }
-        return makeCatalog(m_set->pool, encoder, m_hashes, job)
-            .and_then([&](const auto& catalog) -> Result<Embedded> {
-                m_catalog = catalog;
-                return catalog ? catalog->embedder->embed(m_set->test, job)
-                               : failure("The image set cannot be read.");
-            })
-            .transform([&](const Embedded& embedded) {
-                m_test.clear();
-                for (qsizetype i = 0; i < m_set->test.size(); ++i) {
-                    if (embedded.files[i].problem.isEmpty()) {
-                        m_test << RunImage{m_set->test[i], embedded.files[i].hash};
-                    }
-                }
-            });
+        TRY_ASSIGN(const auto& catalog, makeCatalog(m_set->pool, encoder, m_hashes, job));
+        m_catalog = catalog;
+        TRY_ASSIGN(const Embedded& embedded, catalog ? catalog->embedder->embed(m_set->test, job)
+                                                     : failure("The image set cannot be read."));
+        m_test.clear();
+        for (qsizetype i = 0; i < m_set->test.size(); ++i) {
+            if (embedded.files[i].problem.isEmpty()) {
+                m_test << RunImage{m_set->test[i], embedded.files[i].hash};
+            }
+        }
+        return {};
     }
 
     /// Several threads may call it, since every image is in the cache by now.
@@ -128,12 +124,10 @@ public:
         tested.logits.resize(m_test.size());
         QList<qsizetype> all(m_test.size());
         std::ranges::iota(all, 0);
-        return scoreImages(run->model, *m_catalog->embedder, all, job, tested).and_then([&] {
-            *pending.trial = {measuresOf(tested, m_set->truth), run->seconds,
-                              run->positiveRate.values};
-            QDir().mkpath(QFileInfo(pending.file).path());
-            return writeFile(pending.file, encode(*pending.trial));
-        });
+        TRY(scoreImages(run->model, *m_catalog->embedder, all, job, tested));
+        *pending.trial = {measuresOf(tested, m_set->truth), run->seconds, run->positiveRate.values};
+        QDir().mkpath(QFileInfo(pending.file).path());
+        return writeFile(pending.file, encode(*pending.trial));
     }
 
 private:
@@ -180,13 +174,9 @@ Result<> runTrials(const PaperSpec& spec, QList<Entrant>& entrants, int seeds, b
         RunSettings settings = entrant.settings;
         settings.encoder.device = *chooseDevice("auto");
         for (settings.seed = 0; std::cmp_less(settings.seed, seeds); ++settings.seed) {
-            const auto file = checkSettings(settings, methods).and_then([&] {
-                return fileFor(spec, settings, alone, methods);
-            });
-            if (!file) {
-                return passOn(file);
-            }
-            if (const auto kept = decode(readFile(*file, 1 << 20).value_or(""))) {
+            TRY(checkSettings(settings, methods));
+            TRY_ASSIGN(const auto file, fileFor(spec, settings, alone, methods));
+            if (const auto kept = decode(readFile(file, 1 << 20).value_or(""))) {
                 entrant.trials[settings.seed] = *kept;
                 continue;
             }
@@ -194,7 +184,7 @@ Result<> runTrials(const PaperSpec& spec, QList<Entrant>& entrants, int seeds, b
                 byEncoder.last().first().settings.encoder != settings.encoder) {
                 byEncoder.emplaceBack();
             }
-            byEncoder.last() << Pending{entrant.name, settings, *file,
+            byEncoder.last() << Pending{entrant.name, settings, file,
                                         &entrant.trials[settings.seed]};
         }
     }
@@ -202,18 +192,13 @@ Result<> runTrials(const PaperSpec& spec, QList<Entrant>& entrants, int seeds, b
         return {};
     }
     job.report({u"Finding the images"_s});
-    return PaperSet::of(spec).and_then([&](const PaperSet& set) -> Result<> {
-        Arena arena(set, methods);
-        for (const QList<Pending>& pending : std::as_const(byEncoder)) {
-            auto done = arena.prepare(pending.first().settings.encoder, job).and_then([&] {
-                return runAll(arena, pending, alone, job);
-            });
-            if (!done) {
-                return done;
-            }
-        }
-        return {};
-    });
+    TRY_ASSIGN(const PaperSet& set, PaperSet::of(spec));
+    Arena arena(set, methods);
+    for (const QList<Pending>& pending : std::as_const(byEncoder)) {
+        TRY(arena.prepare(pending.first().settings.encoder, job));
+        TRY(runAll(arena, pending, alone, job));
+    }
+    return {};
 }
 
 } // namespace kindred

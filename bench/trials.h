@@ -1,8 +1,7 @@
 #pragma once
 
-#include "bench/benchmarks.h"
 #include "bench/paperset.h"
-#include "project/run.h"
+#include "results/run.h"
 
 namespace kindred {
 

@@ -1,9 +1,13 @@
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 
-set_target_properties(kindred PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/kindred")
-set_target_properties(kindred_compute PROPERTIES INSTALL_RPATH "$ORIGIN")
+set_target_properties(kindred kindred-bench
+    PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/kindred")
+set_target_properties(kindred_compute kindred_encoders PROPERTIES INSTALL_RPATH "$ORIGIN")
 install(TARGETS kindred RUNTIME DESTINATION bin)
-install(TARGETS kindred_compute LIBRARY DESTINATION lib)
+if(KINDRED_BENCHMARKS)
+    install(TARGETS kindred-bench RUNTIME DESTINATION bin)
+endif()
+install(TARGETS kindred_compute kindred_encoders LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/ DESTINATION ${KINDRED_DATA_DIR})
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/kindred)
 install(DIRECTORY docs examples DESTINATION share/doc/kindred)

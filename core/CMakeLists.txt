@@ -1,132 +1,32 @@
-add_library(kindred_core STATIC
-    base/filelock.cpp
-    base/files.cpp
-    base/locations.cpp
-    base/words.cpp
-    cache/recordstore.cpp
-    cache/upkeep.cpp
-    export/exportfolder.cpp
-    export/features.cpp
-    export/images.cpp
-    export/labels.cpp
-    export/modelcard.cpp
-    export/modelfolder.cpp
-    export/onnxgraph.cpp
-    export/onnxlayers.cpp
-    export/onnxmodel.cpp
-    export/onnxpreparation.cpp
-    export/report.cpp
-    export/scores.cpp
-    features/checkpoint.cpp
-    features/download.cpp
-    features/embedder.cpp
-    features/embedqueue.cpp
-    features/encoderchoice.cpp
-    features/featurecache.cpp
-    features/hub.cpp
-    features/safetensors.cpp
-    images/capturetimes.cpp
-    images/changes.cpp
-    images/decoder.cpp
-    images/filehashes.cpp
-    images/filesample.cpp
-    images/hdr.cpp
-    images/jpeg.cpp
-    images/jpegskim.cpp
-    images/loaders.cpp
-    images/metadata.cpp
-    images/preparation.cpp
-    images/rangesurvey.cpp
-    images/raster.cpp
-    images/rendering.cpp
-    images/scanner.cpp
-    images/thumbnails.cpp
-    images/tiff.cpp
-    images/vips.cpp
-    jobs/job.cpp
-    jobs/jobrunner.cpp
-    lists/csv.cpp
-    lists/imagelist.cpp
-    lists/listlayout.cpp
-    lists/marks.cpp
-    lists/pathresolver.cpp
-    methods/methodregistry.cpp
-    project/checksums.cpp
-    project/database.cpp
-    project/history.cpp
-    project/project.cpp
-    project/projectfile.cpp
-    project/projectlabels.cpp
-    project/projectmoves.cpp
-    project/recovery.cpp
-    project/runformat.cpp
-    project/runparts.cpp
-    project/schema.cpp
-    project/soundness.cpp
-    project/sourcetable.cpp
-    workflows/account.cpp
-    workflows/apply.cpp
-    workflows/auditor.cpp
-    workflows/auditsample.cpp
-    workflows/batch.cpp
-    workflows/batchexport.cpp
-    workflows/batchproject.cpp
-    workflows/catalog.cpp
-    workflows/cautions.cpp
-    workflows/contest.cpp
-    workflows/embed.cpp
-    workflows/explorer.cpp
-    workflows/exporter.cpp
-    workflows/filter.cpp
-    workflows/findings.cpp
-    workflows/folderwatch.cpp
-    workflows/grouping.cpp
-    workflows/inputfiles.cpp
-    workflows/intake.cpp
-    workflows/labelbackup.cpp
-    workflows/labelbook.cpp
-    workflows/labelimport.cpp
-    workflows/labelmatch.cpp
-    workflows/labelwriter.cpp
-    workflows/learn.cpp
-    workflows/networkrun.cpp
-    workflows/outputs.cpp
-    workflows/pool.cpp
-    workflows/preview.cpp
-    workflows/priorsample.cpp
-    workflows/priorsweep.cpp
-    workflows/queues.cpp
-    workflows/ranking.cpp
-    workflows/recallgoal.cpp
-    workflows/recorder.cpp
-    workflows/reference.cpp
-    workflows/relink.cpp
-    workflows/repeat.cpp
-    workflows/reporting.cpp
-    workflows/resumepoint.cpp
-    workflows/retrainer.cpp
-    workflows/runassets.cpp
-    workflows/runcompare.cpp
-    workflows/runfacts.cpp
-    workflows/runs.cpp
-    workflows/sample.cpp
-    workflows/scoring.cpp
-    workflows/screening.cpp
-    workflows/settingscheck.cpp
-    workflows/sharedpaths.cpp
-    workflows/shift.cpp
-    workflows/truth.cpp
-    workflows/workspace.cpp
-)
-set_target_properties(kindred_core PROPERTIES AUTOMOC ON)
-target_compile_definitions(kindred_core PRIVATE
-    KINDRED_PLUGIN_DIR="${KINDRED_PLUGIN_DIR}"
-    KINDRED_DATA_DIR="${KINDRED_DATA_DIR}"
-    KINDRED_TORCH_VERSION="${Torch_VERSION}")
-target_link_libraries(kindred_core
-    PUBLIC kindred_compute Qt6::Core Qt6::Gui
-    PRIVATE JPEG::JPEG libcsv ONNX::onnx_proto protobuf::libprotobuf PkgConfig::Exiv2
-        PkgConfig::Heif PkgConfig::Vips Qt6::Network Qt6::Sql TIFF::TIFF ZLIB::ZLIB)
-kindred_use_qt(kindred_core)
-qt_add_resources(kindred_core report BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
+# Each folder is a target that sees only its own headers and those of the rooms that it uses.
+kindred_add_room(base USES compute)
+target_link_libraries(kindred_base PUBLIC Qt6::Core)
+
+kindred_add_room(platform USES base)
+target_compile_definitions(kindred_platform PRIVATE
+    KINDRED_PLUGIN_DIR="${KINDRED_PLUGIN_DIR}" KINDRED_DATA_DIR="${KINDRED_DATA_DIR}")
+
+kindred_add_room(cache USES platform LIBRARIES ZLIB::ZLIB)
+
+kindred_add_room(methods USES platform)
+target_compile_definitions(kindred_methods PRIVATE
+    KINDRED_TORCH_VERSION="${Torch_VERSION}" KINDRED_PLUGIN_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
+
+kindred_add_room(dataset USES cache
+    LIBRARIES JPEG::JPEG libcsv PkgConfig::Exiv2 PkgConfig::Heif PkgConfig::Vips TIFF::TIFF)
+kindred_add_room(features USES dataset encoders LIBRARIES Qt6::Network)
+kindred_add_room(results USES features)
+kindred_add_room(project USES results LIBRARIES ZLIB::ZLIB)
+target_link_libraries(kindred_project PUBLIC Qt6::Sql)
+kindred_add_room(models USES project LIBRARIES ONNX::onnx_proto protobuf::libprotobuf)
+kindred_add_room(pipeline USES methods models LIBRARIES ZLIB::ZLIB)
+target_link_libraries(kindred_pipeline PUBLIC Qt6::Gui)
+
+kindred_add_room(report USES pipeline)
+qt_add_resources(kindred_report report BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
     FILES ${PROJECT_SOURCE_DIR}/resources/report.html)
+
+kindred_add_room(batch USES report)
+
+kindred_add_room(session USES report)
+set_target_properties(kindred_session PROPERTIES AUTOMOC ON)

@@ -5,8 +5,9 @@ changed header one source that includes it. With --all, with changed rules, or w
 commit, it checks every file. A file that passed is not checked again until its flags, the rules,
 or a project file that it includes change.
 
-The compile commands lose GCC's precompiled headers, which Clang cannot read, and Clang precompiles
-the same headers for itself.
+Files that are compiled in one unity batch are checked one by one, which also shows that each has
+its own includes. The compile commands lose GCC's precompiled headers, which Clang cannot read, and
+Clang precompiles the same headers for itself.
 """
 
 import hashlib
@@ -19,6 +20,7 @@ import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,6 +28,7 @@ BUILD = Path(sys.argv[1]).resolve()
 STATE = BUILD / "tidy"
 LAST_GREEN = ROOT / "packaging/last-green"
 RULES = (ROOT / ".clang-tidy", ROOT / "tests/.clang-tidy")
+INCLUDE_FOLDERS = (".", "app", "core", "plugins", "tests")
 GCC_ONLY = {"-Winvalid-pch", "-fpch-preprocess", "-Werror", "-c", "-fopenmp"}
 # GCC's -fopenmp implies it, and a precompiled header must agree with its users on it.
 THREADS = "-pthread"
@@ -34,7 +37,6 @@ THREADS = "-pthread"
 @dataclass(frozen=True)
 class Unit:
     source: Path
-    output: str
     flags: tuple[str, ...]
     precompiled: str | None
 
@@ -45,6 +47,18 @@ def output_of(*command: str | Path) -> str:
 
 def digest(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()
+
+
+def is_own(path: Path) -> bool:
+    return path.is_relative_to(ROOT) and not path.is_relative_to(BUILD.parent)
+
+
+def sources_in(compiled: Path) -> list[Path]:
+    """The project's files that the compiler is given: itself, or those of a unity batch."""
+    if compiled.parent.name != "Unity":
+        return [compiled] if is_own(compiled) else []
+    included = map(Path, re.findall('#include "(.*)"', compiled.read_text()))
+    return [path for path in included if is_own(path)]
 
 
 def read_units() -> list[Unit]:
@@ -59,8 +73,6 @@ def read_units() -> list[Unit]:
     units = []
     for entry in entries:
         source = Path(entry["file"])
-        if source.is_relative_to(BUILD) or not source.is_relative_to(ROOT):
-            continue
         flags, precompiled = list(toolchain), None
         words = iter(shlex.split(entry["command"])[1:])
         for word in words:
@@ -70,20 +82,23 @@ def read_units() -> list[Unit]:
                 next(words)
             elif word not in GCC_ONLY and word != entry["file"]:
                 flags.append(word)
-        output = os.path.relpath(BUILD / entry["output"], BUILD)
-        units.append(Unit(source, output, tuple(flags), precompiled))
+        units += [Unit(own, tuple(flags), precompiled) for own in sources_in(source)]
     return units
 
 
+@cache
+def includes_of(path: Path) -> list[Path]:
+    """The project's headers that a file names itself."""
+    names = re.findall(r'(?m)^#include "(.*\.h)"', path.read_text())
+    bases = [path.parent, *(ROOT / folder for folder in INCLUDE_FOLDERS)]
+    return [base / name for name in names for base in bases if (base / name).is_file()]
+
+
 def project_files_of(unit: Unit) -> list[Path]:
-    listed = output_of("ninja", "-C", BUILD, "-t", "deps", unit.output)
-    names = re.findall("(?m)^ +(.*)", listed)
-    included = {os.path.normpath(os.path.join(BUILD, name)) for name in names}
-    return [
-        Path(name)
-        for name in sorted(included)
-        if name.startswith(f"{ROOT}/") and not name.startswith(f"{BUILD.parent}/")
-    ]
+    found = [unit.source]
+    for path in found:
+        found += [header for header in dict.fromkeys(includes_of(path)) if header not in found]
+    return sorted(found)
 
 
 def stamp_of(unit: Unit, files: list[Path], rules: bytes) -> Path:

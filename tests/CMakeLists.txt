@@ -1,4 +1,6 @@
 set(CMAKE_AUTOMOC ON)
+# Each suite includes its own output of moc, and brings helpers whose names repeat.
+set(CMAKE_UNITY_BUILD OFF)
 set(tiny_encoders ${CMAKE_CURRENT_BINARY_DIR}/tiny-encoders)
 
 add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp
@@ -7,80 +9,30 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support
     PUBLIC QT_NO_KEYWORDS KINDRED_TINY_ENCODERS="${tiny_encoders}"
     KINDRED_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-target_link_libraries(test_support PUBLIC kindred_core JPEG::JPEG PkgConfig::Vips
+target_link_libraries(test_support PUBLIC kindred_session JPEG::JPEG PkgConfig::Vips
     Qt6::Network Qt6::Sql Qt6::Test Qt6::Widgets)
 # The tests' own code takes far longer to optimise than to run.
 target_compile_options(test_support PRIVATE -O0)
 target_precompile_headers(test_support PRIVATE
-    <QDir> <QJsonDocument> <QJsonObject> <QTest> <QThreadPool> <QTimer> <expected> <random>
-    <stop_token>)
+    <QApplication> <QDialog> <QDir> <QImage> <QJsonArray> <QJsonDocument> <QJsonObject> <QListView>
+    <QMainWindow> <QProcess> <QTest> <QThreadPool> <QTimer> <expected> <random> <ranges> <stop_token>)
 
-add_executable(kindred_tests
-    compute/audittest.cpp
-    compute/cuttest.cpp
-    compute/drifttest.cpp
-    compute/exploretest.cpp
-    compute/metricstest.cpp
-    compute/screeningtest.cpp
-    core/cachetest.cpp
-    core/choosingtest.cpp
-    core/downloadtest.cpp
-    core/encodertest.cpp
-    core/formatstest.cpp
-    core/historytest.cpp
-    core/imagestest.cpp
-    core/jobstest.cpp
-    core/largejpegtest.cpp
-    core/liststest.cpp
-    core/oddfilestest.cpp
-    core/projecttest.cpp
-    fuzz/fuzztest.cpp
-    plugins/largepooltest.cpp
-    plugins/methodstest.cpp
-    plugins/steeringtest.cpp
-    workflow/commandstest.cpp
-    workflow/cutwindowtest.cpp
-    workflow/damagetest.cpp
-    workflow/desk.cpp
-    workflow/driftcommandtest.cpp
-    workflow/driftwindowtest.cpp
-    workflow/exportwindowtest.cpp
-    workflow/fixturestest.cpp
-    workflow/flagstest.cpp
-    workflow/folderstest.cpp
-    workflow/fulldisktest.cpp
-    workflow/groupstest.cpp
-    workflow/installtest.cpp
-    workflow/killtest.cpp
-    workflow/labelingtest.cpp
-    workflow/limitstest.cpp
-    workflow/manualtest.cpp
-    workflow/modeltest.cpp
-    workflow/networkcommandtest.cpp
-    workflow/networkwindowtest.cpp
-    workflow/ownlabelstest.cpp
-    workflow/pipelinetest.cpp
-    workflow/preparationtest.cpp
-    workflow/relinktest.cpp
-    workflow/resultstest.cpp
-    workflow/safeexporttest.cpp
-    workflow/scalewindowtest.cpp
-    workflow/scriptstest.cpp
-    workflow/sessiontest.cpp
-    workflow/sharingtest.cpp
-    workflow/shell.cpp
-    workflow/windowtest.cpp
-)
-target_link_libraries(kindred_tests PRIVATE test_support kindred_bench kindred_ui PkgConfig::Exiv2
+# The suites that include LibTorch's headers have an executable of their own.
+set(tensor_suites compute/networktest.cpp compute/tensortest.cpp plugins/objectivetest.cpp
+    plugins/rivalstest.cpp plugins/spunatest.cpp)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*test.cpp)
+list(REMOVE_ITEM suites ${tensor_suites})
+add_executable(kindred_tests ${suites} support/desk.cpp support/shell.cpp)
+target_link_libraries(kindred_tests PRIVATE test_support bench_support kindred_ui PkgConfig::Exiv2
     ZLIB::ZLIB)
 target_compile_options(kindred_tests PRIVATE -O0)
 target_precompile_headers(kindred_tests REUSE_FROM test_support)
-add_dependencies(kindred_tests product)
+add_dependencies(kindred_tests product kindred-bench check_device)
 list(JOIN CMAKE_PREFIX_PATH : prefix_path)
-set_property(SOURCE workflow/installtest.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE commands/installtest.cpp PROPERTY COMPILE_DEFINITIONS
     KINDRED_BUILD_DIR="${PROJECT_BINARY_DIR}" KINDRED_CMAKE="${CMAKE_COMMAND}"
     KINDRED_COMPILER="${CMAKE_CXX_COMPILER}" KINDRED_PREFIX_PATH="${prefix_path}")
-set_property(SOURCE workflow/shell.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE support/shell.cpp PROPERTY COMPILE_DEFINITIONS
     KINDRED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # InstallTest builds the example as an outsider would. This puts it under the warnings and linters.
@@ -88,12 +40,10 @@ file(CONFIGURE OUTPUT example/plugin.json CONTENT "{}")
 add_library(example_plugin OBJECT ${PROJECT_SOURCE_DIR}/examples/plugin/median.cpp)
 target_include_directories(example_plugin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/example)
 target_compile_definitions(example_plugin PRIVATE QT_NO_KEYWORDS)
-target_link_libraries(example_plugin PRIVATE kindred_compute Qt6::Core)
+target_link_libraries(example_plugin PRIVATE kindred_compute plugin_headers)
 kindred_use_torch(example_plugin)
 
-# The suites that include LibTorch's headers.
-add_executable(kindred_tensor_tests compute/networktest.cpp compute/tensortest.cpp
-    plugins/objectivetest.cpp plugins/rivalstest.cpp plugins/spunatest.cpp)
+add_executable(kindred_tensor_tests ${tensor_suites})
 target_link_libraries(kindred_tensor_tests
     PRIVATE test_support made_up baselines_method distpu_method rivals_method spuna_method)
 kindred_use_torch(kindred_tensor_tests)

@@ -1,70 +1,18 @@
-add_library(kindred_ui STATIC
-    drift/howpage.cpp
-    drift/sharebars.cpp
-    exports/applydialog.cpp
-    exports/exportdialog.cpp
-    exports/exportflow.cpp
-    gallery/cellpainter.cpp
-    gallery/cells.cpp
-    gallery/filterbar.cpp
-    gallery/gallerymodel.cpp
-    gallery/gallerypage.cpp
-    gallery/galleryview.cpp
-    gallery/gridview.cpp
-    gallery/guidance.cpp
-    gallery/inspector.cpp
-    gallery/largeview.cpp
-    gallery/listing.cpp
-    gallery/thresholdbar.cpp
-    gallery/views.cpp
-    gallery/viewtabs.cpp
-    map/mapcolors.cpp
-    map/mappanel.cpp
-    map/mapview.cpp
-    plots/chart.cpp
-    plots/figures.cpp
-    plots/plotspanel.cpp
-    plots/runcharts.cpp
-    rounds/roundbar.cpp
-    rounds/roundstrip.cpp
-    rounds/trail.cpp
-    runs/comparepanel.cpp
-    runs/forecastbox.cpp
-    runs/methodsdialog.cpp
-    runs/optionform.cpp
-    runs/runlist.cpp
-    runs/runpanel.cpp
-    samples/auditpanel.cpp
-    samples/cutpanel.cpp
-    samples/priorpanel.cpp
-    shell/conceptbox.cpp
-    shell/editmenu.cpp
-    shell/importer.cpp
-    shell/keylist.cpp
-    shell/labeler.cpp
-    shell/mainwindow.cpp
-    shell/menus.cpp
-    shell/projectactions.cpp
-    shell/recent.cpp
-    shell/runmenu.cpp
-    shell/statusstrip.cpp
-    shell/viewmenu.cpp
-    shell/welcomepage.cpp
-    sources/orphansdialog.cpp
-    sources/preparationdialog.cpp
-    sources/sourcetree.cpp
-    widgets/banner.cpp
-    widgets/look.cpp
-    widgets/pathfield.cpp
-    widgets/picturerow.cpp
-)
-set_target_properties(kindred_ui PROPERTIES AUTOMOC ON)
-target_include_directories(kindred_ui PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(kindred_ui PRIVATE QT_NO_KEYWORDS)
-target_link_libraries(kindred_ui PUBLIC kindred_core Qt6::Widgets PRIVATE qcustomplot Qt6::Svg)
-target_precompile_headers(kindred_ui PRIVATE
-    <QAbstractItemView> <QBoxLayout> <QDateTime> <QDir> <QLabel> <QMap> <QPainter> <QThreadPool>
-    <QTimer> <expected> <mutex> <stop_token>)
+# The commands draw plots too, so these know nothing of the window's state.
+kindred_sources(charts ${CMAKE_CURRENT_SOURCE_DIR}/charts)
+add_library(kindred_charts STATIC ${charts})
+kindred_export_headers(kindred_charts ${CMAKE_CURRENT_SOURCE_DIR}/charts ui/charts)
+target_link_libraries(kindred_charts PUBLIC kindred_report Qt6::Widgets PRIVATE qcustomplot Qt6::Svg)
+set_source_files_properties(charts/chart.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+kindred_use_qt(kindred_charts)
+
+kindred_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+list(REMOVE_ITEM sources ${charts})
+add_library(kindred_ui STATIC ${sources})
+kindred_export_headers(kindred_ui ${CMAKE_CURRENT_SOURCE_DIR} ui)
+target_link_libraries(kindred_ui PUBLIC kindred_charts kindred_session)
+kindred_use_qt(kindred_ui)
+set_target_properties(kindred_charts kindred_ui PROPERTIES AUTOMOC ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons ${resources}/icons/*.svg)

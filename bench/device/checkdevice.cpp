@@ -1,9 +1,9 @@
 // check_device [cuda | cpu]: checks a device against the CPU, and prints the rates of both.
 
 #include "bench/device/madeup.h"
-#include "compute/encoders/encoder.h"
 #include "compute/metrics/metrics.h"
 #include "distpu/distpu.h"
+#include "encoders/encoder.h"
 #include "rivals/rivals.h"
 #include "spuna/spuna.h"
 
@@ -68,10 +68,10 @@ Timed embedOn(Device device, Precision precision, const VitConfig& config, const
 
 bool checkEncoder(std::string_view name, const VitConfig& config, Device device)
 {
-    const RandomCheckpoint checkpoint(config);
-    const Timed cpu = embedOn(Device::Cpu, Precision::Fp32, config, checkpoint.weights());
+    const RandomCheckpoint pretrained(config);
+    const Timed cpu = embedOn(Device::Cpu, Precision::Fp32, config, pretrained.weights());
     const Timed other =
-        embedOn(device, *choosePrecision("auto", device), config, checkpoint.weights());
+        embedOn(device, *choosePrecision("auto", device), config, pretrained.weights());
     const Tensor cosines =
         at::cosine_similarity(cpu.values, other.values.slice(0, 0, cpu.values.size(0)));
     return judge(name, cpu, other, "least cosine", cosines.min().item<double>(), 0.999);

@@ -1,7 +1,7 @@
 #include "bench/device/madeup.h"
 
-#include "compute/encoders/vitlayers.h"
 #include "compute/networks/layers.h"
+#include "encoders/vit/vitlayers.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 

@@ -2,10 +2,10 @@
 
 // Seeded stand-ins for weights and images, since a machine with a GPU may have no network.
 
-#include "compute/encoders/vitconfig.h"
 #include "compute/rgbimage.h"
 #include "compute/tensors.h"
 #include "compute/training/train.h"
+#include "encoders/vit/vitconfig.h"
 
 namespace kindred {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/result.h"
+#include "compute/try.h"
 
 #include <QString>
 

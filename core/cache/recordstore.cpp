@@ -1,15 +1,15 @@
 #include "cache/recordstore.h"
 
 #include "base/errors.h"
-#include "base/files.h"
+#include "platform/files.h"
+#include "platform/filestamp.h"
+#include "platform/mappedfile.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QUuid>
 #include <QtEndian>
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -36,9 +36,9 @@ std::unexpected<Error> cannotWrite(const QString& folder, const QString& cause)
                 folder, cause);
 }
 
-auto versionOf(const struct stat& file)
+auto versionOf(const FileStamp& file)
 {
-    return std::tuple(file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+    return std::pair(file.size, file.changed);
 }
 
 quint64 prefixOf(const char* key)
@@ -55,15 +55,6 @@ public:
         : m_stem(std::move(stem)), m_recordSize(recordSize), m_checked(records)
     {
     }
-    Segment(const Segment&) = delete;
-    Segment& operator=(const Segment&) = delete;
-
-    ~Segment()
-    {
-        if (m_start != MAP_FAILED) {
-            munmap(m_start, m_checked.size() * m_recordSize);
-        }
-    }
 
     const QString& stem() const { return m_stem; }
     qsizetype capacity() const { return std::ssize(m_checked); }
@@ -71,7 +62,7 @@ public:
     bool mapped()
     {
         std::call_once(m_mapped, &Segment::map, this);
-        return m_start != MAP_FAILED;
+        return m_file->data() != nullptr;
     }
 
     /// Null unless it is whole.
@@ -90,25 +81,21 @@ public:
     /// replaced stays as it was in its mapping.
     bool intact()
     {
-        struct stat now{};
-        if (m_start == MAP_FAILED ||
-            stat(QFile::encodeName(m_stem + kRecordsSuffix).constData(), &now) != 0 ||
-            now.st_ino != m_status.st_ino || versionOf(now) == versionOf(m_status)) {
+        const FileStamp now = m_file ? FileStamp::of(m_stem + kRecordsSuffix) : FileStamp();
+        if (now.inode == 0 || now.inode != m_status.inode ||
+            versionOf(now) == versionOf(m_status)) {
             return true;
         }
         m_status = now;
         return std::ranges::all_of(
             std::views::iota(qsizetype{0}, capacity()), [&](qsizetype index) {
                 return !m_checked[index] ||
-                       ((index + 1) * m_recordSize <= now.st_size && matchesItsCheck(index));
+                       ((index + 1) * m_recordSize <= now.size && matchesItsCheck(index));
             });
     }
 
 private:
-    const char* startOf(qsizetype index) const
-    {
-        return static_cast<const char*>(m_start) + index * m_recordSize;
-    }
+    const char* startOf(qsizetype index) const { return m_file->data() + index * m_recordSize; }
 
     bool matchesItsCheck(qsizetype index) const
     {
@@ -116,24 +103,19 @@ private:
         return checkOf({startOf(index), size}) == qFromLittleEndian<quint32>(startOf(index) + size);
     }
 
-    /// QFile would map no further than the file's end, and a writer's own file grows.
     void map()
     {
-        if (QFile file(m_stem + kRecordsSuffix); file.open(QIODevice::ReadOnly)) {
-            fstat(file.handle(), &m_status);
-            m_start = mmap(nullptr, m_checked.size() * m_recordSize, PROT_READ, MAP_SHARED,
-                           file.handle(), 0);
-            utimensat(AT_FDCWD, QFile::encodeName(m_stem + kKeysSuffix).constData(), nullptr, 0);
-        }
+        m_status = m_file.emplace(m_stem + kRecordsSuffix, capacity() * m_recordSize).stamp();
+        touchFile(m_stem + kKeysSuffix);
     }
 
     QString m_stem;
     qsizetype m_recordSize;
     std::vector<std::atomic<bool>> m_checked;
     std::once_flag m_mapped;
-    void* m_start = MAP_FAILED;
-    /// The file's, when it was mapped or last found intact.
-    struct stat m_status{};
+    std::optional<MappedFile> m_file;
+    /// The state of the file when it was mapped or last found intact.
+    FileStamp m_status;
 };
 
 RecordStore::RecordStore(QString folder, qsizetype valueSize)
@@ -227,9 +209,7 @@ Result<> RecordStore::add(QByteArrayView key, QByteArrayView value)
 
     const std::scoped_lock lock(m_mutex);
     if (!m_keys.isOpen() || m_next.record == m_segments[m_next.segment]->capacity()) {
-        if (auto started = startSegment(); !started) {
-            return started;
-        }
+        TRY(startSegment());
     }
     if (m_records.write(record) != m_recordSize ||
         m_keys.write(key.data(), kPrefixSize) != kPrefixSize) {

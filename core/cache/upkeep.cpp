@@ -1,14 +1,17 @@
 #include "cache/upkeep.h"
 
 #include "base/errors.h"
-#include "base/files.h"
-#include "base/locations.h"
 #include "base/words.h"
 #include "cache/recordstore.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 
 #include <QDirListing>
+#include <QFileInfo>
+#include <QMap>
 #include <QRegularExpression>
 #include <QTimeZone>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -96,8 +99,8 @@ qint64 cacheLimit(const QString& root)
 
 Result<> setCacheLimit(const QString& root, qint64 bytes)
 {
-    return ensureFolder(root).and_then(
-        [&] { return writeFile(limitFile(root), QByteArray::number(bytes) + '\n'); });
+    TRY(ensureFolder(root));
+    return writeFile(limitFile(root), QByteArray::number(bytes) + '\n');
 }
 
 Pruned pruneCache(const QString& root, const Pruning& pruning)

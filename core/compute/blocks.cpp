@@ -110,8 +110,8 @@ Tensor scatterOf(const Tensor& x, const Tensor& mean)
 
 Tensor enoughRows(const Tensor& x)
 {
-    constexpr std::int64_t kMost = 32'000;
-    return x.slice(0, 0, x.size(0), (x.size(0) - 1) / kMost + 1);
+    constexpr std::int64_t kMax = 32'000;
+    return x.slice(0, 0, x.size(0), (x.size(0) - 1) / kMax + 1);
 }
 
 } // namespace kindred

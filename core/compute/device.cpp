@@ -1,13 +1,11 @@
 #include "compute/device.h"
 
-#include "compute/encoders/kernels.h"
+#include "platform/native/hardware.h"
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/detail/CUDAHooksInterface.h>
 #include <torch/cuda.h>
-
-#include <dlfcn.h>
 
 #include <array>
 #include <atomic>
@@ -22,23 +20,11 @@ namespace {
 
 Precision fastestOnCpu()
 {
-    if (PackedLinear::usesAmx(Precision::Bf16)) {
+    if (hasAmx()) {
         return Precision::Bf16;
     }
     // Elsewhere int16 runs at least as fast as bf16, and stays closer to fp32.
-    return PackedLinear::supports(Precision::Int16) ? Precision::Int16 : Precision::Fp32;
-}
-
-/// From the driver, which LibTorch has started by now. Its own answer would need CUDA's headers.
-std::string gpuModel()
-{
-    using NameOf = int (*)(char*, int, int);
-    void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    const auto getName =
-        reinterpret_cast<NameOf>(driver == nullptr ? nullptr : dlsym(driver, "cuDeviceGetName"));
-    std::array<char, 256> name{};
-    return getName != nullptr && getName(name.data(), name.size(), 0) == 0 ? name.data()
-                                                                           : "CUDA GPU";
+    return hasAvx2() ? Precision::Int16 : Precision::Fp32;
 }
 
 } // namespace
@@ -70,8 +56,7 @@ Result<Precision> choosePrecision(std::string_view name, Device device)
         // Every CUDA GPU has fp16, while bf16 needs a recent one.
         return device == Device::Cuda ? Precision::Fp16 : fastestOnCpu();
     }
-    if (name == nameOf(Precision::Int16) &&
-        (device != Device::Cpu || !PackedLinear::supports(Precision::Int16))) {
+    if (name == nameOf(Precision::Int16) && (device != Device::Cpu || !hasAvx2())) {
         return failure("precision=int16 runs only on a CPU with AVX2.");
     }
     for (const auto known : {Precision::Fp32, Precision::Bf16, Precision::Fp16, Precision::Int16}) {
@@ -114,7 +99,7 @@ bool trainsInBf16(Device device)
 {
     return device == Device::Cuda
                ? at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8()
-               : at::hasMKLDNN() && kernels::hasBf16();
+               : at::hasMKLDNN() && hasAvx512Bf16();
 }
 
 void shareCores()

@@ -177,9 +177,7 @@ Result<std::optional<QByteArray>> transfer(const Download& request, QFile& part,
 
         const std::unique_ptr<QNetworkReply> reply(
             network.get(requestFor(url, before, fromHub ? request.token : QByteArray())));
-        if (const auto done = receive(*reply, part, request.title, job); !done) {
-            return passOn(done);
-        }
+        TRY(receive(*reply, part, request.title, job));
         if (checksum.isEmpty()) {
             checksum = namedChecksum(*reply, fromHub);
         }
@@ -230,11 +228,8 @@ Result<std::optional<QByteArray>> download(const Download& request, const Job& j
         return named;
     }
     const QByteArray expected = request.sha256.isEmpty() ? **named : request.sha256;
-    const auto actual = sha256Of(part.fileName(), job);
-    if (!actual) {
-        return passOn(actual);
-    }
-    if (!expected.isEmpty() && *actual != expected) {
+    TRY_ASSIGN(const auto actual, sha256Of(part.fileName(), job));
+    if (!expected.isEmpty() && actual != expected) {
         part.remove();
         return fail("The download of %1 has the wrong checksum and was discarded.",
                     request.url.toDisplayString());
@@ -243,7 +238,7 @@ Result<std::optional<QByteArray>> download(const Download& request, const Job& j
     if (!part.rename(request.target)) {
         return fail("Cannot write %1: %2.", request.target, part.errorString());
     }
-    return *actual;
+    return actual;
 }
 
 Result<QByteArray> sha256Of(const QString& path, const Job& job)

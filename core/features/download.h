@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/job.h"
 #include "compute/result.h"
-#include "jobs/job.h"
 
 #include <QUrl>
 

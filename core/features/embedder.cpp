@@ -2,8 +2,10 @@
 
 #include "base/errors.h"
 #include "cache/upkeep.h"
-#include "compute/encoders/vitlayers.h"
+#include "encoders/vit/vitlayers.h"
 #include "features/safetensors.h"
+
+#include <Qt>
 
 #include <algorithm>
 
@@ -17,7 +19,7 @@ namespace {
 /// Far enough above the encoder's input that the quick shrink before it leaves no trace.
 constexpr int kDecodeSize = 512;
 /// A crop that keeps less of a side starts from a larger image.
-constexpr double kLeastKept = 0.75;
+constexpr double kMinKept = 0.75;
 
 bool fitsHalfPrecision(std::span<const float> features)
 {
@@ -31,32 +33,29 @@ Result<Encoder> loadEncoder(const ResolvedEncoder& encoder)
     if (encoder.pixels) {
         return Encoder::ofPixels(encoder.pixels->side);
     }
-    const QString& path = encoder.checkpoint.weightsPath;
-    return openSafetensors(path).and_then([&](const TensorFile& file) {
-        auto loaded = Encoder::create(encoder.checkpoint.config, file.tensors, encoder.precision,
-                                      encoder.device);
-        return loaded ? loaded : fail("%1 cannot be used: %2", path, messageOf(loaded.error()));
-    });
+    const QString& path = encoder.pretrained.weightsPath;
+    TRY_ASSIGN(const TensorFile& file, openSafetensors(path));
+    auto loaded =
+        Encoder::create(encoder.pretrained.config, file.tensors, encoder.precision, encoder.device);
+    return loaded ? loaded : fail("%1 cannot be used: %2", path, messageOf(loaded.error()));
 }
 
-Result<Model> loadTunedLayers(const Checkpoint& checkpoint)
+Result<Model> loadTunedLayers(const PretrainedModel& pretrained)
 {
-    return openSafetensors(checkpoint.weightsPath)
-        .and_then(
-            [&](const TensorFile& file) { return readVitLayers(checkpoint.config, file.tensors); })
-        .transform([&](const VitLayers& layers) { return tunedLayers(checkpoint.config, layers); });
+    TRY_ASSIGN(const TensorFile& file, openSafetensors(pretrained.weightsPath));
+    TRY_ASSIGN(const VitLayers& layers, readVitLayers(pretrained.config, file.tensors));
+    return tunedLayers(pretrained.config, layers);
 }
 
 Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& preparation)
 {
     const Crop& crop = preparation.crop;
     const double kept = 1 - std::max(crop.top + crop.bottom, crop.left + crop.right);
-    return decodeImage(bytes, static_cast<int>(kDecodeSize / std::min(1.0, kept / kLeastKept)),
-                       Shrink::EachSide, preparation.rendering)
-        .transform([&](Decoded image) {
-            const bool usedRange = image.usedRange;
-            return Decoded{crop.cut(std::move(image)), usedRange};
-        });
+    TRY_ASSIGN(Decoded image,
+               decodeImage(bytes, static_cast<int>(kDecodeSize / std::min(1.0, kept / kMinKept)),
+                           Shrink::EachSide, preparation.rendering));
+    const bool usedRange = image.usedRange;
+    return Decoded{crop.cut(std::move(image)), usedRange};
 }
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
@@ -84,8 +83,8 @@ bool Embedder::holds(const QByteArray& hash) const
 
 Result<> Embedder::checkIntact() const
 {
-    return m_cache.checkIntact().and_then(
-        [this] { return m_inputs ? m_inputs->checkIntact() : Result<>(); });
+    TRY(m_cache.checkIntact());
+    return m_inputs ? m_inputs->checkIntact() : Result<>();
 }
 
 Result<Features> Embedder::modelInputs(const QByteArrayList& hashes) const
@@ -99,14 +98,13 @@ Result<> Embedder::store(const QByteArray& hash, std::span<const float> output, 
         return cache == nullptr || cache->contains(hash) ? Result<>()
                                                          : cache->add(hash, values, usedRange);
     };
-    return addTo(&m_cache, output.first(m_resolved.featureSize())).and_then([&] {
-        return addTo(m_inputs.get(), output.subspan(m_resolved.featureSize()));
-    });
+    TRY(addTo(&m_cache, output.first(m_resolved.featureSize())));
+    return addTo(m_inputs.get(), output.subspan(m_resolved.featureSize()));
 }
 
 std::optional<Decoded> Embedder::prepare(const QString& path, EmbeddedFile& file)
 {
-    const auto stamp = FileHashes::Stamp::of(path);
+    const auto stamp = FileStamp::of(path);
 
     const auto bytes = readImageFile(path);
     if (!bytes) {
@@ -134,8 +132,7 @@ Embedded Embedder::lookUp(const QStringList& paths, const Job& job) const
     inParallel(paths.size() / kStretch + 1, [&](std::int64_t stretch) {
         const qsizetype end = std::min<qsizetype>(paths.size(), (stretch + 1) * kStretch);
         for (qsizetype i = stretch * kStretch; i < end && !job.stop.stop_requested(); ++i) {
-            if (QByteArray hash = m_hashes->find(paths[i], FileHashes::Stamp::of(paths[i]));
-                holds(hash)) {
+            if (QByteArray hash = m_hashes->find(paths[i], FileStamp::of(paths[i])); holds(hash)) {
                 files[i].hash = std::move(hash);
             }
         }
@@ -153,10 +150,9 @@ Result<Encoder> Embedder::network(const Job& job)
         return *m_encoder;
     }
     job.report({u"Loading the encoder"_s});
-    return loadEncoder(m_resolved).transform([this](const Encoder& loaded) {
-        m_loaded = true;
-        return *(m_encoder = loaded);
-    });
+    TRY_ASSIGN(const Encoder& loaded, loadEncoder(m_resolved));
+    m_loaded = true;
+    return *(m_encoder = loaded);
 }
 
 Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Job& job)
@@ -185,10 +181,9 @@ Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Jo
         queue.finish(index, file, true);
         return {};
     };
-    return network(job).and_then([&](const Encoder& encoder) {
-        queue.startClock();
-        return encoder.embed(turns.size(), load, keep, job.stop);
-    });
+    TRY_ASSIGN(const Encoder& encoder, network(job));
+    queue.startClock();
+    return encoder.embed(turns.size(), load, keep, job.stop);
 }
 
 Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job,

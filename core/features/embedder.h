@@ -1,11 +1,11 @@
 #pragma once
 
-#include "compute/encoders/encoder.h"
+#include "dataset/decoding/decoder.h"
+#include "dataset/filehashes.h"
+#include "encoders/encoder.h"
 #include "features/embedqueue.h"
 #include "features/encoderchoice.h"
 #include "features/featurecache.h"
-#include "images/decoder.h"
-#include "images/filehashes.h"
 
 #include <QDateTime>
 
@@ -17,7 +17,7 @@ namespace kindred {
 Result<Encoder> loadEncoder(const ResolvedEncoder& encoder);
 
 /// Its blocks that are to be fine-tuned, as `tunedLayers` gives them.
-Result<Model> loadTunedLayers(const Checkpoint& checkpoint);
+Result<Model> loadTunedLayers(const PretrainedModel& pretrained);
 
 /// Decodes a file's bytes as an encoder wants them.
 Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& preparation = {});

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "jobs/job.h"
+#include "base/job.h"
 
 #include <QDeadlineTimer>
 #include <QElapsedTimer>
 #include <QHash>
+#include <QList>
 #include <QStringList>
 
 #include <mutex>
 #include <optional>
+#include <vector>
 
 namespace kindred {
 

@@ -1,13 +1,15 @@
 #include "features/encoderchoice.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
-#include "images/decoder.h"
-#include "images/filehashes.h"
+#include "dataset/decoding/decoder.h"
+#include "dataset/filehashes.h"
+#include "platform/locations.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QMap>
 #include <QRegularExpression>
+#include <Qt>
 
 #include <algorithm>
 #include <array>
@@ -78,7 +80,7 @@ Result<Preset> presetFor(const QString& name)
         known != presets().end()) {
         return *known;
     }
-    if (name == kNoEncoder || isCheckpointSource(name)) {
+    if (name == kNoEncoder || isPretrainedSource(name)) {
         return Preset{name, {name}};
     }
     return misuse("Unknown encoder \"%1\": use %2, none, a Hugging Face name such as "
@@ -98,14 +100,15 @@ QString normalizationKey(const VitConfig& config)
                : QString();
 }
 
-QString keyOf(const Checkpoint& checkpoint, int block, const QString& output, Precision precision)
+QString keyOf(const PretrainedModel& pretrained, int block, const QString& output,
+              Precision precision)
 {
-    return u"%1-block%2of%3-%4-%5-pixels%6"_s.arg(QLatin1StringView(checkpoint.hash.left(24)))
+    return u"%1-block%2of%3-%4-%5-pixels%6"_s.arg(QLatin1StringView(pretrained.hash.left(24)))
                .arg(block)
-               .arg(checkpoint.config.depth)
+               .arg(pretrained.config.depth)
                .arg(output, nameOf(precision))
                .arg(kDecoderVersion) +
-           normalizationKey(checkpoint.config);
+           normalizationKey(pretrained.config);
 }
 
 QString preparationKey(const Preparation& preparation)
@@ -149,12 +152,12 @@ bool EncoderChoice::trainsNetwork() const
 
 int ResolvedEncoder::featureSize() const
 {
-    return pixels ? 3 * kSketchSize * kSketchSize : checkpoint.config.featureSize();
+    return pixels ? 3 * kSketchSize * kSketchSize : pretrained.config.featureSize();
 }
 
 int ResolvedEncoder::inputSize() const
 {
-    const VitConfig& config = checkpoint.config;
+    const VitConfig& config = pretrained.config;
     if (pixels) {
         return 3 * pixels->side * pixels->side;
     }
@@ -163,17 +166,17 @@ int ResolvedEncoder::inputSize() const
 
 QString ResolvedEncoder::inputsKey() const
 {
-    const VitConfig& config = checkpoint.config;
+    const VitConfig& config = pretrained.config;
     return (pixels ? pixelsKey(pixels->side)
-                   : keyOf(checkpoint, config.block - config.tuned, u"tokens"_s, precision)) +
+                   : keyOf(pretrained, config.block - config.tuned, u"tokens"_s, precision)) +
            preparationKey(preparation);
 }
 
 QString ResolvedEncoder::cacheKey() const
 {
-    const VitConfig& config = checkpoint.config;
+    const VitConfig& config = pretrained.config;
     return (pixels ? pixelsKey(kSketchSize)
-                   : keyOf(checkpoint, config.block, nameOf(config.pooling), precision)) +
+                   : keyOf(pretrained, config.block, nameOf(config.pooling), precision)) +
            preparationKey(preparation);
 }
 
@@ -267,20 +270,16 @@ std::vector<OptionSpec> encoderOptions()
 
 Result<> checkEncoder(const EncoderChoice& choice)
 {
-    return presetFor(choice.name)
-        .and_then([&](const Preset&) { return checkOptionsApply(choice); })
-        .and_then([&] { return Options::parse(encoderOptions(), choice.settings); })
-        .and_then([&](const Options& options) {
-            return choosePrecision(options.text("precision"), choice.device);
-        })
-        .transform([](Precision) {});
+    TRY(presetFor(choice.name));
+    TRY(checkOptionsApply(choice));
+    TRY_ASSIGN(const Options& options, Options::parse(encoderOptions(), choice.settings));
+    TRY(choosePrecision(options.text("precision"), choice.device));
+    return {};
 }
 
 Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& job)
 {
-    if (const auto sound = checkEncoder(choice); !sound) {
-        return passOn(sound);
-    }
+    TRY(checkEncoder(choice));
     const Preset preset = *presetFor(choice.name);
     const Options options = *Options::parse(encoderOptions(), choice.settings);
     if (choice.name == kNoEncoder) {
@@ -292,11 +291,8 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
                                PixelNetwork{kind, options.integer("size").value_or(usual)},
                                choice.preparation};
     }
-    auto checkpoint = findCheckpoint(preset.source, job);
-    if (!checkpoint) {
-        return passOn(checkpoint);
-    }
-    VitConfig& config = checkpoint->config;
+    TRY_ASSIGN(auto pretrained, findPretrainedModel(preset.source, job));
+    VitConfig& config = pretrained.config;
     config.block = options.integer("block").value_or(preset.block.value_or(config.depth));
     if (config.block > config.depth) {
         return misuse("%1 has only %2 blocks, so there is no block %3.", choice.name,
@@ -309,7 +305,7 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     }
     config.pooling =
         poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
-    const ResolvedEncoder encoder{*checkpoint,
+    const ResolvedEncoder encoder{pretrained,
                                   *choosePrecision(options.text("precision"), choice.device),
                                   choice.device,
                                   {},

@@ -3,8 +3,8 @@
 #include "compute/device.h"
 #include "compute/methods/networkwork.h"
 #include "compute/methods/options.h"
-#include "features/checkpoint.h"
-#include "images/preparation.h"
+#include "dataset/preparation.h"
+#include "features/pretrainedmodel.h"
 
 #include <QStringList>
 
@@ -36,7 +36,7 @@ struct PixelNetwork {
 
 /// A choice with everything worked out, and its weights on this machine.
 struct ResolvedEncoder {
-    Checkpoint checkpoint;
+    PretrainedModel pretrained;
     Precision precision = Precision::Fp32;
     Device device = Device::Cpu;
 
@@ -45,7 +45,7 @@ struct ResolvedEncoder {
     Preparation preparation{};
 
     /// The features are this many vectors side by side.
-    int parts() const { return pixels ? 1 : checkpoint.config.parts(); }
+    int parts() const { return pixels ? 1 : pretrained.config.parts(); }
     int featureSize() const;
     /// Of what a network reads of an image: its pixels or tokens. 0 if no network is trained.
     int inputSize() const;

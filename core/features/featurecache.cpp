@@ -1,7 +1,7 @@
 #include "features/featurecache.h"
 
 #include "base/errors.h"
-#include "images/filehashes.h"
+#include "dataset/filehashes.h"
 
 #include <QFloat16>
 

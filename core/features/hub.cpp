@@ -1,15 +1,18 @@
 #include "features/hub.h"
 
 #include "base/errors.h"
-#include "base/filelock.h"
-#include "base/files.h"
-#include "base/locations.h"
 #include "features/download.h"
-#include "images/filehashes.h"
+#include "platform/filelock.h"
+#include "platform/files.h"
+#include "platform/filestamp.h"
+#include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QStandardPaths>
 #include <QThread>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -56,7 +59,7 @@ QByteArray token()
 /// hash them again.
 QByteArray receiptFor(const QString& weights, const QByteArray& hash)
 {
-    const auto stamp = FileHashes::Stamp::of(weights);
+    const auto stamp = FileStamp::of(weights);
     return hash + u" %1 %2 %3"_s.arg(stamp.size).arg(stamp.modified).arg(stamp.changed).toLatin1();
 }
 
@@ -104,21 +107,18 @@ public:
         if (copyFromHubCache(kPreprocessorFile) || isSwitchedOn("HF_HUB_OFFLINE")) {
             return {};
         }
-        return fetch(kPreprocessorFile, {})
-            .and_then([this](const std::optional<QByteArray>& found) {
-                return found ? Result<>() : writeFile(m_folder.filePath(kPreprocessorFile), "{}");
-            });
+        TRY_ASSIGN(const std::optional<QByteArray>& found, fetch(kPreprocessorFile, {}));
+        return found ? Result<>() : writeFile(m_folder.filePath(kPreprocessorFile), "{}");
     }
 
     Result<QByteArray> fetchWeights() const
     {
         const QByteArray linked = linkWeightsInHubCache();
-        return (linked.isEmpty() ? fetchRequired(kWeightsFile, m_model.sha256) : linked)
-            .and_then([this](const QByteArray& hash) {
-                return writeFile(m_folder.filePath(kReceiptFile),
-                                 receiptFor(m_folder.filePath(kWeightsFile), hash))
-                    .transform([&] { return hash; });
-            });
+        TRY_ASSIGN(const QByteArray& hash,
+                   linked.isEmpty() ? fetchRequired(kWeightsFile, m_model.sha256) : linked);
+        return writeFile(m_folder.filePath(kReceiptFile),
+                         receiptFor(m_folder.filePath(kWeightsFile), hash))
+            .transform([&] { return hash; });
     }
 
 private:
@@ -196,14 +196,12 @@ private:
 
     Result<QByteArray> fetchRequired(const QString& file, const QByteArray& sha256) const
     {
-        return fetch(file, sha256)
-            .and_then([&](const std::optional<QByteArray>& hash) -> Result<QByteArray> {
-                if (hash) {
-                    return *hash;
-                }
-                return fail("The hub has no %1 for %2 (HTTP 404). %3", file, m_model.name,
-                            file == kWeightsFile ? kAboutOtherWeights : "Check the name."_L1);
-            });
+        TRY_ASSIGN(const std::optional<QByteArray>& hash, fetch(file, sha256));
+        if (hash) {
+            return *hash;
+        }
+        return fail("The hub has no %1 for %2 (HTTP 404). %3", file, m_model.name,
+                    file == kWeightsFile ? kAboutOtherWeights : "Check the name."_L1);
     }
 
     HubModel m_model;
@@ -237,19 +235,19 @@ Result<ModelFiles> fetchFromHub(const HubModel& model,
     if (job.stop.stop_requested()) {
         return stopped();
     }
-    return checkConfig(folder)
-        .or_else([&](const Error&) {
-            QFile::remove(joinPath(folder, kPreprocessorFile));
-            return cached.fetchConfig();
-        })
-        .and_then(
-            [&] { return cached.lacksPreprocessor() ? cached.fetchPreprocessor() : Result<>(); })
-        .and_then([&] { return checkConfig(folder); })
-        .and_then([&] {
-            const QByteArray hash = cached.weightsHash();
-            return hash.isEmpty() ? cached.fetchWeights() : hash;
-        })
-        .transform([&](const QByteArray& hash) { return ModelFiles{folder, hash}; });
+    TRY(checkConfig(folder).or_else([&](const Error&) {
+        QFile::remove(joinPath(folder, kPreprocessorFile));
+        return cached.fetchConfig();
+    }));
+    if (cached.lacksPreprocessor()) {
+        TRY(cached.fetchPreprocessor());
+    }
+    TRY(checkConfig(folder));
+    QByteArray hash = cached.weightsHash();
+    if (hash.isEmpty()) {
+        TRY_ASSIGN(hash, cached.fetchWeights());
+    }
+    return ModelFiles{folder, hash};
 }
 
 } // namespace kindred

@@ -3,8 +3,8 @@
 // Pretrained models from the Hugging Face hub, under the same environment variables as its own
 // library.
 
+#include "base/job.h"
 #include "compute/result.h"
-#include "jobs/job.h"
 
 namespace kindred {
 

@@ -1,11 +1,13 @@
 #include "features/safetensors.h"
 
 #include "base/errors.h"
-#include "base/files.h"
 #include "base/words.h"
+#include "platform/files.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <Qt>
 #include <QtEndian>
 
 using namespace Qt::StringLiterals;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/encoders/vitconfig.h"
 #include "compute/result.h"
+#include "encoders/vit/vitconfig.h"
 
 #include <QFile>
 #include <QJsonObject>

@@ -4,8 +4,11 @@
 #include "methods/methodplugin.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QJsonObject>
+#include <QLibrary>
 #include <QPluginLoader>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -17,8 +20,8 @@ MethodRegistry::MethodRegistry(const QStringList& folders)
         if (!QFileInfo(folder).isDir()) {
             m_problems << u"The plugin folder %1 does not exist."_s.arg(folder);
         }
-        for (const QFileInfo& file :
-             QDir(folder).entryInfoList({u"*.so"_s}, QDir::Files, QDir::Name)) {
+        for (const QFileInfo& file : QDir(folder).entryInfoList(
+                 {u"*"_s + QStringLiteral(KINDRED_PLUGIN_SUFFIX)}, QDir::Files, QDir::Name)) {
             if (const auto loaded = load(file.absoluteFilePath()); !loaded) {
                 m_problems << u"The plugin %1 was not loaded: %2"_s.arg(file.filePath(),
                                                                         messageOf(loaded.error()));

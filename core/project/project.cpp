@@ -1,13 +1,16 @@
 #include "project/project.h"
 
-#include "base/locations.h"
+#include "base/errors.h"
+#include "platform/paths.h"
 #include "project/checksums.h"
+#include "project/integrity.h"
 #include "project/runformat.h"
 #include "project/runparts.h"
-#include "project/soundness.h"
+#include "project/sourcetable.h"
 
 #include <QJsonDocument>
 #include <QSet>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -63,20 +66,19 @@ Result<QStringList> Project::folders() const
 
 Result<> Project::addFolder(const QString& root)
 {
-    return folders().and_then([&](const QStringList& present) -> Result<> {
-        if (isInsideAny(root, present)) {
-            return {};
-        }
-        return m_database->transaction([&] {
-            for (const QString& old : present) {
-                if (isInside(old, root)) {
-                    m_database->run(u"UPDATE sources SET in_pool = 0 WHERE root = ?"_s, {old});
-                }
+    TRY_ASSIGN(const QStringList& present, folders());
+    if (isInsideAny(root, present)) {
+        return {};
+    }
+    return m_database->transaction([&] {
+        for (const QString& old : present) {
+            if (isInside(old, root)) {
+                m_database->run(u"UPDATE sources SET in_pool = 0 WHERE root = ?"_s, {old});
             }
-            m_database->run(u"INSERT INTO sources (root, in_pool) VALUES (?, 1) "
-                            "ON CONFLICT (root) DO UPDATE SET in_pool = 1"_s,
-                            {root});
-        });
+        }
+        m_database->run(u"INSERT INTO sources (root, in_pool) VALUES (?, 1) "
+                        "ON CONFLICT (root) DO UPDATE SET in_pool = 1"_s,
+                        {root});
     });
 }
 
@@ -178,16 +180,16 @@ Result<> Project::setThreshold(qint64 run, double threshold)
     });
 }
 
-Result<Question> Project::question() const
+Result<TaskId> Project::taskId() const
 {
     return setting(u"question"_s).transform([](const QByteArray& stored) {
-        return stored.isEmpty() ? Question::FirstConcept : static_cast<Question>(stored.toInt());
+        return stored.isEmpty() ? TaskId::FirstConcept : static_cast<TaskId>(stored.toInt());
     });
 }
 
-Result<> Project::setQuestion(Question question)
+Result<> Project::setTaskId(TaskId taskId)
 {
-    return setSetting(u"question"_s, QByteArray::number(std::to_underlying(question)));
+    return setSetting(u"question"_s, QByteArray::number(std::to_underlying(taskId)));
 }
 
 Result<Preparation> Project::preparation() const

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "compute/audit/plan.h"
-#include "lists/imagelist.h"
-#include "project/run.h"
+#include "results/run.h"
 
 #include <memory>
 
@@ -22,7 +21,7 @@ struct LabelChange {
 
 /// A label as the project holds it.
 struct StoredLabel : LabelChange {
-    Question question = Question::FirstConcept;
+    TaskId taskId = TaskId::FirstConcept;
     /// Whether its picture is no longer under `path`. Nothing learns from such a label.
     bool orphan = false;
     /// These two tell its row, as that was when it was read.
@@ -32,7 +31,7 @@ struct StoredLabel : LabelChange {
 
 /// One thing that Find looks for.
 struct Concept {
-    Question question = Question::FirstConcept;
+    TaskId taskId = TaskId::FirstConcept;
     QString name;
 };
 
@@ -87,12 +86,12 @@ public:
     /// There is always the first.
     Result<QList<Concept>> concepts() const;
     /// Both refuse a name that is blank or taken, in any case of letters.
-    Result<Question> addConcept(const QString& name);
-    Result<> renameConcept(Question question, const QString& name);
+    Result<TaskId> addConcept(const QString& name);
+    Result<> renameConcept(TaskId taskId, const QString& name);
 
-    Result<Marks> labels(Question question) const;
+    Result<Marks> labels(TaskId taskId) const;
     /// A label that belongs to another picture under the same name is kept as an orphan.
-    Result<> setLabels(Question question, const QList<LabelChange>& changes);
+    Result<> setLabels(TaskId taskId, const QList<LabelChange>& changes);
     /// Of every question, orphans too.
     Result<QList<StoredLabel>> storedLabels() const;
     /// Gives each its path, its hash and whether it is an orphan. One that has changed since it was
@@ -100,10 +99,10 @@ public:
     Result<> amendLabels(const QList<StoredLabel>& labels);
     Result<> forgetOrphans();
 
-    Result<std::optional<StoredAudit>> audit(Question question) const;
-    Result<> setAudit(Question question, const StoredAudit& audit);
+    Result<std::optional<StoredAudit>> audit(TaskId taskId) const;
+    Result<> setAudit(TaskId taskId, const StoredAudit& audit);
     /// Its answers become ordinary labels.
-    Result<> endAudit(Question question);
+    Result<> endAudit(TaskId taskId);
 
     /// Newest first, with their summaries alone.
     Result<QList<Run>> runs() const;
@@ -113,8 +112,8 @@ public:
     Result<> setThreshold(qint64 run, double threshold);
 
     /// The question that the project opens on.
-    Result<Question> question() const;
-    Result<> setQuestion(Question question);
+    Result<TaskId> taskId() const;
+    Result<> setTaskId(TaskId taskId);
 
     /// One serves every question.
     Result<Preparation> preparation() const;

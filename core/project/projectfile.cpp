@@ -2,15 +2,18 @@
 
 #include "project/project.h"
 
-#include "base/files.h"
+#include "base/errors.h"
+#include "platform/files.h"
 #include "project/checksums.h"
+#include "project/integrity.h"
 #include "project/recovery.h"
 #include "project/schema.h"
-#include "project/soundness.h"
 
+#include <QFile>
 #include <QFileInfo>
 #include <QScopeGuard>
 #include <QTemporaryDir>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -42,17 +45,14 @@ Result<std::pair<Project, int>> Project::connect(const QString& path)
     // An ordinary connection would finish whatever another program has left undone in its file.
     if (const Database peek(file, Database::Access::Peek);
         peek.attempt([&] { peek.value(u"PRAGMA application_id"_s); })) {
-        if (const auto format = formatOf(peek); !format) {
-            return passOn(format);
-        }
+        TRY(formatOf(peek));
     }
     const Project project(file, file);
     const Database& database = *project.m_database;
-    return formatOf(database).and_then([&](int format) {
-        return database.attempt([&] {
-            database.run(u"PRAGMA synchronous = EXTRA"_s);
-            return std::pair(project, format);
-        });
+    TRY_ASSIGN(int format, formatOf(database));
+    return database.attempt([&] {
+        database.run(u"PRAGMA synchronous = EXTRA"_s);
+        return std::pair(project, format);
     });
 }
 
@@ -99,31 +99,27 @@ Result<> Project::setDamagedRunsAside()
 
 Result<Project> Project::open(const QString& path, Access access)
 {
-    auto opened = connect(path);
-    if (!opened) {
-        return passOn(opened);
-    }
-    Project& project = opened->first;
-    const int format = opened->second;
-    if (const auto sound = checkLabelsAndSettings(*project.m_database, format); !sound) {
-        return passOn(sound);
-    }
+    TRY_ASSIGN(auto opened, connect(path));
+    Project& project = opened.first;
+    const int format = opened.second;
+    TRY(checkLabelsAndSettings(*project.m_database, format));
     const bool damaged = !pagesFit(*project.m_database);
     const bool old = format < kProjectFormat;
     const QFileInfo file(project.path());
     const bool inPlace =
         access == Access::Write && file.isWritable() && QFileInfo(file.path()).isWritable();
-    return (damaged || (old && !inPlace) ? project.moveToCopy(format, damaged, inPlace)
-                                         : Result<>())
-        .and_then([&] { return old ? migrate(*project.m_database) : Result<>(); })
-        .and_then([&] { return project.setDamagedRunsAside(); })
-        .and_then([&] {
-            // What was written to a working copy would be lost without a word.
-            return project.m_database->attempt([&] {
-                project.m_database->run(u"PRAGMA query_only = %1"_s.arg(inPlace ? 0 : 1));
-                return project;
-            });
-        });
+    if (damaged || (old && !inPlace)) {
+        TRY(project.moveToCopy(format, damaged, inPlace));
+    }
+    if (old) {
+        TRY(migrate(*project.m_database));
+    }
+    TRY(project.setDamagedRunsAside());
+    // What was written to a working copy would be lost without a word.
+    return project.m_database->attempt([&] {
+        project.m_database->run(u"PRAGMA query_only = %1"_s.arg(inPlace ? 0 : 1));
+        return project;
+    });
 }
 
 Result<Project> Project::openOrCreate(const QString& path)
@@ -132,9 +128,7 @@ Result<Project> Project::openOrCreate(const QString& path)
     if (info.size() > 0 || (info.exists() && backupTime(info.absoluteFilePath()).isValid())) {
         return open(path);
     }
-    if (const auto kept = keepFormerBackup(info.absoluteFilePath()); !kept) {
-        return passOn(kept);
-    }
+    TRY(keepFormerBackup(info.absoluteFilePath()));
     // A new one appears whole, and never in place of another process's.
     const QString fresh = info.exists() ? path : partialName(path);
     const auto made =
@@ -157,9 +151,7 @@ Result<> Project::backUp() const
 
 Result<> Project::copyTo(const QString& target) const
 {
-    if (const auto kept = keepFormerBackup(target); !kept) {
-        return kept;
-    }
+    TRY(keepFormerBackup(target));
     const QString partial = partialName(target);
     const auto tidy = qScopeGuard([&] { QFile::remove(partial); });
     const auto copied = m_database->attempt([&] {

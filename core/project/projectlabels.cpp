@@ -2,10 +2,13 @@
 
 #include "project/project.h"
 
+#include "base/errors.h"
 #include "project/checksums.h"
 #include "project/sourcetable.h"
 
 #include <QCborArray>
+#include <QCborValue>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -28,20 +31,19 @@ Mark markIn(const QSqlQuery& row)
     return {static_cast<Label>(row.value(2).toInt()), static_cast<Origin>(row.value(3).toInt())};
 }
 
-Result<> checkName(const Project& project, const QString& name, Question owner)
+Result<> checkName(const Project& project, const QString& name, TaskId owner)
 {
     if (name.isEmpty() || name.size() > kLongestName) {
         return misuse("A concept needs a name of 1 to %1 characters.",
                       QString::number(kLongestName));
     }
-    return project.concepts().and_then([&](const QList<Concept>& concepts) -> Result<> {
-        for (const Concept& other : concepts) {
-            if (other.question != owner && other.name.compare(name, Qt::CaseInsensitive) == 0) {
-                return fail("There is already a concept named \"%1\".", other.name);
-            }
+    TRY_ASSIGN(const QList<Concept>& concepts, project.concepts());
+    for (const Concept& other : concepts) {
+        if (other.taskId != owner && other.name.compare(name, Qt::CaseInsensitive) == 0) {
+            return fail("There is already a concept named \"%1\".", other.name);
         }
-        return {};
-    });
+    }
+    return {};
 }
 
 QCborArray toCbor(const std::vector<std::int64_t>& images)
@@ -70,14 +72,13 @@ Result<QList<Concept>> Project::concepts() const
         QList<Concept> all;
         QSqlQuery query = m_database->run(u"SELECT question, name FROM concepts ORDER BY 1"_s);
         while (nextRow(query)) {
-            all << Concept{static_cast<Question>(query.value(0).toInt()),
-                           query.value(1).toString()};
+            all << Concept{static_cast<TaskId>(query.value(0).toInt()), query.value(1).toString()};
         }
         return all;
     });
 }
 
-Result<Question> Project::addConcept(const QString& name)
+Result<TaskId> Project::addConcept(const QString& name)
 {
     int id = 0;
     const auto insert = [&] {
@@ -85,29 +86,28 @@ Result<Question> Project::addConcept(const QString& name)
                  .lastInsertId()
                  .toInt();
     };
-    return checkName(*this, name.simplified(), Question::Drift)
-        .and_then([&] { return m_database->transaction(insert); })
-        .transform([&] { return static_cast<Question>(id); });
+    TRY(checkName(*this, name.simplified(), TaskId::Drift));
+    TRY(m_database->transaction(insert));
+    return static_cast<TaskId>(id);
 }
 
-Result<> Project::renameConcept(Question question, const QString& name)
+Result<> Project::renameConcept(TaskId taskId, const QString& name)
 {
-    return checkName(*this, name.simplified(), question).and_then([&] {
-        return m_database->transaction([&] {
-            m_database->run(u"UPDATE concepts SET name = ? WHERE question = ?"_s,
-                            {name.simplified(), std::to_underlying(question)});
-        });
+    TRY(checkName(*this, name.simplified(), taskId));
+    return m_database->transaction([&] {
+        m_database->run(u"UPDATE concepts SET name = ? WHERE question = ?"_s,
+                        {name.simplified(), std::to_underlying(taskId)});
     });
 }
 
-Result<Marks> Project::labels(Question question) const
+Result<Marks> Project::labels(TaskId taskId) const
 {
     return m_database->attempt([&] {
         const SourceTable sources(*m_database);
         Marks marks;
         QSqlQuery query = m_database->run(
             u"SELECT source, path, label, origin FROM labels WHERE question = ? AND NOT orphan"_s,
-            {std::to_underlying(question)});
+            {std::to_underlying(taskId)});
         while (nextRow(query)) {
             marks.insert(pathIn(query, sources), markIn(query));
         }
@@ -115,9 +115,9 @@ Result<Marks> Project::labels(Question question) const
     });
 }
 
-Result<> Project::setLabels(Question question, const QList<LabelChange>& changes)
+Result<> Project::setLabels(TaskId taskId, const QList<LabelChange>& changes)
 {
-    const int id = std::to_underlying(question);
+    const int id = std::to_underlying(taskId);
     return m_database->transaction([&] {
         SourceTable sources(*m_database);
         QList<QVariantList> old;
@@ -156,7 +156,7 @@ Result<QList<StoredLabel>> Project::storedLabels() const
         while (nextRow(query)) {
             labels << StoredLabel{
                 {pathIn(query, sources), markIn(query), query.value(4).toByteArray()},
-                static_cast<Question>(query.value(5).toInt()),
+                static_cast<TaskId>(query.value(5).toInt()),
                 query.value(6).toBool(),
                 query.value(7).toLongLong(),
                 query.value(8).toLongLong()};
@@ -196,7 +196,7 @@ Result<> Project::forgetOrphans()
     return m_database->transaction([&] { m_database->run(u"DELETE FROM labels WHERE orphan"_s); });
 }
 
-Result<std::optional<StoredAudit>> Project::audit(Question question) const
+Result<std::optional<StoredAudit>> Project::audit(TaskId taskId) const
 {
     const auto read = [&](QSqlQuery&& row) -> Result<std::optional<StoredAudit>> {
         if (!row.next() || m_damagedRuns.contains(row.value(0).toLongLong())) {
@@ -213,12 +213,12 @@ Result<std::optional<StoredAudit>> Project::audit(Question question) const
     return m_database
         ->attempt([&] {
             return m_database->run(u"SELECT run, plan FROM audits WHERE question = ?"_s,
-                                   {std::to_underlying(question)});
+                                   {std::to_underlying(taskId)});
         })
         .and_then(read);
 }
 
-Result<> Project::setAudit(Question question, const StoredAudit& audit)
+Result<> Project::setAudit(TaskId taskId, const StoredAudit& audit)
 {
     QCborArray lists;
     lists.append(toCbor(audit.plan.checks));
@@ -227,13 +227,13 @@ Result<> Project::setAudit(Question question, const StoredAudit& audit)
     }
     return m_database->transaction([&] {
         m_database->run(u"REPLACE INTO audits VALUES (?, ?, ?)"_s,
-                        {std::to_underlying(question), audit.run, lists.toCborValue().toCbor()});
+                        {std::to_underlying(taskId), audit.run, lists.toCborValue().toCbor()});
     });
 }
 
-Result<> Project::endAudit(Question question)
+Result<> Project::endAudit(TaskId taskId)
 {
-    const int id = std::to_underlying(question);
+    const int id = std::to_underlying(taskId);
     return m_database->transaction([&] {
         m_database->run(u"DELETE FROM audits WHERE question = ?"_s, {id});
         m_database->run(

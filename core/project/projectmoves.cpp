@@ -2,12 +2,16 @@
 
 #include "project/project.h"
 
-#include "base/locations.h"
+#include "base/errors.h"
+#include "platform/paths.h"
 #include "project/checksums.h"
 #include "project/runparts.h"
+#include "project/sourcetable.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonValueRef>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -141,20 +145,18 @@ Result<> Project::relocate(const Move& move)
 
 Result<Project::Hashes> Project::someImagesIn(const QString& root) const
 {
-    return storedLabels().and_then([&](const QList<StoredLabel>& labels) {
-        return m_database->attempt([&] {
-            Hashes hashes;
-            for (const StoredLabel& label : labels) {
-                if (!label.orphan && isInside(label.path, root) &&
-                    hashes.value(label.path).isEmpty()) {
-                    hashes.insert(label.path, label.hash);
-                }
+    TRY_ASSIGN(const QList<StoredLabel>& labels, storedLabels());
+    return m_database->attempt([&] {
+        Hashes hashes;
+        for (const StoredLabel& label : labels) {
+            if (!label.orphan && isInside(label.path, root) && hashes.value(label.path).isEmpty()) {
+                hashes.insert(label.path, label.hash);
             }
-            for (const RunImage& image : sampleOfRunImages(*m_database, root)) {
-                hashes.insert(image.path, image.hash);
-            }
-            return hashes;
-        });
+        }
+        for (const RunImage& image : sampleOfRunImages(*m_database, root)) {
+            hashes.insert(image.path, image.hash);
+        }
+        return hashes;
     });
 }
 

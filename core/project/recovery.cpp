@@ -1,15 +1,18 @@
 #include "project/recovery.h"
 
-#include "base/files.h"
+#include "base/errors.h"
 #include "base/words.h"
+#include "platform/files.h"
 #include "project/checksums.h"
+#include "project/integrity.h"
 #include "project/schema.h"
-#include "project/soundness.h"
 
+#include <QFile>
 #include <QFileInfo>
 #include <QScopeGuard>
 #include <QSqlRecord>
 #include <QUuid>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -41,13 +44,12 @@ qsizetype copyRows(const Database& from, const Database& to, const QString& rows
 
 Result<> copyLabelsAndSettings(const Database& from, const Database& to, int format)
 {
-    return createSchema(to, format).and_then([&] {
-        return to.transaction([&] {
-            // Labels go first, so that a source that is added meanwhile is not missed.
-            for (const QString& table : {u"labels"_s, u"sources"_s, u"concepts"_s, u"settings"_s}) {
-                copyRows(from, to, table);
-            }
-        });
+    TRY(createSchema(to, format));
+    return to.transaction([&] {
+        // Labels go first, so that a source that is added meanwhile is not missed.
+        for (const QString& table : {u"labels"_s, u"sources"_s, u"concepts"_s, u"settings"_s}) {
+            copyRows(from, to, table);
+        }
     });
 }
 
@@ -199,9 +201,8 @@ QDateTime backupTime(const QString& project)
 Result<QList<qint64>> salvage(const Database& damaged, int format, const QString& target)
 {
     const Database sound(target, Database::Access::Write, damaged.path());
-    return copyLabelsAndSettings(damaged, sound, format).and_then([&] {
-        return copyRuns(damaged, sound);
-    });
+    TRY(copyLabelsAndSettings(damaged, sound, format));
+    return copyRuns(damaged, sound);
 }
 
 Result<QString> replaceDamaged(const QString& project, const QString& sound)
@@ -245,13 +246,12 @@ Result<QString> restoreProject(const QString& project)
                 });
             });
     };
-    return fill().and_then([&](const QString& summary) {
-        if (QFileInfo(project).size() == 0) {
-            return replaceFile(partial, project).transform([&] { return summary; });
-        }
-        return replaceDamaged(project, partial).transform([&](const QString& kept) {
-            return u"%1 The damaged file is kept as %2."_s.arg(summary, kept);
-        });
+    TRY_ASSIGN(const QString& summary, fill());
+    if (QFileInfo(project).size() == 0) {
+        return replaceFile(partial, project).transform([&] { return summary; });
+    }
+    return replaceDamaged(project, partial).transform([&](const QString& kept) {
+        return u"%1 The damaged file is kept as %2."_s.arg(summary, kept);
     });
 }
 

@@ -1,9 +1,12 @@
 #include "project/runformat.h"
 
+#include "results/storednames.h"
+
 #include <QCborArray>
-#include <QCborMap>
+#include <QCborValue>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <Qt>
 
 #include <array>
 #include <cstring>
@@ -13,17 +16,11 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr std::array kPriorSources{"given"_L1, "estimated"_L1, "assumed"_L1, "sampled"_L1};
-constexpr std::array kEndings{"finished"_L1, "stopped"_L1, "collapsed"_L1, "nan"_L1};
-constexpr std::array kTasks{"drift"_L1, "find"_L1};
-constexpr std::array kAnswers{"no_drift"_L1, "drift"_L1, "too_few"_L1};
-constexpr std::array kCauses{"test"_L1, "outlying"_L1, "frozen"_L1, "blank"_L1};
-constexpr std::array kFindings{"found"_L1, "nothing_in_common"_L1, "absent"_L1};
-
 template <typename Enum>
-Enum enumFrom(std::span<const QLatin1StringView> names, const QJsonValue& name)
+Enum enumFrom(std::span<const char* const> names, const QJsonValue& name)
 {
-    const auto found = std::ranges::find(names, name.toString());
+    const auto found = std::ranges::find(
+        names, name.toString(), [](const char* known) { return QLatin1StringView(known); });
     return static_cast<Enum>(found == names.end() ? 0 : found - names.begin());
 }
 
@@ -197,63 +194,16 @@ QJsonValue toJson(const std::optional<Applied>& applied)
 
 } // namespace
 
-RunSettings RunSettings::defaults(Task task)
+QString settingFor(TaskId taskId)
 {
-    return task == Task::Find
-               ? RunSettings()
-               : RunSettings{.method = u"spuna"_s, .encoder = {u"vit-b16-block6"_s}, .task = task};
+    return nameOf(taskOf(taskId)) + (taskId > TaskId::FirstConcept
+                                         ? QString::number(std::to_underlying(taskId))
+                                         : QString());
 }
 
-void Run::warn(const char* code, const QStringList& sentences)
+QString truthSetting(TaskId taskId)
 {
-    for (const QString& sentence : sentences) {
-        if (!sentence.isEmpty()) {
-            warnings << sentence;
-            warningCodes << QString::fromLatin1(code);
-        }
-    }
-}
-
-QString nameOf(Verdict::Cause cause)
-{
-    return kCauses.at(std::to_underlying(cause));
-}
-
-QString nameOf(Cut::Finding finding)
-{
-    return kFindings.at(std::to_underlying(finding));
-}
-
-QString nameOf(Task task)
-{
-    return kTasks.at(std::to_underlying(task));
-}
-
-QString nameOf(Verdict::Answer answer)
-{
-    return kAnswers.at(std::to_underlying(answer));
-}
-
-QString nameOf(Prior::Source source)
-{
-    return kPriorSources.at(std::to_underlying(source));
-}
-
-QString nameOf(Ending ending)
-{
-    return kEndings.at(std::to_underlying(ending));
-}
-
-QString settingFor(Question question)
-{
-    return nameOf(taskOf(question)) + (question > Question::FirstConcept
-                                           ? QString::number(std::to_underlying(question))
-                                           : QString());
-}
-
-QString truthSetting(Question question)
-{
-    return settingFor(question) + u"_truth"_s;
+    return settingFor(taskId) + u"_truth"_s;
 }
 
 QJsonObject toJson(const RunSettings& settings)
@@ -308,7 +258,7 @@ QByteArray encodeSummary(const Run& run)
         {u"settings"_s, toJson(run.settings)},
         {u"features"_s, run.features},
         {u"task"_s, nameOf(run.settings.task)},
-        {u"question"_s, std::to_underlying(run.question)},
+        {u"question"_s, std::to_underlying(run.taskId)},
         {u"negatives"_s, run.negativeCount},
         {u"picks"_s, run.pickCount},
         {u"pool"_s, run.pool},
@@ -350,7 +300,7 @@ Run decodeSummary(const QByteArray& json)
     run.started = QDateTime::fromString(summary["started"_L1].toString(), Qt::ISODate);
     run.settings =
         settingsFrom(summary["settings"_L1].toObject(), enumFrom<Task>(kTasks, summary["task"_L1]));
-    run.question = static_cast<Question>(summary["question"_L1].toInt());
+    run.taskId = static_cast<TaskId>(summary["question"_L1].toInt());
     run.negativeCount = summary["negatives"_L1].toInteger();
     run.features = summary["features"_L1].toString();
     run.pickCount = summary["picks"_L1].toInteger();

@@ -2,15 +2,15 @@
 
 // How a run is written into a project. docs/formats.md describes it.
 
-#include "project/run.h"
+#include "results/run.h"
 
 #include <QJsonObject>
 
 namespace kindred {
 
 /// The name under which a project stores a question's settings, and its truth.
-QString settingFor(Question question);
-QString truthSetting(Question question);
+QString settingFor(TaskId taskId);
+QString truthSetting(TaskId taskId);
 
 QJsonObject toJson(const RunSettings& settings);
 /// What `json` lacks is the default of `task`.

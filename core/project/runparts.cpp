@@ -1,11 +1,15 @@
 #include "project/runparts.h"
 
-#include "base/locations.h"
+#include "base/errors.h"
+#include "platform/paths.h"
 #include "project/checksums.h"
+#include "project/sourcetable.h"
 
 #include <QCborArray>
+#include <QCborValue>
 #include <QElapsedTimer>
 #include <QThread>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 
@@ -143,7 +147,7 @@ Result<> writeRunParts(const Database& database, qint64 id, const Run& run)
     held.start();
     for (const Part& part : partsOf(run)) {
         for (qsizetype first = 0; first < part.count; first += part.chunk) {
-            auto written = database.transaction([&] {
+            TRY(database.transaction([&] {
                 SourceTable sources(database);
                 QCborArray items;
                 for (qsizetype i = first; i < std::min(first + part.chunk, part.count); ++i) {
@@ -151,10 +155,7 @@ Result<> writeRunParts(const Database& database, qint64 id, const Run& run)
                 }
                 database.run(u"INSERT INTO run_parts VALUES (?, ?, ?, ?)"_s,
                              {id, part.kind, first, chunkOf(items)});
-            });
-            if (!written) {
-                return written;
-            }
+            }));
             // SQLite has no queue: a waiting writer polls, and needs a gap to get in.
             if (held.hasExpired(20)) {
                 QThread::msleep(25);

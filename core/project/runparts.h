@@ -2,8 +2,8 @@
 
 // The parts of a run that grow with its images. docs/formats.md describes them.
 
-#include "project/run.h"
-#include "project/sourcetable.h"
+#include "project/database.h"
+#include "results/run.h"
 
 namespace kindred {
 

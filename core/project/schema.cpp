@@ -1,5 +1,6 @@
 #include "project/schema.h"
 
+#include "base/errors.h"
 #include "project/checksums.h"
 
 using namespace Qt::StringLiterals;
@@ -55,14 +56,11 @@ void takeSteps(const Database& database, int target)
 
 Result<int> formatOf(const Database& database)
 {
-    const auto header = database.attempt([&] {
+    TRY_ASSIGN(const auto header, database.attempt([&] {
         return std::pair(database.value(u"PRAGMA application_id"_s).toInt(),
                          database.value(u"PRAGMA user_version"_s).toInt());
-    });
-    if (!header) {
-        return passOn(header);
-    }
-    const auto [application, format] = *header;
+    }));
+    const auto [application, format] = header;
     if (application != kApplicationId || format < 1) {
         return fail("%1 is not a Kindred project.", database.path());
     }

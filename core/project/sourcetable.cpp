@@ -1,8 +1,10 @@
 #include "project/sourcetable.h"
 
-#include "base/locations.h"
+#include "platform/paths.h"
 
 #include <QFileInfo>
+#include <QList>
+#include <Qt>
 
 using namespace Qt::StringLiterals;
 

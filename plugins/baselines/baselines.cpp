@@ -8,7 +8,7 @@
 namespace kindred {
 namespace {
 
-constexpr std::int64_t kMostHeldOut = 500;
+constexpr std::int64_t kMaxHeldOut = 500;
 
 /// `scores` are the pool's outputs from `layers`, times `weight`. They are spread to four logits a
 /// deviation, and cut at the prior.
@@ -18,7 +18,7 @@ Step resultOf(const Problem& problem, const Model& layers, const Tensor& weight,
     const Tensor slope = 4 / scores.std(false).clamp_min(1e-9);
     Step step{.logits = toVector(slope * scores),
               .model = joined(layers, {linearLayer(slope * weight, at::zeros({}))})};
-    if (problem.positives->rows >= kFewestPicksToHoldOut) {
+    if (problem.positives->rows >= kMinPicksToHoldOut) {
         step.heldOutRanks = toVector(ranks);
     }
     moveCut(step, problem.prior.value);
@@ -48,7 +48,7 @@ void Knn::fit(const Problem& problem, const Options& options, const std::stop_to
     const Tensor bank = forward({unit}, viewOf(*problem.positives).to(device));
     const auto pool = nearestIn(bank, *problem.pool, unitRows, k, stop, Search::Exact);
     // A positive is its own nearest, so one more leaves it out.
-    const auto own = nearestIn(bank, bank.slice(0, 0, kMostHeldOut), k + 1, stop);
+    const auto own = nearestIn(bank, bank.slice(0, 0, kMaxHeldOut), k + 1, stop);
     if (pool && own) {
         const Tensor scores = -pool->distances.slice(1, -1);
         observer(resultOf(problem, {unit, distancesLayer({bank}, k)},

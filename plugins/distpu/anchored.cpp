@@ -132,7 +132,7 @@ public:
     }
 
     /// Ridge regression to the mean of the logits and their smoothed form. The result gains from
-    /// the neighbours and stays linear, so it needs none of them to score a new image.
+    /// the neighbors and stays linear, so it needs none of them to score a new image.
     Heads refitted() const
     {
         const at::NoGradGuard noGradient;
@@ -192,7 +192,7 @@ void fitAnchored(const Problem& problem, const Options& options, const std::stop
     const double prior = priorToTrainWith(problem);
     const auto halfOfPositives =
         std::max<std::int64_t>(1, std::llround(prior * static_cast<double>(size) / 2));
-    // Where positives are very few, ten neighbours would mostly be negatives.
+    // Where positives are very few, ten neighbors would mostly be negatives.
     const std::int64_t k =
         options.integer("neighbors").value_or(std::min<std::int64_t>(10, halfOfPositives));
     auto neighbors = space.neighbors(std::min(k, size - 1), stop, problem.search);

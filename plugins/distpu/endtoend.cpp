@@ -66,7 +66,7 @@ Loss NetworkObjective::loss(const Minibatch& batch, const Network& network, Samp
              {"mixed entropy", terms.mixedEntropy[0]}}};
 }
 
-Course networkCourse(const Problem& problem, const Options& options)
+TrainingPlan networkCourse(const Problem& problem, const Options& options)
 {
     const NetworkKind kind = problem.network->kind;
     Schedule schedule = scheduleFor(problem, options);
@@ -96,7 +96,7 @@ void fitNetwork(const Problem& problem, const Options& options, const std::stop_
 {
     const bool cut = problem.positives->rows < kEnoughForItsOwnCut &&
                      !takesPublishedSetting(problem.network->kind, options);
-    runCourse(networkCourse(problem, options), problem, stop, [&](Step step) {
+    runPlan(networkCourse(problem, options), problem, stop, [&](Step step) {
         if (cut && !step.model.empty()) {
             moveCut(step, problem.prior.value);
         }

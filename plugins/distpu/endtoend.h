@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/training/course.h"
+#include "compute/training/trainingplan.h"
 #include "distpu/recipes.h"
 
 namespace kindred::distpu {
@@ -22,7 +22,7 @@ private:
 };
 
 /// For a problem with a network.
-Course networkCourse(const Problem& problem, const Options& options);
+TrainingPlan networkCourse(const Problem& problem, const Options& options);
 void fitNetwork(const Problem& problem, const Options& options, const std::stop_token& stop,
                 const Observer& observer);
 

@@ -9,11 +9,11 @@ namespace {
 constexpr double kPoolWeight = 100;
 constexpr double kRidge = 10;
 /// The time grows with the cube of this.
-constexpr std::int64_t kMostOfEach = 256;
+constexpr std::int64_t kMaxOfEach = 256;
 
 Tensor thinned(const Tensor& rows)
 {
-    return rows.slice(0, 0, rows.size(0), (rows.size(0) - 1) / kMostOfEach + 1);
+    return rows.slice(0, 0, rows.size(0), (rows.size(0) - 1) / kMaxOfEach + 1);
 }
 
 } // namespace

@@ -14,7 +14,7 @@ constexpr double kFirstRate = 0.05;
 constexpr double kLastRate = 0.2;
 constexpr double kLookAheadRate = 1e-3;
 
-/// The terms over two views, groups and neighbours, summed.
+/// The terms over two views, groups and neighbors, summed.
 Tensor contrastOf(const Tensor& first, const Tensor& second)
 {
     const Tensor z = unitRows(first);
@@ -100,7 +100,7 @@ Loss Lagam::loss(const Minibatch& batch, const Network& network, Sampler& sample
         moveLabels(batch, network);
     }
     const Tensor labels = m_labels.take(batch.ofBoth(batch.rows));
-    const Tensor labelled = balancedLoss(batch.ofBoth(batch.pass.logits), labels);
+    const Tensor labeled = balancedLoss(batch.ofBoth(batch.pass.logits), labels);
 
     const Tensor partners = sampler.permutation(labels.size(0));
     const double lambda = sampler.beta(kMixupAlpha);
@@ -113,9 +113,8 @@ Loss Lagam::loss(const Minibatch& batch, const Network& network, Sampler& sample
     const Tensor x = batch.ofU(batch.x);
     const Tensor contrast = contrastOf(batch.ofU(batch.pass.hidden),
                                        network(x + sampler.noise(x.sizes(), kViewNoise)).hidden);
-    return {
-        labelled + mixup + m_contrast * contrast,
-        {{"labels", labelled}, {"mixup", mixup}, {"contrast, weighted", m_contrast * contrast}}};
+    return {labeled + mixup + m_contrast * contrast,
+            {{"labels", labeled}, {"mixup", mixup}, {"contrast, weighted", m_contrast * contrast}}};
 }
 
 } // namespace kindred::rivals

@@ -19,7 +19,7 @@ Tensor groupsOf(const Tensor& unitRows, std::int64_t groups);
 Tensor lookAhead(const LiveLayer& layer, const Tensor& hidden, const Tensor& labels,
                  const Tensor& support, const Tensor& supportLabels);
 
-/// LaGAM (Long et al. 2024), with its groups and neighbours found within a batch.
+/// LaGAM (Long et al. 2024), with its groups and neighbors found within a batch.
 class Lagam : public Objective {
 public:
     /// `labels` [images] is 1 in P and 0 elsewhere. `contrast` weighs the contrastive terms.

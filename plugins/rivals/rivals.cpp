@@ -1,7 +1,7 @@
 #include "rivals/rivals.h"
 
 #include "compute/methods/optionrules.h"
-#include "compute/training/course.h"
+#include "compute/training/trainingplan.h"
 #include "rivals/lagam.h"
 #include "rivals/risks.h"
 #include "rivals/selfpu.h"
@@ -18,8 +18,8 @@ struct Recipe {
     std::string name;
     std::string title;
     std::string help;
-    Teach teach;
-    /// As in `Course`.
+    Teach runStages;
+    /// As in `TrainingPlan`.
     int stages = 1;
     double passesPerEpoch = 1;
     std::vector<OptionSpec> options{};
@@ -51,7 +51,7 @@ public:
     void fit(const Problem& problem, const Options& options, const std::stop_token& stop,
              const Observer& observer) const override
     {
-        runCourse(courseFor(problem, options), problem, stop, observer);
+        runPlan(courseFor(problem, options), problem, stop, observer);
     }
 
     double passes(const Problem& problem, const Options& options) const override
@@ -60,11 +60,11 @@ public:
     }
 
 private:
-    Course courseFor(const Problem& problem, const Options& options) const
+    TrainingPlan courseFor(const Problem& problem, const Options& options) const
     {
         Schedule schedule = scheduleFor(problem, options);
         schedule.hidden = options.integer("hidden").value_or(m_recipe.hidden);
-        return {schedule, [&](Trainer& trainer) { m_recipe.teach(trainer, options); },
+        return {schedule, [&](Trainer& trainer) { m_recipe.runStages(trainer, options); },
                 m_recipe.stages, m_recipe.passesPerEpoch};
     }
 

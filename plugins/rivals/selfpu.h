@@ -15,7 +15,7 @@ struct Opinions {
 /// prior's proportion.
 Loss studentLoss(const Minibatch& batch, const Opinions& logits, double share);
 
-/// Self-PU (Chen et al. 2020) without its reweighting, which needs labelled negatives. The
+/// Self-PU (Chen et al. 2020) without its reweighting, which needs labeled negatives. The
 /// trainer's network is the first student.
 class SelfPu : public Objective {
 public:

@@ -13,7 +13,7 @@ struct Pruning {
     std::int64_t dropped = 0;
 };
 
-/// From the out-of-fold chances of being labelled, of P and of U.
+/// From the out-of-fold chances of being labeled, of P and of U.
 Pruning pruningFor(const Tensor& p, const Tensor& u);
 
 /// Rank Pruning (Northcutt et al. 2017), in four stages.

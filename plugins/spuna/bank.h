@@ -4,8 +4,8 @@
 
 namespace kindred::spuna {
 
-/// A growing set of points, and each query's nearest neighbours in it. Only new members are ever
-/// searched, and merged into the lists so far. A member is not its own neighbour.
+/// A growing set of points, and each query's nearest neighbors in it. Only new members are ever
+/// searched, and merged into the lists so far. A member is not its own neighbor.
 class Bank {
 public:
     /// The queries are the first `queries` rows of `points` [M, d].

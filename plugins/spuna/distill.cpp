@@ -15,8 +15,8 @@ constexpr std::int64_t kHalfBatch = 64;
 constexpr double kRate = 1e-3;
 constexpr double kWeightDecay = 1e-4;
 /// About three passes over the banks, within these bounds.
-constexpr std::int64_t kLeastSteps = 150;
-constexpr std::int64_t kMostSteps = 1000;
+constexpr std::int64_t kMinSteps = 150;
+constexpr std::int64_t kMaxSteps = 1000;
 
 } // namespace
 
@@ -62,7 +62,7 @@ std::optional<Perceptron> distill(const Tensor& positives, const Tensor& negativ
         return bank.index_select(0, sampler.indices(bank.size(0), kHalfBatch));
     };
     const std::int64_t steps = std::clamp(
-        3 * (positives.size(0) + negatives.size(0)) / (2 * kHalfBatch), kLeastSteps, kMostSteps);
+        3 * (positives.size(0) + negatives.size(0)) / (2 * kHalfBatch), kMinSteps, kMaxSteps);
     for (std::int64_t step = 0; step < steps; ++step) {
         if (stop.stop_requested()) {
             return std::nullopt;

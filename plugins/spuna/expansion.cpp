@@ -7,13 +7,12 @@ namespace kindred::spuna {
 namespace {
 
 /// Enough for the ROC, at little cost beside the pool.
-constexpr std::int64_t kMostHeldOut = 500;
+constexpr std::int64_t kMaxHeldOut = 500;
 
 std::int64_t queriesFor(const Problem& problem)
 {
     const std::int64_t picks = problem.positives->rows;
-    return problem.pool->rows() +
-           (picks < kFewestPicksToHoldOut ? 0 : std::min(picks, kMostHeldOut));
+    return problem.pool->rows() + (picks < kMinPicksToHoldOut ? 0 : std::min(picks, kMaxHeldOut));
 }
 
 } // namespace

@@ -15,7 +15,7 @@ constexpr double kSlope = 4;
 /// The discriminant's weight in the guided result, beside the distilled network.
 constexpr double kGuideWeight = 0.6;
 /// From this many positives, a tenth are kept from the network, to rank them honestly.
-constexpr std::int64_t kFewestToHoldOut = 200;
+constexpr std::int64_t kMinToHoldOut = 200;
 
 double deviationOf(const Tensor& values)
 {
@@ -178,7 +178,7 @@ private:
         // image.
         const bool byGuide = m_guided && m_problem->task == Task::Drift;
         const std::int64_t held =
-            byGuide || positives.size(0) < kFewestToHoldOut ? 0 : positives.size(0) / 10;
+            byGuide || positives.size(0) < kMinToHoldOut ? 0 : positives.size(0) / 10;
         auto network = distill(featuresOf(expansion.positives()).slice(0, held),
                                featuresOf(expansion.negatives()), m_problem->seed, m_stop);
         if (!network) {

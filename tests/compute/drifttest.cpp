@@ -1,10 +1,10 @@
 #include "support/suite.h"
 
-#include "base/locations.h"
 #include "bench/corruptions.h"
 #include "compute/drift/traits.h"
 #include "compute/metrics/metrics.h"
 #include "compute/metrics/significance.h"
+#include "platform/locations.h"
 
 namespace kindred::test {
 

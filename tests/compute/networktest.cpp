@@ -2,7 +2,7 @@
 
 #include "bench/device/madeup.h"
 #include "compute/networks/architectures.h"
-#include "compute/training/course.h"
+#include "compute/training/trainingplan.h"
 #include "distpu/distpu.h"
 #include "rivals/risks.h"
 #include "rivals/rivals.h"
@@ -26,7 +26,7 @@ public:
             TORCH_CHECK_WITH(OutOfMemoryError, u.size(0) <= m_room, "CUDA out of memory.");
             return rivals::nnpu(p, u, prior);
         });
-        runCourse(
+        runPlan(
             {scheduleFor(problem, options), [&](Trainer& trainer) { trainer.train(objective); }},
             problem, stop, observer);
     }
@@ -153,8 +153,8 @@ private Q_SLOTS:
         const Matrix positives = input.positives.matrix();
         const Problem problem{
             .pool = &input.pool, .positives = &positives, .prior = {}, .network = &*input.network};
-        Samples held(problem);
-        Samples streamed(problem);
+        DataLoader held(problem);
+        DataLoader streamed(problem);
         QVERIFY(held.hold({}) && streamed.hold({}, 1000));
         const Tensor rows = at::randperm(900);
         QCOMPARE_LE(gap(held.read(rows), streamed.read(rows)), 1e-5);

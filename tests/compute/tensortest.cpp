@@ -1,10 +1,10 @@
 #include "support/suite.h"
 
 #include "compute/drift/discriminant.h"
-#include "compute/encoders/packedattention.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/training/heads.h"
 #include "compute/training/sampler.h"
+#include "encoders/vit/x86/packedattention.h"
 
 namespace kindred::test {
 

@@ -1,11 +1,10 @@
 #include "support/files.h"
 #include "support/suite.h"
-#include "workflow/shell.h"
+#include "support/shell.h"
 
 #include "base/words.h"
 #include "cache/upkeep.h"
 #include "features/embedder.h"
-#include "images/scanner.h"
 
 #include <QJsonArray>
 #include <QSet>
@@ -93,7 +92,7 @@ private Q_SLOTS:
         };
         folder.copySample("sample", {"Bag"}, 2);
         const QString file = folder.write("image.png", padded("sample/Bag/0.png"));
-        QTRY_VERIFY(FileHashes::Stamp::of(file).settled);
+        QTRY_VERIFY(FileStamp::of(file).settled);
         const ResolvedEncoder encoder = tiny();
         const auto embed = [&] {
             FileHashes hashes(folder.path("cache"));

@@ -1,8 +1,8 @@
 #include "support/suite.h"
 
-#include "workflows/cautions.h"
-#include "workflows/filter.h"
-#include "workflows/priorsample.h"
+#include "pipeline/cautions.h"
+#include "results/priorsample.h"
+#include "session/filter.h"
 
 namespace kindred::test {
 

@@ -1,10 +1,10 @@
 #include "support/files.h"
 #include "support/suite.h"
 
-#include "base/files.h"
-#include "features/checkpoint.h"
+#include "dataset/filehashes.h"
 #include "features/download.h"
-#include "images/filehashes.h"
+#include "features/pretrainedmodel.h"
+#include "platform/files.h"
 
 #include <QTcpServer>
 #include <QTcpSocket>
@@ -129,14 +129,14 @@ private Q_SLOTS:
             return serveTiny(request.replace("/abc123/", "/main/"));
         };
         const QByteArray hash = sha256Of(tinyEncoder() + "/model.safetensors", {}).value();
-        VERIFY_OK(findCheckpoint({"owner/model", "abc123", hash}, {}));
+        VERIFY_OK(findPretrainedModel({"owner/model", "abc123", hash}, {}));
         QCOMPARE(hub.requests.size(), 2);
         VERIFY_HAS(hub.requests.last(), "/resolve/abc123/model.safetensors");
         VERIFY_HAS(hub.requests.last(), "bearer secret\r");
 
         QDir(hub.home.path("kindred")).removeRecursively();
         hub.answer = serveTiny;
-        VERIFY_OK(findCheckpoint({"owner/model", "abc123", hash}, {}));
+        VERIFY_OK(findPretrainedModel({"owner/model", "abc123", hash}, {}));
     }
 
     void theHubsOwnCacheServesOffline()
@@ -144,14 +144,14 @@ private Q_SLOTS:
         Hub hub;
         hub.answer = serveTiny;
         const ScopedVariable offline("HF_HUB_OFFLINE", "1");
-        VERIFY_FAILS(findCheckpoint({"owner/model"}, {}), "HF_HUB_OFFLINE");
+        VERIFY_FAILS(findPretrainedModel({"owner/model"}, {}), "HF_HUB_OFFLINE");
         const QString repository = "hub/models--owner--model/";
         hub.home.write(repository + "refs/main", "abc123");
         for (const QString name : {"/config.json", "/model.safetensors"}) {
             hub.home.write(repository + "snapshots/abc123" + name,
                            readFile(tinyEncoder() + name, 1 << 30).value());
         }
-        QCOMPARE(findCheckpoint({"owner/model"}, {}).value().hash,
+        QCOMPARE(findPretrainedModel({"owner/model"}, {}).value().hash,
                  sha256Of(tinyEncoder() + "/model.safetensors", {}).value());
         QVERIFY(hub.requests.isEmpty());
     }
@@ -162,15 +162,16 @@ private Q_SLOTS:
         hub.answer = [](const QByteArray& request) {
             return request.contains("safetensors") ? reply(404, "no") : serveTiny(request);
         };
-        VERIFY_FAILS(findCheckpoint({"owner/model"}, {}), "neither shards nor .bin");
+        VERIFY_FAILS(findPretrainedModel({"owner/model"}, {}), "neither shards nor .bin");
         QDir(hub.home.path("kindred")).removeRecursively();
         hub.answer = [](const QByteArray& request) {
             return request.contains("preprocessor")
                        ? reply(200, R"({"image_mean": [0.1, 0.2, 0.3]})")
                        : serveTiny(request);
         };
-        QCOMPARE(findCheckpoint({"owner/model"}, {}).value().config.normalization.value().mean[1],
-                 0.2F);
+        QCOMPARE(
+            findPretrainedModel({"owner/model"}, {}).value().config.normalization.value().mean[1],
+            0.2F);
     }
 
     void aServerMayIgnoreRanges()
@@ -224,12 +225,12 @@ private Q_SLOTS:
              {std::pair{401, "HF_TOKEN"}, {404, "Check the name"}, {429, "later"}}) {
             hub.answer = [answer = reply(status, "no", "Retry-After: 3600\r\n")](
                              const QByteArray&) { return QByteArray(answer); };
-            VERIFY_FAILS(findCheckpoint({"owner/model"}, {}), cause);
+            VERIFY_FAILS(findPretrainedModel({"owner/model"}, {}), cause);
         }
         hub.answer = serveTiny;
-        QCOMPARE(findCheckpoint({"owner/model"}, {}).value().config.width, 32);
+        QCOMPARE(findPretrainedModel({"owner/model"}, {}).value().config.width, 32);
         hub.requests.clear();
-        VERIFY_OK(findCheckpoint({"owner/model"}, {}));
+        VERIFY_OK(findPretrainedModel({"owner/model"}, {}));
         QVERIFY(hub.requests.isEmpty());
 
         // Damage that keeps the size is mended too, whatever lock a killed process has left.
@@ -237,14 +238,14 @@ private Q_SLOTS:
         const QByteArray weights = cache.read(name);
         cache.write("kindred/models/owner/model/lock", "");
         cache.write(name, weights.chopped(4) + "oops");
-        VERIFY_OK(findCheckpoint({"owner/model"}, {}));
+        VERIFY_OK(findPretrainedModel({"owner/model"}, {}));
         QCOMPARE(cache.read(name), weights);
 
         // With no network, a copy of the cache serves as well.
         hub.listener.close();
         cache.write(name, weights);
-        VERIFY_OK(findCheckpoint({"owner/model"}, {}));
-        VERIFY_FAILS(findCheckpoint({"owner/other"}, {}), "or name a folder");
+        VERIFY_OK(findPretrainedModel({"owner/model"}, {}));
+        VERIFY_FAILS(findPretrainedModel({"owner/other"}, {}), "or name a folder");
     }
 };
 

@@ -1,11 +1,11 @@
 #include "support/files.h"
 #include "support/suite.h"
 
-#include "base/files.h"
 #include "bench/imagesets.h"
 #include "bench/peer.h"
+#include "dataset/scanner.h"
 #include "features/embedder.h"
-#include "images/scanner.h"
+#include "platform/files.h"
 
 namespace kindred::test {
 
@@ -30,7 +30,7 @@ class EncoderTest : public QObject {
     {
         const auto encoder = resolveEncoder(choice, {});
         VERIFY_OK(encoder);
-        const auto expected = m_peer.embed(encoder->checkpoint, files);
+        const auto expected = m_peer.embed(encoder->pretrained, files);
         VERIFY_OK(expected);
         const double lowest = lowestCosine(embed(*encoder, files), expected->features);
         qInfo("%s: lowest cosine %.6f", qPrintable(encoder->cacheKey()), lowest);

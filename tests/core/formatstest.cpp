@@ -3,9 +3,9 @@
 #include "support/suite.h"
 
 #include "bench/imagesets.h"
-#include "images/scanner.h"
-#include "images/thumbnails.h"
-#include "workflows/embed.h"
+#include "dataset/scanner.h"
+#include "pipeline/embed.h"
+#include "session/thumbnails.h"
 
 #include <QBuffer>
 #include <QColorSpace>
@@ -21,7 +21,7 @@ class FormatsTest : public QObject {
     struct Variant {
         QString name;
         QByteArray bytes;
-        /// Whether it has lost its colours.
+        /// Whether it has lost its colors.
         bool grey = false;
     };
 
@@ -45,7 +45,9 @@ class FormatsTest : public QObject {
                                               {0, -1, 1, 0, 0, 0},
                                               {0, -1, -1, 0, 0, 0},
                                               {0, 1, -1, 0, 0, 0}}};
-        return scene().transformed(undo.at(orientation - 1)).convertToFormat(QImage::Format_RGB888);
+        return scene()
+            .transformed(undo.at(orientation - 1))
+            .convertToFormat(QImage::Format_RGB888);
     }
 
     static QList<Variant> variants()
@@ -147,7 +149,7 @@ private Q_SLOTS:
             featuresOf(paths << folder.write("turned.png", byQt(stored(6), "PNG")));
         QCOMPARE(features.rows, paths.size());
         QStringList faults;
-        // Lossy WebP always halves the resolution of colours.
+        // Lossy WebP always halves the resolution of colors.
         for (qsizetype i = 0; i < m_variants.size(); ++i) {
             if (const double likeness =
                     cosine(features.row(i), features.row(m_variants[i].grey ? 1 : 0));

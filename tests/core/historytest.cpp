@@ -1,6 +1,6 @@
 #include "support/suite.h"
 
-#include "project/history.h"
+#include "results/history.h"
 
 namespace kindred::test {
 
@@ -49,11 +49,11 @@ private Q_SLOTS:
             history.addRound(step, std::vector<float>(1001));
             history.addEntry({step, step, Label::Positive});
         }
-        QCOMPARE(history.rounds().size(), History::kMostRounds);
+        QCOMPARE(history.rounds().size(), History::kMaxRounds);
         QCOMPARE(history.rounds().first().step, 0);
         QCOMPARE(history.rounds().last().step, 1000);
         qsizetype joins = 0;
-        for (qsizetype round = 0; round < History::kMostRounds; ++round) {
+        for (qsizetype round = 0; round < History::kMaxRounds; ++round) {
             QCOMPARE_LE(history.added(round, Label::Positive).size(), 32);
             joins += history.added(round, Label::Positive).size();
         }

@@ -1,9 +1,9 @@
 #include "support/files.h"
 #include "support/suite.h"
 
+#include "dataset/decoding/decoder.h"
+#include "dataset/scanner.h"
 #include "features/embedder.h"
-#include "images/decoder.h"
-#include "images/scanner.h"
 
 #include <QBuffer>
 #include <QColorSpace>

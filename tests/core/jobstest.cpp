@@ -1,6 +1,6 @@
 #include "support/suite.h"
 
-#include "jobs/latestjob.h"
+#include "session/latestjob.h"
 
 #include <random>
 
@@ -44,7 +44,7 @@ private Q_SLOTS:
     {
         std::mt19937 random(2);
         JobRunner jobs;
-        LatestJob latest(jobs, JobRunner::Lane::Quick);
+        LatestJob latest(jobs, JobRunner::Lane::Interactive);
         std::vector<int> endings(600);
         std::vector<int> newest;
         for (int number = 0; number < std::ssize(endings); ++number) {

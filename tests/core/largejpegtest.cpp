@@ -1,10 +1,10 @@
 #include "support/suite.h"
 
 #include "bench/imagesets.h"
+#include "dataset/decoding/decoder.h"
+#include "dataset/decoding/jpegskim.h"
+#include "dataset/scanner.h"
 #include "features/embedder.h"
-#include "images/decoder.h"
-#include "images/jpegskim.h"
-#include "images/scanner.h"
 
 #include <QBuffer>
 #include <QColorSpace>
@@ -20,7 +20,7 @@ namespace kindred::test {
 class LargeJpegTest : public QObject {
     Q_OBJECT
 
-    /// Patches of colour under noise.
+    /// Patches of color under noise.
     static QImage picture(QSize size)
     {
         std::mt19937 random(1);
@@ -35,7 +35,7 @@ class LargeJpegTest : public QObject {
         return image;
     }
 
-    /// Above a quality of 90 Qt keeps the colours at full resolution.
+    /// Above a quality of 90 Qt keeps the colors at full resolution.
     static QByteArray jpegOf(const QImage& image, int quality, bool progressive = false)
     {
         QBuffer buffer;

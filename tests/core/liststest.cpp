@@ -1,10 +1,11 @@
+#include "dataset/lists/imagelist.h"
 #include "support/files.h"
 #include "support/suite.h"
 
+#include "base/job.h"
 #include "base/words.h"
-#include "export/labels.h"
-#include "export/scores.h"
-#include "jobs/job.h"
+#include "report/labelfile.h"
+#include "report/scorefile.h"
 
 #include <QStringEncoder>
 

@@ -1,14 +1,14 @@
 #include "support/pictures.h"
 #include "support/suite.h"
 #include "support/tiffs.h"
-#include "workflow/shell.h"
+#include "support/shell.h"
 
 #include "bench/imagesets.h"
-#include "images/decoder.h"
-#include "images/metadata.h"
-#include "images/rangesurvey.h"
-#include "images/scanner.h"
-#include "images/thumbnails.h"
+#include "dataset/decoding/decoder.h"
+#include "dataset/decoding/metadata.h"
+#include "dataset/rangesurvey.h"
+#include "dataset/scanner.h"
+#include "session/thumbnails.h"
 
 #include <QColorSpace>
 #include <QTimeZone>
@@ -43,19 +43,19 @@ class OddFilesTest : public QObject {
         return images;
     }
 
-    static QImage recoloured(QImage image, const std::function<QRgb(QRgb)>& colourOf)
+    static QImage recolored(QImage image, const std::function<QRgb(QRgb)>& colorOf)
     {
         for (int i = 0; i < image.width() * image.height(); ++i) {
             const QPoint at(i % image.width(), i / image.width());
-            image.setPixel(at, colourOf(image.pixel(at)));
+            image.setPixel(at, colorOf(image.pixel(at)));
         }
         return image;
     }
 
     static QImage redAsGrey(const QImage& image)
     {
-        return recoloured(
-            image, [](QRgb colour) { return qRgb(qRed(colour), qRed(colour), qRed(colour)); });
+        return recolored(image,
+                         [](QRgb color) { return qRgb(qRed(color), qRed(color), qRed(color)); });
     }
 
     /// A row of 64 values from `low` to `high`.
@@ -127,7 +127,7 @@ private Q_SLOTS:
         QCOMPARE(differenceOf(shown(bytes), sound), 0);
     }
 
-    void theFirstThreeBandsAreColoursHoweverTheyAreStored()
+    void theFirstThreeBandsAreColorsHoweverTheyAreStored()
     {
         for (const auto& [bits, type, white] : {std::tuple{8, Type::Unsigned, 255.0},
                                                 {16, Type::Unsigned, 4095.0},
@@ -160,11 +160,10 @@ private Q_SLOTS:
         VERIFY_FAILS(decodeImage(four, 512, Shrink::KeepShape, {.bands = {5}}),
                      "it has 4 bands, so band 5");
         QCOMPARE(differenceOf(shown(tiffOf(m_scene.size(), 2, samplesOf(m_scene))),
-                              recoloured(m_scene,
-                                         [](QRgb colour) {
-                                             return qRgb(qRed(colour), qGreen(colour),
-                                                         qRed(colour));
-                                         })),
+                              recolored(m_scene,
+                                        [](QRgb color) {
+                                            return qRgb(qRed(color), qGreen(color), qRed(color));
+                                        })),
                  0);
     }
 

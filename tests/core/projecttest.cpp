@@ -20,37 +20,37 @@ private Q_SLOTS:
                             {"/away/x.png", Label::Positive}};
         VERIFY_OK(project.addFolder("/data/a"));
         for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels(Question::FirstConcept, {{path, {Label::Positive}}}));
+            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{path, {Label::Positive}}}));
         }
         VERIFY_OK(project.addFolder("/data"));
         VERIFY_OK(project.addFolder("/data/b"));
         QCOMPARE(project.folders().value(), QStringList{"/data"});
         VERIFY_OK(project.removeFolder("/data"));
-        QCOMPARE(labelsOf(Project::open(project.path())->labels(Question::FirstConcept).value()),
+        QCOMPARE(labelsOf(Project::open(project.path())->labels(TaskId::FirstConcept).value()),
                  labels);
         for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels(Question::FirstConcept, {{path, {Label::None}}}));
+            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{path, {Label::None}}}));
         }
-        QVERIFY(project.labels(Question::FirstConcept).value().isEmpty());
+        QVERIFY(project.labels(TaskId::FirstConcept).value().isEmpty());
     }
 
     void eachQuestionHasItsOwnLabels()
     {
         const Scratch folder;
         Project project = Project::openOrCreate(folder.path("p.kindred")).value();
-        const Question second = project.addConcept(" it's;  <b>odd ").value();
+        const TaskId second = project.addConcept(" it's;  <b>odd ").value();
         QCOMPARE(project.concepts()->last().name, "it's; <b>odd");
         VERIFY_FAILS(project.addConcept("IT'S; <b>ODD"), "already a concept");
         VERIFY_FAILS(project.renameConcept(second, "  "), "needs a name");
-        const std::map<Question, Mark> marks{
-            {Question::FirstConcept, {Label::Positive, Origin::Unsure}},
+        const std::map<TaskId, Mark> marks{
+            {TaskId::FirstConcept, {Label::Positive, Origin::Unsure}},
             {second, {Label::Negative, Origin::Audit}},
-            {Question::Drift, {Label::Reference}}};
-        for (const auto& [question, mark] : marks) {
-            VERIFY_OK(project.setLabels(question, {{"/a.png", mark}}));
+            {TaskId::Drift, {Label::Reference}}};
+        for (const auto& [taskId, mark] : marks) {
+            VERIFY_OK(project.setLabels(taskId, {{"/a.png", mark}}));
         }
-        for (const auto& [question, mark] : marks) {
-            QVERIFY(project.labels(question).value() == (Marks{{"/a.png", mark}}));
+        for (const auto& [taskId, mark] : marks) {
+            QVERIFY(project.labels(taskId).value() == (Marks{{"/a.png", mark}}));
         }
     }
 
@@ -126,14 +126,14 @@ private Q_SLOTS:
             Project project = Project::openOrCreate(path).value();
             for (const QString name : {"/a.png", "/b.png", "/c.png"}) {
                 VERIFY_OK(project.backUp());
-                VERIFY_OK(project.setLabels(Question::FirstConcept, {{name, {Label::Positive}}}));
+                VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{name, {Label::Positive}}}));
             }
         }
         folder.write("p.kindred.backup", "the newest is damaged too");
         Database(path).run("UPDATE labels SET label = 0 WHERE path = 'a.png'");
         QCOMPARE(Project::open(path).error().kind, Error::Kind::Damaged);
         VERIFY_HAS(restoreProject(path).value(), "1 came from the backup");
-        QCOMPARE(pathsWith(labelsOf(Project::open(path)->labels(Question::FirstConcept).value()),
+        QCOMPARE(pathsWith(labelsOf(Project::open(path)->labels(TaskId::FirstConcept).value()),
                            Label::Positive),
                  (QStringList{"/a.png", "/b.png", "/c.png"}));
     }
@@ -144,11 +144,11 @@ private Q_SLOTS:
         const QString path = folder.path("p.kindred");
         const auto pick = [&](const QString& name) {
             Project project = Project::openOrCreate(path).value();
-            VERIFY_OK(project.setLabels(Question::FirstConcept, {{name, {Label::Positive}}}));
+            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{name, {Label::Positive}}}));
             VERIFY_OK(project.backUp());
         };
         const auto picksIn = [](const QString& file) {
-            return Project::open(file)->labels(Question::FirstConcept)->keys();
+            return Project::open(file)->labels(TaskId::FirstConcept)->keys();
         };
         pick("/old.png");
         for (const bool missing : {false, true}) {

@@ -1,8 +1,8 @@
 #include "fuzz/targets.h"
 #include "support/suite.h"
-#include "workflow/shell.h"
+#include "support/shell.h"
 
-#include "base/files.h"
+#include "platform/files.h"
 
 #include <random>
 

@@ -3,8 +3,8 @@
 
 #include "fuzz/targets.h"
 
-#include "base/files.h"
 #include "compute/device.h"
+#include "platform/files.h"
 
 #include <QCoreApplication>
 

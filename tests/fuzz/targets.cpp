@@ -1,20 +1,21 @@
 #include "fuzz/targets.h"
 
+#include "dataset/lists/imagelist.h"
+#include "results/slices.h"
 #include "support/files.h"
 #include "support/pictures.h"
 
-#include "base/files.h"
 #include "base/words.h"
-#include "export/modelfolder.h"
-#include "export/scores.h"
-#include "images/jpegskim.h"
+#include "dataset/decoding/jpegskim.h"
+#include "models/modelfolder.h"
+#include "pipeline/learn.h"
+#include "platform/files.h"
 #include "project/database.h"
-#include "workflows/account.h"
-#include "workflows/auditsample.h"
-#include "workflows/filter.h"
-#include "workflows/learn.h"
-#include "workflows/runfacts.h"
-#include "workflows/shift.h"
+#include "report/reportsummary.h"
+#include "report/scorefile.h"
+#include "results/auditsample.h"
+#include "results/measures.h"
+#include "session/filter.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -130,7 +131,7 @@ FuzzTarget model()
 void use(const Run& run, const std::optional<StoredAudit>& audit, const Scratch& folder)
 {
     const Ranking ranking = Ranking::of(run);
-    accountOf({run, run.marks, {"/srv"}}, {});
+    summaryOf({run, run.marks, {"/srv"}}, {});
     resumed(run, run.stop.step, Onward::RunOn, run.marks);
     estimatedRoc(run);
     std::ignore = writeScores(folder.path("absent/scores.csv"), run, {}, "/srv");
@@ -164,7 +165,7 @@ FuzzTarget project()
 {
     const auto folder = std::make_shared<Scratch>();
     Project opened = Project::open(folder->write("p.kindred", fixture("project.kindred"))).value();
-    opened.setAudit(Question::Drift, {1, {{{0, 1, 2}, {3, 4}}, {1, 4, 2}}}).value();
+    opened.setAudit(TaskId::Drift, {1, {{{0, 1, 2}, {3, 4}}, {1, 4, 2}}}).value();
     const auto database = std::make_shared<Database>(opened.path());
     database->run("PRAGMA synchronous = OFF");
     QStringList updates;
@@ -185,7 +186,7 @@ FuzzTarget project()
                 const qsizetype place =
                     bytes.isEmpty() ? 0 : static_cast<uchar>(bytes[0]) % seeds.size();
                 database->run(updates[place], {QByteArray("") + bytes.mid(1)});
-                const auto audit = opened.audit(Question::Drift);
+                const auto audit = opened.audit(TaskId::Drift);
                 bool whole = audit.has_value();
                 for (const qint64 id : {1, 2}) {
                     const auto run = opened.run(id);

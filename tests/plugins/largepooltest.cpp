@@ -1,17 +1,17 @@
 #include "support/clouds.h"
 #include "support/suite.h"
 
-#include "base/locations.h"
 #include "compute/metrics/metrics.h"
 #include "compute/ordering.h"
 #include "compute/training/train.h"
 #include "methods/methodregistry.h"
+#include "platform/locations.h"
 
 #include <numeric>
 
 namespace kindred::test {
 
-/// What training does past a size: samples, and approximate neighbours.
+/// What training does past a size: samples, and approximate neighbors.
 class LargePoolTest : public QObject {
     Q_OBJECT
 

@@ -2,11 +2,11 @@
 #include "support/files.h"
 #include "support/suite.h"
 
-#include "base/locations.h"
 #include "compute/metrics/metrics.h"
 #include "compute/training/train.h"
 #include "methods/methodregistry.h"
-#include "workflows/settingscheck.h"
+#include "pipeline/settingscheck.h"
+#include "platform/locations.h"
 
 namespace kindred::test {
 

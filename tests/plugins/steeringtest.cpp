@@ -1,9 +1,9 @@
 #include "support/clouds.h"
 #include "support/suite.h"
 
-#include "base/locations.h"
 #include "compute/training/train.h"
 #include "methods/methodregistry.h"
+#include "platform/locations.h"
 
 namespace kindred::test {
 

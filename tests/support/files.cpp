@@ -1,7 +1,8 @@
 #include "support/files.h"
 
-#include "base/files.h"
-#include "base/locations.h"
+#include "platform/files.h"
+#include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QImage>
 

@@ -6,7 +6,7 @@
 
 namespace kindred::test {
 
-/// A smooth scene, 320 by 240, that differs from each of its turns and mirror images. Its colours
+/// A smooth scene, 320 by 240, that differs from each of its turns and mirror images. Its colors
 /// can be printed, and fit a palette.
 QImage scene();
 

@@ -110,8 +110,8 @@ int photometricOf(int bands, const TiffLayout& layout)
 SampleAt samplesOf(const QImage& image, double low, double high)
 {
     return [=](int band, int x, int y) {
-        const QRgb colour = image.pixel(x, y);
-        const std::array values{qRed(colour), qGreen(colour), qBlue(colour), x / 8 % 2 * 255};
+        const QRgb color = image.pixel(x, y);
+        const std::array values{qRed(color), qGreen(color), qBlue(color), x / 8 % 2 * 255};
         return low + (high - low) * values.at(std::min(band, 3)) / 255;
     };
 }

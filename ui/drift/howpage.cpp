@@ -1,8 +1,9 @@
 #include "ui/drift/howpage.h"
 
 #include "base/words.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 #include "ui/drift/sharebars.h"
-#include "ui/widgets/look.h"
 #include "ui/widgets/picturerow.h"
 
 #include <QBoxLayout>
@@ -39,7 +40,7 @@ struct HowPage::Facts {
 
 HowPage::HowPage(Workspace& workspace)
     : m_workspace(&workspace), m_pictures(new PictureSource(workspace.thumbnails(), this)),
-      m_job(workspace.jobs(), JobRunner::Lane::Quiet)
+      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates)
 {
     setObjectName("how");
     setAccessibleName(u"How it shifted"_s);

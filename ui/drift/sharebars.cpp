@@ -1,7 +1,7 @@
 #include "ui/drift/sharebars.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QPainter>
 
@@ -10,7 +10,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr qsizetype kMostRows = 31;
+constexpr qsizetype kMaxRows = 31;
 
 QString figuresOf(const Slice& slice)
 {
@@ -22,10 +22,10 @@ QString figuresOf(const Slice& slice)
 
 ShareBars::ShareBars(QList<Slice> slices) : m_slices(std::move(slices))
 {
-    if (m_slices.size() > kMostRows) {
+    if (m_slices.size() > kMaxRows) {
         std::ranges::stable_sort(m_slices, std::greater(), &Slice::share);
-        m_leftOut = m_slices.size() - kMostRows;
-        m_slices.resize(kMostRows);
+        m_leftOut = m_slices.size() - kMaxRows;
+        m_slices.resize(kMaxRows);
     }
     setFixedHeight(rowHeight() * static_cast<int>(m_slices.size() + (m_leftOut > 0 ? 1 : 0)));
     QStringList lines;

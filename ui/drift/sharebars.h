@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/shift.h"
+#include "results/slices.h"
 
 #include <QWidget>
 

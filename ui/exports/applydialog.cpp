@@ -1,9 +1,10 @@
 #include "ui/exports/applydialog.h"
 
 #include "base/errors.h"
-#include "ui/widgets/look.h"
+#include "models/modelfolder.h"
+#include "session/workspace.h"
+#include "ui/charts/look.h"
 #include "ui/widgets/pathfield.h"
-#include "workflows/workspace.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>

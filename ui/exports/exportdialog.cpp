@@ -2,10 +2,12 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "report/exporter.h"
+#include "results/measures.h"
+#include "results/wording.h"
+#include "session/workspace.h"
+#include "ui/charts/look.h"
 #include "ui/widgets/pathfield.h"
-#include "workflows/exporter.h"
-#include "workflows/workspace.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

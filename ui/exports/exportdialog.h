@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/outputs.h"
+#include "report/outputs.h"
 
 #include <QDialog>
 

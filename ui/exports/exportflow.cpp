@@ -1,8 +1,8 @@
 #include "ui/exports/exportflow.h"
 
 #include "base/errors.h"
-#include "ui/plots/figures.h"
-#include "workflows/exporter.h"
+#include "report/exporter.h"
+#include "ui/charts/figures.h"
 
 #include <QPointer>
 
@@ -22,7 +22,7 @@ ExportFlow::ExportFlow(Workspace& workspace, Banner& banner, QObject* parent)
     connect(&workspace.runs(), &Runs::finished, this, &ExportFlow::keepThreshold);
     connect(&workspace.runs(), &Runs::shownChanged, this,
             [this] { m_banner->withdrawOffer(kAsItIs); });
-    connect(&workspace, &Workspace::questionChanged, this,
+    connect(&workspace, &Workspace::taskChanged, this,
             [this] { drop(u"it was meant for what was open before"_s); });
 }
 

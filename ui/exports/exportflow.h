@@ -1,8 +1,8 @@
 #pragma once
 
+#include "report/outputs.h"
+#include "session/workspace.h"
 #include "ui/widgets/banner.h"
-#include "workflows/outputs.h"
-#include "workflows/workspace.h"
 
 namespace kindred {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "images/thumbnails.h"
+#include "session/thumbnails.h"
 #include "ui/gallery/gallerymodel.h"
 
 #include <QAbstractItemDelegate>

@@ -2,9 +2,9 @@
 
 namespace kindred {
 
-Cells Cells::folded(QStringList images, const Scene& scene)
+Cells Cells::folded(QStringList images, const GallerySnapshot& snapshot)
 {
-    const Catalog* catalog = scene.catalog.get();
+    const Catalog* catalog = snapshot.catalog.get();
     if (catalog == nullptr || catalog->stackOf.isEmpty()) {
         return {images};
     }
@@ -14,7 +14,7 @@ Cells Cells::folded(QStringList images, const Scene& scene)
     for (QString& path : images) {
         if (const qint64 stack = catalog->stackOf.value(path, -1); stack >= 0) {
             const auto [front, isNew] =
-                fronts.try_emplace({stack, scene.labels.value(path, Label::None)}, path);
+                fronts.try_emplace({stack, snapshot.labels.value(path, Label::None)}, path);
             if (!isNew) {
                 cells.behind[front->second] << path;
                 continue;

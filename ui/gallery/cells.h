@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/scene.h"
+#include "session/gallerysnapshot.h"
 
 namespace kindred {
 
@@ -13,7 +13,7 @@ struct Cells {
     QHash<QString, QStringList> behind{};
 
     /// Puts each image behind the first of its stack that has its label.
-    static Cells folded(QStringList images, const Scene& scene);
+    static Cells folded(QStringList images, const GallerySnapshot& snapshot);
 
     /// With the images behind the cell in `row` in cells of their own, right after it.
     Cells opened(qsizetype row) const;

@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -73,7 +73,7 @@ FilterBar::FilterBar(Workspace& workspace, const GalleryModel& model)
             [](bool fold) { QSettings().setValue(kFoldKey, fold); });
     connect(m_clear, &QToolButton::clicked, this, &FilterBar::clear);
     connect(&model, &GalleryModel::refilled, this, &FilterBar::recount);
-    connect(&workspace, &Workspace::questionChanged, this, &FilterBar::nameLabels);
+    connect(&workspace, &Workspace::taskChanged, this, &FilterBar::nameLabels);
     connect(&workspace, &Workspace::opened, this, &FilterBar::clear);
 }
 

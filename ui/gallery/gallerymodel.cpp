@@ -1,9 +1,9 @@
 #include "ui/gallery/gallerymodel.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
-#include "workflows/priorsample.h"
-#include "workflows/queues.h"
+#include "results/priorsample.h"
+#include "session/queues.h"
+#include "ui/charts/look.h"
 
 using namespace Qt::StringLiterals;
 
@@ -27,11 +27,11 @@ struct Refilled {
 
 GalleryModel::GalleryModel(Workspace& workspace, QObject* parent)
     : QAbstractListModel(parent), m_workspace(&workspace),
-      m_job(workspace.jobs(), JobRunner::Lane::Quiet)
+      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates)
 {
     const Runs* runs = &workspace.runs();
     const Explorer* explorer = &workspace.explorer();
-    connect(&workspace, &Workspace::questionChanged, this, [this] {
+    connect(&workspace, &Workspace::taskChanged, this, [this] {
         m_list = {};
         m_asked.clear();
         m_counts.clear();
@@ -70,8 +70,8 @@ void GalleryModel::followLabels()
     } else if (m_view == View::Positives || m_view == View::Reference || m_choice.filter.label) {
         refill(Refill::Whole);
     } else {
-        // A suggestion that was just labelled stays, so that nothing moves under the cursor.
-        // The rest of a stack whose top was labelled is listed again further down.
+        // A suggestion that was just labeled stays, so that nothing moves under the cursor.
+        // The rest of a stack whose top was labeled is listed again further down.
         refill(m_cells.behind.isEmpty() ? Refill::Counts : Refill::Below);
     }
 }
@@ -129,7 +129,7 @@ void GalleryModel::setList(List list)
 
 Listing GalleryModel::listing() const
 {
-    return {m_workspace->scene(), m_choice, m_group,
+    return {m_workspace->snapshot(), m_choice, m_group,
             m_list.view == View::Similar ? m_list.paths : QStringList()};
 }
 

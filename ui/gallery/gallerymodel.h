@@ -1,7 +1,7 @@
 #pragma once
 
+#include "session/workspace.h"
 #include "ui/gallery/listing.h"
-#include "workflows/workspace.h"
 
 #include <QAbstractListModel>
 

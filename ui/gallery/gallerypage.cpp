@@ -1,5 +1,7 @@
 #include "ui/gallery/gallerypage.h"
 
+#include "base/errors.h"
+#include "ui/charts/look.h"
 #include "ui/drift/howpage.h"
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/guidance.h"
@@ -12,7 +14,6 @@
 #include "ui/samples/auditpanel.h"
 #include "ui/samples/cutpanel.h"
 #include "ui/samples/priorpanel.h"
-#include "ui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -116,7 +117,7 @@ void GalleryPage::connectWorkspace()
 
     connect(runs, &Runs::runningChanged, this, &GalleryPage::refreshTexts);
     connect(&m_workspace->retrainer(), &Retrainer::staleChanged, this, &GalleryPage::refreshTexts);
-    connect(m_workspace, &Workspace::questionChanged, this,
+    connect(m_workspace, &Workspace::taskChanged, this,
             [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });
 
     connect(&m_workspace->explorer(), &Explorer::foundAlike, this,
@@ -191,7 +192,9 @@ void GalleryPage::toggleStack()
 
 Result<> GalleryPage::showComparison()
 {
-    return m_compare->start().transform([this] { m_view->setFocus(); });
+    TRY(m_compare->start());
+    m_view->setFocus();
+    return {};
 }
 
 void GalleryPage::restart(const std::function<void()>& change)

@@ -1,7 +1,7 @@
 #include "ui/gallery/galleryview.h"
 
+#include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
-#include "ui/widgets/look.h"
 
 #include <QGuiApplication>
 #include <QPainter>
@@ -84,9 +84,9 @@ int GalleryView::rowsInUse() const
 
 void GalleryView::restoreCursor()
 {
-    // Images that were labelled just now may have left the view, which moves the next ones up.
-    constexpr int kMostLeft = 200;
-    const int first = std::max(0, m_row - kMostLeft);
+    // Images that were labeled just now may have left the view, which moves the next ones up.
+    constexpr int kMaxLeft = 200;
+    const int first = std::max(0, m_row - kMaxLeft);
     const qsizetype found = m_model->paths().mid(first, m_row + 1 - first).indexOf(m_path);
     goTo(found < 0 ? m_row : first + static_cast<int>(found));
 }

@@ -1,6 +1,7 @@
 #include "ui/gallery/guidance.h"
 
 #include "base/words.h"
+#include "results/wording.h"
 
 #include <QFileInfo>
 

@@ -1,9 +1,9 @@
 #include "ui/gallery/inspector.h"
 
 #include "base/words.h"
+#include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
 #include "ui/rounds/trail.h"
-#include "ui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -16,14 +16,14 @@ namespace {
 
 constexpr int kLargestSide = 1024;
 constexpr int kMargin = 6;
-constexpr int kLeastPicture = 90;
+constexpr int kMinPicture = 90;
 
 QString describe(const GalleryModel::Item& item, Task task, qsizetype ranked, bool blind,
                  const Thumbnails::Picture* picture)
 {
     QStringList facts;
     if (item.label != Label::None) {
-        facts << capitalised(labelText(item.label, task)) + u'.';
+        facts << capitalized(labelText(item.label, task)) + u'.';
     }
     const QString problem =
         item.problem.isEmpty() && picture != nullptr ? picture->problem : item.problem;
@@ -70,7 +70,7 @@ Inspector::Inspector(Workspace& workspace, const GalleryModel& model, GalleryVie
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(kMargin, kMargin, kMargin, kMargin);
     layout->setSpacing(2);
-    layout->addSpacing(kLeastPicture);
+    layout->addSpacing(kMinPicture);
     layout->addStretch(1);
     layout->addWidget(m_name);
     layout->addWidget(m_facts);

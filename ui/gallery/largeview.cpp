@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kFittedSide = 2048;
 constexpr int kDetailedSide = 6144;
-constexpr double kMostZoom = 64;
+constexpr double kMaxZoom = 64;
 constexpr double kZoomStep = 1.5;
 constexpr int kCaptionHeight = 32;
 /// The width of every image in the scene, so that a sharper copy takes a thumbnail's place.
@@ -111,7 +111,7 @@ void LargeView::refresh()
 
 void LargeView::setZoom(double zoom, ViewportAnchor anchor)
 {
-    m_zoom = std::clamp(zoom, 1.0, kMostZoom);
+    m_zoom = std::clamp(zoom, 1.0, kMaxZoom);
     setTransformationAnchor(anchor);
     refresh();
     setTransformationAnchor(AnchorViewCenter);

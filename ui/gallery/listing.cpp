@@ -1,7 +1,7 @@
 #include "ui/gallery/listing.h"
 
-#include "workflows/queues.h"
-#include "workflows/reference.h"
+#include "project/reference.h"
+#include "session/queues.h"
 
 #include <random>
 
@@ -16,33 +16,33 @@ QStringList Listing::imagesOf(View view) const
 {
     switch (view) {
     case View::Suggested:
-        return suggestedQueue(scene, group);
+        return suggestedQueue(snapshot, group);
     case View::Unsure:
-        return unsureQueue(scene);
+        return unsureQueue(snapshot);
     case View::Diverse:
-        return diverseQueue(scene);
+        return diverseQueue(snapshot);
     case View::Reference:
-        return referenceIn(scene.labels, scene.referenceFolders, scene.pool);
+        return referenceIn(snapshot.labels, snapshot.referenceFolders, snapshot.pool);
     case View::Similar:
         return similar;
     case View::Positives:
-        return pathsWith(scene.labels, Label::Positive);
+        return pathsWith(snapshot.labels, Label::Positive);
     default:
-        return scene.pool;
+        return snapshot.pool;
     }
 }
 
 qsizetype Listing::countOf(View view) const
 {
-    return filtered(imagesOf(view), choice.filter, scene).size();
+    return filtered(imagesOf(view), choice.filter, snapshot).size();
 }
 
 Listed Listing::cellsOf(View view, QStringList images, const Cells& old, qsizetype staying) const
 {
     const qsizetype all = images.size();
-    images = filtered(std::move(images), isBlind(view) ? Filter() : choice.filter, scene);
-    // What lies behind an image that was just labelled has yet to be seen, so it is listed again.
-    Listed listed{old.first(staying).withoutMismatches(scene.labels), all - images.size()};
+    images = filtered(std::move(images), isBlind(view) ? Filter() : choice.filter, snapshot);
+    // What lies behind an image that was just labeled has yet to be seen, so it is listed again.
+    Listed listed{old.first(staying).withoutMismatches(snapshot.labels), all - images.size()};
     if (view == View::All && choice.shuffle != 0) {
         std::ranges::shuffle(images, std::mt19937(choice.shuffle));
     }
@@ -52,8 +52,9 @@ Listed Listing::cellsOf(View view, QStringList images, const Cells& old, qsizety
         images.removeIf([&](const QString& path) { return placed.contains(path); });
     }
     const bool fold =
-        choice.fold && scene.task == Task::Find && !isBlind(view) && view != View::Round;
-    listed.cells.append(fold ? Cells::folded(std::move(images), scene) : Cells{std::move(images)});
+        choice.fold && snapshot.task == Task::Find && !isBlind(view) && view != View::Round;
+    listed.cells.append(fold ? Cells::folded(std::move(images), snapshot)
+                             : Cells{std::move(images)});
     listed.keepsPlaces =
         !old.paths.isEmpty() &&
         (staying > 0 || std::ranges::mismatch(old.paths, std::as_const(listed.cells.paths)).in1 ==

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "session/filter.h"
 #include "ui/gallery/cells.h"
 #include "ui/gallery/views.h"
-#include "workflows/filter.h"
 
 namespace kindred {
 
@@ -27,7 +27,7 @@ struct Listed {
 
 /// Works out what the gallery shows, on any thread.
 struct Listing {
-    Scene scene;
+    GallerySnapshot snapshot;
     GalleryChoice choice;
     /// Narrows Drift's suggestions to one group, unless it is -1.
     qsizetype group = -1;

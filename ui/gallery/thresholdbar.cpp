@@ -86,9 +86,9 @@ void ThresholdBar::recount()
     const auto recall = m_workspace->recallGoal().recall();
     m_note->setText(recall ? u"for %1 recall"_s.arg(percentText(*recall)) : QString());
     const bool drift = m_workspace->task() == Task::Drift;
-    const QString labelled = drift ? countText(picks) + u" marked"_s : countText(picks, u"pick"_s);
+    const QString labeled = drift ? countText(picks) + u" marked"_s : countText(picks, u"pick"_s);
     m_count->setText(countText(suggestions, drift ? u"image"_s : u"suggestion"_s) + u" above"_s +
-                     (picks > 0 ? u", and "_s + labelled : QString()));
+                     (picks > 0 ? u", and "_s + labeled : QString()));
 }
 
 } // namespace kindred

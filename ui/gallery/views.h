@@ -1,14 +1,15 @@
 #pragma once
 
 #include "compute/methods/method.h"
-#include "lists/marks.h"
+#include "compute/priors/cut.h"
+#include "dataset/marks.h"
 
 namespace kindred {
 
 /// The gallery's tabs, in their order.
 enum class View : std::uint8_t {
     All,
-    Positives, ///< Images labelled wanted or shifted, inside the pool or not.
+    Positives, ///< Images labeled wanted or shifted, inside the pool or not.
     Suggested,
     Unsure,
     Diverse,

@@ -1,7 +1,7 @@
 #include "ui/gallery/viewtabs.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 using namespace Qt::StringLiterals;
 

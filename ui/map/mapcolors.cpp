@@ -1,7 +1,8 @@
 #include "ui/map/mapcolors.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 
 using namespace Qt::StringLiterals;
 
@@ -9,7 +10,7 @@ namespace kindred {
 namespace {
 
 constexpr int kRampSteps = 11;
-constexpr std::size_t kMostSigns = 1000;
+constexpr std::size_t kMaxSigns = 1000;
 
 QColor mixed(const QColor& from, const QColor& to, float part)
 {
@@ -78,7 +79,7 @@ void byLabel(const Workspace& workspace, const Catalog& catalog, const QPalette&
             colors.signs.emplace_back(catalog.rowOf.value(path), label);
         }
     }
-    if (colors.signs.size() > kMostSigns) {
+    if (colors.signs.size() > kMaxSigns) {
         colors.signs.clear();
     }
 }

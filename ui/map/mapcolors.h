@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/workspace.h"
+#include "session/workspace.h"
 
 #include <QPalette>
 
@@ -8,7 +8,7 @@ namespace kindred {
 
 enum class ColorBy : std::uint8_t { Score, Label, Round, Folder };
 
-/// A colour for each row of the catalog.
+/// A color for each row of the catalog.
 struct MapColors {
     struct Shade {
         QColor color;

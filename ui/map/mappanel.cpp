@@ -1,8 +1,8 @@
 #include "ui/map/mappanel.h"
 
 #include "base/words.h"
+#include "ui/charts/look.h"
 #include "ui/map/mapview.h"
-#include "ui/widgets/look.h"
 #include "ui/widgets/picturerow.h"
 
 #include <QBoxLayout>

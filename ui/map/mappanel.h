@@ -10,7 +10,7 @@ namespace kindred {
 class MapView;
 class PictureRow;
 
-/// The map of the pool with its colours and legend. It shows the gallery's selection, and the image
+/// The map of the pool with its colors and legend. It shows the gallery's selection, and the image
 /// under the pointer. It does no work while it is hidden.
 class MapPanel : public QWidget {
     Q_OBJECT

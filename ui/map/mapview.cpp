@@ -1,6 +1,6 @@
 #include "ui/map/mapview.h"
 
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -13,10 +13,10 @@ namespace kindred {
 namespace {
 
 constexpr double kReach = 8;
-constexpr double kMostZoom = 500;
+constexpr double kMaxMapZoom = 500;
 /// A few selected points get rings. Among more, the others fade.
-constexpr qsizetype kMostRings = 40;
-/// Added to the colour index of a point that does not fade.
+constexpr qsizetype kMaxRings = 40;
+/// Added to the color index of a point that does not fade.
 constexpr int kBright = 128;
 
 QList<QRgb> colorTable(const MapColors& colors)
@@ -64,7 +64,7 @@ void MapView::setColors(MapColors colors)
 
 void MapView::setSelected(QList<qsizetype> rows)
 {
-    const bool fading = std::max(rows.size(), m_selected.size()) > kMostRings;
+    const bool fading = std::max(rows.size(), m_selected.size()) > kMaxRings;
     m_selected = std::move(rows);
     fading ? invalidate() : update();
 }
@@ -95,7 +95,7 @@ void MapView::shift(QPointF pixels)
 
 void MapView::zoom(double factor, QPointF about)
 {
-    const double before = std::exchange(m_zoom, std::clamp(m_zoom * factor, 1.0, kMostZoom));
+    const double before = std::exchange(m_zoom, std::clamp(m_zoom * factor, 1.0, kMaxMapZoom));
     shift((about - QRectF(rect()).center()) * (1 - m_zoom / before));
     if (m_zoom == 1) {
         m_centre = {0.5, 0.5};
@@ -124,9 +124,9 @@ QImage MapView::drawPoints() const
         }
     };
     for (qsizetype row = 0; row < std::ssize(m_colors.shadeOf); ++row) {
-        plot(row, m_selected.size() > kMostRings ? 0 : kBright);
+        plot(row, m_selected.size() > kMaxRings ? 0 : kBright);
     }
-    for (const qsizetype row : m_selected.size() > kMostRings ? m_selected : QList<qsizetype>()) {
+    for (const qsizetype row : m_selected.size() > kMaxRings ? m_selected : QList<qsizetype>()) {
         plot(row, kBright);
     }
     image.setDevicePixelRatio(ratio);
@@ -172,7 +172,7 @@ void MapView::paintEvent(QPaintEvent*)
         painter.setPen(pen);
         painter.drawPolygon(m_lasso);
         for (const qsizetype row :
-             m_selected.size() > kMostRings ? QList<qsizetype>() : m_selected) {
+             m_selected.size() > kMaxRings ? QList<qsizetype>() : m_selected) {
             painter.drawEllipse(pointOf(row), 6, 6);
         }
     }

@@ -1,7 +1,8 @@
 #include "ui/rounds/roundbar.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -90,7 +91,7 @@ void RoundBar::refresh()
     m_slider->setMaximum(static_cast<int>(run.history.rounds().size()) - 1);
     m_slider->setValue(static_cast<int>(runs.round()));
     m_title->setText(
-        capitalised(stepNoun(run)) + u' ' + countText(step) +
+        capitalized(stepNoun(run)) + u' ' + countText(step) +
         (step > run.stop.step ? u", dropped"_s : u" of "_s + countText(run.stop.step)));
     const Task task = run.settings.task;
     const QStringList changes{u"added to "_s + sideName(task, Label::Positive),

@@ -1,10 +1,11 @@
 #include "ui/rounds/roundstrip.h"
 
 #include "base/words.h"
+#include "results/slices.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
-#include "ui/widgets/look.h"
 #include "ui/widgets/picturerow.h"
-#include "workflows/shift.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -94,7 +95,7 @@ void RoundStrip::refill()
     for (int round = 0; round < run.history.rounds().size(); ++round) {
         const QList<qsizetype> changed = m_model->changedIn(round, m_model->change());
         const int step = run.history.rounds()[round].step;
-        const QString name = capitalised(stepNoun(run)) + u' ' + countText(step);
+        const QString name = capitalized(stepNoun(run)) + u' ' + countText(step);
         m_cells->setVerticalHeaderItem(
             round, new QStandardItem((step == 0 && run.hasBanks() ? u"Seeds"_s : name) + u'\n' +
                                      countText(changed.size(), u"image"_s) +

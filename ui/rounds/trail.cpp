@@ -1,7 +1,8 @@
 #include "ui/rounds/trail.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 #include "ui/widgets/picturerow.h"
 
 #include <QBoxLayout>
@@ -61,7 +62,7 @@ private:
 
 namespace {
 
-constexpr qsizetype kMostLinks = 6;
+constexpr qsizetype kMaxLinks = 6;
 constexpr int kLinkSide = 42;
 
 QString describeJoin(const Run& run, const std::optional<History::Entry>& entry)
@@ -93,15 +94,15 @@ QList<PictureRow::Entry> chainOf(const Run& run, qsizetype image)
 {
     QList<PictureRow::Entry> pictures;
     for (const History::Entry& link : run.history.chain(image)) {
-        const bool labelled = std::ranges::contains(run.corrections, link.image, &Correction::row);
-        const QString root = labelled ? u"label"_s : u"seed"_s;
+        const bool labeled = std::ranges::contains(run.corrections, link.image, &Correction::row);
+        const QString root = labeled ? u"label"_s : u"seed"_s;
         pictures.prepend({run.images[link.image].path,
                           link.parent < 0 && link.parentPick < 0 ? root : countText(link.step)});
         if (link.parentPick >= 0) {
             pictures.prepend({run.picks[link.parentPick].path, run.shift ? u"ref."_s : u"pick"_s});
         }
     }
-    if (const qsizetype surplus = pictures.size() - kMostLinks; surplus > 0) {
+    if (const qsizetype surplus = pictures.size() - kMaxLinks; surplus > 0) {
         pictures.remove(2, surplus);
         pictures[1] = {{}, u"+%1"_s.arg(surplus + 1)};
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/runs.h"
+#include "session/runs.h"
 
 #include <QWidget>
 
@@ -14,7 +14,7 @@ class PictureRow;
 class ScoreLine;
 
 /// How one image got its pseudo-label: its score in each round, the round in which it joined a
-/// side, and the chain of neighbours that led to it.
+/// side, and the chain of neighbors that led to it.
 class Trail : public QWidget {
     Q_OBJECT
 

@@ -1,8 +1,8 @@
 #include "ui/runs/comparepanel.h"
 
+#include "base/errors.h"
 #include "base/words.h"
-#include "ui/widgets/look.h"
-#include "workflows/runcompare.h"
+#include "results/runcompare.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -61,9 +61,7 @@ ComparePanel::ComparePanel(Runs& runs, Banner& banner)
 
 Result<> ComparePanel::start()
 {
-    if (auto kept = m_runs->keep(); !kept) {
-        return kept;
-    }
+    TRY(m_runs->keep());
     const QList<Run>& history = m_runs->history();
     if (history.size() < 2) {
         return failure("There is no other run to compare with yet. This one is kept: label more or "

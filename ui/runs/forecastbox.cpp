@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -30,7 +30,7 @@ ForecastBox::ForecastBox(Workspace& workspace, Banner& banner)
     connect(m_useSoFar, &QPushButton::clicked, this,
             [this, &banner] { banner.check(m_workspace->run(m_epochsSoFar)); });
     for (const auto signal :
-         {&Workspace::settingsChanged, &Workspace::labelsChanged, &Workspace::questionChanged}) {
+         {&Workspace::settingsChanged, &Workspace::labelsChanged, &Workspace::taskChanged}) {
         connect(&workspace, signal, this, &ForecastBox::refresh);
     }
     connect(&workspace.explorer(), &Explorer::catalogChanged, this, &ForecastBox::refresh);

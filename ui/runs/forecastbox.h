@@ -1,7 +1,7 @@
 #pragma once
 
+#include "session/workspace.h"
 #include "ui/widgets/banner.h"
-#include "workflows/workspace.h"
 
 class QPushButton;
 
@@ -23,7 +23,7 @@ private:
     QLabel* m_text;
     QPushButton* m_useSoFar;
     LatestJob m_job;
-    /// The network that was last timed, and its `Effort::secondsPerPass`.
+    /// The network that was last timed, and its `TrainingCost::secondsPerPass`.
     EncoderChoice m_timed;
     std::optional<double> m_secondsPerPass;
     int m_epochsSoFar = 0;

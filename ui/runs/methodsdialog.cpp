@@ -2,8 +2,10 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "ui/plots/runcharts.h"
-#include "ui/widgets/look.h"
+#include "pipeline/comparison.h"
+#include "results/measures.h"
+#include "ui/charts/look.h"
+#include "ui/charts/runcharts.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -91,7 +93,7 @@ MethodsDialog::MethodsDialog(Workspace& workspace, QWidget* parent)
     // Space ticks a row only from its first cell.
     connect(m_table, &QTreeWidget::itemClicked, this,
             [this](QTreeWidgetItem* row) { m_table->setCurrentItem(row, Title); });
-    connect(&workspace, &Workspace::questionChanged, this, &MethodsDialog::listMethods);
+    connect(&workspace, &Workspace::taskChanged, this, &MethodsDialog::listMethods);
     connect(&workspace, &Workspace::settingsChanged, this, [this] {
         if (m_workspace->settings().encoder != m_request.settings.encoder) {
             listMethods();

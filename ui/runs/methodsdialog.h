@@ -1,7 +1,6 @@
 #pragma once
 
-#include "workflows/contest.h"
-#include "workflows/workspace.h"
+#include "session/workspace.h"
 
 #include <QDialog>
 

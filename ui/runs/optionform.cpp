@@ -1,12 +1,10 @@
 #include "ui/runs/optionform.h"
 
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 

@@ -1,8 +1,8 @@
 #include "ui/runs/runlist.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
-#include "workflows/runcompare.h"
+#include "results/runcompare.h"
+#include "ui/charts/look.h"
 
 #include <QFileInfo>
 

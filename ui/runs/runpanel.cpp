@@ -1,10 +1,13 @@
 #include "ui/runs/runpanel.h"
 
+#include "base/errors.h"
 #include "base/words.h"
+#include "pipeline/settingscheck.h"
+#include "results/measures.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 #include "ui/runs/forecastbox.h"
 #include "ui/runs/optionform.h"
-#include "ui/widgets/look.h"
-#include "workflows/grouping.h"
 
 #include <QComboBox>
 #include <QFileDialog>
@@ -66,7 +69,7 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     : m_workspace(&workspace), m_banner(&banner), m_method(new QComboBox), m_prior(new QLineEdit),
       m_groupBy(new QComboBox), m_falseFlags(new QLineEdit), m_encoder(new QComboBox),
       m_seed(new QSpinBox), m_methodOptions(new OptionForm), m_encoderOptions(new OptionForm),
-      m_result(plainLabel()), m_resultJob(workspace.jobs(), JobRunner::Lane::Quiet)
+      m_result(plainLabel()), m_resultJob(workspace.jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_method->setObjectName("method");
     for (const auto& method : workspace.methods().methods()) {
@@ -118,7 +121,7 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     });
     connect(m_prior, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
     connect(m_prior, &QLineEdit::returnPressed, this, &RunPanel::run);
-    connect(&workspace, &Workspace::questionChanged, this, &RunPanel::load);
+    connect(&workspace, &Workspace::taskChanged, this, &RunPanel::load);
     connect(&workspace, &Workspace::settingsChanged, this, [this] {
         if (!m_applying) {
             load();
@@ -268,17 +271,11 @@ Result<> RunPanel::apply()
     settings.encoder.settings = m_encoderOptions->values();
     settings.seed = m_seed->value();
     settings.groupBy = m_groupBy->currentData().toString();
-    const auto falseFlags = parseFalseFlags(m_falseFlags->text());
-    if (!falseFlags) {
-        return passOn(falseFlags);
-    }
-    settings.falseFlags = *falseFlags;
+    TRY_ASSIGN(const auto falseFlags, parseFalseFlags(m_falseFlags->text()));
+    settings.falseFlags = falseFlags;
     if (const QString text = m_prior->text().trimmed(); !text.isEmpty() && text != "auto"_L1) {
-        const auto prior = parsePrior(text);
-        if (!prior) {
-            return passOn(prior);
-        }
-        settings.prior = *prior;
+        TRY_ASSIGN(const auto prior, parsePrior(text));
+        settings.prior = prior;
     }
     const QScopedValueRollback applying(m_applying, true);
     return m_workspace->setSettings(settings);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "session/workspace.h"
 #include "ui/widgets/banner.h"
-#include "workflows/workspace.h"
 
 #include <QScrollArea>
 

@@ -1,7 +1,8 @@
 #include "ui/samples/auditpanel.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -49,7 +50,7 @@ AuditPanel::AuditPanel(Workspace& workspace, Banner& banner)
       m_advice(plainLabel()), m_count(new QSpinBox), m_draw(new QPushButton),
       m_end(new QPushButton(u"E&nd audit…"_s)), m_recall(new QSpinBox),
       m_surely(new QCheckBox(u"Sure&ly"_s)), m_recallRow(makeRecallRow()),
-      m_job(workspace.jobs(), JobRunner::Lane::Quiet)
+      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_progress->setObjectName("auditProgress");
     m_figures->setObjectName("auditFigures");

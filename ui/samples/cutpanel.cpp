@@ -1,8 +1,8 @@
 #include "ui/samples/cutpanel.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
-#include "workflows/runfacts.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 
 #include <QLabel>
 #include <QVBoxLayout>

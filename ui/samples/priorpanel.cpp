@@ -2,9 +2,11 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "ui/plots/chart.h"
-#include "ui/widgets/look.h"
-#include "workflows/priorsample.h"
+#include "pipeline/priorsweep.h"
+#include "results/priorsample.h"
+#include "results/wording.h"
+#include "ui/charts/chart.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -114,7 +116,7 @@ void PriorPanel::refreshTexts()
         m_workspace->runs().ranking().run.applied ? nullptr : m_workspace->runs().shown();
     const auto catalog = m_workspace->explorer().wholeCatalog();
     m_prior->setText(run == nullptr ? u"There is no estimate before the first pick."_s
-                                    : capitalised(describePrior(run->prior)));
+                                    : capitalized(describePrior(run->prior)));
     m_sample->setText(describeSample(
         catalog ? countSample(catalog->randomOrder, m_workspace->book().marks()) : SampleCount(),
         run));

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "workflows/priorsweep.h"
-#include "workflows/workspace.h"
+#include "session/workspace.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/shell/conceptbox.h"
 
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QInputDialog>
 
@@ -19,7 +19,7 @@ ConceptBox::ConceptBox(Workspace& workspace, Banner& banner)
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setEnabled(false);
     connect(this, &QComboBox::activated, this, &ConceptBox::choose);
-    connect(&workspace, &Workspace::questionChanged, this, &ConceptBox::refresh);
+    connect(&workspace, &Workspace::taskChanged, this, &ConceptBox::refresh);
     connect(&workspace, &Workspace::conceptRenamed, this, &ConceptBox::refresh);
 }
 
@@ -28,22 +28,22 @@ void ConceptBox::refresh()
     clear();
     const auto concepts = m_workspace->concepts();
     m_banner->check(concepts.transform([](const QList<Concept>&) {}));
-    for (const auto& [question, name] : concepts.value_or(QList<Concept>())) {
-        addItem(name, std::to_underlying(question));
+    for (const auto& [taskId, name] : concepts.value_or(QList<Concept>())) {
+        addItem(name, std::to_underlying(taskId));
     }
     insertSeparator(count());
     addItems({u"New…"_s, u"Rename…"_s});
-    setCurrentIndex(findData(std::to_underlying(m_workspace->question())));
+    setCurrentIndex(findData(std::to_underlying(m_workspace->taskId())));
     setEnabled(m_workspace->task() == Task::Find);
 }
 
 void ConceptBox::choose(int index)
 {
-    const QVariant question = itemData(index);
+    const QVariant taskId = itemData(index);
     refresh();
-    if (question.isValid()) {
+    if (taskId.isValid()) {
         m_banner->clear();
-        m_banner->check(m_workspace->setQuestion(static_cast<Question>(question.toInt())));
+        m_banner->check(m_workspace->setTaskId(static_cast<TaskId>(taskId.toInt())));
     } else {
         index == count() - 1 ? rename() : add();
     }

@@ -2,8 +2,9 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "ui/widgets/look.h"
-#include "workflows/labelwriter.h"
+#include "project/labelwriter.h"
+#include "results/wording.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -61,7 +62,7 @@ Importer::Importer(Workspace& workspace, Labeler& labeler, Banner& banner, QWidg
     : QObject(window), m_workspace(&workspace), m_labeler(&labeler), m_banner(&banner),
       m_window(window), m_job(workspace.jobs(), JobRunner::Lane::Files)
 {
-    connect(&workspace, &Workspace::questionChanged, this, [this] {
+    connect(&workspace, &Workspace::taskChanged, this, [this] {
         m_banner->withdrawOffer(kOverrule);
         if (m_job.active()) {
             m_job.drop();

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "pipeline/labelimport.h"
 #include "ui/shell/labeler.h"
-#include "workflows/labelimport.h"
 
 namespace kindred {
 

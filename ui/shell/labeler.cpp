@@ -1,7 +1,8 @@
 #include "ui/shell/labeler.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "pipeline/settingscheck.h"
+#include "ui/charts/look.h"
 
 using namespace Qt::StringLiterals;
 
@@ -37,8 +38,8 @@ Labeler::Labeler(Workspace& workspace, GalleryView& gallery, Banner& banner, QOb
     };
     connect(&workspace, &Workspace::opened, this, forgetSteps);
     connect(&workspace.book(), &LabelBook::moved, this, forgetSteps);
-    connect(&workspace, &Workspace::questionChanged, this, [this] {
-        QUndoStack& steps = m_steps[m_workspace->question()];
+    connect(&workspace, &Workspace::taskChanged, this, [this] {
+        QUndoStack& steps = m_steps[m_workspace->taskId()];
         m_history.addStack(&steps);
         steps.setActive();
     });
@@ -53,7 +54,7 @@ void Labeler::labelSelection(Label label, bool moveOn)
     if (first < 0 || !this->label(m_gallery->selectedPaths(), {label, model.origin()}) || !moveOn) {
         return;
     }
-    // The labelled images may have left the view.
+    // The labeled images may have left the view.
     const qsizetype row = model.paths().indexOf(next.isEmpty() ? current : next, first);
     m_gallery->goTo(row < 0 ? last : static_cast<int>(row));
 }

@@ -37,7 +37,7 @@ private:
     GalleryView* m_gallery;
     Banner* m_banner;
     QUndoGroup m_history;
-    std::map<Question, QUndoStack> m_steps;
+    std::map<TaskId, QUndoStack> m_steps;
     bool m_written = false;
 };
 

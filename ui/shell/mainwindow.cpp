@@ -6,7 +6,7 @@
 #include "ui/gallery/gallerypage.h"
 #include "ui/gallery/inspector.h"
 #include "ui/gallery/largeview.h"
-#include "ui/plots/plotspanel.h"
+#include "ui/runs/plotspanel.h"
 #include "ui/runs/runlist.h"
 #include "ui/runs/runpanel.h"
 #include "ui/shell/importer.h"

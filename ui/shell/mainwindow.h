@@ -1,7 +1,7 @@
 #pragma once
 
+#include "session/workspace.h"
 #include "ui/shell/menus.h"
-#include "workflows/workspace.h"
 
 class QStackedWidget;
 

@@ -1,5 +1,7 @@
 #include "ui/shell/menus.h"
 
+#include "platform/locations.h"
+#include "ui/charts/look.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/shell/keylist.h"
 #include "ui/shell/projectactions.h"
@@ -7,9 +9,9 @@
 #include "ui/sources/orphansdialog.h"
 #include "ui/sources/preparationdialog.h"
 #include "ui/sources/sourcetree.h"
-#include "ui/widgets/look.h"
 
 #include <QCoreApplication>
+#include <QDesktopServices>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
@@ -68,7 +70,7 @@ void Menus::addTool(QAction* action, const QString& icon, const QString& text)
 
 void Menus::nameByTask(QAction* action, const QString& inFind, const QString& inDrift)
 {
-    connect(m_parts.workspace, &Workspace::questionChanged, this, [=, this] {
+    connect(m_parts.workspace, &Workspace::taskChanged, this, [=, this] {
         const QString text = m_parts.workspace->task() == Task::Find ? inFind : inDrift;
         action->setVisible(!text.isEmpty());
         action->setText(text);
@@ -169,6 +171,14 @@ void Menus::addHelpMenu()
     QMenu* menu = m_window->menuBar()->addMenu(u"&Help"_s);
     menu->addAction(u"&Keys"_s, this, [this] { showKeyList(*m_window); })
         ->setShortcuts({u"?"_s, u"F1"_s});
+    menu->addAction(u"Open the &log"_s, this,
+                    [this] {
+                        if (!QDesktopServices::openUrl(QUrl::fromLocalFile(logFile()))) {
+                            m_parts.banner->add(
+                                u"No program here opens the log. It is %1."_s.arg(logFile()));
+                        }
+                    })
+        ->setObjectName("openLog");
     menu->addAction(u"&About Kindred"_s, this, [this] {
         QMessageBox::about(
             m_window, u"About Kindred"_s,

@@ -1,9 +1,11 @@
 #include "ui/shell/projectactions.h"
 
 #include "base/errors.h"
-#include "base/locations.h"
 #include "base/words.h"
-#include "images/scanner.h"
+#include "dataset/scanner.h"
+#include "models/modelfolder.h"
+#include "platform/locations.h"
+#include "platform/paths.h"
 #include "project/recovery.h"
 #include "ui/exports/applydialog.h"
 #include "ui/exports/exportdialog.h"

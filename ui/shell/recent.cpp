@@ -1,6 +1,7 @@
 #include "ui/shell/recent.h"
 
-#include "base/locations.h"
+#include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QFileInfo>
 #include <QSettings>

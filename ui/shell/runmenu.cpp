@@ -2,14 +2,11 @@
 
 #include "ui/shell/menus.h"
 
-#include "ui/gallery/gallerypage.h"
+#include "ui/charts/look.h"
 #include "ui/rounds/roundbar.h"
 #include "ui/runs/methodsdialog.h"
-#include "ui/runs/runpanel.h"
 #include "ui/shell/conceptbox.h"
-#include "ui/shell/labeler.h"
 #include "ui/shell/projectactions.h"
-#include "ui/widgets/look.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
@@ -25,7 +22,7 @@ void Menus::addTaskSwitch(QMenu* menu)
     auto* group = new QActionGroup(this);
     m_tools->addSeparator();
     for (const Task task : {Task::Find, Task::Drift}) {
-        const QString name = capitalised(nameOf(task));
+        const QString name = capitalized(nameOf(task));
         QAction* action = addCommand(
             menu, u'&' + name, task == Task::Find ? u"F7"_s : u"F8"_s,
             [=, this] {
@@ -36,7 +33,7 @@ void Menus::addTaskSwitch(QMenu* menu)
         action->setCheckable(true);
         group->addAction(action);
         addTool(action, nameOf(task), name);
-        connect(workspace, &Workspace::questionChanged, action,
+        connect(workspace, &Workspace::taskChanged, action,
                 [=] { action->setChecked(workspace->task() == task); });
     }
 }
@@ -51,7 +48,7 @@ void Menus::addConcepts(QMenu* menu)
     addCommand(menu, u"Ren&ame concept…"_s, u"F2"_s, [box] { box->rename(); }, possible);
     addCommand(menu, u"Ne&xt concept"_s, u"F6"_s, [box] { box->goToNext(); }, possible);
     QAction* tool = m_tools->addWidget(box);
-    connect(m_parts.workspace, &Workspace::questionChanged, tool,
+    connect(m_parts.workspace, &Workspace::taskChanged, tool,
             [this, tool] { tool->setVisible(m_parts.workspace->task() == Task::Find); });
 }
 

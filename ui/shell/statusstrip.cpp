@@ -1,7 +1,7 @@
 #include "ui/shell/statusstrip.h"
 
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QDialog>

@@ -1,8 +1,8 @@
 #include "ui/shell/welcomepage.h"
 
+#include "ui/charts/look.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
-#include "ui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -25,9 +25,9 @@ QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<Concept>& co
     table->setTextElideMode(Qt::ElideLeft);
     table->setHeaderLabels({u"Label"_s, u"Under"_s, u"Where the picture was"_s});
     for (const StoredLabel& label : orphans) {
-        const auto own = std::ranges::find(concepts, label.question, &Concept::question);
+        const auto own = std::ranges::find(concepts, label.taskId, &Concept::taskId);
         table->addTopLevelItem(
-            new QTreeWidgetItem({labelText(label.mark.label, taskOf(label.question)),
+            new QTreeWidgetItem({labelText(label.mark.label, taskOf(label.taskId)),
                                  own == concepts.end() ? u"Drift"_s : own->name, label.path}));
     }
     table->resizeColumnToContents(0);

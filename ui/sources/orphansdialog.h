@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/workspace.h"
+#include "session/workspace.h"
 
 #include <QDialog>
 

@@ -1,8 +1,8 @@
 #include "ui/sources/preparationdialog.h"
 
 #include "base/errors.h"
-#include "ui/widgets/look.h"
-#include "workflows/preview.h"
+#include "pipeline/preview.h"
+#include "ui/charts/look.h"
 
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
@@ -69,10 +69,10 @@ QPixmap marked(QPixmap pixmap, const Crop& crop)
 } // namespace
 
 PreparationDialog::PreparationDialog(Workspace& workspace, QWidget* parent)
-    : QDialog(parent), m_workspace(&workspace), m_job(workspace.jobs(), JobRunner::Lane::Quiet),
-      m_name(lineLabel()), m_whole(pictureLabel("wholeImage", kWholeBox)),
-      m_seen(pictureLabel("seenImage", kSeenBox)), m_range(new QLineEdit), m_bands(new QLineEdit),
-      m_remark(plainLabel())
+    : QDialog(parent), m_workspace(&workspace),
+      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates), m_name(lineLabel()),
+      m_whole(pictureLabel("wholeImage", kWholeBox)), m_seen(pictureLabel("seenImage", kSeenBox)),
+      m_range(new QLineEdit), m_bands(new QLineEdit), m_remark(plainLabel())
 {
     setWindowTitle(u"Crop, value range and bands"_s);
     m_remark->setObjectName("preparationRemark");
@@ -109,7 +109,7 @@ QLayout* PreparationDialog::makeForm()
     for (qsizetype i = 0; i < titles.size(); ++i) {
         QDoubleSpinBox* edge = m_edges.at(i) = new QDoubleSpinBox;
         edge->setObjectName(u"crop"_s + titles[i].sliced(1));
-        edge->setRange(0, 100 * Crop::kMostCut);
+        edge->setRange(0, 100 * Crop::kMaxCut);
         edge->setDecimals(1);
         edge->setSuffix(u"%"_s);
         addField(titles[i], edge);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jobs/latestjob.h"
-#include "workflows/workspace.h"
+#include "session/latestjob.h"
+#include "session/workspace.h"
 
 #include <QDialog>
 

@@ -1,7 +1,8 @@
 #include "ui/widgets/banner.h"
 
 #include "base/errors.h"
-#include "ui/widgets/look.h"
+#include "base/log.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -43,6 +44,7 @@ Banner::Banner() : m_label(plainLabel()), m_button(new QPushButton(u"Act on this
 void Banner::add(const QString& message)
 {
     constexpr qsizetype kShown = 3;
+    qCInfo(logSession) << "The banner says" << message;
     m_messages.removeAll(message);
     m_messages << message;
     m_messages = m_messages.last(std::min(kShown, m_messages.size()));

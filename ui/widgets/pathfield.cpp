@@ -1,6 +1,6 @@
 #include "ui/widgets/pathfield.h"
 
-#include "ui/widgets/look.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "ui/widgets/picturerow.h"
 
+#include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
-#include "ui/widgets/look.h"
 
 #include <QGuiApplication>
 #include <QHelpEvent>

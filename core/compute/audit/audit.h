@@ -17,7 +17,7 @@ struct AuditImage {
     bool learned = false;
 };
 
-/// The result is what an export would hold: the images labelled wanted, and the unlabeled ones that
+/// The result is what an export would hold: the images labeled wanted, and the unlabeled ones that
 /// reach the threshold.
 struct AuditFigures {
     std::int64_t checks = 0;

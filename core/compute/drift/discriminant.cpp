@@ -15,8 +15,8 @@ constexpr double kTiny = 1e-12;
 /// The plain direction keeps this weight, and the weights assume twice the estimated share. Both
 /// keep the refinement from narrowing to the plainest kind of shift.
 constexpr double kPlainWeight = 0.2;
-constexpr double kLeastShare = 0.03;
-constexpr double kMostShare = 0.9;
+constexpr double kMinShare = 0.03;
+constexpr double kMaxShare = 0.9;
 
 /// A direction as a weight for each row, and each row's score along it without its own term, which
 /// would only confirm its weight.
@@ -108,7 +108,7 @@ Discriminant fitDiscriminant(const Tensor& rows, std::int64_t reference, int ref
     const double estimate = std::clamp(1 - priorFromBestBin(toVector(sums.ofReference(sum.scores)),
                                                             toVector(sums.ofPool(sum.scores)))
                                                .value,
-                                       kLeastShare, kMostShare);
+                                       kMinShare, kMaxShare);
     const double share = std::min(2 * estimate, std::max(0.5, estimate));
     for (int round = 0; round < refinements; ++round) {
         // The chance of being shifted, were the two kinds normal and `gap` deviations apart.
@@ -127,9 +127,9 @@ Discriminant fitDiscriminant(const Tensor& rows, std::int64_t reference, int ref
 std::optional<Tensor> outlierEvidence(const Features& reference, const Features& pool,
                                       Device device, const std::stop_token& stop)
 {
-    constexpr std::int64_t kMostInBank = 2000;
+    constexpr std::int64_t kMaxInBank = 2000;
     constexpr std::int64_t kNeighbor = 10;
-    const Tensor bank = *mapRows(reference.first(kMostInBank), torchDevice(device), unitRows);
+    const Tensor bank = *mapRows(reference.first(kMaxInBank), torchDevice(device), unitRows);
     const auto own = nearestIn(bank, bank, kNeighbor + 1, stop);
     const auto others = nearestIn(bank, pool, unitRows, kNeighbor, stop, Search::Exact);
     if (!own || !others) {

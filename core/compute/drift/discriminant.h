@@ -51,7 +51,7 @@ Discriminant fitDiscriminant(const Tensor& rows, std::int64_t reference,
                              const Tensor& chosen = {});
 
 /// Log odds of being shifted, from an encoder's features alone: 0, but for the rows of `pool` that
-/// lie unusually far from their neighbours in `reference`. Empty if stopped.
+/// lie unusually far from their neighbors in `reference`. Empty if stopped.
 std::optional<Tensor> outlierEvidence(const Features& reference, const Features& pool,
                                       Device device, const std::stop_token& stop);
 

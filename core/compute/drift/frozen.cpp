@@ -13,7 +13,7 @@ namespace {
 /// Frames are the same picture within this share of the reference's close distance.
 constexpr double kSamePicture = 0.25;
 constexpr double kMinFiles = 4;
-constexpr double kMinShare = 0.1;
+constexpr double kMinFrozenShare = 0.1;
 /// One of so many random rows is all but sure to lie in a cluster of that share.
 constexpr std::int64_t kCandidates = 64;
 
@@ -54,7 +54,7 @@ std::vector<std::int64_t> frozenRows(const Features& pool, const std::vector<std
     // A folder that holds every picture several times over is untidy, and not frozen.
     const Tensor others = counts.masked_select(~cluster.members);
     const double usualFiles = others.numel() > 0 ? others.median().item<double>() : 1;
-    if (cluster.files < kMinFiles * usualFiles || cluster.share < kMinShare) {
+    if (cluster.files < kMinFiles * usualFiles || cluster.share < kMinFrozenShare) {
         return {};
     }
     const Features usual = reference.first(kEnoughOfReference);

@@ -9,12 +9,12 @@
 namespace kindred {
 namespace {
 
-constexpr std::int64_t kMostGroups = 8;
+constexpr std::int64_t kMaxGroups = 8;
 /// Smaller groups could not show a significant difference.
 constexpr std::int64_t kImagesPerGroup = 25;
 constexpr std::int64_t kAxes = 10;
 /// The groups are found among this many, and the others join the nearest.
-constexpr std::int64_t kMostClustered = 10'000;
+constexpr std::int64_t kMaxClustered = 10'000;
 
 } // namespace
 
@@ -34,11 +34,11 @@ std::vector<int> groupShifted(const Contrast& contrast, const Features& pool,
         return unitRows(whitener(standardised(block)));
     };
     const Features shifted = pool.chosen(rows);
-    const Tensor shifts = *mapRows(shifted.first(kMostClustered), device, shiftsOf);
+    const Tensor shifts = *mapRows(shifted.first(kMaxClustered), device, shiftsOf);
     const Tensor axes = std::get<1>(at::linalg_eigh(shifts.t().mm(shifts))).slice(1, -kAxes);
     const Tensor centres =
         cosineKMeans(unitRows(shifts.mm(axes)),
-                     std::clamp<std::int64_t>(std::ssize(rows) / kImagesPerGroup, 1, kMostGroups));
+                     std::clamp<std::int64_t>(std::ssize(rows) / kImagesPerGroup, 1, kMaxGroups));
     const auto found = toIndices(*mapRows(shifted, device, [&](const Tensor& block) {
         return shiftsOf(block).mm(axes).mm(centres.t()).argmax(1);
     }));

@@ -5,6 +5,7 @@
 #include "compute/drift/grouptest.h"
 #include "compute/drift/oddness.h"
 #include "compute/training/train.h"
+#include "compute/try.h"
 
 #include <algorithm>
 #include <cmath>
@@ -64,8 +65,8 @@ void judge(const ScreenedImages& pool, const GroupedFeatures& reference, const O
     const std::int64_t fresh = std::ssize(ofFresh);
     if (verdict.reference.groups >= kMinReferenceGroups) {
         verdict.pValue =
-            testGroups({reference.first(kMostLearned), oddness.ofReference()},
-                       {pool.images.first(std::min(fresh, kMostLearned)), ofFresh}, device);
+            testGroups({reference.first(kMaxLearned), oddness.ofReference()},
+                       {pool.images.first(std::min(fresh, kMaxLearned)), ofFresh}, device);
     }
     const auto flagged = std::ranges::count_if(std::span(screening.logits).first(fresh),
                                                [](float logit) { return logit >= 0; });
@@ -101,35 +102,31 @@ void flagFrozen(const ScreenedImages& pool, const std::vector<std::int64_t>& fro
 Result<Screening> screen(const ScreenedImages& pool, const GroupedFeatures& reference,
                          double falseFlags, Device device, const std::stop_token& stop)
 {
-    const auto oddness = Oddness::fit(reference, device, stop);
-    const auto measured = oddness.and_then(
-        [&](const Oddness& fitted) { return fitted.measure(pool.images.features, device, stop); });
-    if (!measured) {
-        return passOn(measured);
-    }
+    TRY_ASSIGN(const auto oddness, Oddness::fit(reference, device, stop));
+    TRY_ASSIGN(const auto measured, oddness.measure(pool.images.features, device, stop));
     const std::int64_t fresh = pool.images.features.rows() - pool.copies;
     Screening screening{
         .verdict = {.pool = sizeOf(pool.images.first(fresh)), .reference = sizeOf(reference)},
-        .nearest = measured->nearest,
-        .falseFlagRate = oddness->falseFlagRate(falseFlags)};
+        .nearest = measured.nearest,
+        .falseFlagRate = oddness.falseFlagRate(falseFlags)};
     Verdict& verdict = screening.verdict;
     verdict.nearCopies = verdict.pool.images - verdict.pool.groups + verdict.reference.images -
                          verdict.reference.groups;
-    for (const float value : measured->oddness) {
+    for (const float value : measured.oddness) {
         // A copy of the reference is like it by definition.
         const bool copy = std::ssize(screening.logits) >= fresh;
-        const float logit = oddness->logit(value, falseFlags);
-        screening.pValues.push_back(copy ? 1 : static_cast<float>(oddness->pValue(value)));
+        const float logit = oddness.logit(value, falseFlags);
+        screening.pValues.push_back(copy ? 1 : static_cast<float>(oddness.pValue(value)));
         screening.logits.push_back(copy ? std::min(logit, -1.0F) : logit);
     }
     return guarded([&]() -> Result<Screening> {
         if (fresh > 0) {
-            judge(pool, reference, *oddness, std::span(measured->oddness).first(fresh), device,
+            judge(pool, reference, oddness, std::span(measured.oddness).first(fresh), device,
                   screening);
         }
         flagFrozen(pool,
                    frozenRows(pool.images.features, pool.files, reference.features,
-                              oddness->closeDistance(), device),
+                              oddness.closeDistance(), device),
                    screening);
         return stop.stop_requested() ? stopped() : Result<Screening>(screening);
     });
@@ -143,7 +140,7 @@ Result<Verdict> withEstimatedShare(const Verdict& verdict, const GroupedFeatures
         return verdict;
     }
     return guarded([&] {
-        return compare(fresh.first(kMostLearned), reference.first(kMostLearned), {}, device, stop)
+        return compare(fresh.first(kMaxLearned), reference.first(kMaxLearned), {}, device, stop)
             .transform(
                 [&](const Comparison& comparison) { return withShare(verdict, comparison.share); });
     });

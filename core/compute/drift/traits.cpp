@@ -11,11 +11,11 @@ namespace {
 
 /// Strict, since a run makes about a hundred of these tests.
 constexpr double kChance = 1e-4;
-constexpr double kLeastAuc = 0.7;
-constexpr double kLeastAgreement = 0.75;
+constexpr double kMinAuc = 0.7;
+constexpr double kMinAgreement = 0.75;
 /// Smaller than this, the difference between a pair is one that nobody would see.
-constexpr double kLeastRatio = 0.1;
-constexpr double kLeastStep = 0.02;
+constexpr double kMinRatio = 0.1;
+constexpr double kMinStep = 0.02;
 
 constexpr std::array<std::array<const char*, 2>, Traits::Kinds> kWords{
     {{"darker", "brighter"},
@@ -78,10 +78,10 @@ bool isAbove(int kind, const RankTest& test, std::span<const Traits> higher,
     for (std::size_t i = 0; i < higher.size(); ++i) {
         const double high = higher[i].values.at(kind);
         const double step = high - lower[i].values.at(kind);
-        agreeing += step > (absolute ? kLeastStep : kLeastRatio * high) ? 1 : 0;
+        agreeing += step > (absolute ? kMinStep : kMinRatio * high) ? 1 : 0;
     }
-    return test.p <= kChance && test.auc >= kLeastAuc &&
-           agreeing >= kLeastAgreement * static_cast<double>(higher.size());
+    return test.p <= kChance && test.auc >= kMinAuc &&
+           agreeing >= kMinAgreement * static_cast<double>(higher.size());
 }
 
 /// Empty unless most of the group comes from a camera that the reference seldom does.
@@ -117,7 +117,7 @@ Traits measureTraits(const RgbImage& image)
         luma.push_back(static_cast<float>(value));
         sums[Traits::Brightness] += value;
         sums[Traits::Contrast] += value * value;
-        sums[Traits::Colour] += std::max({red, green, blue}) - std::min({red, green, blue});
+        sums[Traits::Color] += std::max({red, green, blue}) - std::min({red, green, blue});
         sums[Traits::Warmth] += red - blue;
         sums[Traits::Tint] += green - (red + blue) / 2;
     }
@@ -171,11 +171,11 @@ std::vector<std::string> nameDifferences(std::span<const Traits> group,
             signs.at(kind) = -1;
         }
     }
-    // One cause moves several measures: noise passes for detail and colour, and whatever takes
+    // One cause moves several measures: noise passes for detail and color, and whatever takes
     // detail or contrast away takes noise with it.
     if (signs[Traits::Noise] > 0) {
         signs[Traits::Sharpness] = std::min(0, signs[Traits::Sharpness]);
-        signs[Traits::Colour] = std::min(0, signs[Traits::Colour]);
+        signs[Traits::Color] = std::min(0, signs[Traits::Color]);
     } else if (signs[Traits::Sharpness] < 0 || signs[Traits::Contrast] < 0) {
         signs[Traits::Noise] = 0;
     }

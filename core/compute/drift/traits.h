@@ -13,9 +13,9 @@ struct Traits {
     enum Kind : std::uint8_t {
         Brightness,   ///< The mean luma, from 0 to 1.
         Contrast,     ///< The deviation of the luma.
-        Sharpness,    ///< Differences between neighbours, against those four pixels apart.
+        Sharpness,    ///< Differences between neighbors, against those four pixels apart.
         Noise,        ///< The noise's deviation, by Immerkaer's filter and its median.
-        Colour,       ///< The mean distance from grey.
+        Color,        ///< The mean distance from grey.
         Warmth,       ///< Red less blue.
         Tint,         ///< Green less the mean of red and blue.
         Size,         ///< Pixels in the file.

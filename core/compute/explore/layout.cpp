@@ -20,7 +20,7 @@ struct Edge {
     float weight = 0;
 };
 
-/// The fuzzy union of each row's neighbourhood with the others', in both directions.
+/// The fuzzy union of each row's neighborhood with the others', in both directions.
 std::vector<Edge> edgesOf(const NeighborGraph& graph)
 {
     const std::int64_t k = graph.distances.cols;

@@ -13,7 +13,7 @@ struct NeighborGraph {
     std::vector<std::int64_t> indices;
 };
 
-/// UMAP's weights for one row's neighbours: exp(-(d - nearest) / sigma), with the sigma at which
+/// UMAP's weights for one row's neighbors: exp(-(d - nearest) / sigma), with the sigma at which
 /// they sum to log2 of their number plus one.
 std::vector<float> membershipsOf(std::span<const float> distances);
 

@@ -29,7 +29,7 @@ Result<PoolIndex> PoolIndex::create(const Features& features, int parts, Device 
     return guarded([&]() -> Result<PoolIndex> {
         const std::int64_t k = std::clamp<std::int64_t>(features.rows() / 2, 1, kGraphNeighbors);
         const Search search = searchFor(features.rows(), device);
-        auto space = FeatureSpace::create(features.first(kMostLearned), parts, device, stop);
+        auto space = FeatureSpace::create(features.first(kMaxLearned), parts, device, stop);
         if (!space || !space->keepNeighbors(k, stop, search)) {
             return stopped();
         }
@@ -38,8 +38,8 @@ Result<PoolIndex> PoolIndex::create(const Features& features, int parts, Device 
                         std::make_shared<FeatureSpace>(*space),
                         {},
                         {toMatrix(near.distances), toIndices(near.indices)}};
-        index.points = features.rows() <= kMostLearned ? toMatrix(space->compressedPool())
-                                                       : pointsOfAll(*space, features, stop);
+        index.points = features.rows() <= kMaxLearned ? toMatrix(space->compressedPool())
+                                                      : pointsOfAll(*space, features, stop);
         if (stop.stop_requested()) {
             return stopped();
         }

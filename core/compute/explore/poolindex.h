@@ -15,7 +15,7 @@ class FeatureSpace;
 struct PoolIndex {
     /// The encoder's, a row for each image.
     Features features;
-    /// Of the rows that methods learn from, with their neighbours kept, for `TrainingInput::space`.
+    /// Of the rows that methods learn from, with their neighbors kept, for `TrainingInput::space`.
     std::shared_ptr<const FeatureSpace> space;
     /// Short rows of length 1, whose products say how alike two images are.
     Matrix points;

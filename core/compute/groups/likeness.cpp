@@ -2,6 +2,7 @@
 
 #include "compute/blocks.h"
 #include "compute/networks/layers.h"
+#include "compute/try.h"
 
 #include <algorithm>
 #include <array>
@@ -190,27 +191,26 @@ Result<Likeness> measureLikeness(const Features& features,
                                  const std::vector<std::int64_t>& folderEnds,
                                  std::optional<double> trustedSpread, const std::stop_token& stop)
 {
-    return spreadOf(features).and_then([&](double spread) {
-        return guarded([&]() -> Result<Likeness> {
-            const auto atLags = distancesAtLags(features, stop);
-            const auto byChance = distancesByChance(features, folderEnds, stop);
-            if (stop.stop_requested()) {
-                return stopped();
+    TRY_ASSIGN(double spread, spreadOf(features));
+    return guarded([&]() -> Result<Likeness> {
+        const auto atLags = distancesAtLags(features, stop);
+        const auto byChance = distancesByChance(features, folderEnds, stop);
+        if (stop.stop_requested()) {
+            return stopped();
+        }
+        Likeness likeness{spread, {}, std::vector<bool>(features.rows())};
+        std::int64_t begin = 0;
+        for (const std::int64_t end : folderEnds) {
+            double& own = likeness.folderSpreads.emplace_back(0);
+            if (end - begin > 1) {
+                const Folder folder(atLags, byChance, begin, end);
+                own = folder.spread();
+                folder.markSequences(std::min(own, trustedSpread.value_or(own)),
+                                     likeness.continues);
             }
-            Likeness likeness{spread, {}, std::vector<bool>(features.rows())};
-            std::int64_t begin = 0;
-            for (const std::int64_t end : folderEnds) {
-                double& own = likeness.folderSpreads.emplace_back(0);
-                if (end - begin > 1) {
-                    const Folder folder(atLags, byChance, begin, end);
-                    own = folder.spread();
-                    folder.markSequences(std::min(own, trustedSpread.value_or(own)),
-                                         likeness.continues);
-                }
-                begin = end;
-            }
-            return likeness;
-        });
+            begin = end;
+        }
+        return likeness;
     });
 }
 

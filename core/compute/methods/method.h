@@ -30,7 +30,7 @@ struct Problem {
     const Matrix* positives = nullptr;
     /// The rows of the pool that are among the positives too, each with its row there.
     std::map<std::int64_t, std::int64_t> picksInPool{};
-    /// Both, centred and normalised, as tensors on the device to be used. Null in Drift for a
+    /// Both, centred and normalized, as tensors on the device to be used. Null in Drift for a
     /// method that does without.
     const FeatureSpace* space = nullptr;
     /// A linear discriminant of the two.
@@ -45,7 +45,7 @@ struct Problem {
     /// model's logits. Only a method that `trainsNetworks` gets one.
     const NetworkWork* network = nullptr;
     Device device = Device::Cpu;
-    /// How to find neighbours, at this size.
+    /// How to find neighbors, at this size.
     Search search = Search::Exact;
     /// A number for each positive's group, from 0 up. Positives of one group are not independent,
     /// so they are held out together.
@@ -98,7 +98,7 @@ struct Step {
     std::optional<Stop> stop{};
     /// Sentences for the run's warnings.
     std::vector<std::string> notes{};
-    /// How the neighbours behind the model were found, which the run then says.
+    /// How the neighbors behind the model were found, which the run then says.
     Search search = Search::Exact;
 };
 

@@ -7,11 +7,11 @@
 namespace kindred {
 namespace {
 
-/// The size of the wider neighbourhood.
+/// The size of the wider neighborhood.
 constexpr std::int64_t kNeighborhood = 32;
 constexpr double kCloseness = 0.5;
 
-/// `wider` [N] is the distance from each row to the edge of its wider neighbourhood.
+/// `wider` [N] is the distance from each row to the edge of its wider neighborhood.
 std::vector<std::int64_t> joinClose(const Nearest& nearest, const Tensor& wider)
 {
     const Tensor reach = (kCloseness * wider).clamp(kRoundingDistance, kNearCopyDistance);

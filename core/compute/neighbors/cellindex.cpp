@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::int64_t kProbes = 8;
 /// Bounds one product, where a cell is crowded with copies.
-constexpr std::int64_t kMostPairs = 1 << 18;
+constexpr std::int64_t kMaxPairs = 1 << 18;
 
 std::int64_t cellsFor(std::int64_t points)
 {
@@ -133,7 +133,7 @@ Nearest CellIndex::search(const Tensor& queries, std::int64_t k) const
     const auto byCell = visitors(queries, k);
     for (std::int64_t cell = 0; cell < std::ssize(byCell); ++cell) {
         const std::int64_t size = m_lengths[cell].numel();
-        const std::int64_t step = kMostPairs / (size + 1) + 1;
+        const std::int64_t step = kMaxPairs / (size + 1) + 1;
         for (auto rest = std::span(byCell[cell]); size > 0 && !rest.empty();) {
             const auto rows = rest.first(std::min<std::size_t>(step, rest.size()));
             rest = rest.subspan(rows.size());

@@ -71,7 +71,7 @@ std::optional<Nearest> nearestOf(const Tensor& points, std::int64_t queries,
 Search searchFor([[maybe_unused]] std::int64_t images, [[maybe_unused]] Device device)
 {
 #ifdef KINDRED_WITH_FAISS
-    if (images > kMostSearchedExactly && device == Device::Cpu) {
+    if (images > kMaxSearchedExactly && device == Device::Cpu) {
         return Search::Approximate;
     }
 #endif

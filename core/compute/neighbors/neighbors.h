@@ -37,10 +37,10 @@ std::optional<Nearest> nearestIn(const Tensor& points, const Features& queries,
 std::optional<Nearest> nearestNeighbors(const Tensor& points, std::int64_t k,
                                         const std::stop_token& stop, Search search = Search::Exact);
 
-/// An approximate search works along this many main axes, where neighbours serve as well.
+/// An approximate search works along this many main axes, where neighbors serve as well.
 constexpr std::int64_t kMainAxes = 128;
 
-/// Twice over, averages each row of `scores` [N, heads] with the mean of its neighbours' rows.
+/// Twice over, averages each row of `scores` [N, heads] with the mean of its neighbors' rows.
 Tensor smoothed(Tensor scores, const Tensor& neighbors);
 
 } // namespace kindred

@@ -40,7 +40,7 @@ Prior priorFromRanks(std::span<const float> ranks, std::int64_t poolSize, std::i
     const auto bounded = [&](double value) {
         return std::min(std::max(value, floor), kHighestBound);
     };
-    if (ranks.size() < kFewestPicksToHoldOut) {
+    if (ranks.size() < kMinPicksToHoldOut) {
         return {bounded(kAssumed), bounded(0), bounded(1), Prior::Source::Assumed};
     }
     std::vector<double> sorted(ranks.begin(), ranks.end());
@@ -63,9 +63,9 @@ Prior priorWithSample(const Prior& before, const SampleCount& sample, double flo
 {
     constexpr int kPoints = 4000;
     // Hand picks are no random sample, so their estimate is never trusted more than this.
-    constexpr double kLeastSpread = 0.5;
+    constexpr double kMinSpread = 0.5;
     const double spread =
-        std::max(kLeastSpread, std::log(before.high / before.low) / (2 * kTailDeviate));
+        std::max(kMinSpread, std::log(before.high / before.low) / (2 * kTailDeviate));
     const auto shareAt = [&](std::ptrdiff_t i) {
         return std::pow(std::min(floor, kHighestBound),
                         1 - (static_cast<double>(i) + 0.5) / kPoints);

@@ -20,7 +20,7 @@ struct Prior {
 };
 
 /// Fewer picks than this cannot be held out from each other.
-constexpr int kFewestPicksToHoldOut = 3;
+constexpr int kMinPicksToHoldOut = 3;
 
 /// Estimates the prior from held-out picks' ranks: for each, the share of the pool that scores
 /// above it. A random positive's rank is about uniform on (0, prior), so this is twice the median,

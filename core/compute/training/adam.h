@@ -25,7 +25,7 @@ public:
     std::vector<Tensor> state() const;
 
 private:
-    /// Neighbours with one rate and decay, which take one call of the kernel.
+    /// Neighbors with one rate and decay, which take one call of the kernel.
     struct Group {
         double rate = 0;
         double weightDecay = 0;

@@ -43,11 +43,11 @@ bool Answers::advanceTo(int step)
 
 std::pair<Tensor, Tensor> Answers::batch(Sampler& sampler) const
 {
-    constexpr std::int64_t kMost = 512;
-    if (m_targets.size(0) <= kMost) {
+    constexpr std::int64_t kMax = 512;
+    if (m_targets.size(0) <= kMax) {
         return {m_features, m_targets};
     }
-    const Tensor rows = sampler.indices(m_targets.size(0), kMost);
+    const Tensor rows = sampler.indices(m_targets.size(0), kMax);
     return {m_features.index_select(0, rows), m_targets.index_select(0, rows)};
 }
 

@@ -3,6 +3,7 @@
 #include "compute/drift/mixture.h"
 #include "compute/training/heads.h"
 #include "compute/training/stepscale.h"
+#include "compute/try.h"
 
 #include <algorithm>
 #include <ranges>
@@ -60,19 +61,17 @@ Result<Comparison> settleDrift(const TrainingInput& input, const std::stop_token
     // Later marks must leave the earlier steps as they were.
     std::vector<Correction> marks = input.steering.corrections;
     std::erase_if(marks, [](const Correction& mark) { return mark.fromStep > 0; });
-    return compare(pool, reference, marks, input.device, stop)
-        .transform([&](const Comparison& comparison) {
-            trained.verdict = withShare(verdict, comparison.share);
-            Prior share = verdict.drift() ? trained.verdict->share : comparison.share;
-            if (const std::int64_t marked = countMarked(input, 0); marked > 0) {
-                share.value = std::max(trained.verdict->share.value,
-                                       shareWithMarks(input, comparison.contrast, marked));
-                share.low = std::min(share.low, share.value);
-                share.high = std::max(share.high, share.value);
-            }
-            trained.prior = input.prior ? Prior::given(*input.prior) : share;
-            return comparison;
-        });
+    TRY_ASSIGN(const Comparison& comparison, compare(pool, reference, marks, input.device, stop));
+    trained.verdict = withShare(verdict, comparison.share);
+    Prior share = verdict.drift() ? trained.verdict->share : comparison.share;
+    if (const std::int64_t marked = countMarked(input, 0); marked > 0) {
+        share.value = std::max(trained.verdict->share.value,
+                               shareWithMarks(input, comparison.contrast, marked));
+        share.low = std::min(share.low, share.value);
+        share.high = std::max(share.high, share.value);
+    }
+    trained.prior = input.prior ? Prior::given(*input.prior) : share;
+    return comparison;
 }
 
 void cutDrift(const TrainingInput& input, const Comparison& comparison, Trained& trained)

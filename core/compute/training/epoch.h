@@ -10,7 +10,7 @@ namespace kindred {
 /// next can be read while one is learned from.
 class Epoch {
 public:
-    /// `positives` and `unlabeled` are rows of `Samples`, and neither is empty. `answers` gives
+    /// `positives` and `unlabeled` are rows of `DataLoader`, and neither is empty. `answers` gives
     /// such rows in place of features.
     Epoch(const Problem& problem, const Schedule& schedule, const Tensor& positives,
           const Tensor& unlabeled, const Answers& answers, std::uint64_t seed);

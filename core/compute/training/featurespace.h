@@ -19,7 +19,7 @@ public:
     /// The same space with other positives, given as an encoder's features. It shares the pool.
     FeatureSpace forPositives(const Matrix& positives) const;
     /// The same space with more rows at the end of its pool. They affect nothing about the others,
-    /// and are nobody's neighbours.
+    /// and are nobody's neighbors.
     FeatureSpace extended(const Features& more) const;
 
     /// It still compresses other rows, and takes next to no memory.
@@ -45,12 +45,12 @@ public:
     /// Scales each direction so that the pool's scores along it have a deviation of 1.
     Tensor atUnitDeviation(const Tensor& directions) const;
 
-    /// Rows of this space along the pool's 128 main axes, at length 1. Neighbours found there serve
+    /// Rows of this space along the pool's 128 main axes, at length 1. Neighbors found there serve
     /// as well as those in the full space.
     Tensor compress(const Tensor& rows) const;
     const Tensor& compressedPool() const { return m_compressed; }
 
-    /// Finds the pool's neighbours, and keeps them for `neighbors`. False if stopped.
+    /// Finds the pool's neighbors, and keeps them for `neighbors`. False if stopped.
     bool keepNeighbors(std::int64_t k, const std::stop_token& stop, Search search);
     /// Each row's `k` nearest others in the compressed pool. Empty if stopped.
     std::optional<Nearest> neighbors(std::int64_t k, const std::stop_token& stop,

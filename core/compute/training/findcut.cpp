@@ -74,7 +74,7 @@ void settleCut(const TrainingInput& input, const FeatureSpace& space, const Pick
 {
     const Step& step = trained.step;
     const bool holdsOut = std::ssize(step.heldOutRanks) >= picks.features.rows ||
-                          picks.features.rows < kFewestPicksToHoldOut;
+                          picks.features.rows < kMinPicksToHoldOut;
     if (input.prior || input.network || !holdsOut || !cutsAt(step, trained.prior.value)) {
         return;
     }

@@ -24,10 +24,10 @@ Tensor learnsFrom(const FeatureSpace& space, const std::vector<std::int32_t>& gr
 {
     const std::int64_t picks = space.positives().size(0);
     const auto onDevice = space.pool().options();
-    if (picks < kFewestPicksToHoldOut) {
+    if (picks < kMinPicksToHoldOut) {
         return at::ones({picks, 1}, onDevice);
     }
-    const bool enough = countGroups(groups, picks) >= kFewestPicksToHoldOut;
+    const bool enough = countGroups(groups, picks) >= kMinPicksToHoldOut;
     const Tensor units = at::tensor(numberGroups(enough ? groups : GroupIds(), picks));
     folds = std::min(folds, units.max().item<std::int64_t>() + 1);
     const Tensor leftOutBy = units % folds + 1;

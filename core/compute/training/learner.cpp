@@ -31,7 +31,7 @@ Network tunedFromContrast(const Problem& problem)
                         scores.device());
 }
 
-Network untrained(const Problem& problem, const Samples& samples, int hidden, Sampler& sampler)
+Network untrained(const Problem& problem, const DataLoader& samples, int hidden, Sampler& sampler)
 {
     if (problem.network == nullptr) {
         return headNetwork(samples.shape()[0], hidden, sampler);
@@ -49,7 +49,8 @@ Network untrained(const Problem& problem, const Samples& samples, int hidden, Sa
 
 } // namespace
 
-Network newNetwork(const Problem& problem, const Samples& samples, int hidden, std::uint64_t seed)
+Network newNetwork(const Problem& problem, const DataLoader& samples, int hidden,
+                   std::uint64_t seed)
 {
     Sampler sampler(seed, torchDevice(problem.device));
     Network network = untrained(problem, samples, hidden, sampler);
@@ -152,7 +153,7 @@ std::vector<Tensor> Learner::state() const
 double timePass(const Problem& problem)
 {
     using Clock = std::chrono::steady_clock;
-    const Samples samples(problem);
+    const DataLoader samples(problem);
     const Network network = newNetwork(problem, samples, 0, 0);
     Adam adam(network.parameters(1e-4, 0));
     // Enough images to hide what a step costs besides them, and few enough to be quick.

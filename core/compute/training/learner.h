@@ -1,13 +1,14 @@
 #pragma once
 
+#include "compute/training/dataloader.h"
 #include "compute/training/objective.h"
-#include "compute/training/samples.h"
 #include "compute/training/schedule.h"
 
 namespace kindred {
 
 /// The problem's network before training, or a head if it has none.
-Network newNetwork(const Problem& problem, const Samples& samples, int hidden, std::uint64_t seed);
+Network newNetwork(const Problem& problem, const DataLoader& samples, int hidden,
+                   std::uint64_t seed);
 
 /// One network on its way down an objective.
 class Learner {

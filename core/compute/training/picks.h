@@ -23,7 +23,7 @@ struct Picks {
     /// Whether the first `count` rows come from enough groups for held-out figures.
     bool canHoldOut(std::int64_t count) const
     {
-        return countGroups(groups, count) >= kFewestPicksToHoldOut;
+        return countGroups(groups, count) >= kMinPicksToHoldOut;
     }
 };
 

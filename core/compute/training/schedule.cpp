@@ -10,8 +10,8 @@ namespace {
 
 /// What two passes of a batch may take of a CPU's memory.
 constexpr std::int64_t kBatchBytes = std::int64_t{4} << 30;
-constexpr std::int64_t kFewestToHoldOut = 30;
-constexpr std::int64_t kMostHeldOut = 200;
+constexpr std::int64_t kMinToHoldOut = 30;
+constexpr std::int64_t kMaxHeldOut = 200;
 
 struct Usual {
     int epochs = 0;
@@ -20,13 +20,13 @@ struct Usual {
     double weightDecay = 0;
     std::int64_t leastPositives = 1;
     double noise = 0;
-    /// A small pool gets more epochs, up to `kMostEpochs`, to make this many steps.
+    /// A small pool gets more epochs, up to `kMaxEpochs`, to make this many steps.
     std::int64_t leastSteps = 0;
     /// What a pass keeps of each pixel for the way back.
     std::int64_t bytesPerPixel = 0;
 };
 
-constexpr std::int64_t kMostEpochs = 60;
+constexpr std::int64_t kMaxEpochs = 60;
 
 Usual usualFor(const Problem& problem)
 {
@@ -95,10 +95,10 @@ Schedule scheduleFor(const Problem& problem, const Options& options)
     const std::int64_t batch = options.integer("batch").value_or(batchThatFits(problem, usual));
     const std::int64_t steps = (problem.pool->rows() + batch - 1) / batch;
     const auto epochs = static_cast<int>(
-        std::max<std::int64_t>(usual.epochs, std::min(kMostEpochs, usual.leastSteps / steps)));
+        std::max<std::int64_t>(usual.epochs, std::min(kMaxEpochs, usual.leastSteps / steps)));
     const double rate = options.real("lr").value_or(usual.rate);
     const std::int64_t picks = problem.positives->rows;
-    const double holdout = options.real("holdout").value_or(picks < kFewestToHoldOut ? 0 : 0.1);
+    const double holdout = options.real("holdout").value_or(picks < kMinToHoldOut ? 0 : 0.1);
     // The rate ends above 0, so that a run can go on from its last epoch.
     return {.phases = {{options.integer("epochs").value_or(epochs), rate, rate / 50,
                         options.real("decay").value_or(usual.weightDecay)}},
@@ -107,8 +107,8 @@ Schedule scheduleFor(const Problem& problem, const Options& options)
             .noise = options.real("noise").value_or(usual.noise),
             .heldOut = problem.network == nullptr
                            ? 0
-                           : std::min(kMostHeldOut, static_cast<std::int64_t>(
-                                                        holdout * static_cast<double>(picks)))};
+                           : std::min(kMaxHeldOut, static_cast<std::int64_t>(
+                                                       holdout * static_cast<double>(picks)))};
 }
 
 } // namespace kindred

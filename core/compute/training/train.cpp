@@ -9,6 +9,7 @@
 #include "compute/training/learner.h"
 #include "compute/training/picks.h"
 #include "compute/training/poolsample.h"
+#include "compute/try.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +18,7 @@ namespace kindred {
 namespace {
 
 /// A method needs some negatives to learn from, even where there seem to be none.
-constexpr double kLeastShiftedShare = 0.01;
+constexpr double kMinShiftedShare = 0.01;
 
 Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& prior)
 {
@@ -35,7 +36,7 @@ Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& 
         problem.prior = prior.complement();
         problem.prior.value =
             std::clamp(problem.prior.value, 0.25 / static_cast<double>(input.pool.rows()),
-                       input.prior ? 1 : 1 - kLeastShiftedShare);
+                       input.prior ? 1 : 1 - kMinShiftedShare);
         for (Correction& correction : problem.steering.corrections) {
             correction.label = opposite(correction.label);
         }
@@ -59,7 +60,7 @@ NetworkWork inTermsOfPicks(const TrainingInput& input, const Picks& picks)
 }
 
 /// Makes "shifted" the positive side of a method's step.
-void turnRound(Step& step)
+void flipClasses(Step& step)
 {
     for (float& logit : step.logits) {
         logit = -logit;
@@ -155,14 +156,12 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
         trained.prior =
             input.prior ? Prior::given(*input.prior) : estimatePrior(input, *space, picks);
     }
-    const auto comparison = drift ? settleDrift(input, stop, trained)
-                                  : Comparison{contrastFromAnchor(*space), trained.prior};
-    if (!comparison) {
-        return passOn(comparison);
-    }
+    TRY_ASSIGN(const auto comparison, drift
+                                          ? settleDrift(input, stop, trained)
+                                          : Comparison{contrastFromAnchor(*space), trained.prior});
     Problem problem = problemFor(input, picks, trained.prior);
     problem.space = inSpace;
-    problem.contrast = &comparison->contrast;
+    problem.contrast = &comparison.contrast;
     problem.search = search;
     const auto network = input.network ? std::optional(inTermsOfPicks(input, picks)) : std::nullopt;
     problem.network = network ? &*network : nullptr;
@@ -170,7 +169,7 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
     method.fit(problem, options, stop, [&](Step step) {
         if (drift) {
-            turnRound(step);
+            flipClasses(step);
             step.search = search;
         }
         const bool finite = guard.admit(step);
@@ -182,19 +181,18 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
         return finite && !stop.stop_requested();
     });
     trained.ending = guard.ending(stop.stop_requested());
-    return guard.result(stop.stop_requested()).transform([&](Step step) {
-        trained.step = std::move(step);
-        if (!drift) {
-            settleCut(input, *space, picks, trained);
-        }
-        inTermsOfInput(picks, sample, trained.step);
-        score(whole, inSpace, trained);
-        if (drift) {
-            cutDrift(input, *comparison, trained);
-            relate(comparison->contrast, whole.pool, search, stop, trained);
-        }
-        return trained;
-    });
+    TRY_ASSIGN(Step step, guard.result(stop.stop_requested()));
+    trained.step = std::move(step);
+    if (!drift) {
+        settleCut(input, *space, picks, trained);
+    }
+    inTermsOfInput(picks, sample, trained.step);
+    score(whole, inSpace, trained);
+    if (drift) {
+        cutDrift(input, comparison, trained);
+        relate(comparison.contrast, whole.pool, search, stop, trained);
+    }
+    return trained;
 }
 
 } // namespace
@@ -209,22 +207,20 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
         return failure("The pool has too few images to learn a shift from.");
     }
     if (input.task == Task::Drift && !input.screening) {
-        return screen({{input.pool, input.poolGroups}}, {input.positives, input.positiveGroups},
-                      input.falseFlags, input.device, stop)
-            .and_then([&](const Screening& screening) {
-                TrainingInput screened = input;
-                screened.screening = std::make_shared<Screening>(screening);
-                return guarded(
-                    [&] { return trainOrThrow(method, options, screened, stop, watch); });
-            });
+        TRY_ASSIGN(const Screening& screening,
+                   screen({{input.pool, input.poolGroups}}, {input.positives, input.positiveGroups},
+                          input.falseFlags, input.device, stop));
+        TrainingInput screened = input;
+        screened.screening = std::make_shared<Screening>(screening);
+        return guarded([&] { return trainOrThrow(method, options, screened, stop, watch); });
     }
     return guarded([&] { return trainOrThrow(method, options, input, stop, watch); });
 }
 
-Result<Effort> foresee(const Method& method, const Options& options, const TrainingInput& input,
-                       std::optional<double> secondsPerPass)
+Result<TrainingCost> estimateCost(const Method& method, const Options& options,
+                                  const TrainingInput& input, std::optional<double> secondsPerPass)
 {
-    return guarded([&]() -> Result<Effort> {
+    return guarded([&]() -> Result<TrainingCost> {
         const at::AutoGradMode gradients(true);
         const Matrix positives = input.positives.matrix();
         const Problem problem{.task = input.task,
@@ -235,8 +231,9 @@ Result<Effort> foresee(const Method& method, const Options& options, const Train
                               .device = input.device};
         const double passes = method.passes(problem, options);
         // The last scoring goes forward only.
-        return Effort{(passes > 0 ? passes + 1.0 / 3 : 0) * static_cast<double>(input.pool.rows()),
-                      secondsPerPass ? *secondsPerPass : timePass(problem)};
+        return TrainingCost{(passes > 0 ? passes + 1.0 / 3 : 0) *
+                                static_cast<double>(input.pool.rows()),
+                            secondsPerPass ? *secondsPerPass : timePass(problem)};
     });
 }
 

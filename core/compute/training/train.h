@@ -12,7 +12,7 @@ namespace kindred {
 
 /// A method learns from at most so many images of a pool, or of a reference. More would add time
 /// and memory, and next to nothing to a model of this size.
-constexpr std::int64_t kMostLearned = 100'000;
+constexpr std::int64_t kMaxLearned = 100'000;
 
 /// Here, and in what comes back, "positive" is the side that the user asks about: wanted in Find,
 /// and shifted in Drift. Only the name `positives` and held-out ranks keep a method's sense.
@@ -53,7 +53,7 @@ struct TrainingInput {
     /// Without `space`, these two may be set, to measure what they cost. The first goes by the
     /// size.
     std::optional<Search> search{};
-    std::int64_t mostLearned = kMostLearned;
+    std::int64_t mostLearned = kMaxLearned;
 };
 
 struct Trained {
@@ -88,14 +88,15 @@ Result<Trained> train(const Method& method, const Options& options, const Traini
                       const std::function<void(const Trained&)>& watch = {});
 
 /// What `train` will cost, for an input with a network.
-struct Effort {
+struct TrainingCost {
     /// How often it takes an image forward and back, in all.
     double passes = 0;
     double secondsPerPass = 0;
 };
 
 /// Times the network for about a second, unless `secondsPerPass` is known.
-Result<Effort> foresee(const Method& method, const Options& options, const TrainingInput& input,
-                       std::optional<double> secondsPerPass = {});
+Result<TrainingCost> estimateCost(const Method& method, const Options& options,
+                                  const TrainingInput& input,
+                                  std::optional<double> secondsPerPass = {});
 
 } // namespace kindred

@@ -14,8 +14,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds kKeepEvery(10);
 constexpr int kWorkPerKeep = 20;
 /// During a network's training, held-out positives are ranked among so many of the pool.
-constexpr std::int64_t kLeastRanked = 64;
-constexpr std::int64_t kMostRanked = 1000;
+constexpr std::int64_t kMinRanked = 64;
+constexpr std::int64_t kMaxRanked = 1000;
 
 Tensor rowsWhere(const Tensor& mask)
 {
@@ -29,7 +29,7 @@ std::vector<float> ranksOf(const Tensor& heldOut, const Tensor& pool)
 
 } // namespace
 
-Trainer::Trainer(const Problem& problem, const Samples& samples, Schedule schedule, int stages,
+Trainer::Trainer(const Problem& problem, const DataLoader& samples, Schedule schedule, int stages,
                  Tensor heldOut, std::stop_token stop, Observer observer)
     : m_problem(&problem), m_samples(&samples), m_schedule(std::move(schedule)), m_stages(stages),
       m_lastEpoch(std::max(1, problem.steering.lastStep(stages * m_schedule.epochs()))),
@@ -193,7 +193,7 @@ bool Trainer::report(Learner& learner, const Objective& objective, const Tensor&
         step = describe(m_visited.cpu(), objective, {});
         if (const Tensor heldOut = rowsWhere(m_heldOut); heldOut.size(0) > 0) {
             const std::int64_t ranked =
-                std::clamp(m_problem->pool->rows() / 10, kLeastRanked, kMostRanked);
+                std::clamp(m_problem->pool->rows() / 10, kMinRanked, kMaxRanked);
             const Tensor logits = m_samples->logitsOf(
                 learner.model(), at::cat({heldOut, rowsWhere(inU()).slice(0, 0, ranked)}), goOn);
             if (logits.defined()) {

@@ -9,12 +9,12 @@ namespace kindred {
 
 /// Takes a method through its stages, each of which trains a new network on one objective. It
 /// reports every epoch, heeds a person's steering, and keeps a network's checkpoints. Images are
-/// counted as in `Samples`, and its tensors are on the CPU.
+/// counted as in `DataLoader`, and its tensors are on the CPU.
 class Trainer {
 public:
     /// `heldOut` [positives] is true for those that it must not learn from. `observer` gets every
     /// epoch but the last, unless it is empty. All must outlive this.
-    Trainer(const Problem& problem, const Samples& samples, Schedule schedule, int stages,
+    Trainer(const Problem& problem, const DataLoader& samples, Schedule schedule, int stages,
             Tensor heldOut, std::stop_token stop, Observer observer);
 
     const Problem& problem() const { return *m_problem; }
@@ -49,7 +49,7 @@ private:
     void keep(Learner& learner);
 
     const Problem* m_problem;
-    const Samples* m_samples;
+    const DataLoader* m_samples;
     Schedule m_schedule;
     int m_stages;
     int m_lastEpoch;

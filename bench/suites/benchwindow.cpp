@@ -1,0 +1,174 @@
+#include "bench/benchmarks.h"
+
+#include "base/errors.h"
+#include "bench/suites/benchwindow.h"
+#include "bench/driving.h"
+#include "bench/imagesets.h"
+#include "ui/gallery/galleryview.h"
+#include "ui/map/mapview.h"
+
+#include <QApplication>
+
+#include <QSettings>
+#include <QTemporaryDir>
+
+#include <random>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr int kKeys = 600;
+constexpr std::chrono::milliseconds kKeyInterval(125);
+constexpr qsizetype kMapPoints = 100'000;
+
+struct Timings {
+    Milliseconds keys;
+    /// From each label to the first ranking on screen that has learned from it.
+    Milliseconds retrains;
+};
+
+/// Works down the suggestions at a steady pace. A key's time starts when it is due, so it includes
+/// any wait for the window.
+Timings labelCats(Workspace& workspace, GalleryView& gallery)
+{
+    Timings timings;
+    PaintWatch paint(*gallery.viewport());
+    QHash<QString, Clock::time_point> unlearned;
+    const auto collect = [&] {
+        unlearned.removeIf([&](decltype(unlearned)::iterator label) {
+            const bool learned = workspace.runs().shown()->marks.contains(label.key());
+            if (learned) {
+                timings.retrains.push_back(since(label.value()));
+            }
+            return learned;
+        });
+    };
+    press(gallery, Qt::Key_3, Qt::ControlModifier);
+    Clock::time_point due = Clock::now();
+    for (int i = 0; i < kKeys; ++i) {
+        due += kKeyInterval;
+        runUntil([&] {
+            collect();
+            return Clock::now() >= due;
+        });
+        const QString path = gallery.images().paths()[gallery.currentIndex().row()];
+        if (i % 5 == 4) {
+            press(gallery, i % 10 == 4 ? Qt::Key_Right : Qt::Key_Down);
+        } else {
+            press(gallery, path.contains("/cat/"_L1) ? Qt::Key_P : Qt::Key_X);
+            unlearned.insert(path, due);
+        }
+        paint.wait();
+        timings.keys.push_back(since(due));
+    }
+    runUntil([&] {
+        collect();
+        return !workspace.busy();
+    });
+    return timings;
+}
+
+/// Pans and zooms the pool's map, whose points are repeated with some jitter up to `kMapPoints`.
+Milliseconds moveMap(const Workspace& workspace, const QPalette& palette)
+{
+    Matrix places = workspace.explorer().map();
+    MapColors colors = mapColors(ColorBy::Score, workspace, palette);
+    std::mt19937 random(places.rows);
+    std::normal_distribution<float> jitter(0, 0.003F);
+    for (std::int64_t row = 0; places.rows < kMapPoints; ++row) {
+        places.append(
+            std::array{places.row(row)[0] + jitter(random), places.row(row)[1] + jitter(random)});
+        colors.shadeOf.push_back(colors.shadeOf[row]);
+    }
+    MapView map;
+    map.setPlaces(places, {});
+    map.setColors(colors);
+    map.resize(1000, 700);
+    PaintWatch paint(map);
+    map.show();
+    paint.wait();
+    Milliseconds frames;
+    for (int i = 0; i < 40; ++i) {
+        for (const Qt::Key key :
+             {Qt::Key_Plus, Qt::Key_Left, Qt::Key_Up, Qt::Key_Plus, Qt::Key_0}) {
+            const auto start = Clock::now();
+            press(map, key);
+            paint.wait();
+            frames.push_back(since(start));
+        }
+    }
+    return frames;
+}
+
+/// Opens CIFAR-10 in a new project, with three cats picked.
+Result<> prepare(Workspace& workspace, const QString& file, const Job& job)
+{
+    // As wide as the last block's, so the work is the same, and much quicker to embed.
+    RunSettings settings;
+    settings.encoder.settings = {{"block", "1"}};
+    const auto settle = [&] {
+        runUntil([&] {
+            job.report(workspace.jobs().progress().value_or(Progress()));
+            return !workspace.busy() || job.stop.stop_requested();
+        });
+        return job.stop.stop_requested() ? stopped() : Result<>();
+    };
+    return Project::openOrCreate(file)
+        .and_then([&](const Project&) { return workspace.open(file); })
+        .and_then([&] { return workspace.setSettings(settings); })
+        .and_then([] { return imageSet(u"cifar10"_s); })
+        .and_then([&](const QString& root) { return workspace.addFolder(root); })
+        .and_then(settle)
+        .and_then([&] {
+            Marks picks;
+            for (const QString& path : workspace.pool().images().filter(u"/cat/"_s).mid(0, 3)) {
+                picks.insert(path, {Label::Positive});
+            }
+            return workspace.setLabels(picks);
+        })
+        .and_then(settle);
+}
+
+} // namespace
+
+Result<BenchReport> benchSessionWindow(const Job& job)
+{
+    const QTemporaryDir folder;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
+    BenchWindow desk;
+    Workspace& workspace = desk.workspace;
+    const MainWindow& window = desk.window;
+    if (const auto ready = prepare(workspace, folder.filePath(u"bench.kindred"_s), job);
+        !ready || workspace.runs().shown() == nullptr) {
+        return ready ? fail("The window has no ranking. %1", desk.problem) : passOn(ready);
+    }
+    job.report({u"Pressing keys"_s});
+    GalleryView& gallery = *window.findChild<GalleryView*>();
+    const Timings training = labelCats(workspace, gallery);
+    workspace.retrainer().setEnabled(false);
+    const Timings idle = labelCats(workspace, gallery);
+    const auto start = Clock::now();
+    workspace.explorer().wantMap();
+    runUntil([&] { return !workspace.busy(); });
+    const double layout = since(start) / 1000;
+
+    BenchReport report{
+        u"The window on %1 CIFAR-10 images (DINOv2 features of block 1), %2 keys at 8 a "
+        u"second,\n%3 CPU threads, on the platform \"%4\".\n\n"_s.arg(workspace.pool().imageCount())
+                .arg(kKeys)
+                .arg(computeThreads())
+                .arg(QApplication::platformName()) +
+            kTimesHeading,
+        {{u"images"_s, workspace.pool().imageCount()}, {u"map_layout_seconds"_s, layout}}};
+    addTimes(u"key_training"_s, u"key to screen, while retraining"_s, training.keys, report);
+    addTimes(u"key_idle"_s, u"key to screen, no retraining"_s, idle.keys, report);
+    addTimes(u"retrain"_s, u"label to new ranking"_s, training.retrains, report);
+    addTimes(u"map_frame"_s, u"map frame, 100,000 points"_s, moveMap(workspace, window.palette()),
+             report);
+    report.text += u"\n\nThe pool's map took %1 s to lay out."_s.arg(layout, 0, 'f', 1);
+    return report;
+}
+
+} // namespace kindred

@@ -1,0 +1,177 @@
+#include "batch/batchexport.h"
+
+#include "base/errors.h"
+#include "pipeline/learn.h"
+#include "pipeline/runassets.h"
+#include "pipeline/settingscheck.h"
+#include "project/inputfiles.h"
+#include "project/labelmatch.h"
+#include "project/reference.h"
+#include "results/measures.h"
+
+#include <QFileInfo>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// It has no images if the question has had no run.
+Result<Run> chosenRun(const Project& project, const BatchExport& request)
+{
+    if (request.run) {
+        return project.run(*request.run);
+    }
+    TRY_ASSIGN(const auto taskId, request.conceptName.isEmpty()
+                                      ? project.taskId()
+                                      : conceptNamed(project, request.conceptName));
+    TRY_ASSIGN(const QList<Run>& history, project.runs());
+    const auto newest = std::ranges::find(history, taskId, &Run::taskId);
+    Run none;
+    none.taskId = taskId;
+    return newest == history.end() ? none : project.run(newest->id);
+}
+
+/// The reference of a command's run is the one that it was given, and that of the window's is the
+/// project's.
+Result<> addReference(const Project& project, const Run& old, LearnRequest& request)
+{
+    const Labels labels = labelsOf(request.marks);
+    if (!old.pool.isEmpty()) {
+        request.picks.removeIf(
+            [&](const QString& path) { return request.marks[path].origin == Origin::Import; });
+        std::ranges::copy_if(pathsOf(old.picks), std::back_inserter(request.picks),
+                             [&](const QString& path) {
+                                 return labels.value(path, Label::Reference) == Label::Reference;
+                             });
+        request.picks.removeDuplicates();
+        return {};
+    }
+    TRY_ASSIGN(const QStringList& folders, referenceFolders(project));
+    request.picks = referenceIn(labels, folders, request.pool);
+    request.pool.removeIf(
+        [&](const QString& path) { return labelIn(labels, folders, path) == Label::Reference; });
+    return {};
+}
+
+/// The run again, on the folders and the labels as they are now.
+Result<Run> relearned(const Project& project, const Findings& old, const QStringList& roots,
+                      const MethodRegistry& methods, FileHashes& hashes, const Job& job)
+{
+    QStringList images;
+    for (const QString& root : roots) {
+        TRY_ASSIGN(const auto scan, scanFolder(root, job));
+        images << scan.images;
+    }
+    RunSettings settings = withoutIgnoredOptions(old.run.settings, methods);
+    settings.encoder.device = encoderChoiceOf(old.run).device;
+    LearnRequest request = requestFor(images, old.marks, settings);
+    request.taskId = old.run.taskId;
+    request.roots = roots;
+    if (old.run.shift) {
+        TRY(addReference(project, old.run, request));
+    }
+    TRY_ASSIGN(Run run, learn(request, methods, hashes, job));
+    run.pool = old.run.pool;
+    if (old.run.threshold != old.run.ownThreshold) {
+        run.threshold = old.run.threshold;
+    }
+    return job.stop.stop_requested() ? stopped() : Result<Run>(run);
+}
+
+Result<> keepRecallGoal(const Project& project, Findings& findings)
+{
+    TRY_ASSIGN(const std::optional<RecallTarget>& goal,
+               RecallTarget::load(project, findings.run.taskId));
+    Findings measured = findings;
+    return !goal ? Result<>() : addMeasures(project, measured).transform([&] {
+        const double audited = thresholdForRecall(measured.audit, goal->recall, goal->surely);
+        findings.run.threshold =
+            audited > 0 ? audited : goal->thresholdByShare(Ranking::of(findings.run));
+    });
+}
+
+Result<> bringUpToDate(const Project& project, const MatchedLabels& labels,
+                       const MethodRegistry& methods, FileHashes& hashes, const Job& job,
+                       Findings& findings, BatchExportOutcome& outcome)
+{
+    const QString id = QString::number(findings.run.id);
+    const QStringList roots =
+        findings.run.pool.isEmpty() ? findings.roots : QStringList{findings.run.pool};
+    if (!std::ranges::all_of(roots, [](const QString& root) { return QFileInfo(root).isDir(); })) {
+        outcome.warnings << findings.warnOfMissingFolder();
+        return {};
+    }
+    const auto run = findings.run.settings.encoder.trainsNetwork()
+                         ? failure("A network takes too long to train again unasked.")
+                         : relearned(project, findings, roots, methods, hashes, job);
+    if (!run) {
+        return run.error().kind == Error::Kind::Stopped
+                   ? stopped()
+                   : fail("Run %1 is older than the project's labels, and was not made again. %2 "
+                          "Make a new run, or pass --run %1 to export that one as it is.",
+                          id, messageOf(run.error()));
+    }
+    findings.run = *run;
+    outcome.retrained = true;
+    outcome.warnings << run->warnings;
+    TRY(keepRecallGoal(project, findings));
+    const auto saved = Project::open(project.path()).and_then([&](Project writable) {
+        // A working copy of an older format may have numbered its labels in another way.
+        return readLabelsToMatch(writable)
+            .and_then([&](const LabelsToMatch& stored) {
+                return labels.amended.isEmpty()
+                           ? MatchedLabels()
+                           : matchLabels(stored, hashes, lookupIn(stored.roots, hashes, job), job);
+            })
+            .and_then([&](const MatchedLabels& own) { return writable.amendLabels(own.amended); })
+            .and_then([&] { return writable.addRun(findings.run); });
+    });
+    findings.run.id = saved.value_or(0);
+    if (!saved) {
+        outcome.warnings << u"The new run is not saved. "_s + messageOf(saved.error());
+    }
+    return {};
+}
+
+} // namespace
+
+Result<BatchExportOutcome> batchExport(const BatchExport& request, const MethodRegistry& methods,
+                                       const Job& job)
+{
+    const ExportRequest& exports = request.exports;
+    FileHashes hashes;
+    const auto project = Project::open(request.projectFile, Project::Access::Read);
+    TRY_ASSIGN(const auto stored, project.and_then(readLabelsToMatch));
+    TRY_ASSIGN(const QStringList& inputs, inputFilesOf(*project));
+    TRY(checkTargets(exports, inputs, stored.roots));
+    TRY_ASSIGN(const auto run, chosenRun(*project, request));
+    TRY_ASSIGN(const auto labels,
+               matchLabels(stored, hashes, lookupIn(stored.roots, hashes, job), job));
+    TRY_ASSIGN(auto findings, findingsFor(*project, run, labels.marksOf(run.taskId)));
+    BatchExportOutcome outcome{.exported = {}, .warnings = project->notices()};
+    outcome.warnings << labels.warningFor(run.taskId);
+    outcome.warnings.removeAll(QString());
+    const bool scored = !run.images.isEmpty();
+    if (!scored && exports.needsRun()) {
+        return fail("%1", (outcome.warnings + QStringList{kNothingToExport}).join(u' '));
+    }
+    const bool outdated = scored && !request.run && exports.needsRun() &&
+                          (run.pending > 0 || isOlderThanLabels(run, findings.marks));
+    const bool measured =
+        scored && (exports.needsPlots() || exports.targets.contains(Output::ModelFolder));
+    if (outdated) {
+        TRY(bringUpToDate(*project, labels, methods, hashes, job, findings, outcome));
+    }
+    if (measured) {
+        TRY(addMeasures(*project, findings));
+    }
+    TRY_ASSIGN(const Exported& exported, exportFindings(findings, exports, request.draw, job));
+    outcome.exported = exported;
+    outcome.run = findings.run.id;
+    outcome.disclosures = disclosuresOf(exported.keys(), findings.run);
+    return outcome;
+}
+
+} // namespace kindred

@@ -1,0 +1,195 @@
+#include "batch/batchproject.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "dataset/truth.h"
+#include "platform/files.h"
+#include "platform/paths.h"
+#include "project/inputfiles.h"
+#include "project/labelmatch.h"
+#include "project/labelwriter.h"
+#include "project/reference.h"
+#include "project/runformat.h"
+#include "results/auditsample.h"
+
+#include <QFileInfo>
+#include <QJsonDocument>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+Result<QSet<QString>> drawnByAudit(const Project& project, TaskId taskId)
+{
+    const auto audit = project.audit(taskId);
+    if (!audit || !*audit) {
+        return audit.transform([](const auto&) { return QSet<QString>(); });
+    }
+    TRY_ASSIGN(const Run& run, project.run((*audit)->run));
+    const QStringList checks = AuditSample::of((*audit)->plan, run.images).checks;
+    return QSet<QString>(checks.begin(), checks.end());
+}
+
+/// Empty for a concept that the project has yet to get.
+Result<std::optional<TaskId>> taskIdIn(const Project& project, Task task, const QString& name)
+{
+    if (task == Task::Drift || name.isEmpty()) {
+        return task == Task::Drift ? TaskId::Drift : TaskId::FirstConcept;
+    }
+    return project.concepts().transform(
+        [&](const QList<Concept>& concepts) { return findConcept(concepts, name); });
+}
+
+} // namespace
+
+BatchProject::BatchProject(Delivery delivery, FileHashes& hashes)
+    : m_delivery(std::move(delivery)), m_hashes(&hashes), m_inputFiles{m_delivery.projectFile}
+{
+}
+
+Result<BatchProject> BatchProject::open(const Delivery& delivery, FileHashes& hashes)
+{
+    BatchProject batch(delivery, hashes);
+    const QString& file = delivery.projectFile;
+    if (QFileInfo(file).size() == 0) {
+        return (file.isEmpty() ? Result<>() : checkWritable(file)).transform([&] { return batch; });
+    }
+    TRY_ASSIGN(const Project& project, Project::open(file));
+    batch.m_project = project;
+    TRY(checkWritable(file));
+    TRY_ASSIGN(const QStringList& files, inputFilesOf(*batch.m_project));
+    batch.m_inputFiles = files;
+    TRY_ASSIGN(const Preparation& preparation, batch.m_project->preparation());
+    batch.m_preparation = preparation;
+    return batch;
+}
+
+Result<Marks> BatchProject::changesTo(const Marks& present, TaskId taskId)
+{
+    ListEffect effect = effectOfList(present, m_listed);
+    if (m_delivery.overrule) {
+        effect.changes.insert(std::exchange(effect.conflicts, {}));
+    }
+    m_conflicts = effect.conflicts.keys();
+    return drawnByAudit(*m_project, taskId).transform([&](const QSet<QString>& drawn) {
+        return claimedByAudit(effect.changes, drawn);
+    });
+}
+
+Result<Marks> BatchProject::labelsWith(const Marks& listed, Task task, const QString& conceptName,
+                                       const QString& root, const Job& job)
+{
+    m_listed = listed;
+    m_delivery.conceptName = conceptName;
+    const auto taskId = m_project ? taskIdIn(*m_project, task, conceptName) : std::nullopt;
+    if (!taskId || !*taskId) {
+        return taskId.transform([&](const auto&) {
+            return m_delivery.projectFile.isEmpty() ? listed : claimedByAudit(listed, {});
+        });
+    }
+    TRY_ASSIGN(const LabelsToMatch& stored, readLabelsToMatch(*m_project));
+    QStringList roots = stored.roots;
+    if (!roots.contains(root) && !isInsideAny(root, roots)) {
+        roots.removeIf([&](const QString& inner) { return isInside(inner, root); });
+        roots << root;
+    }
+    TRY_ASSIGN(const auto matched,
+               matchLabels(stored, *m_hashes, lookupIn(roots, *m_hashes, job), job));
+    TRY(m_project->amendLabels(matched.amended));
+    m_orphanWarning = matched.warningFor(**taskId);
+    Marks present = matched.marksOf(**taskId);
+    // An earlier command's reference is not this one's.
+    present.removeIf(
+        [](Marks::iterator mark) { return *mark == Mark{Label::Reference, Origin::Import}; });
+    return changesTo(present, **taskId).transform([&](const Marks& changes) {
+        return withChanges(present, changes);
+    });
+}
+
+void BatchProject::warn(Run& run) const
+{
+    run.warn("damaged_run", m_project ? m_project->notices() : QStringList());
+    run.warn("orphaned_labels", m_orphanWarning);
+    if (!m_conflicts.isEmpty()) {
+        run.warn(
+            "labels_kept",
+            u"The project has another label for %1, such as %2, and keeps it. Pass --overrule to put the list's in its place."_s
+                .arg(countText(m_conflicts.size(), u"listed image"_s),
+                     std::ranges::min(m_conflicts)));
+    }
+}
+
+/// A reference that was named as a folder stays one, so that files added to it later count too.
+Result<> BatchProject::addLabels(const Run& run, const QStringList& sources)
+{
+    TRY_ASSIGN(const auto present, m_project->labels(run.taskId));
+    TRY_ASSIGN(auto changes, changesTo(present, run.taskId));
+    TRY_ASSIGN(auto folders, referenceFolders(*m_project));
+    for (const QString& source : sources) {
+        if (!run.shift || !QFileInfo(source).isDir()) {
+            continue;
+        }
+        folders << source;
+        for (const auto& [path, mark] : changes.asKeyValueRange()) {
+            mark = isInside(path, source) ? Mark() : mark;
+        }
+        TRY(m_project->addFolder(source));
+    }
+    changes.removeIf([&](Marks::iterator change) {
+        return change->label == Label::None && !present.contains(change.key());
+    });
+    TRY(storeLabels(*m_project, run.taskId, changes, *m_hashes));
+    TRY(setReferenceFolders(*m_project, folders));
+    return rememberLists(*m_project, sources);
+}
+
+Result<> BatchProject::addSettings(const Run& run)
+{
+    const QString name = settingFor(run.taskId);
+    const QString& truth = m_delivery.truthFile;
+    TRY_ASSIGN(const QByteArray& stored, m_project->setting(name));
+    // Without settings the window would embed the pool again, with its usual encoder.
+    TRY(run.applied || !stored.isEmpty()
+            ? Result<>()
+            : m_project->setSetting(name, QJsonDocument(toJson(run.settings)).toJson()));
+    if (!run.applied) {
+        TRY(m_project->setPreparation(run.settings.encoder.preparation));
+    }
+    return truth.isEmpty() ? Result<>()
+                           : m_project->setSetting(truthSetting(run.taskId),
+                                                   TruthSource{normalPath(truth)}.encode());
+}
+
+Result<> BatchProject::add(const QStringList& sources, Findings& findings)
+{
+    if (m_delivery.projectFile.isEmpty()) {
+        return {};
+    }
+    Run run = findings.run;
+    if (!run.applied) {
+        run.settings.encoder.name = lastingName(run.settings.encoder);
+    }
+    TRY_ASSIGN(const Project& project,
+               m_project ? *m_project : Project::openOrCreate(m_delivery.projectFile));
+    m_project = project;
+    TRY_ASSIGN(TaskId taskId, run.shift || m_delivery.conceptName.isEmpty()
+                                  ? run.taskId
+                                  : ensureConcept(*m_project, m_delivery.conceptName));
+    run.taskId = taskId;
+    TRY(m_project->addFolder(findings.roots.first()));
+    TRY(addLabels(run, sources));
+    TRY(addSettings(run));
+    TRY_ASSIGN(qint64 id, m_project->addRun(run));
+    run.id = id;
+    TRY_ASSIGN(const Findings& stored, findingsFor(*m_project, run, {}));
+    findings.batches = stored.batches;
+    findings.labeled = stored.labeled;
+    if (const auto backedUp = m_project->backUp(); !backedUp) {
+        findings.run.warn("no_backup", messageOf(backedUp.error()));
+    }
+    return m_project->setTaskId(run.taskId);
+}
+
+} // namespace kindred

@@ -1,0 +1,48 @@
+#pragma once
+
+// What a command takes from an existing project, and what it adds to one.
+
+#include "batch/batch.h"
+
+namespace kindred {
+
+/// The project of a command's --project, which need not exist yet and may not be asked for at all.
+class BatchProject {
+public:
+    /// `hashes` must outlive the result.
+    static Result<BatchProject> open(const Delivery& delivery, FileHashes& hashes);
+
+    /// No export may replace one of these.
+    const QStringList& inputFiles() const { return m_inputFiles; }
+    const Preparation& preparation() const { return m_preparation; }
+
+    /// The labels for a run on the folder `root`: the project's own for the concept, or for Drift,
+    /// and those `listed` that no person contradicts. Blocks.
+    Result<Marks> labelsWith(const Marks& listed, Task task, const QString& conceptName,
+                             const QString& root, const Job& job);
+    /// Sentences for the run, by their codes.
+    void warn(Run& run) const;
+
+    /// Adds the pool, the listed labels, the truth and the run, and gives `findings` its batches.
+    /// `sources` are the folders and lists that the labels came from.
+    Result<> add(const QStringList& sources, Findings& findings);
+
+private:
+    BatchProject(Delivery delivery, FileHashes& hashes);
+
+    /// What the list changes, as the project is now.
+    Result<Marks> changesTo(const Marks& present, TaskId taskId);
+    Result<> addLabels(const Run& run, const QStringList& sources);
+    Result<> addSettings(const Run& run);
+
+    Delivery m_delivery;
+    FileHashes* m_hashes;
+    std::optional<Project> m_project;
+    QStringList m_inputFiles;
+    Preparation m_preparation;
+    Marks m_listed;
+    QStringList m_conflicts;
+    QString m_orphanWarning;
+};
+
+} // namespace kindred

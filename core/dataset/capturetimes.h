@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/job.h"
+
+#include <QByteArrayList>
+#include <QStringList>
+
+#include <vector>
+
+namespace kindred {
+
+/// When each picture was taken, in seconds since 1970 on the camera's own clock, or 0 if its
+/// metadata does not say. The cache keeps the answers under the files' content `hashes`. Of very
+/// many files, none is read unless one in an even sample has a time. A stop leaves the rest at 0.
+std::vector<qint64> captureTimes(const QStringList& paths, const QByteArrayList& hashes,
+                                 const Job& job);
+
+} // namespace kindred

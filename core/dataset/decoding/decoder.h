@@ -1,0 +1,48 @@
+#pragma once
+
+#include "compute/result.h"
+#include "dataset/preparation.h"
+
+#include <QByteArray>
+#include <QString>
+
+#include <cstdint>
+
+namespace kindred {
+
+/// It is part of keys in the cache. Raise it when any file comes to give other pixels or another
+/// time.
+constexpr int kDecoderVersion = 3;
+
+enum class Shrink : std::uint8_t {
+    KeepShape, ///< For people to look at.
+    EachSide, ///< For an encoder, which squashes the image anyway. It may come out a third smaller.
+};
+
+/// Reads an image file's bytes. The error is a short reason without the file's name.
+Result<QByteArray> readImageFile(const QString& path);
+
+struct Decoded : RgbImage {
+    /// Whether the value range had a part in it.
+    bool usedRange = false;
+};
+
+/// The one decoder. Gives upright sRGB with no side longer than `longest`; smaller images keep
+/// their size. Transparent parts lie on mid-grey, where both black and white drawings show. The
+/// error is a short reason without the file's name. Safe on any thread.
+Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
+                            const Rendering& rendering = {});
+
+/// The same, from a file and for people to look at.
+Result<Decoded> decodeFile(const QString& path, int longest, const Rendering& rendering);
+
+/// Whether a regular file starts as a common kind of image does.
+bool startsLikeImage(const QString& path);
+
+/// By the file's header alone. It is 0 if that cannot be read.
+qint64 countPixels(const QString& path);
+
+/// Of the `bands` that are shown, in a file that needs a value range. Empty for any other file.
+std::optional<Extremes> readExtremes(const QString& path, const QList<int>& bands);
+
+} // namespace kindred

@@ -1,0 +1,141 @@
+#include "dataset/lists/imagelist.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "dataset/lists/listlayout.h"
+#include "platform/files.h"
+
+#include <QTextStream>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qint64 kMaxListBytes = 256 << 20;
+constexpr qsizetype kUnmatchedShown = 5;
+
+/// Gathers a list from its rows.
+class ListReader {
+public:
+    ListReader(QString file, const PathResolver& resolver, const ListLayout& layout, ListUse use)
+        : m_file(std::move(file)), m_resolver(&resolver), m_layout(layout), m_use(use)
+    {
+    }
+
+    Result<> add(const CsvRow& row)
+    {
+        if (row.line < m_layout.firstLine || row.cells.join(QString()).trimmed().isEmpty()) {
+            return {};
+        }
+        const QString line = QString::number(row.line);
+        const QString cell = row.cells.value(m_layout.pathColumn);
+        const QStringList files = m_resolver->filesFor(cell);
+        if (files.isEmpty()) {
+            return addUnmatched(cell.trimmed().left(200), line);
+        }
+        // Truth is about the pool. A pick may well be the file beside the list.
+        if (files.size() > 1 && (m_use != ListUse::Truth || m_resolver->isInPool(files[1]))) {
+            return fail("Line %1 of %2 could mean %3 or %4. Give the full path.", line, m_file,
+                        files[0], files[1]);
+        }
+        const QString word = row.cells.value(m_layout.labelColumn);
+        const auto label = m_layout.labelColumn < 0 ? Label::Positive : labelInCell(word);
+        if (!label) {
+            return fail(
+                "Line %1 of %2 has the label \"%3\". Use 1 or 0, yes or no, or true or false.",
+                line, m_file, word.left(200));
+        }
+        if (*label == Label::None) {
+            return {};
+        }
+        if (m_list.labels.value(files[0], *label) != *label) {
+            return fail("Line %1 of %2 contradicts an earlier label for %3.", line, m_file, cell);
+        }
+        m_list.labels.insert(files[0], *label);
+        if (const QString group = row.cells.value(m_layout.groupColumn).simplified();
+            !group.isEmpty()) {
+            if (m_list.groups.value(files[0], group) != group) {
+                return fail("Line %1 of %2 contradicts an earlier group for %3.", line, m_file,
+                            cell);
+            }
+            m_list.groups.insert(files[0], group);
+        }
+        if (const auto origin = originNamed(row.cells.value(m_layout.sourceColumn))) {
+            m_list.origins.insert(files[0], *origin);
+        }
+        return {};
+    }
+
+    Result<ImageList> finish()
+    {
+        if (m_unmatched > 0) {
+            m_list.warning = u"%1 in %2 matched no file: %3%4"_s.arg(
+                countText(m_unmatched, u"path"_s), m_file, m_shown.join(u", "_s),
+                m_unmatched > kUnmatchedShown ? u", and more."_s : u"."_s);
+        }
+        if (m_list.labels.isEmpty()) {
+            return fail("%1 gives no usable image. %2", m_file,
+                        m_unmatched == 0 ? u"Its labels are all blank."_s : m_list.warning);
+        }
+        return m_list;
+    }
+
+private:
+    Result<> addUnmatched(const QString& cell, const QString& line)
+    {
+        if (cell.contains(QChar::ReplacementCharacter)) {
+            return fail(
+                "Line %1 of %2 is not in UTF-8, so the name \"%3\" cannot be read. Save the "
+                "list as UTF-8, which Excel calls \"CSV UTF-8\".",
+                line, m_file, cell);
+        }
+        if (m_unmatched++ < kUnmatchedShown) {
+            m_shown << u"\"%1\" (line %2)"_s.arg(cell, line);
+        }
+        return {};
+    }
+
+    QString m_file;
+    const PathResolver* m_resolver;
+    ListLayout m_layout;
+    ListUse m_use;
+    ImageList m_list;
+    qint64 m_unmatched = 0;
+    QStringList m_shown;
+};
+
+} // namespace
+
+Marks ImageList::marks() const
+{
+    Marks all = marksOf(labels, Origin::Import);
+    for (const auto& [path, origin] : origins.asKeyValueRange()) {
+        all[path].origin = origin == Origin::Audit ? Origin::Review : origin;
+    }
+    return all;
+}
+
+Result<ImageList> readImageList(const QString& file, const QStringList& roots, ListUse use)
+{
+    const auto text = readFile(file, kMaxListBytes).transform([](const QByteArray& bytes) {
+        return QTextStream(bytes).readAll().toUtf8().replace("\r\n", "\n");
+    });
+    if (!text) {
+        return fail("Cannot read %1: %2.", file, messageOf(text.error()));
+    }
+    const PathResolver resolver(file, roots);
+    TRY_ASSIGN(const ListLayout& layout, ListLayout::of(*text, file, resolver, use));
+    ListReader reader(file, resolver, layout, use);
+    Result<> read;
+    const qsizetype open =
+        layout.read(*text, [&](const CsvRow& row) { return (read = reader.add(row)).has_value(); });
+    if (open > 0) {
+        read =
+            fail("Line %1 of %2 opens a quote that is never closed.", QString::number(open), file);
+    }
+    return read.and_then([&] { return reader.finish(); });
+}
+
+} // namespace kindred

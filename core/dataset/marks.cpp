@@ -1,0 +1,64 @@
+#include "dataset/marks.h"
+
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+const QStringList& originNames()
+{
+    static const QStringList names =
+        u"browsing random import sample audit suggested unsure diverse similar map review"_s.split(
+            u' ');
+    return names;
+}
+
+} // namespace
+
+QString nameOf(Origin origin)
+{
+    return originNames().value(std::to_underlying(origin));
+}
+
+std::optional<Origin> originNamed(const QString& name)
+{
+    const qsizetype index = originNames().indexOf(name.trimmed().toLower());
+    return index < 0 ? std::nullopt : std::optional(static_cast<Origin>(index));
+}
+
+Labels labelsOf(const Marks& marks)
+{
+    Labels labels;
+    for (const auto& [path, mark] : marks.asKeyValueRange()) {
+        labels.insert(path, mark.label);
+    }
+    return labels;
+}
+
+Marks marksOf(const Labels& labels, Origin origin)
+{
+    Marks marks;
+    for (const auto& [path, label] : labels.asKeyValueRange()) {
+        marks.insert(path, {label, origin});
+    }
+    return marks;
+}
+
+Marks teaching(Marks marks)
+{
+    marks.removeIf([](Marks::iterator mark) {
+        return mark->origin == Origin::Audit || mark->label == Label::Reference;
+    });
+    return marks;
+}
+
+QStringList pathsWith(const Labels& labels, Label label)
+{
+    QStringList paths = labels.keys(label);
+    paths.sort();
+    return paths;
+}
+
+} // namespace kindred

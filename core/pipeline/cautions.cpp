@@ -1,0 +1,95 @@
+#include "pipeline/cautions.h"
+
+#include "base/words.h"
+#include "results/wording.h"
+
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qint64 kMinHitsToCrowd = 10;
+constexpr double kCrowded = 0.8;
+
+struct Counts {
+    qint64 images = 0;
+    qint64 picks = 0;
+    qint64 hits = 0;
+};
+
+QString aboutFewPicks(const Run& run, const Trained& trained)
+{
+    const QString assumed =
+        trained.prior.source == Prior::Source::Assumed
+            ? u"the prior is assumed to be "_s + percentText(trained.prior.value)
+            : QString();
+    if (trained.distinctPicks == 1 && run.pickCount > 1) {
+        return u"The picks all come from one burst of near-copies, so they count as one. Pick "
+               "images that differ."_s;
+    }
+    if (trained.distinctPicks >= kMinPicksToHoldOut &&
+        run.grouping.pickGroups < kMinPicksToHoldOut && !assumed.isEmpty()) {
+        return u"The picks come from only %1, so %2. Pick from others too, or answer a few in the Cut tab."_s
+            .arg(countText(run.grouping.pickGroups, u"group"_s), assumed);
+    }
+    if (trained.distinctPicks < kMinPicksToHoldOut) {
+        return u"With only %1, the ranking is a rough guess%2. Pick ten or more for a better one."_s
+            .arg(countText(trained.distinctPicks,
+                           trained.distinctPicks < run.pickCount ? u"distinct pick"_s : u"pick"_s),
+                 assumed.isEmpty() ? QString() : u" and "_s + assumed);
+    }
+    return assumed.isEmpty()
+               ? QString()
+               : u"Picks from the queues say nothing of the prior, so %1. A few answers in the Cut tab settle it."_s
+                     .arg(assumed);
+}
+
+QString aboutFolders(const Run& run)
+{
+    QHash<QStringView, Counts> folders;
+    Counts all;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        const RunImage& image = run.images[i];
+        for (Counts* counts :
+             {&folders[QStringView(image.path).first(image.path.lastIndexOf(u'/'))], &all}) {
+            ++counts->images;
+            counts->picks += image.picked ? 1 : 0;
+            counts->hits += !image.picked && scoreOf(run.logits[i]) >= run.threshold ? 1 : 0;
+        }
+    }
+    QStringList sentences;
+    for (const auto& [folder, counts] : folders.asKeyValueRange()) {
+        const QString name = folder.toString().section(u'/', -1);
+        const double ofHits = static_cast<double>(counts.hits) / static_cast<double>(all.hits);
+        if (2 * counts.images > all.images) {
+            continue;
+        }
+        if (counts.picks >= std::max({all.picks, run.pickCount, qint64{kMinPicksToHoldOut}})) {
+            sentences.prepend(u"The picks all come from the folder “%1”."_s.arg(name));
+        }
+        if (all.hits >= kMinHitsToCrowd && ofHits >= kCrowded) {
+            sentences << u"The hits crowd into the folder “%1”: %2 are there."_s.arg(
+                name, percentText(ofHits));
+        }
+    }
+    return sentences.isEmpty()
+               ? QString()
+               : sentences.join(u' ') +
+                     u" The model may have learned that folder's camera or setting."_s;
+}
+
+} // namespace
+
+void addCautions(Run& run, const Trained& trained)
+{
+    if (run.foundNothing()) {
+        run.warn("nothing_found", describeNothingFound(run));
+        return;
+    }
+    run.warn("few_picks", aboutFewPicks(run, trained));
+    run.warn("one_folder", aboutFolders(run));
+}
+
+} // namespace kindred

@@ -1,0 +1,82 @@
+#include "pipeline/labelimport.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "dataset/decoding/decoder.h"
+#include "dataset/lists/imagelist.h"
+#include "dataset/scanner.h"
+#include "platform/paths.h"
+
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+Result<ImportedLabels> read(const LabelSource& source, const QStringList& roots, const Job& job)
+{
+    if (!source.file.isEmpty()) {
+        return readImageList(source.file, roots, ListUse::Picks)
+            .transform(
+                [](const ImageList& list) { return ImportedLabels{list.marks(), {list.warning}}; });
+    }
+    ImportedLabels all;
+    for (const auto& [folder, label] : source.folders.asKeyValueRange()) {
+        const auto scan = scanFolder(normalPath(folder), job);
+        if (job.stop.stop_requested()) {
+            return stopped();
+        }
+        all.warnings << (scan ? scan->passedOver.warning() : messageOf(scan.error()));
+        for (const QString& image : scan.value_or(Scan()).images) {
+            all.marks.insert(image, {label, Origin::Import});
+        }
+    }
+    return all;
+}
+
+QStringList copiesOf(const QString& path, const Catalog* catalog)
+{
+    return catalog == nullptr
+               ? QStringList()
+               : catalog->pathsWith(
+                     readImageFile(path).transform(contentHash).value_or(QByteArray()));
+}
+
+} // namespace
+
+Result<ImportedLabels> importLabels(const LabelSource& source, const QStringList& roots,
+                                    const Catalog* catalog, const Job& job)
+{
+    TRY_ASSIGN(const auto given, read(source, roots, job));
+    ImportedLabels imported{{}, given.warnings};
+    qint64 unused = 0;
+    for (const auto& [path, mark] : given.marks.asKeyValueRange()) {
+        if (job.stop.stop_requested()) {
+            return stopped();
+        }
+        job.report({u"Importing labels"_s, imported.marks.size(), given.marks.size()});
+        QStringList targets =
+            isInsideAny(path, roots) ? QStringList{path} : copiesOf(path, catalog);
+        if (targets.isEmpty()) {
+            targets << path;
+            unused += mark.label == Label::Negative ? 1 : 0;
+        }
+        for (const QString& target : std::as_const(targets)) {
+            if (imported.marks.value(target, mark).label != mark.label) {
+                return fail("Nothing was imported: %1 and a copy of it have opposite labels.",
+                            target);
+            }
+            imported.marks.insert(target, mark);
+        }
+    }
+    if (unused > 0) {
+        imported.warnings
+            << u"Outside the pool and labelled 0: %1. Runs learn from such a label only "
+               "once its folder is added."_s.arg(countText(unused, u"image"_s));
+    }
+    imported.warnings.removeAll(QString());
+    return imported;
+}
+
+} // namespace kindred

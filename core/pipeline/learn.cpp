@@ -1,0 +1,253 @@
+#include "pipeline/learn.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "dataset/rangesurvey.h"
+#include "pipeline/networkrun.h"
+#include "pipeline/recorder.h"
+#include "pipeline/screening.h"
+#include "pipeline/settingscheck.h"
+#include "pipeline/shiftwords.h"
+#include "pipeline/trainingcheckpoint.h"
+#include "platform/locations.h"
+#include "results/measures.h"
+#include "results/predictions.h"
+
+#include <QElapsedTimer>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+double secondsOn(const QElapsedTimer& clock)
+{
+    return static_cast<double>(clock.elapsed()) / 1000;
+}
+
+/// The result for a pool with too few new images to learn from. Only their oddness flags them.
+Trained untrained(const TrainingSet& set)
+{
+    constexpr float kNever = -30;
+    const Layer never{.weight = Matrix::zeros(1, set.embedder->encoder().modelInputSize()),
+                      .bias = {1, 1, {kNever}}};
+    const Verdict& verdict = set.input.screening->verdict;
+    return {.prior = verdict.share,
+            .verdict = verdict,
+            .step = {.logits = std::vector(set.imageOf.size(), kNever),
+                     .model = {never},
+                     .stop = Stop{0, set.imageOf.isEmpty() ? "identical" : "too_few"}},
+            .learnedFrom = set.input.pool.rows(),
+            .examplesUsed = set.input.positives.rows()};
+}
+
+Result<> trainRun(const Method& method, const TrainingSet& set, const Job& job,
+                  const LearnWatcher& watcher, Run& run)
+{
+    Recorder recorder(set, run);
+    if (run.shift && set.imageOf.size() < kMinToTrain) {
+        return recorder.finish(untrained(set));
+    }
+    if (!run.corrections.isEmpty() && !method.info().steerable) {
+        run.warn(
+            "labels_unused",
+            u"%1 learns from the examples alone. Your other labels still decide their own images' predictions."_s
+                .arg(QString::fromStdString(method.info().title)));
+    }
+    job.report({u"Training"_s});
+    const auto options = Options::parse(method.info().options, run.settings.options);
+    const auto watch = [&](const Trained& soFar) {
+        recorder.addStep(soFar);
+        if (!set.input.network) {
+            job.report({u"Training"_s, soFar.step.index, soFar.step.last});
+        }
+        if (watcher.step) {
+            watcher.step(run);
+        }
+    };
+    TRY_ASSIGN(Trained trained, set.input.network
+                                    ? trainNetwork(method, *options, set, job, watch, run)
+                                    : train(method, *options, set.input, job.stop, watch));
+    return recorder.finish(std::move(trained));
+}
+
+Result<> runDrift(const Method& method, TrainingSet set, const Job& job,
+                  const LearnWatcher& watcher, Run& run)
+{
+    TRY_ASSIGN(const auto screened,
+               screenRun(run, *set.embedder, {set.input.positives, set.input.positiveGroups}, job));
+    set.input.screening = std::make_shared<Screening>(screened.ofDistinct);
+    TRY(trainRun(method, set, job, watcher, run));
+    addFlags(run, screened);
+    // The flagged images that the method has not sorted make one more kind of shift.
+    const qint32 unsorted = std::ranges::max(run.images, {}, &RunImage::shiftGroup).shiftGroup + 1;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        RunImage& image = run.images[i];
+        image.nearest = image.nearest < 0 ? screened.nearest[i] : image.nearest;
+        if (run.shift->verdict.drift() && image.shiftGroup < 0 && isPredicted(run, i, {})) {
+            image.shiftGroup = unsorted;
+        }
+    }
+    return {};
+}
+
+Result<> checkLists(const LearnRequest& request)
+{
+    if (request.picks.isEmpty()) {
+        return failure(request.settings.task == Task::Drift
+                           ? "The reference is empty."
+                           : "There is no usable positive: pick at least one.");
+    }
+    return request.pool.isEmpty() ? failure("The pool has no images.") : Result<>();
+}
+
+/// The answers and vetoes that may be learned from, to be heeded from step `fromStep`.
+QHash<QString, Correction> correctionsFrom(const Marks& marks, int fromStep)
+{
+    QHash<QString, Correction> corrections;
+    for (const auto& [path, mark] : teaching(marks).asKeyValueRange()) {
+        corrections.insert(path, {0, mark.label, fromStep});
+    }
+    return corrections;
+}
+
+Result<std::shared_ptr<Embedder>> embedderFor(const LearnRequest& request, FileHashes& hashes,
+                                              const Job& job)
+{
+    if (request.quick) {
+        return request.catalog->embedder;
+    }
+    TRY_ASSIGN(const ResolvedEncoder& encoder, resolveEncoder(request.settings.encoder, job));
+    return std::make_shared<Embedder>(encoder, hashes, cacheFolder());
+}
+
+LearnRequest withinCatalog(LearnRequest request)
+{
+    const Catalog& catalog = *request.catalog;
+    const auto isAbsent = [&](const QString& path) { return !catalog.rowOf.contains(path); };
+    if (request.settings.task == Task::Find) {
+        request.pool = catalog.paths;
+    } else {
+        request.pool.removeIf(isAbsent);
+        request.picks.removeIf(isAbsent);
+        request.describesShift = false;
+    }
+    return request;
+}
+
+Run newRun(const LearnRequest& request, const Embedder& embedder)
+{
+    Run run;
+    run.taskId = request.taskId;
+    run.started = QDateTime::currentDateTimeUtc();
+    run.settings = request.settings;
+    run.sources = request.sources;
+    run.features = embedder.encoder().cacheKey();
+    run.marks = teaching(request.marks);
+    run.negativeCount = std::ranges::count(std::as_const(run.marks), Label::Negative, &Mark::label);
+    if (request.settings.task == Task::Drift) {
+        run.taskId = TaskId::Drift;
+        run.shift.emplace();
+    }
+    if (request.quick && request.catalog->pending > 0) {
+        run.pending = request.catalog->pending;
+        run.warn("partial", u"This result is partial: %1 had yet to be embedded."_s.arg(
+                                countText(run.pending, u"image"_s)));
+    }
+    return run;
+}
+
+} // namespace
+
+LearnRequest requestFor(const QStringList& pool, const Marks& marks, const RunSettings& settings)
+{
+    return {.pool = pool,
+            .picks = settings.task == Task::Find
+                         ? pathsWith(labelsOf(teaching(marks)), Label::Positive)
+                         : pathsWith(labelsOf(marks), Label::Reference),
+            .settings = settings,
+            .corrections = correctionsFrom(marks, 0),
+            .marks = marks};
+}
+
+LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks)
+{
+    LearnRequest request{
+        pathsOf(run.images), {}, run.settings, correctionsFrom(marks, step + 1), step + 1};
+    request.marks = marks;
+    request.taskId = run.taskId;
+    if (onward == Onward::StopThere) {
+        request.leastStep = request.mostStep = step;
+    }
+    const Label ofPicks = run.shift ? Label::Reference : Label::Positive;
+    for (const RunImage& pick : run.picks) {
+        if (marks.value(pick.path, {ofPicks}).label == ofPicks) {
+            request.picks << pick.path;
+        }
+    }
+    for (const Correction& earlier : run.corrections) {
+        const auto now = request.corrections.find(run.images[earlier.row].path);
+        if (now != request.corrections.end() && now->label == earlier.label) {
+            now->fromStep = std::min(now->fromStep, earlier.fromStep);
+        }
+    }
+    return request;
+}
+
+Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, FileHashes& hashes,
+                  const Job& job, const LearnWatcher& watcher)
+{
+    QElapsedTimer clock;
+    clock.start();
+    LearnRequest request = asked.quick ? withinCatalog(asked) : asked;
+    Rendering& rendering = request.settings.encoder.preparation.rendering;
+    TRY(checkLists(request));
+    TRY(checkSettings(request.settings, methods));
+    TRY_ASSIGN(const auto survey,
+               request.quick
+                   ? RangeSurvey{rendering.range}
+                   : surveyRange(FileSample(request.pool + request.picks), rendering, job));
+    rendering.range = survey.range;
+    TRY_ASSIGN(const auto embedder, embedderFor(request, hashes, job));
+    Run run = newRun(request, *embedder);
+    run.warn("white_level", survey.warnings);
+    TRY(takeImages(request, *embedder, job, watcher.skipped, run));
+    if (run.embedded > 0 && !request.quick) {
+        run.warn("cache_limit", embedder->trim());
+    }
+    const double beforeTraining = secondsOn(clock);
+    const auto trained =
+        gatherTrainingSet(request, *embedder, run).and_then([&](const TrainingSet& set) {
+            const auto method = *methods.find(run.settings.method);
+            return run.shift ? runDrift(*method, set, job, watcher, run)
+                             : trainRun(*method, set, job, watcher, run);
+        });
+    if (trained && request.describesShift && run.shift && run.shift->verdict.drift()) {
+        describeShift(run, job);
+    }
+    run.seconds = secondsOn(clock);
+    run.trainingSeconds = run.seconds - beforeTraining;
+    // Damaged features would explain a failure of training too.
+    return embedder->checkIntact().and_then([&] { return trained; }).transform([&] { return run; });
+}
+
+Result<Forecast> forecast(const LearnRequest& request, const MethodRegistry& methods,
+                          Embedder& embedder, std::optional<double> secondsPerPass, const Job& job)
+{
+    Run run = newRun(request, embedder);
+    TRY(checkLists(request));
+    TRY(checkSettings(request.settings, methods));
+    TRY(takeImages(request, embedder, job, {}, run));
+    TRY_ASSIGN(const TrainingSet& set, gatherTrainingSet(request, embedder, run));
+    if (set.imageOf.isEmpty() || !set.input.network) {
+        return Forecast();
+    }
+    const auto method = *methods.find(run.settings.method);
+    TRY_ASSIGN(const TrainingCost& effort,
+               estimateCost(*method, *Options::parse(method->info().options, run.settings.options),
+                            set.input, secondsPerPass));
+    return Forecast{effort, TrainingCheckpoint(run, set).peek()};
+}
+
+} // namespace kindred

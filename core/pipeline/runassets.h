@@ -1,0 +1,22 @@
+#pragma once
+
+// What a run needs from outside its project: the encoder's weights, and its images' features.
+
+#include "compute/features.h"
+#include "features/embedder.h"
+#include "models/modelfolder.h"
+
+namespace kindred {
+
+/// The run's encoder, as near as this machine can run it.
+EncoderChoice encoderChoiceOf(const Run& run);
+
+/// Hands `use` a row for each image. What the cache has lost is embedded again, unless the file has
+/// changed. An image with no hash is taken as it is now.
+Result<> withFeaturesOf(const Run& run, const QList<RunImage>& images, const Job& job,
+                        const std::function<Result<>(const Features&, const Embedder&)>& use);
+
+/// Fails if the encoder's weights are no longer those that the run used.
+Result<SavedModel> savedModelOf(const Run& run, const Job& job);
+
+} // namespace kindred

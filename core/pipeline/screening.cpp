@@ -1,0 +1,159 @@
+#include "pipeline/screening.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "compute/drift/screening.h"
+#include "compute/drift/traits.h"
+#include "dataset/decoding/decoder.h"
+#include "pipeline/catalog.h"
+#include "results/slices.h"
+
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// The readable images: those that are new and then those of the reference, each part by hash.
+QList<qsizetype> freshFirst(const QList<RunImage>& images)
+{
+    QList<qsizetype> order;
+    for (qsizetype i = 0; i < images.size(); ++i) {
+        if (images[i].problem.isEmpty()) {
+            order << i;
+        }
+    }
+    sortByHash(order, [&](qsizetype i) { return QByteArrayView(images[i].hash); });
+    std::ranges::stable_partition(order, [&](qsizetype i) { return !images[i].picked; });
+    return order;
+}
+
+QString aboutSmallReference(const Run& run, double attained)
+{
+    return attained <= run.settings.falseFlags
+               ? QString()
+               : u"The reference is too small to keep false flags to %1. Images that are odder than all of it are flagged, as about %2 of sound ones will be."_s
+                     .arg(percentText(run.settings.falseFlags), percentText(attained));
+}
+
+/// Those of the run's `images` that show nothing, once shrinking has averaged their noise away.
+QList<qsizetype> blankAmong(const Run& run, const QList<qsizetype>& images, const Job& job)
+{
+    constexpr int kSide = 32;
+    constexpr float kMaxContrast = 0.01F;
+    std::vector<qsizetype> blank(images.size(), -1);
+    inParallel(images.size(), [&](std::int64_t i) {
+        if (job.stop.stop_requested()) {
+            return;
+        }
+        const auto image =
+            readImageFile(run.images[images[i]].path).and_then([&](const QByteArray& file) {
+                return decodeImage(file, kSide, Shrink::KeepShape,
+                                   run.settings.encoder.preparation.rendering);
+            });
+        if (image && measureTraits(*image).values[Traits::Contrast] < kMaxContrast) {
+            blank[i] = images[i];
+        }
+    });
+    std::erase(blank, -1);
+    return {blank.begin(), blank.end()};
+}
+
+/// A dead camera's frames differ by their noise, so they are not frozen, and they make one
+/// sequence, which no test can find fault with. So the odd images are looked at, if they are a
+/// tenth of all.
+void alarmIfBlank(const Run& run, const Job& job, ScreenedRun& screened)
+{
+    constexpr qsizetype kSample = 48;
+    QList<qsizetype> odd;
+    qsizetype files = 0;
+    for (qsizetype i = 0; i < run.images.size(); ++i) {
+        if (!run.images[i].problem.isEmpty()) {
+            continue;
+        }
+        ++files;
+        if (run.images[i].pValue <= kSignificance || screened.logits[i] >= 0) {
+            odd << i;
+        }
+    }
+    const qsizetype needed = std::max(files / 10, std::min<qsizetype>(3, files));
+    if (odd.size() < needed || blankAmong(run, spreadOver(odd, kSample), job).isEmpty()) {
+        return;
+    }
+    if (const QList<qsizetype> blank = blankAmong(run, odd, job); blank.size() >= needed) {
+        for (const qsizetype i : blank) {
+            screened.logits[i] = std::max(screened.logits[i], kStuckLogit);
+        }
+        screened.ofDistinct.verdict.answer = Verdict::Answer::Drift;
+        screened.ofDistinct.verdict.cause = Verdict::Cause::Blank;
+        screened.ofDistinct.verdict.frozen = blank.size();
+    }
+}
+
+} // namespace
+
+Result<ScreenedRun> screenRun(Run& run, const Embedder& embedder, const GroupedFeatures& reference,
+                              const Job& job)
+{
+    job.report({u"Testing for drift"_s});
+    QList<qsizetype> rowOf(run.images.size(), -1);
+    QList<qsizetype> firsts;
+    QByteArrayList hashes;
+    ScreenedImages batch;
+    for (const qsizetype i : freshFirst(run.images)) {
+        if (const RunImage& image = run.images.at(i); !hashes.endsWith(image.hash)) {
+            hashes << image.hash;
+            firsts << i;
+            batch.files.push_back(0);
+            batch.copies += image.picked ? 1 : 0;
+        }
+        ++batch.files.back();
+        rowOf[i] = hashes.size() - 1;
+    }
+    TRY_ASSIGN(const Features& features, embedder.features(hashes));
+    batch.images = {features, groupIdsOf(run.images, firsts)};
+    TRY_ASSIGN(const auto found, screen(batch, reference, run.settings.falseFlags,
+                                        run.settings.encoder.device, job.stop));
+    ScreenedRun screened{batch.images.first(hashes.size() - batch.copies), found,
+                         QList<float>(rowOf.size(), NAN), QList<qint32>(rowOf.size(), -1)};
+    for (qsizetype i = 0; i < rowOf.size(); ++i) {
+        if (const qsizetype row = rowOf[i]; row >= 0) {
+            run.images[i].pValue = found.pValues[row];
+            screened.logits[i] = found.logits[row];
+            screened.nearest[i] = static_cast<qint32>(found.nearest[row]);
+        }
+    }
+    if (!screened.ofDistinct.verdict.drift()) {
+        alarmIfBlank(run, job, screened);
+    }
+    run.shift->tested = screened.fresh.features.rows() > 0;
+    run.warn("small_reference", aboutSmallReference(run, found.falseFlagRate));
+    return screened;
+}
+
+void addFlags(Run& run, const ScreenedRun& screened)
+{
+    for (qsizetype i = 0; i < run.logits.size(); ++i) {
+        run.logits[i] = std::max(run.logits[i], screened.logits[i]);
+    }
+}
+
+Verdict ofWholePool(Verdict verdict, const Run& run, std::int64_t tested)
+{
+    QSet<QByteArray> copies;
+    double files = 0;
+    for (const RunImage& image : run.images) {
+        files += image.problem.isEmpty() ? 1 : 0;
+        if (image.picked) {
+            copies << image.hash;
+        }
+    }
+    const double part = static_cast<double>(tested) / static_cast<double>(tested + copies.size());
+    for (double* share : {&verdict.share.value, &verdict.share.low, &verdict.share.high}) {
+        *share = std::max(*share * part, static_cast<double>(verdict.frozen) / files);
+    }
+    return verdict;
+}
+
+} // namespace kindred

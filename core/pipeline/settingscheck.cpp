@@ -1,0 +1,84 @@
+#include "pipeline/settingscheck.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "compute/methods/optionrules.h"
+#include "pipeline/grouping.h"
+
+namespace kindred {
+namespace {
+
+/// Each option that was given a value of its own and would do nothing, with the words for when that
+/// is so.
+Result<Settings> ignoredAmong(const RunSettings& settings, const Method& method)
+{
+    const std::vector<OptionSpec> specs = method.info().options;
+    TRY_ASSIGN(const Options& options, Options::parse(specs, settings.options));
+    const auto* rules = dynamic_cast<const OptionRules*>(&method);
+    Settings ignored;
+    if (rules == nullptr) {
+        return ignored;
+    }
+    for (const auto& [names, when] :
+         rules->ignoredOptions(options, settings.encoder.trainsNetwork())) {
+        for (const OptionSpec& spec : specs) {
+            if (std::ranges::contains(names, spec.name) &&
+                options.text(spec.name) != spec.defaultValue) {
+                ignored.emplace(spec.name, when);
+            }
+        }
+    }
+    return ignored;
+}
+
+Result<> checkMethod(const RunSettings& settings, const Method& method)
+{
+    const MethodInfo info = method.info();
+    const QString title = QString::fromStdString(info.title);
+    if (settings.encoder.trainsNetwork() && !info.trainsNetworks) {
+        return misuse("%1 learns from a frozen encoder's features, and cannot train a network. "
+                      "Choose a method that can, such as Dist-PU (distpu).",
+                      title);
+    }
+    TRY_ASSIGN(const Settings& ignored, ignoredAmong(settings, method));
+    if (ignored.empty()) {
+        return {};
+    }
+    const auto& [name, when] = *ignored.begin();
+    return misuse("The option %1 of %2 does nothing %3. Leave it out.",
+                  QString::fromStdString(name), title, QString::fromStdString(when));
+}
+
+} // namespace
+
+Result<double> parseFalseFlags(const QString& text)
+{
+    if (const auto share = parseShare(text); share && *share > 0 && *share <= kMaxFalseFlags) {
+        return *share;
+    }
+    return misuse(
+        "The share of false flags is above 0 and at most a half, such as 0.02 or 2%, not \"%1\".",
+        text);
+}
+
+Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods)
+{
+    TRY_ASSIGN(const auto& method, methods.find(settings.method));
+    TRY(checkMethod(settings, *method));
+    TRY(checkEncoder(settings.encoder));
+    return checkGroupBy(settings.groupBy);
+}
+
+RunSettings withoutIgnoredOptions(RunSettings settings, const MethodRegistry& methods)
+{
+    // Settings that are wrong in another way are refused when they are used.
+    const Settings ignored =
+        methods.find(settings.method)
+            .and_then([&](const auto& method) { return ignoredAmong(settings, *method); })
+            .value_or(Settings());
+    std::erase_if(settings.options,
+                  [&](const auto& option) { return ignored.contains(option.first); });
+    return settings;
+}
+
+} // namespace kindred

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "methods/methodregistry.h"
+#include "results/run.h"
+
+namespace kindred {
+
+/// Reads a value for `RunSettings::falseFlags`, typed as `parseShare` takes it.
+Result<double> parseFalseFlags(const QString& text);
+
+/// Finds the mistakes in `settings` that show before any work. An option that would do nothing is
+/// one.
+Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods);
+
+/// Stored settings may hold such options, and give the same result without them.
+RunSettings withoutIgnoredOptions(RunSettings settings, const MethodRegistry& methods);
+
+} // namespace kindred

@@ -1,0 +1,34 @@
+#pragma once
+
+// How labels get into a project. The window and the commands both write them through this.
+
+#include "dataset/filehashes.h"
+#include "project/project.h"
+
+#include <QSet>
+
+namespace kindred {
+
+/// What a list would do to the labels that are there.
+struct ListEffect {
+    /// New labels, and those that take the place of an earlier list's.
+    Marks changes;
+    /// What it says against a person. These are written only if someone asks for that.
+    Marks conflicts;
+};
+
+ListEffect effectOfList(const Marks& present, const Marks& listed);
+
+/// `changes` with the origin that each must have: a label on an image that the open audit has
+/// `drawn` belongs to the audit, wherever it is made.
+Marks claimedByAudit(Marks changes, const QSet<QString>& drawn);
+
+/// `Label::None` clears a label.
+Marks withChanges(Marks marks, const Marks& changes);
+
+/// Writes each label with the hash of the picture that its file holds. Of many files only those
+/// that `hashes` knows get one, since reading the rest would take long. Returns whether all have
+/// one.
+Result<bool> storeLabels(Project& project, TaskId taskId, const Marks& changes, FileHashes& hashes);
+
+} // namespace kindred

@@ -1,0 +1,198 @@
+#include "report/exporter.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "compute/drift/oddness.h"
+#include "pipeline/runassets.h"
+#include "platform/files.h"
+#include "platform/paths.h"
+#include "report/exportfolder.h"
+#include "report/featurefile.h"
+#include "report/imageexport.h"
+#include "report/labelfile.h"
+#include "report/modelcard.h"
+#include "report/reporting.h"
+#include "report/reportsummary.h"
+#include "report/scorefile.h"
+#include "results/measures.h"
+#include "results/predictions.h"
+#include "results/wording.h"
+
+#include <QSet>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// Best first. Images that were labeled or selected but have no score come last.
+QList<ChosenImage> choose(const Findings& findings, Which which, const QStringList& selection)
+{
+    const Run& run = findings.run;
+    const Labels labels = labelsOf(findings.marks);
+    QStringList named;
+    if (which == Which::Labeled || which == Which::Selected) {
+        named = which == Which::Selected
+                    ? selection
+                    : pathsWith(labels, Label::Positive) + pathsWith(labels, Label::Negative);
+    }
+    QSet<QString> waiting(named.begin(), named.end());
+    QList<ChosenImage> chosen;
+    for (const qsizetype i : ranking(run)) {
+        const RunImage& image = run.images[i];
+        const bool positive = isPredicted(run, i, labels);
+        if (image.problem.isEmpty() &&
+            (which == Which::All || (which == Which::Predicted && positive) ||
+             waiting.remove(image.path))) {
+            chosen << ChosenImage{image.path, image.hash, scoreOf(run.logits[i]), positive,
+                                  isAnswer(labels.value(image.path, Label::None))};
+        }
+    }
+    for (const QString& path : std::as_const(named)) {
+        if (const Label label = labels.value(path, Label::None); waiting.remove(path)) {
+            chosen << ChosenImage{
+                .path = path, .positive = label == Label::Positive, .labeled = isAnswer(label)};
+        }
+    }
+    return chosen;
+}
+
+Result<> exportFeatures(const QString& file, const Findings& findings,
+                        const QList<ChosenImage>& chosen, const Job& job)
+{
+    QList<RunImage> images;
+    for (const ChosenImage& image : chosen) {
+        images << RunImage{image.path, image.hash};
+    }
+    std::ranges::sort(images, {}, &RunImage::path);
+    return withFeaturesOf(findings.run, images, job,
+                          [&](const Features& features, const Embedder& embedder) {
+                              return writeFeatures(file, features, pathsOf(images), findings.root(),
+                                                   [&] { return embedder.checkIntact(); });
+                          });
+}
+
+Result<> exportModel(const QString& folder, const Findings& findings, const QString& note,
+                     const Job& job)
+{
+    TRY_ASSIGN(const SavedModel& model, savedModelOf(findings.run, job));
+    TRY(writeModel(folder, model, job));
+    return writeFile(joinPath(folder, u"README.md"_s), modelCard(model, summaryOf(findings, note)));
+}
+
+/// `path` is the file to write, or an empty folder to fill.
+Result<qsizetype> write(Output output, const QString& path, const Findings& findings,
+                        const ExportRequest& request, const QList<Figure>& figures, const Job& job)
+{
+    const Run& run = findings.run;
+    const auto usual = kindOf(output).images;
+    const auto chosen = usual ? choose(findings, request.images.value_or(*usual), request.selection)
+                              : QList<ChosenImage>();
+    const QStringList classes{sideName(run.settings.task, Label::Negative),
+                              sideName(run.settings.task, Label::Positive)};
+    const auto counted = [](qsizetype count, const Result<>& written) {
+        return written.transform([count] { return count; });
+    };
+    switch (output) {
+    case Output::Scores:
+        return counted(run.images.size(),
+                       writeScores(path, run, labelsOf(findings.marks), findings.root()));
+    case Output::LabelList:
+        return writeLabels(path, findings.marks, findings.roots);
+    case Output::Paths:
+        return counted(chosen.size(), writePathList(path, chosen));
+    case Output::Features:
+        return counted(chosen.size(), exportFeatures(path, findings, chosen, job));
+    case Output::Copies:
+    case Output::Links:
+        return counted(chosen.size(),
+                       placeImages(path, chosen, classes,
+                                   output == Output::Links ? Placing::Link : Placing::Copy, job));
+    case Output::FiftyOne:
+        return counted(chosen.size(), writeFiftyOne(path, chosen, classes, job));
+    case Output::Plots:
+        return counted(figures.size(), writeFigures(path, figures));
+    case Output::Report:
+        return counted(1, writeReport(path, reportOf(findings, figures, request.note), job));
+    case Output::ModelFolder:
+        break;
+    }
+    return counted(1, exportModel(path, findings, request.note, job));
+}
+
+/// The images of an earlier export may since have become examples.
+Result<> checkNotInUse(const QString& target, const Findings& findings)
+{
+    const QString folder = normalPath(target);
+    for (const QString& path : pathsOf(findings.run.picks) + findings.labeled) {
+        if (isInside(path, folder)) {
+            return fail("%1 holds %2, which is one of your examples. Name another folder.", target,
+                        pathWithin(path, folder));
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Exported> exportFindings(const Findings& findings, const ExportRequest& request,
+                                const DrawFigures& draw, const Job& job)
+{
+    if (findings.run.images.isEmpty() && request.needsRun()) {
+        return fail("%1", QString(kNothingToExport));
+    }
+    const QList<Figure> figures = request.needsPlots() ? draw(findings) : QList<Figure>();
+    Exported exported;
+    QStringList problems;
+    for (const auto& [output, target] : request.targets.asKeyValueRange()) {
+        const auto fill = [&](const QString& path) {
+            return write(output, path, findings, request, figures, job)
+                .and_then([&](qsizetype count) {
+                    exported[output] = count;
+                    return kindOf(output).isFolder() && job.stop.stop_requested()
+                               ? Result<>(stopped())
+                               : Result<>();
+                });
+        };
+        const Result<> written = kindOf(output).isFolder()
+                                     ? checkNotInUse(target, findings).and_then([&] {
+                                           return replaceFolder(target, kindOf(output).key, fill);
+                                       })
+                                     : fill(target);
+        if (!written && written.error().kind == Error::Kind::Stopped) {
+            return stopped();
+        }
+        if (!written) {
+            problems << messageOf(written.error());
+        }
+    }
+    return problems.isEmpty() ? Result<Exported>(exported) : fail("%1", problems.join(u'\n'));
+}
+
+QStringList disclosuresOf(const QList<Output>& outputs, const Run& run)
+{
+    QStringList sentences;
+    if (outputs.contains(Output::Report)) {
+        sentences
+            << u"The report holds small copies of some images, with the names of files and of their folders."_s;
+    }
+    if (outputs.contains(Output::ModelFolder) && run.shift) {
+        sentences
+            << u"The model holds features of up to %1 reference images, and a short fingerprint of each. Share it as you would share the images."_s
+                   .arg(countText(kMaxReference));
+    } else if (outputs.contains(Output::ModelFolder) && !run.settings.encoder.trainsNetwork()) {
+        sentences
+            << u"The model holds features of some training images, or means of them. Share it as you would share the images."_s;
+    }
+    return sentences;
+}
+
+QString describeExport(Output output, qsizetype count, const QString& target)
+{
+    const OutputKind& kind = kindOf(output);
+    return u"Wrote %1%2."_s.arg(
+        target, kind.unit.isEmpty() ? QString() : u", with "_s + countText(count, kind.unit));
+}
+
+} // namespace kindred

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "compute/audit/audit.h"
+#include "project/auditsettings.h"
+#include "project/project.h"
+
+namespace kindred {
+
+/// All that exports are made from: one run, and what the project knows around it. It is a snapshot,
+/// which any thread may read.
+struct Findings {
+    /// It has no images if there is none yet.
+    Run run;
+    /// The labels as they are now.
+    Marks marks{};
+    /// The folders of the pool.
+    QStringList roots{};
+    /// Empty for Drift, and where there is no project.
+    QString conceptName{};
+    Labels truth{};
+    /// Empty until an audit has enough answers.
+    std::vector<AuditImage> audit{};
+    /// As `AuditSample::describeLeftOut`.
+    QString auditLeftOut{};
+    std::optional<EndedAudit> endedAudit{};
+    /// As `batchesLike` gives them.
+    QList<Run> batches{};
+    /// The images that have a label under any question. No export may replace one.
+    QStringList labeled{};
+
+    /// The folder that paths are given relative to.
+    QString root() const;
+    /// For a run that is older than the labels and cannot be made again. Returns the warning.
+    QString warnOfMissingFolder();
+};
+
+/// With all but the truth and the audit. `marks` are those of the run's question.
+Result<Findings> findingsFor(const Project& project, const Run& run, const Marks& marks);
+/// Adds the truth and the audit, which takes longer.
+Result<> addMeasures(const Project& project, Findings& findings);
+
+/// Whether a run would now learn from other labels than this one did.
+bool isOlderThanLabels(const Run& run, const Marks& marks);
+
+/// In any case of letters.
+std::optional<TaskId> findConcept(const QList<Concept>& concepts, const QString& name);
+/// The same. The error lists the concepts that there are.
+Result<TaskId> conceptNamed(const Project& project, const QString& name);
+/// The same, but a concept that is missing is added.
+Result<TaskId> ensureConcept(Project& project, const QString& name);
+
+} // namespace kindred

@@ -1,0 +1,163 @@
+#include "report/repeat.h"
+
+#include "dataset/lists/csv.h"
+#include "platform/paths.h"
+#include "report/labelfile.h"
+#include "report/sharedpaths.h"
+#include "results/measures.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QString quoted(QString word)
+{
+    static const QRegularExpression special(uR"([^\w./=@+-])"_s);
+    return word.contains(special) ? u'\'' + word.replace(u'\'', uR"('\'')"_s) + u'\'' : word;
+}
+
+/// Completes `repeat`. `listed` are the paths in its list.
+void setCommand(Repeat& repeat, const QStringList& words, const QStringList& listed,
+                const SharedPaths& paths)
+{
+    QStringList shown;
+    QStringList elsewhere;
+    for (const QString& word : words) {
+        const QString shared = paths.of(word);
+        // A name that starts with a hyphen would pass for an option.
+        shown << quoted(shared != word && shared.startsWith(u'-') ? u"./"_s + shared : shared);
+    }
+    for (const QString& word : words + listed) {
+        if (word.startsWith(u'/') && !paths.isNearPool(word)) {
+            elsewhere << paths.of(word);
+        }
+    }
+    repeat.command = u"kindred %1 --out scores.csv"_s.arg(shown.join(u' '));
+    QString where = u"Run it in the folder that holds “%1”."_s.arg(paths.of(paths.pool()));
+    if (!elsewhere.isEmpty()) {
+        where += u" First put a copy of “%1” there%2, or give its full path."_s.arg(
+            elsewhere.first(), elsewhere.size() > 1
+                                   ? u" and of each other file or folder that it names"_s
+                                   : QString());
+    }
+    repeat.remarks.prepend(where);
+}
+
+QStringList groupAndFlagOptionsOf(const RunSettings& settings)
+{
+    QStringList words;
+    if (settings.groupBy != RunSettings().groupBy) {
+        words << u"--group-by"_s << settings.groupBy;
+    }
+    if (settings.falseFlags != kDefaultFalseFlags) {
+        words << u"--false-flags"_s
+              << QString::number(settings.falseFlags, 'f', QLocale::FloatingPointShortest);
+    }
+    return words;
+}
+
+QStringList optionsOf(const RunSettings& settings)
+{
+    QStringList words{u"--method"_s,  settings.method,
+                      u"--encoder"_s, lastingName(settings.encoder),
+                      u"--seed"_s,    QString::number(settings.seed)};
+    words << groupAndFlagOptionsOf(settings);
+    if (settings.prior) {
+        words << u"--prior"_s
+              << QString::number(*settings.prior, 'f', QLocale::FloatingPointShortest);
+    }
+    if (const Crop& crop = settings.encoder.preparation.crop; crop != Crop()) {
+        words << u"--crop"_s << crop.text();
+    }
+    const auto& [range, bands] = settings.encoder.preparation.rendering;
+    if (range) {
+        words << u"--range="_s + range->text();
+    }
+    if (!bands.isEmpty()) {
+        words << u"--bands"_s << bandsText(bands);
+    }
+    for (const Settings& options : {settings.options, settings.encoder.settings}) {
+        for (const auto& [name, value] : options) {
+            words << u"--set"_s
+                  << QString::fromStdString(name) + u'=' + QString::fromStdString(value);
+        }
+    }
+    return words;
+}
+
+/// Whether a person did something that no option says.
+bool wasSteered(const Run& run)
+{
+    const auto beyondLists = [&](const Correction& correction) {
+        return run.shift || !isAnswer(correction.label) || correction.fromStep > 0;
+    };
+    return std::ranges::any_of(run.corrections, beyondLists) || run.ending == Ending::Stopped ||
+           (run.stop.reason == "user" && !run.settings.options.contains("rounds"));
+}
+
+} // namespace
+
+Repeat repeatOf(const Findings& findings)
+{
+    const Run& run = findings.run;
+    Repeat repeat{.command = {},
+                  .remarks = {u"It scores whatever the folder holds when it is run."_s}};
+    const SharedPaths paths(findings);
+    if (run.applied) {
+        const QStringList words{u"score"_s, run.applied->model, run.pool, u"--set"_s,
+                                u"precision="_s + precisionIn(run.features)};
+        setCommand(repeat, words + groupAndFlagOptionsOf(run.settings), {}, paths);
+        return repeat;
+    }
+    const QString& pool = paths.pool();
+    // A list's paths may start from the pool, or from the list's own folder.
+    const auto inList = [&](const QString& path) {
+        return isInside(path, pool) ? pathWithin(path, pool) : paths.of(path);
+    };
+    QStringList listed;
+    if (run.sources.isEmpty() && run.shift) {
+        listed = pathsOf(run.picks);
+        repeat.listName = u"reference.csv"_s;
+        repeat.list = csvLine({u"path"_s});
+        for (const QString& path : std::as_const(listed)) {
+            repeat.list += csvLine({csvPath(inList(path))});
+        }
+    } else if (run.sources.isEmpty()) {
+        listed = run.marks.keys();
+        Marks marks;
+        for (const QString& path : std::as_const(listed)) {
+            marks.insert(csvPath(inList(path)), run.marks[path]);
+        }
+        repeat.listName = u"labels.csv"_s;
+        repeat.list = labelsCsv(marks, {});
+    }
+    if (run.pool.isEmpty() && std::ranges::any_of(findings.roots, [&](const QString& root) {
+            return isInside(root, pool);
+        })) {
+        repeat.remarks
+            << u"The images came from several folders, and the command takes the one that holds them all. If that has other images too, gather copies or links to the right ones first."_s;
+    }
+    QStringList words{nameOf(run.settings.task), pool};
+    for (const QString& source :
+         run.sources.isEmpty() ? QStringList{repeat.listName} : run.sources) {
+        words << (run.shift ? u"--reference"_s : u"--positives"_s) << source;
+    }
+    setCommand(repeat, words + optionsOf(run.settings), listed, paths);
+    if (wasSteered(run)) {
+        repeat.remarks
+            << u"This run was also corrected or stopped by hand, which the command leaves out, so its scores will differ."_s;
+    }
+    if (run.threshold != run.ownThreshold) {
+        repeat.remarks
+            << u"Its predictions use a threshold of %1, which was moved for this report."_s.arg(
+                   QString::number(run.ownThreshold, 'g', 3));
+    }
+    return repeat;
+}
+
+} // namespace kindred

@@ -1,0 +1,151 @@
+#include "report/reporting.h"
+
+#include "base/words.h"
+#include "platform/paths.h"
+#include "report/repeat.h"
+#include "report/reportsummary.h"
+#include "report/sharedpaths.h"
+#include "results/measures.h"
+#include "results/predictions.h"
+#include "results/slices.h"
+
+#include <QFileInfo>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// The tiles in one row of the page.
+constexpr qsizetype kRow = 8;
+constexpr qsizetype kMaxSlices = 31;
+
+class Galleries {
+public:
+    explicit Galleries(const Findings& findings) : m_run(&findings.run), m_root(findings.root())
+    {
+        for (const qsizetype i : ranking(*m_run)) {
+            const RunImage& image = m_run->images[i];
+            if (image.problem.isEmpty() && !image.picked &&
+                !isAnswer(findings.marks.value(image.path).label)) {
+                (isPredicted(*m_run, i, {}) ? m_above : m_below) << i;
+            }
+        }
+    }
+
+    Report::Gallery examples() const
+    {
+        Report::Gallery gallery{m_run->shift ? u"The reference"_s : u"The examples"_s,
+                                m_run->shift ? u"Some of the trusted images."_s
+                                             : u"What the analyst is looking for."_s,
+                                {}};
+        for (const RunImage& pick : m_run->picks.mid(0, kRow)) {
+            gallery.tiles << Report::Tile{pick.path, nameOf(pick.path)};
+        }
+        return gallery;
+    }
+
+    Report::Gallery top() const
+    {
+        return {u"From the top"_s,
+                m_above.isEmpty()
+                    ? u"The highest scores. None reaches the threshold."_s
+                    : u"The highest scores among the images that no one has labelled."_s,
+                tiles((m_above.isEmpty() ? m_below : m_above).mid(0, 2 * kRow))};
+    }
+
+    Report::Gallery borderline() const
+    {
+        const QList<qsizetype> both =
+            m_above.last(std::min(kRow, m_above.size())) + m_below.mid(0, kRow);
+        Report::Gallery gallery{
+            u"The borderline"_s,
+            u"Just above the threshold, then just below it. Mistakes are commonest here."_s,
+            m_above.isEmpty() ? QList<Report::Tile>() : tiles(both)};
+        for (qsizetype i = 0; i < gallery.tiles.size(); ++i) {
+            gallery.tiles[i].caption +=
+                i < std::min(kRow, m_above.size()) ? u", above"_s : u", below"_s;
+        }
+        return gallery;
+    }
+
+    Report::Gallery group(qsizetype index) const
+    {
+        const QList<qsizetype> members = membersOf(*m_run, index);
+        const QStringList& words = m_run->shift->groups[index];
+        return {words.isEmpty() ? u"Shifted in a way that no simple measure shows"_s
+                                : u"Shifted: "_s + words.join(u", "_s),
+                u"An even sample of %1."_s.arg(countText(members.size(), u"image"_s)),
+                tiles(spreadOver(members, kRow))};
+    }
+
+    QString nameOf(const QString& path) const
+    {
+        return isInside(path, m_root) ? pathWithin(path, m_root) : QFileInfo(path).fileName();
+    }
+
+private:
+    QList<Report::Tile> tiles(const QList<qsizetype>& images) const
+    {
+        QList<Report::Tile> result;
+        for (const qsizetype i : images) {
+            const QString& path = m_run->images[i].path;
+            result << Report::Tile{path, nameOf(path), scoreText(scoreOf(m_run->logits[i]))};
+        }
+        return result;
+    }
+
+    const Run* m_run;
+    QString m_root;
+    /// The unlabeled images on either side of the threshold, best first.
+    QList<qsizetype> m_above;
+    QList<qsizetype> m_below;
+};
+
+void addSlices(const QString& by, QList<Slice> slices, Report& report)
+{
+    if (slices.size() < 2) {
+        return;
+    }
+    Report::Table table{
+        u"Flagged images by "_s + by.toLower(), {by, u"Images"_s, u"Flagged"_s, u"Share"_s}, {}};
+    if (slices.size() > kMaxSlices) {
+        std::ranges::stable_sort(slices, std::greater(), &Slice::share);
+        table.title +=
+            u": the highest %1 of %2"_s.arg(countText(kMaxSlices), countText(slices.size()));
+    }
+    for (const Slice& slice : slices.mid(0, kMaxSlices)) {
+        table.rows << QStringList{slice.title(), countText(slice.images), countText(slice.shifted),
+                                  percentText(slice.share())};
+    }
+    report.tables << table;
+}
+
+} // namespace
+
+Report reportOf(const Findings& findings, const QList<Figure>& figures, const QString& note)
+{
+    const Run& run = findings.run;
+    const Galleries galleries(findings);
+    Report report{.summary = summaryOf(findings, note),
+                  .repeat = repeatOf(findings),
+                  .galleries = {galleries.examples(), galleries.top(), galleries.borderline()},
+                  .figures = figures};
+    if (run.shift && run.shift->verdict.drift()) {
+        for (qsizetype group = 0; group < run.shift->groups.size(); ++group) {
+            report.galleries << galleries.group(group);
+        }
+        addSlices(u"Subfolder"_s, slicesByFolder(run, labelsOf(findings.marks)), report);
+        addSlices(u"Date"_s, slicesByDate(run, labelsOf(findings.marks)), report);
+    }
+    const auto skipped = skippedIn(run);
+    const SharedPaths paths(findings);
+    for (const auto& [path, reason] : skipped.asKeyValueRange()) {
+        report.skipped.insert(galleries.nameOf(path), paths.within(reason));
+    }
+    report.rendering = run.settings.encoder.preparation.rendering;
+    return report;
+}
+
+} // namespace kindred

@@ -1,0 +1,60 @@
+#pragma once
+
+// A result in words. The window, the commands and the reports all take them from here.
+
+#include "compute/label.h"
+#include "compute/methods/method.h"
+#include "compute/metrics/interval.h"
+#include "compute/metrics/metrics.h"
+#include "results/run.h"
+
+namespace kindred {
+
+/// "0.93 (0.81 to 0.99)".
+QString describeAuc(const RocBand& band);
+
+/// "about 1 in 10 (estimated; 6% to 15%)".
+QString describePrior(const Prior& prior);
+
+/// "Drift found: about 25% of the pool is shifted (21% to 29%; p < 0.001)."
+QString describeVerdict(const Run& run);
+
+/// A sentence for a pool of which most has shifted, but only a few images are odd by themselves.
+/// Empty for any other.
+QString describeFewOdd(const Run& run);
+
+/// "Nothing like this was found: the picks have nothing in common." Empty if something was.
+QString describeNothingFound(const Run& run);
+
+/// Whether the scores are chances, in a sentence.
+QString describeCalibration(const Run& run);
+
+/// "82% (71% to 90%)". The ends are rounded outwards.
+QString describeShares(const Interval& share);
+
+/// "about 40 (21 to 75)".
+QString describeCount(const Interval& count);
+
+/// The method's reason, or else the name of the run's ending.
+QString stopReason(const Run& run);
+
+/// "Stopped after round 8: the banks hold their share of the pool." Empty if there is no reason.
+QString describeStop(const Run& run);
+
+/// Sentences on what was done to cope with the size: samples, and approximate neighbors. Empty if
+/// nothing was.
+QString describeScale(const Run& run);
+
+/// "round", "epoch" or "step".
+QString stepNoun(const Run& run);
+
+/// "wanted" and "unwanted", or "shifted" and "unshifted".
+QString sideName(Task task, Label side);
+
+/// "Grouped by day: the pool has 52 groups, and the reference 48." Empty for a run without.
+QString describeGrouping(const Run& run);
+
+/// "Darker, blurrier", or a phrase that says that no simple measure differs.
+QString describeGroup(const QStringList& words);
+
+} // namespace kindred

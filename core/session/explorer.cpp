@@ -1,0 +1,222 @@
+#include "session/explorer.h"
+
+#include "base/errors.h"
+#include "compute/explore/likeness.h"
+#include "compute/training/train.h"
+#include "dataset/decoding/metadata.h"
+#include "session/gather.h"
+
+#include <Qt>
+
+#include <numeric>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+using Lane = JobRunner::Lane;
+using Dates = QHash<QString, QDate>;
+
+QStringList orderedByLikeness(const Catalog& catalog, const Matrix& examples)
+{
+    std::vector<std::int64_t> places = mostAlike(catalog.index.points, examples, kMaxLearned);
+    for (std::int64_t& place : places) {
+        place = catalog.imageOf[place];
+    }
+    return gathered(catalog.paths, places);
+}
+
+Result<Matrix> pointsOfFiles(const Catalog& catalog, const QStringList& paths, const Job& job)
+{
+    return catalog.embedder->embed(paths, job)
+        .and_then([&](const Embedded& embedded) -> Result<Features> {
+            QByteArrayList hashes;
+            for (const auto& [hash, problem] : embedded.files) {
+                if (!problem.isEmpty()) {
+                    return fail("%1 cannot be read: %2.", paths[hashes.size()], problem);
+                }
+                hashes << hash;
+            }
+            return catalog.embedder->features(hashes);
+        })
+        .and_then(
+            [&](const Features& features) { return catalog.index.pointsOf(features.matrix()); });
+}
+
+} // namespace
+
+Explorer::Explorer(JobRunner& jobs, Pool& pool)
+    : m_jobs(&jobs), m_pool(&pool), m_catalogJob(jobs, Lane::Indexing),
+      m_mapJob(jobs, Lane::Indexing), m_datesJob(jobs, Lane::Files),
+      m_alikeJob(jobs, Lane::Interactive)
+{
+    connect(&pool, &Pool::embeddedChanged, this, [this] {
+        if (m_pool->embedded()) {
+            m_catalogJob.drop();
+        }
+        m_pool->soFar() ? wantCatalog() : forgetCatalog();
+    });
+    connect(&pool, &Pool::changed, this, [this] {
+        m_datesJob.drop();
+        m_dates.clear();
+        m_datesWanted = false;
+    });
+}
+
+void Explorer::complain(const Error& error)
+{
+    if (error.kind != Error::Kind::Stopped) {
+        Q_EMIT problem(messageOf(error));
+    }
+}
+
+void Explorer::forgetCatalog()
+{
+    for (LatestJob* job : {&m_catalogJob, &m_mapJob, &m_alikeJob}) {
+        job->drop();
+    }
+    m_map = {};
+    if (m_catalog) {
+        m_jobs->discard(std::exchange(m_catalog, nullptr));
+        Q_EMIT catalogChanged();
+    }
+}
+
+void Explorer::wantCatalog()
+{
+    const auto source = m_pool->soFar();
+    if (m_held || !source || source == m_source.lock() || m_catalogJob.active()) {
+        return;
+    }
+    m_catalogJob.start<std::shared_ptr<const Catalog>>(
+        [source, task = m_task, name = m_groupBy, roots = m_pool->roots(),
+         beside = m_pool->embedding()](const Job& job) {
+            return GroupBy::read(name, roots).and_then([&](const GroupBy& groupBy) {
+                return sharingCores(beside,
+                                    [&] { return makeCatalog(*source, task, groupBy, job); });
+            });
+        },
+        [this, from = std::weak_ptr(source)](const auto& catalog) {
+            if (!catalog) {
+                complain(catalog.error());
+                return;
+            }
+            m_source = from;
+            if (*catalog) {
+                m_jobs->discard(std::exchange(m_catalog, *catalog));
+                Q_EMIT catalogChanged();
+            }
+            wantCatalog();
+        });
+}
+
+void Explorer::setTask(Task task)
+{
+    if (std::exchange(m_task, task) == Task::Drift && task == Task::Find) {
+        m_catalogJob.drop();
+        m_source.reset();
+        wantCatalog();
+    }
+}
+
+void Explorer::setGroupBy(const QString& groupBy)
+{
+    if (std::exchange(m_groupBy, groupBy) != groupBy) {
+        m_catalogJob.drop();
+        m_source.reset();
+        wantCatalog();
+    }
+}
+
+void Explorer::setHeld(bool held)
+{
+    if (std::exchange(m_held, held) != held) {
+        held ? m_catalogJob.drop() : wantCatalog();
+    }
+}
+
+void Explorer::wantMap()
+{
+    wantCatalog();
+    if (!wholeCatalog() || m_map.rows > 0 || m_mapJob.active()) {
+        return;
+    }
+    const auto work = [catalog = m_catalog](const Job& job) -> Result<Matrix> {
+        const auto map =
+            layOut(catalog->index.graph, catalog->index.points, [&](int done, int all) {
+                job.report({u"Drawing the map"_s, done, all});
+                return !job.stop.stop_requested();
+            });
+        return map ? Result<Matrix>(*map) : stopped();
+    };
+    m_mapJob.start<Matrix>(work, [this](const Result<Matrix>& map) {
+        if (!map) {
+            complain(map.error());
+        }
+        m_map = map.value_or(Matrix());
+        Q_EMIT mapChanged();
+    });
+}
+
+void Explorer::wantDates()
+{
+    if (m_pool->scanning() || std::exchange(m_datesWanted, true)) {
+        return;
+    }
+    const auto work = [paths = m_pool->images()](const Job& job) -> Result<Dates> {
+        Dates dates;
+        for (const QString& path : paths) {
+            if (job.stop.stop_requested()) {
+                return stopped();
+            }
+            job.report({u"Reading dates"_s, dates.size(), paths.size()});
+            dates.insert(path, dateOf(path, readMetadata(path).taken));
+        }
+        return dates;
+    };
+    m_datesJob.start<Dates>(work, [this](const Result<Dates>& dates) {
+        if (!dates) {
+            complain(dates.error());
+        }
+        m_dates = dates.value_or(Dates());
+        Q_EMIT datesChanged();
+    });
+}
+
+Result<> Explorer::findAlike(const QStringList& examples)
+{
+    wantCatalog();
+    if (!m_catalog) {
+        return failure(
+            m_pool->soFar()
+                ? "“More like this” works in a moment, once the images’ neighbours have been found."
+                : "“More like this” works once the first images have been embedded.");
+    }
+    if (examples.isEmpty()) {
+        return failure("Choose an image first.");
+    }
+    Matrix points;
+    for (const QString& path : examples) {
+        if (const qsizetype row = m_catalog->rowOf.value(path, -1); row >= 0) {
+            points.append(m_catalog->index.points.row(row));
+        }
+    }
+    if (points.rows == examples.size()) {
+        m_alikeJob.drop();
+        Q_EMIT foundAlike(orderedByLikeness(*m_catalog, points));
+        return {};
+    }
+    m_alikeJob.start<QStringList>(
+        [catalog = m_catalog, examples](const Job& job) {
+            return pointsOfFiles(*catalog, examples, job).transform([&](const Matrix& outside) {
+                return orderedByLikeness(*catalog, outside);
+            });
+        },
+        [this](const Result<QStringList>& paths) {
+            paths ? Q_EMIT foundAlike(*paths) : complain(paths.error());
+        });
+    return {};
+}
+
+} // namespace kindred

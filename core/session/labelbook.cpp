@@ -1,0 +1,159 @@
+#include "session/labelbook.h"
+
+#include "base/errors.h"
+#include "project/labelwriter.h"
+#include "project/reference.h"
+
+namespace kindred {
+
+namespace {
+
+ContentLookup lookupIn(const std::shared_ptr<const Catalog>& catalog)
+{
+    return catalog ? [catalog](const QByteArray& hash) { return catalog->pathsWith(hash); }
+                   : ContentLookup();
+}
+
+} // namespace
+
+LabelBook::LabelBook(JobRunner& jobs, const Pool& pool, FileHashes& hashes)
+    : m_pool(&pool), m_hashes(&hashes), m_matching(jobs, JobRunner::Lane::Files)
+{
+}
+
+Result<> LabelBook::load(const Project& project, TaskId taskId)
+{
+    TRY_ASSIGN(const auto folders,
+               taskId == TaskId::Drift ? kindred::referenceFolders(project) : QStringList());
+    TRY_ASSIGN(const Marks& marks, project.labels(taskId));
+    if (!m_project || m_project->path() != project.path()) {
+        m_matching.drop();
+        m_orphans.clear();
+        m_orphansTold = 0;
+    }
+    m_project = project;
+    m_taskId = taskId;
+    m_marks = marks;
+    m_labels = labelsOf(marks);
+    m_referenceFolders = folders;
+    return {};
+}
+
+Result<> LabelBook::refresh()
+{
+    const auto before = std::pair(m_marks, m_referenceFolders);
+    TRY(load(*m_project, m_taskId));
+    if (before != std::pair(m_marks, m_referenceFolders)) {
+        Q_EMIT changed();
+    }
+    return {};
+}
+
+Result<> LabelBook::set(const Marks& changes)
+{
+    if (!m_project) {
+        return failure("Open a folder to search first.");
+    }
+    TRY_ASSIGN(bool hashed, storeLabels(*m_project, m_taskId, changes, *m_hashes));
+    for (const auto& [path, mark] : changes.asKeyValueRange()) {
+        if (mark.label == Label::None) {
+            m_marks.remove(path);
+            m_labels.remove(path);
+        } else {
+            m_marks.insert(path, mark);
+            m_labels.insert(path, mark.label);
+        }
+    }
+    if (!hashed && !m_matching.active()) {
+        followContent(nullptr);
+    }
+    Q_EMIT changed(std::ranges::any_of(
+        changes, [](const Mark& mark) { return mark.origin != Origin::Audit; }));
+    return {};
+}
+
+void LabelBook::followContent(const std::shared_ptr<const Catalog>& catalog)
+{
+    if (!m_project) {
+        return;
+    }
+    const auto complain = [this](const Error& error) {
+        if (error.kind != Error::Kind::Stopped) {
+            Q_EMIT problem(messageOf(error));
+        }
+    };
+    const auto stored = readLabelsToMatch(*m_project);
+    if (!stored) {
+        complain(stored.error());
+        return;
+    }
+    m_matching.start<MatchedLabels>(
+        [labels = *stored, hashes = m_hashes, catalog](const Job& job) {
+            return matchLabels(labels, *hashes, lookupIn(catalog), job);
+        },
+        [this, complain, searched = catalog != nullptr](const Result<MatchedLabels>& matched) {
+            const auto adopted = matched.and_then(
+                [&](const MatchedLabels& found) { return adopt(found, searched); });
+            if (!adopted) {
+                complain(adopted.error());
+            }
+        });
+}
+
+Result<> LabelBook::followContentNow(const std::shared_ptr<const Catalog>& catalog)
+{
+    m_matching.drop();
+    TRY_ASSIGN(const LabelsToMatch& labels, readLabelsToMatch(*m_project));
+    TRY_ASSIGN(const MatchedLabels& matched, matchLabels(labels, *m_hashes, lookupIn(catalog), {}));
+    return adopt(matched, catalog != nullptr);
+}
+
+Result<> LabelBook::adopt(const MatchedLabels& matched, bool searched)
+{
+    const Marks before = m_marks;
+    const auto written =
+        m_project->amendLabels(matched.amended).and_then([this] { return refresh(); });
+    m_orphans = matched.orphans();
+    if (before != m_marks) {
+        Q_EMIT moved();
+    }
+    if (searched && std::exchange(m_orphansTold, m_orphans.size()) != m_orphans.size() &&
+        !m_orphans.isEmpty()) {
+        Q_EMIT orphaned();
+    }
+    // A hash that cannot be written now is found again next time.
+    return matched.marksOf(m_taskId) == before ? Result<>() : written;
+}
+
+Result<> LabelBook::forgetOrphans()
+{
+    TRY(m_project->forgetOrphans());
+    m_orphans.clear();
+    m_orphansTold = 0;
+    return {};
+}
+
+Label LabelBook::labelOf(const QString& path) const
+{
+    return labelIn(m_labels, m_referenceFolders, path);
+}
+
+QStringList LabelBook::reference() const
+{
+    return referenceIn(m_labels, m_referenceFolders, m_pool->images());
+}
+
+Result<> LabelBook::setReferenceFolder(const QString& folder, bool isReference)
+{
+    QStringList folders = m_referenceFolders;
+    folders.removeAll(folder);
+    if (isReference) {
+        folders << folder;
+    }
+    TRY(setReferenceFolders(*m_project, folders));
+    m_referenceFolders = folders;
+    Q_EMIT changed();
+    return {};
+}
+
+} // namespace kindred

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "base/mailbox.h"
+#include "dataset/changes.h"
+#include "dataset/rangesurvey.h"
+#include "pipeline/embed.h"
+#include "session/jobrunner.h"
+
+#include <QMap>
+
+namespace kindred {
+
+/// The folders of an open project. It scans them and embeds their images in the background.
+class Pool : public QObject {
+    Q_OBJECT
+
+public:
+    struct Folder {
+        QString root;
+        /// Sorted absolute paths. They grow while `scan` runs.
+        QStringList images{};
+        JobRunner::Id scan = 0;
+        PassedOver passedOver{};
+        /// Whether it has gone, or has no images any more.
+        bool missing = false;
+        /// Whether its scan has run to the end.
+        bool whole = false;
+        std::chrono::system_clock::time_point scanned = std::chrono::system_clock::now();
+    };
+
+    /// Both must outlive this and its jobs.
+    Pool(JobRunner& jobs, FileHashes& hashes);
+
+    /// Scans the folders that are new, and forgets those that are not named.
+    void setRoots(const QStringList& roots);
+    /// Forgets everything, and stops its jobs.
+    void clear();
+    void setEncoder(const EncoderChoice& encoder);
+    /// Takes what a later look has found, in the order of `folders()`.
+    void update(const QList<FolderState>& states);
+
+    /// Goes on with embedding, if that was stopped. It starts by itself after every scan.
+    void resume();
+    /// These go first, in place of those named before: what is on screen, or has a label.
+    void preferVisible(const QStringList& paths);
+    void preferLabeled(const QStringList& paths);
+    /// A run that embeds for itself holds the background work while it lasts.
+    void holdEmbedding();
+    void releaseEmbedding() { m_held = false; }
+
+    const EncoderChoice& encoder() const { return m_encoder; }
+    const QList<Folder>& folders() const { return m_folders; }
+    QStringList roots() const;
+    const QStringList& images() const;
+    qsizetype imageCount() const;
+    /// Whether the path lies in one of the folders.
+    bool holds(const QString& path) const;
+    bool scanning() const;
+    /// Whether every readable image has features.
+    bool embedded() const { return m_embedded; }
+    bool embedding() const { return m_embedding != 0; }
+    /// What has been embedded, which is brought up to date every so often. It may be null.
+    const std::shared_ptr<const EmbeddedPool>& soFar() const { return m_soFar; }
+
+    /// The reason for each file of the pool that could not be read.
+    const QMap<QString, QString>& skipped() const { return m_skipped; }
+    PassedOver passedOver() const;
+    /// For a job to report skipped files with.
+    SkipReporter skipReporter() const;
+
+Q_SIGNALS:
+    /// Folders came or went, or images were found.
+    void changed();
+    /// Comes before `changed` where images have also gone or changed.
+    void relisted();
+    /// `soFar()` has changed.
+    void embeddedChanged();
+    void skippedChanged();
+    /// The encoder has been given a value range that suits the images.
+    void rangeChosen();
+    void scanFailed(const QString& root, const QString& message);
+    void problem(const QString& message);
+
+private:
+    struct Post {
+        Mailbox<QStringList> urgent;
+        Mailbox<std::optional<RangeSurvey>> survey;
+        Mailbox<std::shared_ptr<const EmbeddedPool>> soFar;
+    };
+
+    void scan(Folder& folder);
+    Folder* scannedBy(JobRunner::Id id);
+    void forgetEmbedding();
+    void restart();
+    void collect();
+    void collectSurvey();
+    void setSoFar(std::shared_ptr<const EmbeddedPool> soFar, bool whole);
+    void setSkipped(const QMap<QString, QString>& skipped);
+
+    JobRunner* m_jobs;
+    FileHashes* m_hashes;
+    QList<Folder> m_folders;
+    /// Those of all folders, once they have been asked for.
+    mutable std::optional<QStringList> m_images;
+    EncoderChoice m_encoder;
+    JobRunner::Id m_embedding = 0;
+    bool m_held = false;
+    bool m_embedded = false;
+    std::shared_ptr<const EmbeddedPool> m_soFar;
+    QStringList m_visible;
+    QStringList m_labeled;
+    /// Shared with the job that embeds. It is replaced when that job's results stop counting.
+    std::shared_ptr<Post> m_post;
+    QMap<QString, QString> m_skipped;
+    std::shared_ptr<Mailbox<QMap<QString, QString>>> m_newlySkipped;
+};
+
+} // namespace kindred

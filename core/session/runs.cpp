@@ -1,0 +1,282 @@
+#include "session/runs.h"
+
+#include "base/errors.h"
+#include "pipeline/settingscheck.h"
+
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+/// A run that cannot be saved is still worth showing, and its scores can still be exported.
+Run saved(Run run, const QString& projectPath)
+{
+    const auto id =
+        Project::reopen(projectPath).and_then([&](Project project) { return project.addRun(run); });
+    if (id) {
+        run.id = *id;
+    } else {
+        run.warn("not_saved", u"This run is not saved. "_s + messageOf(id.error()));
+    }
+    return run;
+}
+
+} // namespace
+
+/// A run on its way into the project. Whichever thread comes first saves it, and any other waits.
+struct Runs::Saving {
+    Run run;
+    QString path;
+    std::once_flag once{};
+    Result<qint64> id{};
+
+    const Result<qint64>& finish()
+    {
+        std::call_once(once, [this] {
+            id = Project::reopen(path).and_then(
+                [this](Project project) { return project.addRun(run); });
+        });
+        return id;
+    }
+};
+
+Runs::Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool)
+    : m_jobs(&jobs), m_hashes(&hashes), m_methods(&methods), m_pool(&pool),
+      m_job(jobs, JobRunner::Lane::Heavy), m_retrain(jobs, JobRunner::Lane::Interactive),
+      m_keeping(jobs, JobRunner::Lane::Files)
+{
+    connect(&jobs, &JobRunner::tick, this, &Runs::collectStep);
+}
+
+Result<> Runs::setProject(const Project& project, TaskId taskId)
+{
+    m_job.drop();
+    m_retrain.drop();
+    if (const auto kept = finishSaving(); !kept) {
+        complain(kept.error());
+    }
+    m_live.reset();
+    m_project = project;
+    m_taskId = taskId;
+    m_history.clear();
+    const auto loaded = loadHistory();
+    setShown({});
+    Q_EMIT runningChanged();
+    return m_history.isEmpty() ? loaded
+                               : show(m_history.first().id).transform([this] { m_chosen = false; });
+}
+
+Result<> Runs::loadHistory()
+{
+    TRY_ASSIGN(const QList<Run>& runs, m_project->runs());
+    m_history = runs;
+    m_history.removeIf([this](const Run& run) { return run.taskId != m_taskId; });
+    Q_EMIT historyChanged();
+    return {};
+}
+
+Result<> Runs::refreshHistory()
+{
+    TRY_ASSIGN(const QList<Run>& runs, m_project->runs());
+    return std::ranges::count(runs, m_taskId, &Run::taskId) == m_history.size() ? Result<>()
+                                                                                : loadHistory();
+}
+
+Result<> Runs::start(const LearnRequest& request, bool ofPool)
+{
+    if (running() || !m_project) {
+        return failure(running() ? "A run is already under way." : "Open a folder first.");
+    }
+    TRY(checkSettings(request.settings, *m_methods));
+    m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
+    const LearnWatcher watcher{m_pool->skipReporter(),
+                               [steps = m_steps](const Run& run) { steps->put(run); }};
+    const auto work = [request, watcher, methods = m_methods, hashes = m_hashes,
+                       path = m_project->path()](const Job& job) {
+        return learn(request, *methods, *hashes, job, watcher).transform([&](const Run& run) {
+            return Ranking::of(saved(run, path));
+        });
+    };
+    launch(work, ofPool && !request.settings.encoder.trainsNetwork());
+    return {};
+}
+
+void Runs::start(const ApplyRequest& request)
+{
+    m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
+    launch(
+        [request, skipped = m_pool->skipReporter(), hashes = m_hashes,
+         path = m_project->path()](const Job& job) {
+            Run last;
+            return applySaved(
+                       request, *hashes, job, [&](const Run& run) { last = saved(run, path); },
+                       skipped)
+                .transform([&] { return Ranking::of(last); });
+        },
+        false);
+}
+
+void Runs::launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool)
+{
+    m_retrain.drop();
+    m_ofPool = ofPool;
+    // The two share a lane, so the run waits for the pool's job.
+    ofPool ? m_pool->resume() : m_pool->holdEmbedding();
+    m_job.start<Ranking>(std::move(work), [this](const Result<Ranking>& result) { end(result); });
+    Q_EMIT runningChanged();
+}
+
+void Runs::retrain(LearnRequest request)
+{
+    request.quick = true;
+    const auto work = [request, methods = m_methods, hashes = m_hashes,
+                       beside = m_pool->embedding()](const Job& job) -> Result<Ranking> {
+        job.report({u"Learning from your labels"_s});
+        const auto run =
+            sharingCores(beside, [&] { return learn(request, *methods, *hashes, {job.stop}); });
+        return job.stop.stop_requested() ? stopped() : run.transform(Ranking::of);
+    };
+    m_retrain.start<Ranking>(
+        work, [this, partial = request.catalog->pending > 0](Result<Ranking> result) {
+            if (result) {
+                if (m_shown.run.threshold != m_shown.run.ownThreshold) {
+                    result->run.threshold = m_shown.run.threshold;
+                }
+                setShown(*result);
+            } else if (!partial) {
+                // What is too little to learn from now may be enough later.
+                complain(result.error());
+            }
+            Q_EMIT retrained(result.has_value());
+        });
+}
+
+Result<> Runs::keep()
+{
+    if (auto finished = finishSaving(); !finished || shown() == nullptr || shown()->id != 0) {
+        return finished;
+    }
+    TRY_ASSIGN(qint64 id, m_project->addRun(m_shown.run));
+    m_shown.run.id = id;
+    return loadHistory();
+}
+
+void Runs::collectStep()
+{
+    if (!running()) {
+        return;
+    }
+    if (auto step = m_steps->take()) {
+        m_live = std::move(step);
+        Q_EMIT stepped();
+    }
+}
+
+void Runs::complain(const Error& error)
+{
+    if (error.kind != Error::Kind::Stopped) {
+        Q_EMIT problem(messageOf(error));
+    }
+}
+
+void Runs::end(const Result<Ranking>& result)
+{
+    m_retrain.drop();
+    m_live.reset();
+    m_pool->releaseEmbedding();
+    Q_EMIT runningChanged();
+    // Batches before one that failed are in the project.
+    if (const auto loaded = loadHistory(); !loaded) {
+        complain(loaded.error());
+    }
+    if (!result) {
+        complain(result.error());
+        return;
+    }
+    setShown(*result);
+    Q_EMIT finished();
+    // This only checks the cache, unless the pool has grown since the run's snapshot.
+    m_pool->resume();
+}
+
+Result<> Runs::show(qint64 id)
+{
+    TRY_ASSIGN(const Run& run, load(id));
+    m_retrain.drop();
+    setShown(Ranking::of(run));
+    m_chosen = true;
+    Q_EMIT wentBack();
+    return {};
+}
+
+void Runs::setShown(Ranking ranking)
+{
+    m_jobs->discard(std::exchange(m_shown, std::move(ranking)));
+    m_chosen = false;
+    m_round = m_shown.run.history.roundAt(m_shown.run.stop.step);
+    Q_EMIT shownChanged();
+}
+
+void Runs::setRound(qsizetype round)
+{
+    if (hasRounds() && round >= 0 && round < m_shown.run.history.rounds().size() &&
+        std::exchange(m_round, round) != round) {
+        Q_EMIT roundChanged();
+    }
+}
+
+void Runs::setThreshold(double threshold)
+{
+    if (shown() != nullptr) {
+        m_shown.run.threshold = threshold;
+        Q_EMIT thresholdChanged();
+    }
+}
+
+Result<> Runs::saveThreshold(bool large)
+{
+    if (m_shown.run.id != 0) {
+        return m_project->setThreshold(m_shown.run.id, m_shown.run.threshold);
+    }
+    if (large && !m_keeping.active()) {
+        keepInBackground();
+    }
+    return large ? Result<>() : keep();
+}
+
+void Runs::keepInBackground()
+{
+    m_saving = std::make_shared<Saving>(m_shown.run, m_project->path());
+    m_keeping.start<qint64>(
+        [saving = m_saving](const Job& job) {
+            job.report({u"Saving the run"_s});
+            return saving->finish();
+        },
+        [this](const Result<qint64>&) {
+            if (const auto kept = finishSaving(); !kept) {
+                complain(kept.error());
+            }
+        });
+}
+
+Result<> Runs::finishSaving()
+{
+    const auto saving = std::exchange(m_saving, nullptr);
+    if (!saving) {
+        return {};
+    }
+    m_keeping.drop();
+    TRY_ASSIGN(qint64 kept, saving->finish());
+    // The threshold may have moved on, and another run may be on show.
+    if (m_shown.run.id == 0 && m_shown.run.logits.isSharedWith(saving->run.logits)) {
+        m_shown.run.id = kept;
+    }
+    if (m_shown.run.id == 0 || m_shown.run.id == kept) {
+        TRY(m_project->setThreshold(kept, m_shown.run.threshold));
+    }
+    return loadHistory();
+}
+
+} // namespace kindred

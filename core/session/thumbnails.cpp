@@ -1,0 +1,146 @@
+#include "session/thumbnails.h"
+
+#include "base/errors.h"
+#include "dataset/decoding/decoder.h"
+#include "dataset/filehashes.h"
+#include "platform/locations.h"
+
+#include <QDir>
+#include <QSaveFile>
+#include <QThread>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qsizetype kMemoryBytes = 96 << 20;
+/// Smaller files decode about as fast as a stored copy would, and larger copies are not worth room.
+constexpr qint64 kStoreFromBytes = 400'000;
+constexpr int kStoreUpToPixels = 512;
+
+Result<QImage> pictureOf(const QString& path, int longest, const Rendering& rendering)
+{
+    return decodeFile(path, longest, rendering).transform(toQImage);
+}
+
+Result<QImage> load(const QString& path, int longest, const Rendering& rendering)
+{
+    const auto stamp = FileStamp::of(path);
+    if (stamp.size < kStoreFromBytes || longest > kStoreUpToPixels) {
+        return pictureOf(path, longest, rendering);
+    }
+    const QString key = u"%1 %2 %3 %4 %5 %6 "_s.arg(kDecoderVersion)
+                            .arg(longest)
+                            .arg(rendering.rangeKey(), bandsText(rendering.bands))
+                            .arg(stamp.size)
+                            .arg(stamp.changed) +
+                        path;
+    const QString name = QString::fromLatin1(contentHash(key.toUtf8()).toHex());
+    const QDir folder(cacheFolder() + u"/thumbnails/"_s + name.first(2));
+    QSaveFile copy(folder.filePath(name + u".jpg"_s));
+    if (auto stored = pictureOf(copy.fileName(), longest, {})) {
+        return stored;
+    }
+    auto image = pictureOf(path, longest, rendering);
+    if (image && folder.mkpath(u"."_s) && copy.open(QIODevice::WriteOnly) &&
+        image->save(&copy, "JPEG", 90)) {
+        copy.commit();
+    }
+    return image;
+}
+
+} // namespace
+
+QImage toQImage(const RgbImage& image)
+{
+    return QImage(image.pixels.data(), image.width, image.height, qsizetype{image.width} * 3,
+                  QImage::Format_RGB888)
+        .convertToFormat(QImage::Format_RGB32);
+}
+
+void ThumbnailSupply::setRendering(const Rendering& rendering)
+{
+    if (std::exchange(m_rendering, rendering) != rendering) {
+        Q_EMIT outdated();
+    }
+}
+
+Thumbnails::Thumbnails(int longest, ThumbnailSupply& supply, QObject* parent)
+    : QObject(parent), m_longest(longest), m_pool(&supply.threads()), m_pictures(kMemoryBytes)
+{
+    connect(&supply, &ThumbnailSupply::outdated, this,
+            [this, &supply] { forget(supply.rendering()); });
+    forget(supply.rendering());
+}
+
+void Thumbnails::forget(const Rendering& rendering)
+{
+    m_queue.update([&](Queue& queue) {
+        queue.rendering = rendering;
+        ++queue.generation;
+    });
+    m_pictures.clear();
+    // Whoever listens may be halfway through a change of project.
+    QMetaObject::invokeMethod(this, &Thumbnails::ready, Qt::QueuedConnection);
+}
+
+Thumbnails::~Thumbnails()
+{
+    m_queue.update([](Queue& queue) { queue.waiting.clear(); });
+    while (m_queue.peek().workers > 0) {
+        QThread::msleep(1);
+    }
+}
+
+void Thumbnails::want(const QStringList& paths)
+{
+    m_queue.update([&](Queue& queue) {
+        queue.waiting = paths;
+        queue.waiting.removeIf([&](const QString& path) {
+            return m_pictures.contains(path) || queue.taken.contains(path);
+        });
+        const auto needed = std::min<qsizetype>(queue.waiting.size(), m_pool->maxThreadCount());
+        for (; queue.workers < needed; ++queue.workers) {
+            m_pool->start([this] { work(); });
+        }
+    });
+}
+
+void Thumbnails::work()
+{
+    for (;;) {
+        QString path;
+        Rendering rendering;
+        int generation = 0;
+        m_queue.update([&](Queue& queue) {
+            rendering = queue.rendering;
+            generation = queue.generation;
+            if (queue.waiting.isEmpty()) {
+                --queue.workers;
+            } else {
+                path = queue.waiting.takeFirst();
+                queue.taken << path;
+            }
+        });
+        if (path.isEmpty()) {
+            return;
+        }
+        const auto image = load(path, m_longest, rendering);
+        const Picture picture = image ? Picture{*image, {}} : Picture{{}, messageOf(image.error())};
+        QMetaObject::invokeMethod(
+            this, [=, this] { deliver(path, picture, generation); }, Qt::QueuedConnection);
+    }
+}
+
+void Thumbnails::deliver(const QString& path, const Picture& picture, int generation)
+{
+    m_queue.update([&](Queue& queue) { queue.taken.remove(path); });
+    if (generation == m_queue.peek().generation) {
+        m_pictures.insert(path, new Picture(picture), picture.image.sizeInBytes() + 1024);
+    }
+    Q_EMIT ready();
+}
+
+} // namespace kindred

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "base/mailbox.h"
+#include "compute/rgbimage.h"
+#include "dataset/rendering.h"
+
+#include <QCache>
+#include <QImage>
+#include <QObject>
+#include <QSet>
+#include <QStringList>
+#include <QThreadPool>
+
+namespace kindred {
+
+QImage toQImage(const RgbImage& image);
+
+/// What all of a window's thumbnails share.
+class ThumbnailSupply : public QObject {
+    Q_OBJECT
+
+public:
+    /// `threads` must outlive this.
+    explicit ThumbnailSupply(QThreadPool& threads) : m_threads(&threads) {}
+
+    QThreadPool& threads() const { return *m_threads; }
+    const Rendering& rendering() const { return m_rendering; }
+    void setRendering(const Rendering& rendering);
+
+Q_SIGNALS:
+    /// The rendering has changed, or the files may have.
+    void outdated();
+
+private:
+    QThreadPool* m_threads;
+    Rendering m_rendering;
+};
+
+/// Decodes the images that are on screen in the background, and keeps the recent ones in memory.
+/// Small copies of large files are also kept in the cache folder.
+class Thumbnails : public QObject {
+    Q_OBJECT
+
+public:
+    struct Picture {
+        /// Null if the file cannot be shown.
+        QImage image;
+        QString problem;
+    };
+
+    /// No side of a picture is longer than `longest` pixels. `supply` must outlive this.
+    Thumbnails(int longest, ThumbnailSupply& supply, QObject* parent = nullptr);
+    ~Thumbnails() override;
+
+    /// Null until it has been asked for and decoded. Valid until control returns to the event loop.
+    const Picture* find(const QString& path) const { return m_pictures.object(path); }
+
+    /// Asks for these, in order, in place of all earlier wishes.
+    void want(const QStringList& paths);
+    void clear() { m_pictures.clear(); }
+
+Q_SIGNALS:
+    /// A picture has come, or all have gone and must be asked for again.
+    void ready();
+
+private:
+    struct Queue {
+        QStringList waiting;
+        /// Taken by a worker, and not yet delivered.
+        QSet<QString> taken;
+        int workers = 0;
+        Rendering rendering;
+        /// Counts the times that the pictures became outdated.
+        int generation = 0;
+    };
+
+    void work();
+    void deliver(const QString& path, const Picture& picture, int generation);
+    void forget(const Rendering& rendering);
+
+    int m_longest;
+    QThreadPool* m_pool;
+    Mailbox<Queue> m_queue;
+    QCache<QString, Picture> m_pictures;
+};
+
+} // namespace kindred

@@ -1,0 +1,139 @@
+#include "support/suite.h"
+#include "support/desk.h"
+#include "support/shell.h"
+
+#include "project/reference.h"
+#include "project/relink.h"
+
+#include <QDialog>
+#include <QTreeWidget>
+
+namespace kindred::test {
+
+/// Projects whose images have moved.
+class RelinkTest : public QObject {
+    Q_OBJECT
+
+    static void move(const Scratch& folder, const QString& from, const QString& to)
+    {
+        QDir().mkpath(QFileInfo(folder.path(to)).path());
+        QVERIFY(QDir().rename(folder.path(from), folder.path(to)));
+    }
+
+    static QStringList labeled(const Scratch& folder, const Project& project)
+    {
+        QStringList paths = project.labels(TaskId::FirstConcept).value().keys();
+        paths.replaceInStrings(folder.path() + '/', "").sort();
+        return paths;
+    }
+
+private Q_SLOTS:
+    void oneCommandTakesEverythingAlong()
+    {
+        const Shell shell;
+        shell.writeMixed("old/pool", 0, 50);
+        shell.writeMixed("old/trusted", 50, 50);
+        shell.writeMixed("old/picks", 100, 2);
+        shell.write("old/truth.csv", "path,label\n1.png,1\n2.png,0\n");
+        QCOMPARE(shell.runTiny("drift old/pool --reference old/trusted --project p.kindred").status,
+                 0);
+        QCOMPARE(shell
+                     .runTiny("find old/pool --positives old/picks --positives old/pool/3.png "
+                              "--truth old/truth.csv --project p.kindred --out before.csv")
+                     .status,
+                 0);
+        move(shell, "old", "disk/new");
+        move(shell, "disk/new/pool", "disk/new/renamed");
+        QCOMPARE(shell.run("export p.kindred --out missing.csv").status, 0);
+
+        const QByteArray untouched = shell.read("p.kindred");
+        QCOMPARE(shell.run("relink p.kindred disk/new/renamed").status, 2);
+        VERIFY_HAS(shell.run("relink p.kindred disk --from pool").err, "holds none of the images");
+        shell.writeMixed("darker", 0, 50, 0.5);
+        VERIFY_HAS(shell.run("relink p.kindred darker --from old/pool/").err, "other pictures");
+        QCOMPARE(shell.read("p.kindred"), untouched);
+
+        QCOMPARE(shell.run("relink p.kindred disk/new/renamed --from pool --json").json["to"],
+                 shell.path("disk/new/renamed"));
+        const Project project = Project::open(shell.path("p.kindred")).value();
+        QCOMPARE(project.folders().value(),
+                 (QStringList{shell.path("disk/new/renamed"), shell.path("disk/new/trusted")}));
+        QCOMPARE(referenceFolders(project).value(), QStringList{shell.path("disk/new/trusted")});
+        QCOMPARE(labeled(shell, project),
+                 (QStringList{"disk/new/picks/100.png", "disk/new/picks/101.png",
+                              "disk/new/renamed/3.png"}));
+        QCOMPARE(shell.run("export p.kindred --out after.csv --report r.html").status, 0);
+        QCOMPARE(shell.read("after.csv"), shell.read("before.csv"));
+        QVERIFY(!shell.read("r.html").contains("No longer readable") &&
+                !shell.read("r.html").contains("/old/"));
+        QCOMPARE(shell.runTiny("embed disk/new --json").json["embedded"], 0);
+    }
+
+    void aPlaceThatWasAddedFirstIsMerged()
+    {
+        const Shell shell;
+        shell.writeMixed("a", 0, 20);
+        QCOMPARE(
+            shell.runTiny("find a --positives a/1.png --project p.kindred --out before.csv").status,
+            0);
+        move(shell, "a", "b");
+        QCOMPARE(shell.runTiny("find b --positives b/2.png --project p.kindred").status, 0);
+        QCOMPARE(shell.run("relink p.kindred b").status, 0);
+        Project project = Project::open(shell.path("p.kindred")).value();
+        QCOMPARE(project.folders().value(), QStringList{shell.path("b")});
+        QCOMPARE(labeled(shell, project), (QStringList{"b/1.png", "b/2.png"}));
+        QCOMPARE(project.run(1)->images.first().path, shell.path("b/0.png"));
+
+        move(shell, "b", "c");
+        move(shell, "c", "b/2024");
+        VERIFY_OK(relink(project, shell.path("b"), shell.path("b/2024")));
+        QCOMPARE(labeled(shell, project), (QStringList{"b/2024/1.png", "b/2024/2.png"}));
+    }
+
+    void theWindowWaitsForADiskAndFollowsAMove()
+    {
+        const Scratch folder;
+        const QString pool = folder.copySample("disk/pool", {"Bag", "Coat"}, 8);
+        Desk desk;
+        Workspace& workspace = desk.workspace();
+        desk.drop(pool);
+        VERIFY_OK(workspace.setSettings({.encoder = {tinyEncoder()}}));
+        QVERIFY(desk.waitUntilIdle());
+        desk.clickImage(pool + "/Bag/0.png");
+        Desk::press(Qt::Key_P);
+        Desk::press(Qt::Key_X);
+        Desk::press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(desk.waitUntilIdle());
+
+        move(folder, "disk", "away");
+        QTRY_VERIFY(desk.find("offer").isVisible());
+        QCOMPARE(desk.find<QTreeWidget>("sources").topLevelItem(0)->text(1), "missing");
+        move(folder, "away", "disk");
+        QTRY_VERIFY(workspace.pool().embedded() && !desk.find("offer").isVisible());
+        QVERIFY(desk.waitUntilIdle());
+
+        move(folder, "disk", "away");
+        desk.window().open(workspace.projectPath());
+        QVERIFY(desk.waitUntilIdle());
+        VERIFY_HAS(desk.text("banner"), "does not exist. Plug its disk in");
+        QCOMPARE(workspace.runs().ranked().size(), 16);
+        const QString moved = folder.path("away/pool");
+        Desk::answerDialog([&] { desk.click("offer"); },
+                           [&](QDialog& dialog) { Desk::enterFile(dialog, moved); });
+        QVERIFY(desk.waitUntilIdle());
+        QCOMPARE(desk.text("banner"), "");
+        QCOMPARE(workspace.book().labels(), (Labels{{moved + "/Bag/0.png", Label::Positive},
+                                                    {moved + "/Bag/1.png", Label::Negative}}));
+        QCOMPARE_GE(workspace.runs().rankOf(moved + "/Coat/3.png"), 0);
+        QCOMPARE(workspace.pool().soFar()->embedded.computed, 0);
+
+        move(folder, "away/pool/Bag/0.png", "away/pool/kept/best.png");
+        QTRY_COMPARE(workspace.book().picks(), QStringList{moved + "/kept/best.png"});
+    }
+};
+
+KINDRED_SUITE(RelinkTest)
+
+} // namespace kindred::test
+
+#include "relinktest.moc"

@@ -1,0 +1,217 @@
+#include "support/files.h"
+#include "support/suite.h"
+#include "support/desk.h"
+
+#include "ui/charts/chart.h"
+#include "ui/widgets/picturerow.h"
+#include "session/queues.h"
+#include "results/wording.h"
+
+#include <QAbstractItemModelTester>
+#include <QSlider>
+#include <QTableView>
+
+namespace kindred::test {
+
+/// Drives Drift in the real window with keys and the mouse.
+class DriftWindowTest : public QObject {
+    Q_OBJECT
+
+    static constexpr auto kCtrl = Qt::ControlModifier;
+
+    static const Run& shownRun(Desk& desk) { return *desk.workspace().runs().shown(); }
+
+    static void click(Desk& desk, const char* button)
+    {
+        QTest::mouseClick(&desk.find(button), Qt::LeftButton);
+        QVERIFY(desk.waitUntilIdle());
+    }
+
+    /// Opens the images in Drift, and runs it against the folder "ref".
+    void runDrift(Desk& desk) const
+    {
+        desk.drop(m_folder.path("all"));
+        desk.clickTool("drift");
+        QVERIFY(desk.waitUntilIdle());
+        desk.clickTool("run");
+        VERIFY_HAS(desk.text("banner"), "Choose a reference");
+        desk.clickFolder("ref", 2);
+        desk.clickTool("run");
+        QVERIFY(desk.waitUntilIdle());
+        QVERIFY2(desk.workspace().runs().shown() != nullptr, qPrintable(desk.text("banner")));
+    }
+
+    /// The last side that the run's history gives the image.
+    static Label sideOf(const Run& run, const QString& path)
+    {
+        const auto image =
+            std::ranges::find(run.images, path, &RunImage::path) - run.images.begin();
+        return run.history.joined(image).value_or(History::Entry()).side;
+    }
+
+    Scratch m_folder;
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        m_folder.writeMixed("all/ref", 0, 120);
+        m_folder.writeMixed("all/new/day", 120, 80);
+        m_folder.writeMixed("all/new/night", 200, 40, 0.3);
+    }
+
+    void runRewindVetoAndRerun()
+    {
+        Desk desk;
+        const QAbstractItemModelTester tester(desk.gallery().model());
+        runDrift(desk);
+        VERIFY_HAS(desk.text("headline"), "Drift found");
+        QCOMPARE_GE(desk.shown().filter("/night/").size(), 36);
+        const Run first = shownRun(desk);
+        auto& entropy = desk.find<Chart>("entropyPlot");
+        QCOMPARE(entropy.data().stop, first.stop.step);
+        QCOMPARE(desk.find<Chart>("bankPlot").data().lines.first().name, "shifted");
+        QCOMPARE(desk.find<Chart>("ratePlot").data().title, "Shifted rate");
+
+        QTest::qWait(50);
+        QTest::mouseClick(&entropy, Qt::LeftButton, {}, entropy.pointAt(3));
+        QCOMPARE(desk.find<QSlider>("round").value(), 3);
+        Desk::press(Qt::Key_BracketLeft);
+        VERIFY_HAS(desk.text("roundTitle"), "Round 2 of");
+        QCOMPARE(entropy.data().cursor, 2);
+        QCOMPARE(desk.shown().size(), first.positiveBank.values[2] - first.positiveBank.values[1]);
+
+        const QString vetoed = desk.shown().first();
+        desk.clickImage(vetoed);
+        VERIFY_HAS(desk.text("joined"), "Joined the shifted in round 2");
+        const auto chain = desk.find<PictureRow>("chain").entries();
+        QCOMPARE(chain.first().caption, "seed");
+        QCOMPARE(chain.last().path, vetoed);
+        Desk::press(Qt::Key_V);
+        click(desk, "runOn");
+
+        const Run second = shownRun(desk);
+        QCOMPARE(second.id, first.id + 1);
+        QVERIFY(second.history.rounds().first(3) == first.history.rounds().first(3));
+        QVERIFY(second.history.rounds()[3] != first.history.rounds()[3]);
+        QCOMPARE(sideOf(first, vetoed), Label::Positive);
+        QCOMPARE(sideOf(second, vetoed), Label::Vetoed);
+
+        click(desk, "runOn");
+        QCOMPARE(shownRun(desk).stop.step, second.stop.step + 1);
+        QTest::keyClick(&desk.find("round"), Qt::Key_Home);
+        QTest::keyClick(&desk.find("round"), Qt::Key_Right);
+        click(desk, "stopHere");
+        VERIFY_HAS(desk.text("runResult"), "Stopped after round 1");
+        QCOMPARE(sideOf(shownRun(desk), vetoed), Label::Vetoed);
+
+        Desk later;
+        later.drop(desk.workspace().projectPath());
+        QVERIFY(later.waitUntilIdle());
+        QCOMPARE(later.text("headline"), desk.text("headline"));
+        QVERIFY(shownRun(later).history == shownRun(desk).history);
+    }
+
+    void oddImagesComeFirstWhereEverythingHasShifted()
+    {
+        GallerySnapshot scene;
+        scene.task = Task::Drift;
+        scene.roots = {"/pool"};
+        Run run;
+        run.pickCount = 100;
+        run.shift.emplace().verdict.answer = Verdict::Answer::Drift;
+        run.shift->verdict.share.value = 0.9;
+        for (int i = 0; i < 10; ++i) {
+            run.images << RunImage{.path = QString("/pool/%1.png").arg(i),
+                                   .pValue = i == 7 ? 0.01F : 0.3F};
+            run.logits << static_cast<float>(10 - i);
+        }
+        scene.ranking = Ranking::of(run);
+        QCOMPARE(suggestedQueue(scene).first(2), (QStringList{"/pool/7.png", "/pool/0.png"}));
+        VERIFY_HAS(describeFewOdd(run), "Odd by themselves: 1 image.");
+    }
+
+    void aPersonsLabelIsNeverOverruled()
+    {
+        Desk desk;
+        runDrift(desk);
+        const QString surest = desk.shown().first();
+        const QString clean = m_folder.path("all/new/day/120.png");
+        Desk::press(Qt::Key_X);
+        Desk::press(Qt::Key_1, kCtrl);
+        desk.clickImage(clean);
+        Desk::press(Qt::Key_P);
+        desk.clickImage(m_folder.path("all/new/day/121.png"));
+        Desk::press(Qt::Key_R);
+        Desk::press(Qt::Key_R, kCtrl);
+        QVERIFY(desk.waitUntilIdle());
+        QCOMPARE(shownRun(desk).pickCount, 121);
+        QCOMPARE(sideOf(shownRun(desk), surest), Label::Negative);
+        QCOMPARE(sideOf(shownRun(desk), clean), Label::Positive);
+        QVERIFY(!desk.shown().contains(surest));
+        desk.exportTo("Scores", m_folder.path("scores"));
+        QCOMPARE(m_folder.read("scores.csv").count(",1,ok,1"), 1);
+        QCOMPARE(m_folder.read("scores.csv").count(",0,ok,0"), 1);
+
+        desk.clickTool("find");
+        QVERIFY(desk.workspace().book().labels().isEmpty() &&
+                desk.workspace().runs().shown() == nullptr);
+    }
+
+    void theStripAndTheGroupsLeadToTheirImages()
+    {
+        Desk desk;
+        runDrift(desk);
+        Desk::press(Qt::Key_5, kCtrl);
+        VERIFY_HAS(desk.text("group"), "Darker");
+        click(desk, "showGroup");
+        QCOMPARE_GE(desk.shown().filter("/night/").size(), 30);
+
+        Desk::press(Qt::Key_9, kCtrl);
+        auto& strip = desk.find<QTableView>("strip");
+        QCOMPARE(strip.model()->rowCount(), shownRun(desk).history.rounds().size());
+        const QModelIndex cell = strip.model()->index(1, 1);
+        strip.scrollTo(cell);
+        QTest::mouseClick(strip.viewport(), Qt::LeftButton, {}, strip.visualRect(cell).center());
+        VERIFY_HAS(desk.text("roundTitle"), "Round 1 of");
+        VERIFY_HAS(desk.text("inspectorName"), cell.data().toString());
+        Desk::press(Qt::Key_V);
+        QCOMPARE(desk.workspace().book().labels().size(), 1);
+        VERIFY_HAS(desk.workspace().book().labels().keys().first(), cell.data().toString());
+    }
+
+    void distPuHasRoundsToo()
+    {
+        Desk desk;
+        runDrift(desk);
+        desk.choose("method", "Dist-PU");
+        desk.clickTool("run");
+        QVERIFY(desk.waitUntilIdle());
+        const Run first = shownRun(desk);
+        QCOMPARE(first.settings.method, "distpu");
+        QVERIFY(desk.find("lossPlot").isVisible() && !desk.find("bankPlot").isVisible());
+        Desk::press(Qt::Key_8, kCtrl);
+        QTest::keyClick(&desk.find("round"), Qt::Key_Home);
+        VERIFY_HAS(desk.text("joined"), "side since step");
+        Desk::press(Qt::Key_X);
+        Desk::press(Qt::Key_BracketRight);
+        Desk::press(Qt::Key_R, kCtrl | Qt::ShiftModifier);
+        QVERIFY(desk.waitUntilIdle());
+        QVERIFY(shownRun(desk).history.rounds().first(2) == first.history.rounds().first(2));
+        QCOMPARE(shownRun(desk).losses.last().name, "your labels");
+    }
+
+    void theSampleOpensReadyToRun()
+    {
+        LONG_FORM_ONLY();
+        Desk desk;
+        QTest::mouseClick(&desk.find("driftSample"), Qt::LeftButton);
+        QTRY_COMPARE(desk.workspace().book().reference().size(), 400);
+        QCOMPARE(desk.workspace().truth().keys(Label::Positive).size(), 125);
+    }
+};
+
+KINDRED_SUITE(DriftWindowTest)
+
+} // namespace kindred::test
+
+#include "driftwindowtest.moc"

@@ -1,0 +1,111 @@
+#include "ui/charts/figures.h"
+
+#include "base/errors.h"
+#include "dataset/lists/csv.h"
+#include "platform/files.h"
+#include "ui/charts/runcharts.h"
+
+#include <QDialog>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <Qt>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+QByteArray csvOf(const ChartData& chart)
+{
+    const auto number = [](double value) { return QString::number(value, 'g', 9); };
+    QByteArray text = csvLine({u"series"_s, u"x"_s, u"y"_s, u"low"_s, u"high"_s});
+    for (qsizetype i = 0; i < chart.bars.size(); ++i) {
+        const double width = (chart.x.high - chart.x.low) / static_cast<double>(chart.bars.size());
+        text += csvLine({chart.yLabel,
+                         number(chart.x.low + (static_cast<double>(i) + 0.5) * width),
+                         number(chart.bars[i]),
+                         {},
+                         {}});
+    }
+    for (const ChartData::Line& line : chart.lines) {
+        const bool guide = line.kind == ChartData::Line::Kind::Guide;
+        const bool banded = guide && chart.band;
+        const QString unnamed = guide ? u"chance"_s : chart.title.toLower();
+        for (qsizetype i = 0; i < line.x.size(); ++i) {
+            QStringList range(2);
+            if (banded) {
+                range = {number(chart.band->low), number(chart.band->high)};
+            } else if (!line.low.isEmpty()) {
+                range = {number(line.low[i]), number(line.high[i])};
+            }
+            text += csvLine(QStringList{line.name.isEmpty() ? unnamed : line.name,
+                                        number(line.x[i]), number(line.y[i])} +
+                            range);
+        }
+    }
+    for (const ChartData::Point& point : chart.points) {
+        const QStringList values{number(point.value), number(point.low), number(point.high)};
+        text += csvLine(QStringList{point.series, csvPath(point.name)} +
+                        (point.crossed ? QStringList(3) : values));
+    }
+    return text;
+}
+
+} // namespace
+
+QList<Figure> drawFigures(const Findings& findings)
+{
+    const Run* run = &findings.run;
+    const Task task = run->settings.task;
+    QList<Figure> figures;
+    const auto add = [&](const QString& name, const ChartData& chart, const QString& help) {
+        if (!chart.isEmpty()) {
+            figures << Figure{
+                name, chart.title, help, Chart::pngOf(chart), Chart::svgOf(chart), csvOf(chart)};
+        }
+    };
+    add(u"batches"_s, batchChart(run, findings.batches),
+        u"The shifted share of each batch that this model has scored, with its range."_s);
+    add(u"scores"_s, histogramChart(run, task),
+        u"How many images have each score. Each line of the grid is a multiple of the one below. A valley at the threshold means a clear split."_s);
+    add(u"roc"_s, rocChart(run, task, findings.truth, auditRoc(findings.audit)),
+        u"What a lower threshold would gain (upwards) against the false flags that it would cost (rightwards). The nearer the top left corner, the better."_s);
+    add(u"rate"_s, rateChart(run, task),
+        u"The share of images flagged as training went on. Training pulls it to the expected share (the prior), so their meeting does not show that this is right."_s);
+    add(u"loss"_s, lossChart(run), u"The quantities that training tries to lower."_s);
+    add(u"banks"_s, bankChart(run),
+        u"How many images the method had provisionally put on each side, round by round."_s);
+    add(u"entropy"_s, entropyChart(run, task),
+        u"How varied the images were that the method had set apart, round by round."_s);
+    return figures;
+}
+
+void savePlot(const ChartData& chart, QWidget* parent)
+{
+    QFileDialog dialog(parent, u"Save the plot"_s, {},
+                       u"PNG image (*.png);;SVG drawing (*.svg);;CSV table (*.csv)"_s);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(u"png"_s);
+    dialog.selectFile(chart.title.toLower().remove(u',').replace(u' ', u'-'));
+    QObject::connect(&dialog, &QFileDialog::filterSelected, [&](const QString& filter) {
+        dialog.setDefaultSuffix(filter.first(3).toLower());
+    });
+    if (dialog.exec() != QDialog::Accepted) {
+        return;
+    }
+    const QString file = dialog.selectedFiles().value(0);
+    const QMap<QString, QByteArray (*)(const ChartData&)> writers{
+        {u"png"_s, Chart::pngOf}, {u"svg"_s, Chart::svgOf}, {u"csv"_s, csvOf}};
+    const auto writer = writers.value(QFileInfo(file).suffix().toLower());
+    if (const Result<> written = writer == nullptr
+                                     ? fail("%1 must end in .png, .svg or .csv.", file)
+                                     : writeFile(file, writer(chart));
+        !written) {
+        QMessageBox box(QMessageBox::Warning, dialog.windowTitle(), messageOf(written.error()),
+                        QMessageBox::Ok, parent);
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+    }
+}
+
+} // namespace kindred

@@ -1,0 +1,149 @@
+#include "ui/charts/look.h"
+
+#include <QApplication>
+#include <QIconEngine>
+#include <QLabel>
+#include <QPaintEvent>
+#include <QPainter>
+#include <QPixmap>
+#include <QRgb>
+#include <QSizePolicy>
+#include <Qt>
+
+#include <array>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+class TintedIcon : public QIconEngine {
+public:
+    explicit TintedIcon(QIcon shape) : m_shape(std::move(shape)) {}
+
+    QIconEngine* clone() const override { return new TintedIcon(m_shape); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
+    {
+        painter->drawPixmap(
+            rect, scaledPixmap(rect.size(), mode, state, painter->device()->devicePixelRatio()));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override
+    {
+        return scaledPixmap(size, mode, state, 1);
+    }
+
+    QPixmap scaledPixmap(const QSize& size, QIcon::Mode mode, QIcon::State, qreal scale) override
+    {
+        QPixmap result = m_shape.pixmap(size, scale);
+        QPainter painter(&result);
+        painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
+        const auto group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
+        painter.fillRect(result.rect(), QApplication::palette().color(group, QPalette::ButtonText));
+        return result;
+    }
+
+private:
+    QIcon m_shape;
+};
+
+class LineLabel : public QLabel {
+protected:
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ToolTip) {
+            setToolTip(shown() == text() ? QString() : plainTip(text()));
+        }
+        return QLabel::event(event);
+    }
+
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()), shown());
+    }
+
+private:
+    QString shown() const
+    {
+        return fontMetrics().elidedText(text().simplified(), Qt::ElideRight,
+                                        contentsRect().width());
+    }
+};
+
+} // namespace
+
+QIcon lineIcon(const QString& name)
+{
+    return QIcon(new TintedIcon(QIcon(u":/icons/%1.svg"_s.arg(name))));
+}
+
+QColor seriesColor(int index, const QPalette& palette)
+{
+    static constexpr std::array<QRgb, 5> kOnLight{0x0072B2, 0xD55E00, 0x00845F, 0xA8558C, 0x303030};
+    static constexpr std::array<QRgb, 5> kOnDark{0x56B4E9, 0xF0A030, 0x35C79A, 0xDD93C0, 0xE0E0E0};
+    const auto& colors = palette.base().color().lightness() < 128 ? kOnDark : kOnLight;
+    return colors.at(index % colors.size());
+}
+
+QColor mutedColor(const QPalette& palette)
+{
+    QColor color = palette.text().color();
+    color.setAlpha(165);
+    return color;
+}
+
+QLabel* plainLabel(const QString& text)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setText(text);
+    return label;
+}
+
+QLabel* boldLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    QFont bold = label->font();
+    bold.setBold(true);
+    label->setFont(bold);
+    return label;
+}
+
+QLabel* lineLabel()
+{
+    auto* label = new LineLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    return label;
+}
+
+QString plainTip(const QString& text)
+{
+    return u"<p style='white-space:pre-wrap'>%1</p>"_s.arg(text.toHtmlEscaped());
+}
+
+QString labelText(Label label, Task task)
+{
+    switch (label) {
+    case Label::Positive:
+        return task == Task::Find ? u"picked"_s : u"marked as shifted"_s;
+    case Label::Negative:
+        return task == Task::Find ? u"marked “not this”"_s : u"marked as not shifted"_s;
+    case Label::Vetoed:
+        return u"vetoed"_s;
+    case Label::Reference:
+        return u"in the reference"_s;
+    case Label::None:
+        break;
+    }
+    return u"cleared"_s;
+}
+
+QString capitalized(const QString& text)
+{
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+} // namespace kindred

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "session/workspace.h"
+
+#include <QWidget>
+
+namespace kindred {
+
+class Chart;
+
+/// The plots of the run that is training, or else of the one on show.
+class PlotsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PlotsPanel(Workspace& workspace);
+
+Q_SIGNALS:
+    /// A plot of the shown run was clicked at this round.
+    void roundChosen(qsizetype round);
+
+private:
+    void refresh();
+    void showBatch(double place);
+    void refreshRoc();
+    void refreshHistogram();
+
+    Workspace* m_workspace;
+    Chart* m_rate;
+    Chart* m_loss;
+    Chart* m_entropy;
+    Chart* m_banks;
+    Chart* m_batches;
+    Chart* m_roc;
+    Chart* m_histogram;
+    LatestJob m_rocJob;
+};
+
+} // namespace kindred
