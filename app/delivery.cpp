@@ -145,7 +145,7 @@ Result<> Alarm::sound(const BatchOutcome& outcome) const
         return std::unexpected(Error{kind, message.toStdString()});
     };
     const Run& run = outcome.run;
-    const Verdict verdict = run.shift ? run.shift->verdict : Verdict();
+    const Verdict verdict = run.isDrift() ? run.driftResult().verdict : Verdict();
     if (minShare && verdict.drift() && verdict.share.value >= *minShare) {
         return end(Error::Kind::Alarm, describeVerdict(run));
     }

@@ -54,12 +54,12 @@ Result<> embedCommand(const QStringList& words)
     const double seconds = static_cast<double>(clock.elapsed()) / 1000;
     const EmbedOutcome& embedded = outcome.embedded;
     QJsonObject json =
-        reportFiles(embedded.paths.size(), embedded.skipped, outcome.passedOver, outcome.root);
+        reportFiles(embedded.items.size(), embedded.skipped, outcome.passedOver, outcome.root);
     printWarnings(outcome.warnings);
     if (arguments.has(u"json"_s)) {
         json[u"encoder"_s] = request.encoder.name;
         json[u"device"_s] = QString::fromUtf8(nameOf(request.encoder.device));
-        json[u"precision"_s] = QString::fromUtf8(nameOf(embedded.precision));
+        json[u"precision"_s] = embedded.precision;
         json[u"embedded"_s] = embedded.computed;
         json[u"seconds"_s] = seconds;
         addKeys(json, outcome.preparation.toJson());
@@ -67,8 +67,8 @@ Result<> embedCommand(const QStringList& words)
         print(json);
     } else {
         print(u"Found %1: %2 embedded, %3 already in the cache, %4 skipped, in %5."_s.arg(
-            countText(embedded.paths.size() + embedded.skipped.size(), u"image"_s),
-            countText(embedded.computed), countText(embedded.paths.size() - embedded.computed),
+            countText(embedded.items.size() + embedded.skipped.size(), u"image"_s),
+            countText(embedded.computed), countText(embedded.items.size() - embedded.computed),
             countText(embedded.skipped.size()), durationText(seconds)));
         for (const QString& line : {outcome.passedOver.text(), outcome.preparation.text()}) {
             if (!line.isEmpty()) {

@@ -107,7 +107,7 @@ Result<> exportCommand(const QStringList& words)
         u"run"_s, u"N"_s,
         u"The run, by its number. The default is the newest, or a new one if the labels have changed since."_s);
     arguments.add(u"concept"_s, u"NAME"_s,
-                  u"The concept. The default is what the project opens on."_s);
+                  u"The concept or the reference. The default is what the project opens on."_s);
     if (const auto proceed = arguments.parse(words); !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }

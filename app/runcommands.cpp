@@ -10,6 +10,7 @@
 #include "base/words.h"
 #include "dataset/sample.h"
 #include "dataset/truth.h"
+#include "pipeline/runassets.h"
 #include "platform/locations.h"
 
 #include <Qt>
@@ -88,6 +89,37 @@ Result<BatchOutcome> runOnConsole(const BatchRun& request, const MethodRegistry&
     return batchRun(request, methods, Console().job());
 }
 
+void addFeaturesOption(Arguments& arguments)
+{
+    arguments.add(
+        u"features"_s, u"FILE.npy"_s,
+        u"Use these features in place of an encoder's. FILE.csv lists the path of each row's image. May be repeated."_s);
+}
+
+Result<QStringList> featureFilesFrom(const Arguments& arguments)
+{
+    const QStringList files = arguments.values(u"features"_s);
+    if (files.isEmpty()) {
+        return files;
+    }
+    if (arguments.has(u"model"_s)) {
+        return misuse("--model cannot go with --features. %1", kNoModelOfImported);
+    }
+    for (const QString& option : {u"encoder"_s, u"crop"_s, u"range"_s, u"white"_s, u"bands"_s}) {
+        if (arguments.has(option)) {
+            return misuse("--%1 has no effect with --features.", option);
+        }
+    }
+    TRY_ASSIGN(const Settings settings, arguments.settings());
+    for (const OptionSpec& option : encoderOptions()) {
+        if (settings.contains(option.name)) {
+            return misuse("--set %1 has no effect with --features.",
+                          QString::fromStdString(option.name));
+        }
+    }
+    return files;
+}
+
 /// `examples` is the option that names the picks or the reference.
 Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistry& methods,
                                  Task task, const QString& examples, const Alarm& alarm = {})
@@ -97,7 +129,9 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
     request.settings.falseFlags = alarm.falseFlags.value_or(kDefaultFalseFlags);
     request.positives = arguments.values(examples);
     request.delivery.truthFile = arguments.value(u"truth"_s);
-    request.delivery.conceptName = task == Task::Find ? arguments.value(u"concept"_s) : QString();
+    request.delivery.conceptName =
+        arguments.value(task == Task::Find ? u"concept"_s : u"reference-name"_s);
+    TRY_ASSIGN(request.featureFiles, featureFilesFrom(arguments));
     TRY_ASSIGN(const BatchOutcome& outcome, runOnConsole(request, methods));
     const RunReport report = reportRun(outcome);
     arguments.has(u"json"_s) ? print(report.json) : print(report.text);
@@ -113,7 +147,7 @@ Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
     TRY_ASSIGN(BatchOutcome outcome, runOnConsole(request, methods));
     if (sample.truth.file.isEmpty()) {
         outcome.quality = measureRun(
-            outcome.run, truthFromFolders(pathsOf(outcome.run.images), sample.truth.folders));
+            outcome.run, truthFromFolders(itemsOf(outcome.run.images), sample.truth.folders));
     }
     return reportRun(outcome);
 }
@@ -133,6 +167,7 @@ Result<> findCommand(const QStringList& words)
                   u"Known answers (path,label), only to measure the result."_s);
     arguments.add(u"concept"_s, u"NAME"_s,
                   u"With --project: the concept to add the run to. The default is the first."_s);
+    addFeaturesOption(arguments);
     if (const auto proceed = parseRun(arguments, words, methods, Task::Find);
         !proceed || !*proceed) {
         return proceed.transform([](bool) {});
@@ -156,6 +191,10 @@ Result<> driftCommand(const QStringList& words)
     arguments.add(u"reference"_s, u"R"_s,
                   u"The trusted images: a folder, or a text or CSV list of paths. Required. May be "
                   "repeated."_s);
+    arguments.add(
+        u"reference-name"_s, u"NAME"_s,
+        u"With --project: which of its references to add the run to. The default is the first."_s);
+    addFeaturesOption(arguments);
     addAlarmOptions(arguments);
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label, with 1 for shifted), only to measure the result."_s);
@@ -165,6 +204,9 @@ Result<> driftCommand(const QStringList& words)
     }
     if (!arguments.has(u"reference"_s)) {
         return usageError("--reference is missing: name a folder or list of the images you trust.");
+    }
+    if (arguments.has(u"reference-name"_s) && !arguments.has(u"project"_s)) {
+        return usageError("--reference-name has no effect without --project.");
     }
     TRY_ASSIGN(const Alarm& alarm, Alarm::from(arguments));
     TRY_ASSIGN(const BatchOutcome& outcome,

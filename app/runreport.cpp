@@ -42,13 +42,13 @@ QJsonObject toJson(const Quality& quality)
 void addBest(const BatchOutcome& outcome, RunReport& report)
 {
     const Run& run = outcome.run;
-    report.text += run.shift ? u"\nMost shifted:"_s : u"\nBest suggestions:"_s;
+    report.text += run.isDrift() ? u"\nMost shifted:"_s : u"\nBest suggestions:"_s;
     qsizetype shown = 0;
-    for (const qsizetype i : ranking(run)) {
+    for (const ImageIndex i : ranking(run)) {
         const RunImage& image = run.images[i];
         if (image.problem.isEmpty() && !image.picked && shown++ < kBestShown) {
             report.text += u"\n  %1  %2"_s.arg(fixed(scoreOf(run.logits[i])),
-                                               pathWithin(image.path, outcome.run.pool));
+                                               pathWithin(image.item, outcome.run.poolFolder));
         }
     }
 }
@@ -61,7 +61,7 @@ void addPrior(const Run& run, RunReport& report)
     report.json[u"prior_high"_s] = run.prior.high;
     report.json[u"prior_source"_s] = nameOf(run.prior.source);
     report.json[u"pick_groups"_s] = run.grouping.pickGroups;
-    report.json[u"finding"_s] = nameOf(run.cut ? run.cut->finding : Cut::Finding::Found);
+    report.json[u"finding"_s] = nameOf(run.cut() ? run.cut()->finding : Cut::Finding::Found);
     report.json[u"calibrated"_s] = run.isCalibrated();
     report.text += u'\n' + (run.foundNothing() ? describeNothingFound(run)
                                                : u"Prior: %1."_s.arg(describePrior(run.prior)));
@@ -72,7 +72,7 @@ void addPrior(const Run& run, RunReport& report)
 
 void addVerdict(const Run& run, RunReport& report)
 {
-    const Verdict& verdict = run.shift->verdict;
+    const Verdict& verdict = run.driftResult().verdict;
     QJsonObject& json = report.json;
     json[u"reference"_s] = run.pickCount;
     json[u"drift"_s] = verdict.drift();
@@ -85,8 +85,8 @@ void addVerdict(const Run& run, RunReport& report)
     json[u"shifted_share"_s] = verdict.share.value;
     json[u"shifted_share_low"_s] = verdict.share.low;
     json[u"shifted_share_high"_s] = verdict.share.high;
-    json[u"in_both"_s] = run.shift->inBoth;
-    json[u"duplicates"_s] = run.shift->duplicates;
+    json[u"in_both"_s] = run.driftResult().inBoth;
+    json[u"duplicates"_s] = run.driftResult().duplicates;
     json[u"near_copies"_s] = qint64{verdict.nearCopies};
     report.text += u'\n' + (describeVerdict(run) + u' ' + describeFewOdd(run)).trimmed();
 }
@@ -95,13 +95,13 @@ void addGroups(const BatchOutcome& outcome, RunReport& report)
 {
     const Run& run = outcome.run;
     QJsonArray groups;
-    for (qsizetype group = 0; group < run.shift->groups.size(); ++group) {
-        const QList<qsizetype> members = membersOf(run, group);
+    for (qsizetype group = 0; group < run.driftResult().groups.size(); ++group) {
+        const ImageIndices members = membersOf(run, group);
         QStringList examples;
-        for (const qsizetype i : spreadOver(members, kExamplesShown)) {
-            examples << pathWithin(run.images[i].path, outcome.run.pool);
+        for (const ImageIndex i : spreadOver(members, kExamplesShown)) {
+            examples << pathWithin(run.images[i].item, outcome.run.poolFolder);
         }
-        const QStringList& words = run.shift->groups[group];
+        const QStringList& words = run.driftResult().groups[group];
         groups << QJsonObject{{u"images"_s, members.size()},
                               {u"words"_s, QJsonArray::fromStringList(words)},
                               {u"examples"_s, QJsonArray::fromStringList(examples)}};
@@ -159,7 +159,7 @@ RunReport opening(const BatchOutcome& outcome)
     const Run& run = outcome.run;
     const auto skipped = skippedIn(run);
     const qint64 scored = run.images.size() - skipped.size();
-    QJsonObject json = reportFiles(scored, skipped, run.passedOver, run.pool);
+    QJsonObject json = reportFiles(scored, skipped, run.passedOver, run.poolFolder);
     json[u"method"_s] = run.settings.method;
     json[u"encoder"_s] = run.settings.encoder.name;
     json[u"device"_s] = QString::fromUtf8(nameOf(run.settings.encoder.device));
@@ -167,7 +167,7 @@ RunReport opening(const BatchOutcome& outcome)
     json[u"seconds"_s] = run.seconds;
     json[u"embedded"_s] = run.embedded;
     json[u"threshold"_s] = run.threshold;
-    json[u"approximate_neighbors"_s] = run.approximate;
+    json[u"approximate_neighbors"_s] = run.training.approximate;
     json[u"warnings"_s] = QJsonArray::fromStringList(run.warnings);
     json[u"warning_codes"_s] = QJsonArray::fromStringList(run.warningCodes);
     json[u"group_by"_s] = GroupSources::parse(run.grouping.by + run.grouping.picksBy).text();
@@ -178,21 +178,22 @@ RunReport opening(const BatchOutcome& outcome)
                       run.passedOver.text()};
     const QString model = u"%1 on %2 from %3"_s.arg(
         run.settings.method, run.settings.encoder.name,
-        countText(run.pickCount, run.shift ? u"reference image"_s : u"pick"_s));
+        countText(run.pickCount, run.isDrift() ? u"reference image"_s : u"pick"_s));
     if (run.applied) {
         json[u"task"_s] = nameOf(run.settings.task);
-        if (!run.shift) {
-            json[u"held_back"_s] = run.heldBack;
+        if (!run.isDrift()) {
+            json[u"held_back"_s] = run.findResult().heldBack;
         }
         lines << u"Applied a saved model, %1, in %2 s."_s.arg(model, fixed(run.seconds, 1));
     } else {
-        json[u"training_seconds"_s] = run.trainingSeconds;
-        json[u"iterations"_s] = run.stop.step;
+        json[u"training_seconds"_s] = run.training.seconds;
+        json[u"iterations"_s] = run.training.stop.step;
         json[u"stop_reason"_s] = stopReason(run);
-        json[u"ending"_s] = nameOf(run.ending);
-        json[u"pool_sample"_s] = run.poolSample > 0 ? run.poolSample : QJsonValue();
-        lines << u"Ran %1 in %2 s, of which %3 s was training."_s.arg(model, fixed(run.seconds, 1),
-                                                                      fixed(run.trainingSeconds, 1))
+        json[u"ending"_s] = nameOf(run.training.ending);
+        json[u"pool_sample"_s] =
+            run.training.poolSample > 0 ? run.training.poolSample : QJsonValue();
+        lines << u"Ran %1 in %2 s, of which %3 s was training."_s.arg(
+                     model, fixed(run.seconds, 1), fixed(run.training.seconds, 1))
               << describeStop(run);
     }
     lines << run.settings.encoder.preparation.text() << describeGrouping(run) << describeScale(run);
@@ -207,7 +208,7 @@ RunReport reportRun(const BatchOutcome& outcome)
     const Run& run = outcome.run;
     RunReport report = opening(outcome);
     printWarnings(run.warnings);
-    if (run.shift) {
+    if (run.isDrift()) {
         addVerdict(run, report);
     } else if (!run.applied) {
         addPrior(run, report);
@@ -220,12 +221,12 @@ RunReport reportRun(const BatchOutcome& outcome)
     report.text += u"\nPredicted %1: %2 (%3)."_s.arg(sideName(run.settings.task, Label::Positive),
                                                      countText(predicted), percentText(rate));
     addQuality(outcome, report);
-    if (run.shift) {
+    if (run.isDrift()) {
         addGroups(outcome, report);
         addSlices(u"folder"_s, slicesByFolder(run, outcome.labels), report);
         addSlices(u"date"_s, slicesByDate(run, outcome.labels), report);
     }
-    if (run.shift ? predicted > 0 : !run.foundNothing()) {
+    if (run.isDrift() ? predicted > 0 : !run.foundNothing()) {
         addBest(outcome, report);
     }
     for (const QString& sentence : outcome.disclosures) {

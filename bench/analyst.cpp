@@ -6,7 +6,7 @@
 #include "compute/metrics/metrics.h"
 #include "compute/networks/model.h"
 #include "dataset/filehashes.h"
-#include "features/embedder.h"
+#include "features/featuresource.h"
 #include "methods/methodregistry.h"
 #include "pipeline/catalog.h"
 #include "pipeline/learn.h"
@@ -43,11 +43,11 @@ Result<Session> Session::draw(const TaskSpec& spec, std::uint64_t seed, FileHash
     // The order breaks ties between scores, so it must not put the wanted first.
     std::ranges::shuffle(task.pool, std::mt19937_64(seed));
     TRY_ASSIGN(const auto catalog, makeCatalog(task.pool, {}, hashes, job));
-    Embedder& embedder = *catalog->embedder;
-    TRY_ASSIGN(const Embedded& embedded, embedder.embed(task.pool + task.heldOut, job));
-    QByteArrayList rows;
+    FeatureSource& source = *catalog->source;
+    TRY_ASSIGN(const Embedded& embedded, source.embed(task.pool + task.heldOut, job));
+    ContentHashes rows;
     std::ranges::transform(embedded.files, std::back_inserter(rows), &EmbeddedFile::hash);
-    TRY_ASSIGN(const Features& features, embedder.features(rows));
+    TRY_ASSIGN(const Features& features, source.features(rows));
     return Session{task, seed, catalog, features.matrix()};
 }
 
@@ -109,8 +109,8 @@ std::vector<std::int64_t> unlabeledByScore(const Session& session, const Stage& 
 Result<QList<Stage>> play(const Session& session, const Learner& learner, qsizetype budget)
 {
     Marks marks;
-    for (const QString& path : session.task.picks) {
-        marks.insert(path, {Label::Positive, Origin::Random});
+    for (const ItemId item : session.task.picks) {
+        marks.insert(item, {Label::Positive, Origin::Random});
     }
     QList<Stage> stages;
     while (stages.isEmpty() || stages.last().marks.size() < budget) {
@@ -119,8 +119,8 @@ Result<QList<Stage>> play(const Session& session, const Learner& learner, qsizet
         const auto best = unlabeledByScore(session, stages.last());
         for (const std::int64_t row :
              std::span(best).first(std::min(kLabelsInRound, budget - marks.size()))) {
-            const QString& path = session.task.pool[row];
-            marks.insert(path, {session.task.truth[path], Origin::Suggested});
+            const ItemId item = session.task.pool[row];
+            marks.insert(item, {session.task.truth[item], Origin::Suggested});
         }
     }
     return stages;
@@ -129,8 +129,8 @@ Result<QList<Stage>> play(const Session& session, const Learner& learner, qsizet
 Quality heldOutQuality(const Session& session, const Stage& stage, double prior)
 {
     std::vector<Label> truth;
-    for (const QString& path : session.task.heldOut) {
-        truth.push_back(session.task.truth[path]);
+    for (const ItemId item : session.task.heldOut) {
+        truth.push_back(session.task.truth[item]);
     }
     const double share = static_cast<double>(std::ranges::count(truth, Label::Positive)) /
                          static_cast<double>(truth.size());

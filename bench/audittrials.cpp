@@ -7,7 +7,7 @@ namespace kindred {
 
 void AuditTrials::add(const Session& session, const Stage& stage, int trials)
 {
-    const QStringList& pool = session.task.pool;
+    const Items& pool = session.task.pool;
     std::vector<AuditImage> before;
     before.reserve(pool.size());
     for (qsizetype row = 0; row < pool.size(); ++row) {

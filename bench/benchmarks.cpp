@@ -92,6 +92,8 @@ std::vector<Benchmark> benchmarks()
         {u"scale-100k"_s, u"Each command and the window, on 100,000 generated images."_s,
          benchScaleSmall},
         {u"scale-1m"_s, u"The same on a million. It needs 12 GB of disk."_s, benchScaleLarge},
+        {u"open"_s, u"How soon a copy of the project in KINDRED_PROJECT is ready for work."_s,
+         benchOpen},
         {u"neighbors"_s, u"Approximate search and samples, beside exact search."_s, benchNeighbors},
         {u"fashion"_s, u"Dist-PU and ten rivals on the mlp, beside the paper."_s, {}, benchFashion},
         {u"fashion-time"_s, u"Dist-PU's run on the mlp, with all cores."_s, {}, benchFashionTime},

@@ -52,6 +52,7 @@ Result<BenchReport> benchSceneRanges(const Job& job);
 Result<BenchReport> benchSceneLimits(const Job& job);
 Result<BenchReport> benchSessionRounds(const Job& job);
 Result<BenchReport> benchSessionWindow(const Job& job);
+Result<BenchReport> benchOpen(const Job& job);
 Result<BenchReport> benchScaleSmall(const Job& job);
 Result<BenchReport> benchScaleLarge(const Job& job);
 Result<BenchReport> benchNeighbors(const Job& job);

@@ -28,12 +28,12 @@ constexpr qsizetype kShiftedAtHalf = 1050;
 constexpr std::int64_t kSetSize = 1000;
 constexpr std::int64_t kHeldOut = 500;
 
-Result<QStringList> corruptedCopies(const QStringList& originals, ShiftKind shift)
+Result<Items> corruptedCopies(const Items& originals, ShiftKind shift)
 {
     const QDir folder(cacheFolder() +
                       u"/image-sets/eurosat-shift%1"_s.arg(std::to_underlying(shift)));
     folder.mkpath(u"."_s);
-    QStringList copies;
+    Items copies;
     for (int i = 0; i < originals.size(); ++i) {
         const auto kind = shift == ShiftKind::FaintBlur
                               ? Corruption::Blur
@@ -46,22 +46,22 @@ Result<QStringList> corruptedCopies(const QStringList& originals, ShiftKind shif
         const bool present =
             QFile::exists(file.fileName()) ||
             (file.open(QIODevice::WriteOnly) &&
-             corrupted(QImage(originals[i]), kind, level, random).save(&file, "PNG") &&
+             corrupted(QImage(originals[i].path()), kind, level, random).save(&file, "PNG") &&
              file.commit());
         if (!present) {
             return fail("Cannot write %1: %2.", file.fileName(), file.errorString());
         }
-        copies << file.fileName();
+        copies << ItemId::of(file.fileName());
     }
     return copies;
 }
 
 /// Of the distinct images, in their order.
-Result<Matrix> featuresOf(const QStringList& paths, int block, const Job& job)
+Result<Matrix> featuresOf(const Items& items, int block, const Job& job)
 {
     FileHashes hashes;
     const EncoderChoice encoder{u"vit-b16-block6"_s, {{"block", std::to_string(block)}}};
-    return embedPool(paths, encoder, hashes, job)
+    return embedPool(items, encoder, hashes, job)
         .and_then(EmbedOutcome::of)
         .transform([](const EmbedOutcome& outcome) {
             const Matrix features = outcome.features.matrix();
@@ -100,7 +100,7 @@ private:
 
 } // namespace
 
-Result<QStringList> imagesOf(const QString& set, const QString& folder)
+Result<Items> imagesOf(const QString& set, const QString& folder)
 {
     TRY_ASSIGN(const QString& root, imageSet(set));
     TRY_ASSIGN(Scan scan, scanFolder(normalPath(joinPath(root, folder)), {}));

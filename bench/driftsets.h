@@ -4,6 +4,7 @@
 #include "compute/label.h"
 #include "compute/matrix.h"
 #include "compute/result.h"
+#include "dataset/item.h"
 
 namespace kindred {
 
@@ -15,7 +16,7 @@ enum class ShiftKind : std::uint8_t {
 };
 
 /// The files of a folder within an image set, in a random order that never changes.
-Result<QStringList> imagesOf(const QString& set, const QString& folder = {});
+Result<Items> imagesOf(const QString& set, const QString& folder = {});
 
 /// The features that Drift's cases are drawn from. The two share no original.
 struct DriftSet {

@@ -18,15 +18,15 @@ Result<FindTask> drawTask(const TaskSpec& spec, std::uint64_t seed)
 {
     TRY_ASSIGN(const auto set, imageSet(spec.folder.section(u'/', 0, 0)));
     const QDir root(joinPath(set, spec.folder.section(u'/', 1)));
-    QStringList wanted;
-    QStringList others;
+    Items wanted;
+    Items others;
     FindTask task;
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
         TRY_ASSIGN(const auto scan, scanFolder(normalPath(root.filePath(name)), {}));
         (spec.wanted.contains(name) ? wanted : others) << scan.images.mid(0, spec.perClass);
-        for (const QString& path : scan.images.mid(spec.perClass, spec.heldOutPerClass)) {
-            task.heldOut << path;
-            task.truth.insert(path, spec.wanted.contains(name) ? Label::Positive : Label::Negative);
+        for (const ItemId item : scan.images.mid(spec.perClass, spec.heldOutPerClass)) {
+            task.heldOut << item;
+            task.truth.insert(item, spec.wanted.contains(name) ? Label::Positive : Label::Negative);
         }
     }
     std::mt19937_64 random(seed);

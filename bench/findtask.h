@@ -22,11 +22,11 @@ struct TaskSpec {
 };
 
 struct FindTask {
-    QStringList pool;
-    QStringList picks;
+    Items pool;
+    Items picks;
     /// For the pool, and for the images that are held out.
     Labels truth;
-    QStringList heldOut{};
+    Items heldOut{};
 };
 
 /// Draws the pool and the picks at random.

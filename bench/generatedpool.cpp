@@ -93,14 +93,14 @@ Result<> writeNew(const QString& path, const QByteArray& bytes)
 
 } // namespace
 
-bool GeneratedPool::isWanted(const QString& path)
+bool GeneratedPool::isWanted(ItemId item)
 {
-    return path.section("-kind"_L1, -1).first(3).toInt() < kWantedKinds;
+    return item.path().section("-kind"_L1, -1).first(3).toInt() < kWantedKinds;
 }
 
-bool GeneratedPool::isShifted(const QString& path)
+bool GeneratedPool::isShifted(ItemId item)
 {
-    return path.endsWith("-shifted.jpg"_L1);
+    return item.path().endsWith("-shifted.jpg"_L1);
 }
 
 Result<GeneratedPool> generatePool(const QString& folder, qsizetype size,
@@ -118,9 +118,9 @@ Result<GeneratedPool> generatePool(const QString& folder, qsizetype size,
     }
     std::deque<std::pair<FeatureCache, FeatureMaker>> caches;
     for (const ResolvedEncoder& encoder : encoders) {
-        caches.emplace_back(
-            FeatureCache(cacheRoot + u"/features/"_s + encoder.cacheKey(), encoder.featureSize()),
-            FeatureMaker(encoder.featureSize()));
+        caches.emplace_back(FeatureCache(cacheRoot + u"/features/"_s + encoder.cacheKey().text(),
+                                         encoder.featureSize()),
+                            FeatureMaker(encoder.featureSize()));
     }
     std::mt19937 random(size);
     qsizetype kind = 0;
@@ -141,7 +141,7 @@ Result<GeneratedPool> generatePool(const QString& folder, qsizetype size,
         auto written = writeNew(parent + QString::asprintf("/%07lld-kind%03lld%s.jpg", i, kind,
                                                            shifted ? "-shifted" : ""),
                                 bytes);
-        const QByteArray hash = contentHash(bytes);
+        const ContentHash hash = contentHash(bytes);
         for (auto& one : caches) {
             written = written.and_then(
                 [&] { return one.first.add(hash, one.second.next(kind, shifted, nearCopy)); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dataset/item.h"
 #include "features/encoderchoice.h"
 
 namespace kindred {
@@ -15,8 +16,8 @@ struct GeneratedPool {
     QString reference;
 
     /// Whether a file is of the four kinds that Find looks for, and whether it has shifted.
-    static bool isWanted(const QString& path);
-    static bool isShifted(const QString& path);
+    static bool isWanted(ItemId item);
+    static bool isShifted(ItemId item);
 };
 
 /// Writes them under `folder`, and their features for each of `encoders` into the cache at

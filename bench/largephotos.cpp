@@ -11,13 +11,13 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<QStringList> enlarged(const QStringList& files, const QString& folder, const Job& job)
+Result<Items> enlarged(const Items& files, const QString& folder, const Job& job)
 {
     QStringList large;
     std::minstd_rand random(1);
-    for (const QString& file : files) {
+    for (const ItemId file : files) {
         job.report({u"Making large photographs"_s, large.size(), files.size()});
-        QImage image = QImage(file)
+        QImage image = QImage(file.path())
                            .scaled(4000, 3000, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                            .convertToFormat(QImage::Format_RGB32);
         for (QRgb& pixel :
@@ -32,7 +32,7 @@ Result<QStringList> enlarged(const QStringList& files, const QString& folder, co
             return fail("Cannot write %1.", large.last());
         }
     }
-    return large;
+    return ItemId::ofEach(large);
 }
 
 } // namespace kindred

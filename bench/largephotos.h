@@ -2,13 +2,12 @@
 
 #include "base/job.h"
 #include "compute/result.h"
-
-#include <QStringList>
+#include "dataset/item.h"
 
 namespace kindred {
 
 /// Writes `files` into `folder` enlarged to 4000 x 3000, with as much noise as makes them a
 /// camera's 3 MB.
-Result<QStringList> enlarged(const QStringList& files, const QString& folder, const Job& job);
+Result<Items> enlarged(const Items& files, const QString& folder, const Job& job);
 
 } // namespace kindred

@@ -15,7 +15,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-Result<> addSplit(const Split& split, const QStringList& wanted, QStringList& paths, Labels& truth)
+Result<> addSplit(const Split& split, const QStringList& wanted, Items& items, Labels& truth)
 {
     TRY_ASSIGN(const auto set, imageSet(split.folder.section(u'/', 0, 0)));
     const QDir root(joinPath(set, split.folder.section(u'/', 1)));
@@ -24,18 +24,18 @@ Result<> addSplit(const Split& split, const QStringList& wanted, QStringList& pa
         const auto size = static_cast<double>(scan.images.size());
         for (qsizetype i = std::llround(split.from * size); i < std::llround(split.to * size);
              ++i) {
-            paths << scan.images[i];
-            truth.insert(paths.last(), wanted.contains(name) ? Label::Positive : Label::Negative);
+            items << scan.images[i];
+            truth.insert(items.last(), wanted.contains(name) ? Label::Positive : Label::Negative);
         }
     }
-    return paths.isEmpty() ? fail("%1 has no class folders.", root.path()) : Result<>();
+    return items.isEmpty() ? fail("%1 has no class folders.", root.path()) : Result<>();
 }
 
-QStringList positivesOf(const PaperSet& set)
+Items positivesOf(const PaperSet& set)
 {
-    QStringList paths = set.pool;
-    paths.removeIf([&](const QString& path) { return set.truth[path] != Label::Positive; });
-    return paths;
+    Items items = set.pool;
+    items.removeIf([&](const ItemId item) { return set.truth[item] != Label::Positive; });
+    return items;
 }
 
 } // namespace
@@ -95,11 +95,11 @@ double PaperSet::prior() const
     return static_cast<double>(positivesOf(*this).size()) / static_cast<double>(pool.size());
 }
 
-QStringList PaperSet::picks(std::uint64_t seed) const
+Items PaperSet::picks(std::uint64_t seed) const
 {
-    QStringList paths = positivesOf(*this);
-    std::ranges::shuffle(paths, std::mt19937_64(seed));
-    return paths.mid(0, labeled);
+    Items items = positivesOf(*this);
+    std::ranges::shuffle(items, std::mt19937_64(seed));
+    return items.mid(0, labeled);
 }
 
 } // namespace kindred

@@ -34,8 +34,8 @@ PaperSpec subsetOf(PaperSpec spec, double share, qsizetype labeled);
 PaperSpec forValidation(PaperSpec spec);
 
 struct PaperSet {
-    QStringList pool;
-    QStringList test;
+    Items pool;
+    Items test;
     /// For both.
     Labels truth;
     qsizetype labeled = 0;
@@ -44,7 +44,7 @@ struct PaperSet {
 
     double prior() const;
     /// Drawn at random from the pool's positives.
-    QStringList picks(std::uint64_t seed) const;
+    Items picks(std::uint64_t seed) const;
 };
 
 } // namespace kindred

@@ -24,8 +24,8 @@ Result<SceneImages> fromClassFolders(const QDir& root)
     SceneImages images;
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
         TRY_ASSIGN(const auto scan, scanFolder(normalPath(root.filePath(name)), {}));
-        for (const QString& path : scan.images.mid(0, kPerClass)) {
-            images << SceneImage{path, {name}};
+        for (const ItemId item : scan.images.mid(0, kPerClass)) {
+            images << SceneImage{item, {name}};
         }
     }
     return images;
@@ -46,8 +46,8 @@ Result<SceneImages> fromLabels(const QDir& root)
         if (header.isEmpty()) {
             header = row.cells;
         } else if (!row.cells.isEmpty()) {
-            images << SceneImage{root.filePath(cell("path"_L1)), cell("label"_L1).split(u';'),
-                                 cell("site"_L1) + cell("group"_L1),
+            images << SceneImage{ItemId::of(root.filePath(cell("path"_L1))),
+                                 cell("label"_L1).split(u';'), cell("site"_L1) + cell("group"_L1),
                                  cell("time"_L1).section(u'T', 0, 0)};
         }
         return true;
@@ -64,11 +64,11 @@ Result<SceneImages> sceneImages(const QString& name)
     return root.exists(u"labels.csv"_s) ? fromLabels(root) : fromClassFolders(root);
 }
 
-QStringList pathsOf(const SceneImages& images)
+Items itemsOf(const SceneImages& images)
 {
-    QStringList paths;
-    std::ranges::transform(images, std::back_inserter(paths), &SceneImage::path);
-    return paths;
+    Items items;
+    std::ranges::transform(images, std::back_inserter(items), &SceneImage::item);
+    return items;
 }
 
 SceneImages shuffled(SceneImages images, std::mt19937_64& random)
@@ -94,7 +94,7 @@ Labels SceneClass::truth(const SceneImages& images) const
 {
     Labels labels;
     for (const SceneImage& image : images) {
-        labels.insert(image.path, holds(image) ? Label::Positive : Label::Negative);
+        labels.insert(image.item, holds(image) ? Label::Positive : Label::Negative);
     }
     return labels;
 }
@@ -106,8 +106,7 @@ QString SceneClass::title() const
 
 SceneRunner::SceneRunner(Job job) : m_job(std::move(job)), m_methods(pluginFolders()) {}
 
-Result<Run> SceneRunner::drift(const QStringList& pool, const QStringList& reference,
-                               const Marks& marks)
+Result<Run> SceneRunner::drift(const Items& pool, const Items& reference, const Marks& marks)
 {
     LearnRequest request = requestFor(pool, marks, RunSettings::defaults(Task::Drift));
     request.picks = reference;
@@ -115,7 +114,7 @@ Result<Run> SceneRunner::drift(const QStringList& pool, const QStringList& refer
     return learn(request, m_methods, m_hashes, {m_job.stop});
 }
 
-Result<Run> SceneRunner::find(const QStringList& pool, const Marks& marks)
+Result<Run> SceneRunner::find(const Items& pool, const Marks& marks)
 {
     TRY_ASSIGN(const auto& catalog, catalogOf(pool));
     LearnRequest request = requestFor(pool, marks, {});
@@ -124,9 +123,9 @@ Result<Run> SceneRunner::find(const QStringList& pool, const Marks& marks)
     return learn(request, m_methods, m_hashes, {m_job.stop});
 }
 
-Result<std::shared_ptr<const Catalog>> SceneRunner::catalogOf(const QStringList& pool)
+Result<std::shared_ptr<const Catalog>> SceneRunner::catalogOf(const Items& pool)
 {
-    if (m_catalog && m_catalog->paths == pool) {
+    if (m_catalog && m_catalog->items == pool) {
         return m_catalog;
     }
     return makeCatalog(pool, {}, m_hashes, m_job).transform([&](const auto& catalog) {
@@ -134,11 +133,11 @@ Result<std::shared_ptr<const Catalog>> SceneRunner::catalogOf(const QStringList&
     });
 }
 
-Marks picksAt(const QStringList& paths)
+Marks picksAt(const Items& items)
 {
     Marks marks;
-    for (const QString& path : paths) {
-        marks.insert(path, {Label::Positive, Origin::Browsing});
+    for (const ItemId item : items) {
+        marks.insert(item, {Label::Positive, Origin::Browsing});
     }
     return marks;
 }

@@ -16,7 +16,7 @@ namespace kindred {
 
 /// An image with what its set publishes about it.
 struct SceneImage {
-    QString path;
+    ItemId item;
     QStringList classes;
     /// The camera or the sequence, and the day. Empty where the set has none.
     QString camera{};
@@ -29,7 +29,7 @@ using SceneImages = QList<SceneImage>;
 /// "eurosat" or "flowers".
 Result<SceneImages> sceneImages(const QString& name);
 
-QStringList pathsOf(const SceneImages& images);
+Items itemsOf(const SceneImages& images);
 SceneImages shuffled(SceneImages images, std::mt19937_64& random);
 
 /// What is wanted in a set: the class `name`, or with a "!" in front, all that lacks it.
@@ -49,11 +49,10 @@ class SceneRunner {
 public:
     explicit SceneRunner(Job job);
 
-    Result<Run> drift(const QStringList& pool, const QStringList& reference,
-                      const Marks& marks = {});
+    Result<Run> drift(const Items& pool, const Items& reference, const Marks& marks = {});
     /// The picks are the positives among `marks`. Runs on the same pool share its catalog.
-    Result<Run> find(const QStringList& pool, const Marks& marks);
-    Result<std::shared_ptr<const Catalog>> catalogOf(const QStringList& pool);
+    Result<Run> find(const Items& pool, const Marks& marks);
+    Result<std::shared_ptr<const Catalog>> catalogOf(const Items& pool);
 
 private:
     Job m_job;
@@ -63,7 +62,7 @@ private:
 };
 
 /// As a person marks them while browsing.
-Marks picksAt(const QStringList& paths);
+Marks picksAt(const Items& items);
 
 /// A running mean.
 class Mean {

@@ -38,7 +38,7 @@ Result<QString> fileFor(const PaperSpec& spec, const RunSettings& settings, bool
     stream << spec.train.folder << spec.train.to << spec.test.folder << spec.test.from
            << spec.test.to << spec.wanted << spec.labeled << alone;
     for (const QString& code :
-         {installedPath(u"../../lib/libkindred_compute.so"_s), methods.fileOf(settings.method)}) {
+         {installedLibrary(u"kindred_compute"_s), methods.fileOf(settings.method)}) {
         TRY_ASSIGN(const auto hash, sha256Of(code, {}));
         stream << hash;
     }
@@ -73,7 +73,7 @@ Measures measuresOf(const Run& tested, const Labels& truth)
     double right = 0;
     for (qsizetype i = 0; i < tested.images.size(); ++i) {
         right +=
-            (tested.logits[i] >= 0) == (truth[tested.images[i].path] == Label::Positive) ? 1 : 0;
+            (tested.logits[i] >= 0) == (truth[tested.images[i].item] == Label::Positive) ? 1 : 0;
     }
     return {100 * right / static_cast<double>(tested.images.size()),
             100 * quality.precision,
@@ -95,7 +95,7 @@ public:
         }
         TRY_ASSIGN(const auto& catalog, makeCatalog(m_set->pool, encoder, m_hashes, job));
         m_catalog = catalog;
-        TRY_ASSIGN(const Embedded& embedded, catalog ? catalog->embedder->embed(m_set->test, job)
+        TRY_ASSIGN(const Embedded& embedded, catalog ? catalog->source->embed(m_set->test, job)
                                                      : failure("The image set cannot be read."));
         m_test.clear();
         for (qsizetype i = 0; i < m_set->test.size(); ++i) {
@@ -122,10 +122,10 @@ public:
         tested.settings = run->settings;
         tested.images = m_test;
         tested.logits.resize(m_test.size());
-        QList<qsizetype> all(m_test.size());
-        std::ranges::iota(all, 0);
-        TRY(scoreImages(run->model, *m_catalog->embedder, all, job, tested));
-        *pending.trial = {measuresOf(tested, m_set->truth), run->seconds, run->positiveRate.values};
+        const auto all = std::ranges::to<ImageIndices>(tested.images.indices());
+        TRY(scoreImages(run->model, *m_catalog->source, all, job, tested));
+        *pending.trial = {measuresOf(tested, m_set->truth), run->seconds,
+                          run->curve(kPositiveRate).values};
         QDir().mkpath(QFileInfo(pending.file).path());
         return writeFile(pending.file, encode(*pending.trial));
     }

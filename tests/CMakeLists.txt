@@ -64,14 +64,16 @@ add_test(NAME TensorWithoutAmx COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorWithoutAmx PROPERTIES ENVIRONMENT KINDRED_AMX=0)
 foreach(suite Audit Cache Choosing Commands Cut CutWindow Damage Download Drift DriftCommand
         DriftWindow Encoder Explore ExportWindow Fixtures Flags Folders Formats Fuzz Groups History
-        Images Install Jobs Kill Labeling LargeJpeg LargePool Limits Lists Manual Methods Metrics
-        Model NetworkCommand NetworkWindow OddFiles OwnLabels Pipeline Preparation Project Relink
-        Results SafeExport ScaleWindow Screening Scripts Session Sharing Steering Window)
+        Housekeeping Images ImportedFeatures Install Jobs Kill Labeling LargeJpeg LargePool Limits
+        Lists Log Manual Methods Metrics Model NetworkCommand NetworkWindow OddFiles OwnLabels
+        Pipeline Preparation Project Relink Results SafeExport ScaleWindow Screening Scripts Session
+        Sharing Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags Folders Formats
-    Groups Images Install Kill Limits Model NetworkCommand NetworkWindow OddFiles OwnLabels Pipeline
-    Preparation Relink Results SafeExport ScaleWindow Scripts Session Sharing
+    Groups Housekeeping Images ImportedFeatures Install Kill Limits Log Model NetworkCommand
+    NetworkWindow OddFiles OwnLabels Pipeline Preparation Relink Results SafeExport ScaleWindow
+    Scripts Session Sharing
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)
 
 # It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.

@@ -17,7 +17,8 @@ endif()
 
 set(core ${PROJECT_SOURCE_DIR}/core)
 add_executable(kindred_thread_tests core/jobstest.cpp support/qtordering.cpp
-    ${core}/session/jobrunner.cpp ${core}/session/jobrunner.h ${core}/platform/process.cpp)
+    ${core}/session/jobrunner.cpp ${core}/session/jobrunner.h ${core}/platform/process.cpp
+    ${core}/base/log.cpp)
 target_include_directories(kindred_thread_tests PRIVATE . ${core})
 target_compile_options(kindred_thread_tests PRIVATE -fsanitize=thread -g1)
 target_link_libraries(kindred_thread_tests PRIVATE Qt6::Test)

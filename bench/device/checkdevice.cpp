@@ -3,7 +3,7 @@
 #include "bench/device/madeup.h"
 #include "compute/metrics/metrics.h"
 #include "distpu/distpu.h"
-#include "encoders/encoder.h"
+#include "encoders/vit/vitencoder.h"
 #include "rivals/rivals.h"
 #include "spuna/spuna.h"
 
@@ -51,14 +51,15 @@ bool judge(std::string_view name, const Timed& cpu, const Timed& other, std::str
 
 Timed embedOn(Device device, Precision precision, const VitConfig& config, const Weights& weights)
 {
-    const Encoder encoder = orThrow(Encoder::create(config, weights, precision, device));
+    const auto encoder = orThrow(makeVitEncoder(config, weights, precision, device));
     const auto embed = [&](std::int64_t count) {
         Matrix features = Matrix::zeros(count, config.featureSize());
-        const auto store = [&](std::size_t index, std::span<const float> row) {
-            std::ranges::copy(row, features.values.begin() + index * features.cols);
+        const auto store = [&](std::size_t index, const Encoding& encoding) {
+            std::ranges::copy(encoding.at(EncoderOutput::Pooled),
+                              features.values.begin() + index * features.cols);
             return Result<>();
         };
-        orThrow(encoder.embed(count, randomImage, store, {}).transform([] { return true; }));
+        orThrow(encoder->embed(count, randomImage, store, {}).transform([] { return true; }));
         return viewOf(features).clone();
     };
     const std::int64_t count = device == Device::Cuda ? 4096 : 4 * computeThreads();

@@ -47,7 +47,7 @@ struct Runner {
     }
 };
 
-Result<Peer::Answer> embedTimed(Embedder& embedder, const QStringList& files, const Job& job)
+Result<Peer::Answer> embedTimed(Embedder& embedder, const Items& files, const Job& job)
 {
     QThread::msleep(kPauseMilliseconds);
     const auto start = Clock::now();
@@ -55,18 +55,18 @@ Result<Peer::Answer> embedTimed(Embedder& embedder, const QStringList& files, co
     const double seconds = since(start) / 1000;
     return embedded
         .and_then([&](const Embedded& done) {
-            QByteArrayList hashes;
+            ContentHashes hashes;
             std::ranges::transform(done.files, std::back_inserter(hashes), &EmbeddedFile::hash);
             return embedder.features(hashes);
         })
         .transform([&](const Features& features) {
             return Peer::Answer{features.matrix(), seconds,
-                                QString::fromUtf8(nameOf(embedder.encoder().precision))};
+                                QString::fromUtf8(nameOf(embedder.encoder()->precision))};
         });
 }
 
-Result<QList<Runner>> runRace(const ResolvedEncoder& encoder, Peer& peer, const QStringList& files,
-                              const QStringList& large, const QString& title, const Job& job)
+Result<QList<Runner>> runRace(const ResolvedEncoder& encoder, Peer& peer, const Items& files,
+                              const Items& large, const QString& title, const Job& job)
 {
     const QTemporaryDir emptyCache;
     FileHashes hashes(emptyCache.path());
@@ -76,20 +76,18 @@ Result<QList<Runner>> runRace(const ResolvedEncoder& encoder, Peer& peer, const 
          {u"OpenVINO bf16"_s, u"OpenVINO fp32"_s, u"onnxruntime"_s, u"transformers"_s}) {
         runners << Runner{name.toLower().replace(u' ', u'_'), name};
     }
-    const auto ask = [&](const Runner& runner, const QStringList& paths) {
+    const auto ask = [&](const Runner& runner, const Items& items) {
         QThread::msleep(kPauseMilliseconds);
-        return peer.embed(encoder.pretrained, paths, {{u"runtime"_s, runner.name}});
+        return peer.embed(encoder.pretrained, pathsOf(items), {{u"runtime"_s, runner.name}});
     };
-    const auto takeTurn = [&](const QStringList& paths, Runner& own, std::span<Runner> peers) {
-        return ask(runners.last(), paths).and_then([&](const Peer::Answer& exact) {
-            Result<> added = own.add(embedTimed(embedder, paths, job), exact);
-            for (Runner& other : peers) {
-                added = added.and_then([&] {
-                    return other.add(&other == &runners.last() ? exact : ask(other, paths), exact);
-                });
-            }
-            return added;
-        });
+    const auto takeTurn = [&](const Items& items, Runner& own,
+                              std::span<Runner> peers) -> Result<> {
+        TRY_ASSIGN(const Peer::Answer exact, ask(runners.last(), items));
+        TRY(own.add(embedTimed(embedder, items, job), exact));
+        for (Runner& other : peers) {
+            TRY(other.add(&other == &runners.last() ? exact : ask(other, items), exact));
+        }
+        return {};
     };
     Result<> done =
         embedder.embed(files.mid(0, kWarmUpImages), {job.stop}).transform([](const Embedded&) {});
@@ -97,7 +95,7 @@ Result<QList<Runner>> runRace(const ResolvedEncoder& encoder, Peer& peer, const 
         job.report({u"Timing "_s + title, turn * kTurnImages, files.size()});
         done = takeTurn(files.mid(kWarmUpImages + turn * kTurnImages, kTurnImages), runners[0],
                         std::span(runners).subspan(2));
-        if (const QStringList some = large.mid(turn / 2 * kLargeInTurn, kLargeInTurn);
+        if (const Items some = large.mid(turn / 2 * kLargeInTurn, kLargeInTurn);
             done && turn % 2 == 0 && !some.isEmpty()) {
             done = takeTurn(some, runners[1], {});
         }

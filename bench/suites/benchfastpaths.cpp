@@ -7,6 +7,7 @@
 #include "bench/largephotos.h"
 #include "compute/fastpaths.h"
 #include "dataset/scanner.h"
+#include "features/embedder.h"
 #include "pipeline/learn.h"
 #include "platform/locations.h"
 
@@ -50,7 +51,7 @@ Result<std::array<double, 2>> timeBothWays(const Race& race, const Job& job)
     });
 }
 
-Result<> embedAnew(const QStringList& files, const ResolvedEncoder& encoder, const Job& job)
+Result<> embedAnew(const Items& files, const ResolvedEncoder& encoder, const Job& job)
 {
     const QTemporaryDir emptyCache;
     FileHashes hashes(emptyCache.path());
@@ -98,7 +99,7 @@ Result<BenchReport> benchFastPaths(const Job& job)
                                              {findEncoder, driftEncoder}, folder.path(), job));
     TRY_ASSIGN(const auto pool, scanFolder(made.pool, job));
     TRY_ASSIGN(const auto reference, scanFolder(made.reference, job));
-    QStringList picks;
+    Items picks;
     std::ranges::copy_if(pool.images, std::back_inserter(picks), GeneratedPool::isWanted);
     const MethodRegistry methods(pluginFolders());
     const auto learning = [&](const LearnRequest& request) {

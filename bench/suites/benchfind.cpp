@@ -73,7 +73,7 @@ Result<Cell> measureCell(const TaskSpec& spec, const Column& column, const Metho
         cell.prior += 100 * run->prior.value / kSeeds;
         cell.rangeHoldsPrior +=
             run->prior.low <= spec.prior && spec.prior <= run->prior.high ? 1 : 0;
-        cell.collapsed += run->ending == Ending::Finished ? 0 : 1;
+        cell.collapsed += run->training.ending == Ending::Finished ? 0 : 1;
     }
     return cell;
 }
@@ -135,7 +135,7 @@ Result<BenchReport> benchTrain(const Job& job)
             if (!run || job.stop.stop_requested()) {
                 return run ? stopped() : passOn(run);
             }
-            seconds.push_back(run->trainingSeconds);
+            seconds.push_back(run->training.seconds);
         }
         std::ranges::sort(seconds);
         text += QString::asprintf("\n%-10s %7.2f %8.2f", qPrintable(method), seconds[kSeeds / 2],

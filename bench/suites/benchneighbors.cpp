@@ -53,14 +53,14 @@ QList<Case> cases()
 /// CIFAR-10's test images and every fourth of the others, and for Drift every fourth of CIFAKE.
 Result<EmbedOutcome> imagesFor(Task task, const Job& job)
 {
-    QStringList paths;
+    Items items;
     Result<> done;
     const auto add = [&](const QString& set, const QString& folder, int every) {
         done = done.and_then([&] { return imageSet(set); })
                    .and_then([&](const QString& root) {
                        return scanFolder(root + folder, job, {}, {0, every});
                    })
-                   .transform([&](const Scan& scan) { paths << scan.images; });
+                   .transform([&](const Scan& scan) { items << scan.images; });
     };
     add(u"cifar10"_s, u"/test"_s, 1);
     add(u"cifar10"_s, u"/train"_s, 4);
@@ -70,7 +70,7 @@ Result<EmbedOutcome> imagesFor(Task task, const Job& job)
     FileHashes hashes;
     return done
         .and_then([&] {
-            return embedPool(paths, {encoderNames()[task == Task::Find ? 0 : 1]}, hashes, job);
+            return embedPool(items, {encoderNames()[task == Task::Find ? 0 : 1]}, hashes, job);
         })
         .and_then(EmbedOutcome::of);
 }
@@ -82,12 +82,12 @@ struct Drawn {
 
 Drawn draw(const Case& spec, const EmbedOutcome& images, int seed)
 {
-    std::vector<std::int64_t> rows(images.paths.size());
+    std::vector<std::int64_t> rows(images.items.size());
     std::ranges::iota(rows, 0);
     std::mt19937 random(seed);
     std::ranges::shuffle(rows, random);
     const auto isPositive = [&](std::int64_t row) {
-        return images.paths[row].contains(spec.positive);
+        return images.items[row].path().contains(spec.positive);
     };
     const bool find = spec.task == Task::Find;
     const auto positives = std::llround(spec.share * static_cast<double>(spec.size));

@@ -12,6 +12,7 @@
 #include "platform/paths.h"
 
 #include <QCoreApplication>
+#include <QJsonDocument>
 #include <QProcess>
 #include <QScopeGuard>
 #include <QTemporaryDir>
@@ -78,16 +79,43 @@ Result<> runCommand(const Command& command, const GeneratedPool& made, const QSt
 Result<BenchReport> benchCommands(const GeneratedPool& made, const QString& folder, const Job& job)
 {
     TRY_ASSIGN(const auto scan, scanFolder(made.pool, job));
-    QStringList picks = scan.images;
+    Items picks = scan.images;
     picks.removeIf(std::not_fn(GeneratedPool::isWanted));
-    auto done =
-        writeFile(joinPath(folder, u"picks.txt"_s), picks.first(kPicks).join(u'\n').toUtf8());
-    QDir(cacheFolder() + u"/hashes"_s).removeRecursively();
+    TRY(writeFile(joinPath(folder, u"picks.txt"_s),
+                  pathsOf(picks.first(kPicks)).join(u'\n').toUtf8()));
+    for (const QString& part : {u"hashes"_s, u"indexes"_s}) {
+        QDir(joinPath(cacheFolder(), part)).removeRecursively();
+    }
     BenchReport report{u"command                            seconds      GB"_s, {}};
     for (const Command& command : commands()) {
-        done = done.and_then([&] { return runCommand(command, made, folder, job, report); });
+        TRY(runCommand(command, made, folder, job, report));
     }
-    return done.transform([&] { return report; });
+    return report;
+}
+
+/// Runs `benchOpen` in a process of its own, which knows none of the paths yet.
+Result<BenchReport> benchOpenAfresh(const QString& project, const QString& title)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(u"KINDRED_PROJECT"_s, project);
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.start(QCoreApplication::applicationFilePath(), {u"open"_s, u"--json"_s});
+    process.waitForFinished(-1);
+    const QJsonObject json = QJsonDocument::fromJson(process.readAllStandardOutput()).object();
+    if (json.isEmpty()) {
+        return fail("The window failed. %1", QString::fromUtf8(process.readAllStandardError()));
+    }
+    const auto seconds = [&](QLatin1StringView key) {
+        return json[key]["median_ms"_L1].toDouble() / 1000;
+    };
+    return BenchReport{
+        title + QString::asprintf(
+                    ": the gallery after %.1f s, \"more like this\" after %.1f s,\n"
+                    "a retrained ranking after %.1f s, and every file checked after %.1f s.",
+                    seconds("gallery"_L1), seconds("alike"_L1), seconds("retrained"_L1),
+                    seconds("checked"_L1)),
+        json};
 }
 
 /// Made-up features must never reach the user's own cache, so this one borrows only its weights.
@@ -111,17 +139,20 @@ Result<BenchReport> benchAt(qsizetype size, const Job& job)
     const QString folder = QDir(qEnvironmentVariable("KINDRED_GENERATED", scratch.path()))
                                .absoluteFilePath(QString::number(size));
     const QString cache = folder + u"/cache"_s;
-    const auto made = borrowWeights(cache).and_then(
-        [&] { return generatePool(folder, size, encoders, cache, job); });
+    TRY(borrowWeights(cache));
+    TRY_ASSIGN(const GeneratedPool made, generatePool(folder, size, encoders, cache, job));
     const auto restore =
         qScopeGuard([own = cacheFolder().toLocal8Bit()] { qputenv("KINDRED_CACHE", own); });
     qputenv("KINDRED_CACHE", cache.toLocal8Bit());
-    TRY_ASSIGN(const auto ofCommands, made.and_then([&](const GeneratedPool& pool) {
-        return benchCommands(pool, scratch.path(), job);
-    }));
-    TRY_ASSIGN(const BenchReport& ofWindow,
-               benchScaleWindow(scratch.filePath(u"bench.kindred"_s), made->reference, job));
-    BenchReport report = joinReports({{u"commands"_s, ofCommands}, {u"window"_s, ofWindow}});
+    TRY_ASSIGN(const BenchReport ofCommands, benchCommands(made, scratch.path(), job));
+    const QString project = scratch.filePath(u"bench.kindred"_s);
+    TRY_ASSIGN(const BenchReport first, benchOpenAfresh(project, u"The first opening"_s));
+    TRY_ASSIGN(const BenchReport again, benchOpenAfresh(project, u"Reopening"_s));
+    TRY_ASSIGN(const BenchReport ofWindow, benchScaleWindow(project, made.reference, job));
+    BenchReport report = joinReports({{u"commands"_s, ofCommands},
+                                      {u"first_opening"_s, first},
+                                      {u"reopening"_s, again},
+                                      {u"window"_s, ofWindow}});
     report.text.prepend(
         u"%1 generated files with generated features, and a reference of %2, on %3.\n"
         "Memory is the peak of what is allocated, without mapped files.\n\n"_s.arg(

@@ -1,10 +1,10 @@
 #include "bench/suites/benchscale.h"
 
 #include "base/errors.h"
-#include "bench/suites/benchwindow.h"
 #include "bench/driving.h"
 #include "bench/generatedpool.h"
 #include "bench/memorywatch.h"
+#include "bench/suites/benchwindow.h"
 #include "platform/paths.h"
 #include "platform/process.h"
 #include "ui/gallery/galleryview.h"
@@ -13,6 +13,7 @@
 #include <QLineEdit>
 #include <QScrollBar>
 #include <QSettings>
+#include <QTemporaryDir>
 
 using namespace Qt::StringLiterals;
 
@@ -37,7 +38,7 @@ public:
         const auto start = Clock::now();
         m_window->open(project);
         runUntil([&] {
-            const QString last = paths().value(m_gallery->rowsInSight().second - 1);
+            const ItemId last = items().value(m_gallery->rowsInSight().second - 1);
             return m_gallery->thumbnails().find(last) != nullptr || !m_workspace->busy();
         });
         repaint();
@@ -118,17 +119,34 @@ public:
         return settle(start);
     }
 
+    /// From `start` until "more like this" has shown its answer.
+    double firstAlike(Clock::time_point start)
+    {
+        runUntil(
+            [&] { return m_workspace->project().explorer().catalog() || !m_workspace->busy(); });
+        showAlike();
+        return since(start);
+    }
+
+    /// From `start` until a ranking that has learned from one more answer is on show.
+    double firstRetrain(Clock::time_point start)
+    {
+        const ItemId item = items().value(m_gallery->currentIndex().row());
+        answer();
+        runUntil([&] {
+            return m_workspace->session().runs().shown()->marks.contains(item) ||
+                   !m_workspace->busy();
+        });
+        repaint();
+        return since(start);
+    }
+
     double findAlike()
     {
         press(*m_gallery, Qt::Key_PageDown);
         settle({});
         const auto start = Clock::now();
-        press(*m_gallery, Qt::Key_L);
-        runUntil([&] {
-            return m_gallery->images().view() == View::Similar &&
-                   m_gallery->currentIndex().row() == 0;
-        });
-        repaint();
+        showAlike();
         return since(start);
     }
 
@@ -147,12 +165,22 @@ public:
     }
 
 private:
-    const QStringList& paths() const { return m_gallery->images().paths(); }
+    const Items& items() const { return m_gallery->images().items(); }
+
+    void showAlike()
+    {
+        press(*m_gallery, Qt::Key_L);
+        runUntil([&] {
+            return m_gallery->images().view() == View::Similar &&
+                   m_gallery->currentIndex().row() == 0;
+        });
+        repaint();
+    }
 
     void answer()
     {
-        const QString path = paths().value(m_gallery->currentIndex().row());
-        press(*m_gallery, GeneratedPool::isWanted(path) ? Qt::Key_P : Qt::Key_X);
+        const ItemId item = items().value(m_gallery->currentIndex().row());
+        press(*m_gallery, GeneratedPool::isWanted(item) ? Qt::Key_P : Qt::Key_X);
     }
 
     void repaint()
@@ -176,6 +204,32 @@ Milliseconds repeated(const std::function<double()>& time)
 
 } // namespace
 
+Result<BenchReport> benchOpen(const Job& job)
+{
+    job.report({u"Opening the project"_s});
+    const QTemporaryDir scratch;
+    const QString copy = scratch.filePath(u"copy.kindred"_s);
+    if (!QFile::copy(qEnvironmentVariable("KINDRED_PROJECT"), copy)) {
+        return failure("Set KINDRED_PROJECT to a project that has a run of Find.");
+    }
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratch.path());
+    BenchWindow desk;
+    Driver driver(desk.workspace, desk.window);
+    BenchReport report{kTimesHeading, {}};
+    const auto start = Clock::now();
+    addTimes(u"gallery"_s, u"open to a usable gallery"_s, {driver.open(copy)}, report);
+    if (const Run* shown = desk.workspace.session().runs().shown();
+        shown == nullptr || shown->isDrift()) {
+        return fail("The project does not open on a run of Find. %1", desk.problem);
+    }
+    addTimes(u"alike"_s, u"open to a first \"more like this\""_s, {driver.firstAlike(start)},
+             report);
+    addTimes(u"retrained"_s, u"open to a first retrained ranking"_s, {driver.firstRetrain(start)},
+             report);
+    addTimes(u"checked"_s, u"open until every file is checked"_s, {driver.settle(start)}, report);
+    return report;
+}
+
 Result<BenchReport> benchScaleWindow(const QString& project, const QString& reference,
                                      const Job& job)
 {
@@ -195,7 +249,7 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
         {}};
     const auto start = Clock::now();
     addTimes(u"reopen"_s, u"reopen to a usable gallery"_s, {driver.open(project)}, report);
-    if (workspace.runs().shown() == nullptr) {
+    if (workspace.session().runs().shown() == nullptr) {
         return fail("The window has no ranking. %1", problem);
     }
     Milliseconds early;
@@ -209,7 +263,7 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
                                         }),
                           std::back_inserter(early));
     }
-    addTimes(u"ready"_s, u"reopen until all is indexed"_s, {since(start)}, report);
+    addTimes(u"ready"_s, u"reopen until all is checked"_s, {since(start)}, report);
     addTimes(u"early_frames"_s, u"frames, browsing meanwhile"_s, early, report);
     addTimes(u"scroll_frames"_s, u"frames, scrolling"_s, driver.scroll(), report);
     addTimes(u"filter_frames"_s, u"frames, filtering"_s, driver.filter(), report);
@@ -221,13 +275,15 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
     addTimes(u"alike"_s, u"more like this"_s, repeated([&] { return driver.findAlike(); }), report);
     const double inFind = memory.peakGigabytes();
     const auto ready =
-        workspace.setTask(Task::Drift)
+        workspace.session()
+            .setTask(Task::Drift)
             .and_then([&] { return workspace.addFolder(reference); })
-            .and_then(
-                [&] { return workspace.book().setReferenceFolder(normalPath(reference), true); });
+            .and_then([&] {
+                return workspace.session().book().setReferenceFolder(normalPath(reference), true);
+            });
     driver.settle({});
     addTimes(u"drift"_s, u"Drift, Run to saved result"_s, {driver.run()}, report);
-    if (!ready || !problem.isEmpty() || workspace.runs().shown() == nullptr) {
+    if (!ready || !problem.isEmpty() || workspace.session().runs().shown() == nullptr) {
         return ready ? fail("The window did not finish its work. %1", problem) : passOn(ready);
     }
     addTimes(u"drift_frames"_s, u"frames, labeling in Drift"_s, driver.label(), report);

@@ -66,12 +66,12 @@ std::pair<double, double> bestAndLost(const Run& run, const Labels& truth)
 }
 
 /// Answers the Cut tab's questions, a screenful at a time, until it is sure or has had its answers.
-Result<Run> answerQuestions(Run run, const QStringList& pool, Marks marks, const Labels& truth,
+Result<Run> answerQuestions(Run run, const Items& pool, Marks marks, const Labels& truth,
                             SceneRunner& runner)
 {
-    while (marks.size() < kPicks + kAnswers && run.cut && !run.cut->settled()) {
-        for (const QString& path : cutQuestions(Ranking::of(run), labelsOf(marks))) {
-            marks.insert(path, {truth[path], Origin::Unsure});
+    while (marks.size() < kPicks + kAnswers && run.cut() && !run.cut()->settled()) {
+        for (const ItemId item : cutQuestions(Ranking::of(run), labelsOf(marks))) {
+            marks.insert(item, {truth[item], Origin::Unsure});
         }
         TRY_ASSIGN(auto next, runner.find(pool, marks));
         run = next;
@@ -86,8 +86,8 @@ bool reachesRecall(const Run& run, const Labels& truth, std::uint64_t seed)
     const Ranking ranking = Ranking::of(run);
     std::vector<AuditImage> images;
     images.reserve(run.images.size());
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
-        images.push_back({run.logits[i], run.marks.value(run.images[i].path).label});
+    for (const ImageIndex i : run.images.indices()) {
+        images.push_back({run.logits[i], run.marks.value(run.images[i].item).label});
     }
     std::vector<std::int64_t> unlabeled;
     std::ranges::copy_if(ranking.images, std::back_inserter(unlabeled),
@@ -102,13 +102,13 @@ bool reachesRecall(const Run& run, const Labels& truth, std::uint64_t seed)
         }
     }
     for (const std::int64_t i : plan.checks) {
-        images[i].label = truth[run.images[i].path];
+        images[i].label = truth[run.images[i].item];
         images[i].checked = true;
     }
     const double threshold = thresholdForRecall(images, kRecallGoal, false);
     Mean recall;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
-        if (truth[run.images[i].path] == Label::Positive) {
+    for (const ImageIndex i : run.images.indices()) {
+        if (truth[run.images[i].item] == Label::Positive) {
             recall.count(images[i].label == Label::Positive || scoreOf(run.logits[i]) >= threshold);
         }
     }
@@ -118,19 +118,19 @@ bool reachesRecall(const Run& run, const Labels& truth, std::uint64_t seed)
 Result<QList<Mean>> measureClass(const SceneClass& wanted, const SceneImages& images,
                                  SceneRunner& runner)
 {
-    const QStringList pool = pathsOf(images);
+    const Items pool = itemsOf(images);
     const Labels truth = wanted.truth(images);
     QList<Mean> cells(Columns);
     for (int seed = 0; seed < kSeeds; ++seed) {
         std::mt19937_64 random(seed);
-        const Marks picks = picksAt(pathsOf(shuffled(wanted.select(images), random)).first(kPicks));
+        const Marks picks = picksAt(itemsOf(shuffled(wanted.select(images), random)).first(kPicks));
         TRY_ASSIGN(const auto first, runner.find(pool, picks));
         TRY_ASSIGN(const auto last, answerQuestions(first, pool, picks, truth, runner));
         const auto [best, lost] = bestAndLost(first, truth);
         cells[BestF1].add(best);
         cells[Lost].add(lost);
         cells[LostAfterAnswers].add(bestAndLost(last, truth).second);
-        cells[Settled].count(last.cut && last.cut->settled());
+        cells[Settled].count(last.cut() && last.cut()->settled());
         const double share =
             static_cast<double>(wanted.select(images).size()) / static_cast<double>(images.size());
         cells[PriorHolds].count(last.prior.low <= share && share <= last.prior.high);

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "compute/drift/traits.h"
+#include "dataset/decoding/decoder.h"
 #include "results/measures.h"
 #include "results/predictions.h"
 
@@ -37,33 +38,33 @@ Result<QList<Mean>> measureParts(const PartsCase& parts, const SceneImages& imag
     for (int draw = 0; draw < kDraws; ++draw) {
         job.report({parts.title(), draw, kDraws});
         std::mt19937_64 random(draw);
-        const QStringList good = pathsOf(shuffled(parts.bad.select(images, false), random));
-        const QStringList bad =
-            pathsOf(shuffled(parts.bad.select(images), random)).first(parts.badInPool);
+        const Items good = itemsOf(shuffled(parts.bad.select(images, false), random));
+        const Items bad =
+            itemsOf(shuffled(parts.bad.select(images), random)).first(parts.badInPool);
         const Marks marks = picksAt(bad.first(parts.marked));
         TRY_ASSIGN(const auto run,
                    runner.drift(bad + good.sliced(parts.reference, parts.pool - parts.badInPool),
                                 good.first(parts.reference), marks));
-        for (qsizetype i = 0; i < run.images.size(); ++i) {
-            if (const QString& path = run.images[i].path; !marks.contains(path)) {
-                (truth[path] == Label::Positive ? badFlagged : goodFlagged)
+        for (const ImageIndex i : run.images.indices()) {
+            if (const ItemId item = run.images[i].item; !marks.contains(item)) {
+                (truth[item] == Label::Positive ? badFlagged : goodFlagged)
                     .count(isPredicted(run, i, {}));
             }
         }
-        alarms.count(run.shift->verdict.drift());
-        tooFew.count(run.shift->verdict.answer == Verdict::Answer::TooFew);
+        alarms.count(run.driftResult().verdict.drift());
+        tooFew.count(run.driftResult().verdict.answer == Verdict::Answer::TooFew);
     }
     return QList{badFlagged, goodFlagged, alarms, tooFew};
 }
 
 /// The pool and the reference.
-using Split = std::pair<QStringList, QStringList>;
+using Split = std::pair<Items, Items>;
 
 Split splitBy(const SceneImages& images, const std::function<bool(const SceneImage&)>& inPool)
 {
     Split split;
     for (const SceneImage& image : images) {
-        (inPool(image) ? split.first : split.second) << image.path;
+        (inPool(image) ? split.first : split.second) << image.item;
     }
     return split;
 }
@@ -104,7 +105,7 @@ QList<Split> eachCameraAgainstTheRest(const SceneImages& images)
 QList<Split> nightAgainstDay(const SceneImages& images)
 {
     const auto [night, day] = splitBy(images, [](const SceneImage& image) {
-        const auto pixels = readImageFile(image.path).and_then([](const QByteArray& file) {
+        const auto pixels = readImageFile(image.item.path()).and_then([](const QByteArray& file) {
             return decodeImage(file, 64, Shrink::KeepShape, {});
         });
         return pixels && measureTraits(*pixels).values[Traits::Color] < 0.01;
@@ -160,8 +161,8 @@ Result<BenchReport> benchSceneGroups(const Job& job)
         for (qsizetype i = 0; i < splits.size(); ++i) {
             job.report({title, i, splits.size()});
             TRY_ASSIGN(const auto run, runner.drift(splits[i].first, splits[i].second));
-            cells[0].count(run.shift->verdict.drift());
-            cells[1].count(run.shift->verdict.answer == Verdict::Answer::TooFew);
+            cells[0].count(run.driftResult().verdict.drift());
+            cells[1].count(run.driftResult().verdict.answer == Verdict::Answer::TooFew);
             cells[2].add(positiveRate(run.logits, run.threshold));
         }
         table.addRow(title, cells);

@@ -31,15 +31,15 @@ Result<QList<Mean>> measureLimit(const LimitCase& limit, SceneRunner& runner)
     QList<Mean> cells(3);
     for (int seed = 0; seed < kSeeds; ++seed) {
         std::mt19937_64 random(seed);
-        const QStringList wanted =
-            pathsOf(shuffled(limit.wanted.select(*images), random)).first(limit.wantedInPool);
-        const QStringList others = pathsOf(shuffled(limit.wanted.select(*images, false), random))
-                                       .first(limit.othersInPool);
-        const QStringList picks =
-            wanted.isEmpty() ? pathsOf(shuffled(limit.picks.select(*sources), random)) : wanted;
+        const Items wanted =
+            itemsOf(shuffled(limit.wanted.select(*images), random)).first(limit.wantedInPool);
+        const Items others = itemsOf(shuffled(limit.wanted.select(*images, false), random))
+                                 .first(limit.othersInPool);
+        const Items picks =
+            wanted.isEmpty() ? itemsOf(shuffled(limit.picks.select(*sources), random)) : wanted;
         TRY_ASSIGN(const auto run, runner.find(wanted + others, picksAt(picks.first(10))));
         cells[0].count(run.foundNothing());
-        for (qsizetype i = 0; i < run.images.size(); ++i) {
+        for (const ImageIndex i : run.images.indices()) {
             if (!run.images[i].picked) {
                 cells[i < wanted.size() ? 1 : 2].count(scoreOf(run.logits[i]) >= run.threshold);
             }
@@ -49,13 +49,13 @@ Result<QList<Mean>> measureLimit(const LimitCase& limit, SceneRunner& runner)
 }
 
 /// Whether a saved model predicts each of `paths`, with its guard.
-Result<> addPredictions(const Run& run, const SavedModel& model, const QStringList& paths,
+Result<> addPredictions(const Run& run, const SavedModel& model, const Items& items,
                         Mean& predicted)
 {
     QList<RunImage> images;
-    std::ranges::transform(paths, std::back_inserter(images),
-                           [](const QString& path) { return RunImage{path}; });
-    return withFeaturesOf(run, images, {}, [&](const Features& features, const Embedder&) {
+    std::ranges::transform(items, std::back_inserter(images),
+                           [](const ItemId item) { return RunImage{item}; });
+    return withFeaturesOf(run, images, {}, [&](const Features& features, const FeatureSource&) {
         const auto head = applyModel(model.head, features.matrix(), Device::Cpu);
         return head
             .and_then([&](const Matrix&) {
@@ -82,13 +82,13 @@ Result<QList<Mean>> measureGuard(SceneRunner& runner)
     QList<Mean> cells(3);
     for (int seed = 0; seed < kSeeds; ++seed) {
         std::mt19937_64 random(seed);
-        const QStringList like = pathsOf(shuffled(wanted.select(*tiles), random));
-        const QStringList others = pathsOf(shuffled(wanted.select(*tiles, false), random));
+        const Items like = itemsOf(shuffled(wanted.select(*tiles), random));
+        const Items others = itemsOf(shuffled(wanted.select(*tiles, false), random));
         TRY_ASSIGN(const auto run,
                    runner.find(like.first(20) + others.first(60), picksAt(like.first(8))));
         TRY_ASSIGN(const SavedModel& model, savedModelOf(run, {}));
         TRY(addPredictions(run, model, like.last(50), cells[1]));
-        TRY(addPredictions(run, model, pathsOf(shuffled(*photos, random)).first(50), cells[2]));
+        TRY(addPredictions(run, model, itemsOf(shuffled(*photos, random)).first(50), cells[2]));
     }
     return cells;
 }

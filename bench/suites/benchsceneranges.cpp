@@ -25,21 +25,21 @@ enum Column : std::uint8_t {
 };
 
 /// `wanted` is in a random order. Its first image sets the camera, or the look.
-QStringList pick(SceneImages wanted, Picking picking, const Catalog& catalog)
+Items pick(SceneImages wanted, Picking picking, const Catalog& catalog)
 {
     const SceneImage first = wanted.first();
     if (picking == Picking::OneCamera) {
         wanted.removeIf([&](const SceneImage& image) { return image.camera != first.camera; });
     } else if (picking == Picking::OneLook) {
         const auto pointOf = [&](const SceneImage& image) {
-            return catalog.index.points.row(catalog.rowOf[image.path]);
+            return catalog.index->points.row(catalog.rowOf.value(image.item));
         };
         const auto look = pointOf(first);
         std::ranges::stable_sort(wanted, std::greater(), [&](const SceneImage& image) {
             return std::inner_product(look.begin(), look.end(), pointOf(image).begin(), 0.0);
         });
     }
-    return pathsOf(wanted).mid(0, kPicks);
+    return itemsOf(wanted).mid(0, kPicks);
 }
 
 void addRun(const Run& run, const Labels& truth, QList<Mean>& cells)
@@ -68,7 +68,7 @@ void addRun(const Run& run, const Labels& truth, QList<Mean>& cells)
 Result<> runSeeds(const SceneClass& wanted, const SceneImages& images, Picking picking,
                   SceneRunner& runner, const std::function<void(const Run&)>& take)
 {
-    const QStringList pool = pathsOf(images);
+    const Items pool = itemsOf(images);
     for (int seed = 0; seed < kSeeds; ++seed) {
         std::mt19937_64 random(seed);
         TRY_ASSIGN(const auto& catalog, runner.catalogOf(pool));

@@ -1,9 +1,9 @@
 #include "bench/benchmarks.h"
 
 #include "base/errors.h"
-#include "bench/suites/benchwindow.h"
 #include "bench/driving.h"
 #include "bench/imagesets.h"
+#include "bench/suites/benchwindow.h"
 #include "ui/gallery/galleryview.h"
 #include "ui/map/mapview.h"
 
@@ -35,10 +35,10 @@ Timings labelCats(Workspace& workspace, GalleryView& gallery)
 {
     Timings timings;
     PaintWatch paint(*gallery.viewport());
-    QHash<QString, Clock::time_point> unlearned;
+    QHash<ItemId, Clock::time_point> unlearned;
     const auto collect = [&] {
         unlearned.removeIf([&](decltype(unlearned)::iterator label) {
-            const bool learned = workspace.runs().shown()->marks.contains(label.key());
+            const bool learned = workspace.session().runs().shown()->marks.contains(label.key());
             if (learned) {
                 timings.retrains.push_back(since(label.value()));
             }
@@ -53,12 +53,12 @@ Timings labelCats(Workspace& workspace, GalleryView& gallery)
             collect();
             return Clock::now() >= due;
         });
-        const QString path = gallery.images().paths()[gallery.currentIndex().row()];
+        const ItemId item = gallery.images().items()[gallery.currentIndex().row()];
         if (i % 5 == 4) {
             press(gallery, i % 10 == 4 ? Qt::Key_Right : Qt::Key_Down);
         } else {
-            press(gallery, path.contains("/cat/"_L1) ? Qt::Key_P : Qt::Key_X);
-            unlearned.insert(path, due);
+            press(gallery, item.path().contains("/cat/"_L1) ? Qt::Key_P : Qt::Key_X);
+            unlearned.insert(item, due);
         }
         paint.wait();
         timings.keys.push_back(since(due));
@@ -73,8 +73,8 @@ Timings labelCats(Workspace& workspace, GalleryView& gallery)
 /// Pans and zooms the pool's map, whose points are repeated with some jitter up to `kMapPoints`.
 Milliseconds moveMap(const Workspace& workspace, const QPalette& palette)
 {
-    Matrix places = workspace.explorer().map();
-    MapColors colors = mapColors(ColorBy::Score, workspace, palette);
+    Matrix places = workspace.project().explorer().map();
+    MapColors colors = mapColors(ColorBy::Score, workspace.session(), palette);
     std::mt19937 random(places.rows);
     std::normal_distribution<float> jitter(0, 0.003F);
     for (std::int64_t row = 0; places.rows < kMapPoints; ++row) {
@@ -110,23 +110,24 @@ Result<> prepare(Workspace& workspace, const QString& file, const Job& job)
     settings.encoder.settings = {{"block", "1"}};
     const auto settle = [&] {
         runUntil([&] {
-            job.report(workspace.jobs().progress().value_or(Progress()));
+            job.report(workspace.project().jobs().progress().value_or(Progress()));
             return !workspace.busy() || job.stop.stop_requested();
         });
         return job.stop.stop_requested() ? stopped() : Result<>();
     };
     return Project::openOrCreate(file)
         .and_then([&](const Project&) { return workspace.open(file); })
-        .and_then([&] { return workspace.setSettings(settings); })
+        .and_then([&] { return workspace.session().setSettings(settings); })
         .and_then([] { return imageSet(u"cifar10"_s); })
         .and_then([&](const QString& root) { return workspace.addFolder(root); })
         .and_then(settle)
         .and_then([&] {
             Marks picks;
-            for (const QString& path : workspace.pool().images().filter(u"/cat/"_s).mid(0, 3)) {
-                picks.insert(path, {Label::Positive});
+            for (const ItemId item : ItemId::ofEach(
+                     pathsOf(workspace.project().pool().images()).filter(u"/cat/"_s).mid(0, 3))) {
+                picks.insert(item, {Label::Positive});
             }
-            return workspace.setLabels(picks);
+            return workspace.session().setLabels(picks);
         })
         .and_then(settle);
 }
@@ -141,27 +142,29 @@ Result<BenchReport> benchSessionWindow(const Job& job)
     Workspace& workspace = desk.workspace;
     const MainWindow& window = desk.window;
     if (const auto ready = prepare(workspace, folder.filePath(u"bench.kindred"_s), job);
-        !ready || workspace.runs().shown() == nullptr) {
+        !ready || workspace.session().runs().shown() == nullptr) {
         return ready ? fail("The window has no ranking. %1", desk.problem) : passOn(ready);
     }
     job.report({u"Pressing keys"_s});
     GalleryView& gallery = *window.findChild<GalleryView*>();
     const Timings training = labelCats(workspace, gallery);
-    workspace.retrainer().setEnabled(false);
+    workspace.scheduler().setRetrains(false);
     const Timings idle = labelCats(workspace, gallery);
     const auto start = Clock::now();
-    workspace.explorer().wantMap();
+    workspace.project().explorer().wantMap();
     runUntil([&] { return !workspace.busy(); });
     const double layout = since(start) / 1000;
 
     BenchReport report{
         u"The window on %1 CIFAR-10 images (DINOv2 features of block 1), %2 keys at 8 a "
-        u"second,\n%3 CPU threads, on the platform \"%4\".\n\n"_s.arg(workspace.pool().imageCount())
+        u"second,\n%3 CPU threads, on the platform \"%4\".\n\n"_s
+                .arg(workspace.project().pool().imageCount())
                 .arg(kKeys)
                 .arg(computeThreads())
                 .arg(QApplication::platformName()) +
             kTimesHeading,
-        {{u"images"_s, workspace.pool().imageCount()}, {u"map_layout_seconds"_s, layout}}};
+        {{u"images"_s, workspace.project().pool().imageCount()},
+         {u"map_layout_seconds"_s, layout}}};
     addTimes(u"key_training"_s, u"key to screen, while retraining"_s, training.keys, report);
     addTimes(u"key_idle"_s, u"key to screen, no retraining"_s, idle.keys, report);
     addTimes(u"retrain"_s, u"label to new ranking"_s, training.retrains, report);

@@ -5,6 +5,8 @@
 #include "dataset/changes.h"
 #include "dataset/rangesurvey.h"
 #include "dataset/truth.h"
+#include "features/importedfeatures.h"
+#include "features/npy.h"
 #include "pipeline/learn.h"
 #include "pipeline/settingscheck.h"
 #include "platform/paths.h"
@@ -31,7 +33,7 @@ Result<ImageList> readPositives(const QString& source, const QString& root, Task
                     source);
     }
     if (info.isFile() && hasImageSuffix(source)) {
-        return ImageList{{{normalPath(source), Label::Positive}}, {}};
+        return ImageList{{{ItemId::of(normalPath(source)), Label::Positive}}, {}};
     }
     if (!info.isDir()) {
         return readImageList(normalPath(source), {root},
@@ -39,7 +41,7 @@ Result<ImageList> readPositives(const QString& source, const QString& root, Task
     }
     TRY_ASSIGN(const Scan& scan, scanFolder(normalPath(source), job));
     ImageList list{{}, scan.passedOver.warning()};
-    for (const QString& image : scan.images) {
+    for (const ItemId image : scan.images) {
         list.labels.insert(image, Label::Positive);
     }
     return list;
@@ -52,9 +54,9 @@ Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job
     Marks labels;
     for (const QString& source : request.positives) {
         TRY_ASSIGN(const auto list, readPositives(source, root, request.settings.task, job));
-        for (const auto& [path, label] : list.labels.asKeyValueRange()) {
-            if (labels.value(path, {label}).label != label) {
-                return fail("%1 contradicts an earlier list about %2.", source, path);
+        for (const auto& [item, label] : list.labels.asKeyValueRange()) {
+            if (labels.value(item, {label}).label != label) {
+                return fail("%1 contradicts an earlier list about %2.", source, item.path());
             }
         }
         labels.insert(list.marks());
@@ -126,113 +128,97 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
                               const Job& job)
 {
     const QString root = normalPath(request.pool);
+    QStringList sources;
+    std::ranges::transform(request.positives, std::back_inserter(sources), normalPath);
+    QStringList roots{root};
+    std::ranges::copy_if(sources, std::back_inserter(roots),
+                         [](const QString& source) { return QFileInfo(source).isDir(); });
     FileHashes hashes;
-    auto project = checkSettings(request.settings, methods).and_then([&] {
-        return checkDelivery(request.delivery,
-                             request.positives + listsIn(request.settings.groupBy), root, hashes);
-    });
-    const auto scan = project.and_then([&](const BatchProject&) { return scanFolder(root, job); });
+    TRY(checkSettings(request.settings, methods));
+    QStringList inputs = request.positives + filesReadBy(request.settings) + request.featureFiles;
+    std::ranges::transform(request.featureFiles, std::back_inserter(inputs), rowListFor);
+    TRY_ASSIGN(BatchProject project, checkDelivery(request.delivery, inputs, root, hashes));
+    TRY_ASSIGN(const Scan scan, scanFolder(root, job));
     QStringList warnings;
-    TRY_ASSIGN(const auto listed, scan.and_then([&](const Scan&) {
-        return readLabels(request, root, job, warnings);
-    }));
-    TRY_ASSIGN(const auto truth, readTruth(request.delivery, root));
-    TRY_ASSIGN(const auto labels, project->labelsWith(listed, request.settings.task,
-                                                      request.delivery.conceptName, root, job));
+    TRY_ASSIGN(const Marks listed, readLabels(request, root, job, warnings));
+    TRY_ASSIGN(const ImageList truth, readTruth(request.delivery, root));
+    RunSettings settings = withPreparation(request, project.preparation());
+    if (!request.featureFiles.isEmpty()) {
+        TRY_ASSIGN(settings.encoder,
+                   chooseFeatureFiles(settings.encoder, request.featureFiles, roots));
+    }
+    TRY_ASSIGN(const Marks labels,
+               project.labelsWith(listed, settings.task, request.delivery.conceptName, root, job));
 
-    LearnRequest work =
-        requestFor(scan->images, labels, withPreparation(request, project->preparation()));
+    LearnRequest work = requestFor(scan.images, labels, settings);
     if (work.picks.isEmpty() && labels != listed) {
         return fail("No example is left to learn from: %1 has another label for each, or is "
                     "auditing it. Pass --overrule to put the list's labels in place of a person's.",
                     request.delivery.projectFile);
     }
-    QStringList sources;
-    std::ranges::transform(request.positives, std::back_inserter(sources), normalPath);
     work.sources = labels == listed ? sources : QStringList();
-    work.roots = {root};
-    std::ranges::copy_if(sources, std::back_inserter(work.roots),
-                         [](const QString& source) { return QFileInfo(source).isDir(); });
-    auto run = learn(work, methods, hashes, job);
-    if (!run || job.stop.stop_requested()) {
-        return run ? stopped() : passOn(run);
-    }
-    run->pool = root;
-    run->passedOver = scan->passedOver;
-    run->warn("passed_over", scan->passedOver.warning());
-    run->warn("examples_left_out", warnings);
-    run->warn("folder_changed", changesDuring(*scan, root, contentOf(*run, hashes), job));
+    work.roots = roots;
+    TRY_ASSIGN(Run run, learn(work, methods, hashes, job));
+    run.poolFolder = root;
+    run.passedOver = scan.passedOver;
+    run.warn("passed_over", scan.passedOver.warning());
+    run.warn("examples_left_out", warnings);
+    run.warn("folder_changed", changesDuring(scan, root, contentOf(run, hashes), job));
     if (job.stop.stop_requested()) {
         return stopped();
     }
-    return deliver({*run, labels, {root}}, truth, request.delivery, *project, sources, job);
+    return deliver({run, labels, {root}}, truth, request.delivery, project, sources, job);
 }
 
 Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& delivery,
                                 const Job& job)
 {
     const QString root = normalPath(request.batches.first());
-    QStringList inputs = listsIn(request.groupBy.value_or(RunSettings().groupBy));
+    QStringList inputs = filesReadBy({.groupBy = request.groupBy.value_or(RunSettings().groupBy)});
     for (const QFileInfo& file : QDir(request.model).entryInfoList(QDir::Files)) {
         inputs << file.filePath();
     }
     FileHashes hashes;
-    auto project = checkDelivery(delivery, inputs, root, hashes);
-    const auto truth =
-        project.and_then([&](const BatchProject&) { return readTruth(delivery, root); });
+    TRY_ASSIGN(BatchProject project, checkDelivery(delivery, inputs, root, hashes));
+    TRY_ASSIGN(const ImageList truth, readTruth(delivery, root));
     Run run;
-    return truth
-        .and_then([&](const ImageList&) {
-            return applySaved(request, hashes, job, [&](const Run& scored) { run = scored; });
-        })
-        .and_then([&] {
-            return project->labelsWith({}, run.settings.task, conceptNameFor(request.model), root,
-                                       job);
-        })
-        .and_then([&](const Marks& labels) {
-            return deliver({run, labels, {root}}, *truth, delivery, *project, {}, job);
-        });
+    TRY(applySaved(request, hashes, job, [&](const Run& scored) { run = scored; }));
+    const QString taskName = run.isDrift() ? QString() : conceptNameFor(request.model);
+    TRY_ASSIGN(const Marks labels, project.labelsWith({}, run.settings.task, taskName, root, job));
+    return deliver({run, labels, {root}}, truth, delivery, project, {}, job);
 }
 
 Result<BatchEmbedOutcome> batchEmbed(const BatchEmbed& request, const Job& job)
 {
     const QString root = normalPath(request.folder);
     const QString& file = request.featuresFile;
-    const auto scan =
-        checkEncoder(request.encoder)
-            .and_then([&] { return file.isEmpty() ? Result<>() : checkFeaturesFile(file); })
-            .and_then([&] { return scanFolder(root, job, {}, request.shard); });
+    TRY(checkEncoder(request.encoder));
+    if (!file.isEmpty()) {
+        TRY(checkFeaturesFile(file));
+    }
+    TRY_ASSIGN(const Scan scan, scanFolder(root, job, {}, request.shard));
     FileHashes hashes;
-    EncoderChoice encoder = request.encoder;
-    Rendering& rendering = encoder.preparation.rendering;
-    const auto survey = scan.and_then([&](const Scan& found) {
-        return surveyRange(request.shard.count > 1 ? found.ofAllShards : FileSample(found.images),
-                           rendering, job);
-    });
-    const auto pool = survey.and_then([&](const RangeSurvey& found) {
-        rendering.range = found.range;
-        return embedPool(scan->images, encoder, hashes, job);
-    });
-    TRY_ASSIGN(auto embedded, pool.and_then(EmbedOutcome::of));
-    if (embedded.paths.isEmpty() && !pool->paths.isEmpty()) {
+    const FileSample sample = request.shard.count > 1 ? scan.ofAllShards : FileSample(scan.images);
+    TRY_ASSIGN(const ReadySource ready, readySource(request.encoder, sample, hashes, job));
+    TRY_ASSIGN(const EmbeddedPool pool, embedPool(scan.images, ready, job));
+    TRY_ASSIGN(EmbedOutcome embedded, EmbedOutcome::of(pool));
+    if (embedded.items.isEmpty() && !pool.items.isEmpty()) {
         return noneReadable(root, embedded.skipped.firstKey(), embedded.skipped.first());
     }
-    const auto written = file.isEmpty()
-                             ? Result<>()
-                             : writeFeatures(file, embedded.features, embedded.paths, root,
-                                             [&] { return pool->embedder->checkIntact(); });
+    if (!file.isEmpty()) {
+        TRY(writeFeatures(file, embedded.features, embedded.items, root,
+                          [&] { return pool.source->checkIntact(); }));
+    }
     // A shard cannot know what the others need.
     const bool trims = request.shard.count == 1 && embedded.computed > 0;
-    QStringList warnings{scan->passedOver.warning(), trims ? pool->embedder->trim() : QString()};
-    warnings << survey->warnings;
+    QStringList warnings{scan.passedOver.warning(), trims ? pool.source->trim() : QString()};
+    warnings << ready.rangeWarnings;
     if (trims) {
-        warnings << changesDuring(*scan, root, pool->content(hashes), job);
+        warnings << changesDuring(scan, root, pool.content(hashes), job);
     }
     warnings.removeAll(QString());
-    return written.transform([&] {
-        return BatchEmbedOutcome{std::move(embedded), root, warnings, encoder.preparation,
-                                 scan->passedOver};
-    });
+    return BatchEmbedOutcome{std::move(embedded), root, warnings, ready.encoder.preparation,
+                             scan.passedOver};
 }
 
 } // namespace kindred

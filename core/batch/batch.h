@@ -14,8 +14,8 @@ namespace kindred {
 struct Delivery {
     QString truthFile{};
     QString projectFile{};
-    /// The project's concept, which is added if need be. Without it, a run goes to the first, and a
-    /// saved model's to one that is named after the model.
+    /// The project's concept or reference, which is added if need be. Without it, a run goes to the
+    /// first, and a saved model's to one that is named after the model.
     QString conceptName{};
     ExportRequest exports{};
     DrawFigures draw{};
@@ -33,6 +33,8 @@ struct BatchRun {
     /// settings have none and the bands are the same.
     bool cropGiven = false;
     bool bandsGiven = false;
+    /// NumPy files to take in place of the encoder.
+    QStringList featureFiles{};
 };
 
 struct BatchOutcome {

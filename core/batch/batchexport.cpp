@@ -7,6 +7,7 @@
 #include "project/inputfiles.h"
 #include "project/labelmatch.h"
 #include "project/reference.h"
+#include "project/tasknames.h"
 #include "results/measures.h"
 
 #include <QFileInfo>
@@ -25,9 +26,9 @@ Result<Run> chosenRun(const Project& project, const BatchExport& request)
     }
     TRY_ASSIGN(const auto taskId, request.conceptName.isEmpty()
                                       ? project.taskId()
-                                      : conceptNamed(project, request.conceptName));
-    TRY_ASSIGN(const QList<Run>& history, project.runs());
-    const auto newest = std::ranges::find(history, taskId, &Run::taskId);
+                                      : taskNamed(project, request.conceptName));
+    TRY_ASSIGN(const QList<RunSummary>& history, project.runs());
+    const auto newest = std::ranges::find(history, taskId, &RunSummary::taskId);
     Run none;
     none.taskId = taskId;
     return newest == history.end() ? none : project.run(newest->id);
@@ -38,20 +39,20 @@ Result<Run> chosenRun(const Project& project, const BatchExport& request)
 Result<> addReference(const Project& project, const Run& old, LearnRequest& request)
 {
     const Labels labels = labelsOf(request.marks);
-    if (!old.pool.isEmpty()) {
+    if (!old.poolFolder.isEmpty()) {
         request.picks.removeIf(
-            [&](const QString& path) { return request.marks[path].origin == Origin::Import; });
-        std::ranges::copy_if(pathsOf(old.picks), std::back_inserter(request.picks),
-                             [&](const QString& path) {
-                                 return labels.value(path, Label::Reference) == Label::Reference;
+            [&](const ItemId item) { return request.marks[item].origin == Origin::Import; });
+        std::ranges::copy_if(itemsOf(old.picks), std::back_inserter(request.picks),
+                             [&](const ItemId item) {
+                                 return labels.value(item, Label::Reference) == Label::Reference;
                              });
-        request.picks.removeDuplicates();
+        std::ranges::sort(request.picks);
+        request.picks.erase(std::ranges::unique(request.picks).begin(), request.picks.end());
         return {};
     }
-    TRY_ASSIGN(const QStringList& folders, referenceFolders(project));
-    request.picks = referenceIn(labels, folders, request.pool);
-    request.pool.removeIf(
-        [&](const QString& path) { return labelIn(labels, folders, path) == Label::Reference; });
+    TRY_ASSIGN(const ReferenceFolders folders, ReferenceFolders::load(project, old.taskId));
+    request.picks = referenceIn(labels, folders.own, request.pool);
+    request.pool = comparedIn(labels, folders, request.pool);
     return {};
 }
 
@@ -59,7 +60,7 @@ Result<> addReference(const Project& project, const Run& old, LearnRequest& requ
 Result<Run> relearned(const Project& project, const Findings& old, const QStringList& roots,
                       const MethodRegistry& methods, FileHashes& hashes, const Job& job)
 {
-    QStringList images;
+    Items images;
     for (const QString& root : roots) {
         TRY_ASSIGN(const auto scan, scanFolder(root, job));
         images << scan.images;
@@ -69,11 +70,11 @@ Result<Run> relearned(const Project& project, const Findings& old, const QString
     LearnRequest request = requestFor(images, old.marks, settings);
     request.taskId = old.run.taskId;
     request.roots = roots;
-    if (old.run.shift) {
+    if (old.run.isDrift()) {
         TRY(addReference(project, old.run, request));
     }
     TRY_ASSIGN(Run run, learn(request, methods, hashes, job));
-    run.pool = old.run.pool;
+    run.poolFolder = old.run.poolFolder;
     if (old.run.threshold != old.run.ownThreshold) {
         run.threshold = old.run.threshold;
     }
@@ -92,13 +93,27 @@ Result<> keepRecallGoal(const Project& project, Findings& findings)
     });
 }
 
+Result<qint64> addToProject(const QString& path, bool labelsHaveMoved, const Run& run,
+                            FileHashes& hashes, const Job& job)
+{
+    TRY_ASSIGN(Project project, Project::open(path));
+    if (labelsHaveMoved) {
+        // A working copy of an older format may have numbered its labels in another way.
+        TRY_ASSIGN(const LabelsToMatch stored, readLabelsToMatch(project));
+        TRY_ASSIGN(const MatchedLabels matched,
+                   matchLabels(stored, hashes, lookupIn(stored.roots, hashes, job), job));
+        TRY(project.amendLabels(matched.amended));
+    }
+    return project.addRun(run);
+}
+
 Result<> bringUpToDate(const Project& project, const MatchedLabels& labels,
                        const MethodRegistry& methods, FileHashes& hashes, const Job& job,
                        Findings& findings, BatchExportOutcome& outcome)
 {
     const QString id = QString::number(findings.run.id);
     const QStringList roots =
-        findings.run.pool.isEmpty() ? findings.roots : QStringList{findings.run.pool};
+        findings.run.poolFolder.isEmpty() ? findings.roots : QStringList{findings.run.poolFolder};
     if (!std::ranges::all_of(roots, [](const QString& root) { return QFileInfo(root).isDir(); })) {
         outcome.warnings << findings.warnOfMissingFolder();
         return {};
@@ -117,17 +132,8 @@ Result<> bringUpToDate(const Project& project, const MatchedLabels& labels,
     outcome.retrained = true;
     outcome.warnings << run->warnings;
     TRY(keepRecallGoal(project, findings));
-    const auto saved = Project::open(project.path()).and_then([&](Project writable) {
-        // A working copy of an older format may have numbered its labels in another way.
-        return readLabelsToMatch(writable)
-            .and_then([&](const LabelsToMatch& stored) {
-                return labels.amended.isEmpty()
-                           ? MatchedLabels()
-                           : matchLabels(stored, hashes, lookupIn(stored.roots, hashes, job), job);
-            })
-            .and_then([&](const MatchedLabels& own) { return writable.amendLabels(own.amended); })
-            .and_then([&] { return writable.addRun(findings.run); });
-    });
+    const auto saved =
+        addToProject(project.path(), !labels.amended.isEmpty(), findings.run, hashes, job);
     findings.run.id = saved.value_or(0);
     if (!saved) {
         outcome.warnings << u"The new run is not saved. "_s + messageOf(saved.error());

@@ -10,6 +10,7 @@
 #include "project/labelwriter.h"
 #include "project/reference.h"
 #include "project/runformat.h"
+#include "project/tasknames.h"
 #include "results/auditsample.h"
 
 #include <QFileInfo>
@@ -21,25 +22,15 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-Result<QSet<QString>> drawnByAudit(const Project& project, TaskId taskId)
+Result<QSet<ItemId>> drawnByAudit(const Project& project, TaskId taskId)
 {
     const auto audit = project.audit(taskId);
     if (!audit || !*audit) {
-        return audit.transform([](const auto&) { return QSet<QString>(); });
+        return audit.transform([](const auto&) { return QSet<ItemId>(); });
     }
     TRY_ASSIGN(const Run& run, project.run((*audit)->run));
-    const QStringList checks = AuditSample::of((*audit)->plan, run.images).checks;
-    return QSet<QString>(checks.begin(), checks.end());
-}
-
-/// Empty for a concept that the project has yet to get.
-Result<std::optional<TaskId>> taskIdIn(const Project& project, Task task, const QString& name)
-{
-    if (task == Task::Drift || name.isEmpty()) {
-        return task == Task::Drift ? TaskId::Drift : TaskId::FirstConcept;
-    }
-    return project.concepts().transform(
-        [&](const QList<Concept>& concepts) { return findConcept(concepts, name); });
+    const Items checks = AuditSample::of((*audit)->plan, run.images).checks;
+    return QSet<ItemId>(checks.begin(), checks.end());
 }
 
 } // namespace
@@ -73,7 +64,7 @@ Result<Marks> BatchProject::changesTo(const Marks& present, TaskId taskId)
         effect.changes.insert(std::exchange(effect.conflicts, {}));
     }
     m_conflicts = effect.conflicts.keys();
-    return drawnByAudit(*m_project, taskId).transform([&](const QSet<QString>& drawn) {
+    return drawnByAudit(*m_project, taskId).transform([&](const QSet<ItemId>& drawn) {
         return claimedByAudit(effect.changes, drawn);
     });
 }
@@ -83,7 +74,7 @@ Result<Marks> BatchProject::labelsWith(const Marks& listed, Task task, const QSt
 {
     m_listed = listed;
     m_delivery.conceptName = conceptName;
-    const auto taskId = m_project ? taskIdIn(*m_project, task, conceptName) : std::nullopt;
+    const auto taskId = m_project ? findTask(*m_project, task, conceptName) : std::nullopt;
     if (!taskId || !*taskId) {
         return taskId.transform([&](const auto&) {
             return m_delivery.projectFile.isEmpty() ? listed : claimedByAudit(listed, {});
@@ -117,7 +108,7 @@ void BatchProject::warn(Run& run) const
             "labels_kept",
             u"The project has another label for %1, such as %2, and keeps it. Pass --overrule to put the list's in its place."_s
                 .arg(countText(m_conflicts.size(), u"listed image"_s),
-                     std::ranges::min(m_conflicts)));
+                     std::ranges::min(m_conflicts).path()));
     }
 }
 
@@ -126,14 +117,14 @@ Result<> BatchProject::addLabels(const Run& run, const QStringList& sources)
 {
     TRY_ASSIGN(const auto present, m_project->labels(run.taskId));
     TRY_ASSIGN(auto changes, changesTo(present, run.taskId));
-    TRY_ASSIGN(auto folders, referenceFolders(*m_project));
+    TRY_ASSIGN(auto folders, ReferenceFolders::load(*m_project, run.taskId));
     for (const QString& source : sources) {
-        if (!run.shift || !QFileInfo(source).isDir()) {
+        if (!run.isDrift() || !QFileInfo(source).isDir()) {
             continue;
         }
-        folders << source;
-        for (const auto& [path, mark] : changes.asKeyValueRange()) {
-            mark = isInside(path, source) ? Mark() : mark;
+        folders.own << source;
+        for (const auto& [item, mark] : changes.asKeyValueRange()) {
+            mark = isInside(item, source) ? Mark() : mark;
         }
         TRY(m_project->addFolder(source));
     }
@@ -141,7 +132,9 @@ Result<> BatchProject::addLabels(const Run& run, const QStringList& sources)
         return change->label == Label::None && !present.contains(change.key());
     });
     TRY(storeLabels(*m_project, run.taskId, changes, *m_hashes));
-    TRY(setReferenceFolders(*m_project, folders));
+    if (run.isDrift()) {
+        TRY(setReferenceFolders(*m_project, run.taskId, folders.own));
+    }
     return rememberLists(*m_project, sources);
 }
 
@@ -171,19 +164,15 @@ Result<> BatchProject::add(const QStringList& sources, Findings& findings)
     if (!run.applied) {
         run.settings.encoder.name = lastingName(run.settings.encoder);
     }
-    TRY_ASSIGN(const Project& project,
-               m_project ? *m_project : Project::openOrCreate(m_delivery.projectFile));
-    m_project = project;
-    TRY_ASSIGN(TaskId taskId, run.shift || m_delivery.conceptName.isEmpty()
-                                  ? run.taskId
-                                  : ensureConcept(*m_project, m_delivery.conceptName));
-    run.taskId = taskId;
+    if (!m_project) {
+        TRY_ASSIGN(m_project, Project::openOrCreate(m_delivery.projectFile));
+    }
+    TRY_ASSIGN(run.taskId, ensureTask(*m_project, run.settings.task, m_delivery.conceptName));
     TRY(m_project->addFolder(findings.roots.first()));
     TRY(addLabels(run, sources));
     TRY(addSettings(run));
-    TRY_ASSIGN(qint64 id, m_project->addRun(run));
-    run.id = id;
-    TRY_ASSIGN(const Findings& stored, findingsFor(*m_project, run, {}));
+    TRY_ASSIGN(run.id, m_project->addRun(run));
+    TRY_ASSIGN(const Findings stored, findingsFor(*m_project, run, {}));
     findings.batches = stored.batches;
     findings.labeled = stored.labeled;
     if (const auto backedUp = m_project->backUp(); !backedUp) {

@@ -41,7 +41,7 @@ private:
     QStringList m_inputFiles;
     Preparation m_preparation;
     Marks m_listed;
-    QStringList m_conflicts;
+    Items m_conflicts;
     QString m_orphanWarning;
 };
 

@@ -34,13 +34,13 @@ QString limitFile(const QString& root)
 Piece pieceFor(const QString& root, const QFileInfo& file)
 {
     const QString path = pathWithin(file.filePath(), root);
-    const QString top = path.section(u'/', 0, 0);
+    const QString top = topFolderOf(path);
     Piece piece{{top, file.size(), 1, file.lastModified(QTimeZone::UTC), top != "models"_L1},
                 {file.filePath()}};
     if (path.endsWith(RecordStore::kRecordsSuffix)) {
         const QFileInfo keys(file.filePath().chopped(RecordStore::kRecordsSuffix.size()) +
                              RecordStore::kKeysSuffix);
-        piece.part = {path.section(u'/', 0, -2), file.size() + keys.size(),
+        piece.part = {folderOf(path).toString(), file.size() + keys.size(),
                       keys.size() / RecordStore::kPrefixSize,
                       std::max(piece.part.used, keys.lastModified(QTimeZone::UTC))};
         piece.files.prepend(keys.filePath());
@@ -53,11 +53,11 @@ QList<Piece> piecesIn(const QString& root)
 {
     static const QRegularExpression own(
         uR"(^(?:(?:(?:features|inputs)/[^/]+|hashes|levels|times)/[0-9a-f]{32}\.records|)"
-        uR"(thumbnails/../[0-9a-f]{64}\.jpg|checkpoints/[0-9a-f]{64}\.safetensors|models/.+)$)"_s);
+        uR"(thumbnails/../[0-9a-f]{64}\.jpg|(?:checkpoints|indexes)/[0-9a-f]{64}\.safetensors|models/.+)$)"_s);
     using Flag = QDirListing::IteratorFlag;
     QList<Piece> pieces;
-    for (const auto top : {"checkpoints"_L1, "features"_L1, "hashes"_L1, "inputs"_L1, "levels"_L1,
-                           "models"_L1, "thumbnails"_L1, "times"_L1}) {
+    for (const auto top : {"checkpoints"_L1, "features"_L1, "hashes"_L1, "indexes"_L1, "inputs"_L1,
+                           "levels"_L1, "models"_L1, "thumbnails"_L1, "times"_L1}) {
         for (const auto& entry :
              QDirListing(joinPath(root, top), Flag::FilesOnly | Flag::Recursive)) {
             if (own.match(pathWithin(entry.filePath(), root)).hasMatch()) {

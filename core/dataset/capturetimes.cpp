@@ -22,16 +22,17 @@ namespace {
 
 constexpr qsizetype kSampleSize = 2000;
 
-qint64 rememberedTime(RecordStore& store, const QString& path, const QByteArray& hash)
+qint64 rememberedTime(RecordStore& store, const ItemId item, const ContentHash& hash)
 {
-    const QByteArray key = contentHash(hash + QByteArray::number(kDecoderVersion));
+    const QByteArray key =
+        contentHash(hash.toByteArray() + QByteArray::number(kDecoderVersion)).toByteArray();
     if (const char* known = store.find(key)) {
         return qFromUnaligned<qint64>(known);
     }
-    const QDateTime taken = readMetadata(path).taken;
+    const QDateTime taken = readMetadata(item.path()).taken;
     const qint64 time = taken.isValid() ? taken.toSecsSinceEpoch() : 0;
     // A file that cannot be read just now may have a time after all.
-    if (QFileInfo(path).isReadable()) {
+    if (QFileInfo(item.path()).isReadable()) {
         std::ignore = store.add(key, std::as_bytes(std::span(&time, 1)));
     }
     return time;
@@ -39,27 +40,26 @@ qint64 rememberedTime(RecordStore& store, const QString& path, const QByteArray&
 
 } // namespace
 
-std::vector<qint64> captureTimes(const QStringList& paths, const QByteArrayList& hashes,
-                                 const Job& job)
+std::vector<qint64> captureTimes(const Items& items, const ContentHashes& hashes, const Job& job)
 {
     RecordStore store(joinPath(cacheFolder(), u"times"_s), sizeof(qint64));
     store.refresh();
-    std::vector<qint64> times(paths.size());
+    std::vector<qint64> times(items.size());
     const auto readEvenly = [&](qsizetype count) {
         std::atomic<qint64> done = 0;
         inParallel(count, [&](std::int64_t step) {
-            const qsizetype i = step * paths.size() / count;
+            const qsizetype i = step * items.size() / count;
             if (!job.stop.stop_requested()) {
-                times[i] = rememberedTime(store, paths[i], hashes[i]);
+                times[i] = rememberedTime(store, items[i], hashes[i]);
             }
             if (++done % kSampleSize == 0) {
                 job.report({u"Reading capture times"_s, done, count, Progress::Unit::Images});
             }
         });
     };
-    readEvenly(std::min(kSampleSize, paths.size()));
-    if (paths.size() > kSampleSize && std::ranges::any_of(times, std::identity())) {
-        readEvenly(paths.size());
+    readEvenly(std::min(kSampleSize, items.size()));
+    if (items.size() > kSampleSize && std::ranges::any_of(times, std::identity())) {
+        readEvenly(items.size());
     }
     return times;
 }

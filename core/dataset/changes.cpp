@@ -26,20 +26,20 @@ Changes& Changes::operator+=(const Changes& more)
     return *this = {added + more.added, changed + more.changed, removed + more.removed};
 }
 
-KnownContent::KnownContent(QStringList paths, std::function<QByteArray(qsizetype)> hashAt,
+KnownContent::KnownContent(Items items, std::function<ContentHash(qsizetype)> hashAt,
                            FileHashes& hashes)
-    : m_paths(std::move(paths)), m_hashAt(std::move(hashAt)), m_hashes(&hashes)
+    : m_items(std::move(items)), m_hashAt(std::move(hashAt)), m_hashes(&hashes)
 {
 }
 
-bool KnownContent::isUnchanged(const QString& path)
+bool KnownContent::isUnchanged(const ItemId item)
 {
-    for (qsizetype i = m_indexOf.isEmpty() ? 0 : m_paths.size(); i < m_paths.size(); ++i) {
-        m_indexOf.insert(m_paths.at(i), i);
+    for (qsizetype i = m_indexOf.isEmpty() ? 0 : m_items.size(); i < m_items.size(); ++i) {
+        m_indexOf.insert(m_items.at(i), i);
     }
-    const qsizetype index = m_indexOf.value(path, -1);
-    const QByteArray before = index < 0 ? QByteArray() : m_hashAt(index);
-    return !before.isEmpty() && m_hashes->findOrRead(path) == before;
+    const qsizetype index = m_indexOf.value(item, -1);
+    const ContentHash before = index < 0 ? ContentHash() : m_hashAt(index);
+    return !before.isEmpty() && m_hashes->findOrRead(item) == before;
 }
 
 Result<FolderState> FolderState::next(const QString& root, KnownContent& known,
@@ -48,18 +48,18 @@ Result<FolderState> FolderState::next(const QString& root, KnownContent& known,
     auto found = scanFolder(root, {job.stop});
     FolderState now =
         found ? FolderState{std::move(*found)} : FolderState{{}, messageOf(found.error())};
-    const QStringList& before = scan.images;
+    const Items& before = scan.images;
     qsizetype old = 0;
-    for (const QString& path : std::as_const(now.scan.images)) {
+    for (const ItemId item : std::as_const(now.scan.images)) {
         if (job.stop.stop_requested()) {
             break;
         }
-        const auto stamp = FileStamp::of(path);
+        const auto stamp = FileStamp::of(item.path());
         now.stamps.push_back(qHashMulti(0, stamp.size, stamp.modified, stamp.changed));
-        while (old < before.size() && before[old] < path) {
+        while (old < before.size() && before[old] != item && before[old] < item) {
             ++old;
         }
-        if (old == before.size() || before[old] != path) {
+        if (old == before.size() || before[old] != item) {
             ++now.changes.added;
             continue;
         }
@@ -69,13 +69,10 @@ Result<FolderState> FolderState::next(const QString& root, KnownContent& known,
         const bool changed =
             stamps.empty() ? touched > scan.started && touched <= std::chrono::system_clock::now()
                            : stamps[old] != now.stamps.back();
-        now.changes.changed += changed && !known.isUnchanged(path) ? 1 : 0;
+        now.changes.changed += changed && !known.isUnchanged(item) ? 1 : 0;
     }
     now.changes.removed = before.size() + now.changes.added - now.scan.images.size();
-    if (!now.changes.any()) {
-        // Then the paths are held once.
-        now.scan.images = before;
-    }
+
     return job.stop.stop_requested() ? stopped() : Result<FolderState>(std::move(now));
 }
 

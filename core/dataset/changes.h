@@ -24,19 +24,18 @@ struct Changes {
 class KnownContent {
 public:
     KnownContent() = default;
-    /// `hashAt` gives the content hash of each of `paths`. `hashes` must outlive this.
-    KnownContent(QStringList paths, std::function<QByteArray(qsizetype)> hashAt,
-                 FileHashes& hashes);
+    /// `hashAt` gives the content hash of each of `items`. `hashes` must outlive this.
+    KnownContent(Items items, std::function<ContentHash(qsizetype)> hashAt, FileHashes& hashes);
 
     /// False for a file that it does not know.
-    bool isUnchanged(const QString& path);
+    bool isUnchanged(ItemId item);
 
 private:
-    QStringList m_paths;
-    std::function<QByteArray(qsizetype)> m_hashAt;
+    Items m_items;
+    std::function<ContentHash(qsizetype)> m_hashAt;
     FileHashes* m_hashes = nullptr;
     /// Made on first use, which is seldom.
-    QHash<QString, qsizetype> m_indexOf;
+    ItemMap<qsizetype> m_indexOf;
 };
 
 /// A folder at one moment.

@@ -1,7 +1,5 @@
 #include "dataset/filehashes.h"
 
-#include <QCryptographicHash>
-
 #include <array>
 #include <chrono>
 #include <span>
@@ -12,8 +10,6 @@
 namespace kindred {
 namespace {
 
-constexpr qsizetype kHashSize = 32;
-
 /// Qt's own hash differs between CPUs, and a cache may be shared.
 std::array<qint64, 4> keyOf(const QString& path, const FileStamp& stamp)
 {
@@ -23,44 +19,35 @@ std::array<qint64, 4> keyOf(const QString& path, const FileStamp& stamp)
 
 } // namespace
 
-QByteArray contentHash(const QByteArray& bytes)
-{
-    // Setting one up takes longer than hashing a small file.
-    thread_local QCryptographicHash hash(QCryptographicHash::Sha256);
-    hash.reset();
-    hash.addData(bytes);
-    return hash.result();
-}
-
 FileHashes::FileHashes(const QString& cacheRoot)
-    : m_store(joinPath(cacheRoot, QStringLiteral("hashes")), kHashSize)
+    : m_store(joinPath(cacheRoot, QStringLiteral("hashes")), ContentHash::kSize)
 {
 }
 
-QByteArray FileHashes::find(const QString& path, const FileStamp& stamp) const
+ContentHash FileHashes::find(ItemId item, const FileStamp& stamp) const
 {
-    const auto key = keyOf(path, stamp);
+    const auto key = keyOf(item.path(), stamp);
     const char* hash = m_store.find(std::as_bytes(std::span(key)));
-    return hash == nullptr ? QByteArray() : QByteArray(hash, kHashSize);
+    return hash == nullptr ? ContentHash() : ContentHash::fromBytes({hash, ContentHash::kSize});
 }
 
-QByteArray FileHashes::findOrRead(const QString& path)
+ContentHash FileHashes::findOrRead(ItemId item)
 {
-    const FileStamp stamp = FileStamp::of(path);
-    if (QByteArray known = find(path, stamp); !known.isEmpty()) {
+    const FileStamp stamp = FileStamp::of(item.path());
+    if (const ContentHash known = find(item, stamp); !known.isEmpty()) {
         return known;
     }
-    const auto hash = readImageFile(path).transform(contentHash);
+    const auto hash = readImageFile(item.path()).transform(contentHash);
     if (hash) {
-        remember(path, stamp, *hash);
+        remember(item, stamp, *hash);
     }
-    return hash.value_or(QByteArray());
+    return hash.value_or(ContentHash());
 }
 
-void FileHashes::remember(const QString& path, const FileStamp& stamp, const QByteArray& hash)
+void FileHashes::remember(ItemId item, const FileStamp& stamp, const ContentHash& hash)
 {
-    if (const auto key = keyOf(path, stamp); stamp.settled && find(path, stamp) != hash) {
-        std::ignore = m_store.add(std::as_bytes(std::span(key)), hash);
+    if (const auto key = keyOf(item.path(), stamp); stamp.settled && find(item, stamp) != hash) {
+        std::ignore = m_store.add(std::as_bytes(std::span(key)), hash.view());
     }
 }
 

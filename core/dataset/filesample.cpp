@@ -9,16 +9,16 @@ constexpr std::size_t kMaxOfOneEnding = 1000;
 
 } // namespace
 
-FileSample::FileSample(const QStringList& paths)
+FileSample::FileSample(const Items& items)
 {
-    for (const QString& path : paths) {
-        add(path);
+    for (const ItemId item : items) {
+        add(item.path());
     }
 }
 
 void FileSample::add(const QString& path)
 {
-    const QStringView name = QStringView(path).sliced(path.lastIndexOf(u'/') + 1);
+    const QStringView name = fileNameOf(path);
     const QStringView ending =
         name.right(5).contains(u'.') ? name.sliced(name.lastIndexOf(u'.')) : QStringView();
     auto drawn = m_byEnding.find(ending);
@@ -26,7 +26,7 @@ void FileSample::add(const QString& path)
         drawn = m_byEnding.emplace(ending.toString(), Drawn()).first;
     }
     // Cameras reuse names, so the folder's name joins in. Qt's own hash differs between CPUs.
-    const qsizetype folder = path.lastIndexOf(u'/', -name.size() - 2) + 1;
+    const qsizetype folder = path.lastIndexOf(kSeparator, -name.size() - 2) + 1;
     const std::size_t lot = std::hash<std::u16string_view>()(QStringView(path).sliced(folder));
     Drawn& files = drawn->second;
     if (files.size() < kMaxOfOneEnding || lot < files.rbegin()->first) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "dataset/item.h"
+
 #include <QStringList>
 
 #include <map>
@@ -12,7 +14,7 @@ namespace kindred {
 class FileSample {
 public:
     FileSample() = default;
-    explicit FileSample(const QStringList& paths);
+    explicit FileSample(const Items& items);
 
     void add(const QString& path);
     /// In an order that is as good as random.

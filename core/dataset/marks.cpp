@@ -31,8 +31,8 @@ std::optional<Origin> originNamed(const QString& name)
 Labels labelsOf(const Marks& marks)
 {
     Labels labels;
-    for (const auto& [path, mark] : marks.asKeyValueRange()) {
-        labels.insert(path, mark.label);
+    for (const auto& [item, mark] : marks.asKeyValueRange()) {
+        labels.insert(item, mark.label);
     }
     return labels;
 }
@@ -40,8 +40,8 @@ Labels labelsOf(const Marks& marks)
 Marks marksOf(const Labels& labels, Origin origin)
 {
     Marks marks;
-    for (const auto& [path, label] : labels.asKeyValueRange()) {
-        marks.insert(path, {label, origin});
+    for (const auto& [item, label] : labels.asKeyValueRange()) {
+        marks.insert(item, {label, origin});
     }
     return marks;
 }
@@ -54,11 +54,11 @@ Marks teaching(Marks marks)
     return marks;
 }
 
-QStringList pathsWith(const Labels& labels, Label label)
+Items itemsWith(const Labels& labels, Label label)
 {
-    QStringList paths = labels.keys(label);
-    paths.sort();
-    return paths;
+    Items items = labels.keys(label);
+    std::ranges::sort(items);
+    return items;
 }
 
 } // namespace kindred

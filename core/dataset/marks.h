@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/label.h"
+#include "dataset/item.h"
 
 #include <QHash>
 #include <QStringList>
@@ -41,9 +42,9 @@ struct Mark {
     bool operator==(const Mark&) const = default;
 };
 
-/// Both are by absolute path. An image with no label has no entry.
-using Labels = QHash<QString, Label>;
-using Marks = QHash<QString, Mark>;
+/// An image with no label has no entry.
+using Labels = QHash<ItemId, Label>;
+using Marks = QHash<ItemId, Mark>;
 
 Labels labelsOf(const Marks& marks);
 Marks marksOf(const Labels& labels, Origin origin);
@@ -51,7 +52,7 @@ Marks marksOf(const Labels& labels, Origin origin);
 /// The answers and vetoes that a run may learn from: all but the audit's.
 Marks teaching(Marks marks);
 
-/// The paths that have `label`, sorted.
-QStringList pathsWith(const Labels& labels, Label label);
+/// The items that have `label`, in the order of their paths.
+Items itemsWith(const Labels& labels, Label label);
 
 } // namespace kindred

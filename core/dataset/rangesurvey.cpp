@@ -36,7 +36,8 @@ std::optional<Extremes> rememberedExtremes(RecordStore& store, const QString& pa
     const QByteArray key =
         contentHash((u"%1 %2 %3 "_s.arg(stamp.size).arg(stamp.modified).arg(stamp.changed) +
                      bandsText(bands) + path)
-                        .toUtf8());
+                        .toUtf8())
+            .toByteArray();
     if (const char* known = store.find(key)) {
         const auto [low, high, kind] = qFromUnaligned<Record>(known);
         return kind < 0 ? std::nullopt : std::optional(Extremes{low, high, kind > 0});

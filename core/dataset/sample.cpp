@@ -21,7 +21,7 @@ Result<Sample> bundledSample(Task task)
                        "folder with Fashion-MNIST's t10k files and build again.");
     }
     if (task == Task::Find) {
-        return Sample{root, root, scan->images.mid(0, kPicks), {.folders = {wanted}}};
+        return Sample{root, root, pathsOf(scan->images.mid(0, kPicks)), {.folders = {wanted}}};
     }
     const QString drift = normalPath(installedPath(u"drift-sample"_s));
     return Sample{drift,

@@ -59,7 +59,7 @@ public:
     {
     }
 
-    Result<Scan> walk(const std::function<void(const QStringList&)>& found)
+    Result<Scan> walk(const std::function<void(const Items&)>& found)
     {
         qsizetype announced = 0;
         QElapsedTimer sinceBatch;
@@ -74,7 +74,7 @@ public:
         QStringList pending{joinPath(m_root, {})};
         while (!pending.isEmpty() && !m_job->stop.stop_requested() && !isOverLimit()) {
             const QString path = pending.takeLast();
-            if (!path.endsWith(u'/')) {
+            if (!path.endsWith(kSeparator)) {
                 takeFile(path);
                 continue;
             }
@@ -122,14 +122,14 @@ private:
             m_scan.ofAllShards.add(path);
         }
         if (m_seen++ % m_shard.count == m_shard.index) {
-            m_scan.images << path;
+            m_scan.images << ItemId::of(path);
         }
     }
 
     /// Counts the file if it is not.
     bool isUnnamedImage(const QString& path)
     {
-        const QStringView name = QStringView(path).sliced(path.lastIndexOf(u'/') + 1);
+        const QStringView name = fileNameOf(path);
         const QString ending = name.contains(u'.')
                                    ? name.sliced(name.lastIndexOf(u'.') + 1).toString().toLower()
                                    : QString();
@@ -172,7 +172,8 @@ private:
     {
         QStringList entries;
         auto& unreadable = m_scan.passedOver.unreadable;
-        if (const qsizetype depth = pathWithin(folder, m_root).count(u'/'); depth > kMaxDepth) {
+        if (const qsizetype depth = pathWithin(folder, m_root).count(kSeparator);
+            depth > kMaxDepth) {
             unreadable[folder.chopped(1)] =
                 u"it lies %1 folders deep, over the limit of %2"_s.arg(depth).arg(kMaxDepth);
             return entries;
@@ -204,7 +205,7 @@ private:
                 u"its name is not UTF-8; rename it, or mount its disk with UTF-8 names"_s;
         } else if (entry.kind == FolderEntry::Kind::Folder ||
                    (!regular && QFileInfo(path).isDir())) {
-            entries << path + u'/';
+            entries << path + kSeparator;
         } else if (hasImageSuffix(name)) {
             // One that is no file is skipped later, and so has a row that says why.
             entries << path;
@@ -285,7 +286,7 @@ QStringList subfoldersOf(const QString& root)
 }
 
 Result<Scan> scanFolder(const QString& root, const Job& job,
-                        const std::function<void(const QStringList&)>& found, Shard shard)
+                        const std::function<void(const Items&)>& found, Shard shard)
 {
     if (!QFileInfo(root).isDir()) {
         return fail(QFileInfo::exists(root) ? "%1 is a file, not a folder."

@@ -26,10 +26,10 @@ struct PassedOver {
     bool operator==(const PassedOver&) const = default;
 };
 
-/// What a folder holds. Paths are absolute.
+/// What a folder holds.
 struct Scan {
-    /// In sorted order.
-    QStringList images{};
+    /// In the order of their paths.
+    Items images{};
     PassedOver passedOver{};
     std::chrono::system_clock::time_point started = std::chrono::system_clock::now();
     /// Of the images of every shard. Empty unless there are several.
@@ -56,7 +56,6 @@ struct Shard {
 /// are ignored, and a linked folder is entered once. `found` gets the images in batches as they
 /// appear. Fails if the folder is missing, or holds no image or too many.
 Result<Scan> scanFolder(const QString& root, const Job& job,
-                        const std::function<void(const QStringList&)>& found = {},
-                        Shard shard = {});
+                        const std::function<void(const Items&)>& found = {}, Shard shard = {});
 
 } // namespace kindred

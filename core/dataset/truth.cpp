@@ -11,7 +11,7 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<ImageList> TruthSource::read(const QStringList& images, const QStringList& roots) const
+Result<ImageList> TruthSource::read(const Items& images, const QStringList& roots) const
 {
     if (file.isEmpty()) {
         return ImageList{folders.isEmpty() ? Labels() : truthFromFolders(images, folders), {}};
@@ -31,10 +31,10 @@ TruthSource TruthSource::decode(const QByteArray& json)
     return {document["file"_L1].toString(), document["folders"_L1].toVariant().toStringList()};
 }
 
-Labels truthFromFolders(const QStringList& images, const QStringList& positiveFolders)
+Labels truthFromFolders(const Items& images, const QStringList& positiveFolders)
 {
     Labels truth;
-    for (const QString& image : images) {
+    for (const ItemId image : images) {
         truth.insert(image,
                      isInsideAny(image, positiveFolders) ? Label::Positive : Label::Negative);
     }

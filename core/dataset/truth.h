@@ -12,12 +12,12 @@ struct TruthSource {
     QStringList folders{};
 
     /// For these images of the pool, which has the folders `roots`.
-    Result<ImageList> read(const QStringList& images, const QStringList& roots) const;
+    Result<ImageList> read(const Items& images, const QStringList& roots) const;
 
     QByteArray encode() const;
     static TruthSource decode(const QByteArray& json);
 };
 
-Labels truthFromFolders(const QStringList& images, const QStringList& positiveFolders);
+Labels truthFromFolders(const Items& images, const QStringList& positiveFolders);
 
 } // namespace kindred

@@ -1,8 +1,6 @@
 #include "encoders/encoder.h"
 
-#include "compute/try.h"
-#include "encoders/vit/vitnetwork.h"
-#include "encoders/vit/x86/packedvit.h"
+#include "compute/tensors.h"
 
 #include <ATen/Parallel.h>
 #include <c10/core/InferenceMode.h>
@@ -18,94 +16,28 @@ constexpr std::size_t kGpuBatch = 32;
 /// Enough decoding threads to feed a GPU, and few enough that their batches fit in its memory.
 constexpr int kGpuThreads = 8;
 
-/// [1, 3, side, side] bytes. This resampling is the one that Pillow calls bicubic.
-Tensor squash(RgbImage& image, int side)
-{
-    const Tensor pixels =
-        at::from_blob(image.pixels.data(), {1, image.height, image.width, 3}, at::kByte);
-    return at::_upsample_bicubic2d_aa(pixels.permute({0, 3, 1, 2}), {side, side}, false);
-}
-
-/// Colors alone vary in few ways, and different dark images would pass for near-copies. So the
-/// edges are drawn in, equally strong in every image.
-Tensor sketchOf(RgbImage& image)
-{
-    constexpr double kEdgeStrength = 0.3;
-    const Tensor colors = squash(image, kSketchSize) / 255;
-    const Tensor edges = colors - at::avg_pool2d(colors, 3, 1, 1, false, false);
-    return colors + kEdgeStrength * edges / (edges.std() + 1.0 / 255);
-}
-
-/// A batch that the GPU has no room for goes in halves.
-Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
-{
-    try {
-        return network(pixels);
-    } catch (const c10::OutOfMemoryError&) {
-        if (pixels.size(0) == 1) {
-            throw;
-        }
-    }
-    const auto halves = pixels.chunk(2);
-    return at::cat({featuresOf(network, halves[0]), featuresOf(network, halves[1])});
-}
-
 } // namespace
-
-Result<Encoder> Encoder::create(const VitConfig& config, const Weights& weights,
-                                Precision precision, Device device)
-{
-    return guarded([&]() -> Result<Encoder> {
-        TRY_ASSIGN(VitLayers && layers, readVitLayers(config, weights));
-        Encoder encoder(device, kEncoderInputSize);
-        if (device == Device::Cpu && PackedVit::supports(config, precision)) {
-            encoder.m_packed = std::make_shared<PackedVit>(config, std::move(layers), precision);
-        } else {
-            encoder.m_network =
-                std::make_shared<VitNetwork>(config, std::move(layers), precision, device);
-        }
-        return encoder;
-    });
-}
-
-Encoder Encoder::ofPixels(int side)
-{
-    return {Device::Cpu, side};
-}
 
 void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
                          const Store& store) const
 {
-    const auto keep = [&](std::size_t index, std::span<const float> features) {
-        if (const auto stored = store(index, features); !stored) {
+    std::vector<std::size_t> indices;
+    std::vector<RgbImage> images;
+    for (std::size_t index = begin; index < end; ++index) {
+        if (auto image = load(index)) {
+            indices.push_back(index);
+            images.push_back(std::move(*image));
+        }
+    }
+    const Batch batch = images.empty() ? Batch() : encode(images);
+    for (std::int64_t row = 0; row < std::ssize(indices); ++row) {
+        Encoding encoding;
+        for (const auto& [output, values] : batch) {
+            encoding[output] = values.row(row);
+        }
+        if (const auto stored = store(indices[row], encoding); !stored) {
             throw std::runtime_error(stored.error().message);
         }
-    };
-    std::vector<std::size_t> indices;
-    std::vector<Tensor> pixels;
-    for (std::size_t index = begin; index < end; ++index) {
-        auto image = load(index);
-        if (!image) {
-            continue;
-        }
-        const Tensor square = squash(*image, m_side);
-        if (m_packed) {
-            const Tensor byPixel = square.permute({0, 2, 3, 1}).contiguous();
-            keep(index, (*m_packed)(byPixel.const_data_ptr<std::uint8_t>()));
-        } else {
-            indices.push_back(index);
-            pixels.push_back(
-                m_network ? square
-                          : at::cat({sketchOf(*image).flatten(1), square.flatten(1) / 255}, 1));
-        }
-    }
-    if (indices.empty()) {
-        return;
-    }
-    const Matrix features =
-        toMatrix(m_network ? featuresOf(*m_network, at::cat(pixels)) : at::cat(pixels));
-    for (std::int64_t row = 0; row < features.rows; ++row) {
-        keep(indices[row], features.row(row));
     }
 }
 

@@ -1,50 +1,61 @@
 #pragma once
 
 #include "compute/device.h"
+#include "compute/matrix.h"
 #include "compute/result.h"
 #include "compute/rgbimage.h"
-#include "encoders/vit/vitconfig.h"
 
+#include <cstdint>
 #include <functional>
-#include <memory>
+#include <map>
 #include <optional>
+#include <span>
 #include <stop_token>
 
 namespace kindred {
 
-class PackedVit;
-class VitNetwork;
+/// What an encoder can give for an image.
+enum class EncoderOutput : std::uint8_t {
+    Pooled, ///< One vector for the whole image. Every encoder has it.
+    Tokens, ///< The tokens that enter the blocks which are to be fine-tuned.
+    Pixels, ///< The planes of the squashed image, from 0 to 1.
+};
 
-/// Turns images of any size into features.
+/// One image's outputs. The values last only as long as the call that gets them.
+using Encoding = std::map<EncoderOutput, std::span<const float>>;
+
+/// Turns images of any size into features. A family of encoders overrides `encode`.
 class Encoder {
 public:
     /// Gives image `index`, or nothing to pass it over. Called from several threads at once.
     using Load = std::function<std::optional<RgbImage>(std::size_t index)>;
-    /// Takes the features of image `index`. Called from several threads at once. A failure ends the
+    /// Takes the outputs of image `index`. Called from several threads at once. A failure ends the
     /// work.
-    using Store = std::function<Result<>(std::size_t index, std::span<const float> features)>;
+    using Store = std::function<Result<>(std::size_t index, const Encoding& encoding)>;
 
-    static Result<Encoder> create(const VitConfig& config, const Weights& weights,
-                                  Precision precision, Device device);
-
-    /// No pretrained encoder. Its output is an image's sketch, and then its planes at `side`.
-    static Encoder ofPixels(int side);
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
+    virtual ~Encoder() = default;
 
     /// Embeds images 0 to count - 1, roughly in order, on all cores. Blocks until done or stopped.
     /// On the CPU an image's features do not depend on the other images or the number of threads.
     Result<> embed(std::size_t count, const Load& load, const Store& store,
                    const std::stop_token& stop) const;
 
-private:
-    Encoder(Device device, int side) : m_device(device), m_side(side) {}
+protected:
+    /// Each output has a row for each image.
+    using Batch = std::map<EncoderOutput, Matrix>;
 
+    explicit Encoder(Device device) : m_device(device) {}
+
+    /// Called from several threads at once: with one image on the CPU, and with more on a GPU. May
+    /// throw.
+    virtual Batch encode(std::span<RgbImage> images) const = 0;
+
+private:
     void embedBatch(std::size_t begin, std::size_t end, const Load& load, const Store& store) const;
 
-    /// It has one of these, or for pixels neither.
-    std::shared_ptr<const PackedVit> m_packed;
-    std::shared_ptr<const VitNetwork> m_network;
     Device m_device;
-    int m_side;
 };
 
 } // namespace kindred

@@ -1,7 +1,10 @@
 #include "features/embedder.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "cache/upkeep.h"
+#include "encoders/pixels/pixelencoder.h"
+#include "encoders/vit/vitencoder.h"
 #include "encoders/vit/vitlayers.h"
 #include "features/safetensors.h"
 
@@ -21,22 +24,23 @@ constexpr int kDecodeSize = 512;
 /// A crop that keeps less of a side starts from a larger image.
 constexpr double kMinKept = 0.75;
 
-bool fitsHalfPrecision(std::span<const float> features)
+bool fitsHalfPrecision(const Encoding& encoding)
 {
-    return std::ranges::all_of(features, [](float value) { return std::abs(value) <= 65504; });
+    return std::ranges::all_of(encoding | std::views::values | std::views::join,
+                               [](float value) { return std::abs(value) <= 65504; });
 }
 
 } // namespace
 
-Result<Encoder> loadEncoder(const ResolvedEncoder& encoder)
+Result<std::shared_ptr<const Encoder>> loadEncoder(const ResolvedEncoder& encoder)
 {
     if (encoder.pixels) {
-        return Encoder::ofPixels(encoder.pixels->side);
+        return makePixelEncoder(encoder.pixels->side);
     }
     const QString& path = encoder.pretrained.weightsPath;
-    TRY_ASSIGN(const TensorFile& file, openSafetensors(path));
+    TRY_ASSIGN(const TensorFile file, openSafetensors(path));
     auto loaded =
-        Encoder::create(encoder.pretrained.config, file.tensors, encoder.precision, encoder.device);
+        makeVitEncoder(encoder.pretrained.config, file.tensors, encoder.precision, encoder.device);
     return loaded ? loaded : fail("%1 cannot be used: %2", path, messageOf(loaded.error()));
 }
 
@@ -60,15 +64,14 @@ Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& pre
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
     : m_resolved(std::move(encoder)), m_hashes(&hashes), m_cacheRoot(cacheRoot),
-      m_cache(cacheRoot + u"/features/"_s + m_resolved.cacheKey(), m_resolved.featureSize(),
-              m_resolved.preparation.rendering.rangeKey())
+      m_cache(joinPath(cacheRoot, u"features"_s, m_resolved.cacheKey().text()),
+              m_resolved.featureSize(), m_resolved.preparation.rendering.rangeKey())
 {
     if (m_resolved.inputSize() > 0) {
         m_inputs = std::make_unique<FeatureCache>(
-            cacheRoot + u"/inputs/"_s + m_resolved.inputsKey(), m_resolved.inputSize(),
+            joinPath(cacheRoot, u"inputs"_s, m_resolved.inputsKey().text()), m_resolved.inputSize(),
             m_resolved.preparation.rendering.rangeKey());
     }
-    hashes.refresh();
 }
 
 QString Embedder::trim() const
@@ -76,7 +79,7 @@ QString Embedder::trim() const
     return trimCache(m_cacheRoot, m_started);
 }
 
-bool Embedder::holds(const QByteArray& hash) const
+bool Embedder::holds(const ContentHash& hash) const
 {
     return m_cache.contains(hash) && (!m_inputs || m_inputs->contains(hash));
 }
@@ -87,32 +90,33 @@ Result<> Embedder::checkIntact() const
     return m_inputs ? m_inputs->checkIntact() : Result<>();
 }
 
-Result<Features> Embedder::modelInputs(const QByteArrayList& hashes) const
+Result<Features> Embedder::modelInputs(const ContentHashes& hashes) const
 {
     return m_inputs ? m_inputs->rows(hashes) : features(hashes);
 }
 
-Result<> Embedder::store(const QByteArray& hash, std::span<const float> output, bool usedRange)
+Result<> Embedder::store(const ContentHash& hash, const Encoding& encoding, bool usedRange)
 {
-    const auto addTo = [&](FeatureCache* cache, std::span<const float> values) {
-        return cache == nullptr || cache->contains(hash) ? Result<>()
-                                                         : cache->add(hash, values, usedRange);
-    };
-    TRY(addTo(&m_cache, output.first(m_resolved.featureSize())));
-    return addTo(m_inputs.get(), output.subspan(m_resolved.featureSize()));
+    for (const auto& [output, values] : encoding) {
+        if (FeatureCache& cache = output == EncoderOutput::Pooled ? m_cache : *m_inputs;
+            !cache.contains(hash)) {
+            TRY(cache.add(hash, values, usedRange));
+        }
+    }
+    return {};
 }
 
-std::optional<Decoded> Embedder::prepare(const QString& path, EmbeddedFile& file)
+std::optional<Decoded> Embedder::prepare(const ItemId item, EmbeddedFile& file)
 {
-    const auto stamp = FileStamp::of(path);
+    const auto stamp = FileStamp::of(item.path());
 
-    const auto bytes = readImageFile(path);
+    const auto bytes = readImageFile(item.path());
     if (!bytes) {
         file.problem = messageOf(bytes.error());
         return std::nullopt;
     }
     file.hash = contentHash(*bytes);
-    m_hashes->remember(path, stamp, file.hash);
+    m_hashes->remember(item, stamp, file.hash);
     if (holds(file.hash)) {
         return std::nullopt;
     }
@@ -124,38 +128,38 @@ std::optional<Decoded> Embedder::prepare(const QString& path, EmbeddedFile& file
     return std::move(*image);
 }
 
-Embedded Embedder::lookUp(const QStringList& paths, const Job& job) const
+Embedded Embedder::lookUp(const Items& items, const Job& job) const
 {
     constexpr qsizetype kStretch = 1024;
-    Embedded known{QList<EmbeddedFile>(paths.size())};
+    Embedded known{QList<EmbeddedFile>(items.size())};
     EmbeddedFile* files = known.files.data();
-    inParallel(paths.size() / kStretch + 1, [&](std::int64_t stretch) {
-        const qsizetype end = std::min<qsizetype>(paths.size(), (stretch + 1) * kStretch);
+    inParallel(items.size() / kStretch + 1, [&](std::int64_t stretch) {
+        const qsizetype end = std::min<qsizetype>(items.size(), (stretch + 1) * kStretch);
         for (qsizetype i = stretch * kStretch; i < end && !job.stop.stop_requested(); ++i) {
-            if (QByteArray hash = m_hashes->find(paths[i], FileStamp::of(paths[i])); holds(hash)) {
-                files[i].hash = std::move(hash);
+            if (const ContentHash hash = m_hashes->find(items[i], FileStamp::of(items[i].path()));
+                holds(hash)) {
+                files[i].hash = hash;
             }
         }
         if (stretch > 0) {
-            job.report({u"Checking files"_s, end, paths.size(), Progress::Unit::Images});
+            job.report({u"Checking files"_s, end, items.size(), Progress::Unit::Images});
         }
     });
     return known;
 }
 
-Result<Encoder> Embedder::network(const Job& job)
+Result<> Embedder::loadNetwork(const Job& job)
 {
     const std::scoped_lock lock(m_loading);
-    if (m_encoder) {
-        return *m_encoder;
+    if (!m_encoder) {
+        job.report({u"Loading the encoder"_s});
+        TRY_ASSIGN(m_encoder, loadEncoder(m_resolved));
+        m_loaded = true;
     }
-    job.report({u"Loading the encoder"_s});
-    TRY_ASSIGN(const Encoder& loaded, loadEncoder(m_resolved));
-    m_loaded = true;
-    return *(m_encoder = loaded);
+    return {};
 }
 
-Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Job& job)
+Result<> Embedder::compute(const Items& items, EmbedQueue& queue, const Job& job)
 {
     // For each of the encoder's turns, the file that it was given and whether that used the value
     // range.
@@ -163,7 +167,7 @@ Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Jo
     const auto load = [&](std::size_t turn) -> std::optional<RgbImage> {
         auto& [index, file, usedRange] = turns[turn];
         index = *queue.take();
-        auto image = prepare(paths[index], file);
+        auto image = prepare(items[index], file);
         if (!image) {
             queue.finish(index, file, false);
             return std::nullopt;
@@ -171,30 +175,32 @@ Result<> Embedder::compute(const QStringList& paths, EmbedQueue& queue, const Jo
         usedRange = image->usedRange;
         return std::move(*image);
     };
-    const auto keep = [&](std::size_t turn, std::span<const float> features) -> Result<> {
+    const auto keep = [&](std::size_t turn, const Encoding& encoding) -> Result<> {
         auto& [index, file, usedRange] = turns[turn];
-        if (!fitsHalfPrecision(features)) {
+        if (!fitsHalfPrecision(encoding)) {
             file.problem = u"the encoder gave values out of range"_s;
-        } else if (auto added = store(file.hash, features, usedRange); !added) {
-            return added;
+        } else {
+            TRY(store(file.hash, encoding, usedRange));
         }
         queue.finish(index, file, true);
         return {};
     };
-    TRY_ASSIGN(const Encoder& encoder, network(job));
+    TRY(loadNetwork(job));
     queue.startClock();
-    return encoder.embed(turns.size(), load, keep, job.stop);
+    return m_encoder->embed(turns.size(), load, keep, job.stop);
 }
 
-Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job,
-                                 const EmbedWatcher& watcher)
+Result<Embedded> Embedder::embed(const Items& items, const Job& job, const EmbedWatcher& watcher)
 {
-    Embedded known = lookUp(paths, job);
+    std::call_once(m_hashesRead, &FileHashes::refresh, m_hashes);
+    Embedded known = lookUp(items, job);
     if (job.stop.stop_requested()) {
         return stopped();
     }
-    EmbedQueue queue(paths, std::move(known), m_resolved.pixels ? u"Decoding"_s : u"Embedding"_s,
+    EmbedQueue queue(items, std::move(known), m_resolved.pixels ? u"Decoding"_s : u"Embedding"_s,
                      job, watcher);
+    qCInfo(logFeatures) << "Of" << items.size() << "files," << queue.waiting()
+                        << "are new or have changed";
     // Files that were moved or copied need only be read, so the network waits until one needs it.
     std::atomic<bool> needed = m_loaded && queue.waiting() > 0;
     inParallel(queue.waiting(), [&](std::int64_t) {
@@ -202,7 +208,7 @@ Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job,
             return;
         }
         const qsizetype index = *queue.take();
-        if (EmbeddedFile file; prepare(paths[index], file)) {
+        if (EmbeddedFile file; prepare(items[index], file)) {
             needed = true;
             queue.putBack(index);
         } else {
@@ -211,7 +217,7 @@ Result<Embedded> Embedder::embed(const QStringList& paths, const Job& job,
     });
     Result<> done = stopped();
     if (!job.stop.stop_requested()) {
-        done = needed ? compute(paths, queue, job) : Result<>();
+        done = needed ? compute(items, queue, job) : Result<>();
     }
     if (!done) {
         queue.publish();

@@ -6,6 +6,7 @@
 #include "features/embedqueue.h"
 #include "features/encoderchoice.h"
 #include "features/featurecache.h"
+#include "features/featuresource.h"
 
 #include <QDateTime>
 
@@ -14,7 +15,7 @@
 namespace kindred {
 
 /// Loads the network for a resolved encoder.
-Result<Encoder> loadEncoder(const ResolvedEncoder& encoder);
+Result<std::shared_ptr<const Encoder>> loadEncoder(const ResolvedEncoder& encoder);
 
 /// Its blocks that are to be fine-tuned, as `tunedLayers` gives them.
 Result<Model> loadTunedLayers(const PretrainedModel& pretrained);
@@ -22,38 +23,38 @@ Result<Model> loadTunedLayers(const PretrainedModel& pretrained);
 /// Decodes a file's bytes as an encoder wants them.
 Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& preparation = {});
 
-/// Takes files to features by way of the cache. Safe on any thread.
-class Embedder {
+/// Takes files through an encoder to features, by way of the cache.
+class Embedder : public FeatureSource {
 public:
     /// `hashes` must outlive it. `cacheRoot` is usually `cacheFolder()`.
     Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot);
 
-    const ResolvedEncoder& encoder() const { return m_resolved; }
-
-    /// Brings the files' features into the cache. What was done before a stop or a failure stays.
-    Result<Embedded> embed(const QStringList& paths, const Job& job,
-                           const EmbedWatcher& watcher = {});
-    /// As `trimCache`, sparing all that this has used.
-    QString trim() const;
-
-    bool holds(const QByteArray& hash) const;
-    /// One row for each hash that `embed` gave.
-    Result<Features> features(const QByteArrayList& hashes) const { return m_cache.rows(hashes); }
-    /// The same, of what a run's model reads: a network's inputs if one is trained.
-    Result<Features> modelInputs(const QByteArrayList& hashes) const;
-    /// Call it before a result is handed on. It fails if rows that were in use have been damaged.
-    Result<> checkIntact() const;
+    FeatureKey key() const override { return m_resolved.cacheKey(); }
+    FeatureShape shape() const override
+    {
+        return {m_resolved.featureSize(), m_resolved.parts(), m_resolved.inputSize()};
+    }
+    const ResolvedEncoder* encoder() const override { return &m_resolved; }
+    Result<Embedded> embed(const Items& items, const Job& job,
+                           const EmbedWatcher& watcher = {}) override;
+    bool holds(const ContentHash& hash) const override;
+    Result<Features> features(const ContentHashes& hashes) const override
+    {
+        return m_cache.rows(hashes);
+    }
+    Result<Features> modelInputs(const ContentHashes& hashes) const override;
+    Result<> checkIntact() const override;
+    QString trim() const override;
 
 private:
     /// The files that have not changed since their features were cached. The others are pending.
-    Embedded lookUp(const QStringList& paths, const Job& job) const;
+    Embedded lookUp(const Items& items, const Job& job) const;
     /// Fills in `file`, and returns its pixels if they have yet to be embedded.
-    std::optional<Decoded> prepare(const QString& path, EmbeddedFile& file);
-    Result<Encoder> network(const Job& job);
-    Result<> compute(const QStringList& paths, EmbedQueue& queue, const Job& job);
+    std::optional<Decoded> prepare(ItemId item, EmbeddedFile& file);
+    Result<> loadNetwork(const Job& job);
+    Result<> compute(const Items& items, EmbedQueue& queue, const Job& job);
 
-    /// `output` is the encoder's: the features, and then any inputs of a network.
-    Result<> store(const QByteArray& hash, std::span<const float> output, bool usedRange);
+    Result<> store(const ContentHash& hash, const Encoding& encoding, bool usedRange);
 
     ResolvedEncoder m_resolved;
     FileHashes* m_hashes;
@@ -62,9 +63,10 @@ private:
     FeatureCache m_cache;
     /// Null unless a network is trained.
     std::unique_ptr<FeatureCache> m_inputs;
+    std::once_flag m_hashesRead;
     std::mutex m_loading;
     std::atomic<bool> m_loaded = false;
-    std::optional<Encoder> m_encoder;
+    std::shared_ptr<const Encoder> m_encoder;
 };
 
 } // namespace kindred

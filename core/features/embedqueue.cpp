@@ -16,22 +16,22 @@ constexpr qsizetype kLongWait = 200;
 
 } // namespace
 
-EmbedQueue::EmbedQueue(const QStringList& paths, Embedded known, QString stage, const Job& job,
+EmbedQueue::EmbedQueue(const Items& items, Embedded known, QString stage, const Job& job,
                        const EmbedWatcher& watcher)
-    : m_paths(&paths), m_stage(std::move(stage)), m_job(&job), m_watcher(&watcher),
-      m_embedded(std::move(known)), m_waiting(paths.size()), m_nextPartial(3s)
+    : m_items(&items), m_stage(std::move(stage)), m_job(&job), m_watcher(&watcher),
+      m_embedded(std::move(known)), m_waiting(items.size()), m_nextPartial(3s)
 {
-    for (qsizetype i = paths.size() - 1; i >= 0; --i) {
+    for (qsizetype i = items.size() - 1; i >= 0; --i) {
         if (m_embedded.files.at(i).isPending()) {
             m_order.push_back(i);
             m_waiting[i] = true;
             if (watcher.urgent) {
-                m_indexOf.insert(paths[i], i);
+                m_indexOf.insert(items[i], i);
             }
         }
     }
     m_left = std::ssize(m_order);
-    m_done = paths.size() - m_left;
+    m_done = items.size() - m_left;
     if (watcher.partial) {
         std::ranges::shuffle(m_order, std::mt19937(1));
     }
@@ -49,9 +49,9 @@ qsizetype EmbedQueue::waiting() const
 std::optional<qsizetype> EmbedQueue::take()
 {
     const std::scoped_lock lock(m_mutex);
-    const QStringList urgent = m_watcher->urgent ? m_watcher->urgent() : QStringList();
-    for (const QString& path : std::views::reverse(urgent)) {
-        if (const qsizetype index = m_indexOf.value(path, -1); index >= 0 && m_waiting[index]) {
+    const Items urgent = m_watcher->urgent ? m_watcher->urgent() : Items();
+    for (const ItemId item : std::views::reverse(urgent)) {
+        if (const qsizetype index = m_indexOf.value(item, -1); index >= 0 && m_waiting[index]) {
             m_order.push_back(index);
         }
     }
@@ -78,14 +78,14 @@ void EmbedQueue::putBack(qsizetype index)
 void EmbedQueue::finish(qsizetype index, const EmbeddedFile& file, bool computed)
 {
     if (m_watcher->skipped && !file.problem.isEmpty()) {
-        m_watcher->skipped(m_paths->at(index), file.problem);
+        m_watcher->skipped(m_items->at(index), file.problem.text());
     }
     std::unique_lock lock(m_mutex);
     m_embedded.files[index] = file;
     m_embedded.computed += computed ? 1 : 0;
     const double seconds = m_clock.isValid() ? static_cast<double>(m_clock.elapsed()) / 1000 : 0;
     m_job->report({m_embedded.computed > 0 ? m_stage : u"Checking files"_s, ++m_done,
-                   m_paths->size(), Progress::Unit::Images,
+                   m_items->size(), Progress::Unit::Images,
                    seconds > 0.5 ? static_cast<double>(m_embedded.computed) / seconds : 0});
     // The end is the next thing to hear of, if it is that near.
     const bool due = m_nextPartial.hasExpired() && m_left > 0;

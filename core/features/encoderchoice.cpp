@@ -1,9 +1,10 @@
 #include "features/encoderchoice.h"
 
 #include "base/errors.h"
+#include "dataset/contenthash.h"
 #include "dataset/decoding/decoder.h"
-#include "dataset/filehashes.h"
 #include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -91,24 +92,9 @@ Result<Preset> presetFor(const QString& name)
 QString normalizationKey(const VitConfig& config)
 {
     const auto& own = config.normalization;
-    return own ? u"-norm"_s +
-                     QLatin1StringView(
-                         contentHash(
-                             QByteArrayView(std::as_bytes(std::span(&*own, 1))).toByteArray())
-                             .toHex()
-                             .left(12))
+    return own ? QString::fromLatin1(
+                     contentHash(std::as_bytes(std::span(&*own, 1))).toHex().left(12))
                : QString();
-}
-
-QString keyOf(const PretrainedModel& pretrained, int block, const QString& output,
-              Precision precision)
-{
-    return u"%1-block%2of%3-%4-%5-pixels%6"_s.arg(QLatin1StringView(pretrained.hash.left(24)))
-               .arg(block)
-               .arg(pretrained.config.depth)
-               .arg(output, nameOf(precision))
-               .arg(kDecoderVersion) +
-           normalizationKey(pretrained.config);
 }
 
 QString preparationKey(const Preparation& preparation)
@@ -123,9 +109,23 @@ QString preparationKey(const Preparation& preparation)
     return key;
 }
 
-QString pixelsKey(int side)
+FeatureKey vitKey(const ResolvedEncoder& encoder, int block, const QString& output)
 {
-    return u"none-side%1-rgb-fp32-pixels%2"_s.arg(side).arg(kDecoderVersion);
+    const PretrainedModel& pretrained = encoder.pretrained;
+    return {u"%1-block%2of%3-%4"_s.arg(QLatin1StringView(pretrained.hash.left(24)),
+                                       QString::number(block),
+                                       QString::number(pretrained.config.depth), output),
+            QString::fromUtf8(nameOf(encoder.precision)), kDecoderVersion,
+            normalizationKey(pretrained.config), preparationKey(encoder.preparation)};
+}
+
+FeatureKey pixelsKey(const ResolvedEncoder& encoder, int side)
+{
+    return {u"none-side%1-rgb"_s.arg(side),
+            u"fp32"_s,
+            kDecoderVersion,
+            {},
+            preparationKey(encoder.preparation)};
 }
 
 /// x86 CPUs differ in whether int16 or bf16 is faster, but all run both. Those that share a cache
@@ -133,7 +133,7 @@ QString pixelsKey(int side)
 ResolvedEncoder followingCache(const ResolvedEncoder& fastest)
 {
     const auto cached = [](const ResolvedEncoder& encoder) {
-        return QFileInfo::exists(cacheFolder() + u"/features/"_s + encoder.cacheKey());
+        return QFileInfo::exists(joinPath(cacheFolder(), u"features"_s, encoder.cacheKey().text()));
     };
     ResolvedEncoder other = fastest;
     other.precision = fastest.precision == Precision::Bf16 ? Precision::Int16 : Precision::Bf16;
@@ -164,20 +164,18 @@ int ResolvedEncoder::inputSize() const
     return config.tuned > 0 ? config.tokens() * config.width : 0;
 }
 
-QString ResolvedEncoder::inputsKey() const
+FeatureKey ResolvedEncoder::inputsKey() const
 {
     const VitConfig& config = pretrained.config;
-    return (pixels ? pixelsKey(pixels->side)
-                   : keyOf(pretrained, config.block - config.tuned, u"tokens"_s, precision)) +
-           preparationKey(preparation);
+    return pixels ? pixelsKey(*this, pixels->side)
+                  : vitKey(*this, config.block - config.tuned, u"tokens"_s);
 }
 
-QString ResolvedEncoder::cacheKey() const
+FeatureKey ResolvedEncoder::cacheKey() const
 {
     const VitConfig& config = pretrained.config;
-    return (pixels ? pixelsKey(kSketchSize)
-                   : keyOf(pretrained, config.block, nameOf(config.pooling), precision)) +
-           preparationKey(preparation);
+    return pixels ? pixelsKey(*this, kSketchSize)
+                  : vitKey(*this, config.block, nameOf(config.pooling));
 }
 
 QString nameOf(NetworkKind kind)
@@ -203,17 +201,6 @@ std::optional<Pooling> poolingNamed(const QString& name)
     return poolings().contains(name) ? std::optional(poolings()[name]) : std::nullopt;
 }
 
-QString precisionIn(const QString& cacheKey)
-{
-    return cacheKey.section(u'-', 3, 3);
-}
-
-QString normalizationIn(const QString& cacheKey)
-{
-    static const QRegularExpression part(u"-norm[0-9a-f]+"_s);
-    return part.match(cacheKey).captured();
-}
-
 Precision nearestPrecision(const QString& name, Device device)
 {
     return choosePrecision(name.toStdString(), device).value_or(Precision::Fp32);
@@ -221,8 +208,8 @@ Precision nearestPrecision(const QString& name, Device device)
 
 QString lastingName(const EncoderChoice& choice)
 {
-    const bool local = choice.name != kNoEncoder && !encoderNames().contains(choice.name) &&
-                       QFileInfo(choice.name).isDir();
+    const bool local = !choice.isImported() && choice.name != kNoEncoder &&
+                       !encoderNames().contains(choice.name) && QFileInfo(choice.name).isDir();
     return local ? QDir(choice.name).absolutePath() : choice.name;
 }
 
@@ -270,6 +257,13 @@ std::vector<OptionSpec> encoderOptions()
 
 Result<> checkEncoder(const EncoderChoice& choice)
 {
+    if (choice.isImported()) {
+        return choice.settings.empty()
+                   ? Result<>()
+                   : misuse("The option %1 is for an encoder, and does nothing to features from a "
+                            "file.",
+                            QString::fromStdString(choice.settings.begin()->first));
+    }
     TRY(presetFor(choice.name));
     TRY(checkOptionsApply(choice));
     TRY_ASSIGN(const Options& options, Options::parse(encoderOptions(), choice.settings));

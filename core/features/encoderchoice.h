@@ -4,6 +4,7 @@
 #include "compute/methods/networkwork.h"
 #include "compute/methods/options.h"
 #include "dataset/preparation.h"
+#include "features/featurekey.h"
 #include "features/pretrainedmodel.h"
 
 #include <QStringList>
@@ -13,6 +14,15 @@ namespace kindred {
 /// A network is then trained on pixels.
 constexpr QLatin1StringView kNoEncoder("none");
 
+/// A NumPy file of features that a user has brought.
+struct FeatureFile {
+    /// Both are absolute. The relative paths in the file's list of rows start from `root`.
+    QString path;
+    QString root;
+
+    bool operator==(const FeatureFile&) const = default;
+};
+
 /// The encoder that a user asked for.
 struct EncoderChoice {
     /// One of `encoderNames()`, `kNoEncoder`, a Hugging Face name or a folder.
@@ -21,7 +31,10 @@ struct EncoderChoice {
     Settings settings{};
     Device device = Device::Cpu;
     Preparation preparation{};
+    /// These take the place of an encoder. `name` is then only for people to read.
+    QList<FeatureFile> featureFiles{};
 
+    bool isImported() const { return !featureFiles.isEmpty(); }
     /// Whether a run trains a network, on pixels or the encoder's last blocks, and not just a head.
     bool trainsNetwork() const;
     bool operator==(const EncoderChoice&) const = default;
@@ -54,10 +67,9 @@ struct ResolvedEncoder {
     /// Of the square that an image is squashed to.
     int side() const { return pixels ? pixels->side : kEncoderInputSize; }
 
-    /// Each names all that decides an image's features or inputs, apart from the image and the
-    /// value range.
-    QString cacheKey() const;
-    QString inputsKey() const;
+    /// Of the features, and of a network's inputs.
+    FeatureKey cacheKey() const;
+    FeatureKey inputsKey() const;
 };
 
 /// "class", "mean" or "both".
@@ -68,10 +80,6 @@ std::optional<Pooling> poolingNamed(const QString& name);
 QString nameOf(NetworkKind kind);
 std::optional<NetworkKind> networkNamed(const QString& name);
 
-/// The precision's name in a `cacheKey()`.
-QString precisionIn(const QString& cacheKey);
-/// The part of a `cacheKey()` for means and deviations. Empty where they are the usual ones.
-QString normalizationIn(const QString& cacheKey);
 /// The named precision if `device` has it, else fp32, which is the nearest to all others.
 Precision nearestPrecision(const QString& name, Device device);
 

@@ -1,6 +1,7 @@
 #include "features/featurecache.h"
 
 #include "base/errors.h"
+#include "compute/device.h"
 #include "dataset/filehashes.h"
 
 #include <QFloat16>
@@ -16,32 +17,38 @@ FeatureCache::FeatureCache(const QString& folder, int featureSize, const QString
     m_store->refresh();
 }
 
-QByteArray FeatureCache::keyWithRange(QByteArray hash) const
+QByteArray FeatureCache::keyWithRange(const ContentHash& hash) const
 {
-    if (hash.size() == RecordStore::kKeySize) {
-        std::ranges::transform(hash, m_rangeHash, hash.begin(), std::bit_xor());
-    }
-    return hash;
+    QByteArray key = hash.toByteArray();
+    std::ranges::transform(key, m_rangeHash.view(), key.begin(), std::bit_xor());
+    return key;
 }
 
-const char* FeatureCache::find(const QByteArray& hash) const
+const char* FeatureCache::find(const ContentHash& hash) const
 {
-    const char* plain = m_store->find(hash);
+    const char* plain = m_store->find(hash.view());
     return plain == nullptr ? m_store->find(keyWithRange(hash)) : plain;
 }
 
-Result<> FeatureCache::add(const QByteArray& hash, std::span<const float> features, bool usedRange)
+Result<> FeatureCache::add(const ContentHash& hash, std::span<const float> features, bool usedRange)
 {
     std::vector<qfloat16> halves(features.size());
     qFloatToFloat16(halves.data(), features.data(), std::ssize(features));
-    return m_store->add(usedRange ? keyWithRange(hash) : hash, std::as_bytes(std::span(halves)));
+    return m_store->add(usedRange ? keyWithRange(hash) : hash.toByteArray(),
+                        std::as_bytes(std::span(halves)));
 }
 
-Result<Features> FeatureCache::rows(const QByteArrayList& hashes) const
+Result<Features> FeatureCache::rows(const ContentHashes& hashes) const
 {
     std::vector<const void*> starts(hashes.size());
-    std::ranges::transform(hashes, starts.begin(),
-                           [this](const QByteArray& hash) { return find(hash); });
+    // A record is checked when it is first found, which for a pool is a pass over all its features.
+    constexpr qsizetype kStretch = 16'384;
+    inParallel(hashes.size() / kStretch + 1, [&](std::int64_t stretch) {
+        const qsizetype end = std::min<qsizetype>(hashes.size(), (stretch + 1) * kStretch);
+        for (qsizetype i = stretch * kStretch; i < end; ++i) {
+            starts[i] = find(hashes[i]);
+        }
+    });
     if (std::ranges::contains(starts, nullptr)) {
         return fail("The cache folder %1 changed while it was in use. Run again to rebuild it.",
                     m_store->folder());

@@ -2,8 +2,7 @@
 
 #include "cache/recordstore.h"
 #include "compute/features.h"
-
-#include <QByteArrayList>
+#include "dataset/contenthash.h"
 
 namespace kindred {
 
@@ -15,20 +14,20 @@ public:
     /// are shared.
     FeatureCache(const QString& folder, int featureSize, const QString& rangeKey = {});
 
-    bool contains(const QByteArray& hash) const { return find(hash) != nullptr; }
+    bool contains(const ContentHash& hash) const { return find(hash) != nullptr; }
     /// The record has left the process when this returns.
-    Result<> add(const QByteArray& hash, std::span<const float> features, bool usedRange = false);
+    Result<> add(const ContentHash& hash, std::span<const float> features, bool usedRange = false);
     /// One row for each hash, all of which must be present. The rows may outlive the cache.
-    Result<Features> rows(const QByteArrayList& hashes) const;
+    Result<Features> rows(const ContentHashes& hashes) const;
     /// Fails if a file has been cut or written over since its rows were handed out.
     Result<> checkIntact() const { return m_store->checkIntact(); }
 
 private:
-    QByteArray keyWithRange(QByteArray hash) const;
-    const char* find(const QByteArray& hash) const;
+    QByteArray keyWithRange(const ContentHash& hash) const;
+    const char* find(const ContentHash& hash) const;
 
     int m_featureSize;
-    QByteArray m_rangeHash;
+    ContentHash m_rangeHash;
     std::shared_ptr<RecordStore> m_store;
 };
 

@@ -67,7 +67,7 @@ QByteArray receiptFor(const QString& weights, const QByteArray& hash)
 class CachedModel {
 public:
     CachedModel(const HubModel& model, const Job& job)
-        : m_model(model), m_job(&job), m_folder(cacheFolder() + u"/models/"_s + model.name)
+        : m_model(model), m_job(&job), m_folder(joinPath(cacheFolder(), u"models"_s, model.name))
     {
     }
 

@@ -316,7 +316,7 @@ QByteArrayList fingerprintsIn(const Weights& tensors)
     QByteArrayList fingerprints = rowsOf("reference.fingerprints", kFingerprintBytes);
     // A model from Kindred 0.1.0 holds whole hashes.
     std::ranges::transform(rowsOf("reference.hashes", kHashBytes), std::back_inserter(fingerprints),
-                           fingerprintOf);
+                           fingerprintOf, ContentHash::fromBytes);
     return fingerprints;
 }
 
@@ -365,9 +365,11 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
 
 } // namespace
 
-QByteArray fingerprintOf(const QByteArray& hash)
+QByteArray fingerprintOf(const ContentHash& hash)
 {
-    return contentHash("kindred reference " + hash).first(kFingerprintBytes);
+    return contentHash("kindred reference " + hash.toByteArray())
+        .toByteArray()
+        .first(kFingerprintBytes);
 }
 
 Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job)

@@ -46,7 +46,7 @@ struct SavedModel {
 };
 
 /// Tells a reference image when it comes again. It cannot be looked up, as the content `hash` can.
-QByteArray fingerprintOf(const QByteArray& hash);
+QByteArray fingerprintOf(const ContentHash& hash);
 
 /// Writes all but the model card into a folder that exists.
 Result<> writeModel(const QString& folder, const SavedModel& model, const Job& job);

@@ -6,6 +6,7 @@
 #include "compute/groups/likeness.h"
 #include "dataset/changes.h"
 #include "dataset/rangesurvey.h"
+#include "features/embedder.h"
 #include "models/modelfolder.h"
 #include "pipeline/embed.h"
 #include "pipeline/scoring.h"
@@ -29,82 +30,84 @@ namespace kindred {
 namespace {
 
 Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& root,
-           const Embedder& embedder)
+           const FeatureSource& source)
 {
     Run run;
     run.taskId = request.taskId;
     run.started = QDateTime::currentDateTimeUtc();
     run.settings = model.settings;
     run.settings.encoder.device = request.device;
-    run.settings.encoder.preparation = embedder.encoder().preparation;
-    run.features = embedder.encoder().cacheKey();
+    run.settings.encoder.preparation = source.encoder()->preparation;
+    run.featureKey = source.key();
     run.pickCount = model.examples;
     run.threshold = run.ownThreshold = model.threshold;
     run.settings.groupBy = request.groupBy.value_or(model.settings.groupBy);
     run.settings.falseFlags = request.falseFlags.value_or(model.settings.falseFlags);
-    run.pool = root;
+    run.poolFolder = root;
     run.applied = {model.folder, model.id};
     if (model.settings.task == Task::Drift) {
-        run.taskId = TaskId::Drift;
-        run.shift.emplace();
-        if (precisionIn(run.features) != model.precision) {
+        run.taskId = std::min(request.taskId, TaskId::Drift);
+        run.result = DriftResult();
+        if (run.featureKey.precision != model.precision) {
             run.warn(
                 "other_precision",
                 u"The reference was embedded in %1 and this batch in %2. In a very large batch, that alone can show as drift."_s
-                    .arg(model.precision, precisionIn(run.features)));
+                    .arg(model.precision, run.featureKey.precision));
         }
     }
     return run;
 }
 
 /// Lowers the logits of the images that are unlike all that a Find model was trained on.
-Result<> holdBack(const SavedModel& model, const Embedder& embedder,
-                  const QList<qsizetype>& readable, const Job& job, Run& run)
+Result<> holdBack(const SavedModel& model, const FeatureSource& source,
+                  const ImageIndices& readable, const Job& job, Run& run)
 {
     const QList<float> ofHead = run.logits;
-    TRY(scoreImages(model.guard, embedder, readable, job, run));
-    for (const qsizetype i : readable) {
-        run.heldBack += run.logits[i] < 0 ? 1 : 0;
+    TRY(scoreImages(model.guard, source, readable, job, run));
+    for (const ImageIndex i : readable) {
+        run.findResult().heldBack += run.logits[i] < 0 ? 1 : 0;
         run.logits[i] = std::min(run.logits[i], ofHead[i]);
     }
-    if (run.heldBack > 0) {
+    if (run.findResult().heldBack > 0) {
         run.warn(
             "held_back",
             u"The model held back on %1, which %2 unlike all that it was trained on. None of those is predicted wanted."_s
-                .arg(countText(run.heldBack, u"image"_s), run.heldBack == 1 ? u"is"_s : u"are"_s));
+                .arg(countText(run.findResult().heldBack, u"image"_s),
+                     run.findResult().heldBack == 1 ? u"is"_s : u"are"_s));
     }
     return {};
 }
 
-Result<> score(const SavedModel& model, const Embedder& embedder, const Job& job, Run& run)
+Result<> scoreBatch(const SavedModel& model, const FeatureSource& source, const Job& job, Run& run)
 {
     run.logits.fill(NAN, run.images.size());
-    QList<qsizetype> readable;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    ImageIndices readable;
+    for (const ImageIndex i : run.images.indices()) {
         if (run.images[i].problem.isEmpty()) {
             readable << i;
         }
     }
     if (readable.isEmpty()) {
-        return noneReadable(run.pool, run.images.first().path, run.images.first().problem);
+        return noneReadable(run.poolFolder, run.images.first().item.path(),
+                            run.images.first().problem.text());
     }
-    TRY(scoreImages(model.head, embedder, readable, job, run));
+    TRY(scoreImages(model.head, source, readable, job, run));
     // Drift's guard is left to `judge`, which can flag at another rate.
-    return run.shift || model.guard.empty() ? Result<>()
-                                            : holdBack(model, embedder, readable, job, run);
+    return run.isDrift() || model.guard.empty() ? Result<>()
+                                                : holdBack(model, source, readable, job, run);
 }
 
-Result<> group(const SavedModel& model, const GroupBy& groupBy, const Embedder& embedder,
-               const Job& job, Run& run)
+Result<> groupBatch(const SavedModel& model, const GroupBy& groupBy, const FeatureSource& source,
+                    const Job& job, Run& run)
 {
     TrustedGrouping trusted{GroupSources::parse(model.referenceGroupedBy)};
-    if (run.shift) {
+    if (run.isDrift()) {
         TRY_ASSIGN(const auto spread, spreadOf(model.reference));
         trusted.spread = spread;
     }
     run.warn("unmatched_paths", groupBy.warning);
     TRY_ASSIGN(const GroupSources& sources,
-               assignGroups(run.images, groupBy, embedder, job, trusted));
+               assignGroups(run.images, groupBy, source, job, trusted));
     run.grouping = {sources.text(), model.referenceGroupedBy, countGroups(run.images),
                     countGroups(model.referenceGroups, model.reference.rows)};
     return {};
@@ -112,7 +115,7 @@ Result<> group(const SavedModel& model, const GroupBy& groupBy, const Embedder& 
 
 /// The flags and the test are those of a Drift run, on the reference that the model carries. So
 /// they also notice kinds of shift that the model has never seen.
-Result<> judge(const SavedModel& model, bool flagsOddImages, const Embedder& embedder,
+Result<> judge(const SavedModel& model, bool flagsOddImages, const FeatureSource& source,
                const Job& job, Run& run)
 {
     const QSet<QByteArray> known(model.referenceFingerprints.begin(),
@@ -122,25 +125,33 @@ Result<> judge(const SavedModel& model, bool flagsOddImages, const Embedder& emb
     }
     countCopies(run);
     const GroupedFeatures reference{model.reference, model.referenceGroups};
-    TRY_ASSIGN(const auto screened, screenRun(run, embedder, reference, job));
+    TRY_ASSIGN(const auto screened, screenRun(run, source, reference, job));
     TRY_ASSIGN(const auto verdict,
                withEstimatedShare(screened.ofDistinct.verdict, screened.fresh, reference,
                                   run.settings.encoder.device, job.stop));
     if (flagsOddImages) {
         addFlags(run, screened);
     }
-    run.shift->verdict = ofWholePool(verdict, run, screened.fresh.features.rows());
+    run.driftResult().verdict = ofWholePool(verdict, run, screened.fresh.features.rows());
     if (verdict.drift()) {
         describeShift(run, job);
         const double flagged = positiveRate(run.logits, run.threshold);
-        if (verdict.frozen == 0 && flagged < run.shift->verdict.share.value / 2) {
+        if (verdict.frozen == 0 && flagged < run.driftResult().verdict.share.value / 2) {
             run.warn(
                 "unlearned_shift",
                 u"The model flags only %1 of %2, so this is not the kind of shift that it learned. Run Drift on that batch to see which images have shifted."_s
-                    .arg(percentText(flagged), QFileInfo(run.pool).fileName()));
+                    .arg(percentText(flagged), QFileInfo(run.poolFolder).fileName()));
         }
     }
     return {};
+}
+
+Result<> assess(const SavedModel& model, const GroupBy& groupBy, bool flagsOddImages,
+                const FeatureSource& source, const Job& job, Run& run)
+{
+    TRY(scoreBatch(model, source, job, run));
+    TRY(groupBatch(model, groupBy, source, job, run));
+    return run.isDrift() ? judge(model, flagsOddImages, source, job, run) : Result<>();
 }
 
 } // namespace
@@ -161,42 +172,31 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
     TRY_ASSIGN(const auto groupBy,
                GroupBy::read(request.groupBy.value_or(model.settings.groupBy), batches));
     const bool flagsOddImages = model.flagsOddImages || request.falseFlags;
-    std::optional<Embedder> embedder;
+    std::optional<Embedder> source;
     for (const QString& batch : std::as_const(batches)) {
-        const auto scan = scanFolder(batch, job);
+        TRY_ASSIGN(const Scan scan, scanFolder(batch, job));
         // A model that has met no file with wide samples takes the first batch that has them.
-        TRY_ASSIGN(const auto survey, scan.and_then([&](const Scan& found) {
-            return surveyRange(FileSample(found.images), encoder.preparation.rendering, job);
-        }));
+        TRY_ASSIGN(const auto survey,
+                   surveyRange(FileSample(scan.images), encoder.preparation.rendering, job));
         if (std::exchange(encoder.preparation.rendering.range, survey.range) != survey.range ||
-            !embedder) {
-            embedder.emplace(encoder, hashes, cacheFolder());
+            !source) {
+            source.emplace(encoder, hashes, cacheFolder());
         }
-        Run run = newRun(model, request, batch, *embedder);
-        auto done = embedder->embed(scan->images, job, {skipped})
-                        .and_then([&](const Embedded& embedded) {
-                            run.embedded = embedded.computed;
-                            for (const auto& [hash, problem] : embedded.files) {
-                                run.images
-                                    << RunImage{scan->images[run.images.size()], hash, problem};
-                            }
-                            return score(model, *embedder, job, run);
-                        })
-                        .and_then([&] { return group(model, groupBy, *embedder, job, run); })
-                        .and_then([&] {
-                            return run.shift ? judge(model, flagsOddImages, *embedder, job, run)
-                                             : Result<>();
-                        });
-        done = embedder->checkIntact().and_then([&] { return done; });
-        if (!done) {
-            return done;
-        }
+        Run run = newRun(model, request, batch, *source);
+        TRY_ASSIGN(const Embedded embedded, source->embed(scan.images, job, {skipped}));
+        run.embedded = embedded.computed;
+        run.images = imagesOf(scan.images, embedded);
+        const Result<> done = assess(model, groupBy, flagsOddImages, *source, job, run);
+        // Damaged features would explain a failure too.
+        TRY(source->checkIntact());
+        TRY(done);
         run.prior = Prior::given(positiveRate(run.logits, run.threshold));
         run.warn("white_level", survey.warnings);
-        run.warn("passed_over", scan->passedOver.warning());
-        run.warn("folder_changed", changesDuring(*scan, run.pool, contentOf(run, hashes), job));
-        run.warn("cache_limit", run.embedded > 0 ? embedder->trim() : QString());
-        run.passedOver = scan->passedOver;
+        run.warn("passed_over", scan.passedOver.warning());
+        run.warn("folder_changed",
+                 changesDuring(scan, run.poolFolder, contentOf(run, hashes), job));
+        run.warn("cache_limit", run.embedded > 0 ? source->trim() : QString());
+        run.passedOver = scan.passedOver;
         run.seconds = static_cast<double>(clock.restart()) / 1000;
         take(run);
     }
@@ -208,19 +208,19 @@ QString conceptNameFor(const QString& model)
     return QFileInfo(normalPath(model)).fileName();
 }
 
-QList<Run> batchesLike(const Run& run, QList<Run> history)
+QList<RunSummary> batchesLike(const RunSummary& run, QList<RunSummary> history)
 {
-    if (!run.applied || !run.shift) {
+    if (!run.applied || !run.isDrift()) {
         return {};
     }
-    std::ranges::sort(history, {}, &Run::id);
+    std::ranges::sort(history, {}, &RunSummary::id);
     if (run.id == 0) {
         history << run;
     }
-    QList<Run> batches;
-    for (const Run& other : std::as_const(history)) {
+    QList<RunSummary> batches;
+    for (const RunSummary& other : std::as_const(history)) {
         if (other.applied && other.applied->modelId == run.applied->modelId) {
-            const auto same = std::ranges::find(batches, other.pool, &Run::pool);
+            const auto same = std::ranges::find(batches, other.poolFolder, &RunSummary::poolFolder);
             (same == batches.end() ? batches.emplaceBack() : *same) = other;
         }
     }

@@ -18,7 +18,7 @@ struct ApplyRequest {
     Device device = Device::Cpu;
     /// A value of the encoder's option. With auto it is the model's own, where the device has that.
     std::string precision = "auto";
-    /// For a Find model.
+    /// One of the wrong kind for the model means the first of the right kind.
     TaskId taskId = TaskId::FirstConcept;
     /// As in `RunSettings`. Where either is empty, the model's own holds.
     std::optional<QString> groupBy{};
@@ -34,6 +34,6 @@ QString conceptNameFor(const QString& model);
 
 /// The runs among `history` that applied the Drift model of `run`: the latest of each batch, in the
 /// order in which the batches first came.
-QList<Run> batchesLike(const Run& run, QList<Run> history);
+QList<RunSummary> batchesLike(const RunSummary& run, QList<RunSummary> history);
 
 } // namespace kindred

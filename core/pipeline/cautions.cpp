@@ -50,10 +50,9 @@ QString aboutFolders(const Run& run)
 {
     QHash<QStringView, Counts> folders;
     Counts all;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    for (const ImageIndex i : run.images.indices()) {
         const RunImage& image = run.images[i];
-        for (Counts* counts :
-             {&folders[QStringView(image.path).first(image.path.lastIndexOf(u'/'))], &all}) {
+        for (Counts* counts : {&folders[image.item.folder()], &all}) {
             ++counts->images;
             counts->picks += image.picked ? 1 : 0;
             counts->hits += !image.picked && scoreOf(run.logits[i]) >= run.threshold ? 1 : 0;
@@ -61,7 +60,7 @@ QString aboutFolders(const Run& run)
     }
     QStringList sentences;
     for (const auto& [folder, counts] : folders.asKeyValueRange()) {
-        const QString name = folder.toString().section(u'/', -1);
+        const QString name = fileNameOf(folder).toString();
         const double ofHits = static_cast<double>(counts.hits) / static_cast<double>(all.hits);
         if (2 * counts.images > all.images) {
             continue;

@@ -24,7 +24,7 @@ double errorOfMean(const Values& values)
 /// Every method holds out the first examples, so the first `count` of two runs are pairs.
 Values ranksOf(const Run& run, std::size_t count = SIZE_MAX)
 {
-    return {run.heldOutRanks.data(), std::min(count, run.heldOutRanks.size())};
+    return {run.training.heldOutRanks.data(), std::min(count, run.training.heldOutRanks.size())};
 }
 
 } // namespace
@@ -48,11 +48,13 @@ QList<Standing> standingsOf(const QList<Run>& runs)
     QList<Standing> standings;
     for (qsizetype i = 0; i < runs.size(); ++i) {
         const Run& run = runs[i];
-        if (!run.heldOutRanks.empty() && (!run.shift || run.shift->verdict.drift())) {
+        if (!run.training.heldOutRanks.empty() &&
+            (!run.isDrift() || run.driftResult().verdict.drift())) {
             // One prior serves every method, so that their figures fall in the order of their
             // ranks.
-            const double like = run.shift ? 1 - runs.first().prior.value : runs.first().prior.value;
-            standings << Standing{i, estimateRoc(run.heldOutRanks, like).auc,
+            const double like =
+                run.isDrift() ? 1 - runs.first().prior.value : runs.first().prior.value;
+            standings << Standing{i, estimateRoc(run.training.heldOutRanks, like).auc,
                                   errorOfMean(ranksOf(run)) / std::max(0.01, 1 - like)};
         }
     }
@@ -62,8 +64,8 @@ QList<Standing> standingsOf(const QList<Run>& runs)
     for (Standing& standing : standings) {
         const Run& first = runs[standings.first().run];
         const Run& run = runs[standing.run];
-        const Values behind =
-            ranksOf(run, first.heldOutRanks.size()) - ranksOf(first, run.heldOutRanks.size());
+        const Values behind = ranksOf(run, first.training.heldOutRanks.size()) -
+                              ranksOf(first, run.training.heldOutRanks.size());
         standing.clearlyBehind = meanOf(behind) > 2 * errorOfMean(behind);
     }
     return standings;

@@ -8,9 +8,9 @@ namespace kindred {
 QMap<QString, QString> EmbeddedPool::skipped() const
 {
     QMap<QString, QString> reasons;
-    for (qsizetype i = 0; i < paths.size(); ++i) {
-        if (const QString& problem = embedded.files[i].problem; !problem.isEmpty()) {
-            reasons.insert(paths[i], problem);
+    for (qsizetype i = 0; i < items.size(); ++i) {
+        if (const SharedText problem = embedded.files[i].problem; !problem.isEmpty()) {
+            reasons.insert(items[i].path(), problem.text());
         }
     }
     return reasons;
@@ -18,38 +18,55 @@ QMap<QString, QString> EmbeddedPool::skipped() const
 
 KnownContent EmbeddedPool::content(FileHashes& hashes) const
 {
-    return {paths, [files = embedded.files](qsizetype i) { return files[i].hash; }, hashes};
+    return {items, [files = embedded.files](qsizetype i) { return files[i].hash; }, hashes};
 }
 
-Result<EmbeddedPool> embedPool(const QStringList& paths, const EncoderChoice& encoder,
-                               FileHashes& hashes, const Job& job, EmbedWatcher watcher,
+Result<ReadySource> readySource(EncoderChoice encoder, const FileSample& sample, FileHashes& hashes,
+                                const Job& job,
+                                const std::function<void(const RangeSurvey&)>& surveyed)
+{
+    Rendering& rendering = encoder.preparation.rendering;
+    TRY_ASSIGN(const RangeSurvey survey, surveyRange(sample, rendering, job));
+    rendering.range = survey.range;
+    if (surveyed) {
+        surveyed(survey);
+    }
+    TRY_ASSIGN(const auto source, openFeatureSource(encoder, hashes, job));
+    return ReadySource{encoder, source, survey.warnings};
+}
+
+Result<EmbeddedPool> embedPool(const Items& items, const ReadySource& ready, const Job& job,
+                               EmbedWatcher watcher,
                                const std::function<void(EmbeddedPool)>& partial)
 {
-    TRY_ASSIGN(const ResolvedEncoder& resolved, resolveEncoder(encoder, job));
-    const auto embedder = std::make_shared<Embedder>(resolved, hashes, cacheFolder());
-    const auto poolOf = [&](const Embedded& embedded) {
-        return EmbeddedPool{encoder, embedder, paths, embedded};
-    };
     if (partial) {
-        watcher.partial = [&](const Embedded& soFar) { partial(poolOf(soFar)); };
+        watcher.partial = [&](const Embedded& soFar) { partial({ready, items, soFar}); };
     }
-    return embedder->embed(paths, job, watcher).transform(poolOf);
+    TRY_ASSIGN(const Embedded embedded, ready.source->embed(items, job, watcher));
+    return EmbeddedPool{ready, items, embedded};
+}
+
+Result<EmbeddedPool> embedPool(const Items& items, const EncoderChoice& encoder, FileHashes& hashes,
+                               const Job& job)
+{
+    TRY_ASSIGN(const ReadySource ready, readySource(encoder, FileSample(items), hashes, job));
+    return embedPool(items, ready, job);
 }
 
 Result<EmbedOutcome> EmbedOutcome::of(const EmbeddedPool& pool)
 {
     EmbedOutcome outcome;
-    outcome.precision = pool.embedder->encoder().precision;
+    outcome.precision = pool.source->key().precision;
     outcome.computed = pool.embedded.computed;
     outcome.skipped = pool.skipped();
-    QByteArrayList rows;
-    for (qsizetype i = 0; i < pool.paths.size(); ++i) {
+    ContentHashes rows;
+    for (qsizetype i = 0; i < pool.items.size(); ++i) {
         if (const EmbeddedFile& file = pool.embedded.files[i]; file.problem.isEmpty()) {
-            outcome.paths << pool.paths[i];
+            outcome.items << pool.items[i];
             rows << file.hash;
         }
     }
-    TRY_ASSIGN(const Features& features, pool.embedder->features(rows));
+    TRY_ASSIGN(const Features& features, pool.source->features(rows));
     outcome.features = features;
     return outcome;
 }
@@ -57,6 +74,16 @@ Result<EmbedOutcome> EmbedOutcome::of(const EmbeddedPool& pool)
 std::unexpected<Error> noneReadable(const QString& root, const QString& file, const QString& why)
 {
     return fail("None of the files in %1 could be read. The first is %2: %3.", root, file, why);
+}
+
+QList<RunImage> imagesOf(const Items& items, const Embedded& embedded)
+{
+    QList<RunImage> images;
+    images.reserve(items.size());
+    for (const auto& [item, file] : std::views::zip(items, embedded.files)) {
+        images << RunImage{item, file.hash, file.problem};
+    }
+    return images;
 }
 
 } // namespace kindred

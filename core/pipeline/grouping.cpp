@@ -27,11 +27,6 @@ constexpr double kSceneSpread = 0.4;
 constexpr double kMixedSpread = 0.8;
 constexpr qint64 kSecondsInDay = 86'400;
 
-QStringView folderOf(const QString& path)
-{
-    return QStringView(path).first(path.lastIndexOf(u'/'));
-}
-
 /// The path with each number in the file's name padded, so that frame 9 sorts before frame 10.
 /// QCollator's numeric mode does nothing in the C locale, in which scripts often run.
 QString sortKeyOf(const QString& path)
@@ -57,15 +52,15 @@ public:
     {
         std::vector<std::pair<QString, RunImage*>> keyed;
         for (RunImage& image : images) {
-            image.group.clear();
+            image.group = {};
             if (image.problem.isEmpty()) {
-                keyed.emplace_back(sortKeyOf(image.path), &image);
+                keyed.emplace_back(sortKeyOf(image.item.path()), &image);
             }
         }
         std::ranges::stable_sort(keyed, {},
                                  [](const auto& entry) { return QStringView(entry.first); });
         for (const auto& [key, image] : keyed) {
-            if (m_images.empty() || folderOf(image->path) != folderOf(m_images.back()->path)) {
+            if (m_images.empty() || image->item.folder() != m_images.back()->item.folder()) {
                 m_folderEnds.push_back(0);
             }
             m_images.push_back(image);
@@ -74,14 +69,14 @@ public:
         }
     }
 
-    const QByteArrayList& hashes() const { return m_hashes; }
+    const ContentHashes& hashes() const { return m_hashes; }
     const std::vector<std::int64_t>& folderEnds() const { return m_folderEnds; }
 
     void readTimes(const Job& job)
     {
-        QStringList paths;
-        std::ranges::transform(m_images, std::back_inserter(paths), &RunImage::path);
-        const std::vector<qint64> times = captureTimes(paths, m_hashes, job);
+        Items items;
+        std::ranges::transform(m_images, std::back_inserter(items), &RunImage::item);
+        const std::vector<qint64> times = captureTimes(items, m_hashes, job);
         for (const auto [image, time] : std::views::zip(m_images, times)) {
             image->taken = time;
         }
@@ -93,7 +88,7 @@ public:
         QSet<std::pair<QStringView, qint64>> days;
         for (const RunImage* image : m_images) {
             if (image->taken != 0) {
-                days.insert({folderOf(image->path), image->taken / kSecondsInDay});
+                days.insert({image->item.folder(), image->taken / kSecondsInDay});
             }
         }
         return days.size();
@@ -108,10 +103,10 @@ public:
                 return QString();
             }
             const QDateTime time = image.taken == 0
-                                       ? QFileInfo(image.path).lastModified()
+                                       ? QFileInfo(image.item.path()).lastModified()
                                        : QDateTime::fromSecsSinceEpoch(image.taken, QTimeZone::UTC);
             const QString day = time.date().toString(Qt::ISODate);
-            return folderOf(image.path) == m_root ? day : folderName(image) + u'/' + day;
+            return image.item.folder() == m_root ? day : folderName(image) + kSeparator + day;
         });
     }
 
@@ -134,34 +129,34 @@ public:
         std::size_t next = 0;
         return groupBy([&](const RunImage& image, std::size_t place) {
             if (std::exchange(next, place + 1) != place || !follows(place)) {
-                name = follows(place + 1) ? pathWithin(image.path, m_root) : QString();
+                name = follows(place + 1) ? pathWithin(image.item, m_root) : QString();
             }
             return name;
         });
     }
 
-    bool groupByList(const QHash<QString, QString>& groups)
+    bool groupByList(const QHash<ItemId, QString>& groups)
     {
         return groupBy(
-            [&](const RunImage& image, std::size_t) { return groups.value(image.path); });
+            [&](const RunImage& image, std::size_t) { return groups.value(image.item); });
     }
 
 private:
     QString folderName(const RunImage& image) const
     {
-        const QString folder = folderOf(image.path).toString();
+        const QString folder = image.item.folder().toString();
         return folder == m_root ? u"."_s : pathWithin(folder, m_root);
     }
 
     bool groupBy(const std::function<QString(const RunImage&, std::size_t place)>& nameOf)
     {
         bool any = false;
-        QString last;
+        SharedText last;
         for (std::size_t place = 0; place < m_images.size(); ++place) {
             if (RunImage& image = *m_images[place]; image.group.isEmpty()) {
-                // Neighbors share one copy of their group's name.
-                if (QString name = nameOf(image, place); name != last) {
-                    last = std::move(name);
+                // Neighbors mostly have the same group, which saves looking its name up.
+                if (const QString name = nameOf(image, place); name != last.text()) {
+                    last = name;
                 }
                 image.group = last;
                 any = any || !last.isEmpty();
@@ -172,7 +167,7 @@ private:
 
     QString m_root;
     std::vector<RunImage*> m_images;
-    QByteArrayList m_hashes;
+    ContentHashes m_hashes;
     std::vector<std::int64_t> m_folderEnds;
 };
 
@@ -186,10 +181,10 @@ bool foldersAreScenes(const Likeness& likeness)
            spreads[spreads.size() / 2] < kSceneSpread * likeness.spread;
 }
 
-Result<GroupSources> groupAutomatically(OrderedSet& set, const Embedder& embedder, const Job& job,
-                                        const TrustedGrouping& trusted)
+Result<GroupSources> groupAutomatically(OrderedSet& set, const FeatureSource& source,
+                                        const Job& job, const TrustedGrouping& trusted)
 {
-    TRY_ASSIGN(const Features& features, embedder.features(set.hashes()));
+    TRY_ASSIGN(const Features& features, source.features(set.hashes()));
     TRY_ASSIGN(const auto likeness,
                measureLikeness(features, set.folderEnds(), trusted.spread, job.stop));
     GroupSources sources;
@@ -228,7 +223,7 @@ Result<GroupBy> GroupBy::read(const QString& name, const QStringList& roots)
 }
 
 Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupBy,
-                                  const Embedder& embedder, const Job& job,
+                                  const FeatureSource& source, const Job& job,
                                   const TrustedGrouping& trusted)
 {
     if (images.isEmpty()) {
@@ -243,7 +238,7 @@ Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupB
         return GroupSources();
     }
     if (groupBy.name == "auto"_L1) {
-        return groupAutomatically(set, embedder, job, trusted);
+        return groupAutomatically(set, source, job, trusted);
     }
     if (groupBy.name == "folder"_L1) {
         return GroupSources{.folder = set.groupByFolder([](std::size_t) { return true; })};
@@ -253,7 +248,7 @@ Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupB
     }
     // A list may be of the other set alone, or of the run that a saved model came from.
     return set.groupByList(groupBy.listed) ? GroupSources{.list = true}
-                                           : groupAutomatically(set, embedder, job, trusted);
+                                           : groupAutomatically(set, source, job, trusted);
 }
 
 } // namespace kindred

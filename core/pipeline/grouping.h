@@ -2,7 +2,7 @@
 
 // Which images are not independent of each other: those of one day, folder or sequence.
 
-#include "features/embedder.h"
+#include "features/featuresource.h"
 #include "results/groups.h"
 #include "results/run.h"
 
@@ -14,8 +14,8 @@ Result<> checkGroupBy(const QString& groupBy);
 /// A value of `RunSettings::groupBy`, with what its list says if it names one.
 struct GroupBy {
     QString name;
-    /// Groups by absolute path. An image that the list leaves out stands alone.
-    QHash<QString, QString> listed{};
+    /// An image that the list leaves out stands alone.
+    QHash<ItemId, QString> listed{};
     /// About the list's paths that matched no file.
     QString warning{};
 
@@ -31,9 +31,9 @@ struct TrustedGrouping {
     std::optional<double> spread{};
 };
 
-/// Gives each readable image its capture time and its group. `embedder` holds their features.
+/// Gives each readable image its capture time and its group. `source` holds their features.
 Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupBy,
-                                  const Embedder& embedder, const Job& job,
+                                  const FeatureSource& source, const Job& job,
                                   const TrustedGrouping& trusted = {});
 
 } // namespace kindred

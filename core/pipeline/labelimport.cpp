@@ -14,7 +14,8 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-Result<ImportedLabels> read(const LabelSource& source, const QStringList& roots, const Job& job)
+Result<ImportedLabels> readLabelSource(const LabelSource& source, const QStringList& roots,
+                                       const Job& job)
 {
     if (!source.file.isEmpty()) {
         return readImageList(source.file, roots, ListUse::Picks)
@@ -28,19 +29,19 @@ Result<ImportedLabels> read(const LabelSource& source, const QStringList& roots,
             return stopped();
         }
         all.warnings << (scan ? scan->passedOver.warning() : messageOf(scan.error()));
-        for (const QString& image : scan.value_or(Scan()).images) {
+        for (const ItemId image : scan.value_or(Scan()).images) {
             all.marks.insert(image, {label, Origin::Import});
         }
     }
     return all;
 }
 
-QStringList copiesOf(const QString& path, const Catalog* catalog)
+Items copiesOf(const ItemId item, const Catalog* catalog)
 {
     return catalog == nullptr
-               ? QStringList()
-               : catalog->pathsWith(
-                     readImageFile(path).transform(contentHash).value_or(QByteArray()));
+               ? Items()
+               : catalog->itemsWith(
+                     readImageFile(item.path()).transform(contentHash).value_or(ContentHash()));
 }
 
 } // namespace
@@ -48,24 +49,23 @@ QStringList copiesOf(const QString& path, const Catalog* catalog)
 Result<ImportedLabels> importLabels(const LabelSource& source, const QStringList& roots,
                                     const Catalog* catalog, const Job& job)
 {
-    TRY_ASSIGN(const auto given, read(source, roots, job));
+    TRY_ASSIGN(const auto given, readLabelSource(source, roots, job));
     ImportedLabels imported{{}, given.warnings};
     qint64 unused = 0;
-    for (const auto& [path, mark] : given.marks.asKeyValueRange()) {
+    for (const auto& [item, mark] : given.marks.asKeyValueRange()) {
         if (job.stop.stop_requested()) {
             return stopped();
         }
         job.report({u"Importing labels"_s, imported.marks.size(), given.marks.size()});
-        QStringList targets =
-            isInsideAny(path, roots) ? QStringList{path} : copiesOf(path, catalog);
+        Items targets = isInsideAny(item, roots) ? Items{item} : copiesOf(item, catalog);
         if (targets.isEmpty()) {
-            targets << path;
+            targets << item;
             unused += mark.label == Label::Negative ? 1 : 0;
         }
-        for (const QString& target : std::as_const(targets)) {
+        for (const ItemId target : std::as_const(targets)) {
             if (imported.marks.value(target, mark).label != mark.label) {
                 return fail("Nothing was imported: %1 and a copy of it have opposite labels.",
-                            target);
+                            target.path());
             }
             imported.marks.insert(target, mark);
         }

@@ -1,6 +1,7 @@
 #include "pipeline/learn.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "base/words.h"
 #include "dataset/rangesurvey.h"
 #include "pipeline/networkrun.h"
@@ -30,7 +31,7 @@ double secondsOn(const QElapsedTimer& clock)
 Trained untrained(const TrainingSet& set)
 {
     constexpr float kNever = -30;
-    const Layer never{.weight = Matrix::zeros(1, set.embedder->encoder().modelInputSize()),
+    const Layer never{.weight = Matrix::zeros(1, set.source->shape().modelInputSize()),
                       .bias = {1, 1, {kNever}}};
     const Verdict& verdict = set.input.screening->verdict;
     return {.prior = verdict.share,
@@ -46,7 +47,7 @@ Result<> trainRun(const Method& method, const TrainingSet& set, const Job& job,
                   const LearnWatcher& watcher, Run& run)
 {
     Recorder recorder(set, run);
-    if (run.shift && set.imageOf.size() < kMinToTrain) {
+    if (run.isDrift() && set.imageOf.size() < kMinToTrain) {
         return recorder.finish(untrained(set));
     }
     if (!run.corrections.isEmpty() && !method.info().steerable) {
@@ -76,16 +77,16 @@ Result<> runDrift(const Method& method, TrainingSet set, const Job& job,
                   const LearnWatcher& watcher, Run& run)
 {
     TRY_ASSIGN(const auto screened,
-               screenRun(run, *set.embedder, {set.input.positives, set.input.positiveGroups}, job));
+               screenRun(run, *set.source, {set.input.positives, set.input.positiveGroups}, job));
     set.input.screening = std::make_shared<Screening>(screened.ofDistinct);
     TRY(trainRun(method, set, job, watcher, run));
     addFlags(run, screened);
     // The flagged images that the method has not sorted make one more kind of shift.
     const qint32 unsorted = std::ranges::max(run.images, {}, &RunImage::shiftGroup).shiftGroup + 1;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    for (const ImageIndex i : run.images.indices()) {
         RunImage& image = run.images[i];
-        image.nearest = image.nearest < 0 ? screened.nearest[i] : image.nearest;
-        if (run.shift->verdict.drift() && image.shiftGroup < 0 && isPredicted(run, i, {})) {
+        image.nearest = image.nearest.isValid() ? image.nearest : screened.nearest[i];
+        if (run.driftResult().verdict.drift() && image.shiftGroup < 0 && isPredicted(run, i, {})) {
             image.shiftGroup = unsorted;
         }
     }
@@ -103,31 +104,21 @@ Result<> checkLists(const LearnRequest& request)
 }
 
 /// The answers and vetoes that may be learned from, to be heeded from step `fromStep`.
-QHash<QString, Correction> correctionsFrom(const Marks& marks, int fromStep)
+QHash<ItemId, Correction> correctionsFrom(const Marks& marks, int fromStep)
 {
-    QHash<QString, Correction> corrections;
-    for (const auto& [path, mark] : teaching(marks).asKeyValueRange()) {
-        corrections.insert(path, {0, mark.label, fromStep});
+    QHash<ItemId, Correction> corrections;
+    for (const auto& [item, mark] : teaching(marks).asKeyValueRange()) {
+        corrections.insert(item, {0, mark.label, fromStep});
     }
     return corrections;
-}
-
-Result<std::shared_ptr<Embedder>> embedderFor(const LearnRequest& request, FileHashes& hashes,
-                                              const Job& job)
-{
-    if (request.quick) {
-        return request.catalog->embedder;
-    }
-    TRY_ASSIGN(const ResolvedEncoder& encoder, resolveEncoder(request.settings.encoder, job));
-    return std::make_shared<Embedder>(encoder, hashes, cacheFolder());
 }
 
 LearnRequest withinCatalog(LearnRequest request)
 {
     const Catalog& catalog = *request.catalog;
-    const auto isAbsent = [&](const QString& path) { return !catalog.rowOf.contains(path); };
+    const auto isAbsent = [&](const ItemId item) { return !catalog.rowOf.contains(item); };
     if (request.settings.task == Task::Find) {
-        request.pool = catalog.paths;
+        request.pool = catalog.items;
     } else {
         request.pool.removeIf(isAbsent);
         request.picks.removeIf(isAbsent);
@@ -136,19 +127,19 @@ LearnRequest withinCatalog(LearnRequest request)
     return request;
 }
 
-Run newRun(const LearnRequest& request, const Embedder& embedder)
+Run newTrainingRun(const LearnRequest& request, const FeatureSource& source)
 {
     Run run;
     run.taskId = request.taskId;
     run.started = QDateTime::currentDateTimeUtc();
     run.settings = request.settings;
     run.sources = request.sources;
-    run.features = embedder.encoder().cacheKey();
+    run.featureKey = source.key();
     run.marks = teaching(request.marks);
     run.negativeCount = std::ranges::count(std::as_const(run.marks), Label::Negative, &Mark::label);
     if (request.settings.task == Task::Drift) {
-        run.taskId = TaskId::Drift;
-        run.shift.emplace();
+        run.taskId = std::min(request.taskId, TaskId::Drift);
+        run.result = DriftResult();
     }
     if (request.quick && request.catalog->pending > 0) {
         run.pending = request.catalog->pending;
@@ -160,12 +151,12 @@ Run newRun(const LearnRequest& request, const Embedder& embedder)
 
 } // namespace
 
-LearnRequest requestFor(const QStringList& pool, const Marks& marks, const RunSettings& settings)
+LearnRequest requestFor(const Items& pool, const Marks& marks, const RunSettings& settings)
 {
     return {.pool = pool,
             .picks = settings.task == Task::Find
-                         ? pathsWith(labelsOf(teaching(marks)), Label::Positive)
-                         : pathsWith(labelsOf(marks), Label::Reference),
+                         ? itemsWith(labelsOf(teaching(marks)), Label::Positive)
+                         : itemsWith(labelsOf(marks), Label::Reference),
             .settings = settings,
             .corrections = correctionsFrom(marks, 0),
             .marks = marks};
@@ -174,20 +165,20 @@ LearnRequest requestFor(const QStringList& pool, const Marks& marks, const RunSe
 LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks)
 {
     LearnRequest request{
-        pathsOf(run.images), {}, run.settings, correctionsFrom(marks, step + 1), step + 1};
+        itemsOf(run.images), {}, run.settings, correctionsFrom(marks, step + 1), step + 1};
     request.marks = marks;
     request.taskId = run.taskId;
     if (onward == Onward::StopThere) {
         request.leastStep = request.mostStep = step;
     }
-    const Label ofPicks = run.shift ? Label::Reference : Label::Positive;
+    const Label ofPicks = run.isDrift() ? Label::Reference : Label::Positive;
     for (const RunImage& pick : run.picks) {
-        if (marks.value(pick.path, {ofPicks}).label == ofPicks) {
-            request.picks << pick.path;
+        if (marks.value(pick.item, {ofPicks}).label == ofPicks) {
+            request.picks << pick.item;
         }
     }
     for (const Correction& earlier : run.corrections) {
-        const auto now = request.corrections.find(run.images[earlier.row].path);
+        const auto now = request.corrections.find(run.images[earlier.row].item);
         if (now != request.corrections.end() && now->label == earlier.label) {
             now->fromStep = std::min(now->fromStep, earlier.fromStep);
         }
@@ -201,45 +192,48 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     QElapsedTimer clock;
     clock.start();
     LearnRequest request = asked.quick ? withinCatalog(asked) : asked;
-    Rendering& rendering = request.settings.encoder.preparation.rendering;
     TRY(checkLists(request));
     TRY(checkSettings(request.settings, methods));
-    TRY_ASSIGN(const auto survey,
-               request.quick
-                   ? RangeSurvey{rendering.range}
-                   : surveyRange(FileSample(request.pool + request.picks), rendering, job));
-    rendering.range = survey.range;
-    TRY_ASSIGN(const auto embedder, embedderFor(request, hashes, job));
-    Run run = newRun(request, *embedder);
-    run.warn("white_level", survey.warnings);
-    TRY(takeImages(request, *embedder, job, watcher.skipped, run));
+    TRY_ASSIGN(const ReadySource ready,
+               request.quick ? ReadySource{request.settings.encoder, request.catalog->source}
+                             : readySource(request.settings.encoder,
+                                           FileSample(request.pool + request.picks), hashes, job));
+    request.settings.encoder = ready.encoder;
+    FeatureSource& source = *ready.source;
+    Run run = newTrainingRun(request, source);
+    run.warn("white_level", ready.rangeWarnings);
+    TRY(takeImages(request, source, job, watcher.skipped, run));
     if (run.embedded > 0 && !request.quick) {
-        run.warn("cache_limit", embedder->trim());
+        run.warn("cache_limit", source.trim());
     }
     const double beforeTraining = secondsOn(clock);
-    const auto trained =
-        gatherTrainingSet(request, *embedder, run).and_then([&](const TrainingSet& set) {
-            const auto method = *methods.find(run.settings.method);
-            return run.shift ? runDrift(*method, set, job, watcher, run)
-                             : trainRun(*method, set, job, watcher, run);
-        });
-    if (trained && request.describesShift && run.shift && run.shift->verdict.drift()) {
+    TRY_ASSIGN(const TrainingSet set, gatherTrainingSet(request, source, run));
+    const auto method = *methods.find(run.settings.method);
+    const Result<> trained = run.isDrift() ? runDrift(*method, set, job, watcher, run)
+                                           : trainRun(*method, set, job, watcher, run);
+    if (trained && request.describesShift && run.isDrift() && run.driftResult().verdict.drift()) {
         describeShift(run, job);
     }
     run.seconds = secondsOn(clock);
-    run.trainingSeconds = run.seconds - beforeTraining;
+    run.training.seconds = run.seconds - beforeTraining;
     // Damaged features would explain a failure of training too.
-    return embedder->checkIntact().and_then([&] { return trained; }).transform([&] { return run; });
+    TRY(source.checkIntact());
+    TRY(trained);
+    qCInfo(logPipeline) << "Ran" << run.settings.method << "on" << run.images.size()
+                        << "images from" << run.pickCount << "examples in" << run.seconds
+                        << "s, with the warnings" << run.warningCodes;
+    return run;
 }
 
 Result<Forecast> forecast(const LearnRequest& request, const MethodRegistry& methods,
-                          Embedder& embedder, std::optional<double> secondsPerPass, const Job& job)
+                          FeatureSource& source, std::optional<double> secondsPerPass,
+                          const Job& job)
 {
-    Run run = newRun(request, embedder);
+    Run run = newTrainingRun(request, source);
     TRY(checkLists(request));
     TRY(checkSettings(request.settings, methods));
-    TRY(takeImages(request, embedder, job, {}, run));
-    TRY_ASSIGN(const TrainingSet& set, gatherTrainingSet(request, embedder, run));
+    TRY(takeImages(request, source, job, {}, run));
+    TRY_ASSIGN(const TrainingSet& set, gatherTrainingSet(request, source, run));
     if (set.imageOf.isEmpty() || !set.input.network) {
         return Forecast();
     }

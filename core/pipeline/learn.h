@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/training/train.h"
-#include "features/embedder.h"
+#include "features/featuresource.h"
 #include "methods/methodregistry.h"
 #include "pipeline/catalog.h"
 #include "results/run.h"
@@ -9,13 +9,13 @@
 namespace kindred {
 
 struct LearnRequest {
-    /// Absolute paths. The order of neither list matters to the scores.
-    QStringList pool;
+    /// The order of neither list matters to the scores.
+    Items pool;
     /// Find's picks, or Drift's reference.
-    QStringList picks;
+    Items picks;
     RunSettings settings;
-    /// Answers and vetoes for other images of the pool, by path. Their rows are not read.
-    QHash<QString, Correction> corrections{};
+    /// Answers and vetoes for other images of the pool. Their rows are not read.
+    QHash<ItemId, Correction> corrections{};
     /// As in `Steering`.
     int leastStep = 0;
     int mostStep = std::numeric_limits<int>::max();
@@ -45,7 +45,7 @@ struct LearnWatcher {
 };
 
 /// The request that learns from `marks`. In Drift, its reference is the images labeled so.
-LearnRequest requestFor(const QStringList& pool, const Marks& marks, const RunSettings& settings);
+LearnRequest requestFor(const Items& pool, const Marks& marks, const RunSettings& settings);
 
 enum class Onward : std::uint8_t { StopThere, RunOn };
 
@@ -70,8 +70,9 @@ struct Forecast {
     }
 };
 
-/// `embedder` is that of the request's encoder. `secondsPerPass` is as in `estimateCost`. Blocks.
+/// `source` is that of the request's encoder. `secondsPerPass` is as in `estimateCost`. Blocks.
 Result<Forecast> forecast(const LearnRequest& request, const MethodRegistry& methods,
-                          Embedder& embedder, std::optional<double> secondsPerPass, const Job& job);
+                          FeatureSource& source, std::optional<double> secondsPerPass,
+                          const Job& job);
 
 } // namespace kindred

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "dataset/rangesurvey.h"
 #include "dataset/scanner.h"
+#include "encoders/pixels/pixelencoder.h"
 #include "features/embedder.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -43,10 +44,10 @@ Result<QImage> seenByModel(const QString& path, const EncoderChoice& encoder)
     }
     const int side = resolved->side();
     QImage seen;
-    TRY(Encoder::ofPixels(side).embed(
+    TRY(makePixelEncoder(side)->embed(
         1, [&](std::size_t) { return std::optional<RgbImage>(*image); },
-        [&](std::size_t, std::span<const float> output) {
-            seen = fromPlanes(output.last(3UL * side * side), side);
+        [&](std::size_t, const Encoding& encoding) {
+            seen = fromPlanes(encoding.at(EncoderOutput::Pixels), side);
             return Result<>();
         },
         {}));

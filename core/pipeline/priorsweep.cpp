@@ -12,7 +12,7 @@ Result<QList<SweepPoint>> sweepPrior(LearnRequest request, const Run& shown,
                                      const MethodRegistry& methods, const Job& job)
 {
     constexpr int kPoints = 5;
-    if (!std::ranges::equal(shown.images, request.pool, {}, &RunImage::path)) {
+    if (!std::ranges::equal(shown.images, request.pool, {}, &RunImage::item)) {
         return failure("The pool has changed since the run on show.");
     }
     if (request.settings.encoder.trainsNetwork()) {
@@ -35,7 +35,7 @@ Result<QList<SweepPoint>> sweepPrior(LearnRequest request, const Run& shown,
             return run ? stopped() : passOn(run);
         }
         SweepPoint& point = points.emplaceBack(*request.settings.prior);
-        for (qsizetype image = 0; image < run->images.size(); ++image) {
+        for (const ImageIndex image : run->images.indices()) {
             if (run->logits[image] >= 0 &&
                 !isAnswer(request.marks.value(request.pool.at(image)).label)) {
                 ++point.suggested;

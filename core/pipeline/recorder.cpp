@@ -58,7 +58,7 @@ QStringList aboutSketches(const Run& run)
     if (run.settings.encoder.name != kNoEncoder) {
         return {};
     }
-    if (run.shift) {
+    if (run.isDrift()) {
         return {
             u"Without an encoder, the verdict and the share rest on 16 x 16 sketches of the images, and miss finer shifts."_s};
     }
@@ -79,29 +79,32 @@ void Recorder::showScores(const Trained& trained)
     const Step& step = trained.step;
     m_run->prior = trained.prior;
     if (trained.verdict) {
-        m_run->shift->verdict = ofWholePool(*trained.verdict, *m_run, m_set->input.pool.rows());
+        m_run->driftResult().verdict =
+            ofWholePool(*trained.verdict, *m_run, m_set->input.pool.rows());
     }
     QList<float> logits(m_set->rowOf.size());
     std::ranges::transform(m_set->rowOf, logits.begin(),
-                           [&](qsizetype row) { return row < 0 ? NAN : step.logits[row]; });
+                           [&](Row row) { return row < 0 ? NAN : step.logits[row]; });
     m_run->logits = logits;
-    m_run->heldOutRanks = step.heldOutRanks;
-    m_run->heldOutRanks.resize(std::min(kMaxRanks, step.heldOutRanks.size()));
+    m_run->training.heldOutRanks = step.heldOutRanks;
+    m_run->training.heldOutRanks.resize(std::min(kMaxRanks, step.heldOutRanks.size()));
 }
 
 void Recorder::addJoins(const Step& step)
 {
     const auto imageOf = [this](std::int64_t row) {
-        return static_cast<qint32>(row < 0 ? -1 : m_set->imageOf[row]);
+        return row < 0 ? ImageIndex() : m_set->imageOf[row];
     };
     for (const Join& join : step.joins) {
         m_sides[join.row] = join.side;
         m_run->history.addEntry({step.index, imageOf(join.row), join.side, imageOf(join.parent),
-                                 static_cast<qint32>(join.parentPick)});
+                                 PickIndex(join.parentPick)});
     }
     if (!m_run->history.entries().isEmpty()) {
-        plot(m_run->positiveBank, step.index, std::ranges::count(m_sides, Label::Positive));
-        plot(m_run->negativeBank, step.index, std::ranges::count(m_sides, Label::Negative));
+        plot(m_run->training.curves[kPositiveBank], step.index,
+             std::ranges::count(m_sides, Label::Positive));
+        plot(m_run->training.curves[kNegativeBank], step.index,
+             std::ranges::count(m_sides, Label::Negative));
     }
 }
 
@@ -113,26 +116,28 @@ void Recorder::addStep(const Trained& soFar)
         showScores(soFar);
     }
     addJoins(step);
-    run.lastStep = step.last;
+    run.training.lastStep = step.last;
     for (const std::string& note : step.notes) {
         run.warn("method_note", QString::fromStdString(note));
     }
-    if (run.positiveRate.steps.endsWith(step.index)) {
+    if (run.curve(kPositiveRate).steps.endsWith(step.index)) {
         return;
     }
     if (!m_set->input.resultOnly) {
         run.history.addRound(step.index, run.logits);
     }
     if (!step.logits.empty()) {
-        plot(run.positiveRate, step.index, positiveRate(step.logits, run.threshold));
+        plot(run.training.curves[kPositiveRate], step.index,
+             positiveRate(step.logits, run.threshold));
     }
     if (step.spectralEntropy) {
-        plot(run.spectralEntropy, step.index, *step.spectralEntropy);
+        plot(run.training.curves[kSpectralEntropy], step.index, *step.spectralEntropy);
     }
     for (const auto& [text, value] : step.losses) {
         const QString name = QString::fromStdString(text);
-        const auto known = std::ranges::find(run.losses, name, &Series::name);
-        plot(known == run.losses.end() ? run.losses.emplaceBack(name) : *known, step.index, value);
+        const auto known = std::ranges::find(run.training.losses, name, &Series::name);
+        plot(known == run.training.losses.end() ? run.training.losses.emplaceBack(name) : *known,
+             step.index, value);
     }
 }
 
@@ -140,29 +145,32 @@ Result<> Recorder::finish(Trained trained)
 {
     Run& run = *m_run;
     showScores(trained);
-    run.ending = trained.ending;
+    run.training.ending = trained.ending;
     run.threshold = run.ownThreshold = trained.threshold;
-    run.cut = trained.cut;
-    if (run.cut && run.positiveRate.steps.endsWith(trained.step.index)) {
-        plot(run.positiveRate, trained.step.index,
+    if (!run.isDrift()) {
+        run.findResult().cut = trained.cut;
+    }
+    if (run.cut() && run.curve(kPositiveRate).steps.endsWith(trained.step.index)) {
+        plot(run.training.curves[kPositiveRate], trained.step.index,
              positiveRate(trained.step.logits, run.threshold));
     }
     const TrainingInput& input = m_set->input;
-    run.poolSample = trained.learnedFrom < input.pool.rows() ? trained.learnedFrom : 0;
-    run.referenceSample = trained.examplesUsed < input.positives.rows() ? trained.examplesUsed : 0;
-    run.approximate = trained.step.search == Search::Approximate;
-    run.stop = trained.step.stop.value_or(
+    run.training.poolSample = trained.learnedFrom < input.pool.rows() ? trained.learnedFrom : 0;
+    run.training.referenceSample =
+        trained.examplesUsed < input.positives.rows() ? trained.examplesUsed : 0;
+    run.training.approximate = trained.step.search == Search::Approximate;
+    run.training.stop = trained.step.stop.value_or(
         Stop{trained.step.index, trained.step.index == input.steering.mostStep ? "user" : ""});
-    if (!run.shift) {
+    if (!run.isDrift()) {
         addCautions(run, trained);
     }
     warnOfTraining(trained, input, run);
     run.warn("sketches", aboutSketches(run));
     run.model = std::move(trained.step.model);
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
-        const qsizetype row = m_set->rowOf[i];
+    for (const ImageIndex i : run.images.indices()) {
+        const Row row = m_set->rowOf[i];
         if (row >= 0 && !trained.nearest.empty()) {
-            run.images[i].nearest = static_cast<qint32>(trained.nearest[row]);
+            run.images[i].nearest = PickIndex(trained.nearest[row]);
         }
         if (row >= 0 && !trained.groups.empty()) {
             run.images[i].shiftGroup = trained.groups[row];
@@ -174,14 +182,14 @@ Result<> Recorder::finish(Trained trained)
 Result<> Recorder::scoreCopies()
 {
     Run& run = *m_run;
-    QList<qsizetype> copies;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    ImageIndices copies;
+    for (const ImageIndex i : run.images.indices()) {
         if (RunImage& image = run.images[i]; image.picked && m_set->rowOf[i] < 0) {
             copies << i;
-            image.nearest = static_cast<qint32>(pickWith(run, image.hash));
+            image.nearest = pickWith(run, image.hash);
         }
     }
-    return scoreImages(run.model, *m_set->embedder, copies, {}, run);
+    return scoreImages(run.model, *m_set->source, copies, {}, run);
 }
 
 } // namespace kindred

@@ -4,6 +4,7 @@
 #include "compute/drift/oddness.h"
 #include "compute/metrics/metrics.h"
 #include "compute/priors/familiar.h"
+#include "features/embedder.h"
 #include "platform/locations.h"
 #include "results/groups.h"
 
@@ -18,7 +19,7 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
     const EncoderChoice choice = encoderChoiceOf(run);
     const auto fromModel = [&](const SavedModel& model) {
         return ResolvedEncoder{model.encoder,
-                               nearestPrecision(precisionIn(run.features), choice.device),
+                               nearestPrecision(run.featureKey.precision, choice.device),
                                choice.device, model.pixels, choice.preparation};
     };
     if (!run.applied && !checkEncoder(choice)) {
@@ -27,32 +28,47 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
     TRY_ASSIGN(ResolvedEncoder encoder,
                run.applied ? readModel(run.applied->model, job).transform(fromModel)
                            : resolveEncoder(choice, job));
-    if (normalizationIn(run.features).isEmpty()) {
+    if (run.featureKey.normalization.isEmpty()) {
         encoder.pretrained.useUsualNormalization();
     }
-    if (encoder.cacheKey().section(u'-', 0, 2) != run.features.section(u'-', 0, 2) ||
-        normalizationIn(encoder.cacheKey()) != normalizationIn(run.features)) {
+    if (const FeatureKey key = encoder.cacheKey();
+        key.model != run.featureKey.model || key.normalization != run.featureKey.normalization) {
         return fail("%1 is not the encoder that the run used any more. Restore it, or run again.",
                     encoder.pretrained.weightsPath);
     }
     return encoder;
 }
 
+Result<std::shared_ptr<FeatureSource>> sourceOfRun(const Run& run, FileHashes& hashes,
+                                                   const Job& job)
+{
+    const EncoderChoice& choice = run.settings.encoder;
+    if (!choice.isImported()) {
+        TRY_ASSIGN(const ResolvedEncoder encoder, encoderOf(run, job));
+        return std::make_shared<Embedder>(encoder, hashes, cacheFolder());
+    }
+    TRY_ASSIGN(auto source, openFeatureSource(choice, hashes, job));
+    if (source->key() != run.featureKey) {
+        return fail("%1 has changed since the run. Restore it, or run again.", choice.name);
+    }
+    return source;
+}
+
 /// Embeds those of `images` that the cache lacks. Gives what became of each, as its file is now.
-Result<QList<EmbeddedFile>> embedMissing(Embedder& embedder, const QList<RunImage>& images,
+Result<QList<EmbeddedFile>> embedMissing(FeatureSource& source, const QList<RunImage>& images,
                                          const Job& job)
 {
     QList<EmbeddedFile> files;
     QList<qsizetype> missing;
-    QStringList paths;
+    Items items;
     for (const RunImage& image : images) {
-        if (!embedder.holds(image.hash)) {
+        if (!source.holds(image.hash)) {
             missing << files.size();
-            paths << image.path;
+            items << image.item;
         }
         files << EmbeddedFile{image.hash, {}};
     }
-    TRY_ASSIGN(const Embedded& embedded, embedder.embed(paths, job));
+    TRY_ASSIGN(const Embedded& embedded, source.embed(items, job));
     for (qsizetype i = 0; i < missing.size(); ++i) {
         EmbeddedFile now = embedded.files[i];
         EmbeddedFile& file = files[missing[i]];
@@ -66,20 +82,20 @@ Result<QList<EmbeddedFile>> embedMissing(Embedder& embedder, const QList<RunImag
 
 enum class IfLost : std::uint8_t { Fail, LeaveOut };
 
-Result<Features> featuresFrom(Embedder& embedder, const QList<RunImage>& images, IfLost ifLost,
+Result<Features> featuresFrom(FeatureSource& source, const QList<RunImage>& images, IfLost ifLost,
                               const Job& job)
 {
-    TRY_ASSIGN(const auto files, embedMissing(embedder, images, job));
-    QByteArrayList rows;
+    TRY_ASSIGN(const auto files, embedMissing(source, images, job));
+    ContentHashes rows;
     for (qsizetype i = 0; i < images.size(); ++i) {
         if (const auto& [hash, problem] = files.at(i); problem.isEmpty()) {
             rows << hash;
         } else if (ifLost == IfLost::Fail) {
             return fail("The features of %1 are not in the cache, and cannot be made again: %2.",
-                        images[i].path, problem);
+                        images[i].item.path(), problem.text());
         }
     }
-    return embedder.features(rows);
+    return source.features(rows);
 }
 
 /// The model has seen its reference, so its own scores for that would flatter. Each image that was
@@ -87,37 +103,37 @@ Result<Features> featuresFrom(Embedder& embedder, const QList<RunImage>& images,
 std::vector<float> heldOutScores(const Run& run)
 {
     std::vector<float> pool;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    for (const ImageIndex i : run.images.indices()) {
         if (run.images[i].problem.isEmpty() && !run.images[i].picked) {
             pool.push_back(static_cast<float>(scoreOf(run.logits[i])));
         }
     }
     std::ranges::sort(pool);
     std::vector<float> scores;
-    scores.reserve(run.heldOutRanks.size());
-    for (const float rank : run.heldOutRanks) {
+    scores.reserve(run.training.heldOutRanks.size());
+    for (const float rank : run.training.heldOutRanks) {
         scores.push_back(pool[std::min(
             pool.size() - 1, static_cast<std::size_t>(rank * static_cast<float>(pool.size())))]);
     }
     return scores;
 }
 
-Result<> addFindGuard(SavedModel& model, const Run& run, Embedder& embedder, const Job& job)
+Result<> addFindGuard(SavedModel& model, const Run& run, FeatureSource& source, const Job& job)
 {
     QList<RunImage> seen = run.images;
     seen.removeIf([](const RunImage& image) { return !image.problem.isEmpty() || image.picked; });
     const auto end = seen.begin() + std::min(kMaxFamiliar, seen.size());
     std::ranges::partial_sort(seen, end, {}, &RunImage::hash);
     seen.erase(end, seen.end());
-    TRY_ASSIGN(const auto pool, featuresFrom(embedder, seen, IfLost::LeaveOut, job));
+    TRY_ASSIGN(const auto pool, featuresFrom(source, seen, IfLost::LeaveOut, job));
     TRY_ASSIGN(const Features& picks,
-               featuresFrom(embedder, run.picks.mid(0, kMaxFamiliar), IfLost::LeaveOut, job));
-    TRY_ASSIGN(const Model& guard, familiarityGuard(pool, picks, embedder.encoder().parts()));
+               featuresFrom(source, run.picks.mid(0, kMaxFamiliar), IfLost::LeaveOut, job));
+    TRY_ASSIGN(const Model& guard, familiarityGuard(pool, picks, source.shape().parts));
     model.guard = guard;
     return {};
 }
 
-Result<> addReference(SavedModel& model, const Run& run, Embedder& embedder, const Job& job)
+Result<> addReference(SavedModel& model, const Run& run, FeatureSource& source, const Job& job)
 {
     // The picks are in the order of their hashes, so the first are a random sample.
     const QList<RunImage> sample = run.picks.mid(0, kMaxReference);
@@ -127,12 +143,12 @@ Result<> addReference(SavedModel& model, const Run& run, Embedder& embedder, con
     model.referenceGroups = groupIdsOf(sample);
     model.referenceGroupedBy = run.grouping.picksBy;
     model.flagsOddImages = true;
-    TRY_ASSIGN(const Features& features, featuresFrom(embedder, sample, IfLost::Fail, job));
+    TRY_ASSIGN(const Features& features, featuresFrom(source, sample, IfLost::Fail, job));
     model.reference = features.matrix();
     TRY_ASSIGN(const Oddness& oddness,
                Oddness::fit({features, model.referenceGroups}, Device::Cpu, job.stop));
     // A network's graph has no features to measure oddness in.
-    if (embedder.encoder().inputSize() == 0) {
+    if (source.shape().networkInputSize == 0) {
         model.guard = oddness.flagLayers(run.settings.falseFlags);
     }
     return {};
@@ -144,25 +160,27 @@ EncoderChoice encoderChoiceOf(const Run& run)
 {
     EncoderChoice choice = run.settings.encoder;
     choice.device = chooseDevice(nameOf(choice.device)).value_or(Device::Cpu);
-    if (choice.name != kNoEncoder) {
+    if (choice.name != kNoEncoder && !choice.isImported()) {
         choice.settings["precision"] =
-            nameOf(nearestPrecision(precisionIn(run.features), choice.device));
+            nameOf(nearestPrecision(run.featureKey.precision, choice.device));
     }
     return choice;
 }
 
 Result<> withFeaturesOf(const Run& run, const QList<RunImage>& images, const Job& job,
-                        const std::function<Result<>(const Features&, const Embedder&)>& use)
+                        const std::function<Result<>(const Features&, const FeatureSource&)>& use)
 {
-    TRY_ASSIGN(const ResolvedEncoder& encoder, encoderOf(run, job));
     FileHashes hashes;
-    Embedder embedder(encoder, hashes, cacheFolder());
-    TRY_ASSIGN(const Features& features, featuresFrom(embedder, images, IfLost::Fail, job));
-    return use(features, embedder);
+    TRY_ASSIGN(const auto source, sourceOfRun(run, hashes, job));
+    TRY_ASSIGN(const Features features, featuresFrom(*source, images, IfLost::Fail, job));
+    return use(features, *source);
 }
 
 Result<SavedModel> savedModelOf(const Run& run, const Job& job)
 {
+    if (run.settings.encoder.isImported()) {
+        return fail("%1", kNoModelOfImported);
+    }
     if (run.applied) {
         return fail("This run trained nothing. Its model is in %1.", run.applied->model);
     }
@@ -175,14 +193,14 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
         // A list of groups is about the training images alone.
         model.settings.groupBy = RunSettings().groupBy;
     }
-    if (!run.shift && encoder.inputSize() > 0) {
+    if (!run.isDrift() && encoder.inputSize() > 0) {
         return model;
     }
     FileHashes hashes;
-    Embedder embedder(encoder, hashes, cacheFolder());
-    TRY(run.shift ? addReference(model, run, embedder, job)
-                  : addFindGuard(model, run, embedder, job));
-    TRY(embedder.checkIntact());
+    Embedder source(encoder, hashes, cacheFolder());
+    TRY(run.isDrift() ? addReference(model, run, source, job)
+                      : addFindGuard(model, run, source, job));
+    TRY(source.checkIntact());
     return model;
 }
 

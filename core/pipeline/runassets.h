@@ -3,7 +3,7 @@
 // What a run needs from outside its project: the encoder's weights, and its images' features.
 
 #include "compute/features.h"
-#include "features/embedder.h"
+#include "features/featuresource.h"
 #include "models/modelfolder.h"
 
 namespace kindred {
@@ -14,7 +14,11 @@ EncoderChoice encoderChoiceOf(const Run& run);
 /// Hands `use` a row for each image. What the cache has lost is embedded again, unless the file has
 /// changed. An image with no hash is taken as it is now.
 Result<> withFeaturesOf(const Run& run, const QList<RunImage>& images, const Job& job,
-                        const std::function<Result<>(const Features&, const Embedder&)>& use);
+                        const std::function<Result<>(const Features&, const FeatureSource&)>& use);
+
+constexpr QLatin1StringView
+    kNoModelOfImported("A model scores new pictures with its own encoder, so there is none to "
+                       "export for features from a file.");
 
 /// Fails if the encoder's weights are no longer those that the run used.
 Result<SavedModel> savedModelOf(const Run& run, const Job& job);

@@ -16,16 +16,16 @@ namespace kindred {
 namespace {
 
 /// The readable images: those that are new and then those of the reference, each part by hash.
-QList<qsizetype> freshFirst(const QList<RunImage>& images)
+ImageIndices freshFirst(const QList<RunImage>& images)
 {
-    QList<qsizetype> order;
-    for (qsizetype i = 0; i < images.size(); ++i) {
+    ImageIndices order;
+    for (const ImageIndex i : indicesUpTo<ImageIndex>(images.size())) {
         if (images[i].problem.isEmpty()) {
             order << i;
         }
     }
-    sortByHash(order, [&](qsizetype i) { return QByteArrayView(images[i].hash); });
-    std::ranges::stable_partition(order, [&](qsizetype i) { return !images[i].picked; });
+    sortByHash(order, [&](ImageIndex i) { return images[i].hash; });
+    std::ranges::stable_partition(order, [&](ImageIndex i) { return !images[i].picked; });
     return order;
 }
 
@@ -38,17 +38,17 @@ QString aboutSmallReference(const Run& run, double attained)
 }
 
 /// Those of the run's `images` that show nothing, once shrinking has averaged their noise away.
-QList<qsizetype> blankAmong(const Run& run, const QList<qsizetype>& images, const Job& job)
+ImageIndices blankAmong(const Run& run, const ImageIndices& images, const Job& job)
 {
     constexpr int kSide = 32;
     constexpr float kMaxContrast = 0.01F;
-    std::vector<qsizetype> blank(images.size(), -1);
+    std::vector<ImageIndex> blank(images.size());
     inParallel(images.size(), [&](std::int64_t i) {
         if (job.stop.stop_requested()) {
             return;
         }
         const auto image =
-            readImageFile(run.images[images[i]].path).and_then([&](const QByteArray& file) {
+            readImageFile(run.images[images[i]].item.path()).and_then([&](const QByteArray& file) {
                 return decodeImage(file, kSide, Shrink::KeepShape,
                                    run.settings.encoder.preparation.rendering);
             });
@@ -56,7 +56,7 @@ QList<qsizetype> blankAmong(const Run& run, const QList<qsizetype>& images, cons
             blank[i] = images[i];
         }
     });
-    std::erase(blank, -1);
+    std::erase_if(blank, std::not_fn(&ImageIndex::isValid));
     return {blank.begin(), blank.end()};
 }
 
@@ -66,9 +66,9 @@ QList<qsizetype> blankAmong(const Run& run, const QList<qsizetype>& images, cons
 void alarmIfBlank(const Run& run, const Job& job, ScreenedRun& screened)
 {
     constexpr qsizetype kSample = 48;
-    QList<qsizetype> odd;
+    ImageIndices odd;
     qsizetype files = 0;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    for (const ImageIndex i : run.images.indices()) {
         if (!run.images[i].problem.isEmpty()) {
             continue;
         }
@@ -81,8 +81,8 @@ void alarmIfBlank(const Run& run, const Job& job, ScreenedRun& screened)
     if (odd.size() < needed || blankAmong(run, spreadOver(odd, kSample), job).isEmpty()) {
         return;
     }
-    if (const QList<qsizetype> blank = blankAmong(run, odd, job); blank.size() >= needed) {
-        for (const qsizetype i : blank) {
+    if (const ImageIndices blank = blankAmong(run, odd, job); blank.size() >= needed) {
+        for (const ImageIndex i : blank) {
             screened.logits[i] = std::max(screened.logits[i], kStuckLogit);
         }
         screened.ofDistinct.verdict.answer = Verdict::Answer::Drift;
@@ -93,15 +93,15 @@ void alarmIfBlank(const Run& run, const Job& job, ScreenedRun& screened)
 
 } // namespace
 
-Result<ScreenedRun> screenRun(Run& run, const Embedder& embedder, const GroupedFeatures& reference,
-                              const Job& job)
+Result<ScreenedRun> screenRun(Run& run, const FeatureSource& source,
+                              const GroupedFeatures& reference, const Job& job)
 {
     job.report({u"Testing for drift"_s});
-    QList<qsizetype> rowOf(run.images.size(), -1);
-    QList<qsizetype> firsts;
-    QByteArrayList hashes;
+    IndexedList<ImageIndex, Row> rowOf(run.images.size());
+    ImageIndices firsts;
+    ContentHashes hashes;
     ScreenedImages batch;
-    for (const qsizetype i : freshFirst(run.images)) {
+    for (const ImageIndex i : freshFirst(run.images)) {
         if (const RunImage& image = run.images.at(i); !hashes.endsWith(image.hash)) {
             hashes << image.hash;
             firsts << i;
@@ -109,25 +109,25 @@ Result<ScreenedRun> screenRun(Run& run, const Embedder& embedder, const GroupedF
             batch.copies += image.picked ? 1 : 0;
         }
         ++batch.files.back();
-        rowOf[i] = hashes.size() - 1;
+        rowOf[i] = Row(hashes.size() - 1);
     }
-    TRY_ASSIGN(const Features& features, embedder.features(hashes));
+    TRY_ASSIGN(const Features& features, source.features(hashes));
     batch.images = {features, groupIdsOf(run.images, firsts)};
     TRY_ASSIGN(const auto found, screen(batch, reference, run.settings.falseFlags,
                                         run.settings.encoder.device, job.stop));
     ScreenedRun screened{batch.images.first(hashes.size() - batch.copies), found,
-                         QList<float>(rowOf.size(), NAN), QList<qint32>(rowOf.size(), -1)};
+                         QList<float>(rowOf.size(), NAN), QList<PickIndex>(rowOf.size())};
     for (qsizetype i = 0; i < rowOf.size(); ++i) {
-        if (const qsizetype row = rowOf[i]; row >= 0) {
+        if (const Row row = rowOf[i]; row.isValid()) {
             run.images[i].pValue = found.pValues[row];
             screened.logits[i] = found.logits[row];
-            screened.nearest[i] = static_cast<qint32>(found.nearest[row]);
+            screened.nearest[i] = PickIndex(found.nearest[row]);
         }
     }
     if (!screened.ofDistinct.verdict.drift()) {
         alarmIfBlank(run, job, screened);
     }
-    run.shift->tested = screened.fresh.features.rows() > 0;
+    run.driftResult().tested = screened.fresh.features.rows() > 0;
     run.warn("small_reference", aboutSmallReference(run, found.falseFlagRate));
     return screened;
 }
@@ -141,7 +141,7 @@ void addFlags(Run& run, const ScreenedRun& screened)
 
 Verdict ofWholePool(Verdict verdict, const Run& run, std::int64_t tested)
 {
-    QSet<QByteArray> copies;
+    QSet<ContentHash> copies;
     double files = 0;
     for (const RunImage& image : run.images) {
         files += image.problem.isEmpty() ? 1 : 0;

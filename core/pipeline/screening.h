@@ -4,7 +4,7 @@
 
 #include "base/job.h"
 #include "compute/drift/screening.h"
-#include "features/embedder.h"
+#include "features/featuresource.h"
 #include "results/run.h"
 
 namespace kindred {
@@ -16,14 +16,14 @@ struct ScreenedRun {
     Screening ofDistinct;
     /// For each image of the run, a logit that is 0 or more where the image is flagged.
     QList<float> logits;
-    /// For each, its nearest row of the reference, or -1.
-    QList<qint32> nearest;
+    /// For each, its nearest image of the reference.
+    QList<PickIndex> nearest;
 };
 
 /// Gives the run's images their p-values. They must have their groups, and say whether they are in
 /// the reference.
-Result<ScreenedRun> screenRun(Run& run, const Embedder& embedder, const GroupedFeatures& reference,
-                              const Job& job);
+Result<ScreenedRun> screenRun(Run& run, const FeatureSource& source,
+                              const GroupedFeatures& reference, const Job& job);
 
 /// Raises each image's logit to that of its flag, if that is higher.
 void addFlags(Run& run, const ScreenedRun& screened);

@@ -22,44 +22,43 @@ constexpr qsizetype kMaxDated = 10'000;
 constexpr int kTraitSide = 512;
 
 /// Empty if the file cannot be read any more.
-std::optional<Traits> traitsOf(const QString& path, const Preparation& preparation)
+std::optional<Traits> traitsOf(const ItemId item, const Preparation& preparation)
 {
-    const auto bytes = readImageFile(path);
+    const auto bytes = readImageFile(item.path());
     const auto image = bytes.and_then([&](const QByteArray& file) {
         return decodeImage(file, kTraitSide, Shrink::KeepShape, preparation.rendering);
     });
     if (!image) {
         return std::nullopt;
     }
-    const qint64 pixels = countPixels(path);
+    const qint64 pixels = countPixels(item.path());
     Traits traits = measureTraits(preparation.crop.cut(*image));
     traits.values[Traits::Size] = static_cast<float>(pixels);
     traits.values[Traits::Quantization] = static_cast<float>(quantizationStep(*bytes));
     // Shrinking or cropping would move the blocks off their grid.
     const bool whole = pixels == qint64{image->width} * image->height;
     traits.values[Traits::Blockiness] = whole ? measureBlockiness(*image) : 1;
-    traits.camera = readMetadata(path).camera.toStdString();
+    traits.camera = readMetadata(item.path()).camera.toStdString();
     return traits;
 }
 
-std::vector<std::optional<Traits>> traitsOf(const QStringList& paths, const Run& run,
-                                            const Job& job)
+std::vector<std::optional<Traits>> traitsOf(const Items& items, const Run& run, const Job& job)
 {
-    std::vector<std::optional<Traits>> traits(paths.size());
-    inParallel(paths.size(), [&](std::int64_t i) {
+    std::vector<std::optional<Traits>> traits(items.size());
+    inParallel(items.size(), [&](std::int64_t i) {
         traits[i] = job.stop.stop_requested()
                         ? std::nullopt
-                        : traitsOf(paths[i], run.settings.encoder.preparation);
+                        : traitsOf(items[i], run.settings.encoder.preparation);
     });
     return traits;
 }
 
-QStringList wordsFor(const Run& run, const QList<qsizetype>& members,
+QStringList wordsFor(const Run& run, const ImageIndices& members,
                      const std::vector<Traits>& reference, const Job& job)
 {
-    QStringList pairs;
-    for (const qsizetype i : spreadOver(members, kGroupSample)) {
-        pairs << run.images[i].path << run.picks[run.images[i].nearest].path;
+    Items pairs;
+    for (const ImageIndex i : spreadOver(members, kGroupSample)) {
+        pairs << run.images[i].item << run.picks[run.images[i].nearest].item;
     }
     const auto traits = traitsOf(pairs, run, job);
     std::vector<Traits> own;
@@ -78,14 +77,13 @@ QStringList wordsFor(const Run& run, const QList<qsizetype>& members,
 
 void readDates(Run& run, const Job& job)
 {
-    QList<qsizetype> all(run.images.size());
-    std::ranges::iota(all, 0);
-    const QList<qsizetype> dated = spreadOver(all, kMaxDated);
+    const auto all = std::ranges::to<ImageIndices>(run.images.indices());
+    const ImageIndices dated = spreadOver(all, kMaxDated);
     RunImage* images = run.images.data();
     inParallel(dated.size(), [&](std::int64_t i) {
         if (RunImage& image = images[dated[i]]; !job.stop.stop_requested()) {
-            const QDateTime taken = readMetadata(image.path).taken;
-            image.date = dateOf(image.path, taken);
+            const QDateTime taken = readMetadata(image.item.path()).taken;
+            image.date = dateOf(image.item.path(), taken);
             image.taken = taken.isValid() ? taken.toSecsSinceEpoch() : 0;
         }
     });
@@ -97,20 +95,20 @@ void describeShift(Run& run, const Job& job)
 {
     job.report({u"Describing the shift"_s});
     readDates(run, job);
-    QStringList sample;
+    Items sample;
     // The picks are in the order of their hashes, so the first are a random sample.
     std::ranges::transform(run.picks.mid(0, kReferenceSample), std::back_inserter(sample),
-                           &RunImage::path);
+                           &RunImage::item);
     std::vector<Traits> reference;
     for (const auto& traits : traitsOf(sample, run, job)) {
         if (traits) {
             reference.push_back(*traits);
         }
     }
-    QMap<QStringList, QList<qsizetype>> byWords;
+    QMap<QStringList, ImageIndices> byWords;
     const int count = std::ranges::max(run.images, {}, &RunImage::shiftGroup).shiftGroup + 1;
     for (int group = 0; group < count; ++group) {
-        if (const QList<qsizetype> members = membersOf(run, group); !members.isEmpty()) {
+        if (const ImageIndices members = membersOf(run, group); !members.isEmpty()) {
             byWords[wordsFor(run, members, reference, job)] << members;
         }
     }
@@ -118,11 +116,11 @@ void describeShift(Run& run, const Job& job)
     std::ranges::stable_sort(groups, std::greater(),
                              [&](const QStringList& words) { return byWords.value(words).size(); });
     for (const auto& [words, members] : byWords.asKeyValueRange()) {
-        for (const qsizetype i : std::as_const(members)) {
+        for (const ImageIndex i : std::as_const(members)) {
             run.images[i].shiftGroup = static_cast<qint32>(groups.indexOf(words));
         }
     }
-    run.shift->groups = groups;
+    run.driftResult().groups = groups;
 }
 
 } // namespace kindred

@@ -24,7 +24,7 @@ namespace {
 /// Those of runs that nobody came back to would fill the disk.
 constexpr qsizetype kMaxKept = 8;
 
-QString fingerprintOf(const Run& run, const TrainingSet& set)
+QString checkpointName(const Run& run, const TrainingSet& set)
 {
     const TrainingInput& input = set.input;
     QByteArray facts;
@@ -32,8 +32,10 @@ QString fingerprintOf(const Run& run, const TrainingSet& set)
     RunSettings settings = run.settings;
     settings.encoder.name = lastingName(settings.encoder);
     stream << QCoreApplication::applicationVersion() << QJsonDocument(toJson(settings)).toJson()
-           << nameOf(input.task) << set.embedder->encoder().inputsKey() << set.hashes << set.rowOf
-           << run.pickCount << qint64{input.sample.hits} << qint64{input.sample.size}
+           << nameOf(input.task) << set.source->encoder()->inputsKey().text()
+           << QByteArrayView(std::as_bytes(std::span(set.hashes))).toByteArray()
+           << QList<qint64>(set.rowOf.begin(), set.rowOf.end()) << run.pickCount
+           << qint64{input.sample.hits} << qint64{input.sample.size}
            << QList<qint64>(input.steered.begin(), input.steered.end());
     for (const auto& [row, label, fromStep] : input.steering.corrections) {
         stream << qint64{row} << std::to_underlying(label) << fromStep;
@@ -65,7 +67,8 @@ TrainingState positionIn(const TensorFile& file)
 } // namespace
 
 TrainingCheckpoint::TrainingCheckpoint(const Run& run, const TrainingSet& set)
-    : m_path(u"%1/checkpoints/%2.safetensors"_s.arg(cacheFolder(), fingerprintOf(run, set))),
+    : m_path(
+          joinPath(cacheFolder(), u"checkpoints"_s, checkpointName(run, set) + u".safetensors"_s)),
       m_leastStep(set.input.steering.leastStep), m_mostStep(set.input.steering.mostStep)
 {
 }
@@ -102,10 +105,10 @@ std::optional<TrainingState> TrainingCheckpoint::load(Run& run) const
                                      QByteArrayView(tensor.bytes).toByteArray()};
         }
     }
-    const Run before = decodeSummary(file->metadata["run"_L1].toString().toUtf8());
+    const RunSummary before = decodeSummary(file->metadata["run"_L1].toString().toUtf8());
     run.history = {rounds, {}};
-    run.positiveRate = before.positiveRate;
-    run.losses = before.losses;
+    run.training.curves = before.training.curves;
+    run.training.losses = before.training.losses;
     return state;
 }
 

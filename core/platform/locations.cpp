@@ -54,6 +54,11 @@ QString installedProgram(const QString& name)
     return QStandardPaths::findExecutable(name, {QCoreApplication::applicationDirPath()});
 }
 
+QString installedLibrary(const QString& name)
+{
+    return underPrefix(u"lib/lib%1.so"_s.arg(name));
+}
+
 QString logFile()
 {
     return QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation) +

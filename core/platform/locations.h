@@ -18,6 +18,9 @@ QString installedPath(const QString& name);
 
 /// A program that is installed beside this one, such as "kindred-bench". Empty if it is not there.
 QString installedProgram(const QString& name);
+/// One of Kindred's own shared libraries, such as "kindred_compute".
+QString installedLibrary(const QString& name);
+
 /// The file to which the window writes its log.
 QString logFile();
 

@@ -45,6 +45,11 @@ QString joinPath(const QString& root, const QString& relative)
     return root.endsWith(kSeparator) ? root + relative : root + kSeparator + relative;
 }
 
+QString joinPath(const QString& root, const QString& folder, const QString& relative)
+{
+    return joinPath(joinPath(root, folder), relative);
+}
+
 bool isAbsolutePath(const QString& path)
 {
     // Qt also counts the path of a resource, which starts with a colon.

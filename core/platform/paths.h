@@ -26,6 +26,7 @@ bool isInsideAny(const QString& path, const QStringList& roots);
 QString pathWithin(const QString& path, const QString& root);
 
 QString joinPath(const QString& root, const QString& relative);
+QString joinPath(const QString& root, const QString& folder, const QString& relative);
 
 bool isAbsolutePath(const QString& path);
 /// Whether it has no folder above it, as "/" or "C:/".

@@ -90,26 +90,35 @@ QSet<qint64> damagedLabelsIn(const Database& database)
     return mismatches(database, kLabelRows);
 }
 
-QList<qint64> damagedRunsIn(const Database& database)
+bool runHasItsSeals(const Database& database, qint64 run)
+{
+    // A run from format 1 has no seals.
+    if (!database.value(u"SELECT json_extract(summary, '$.sealed') FROM runs WHERE id = ?"_s, {run})
+             .toBool()) {
+        return true;
+    }
+    QSqlQuery blobs = database.run(
+        u"SELECT model FROM runs WHERE id = ? UNION ALL SELECT items FROM run_parts WHERE run = ?"_s,
+        {run, run});
+    while (nextRow(blobs)) {
+        const QByteArray bytes = blobs.value(0).toByteArray();
+        if (bytes.size() < kSealSize ||
+            !bytes.endsWith(sealOf(QByteArrayView(bytes).chopped(kSealSize)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+QList<qint64> damagedRunsIn(const Database& database, bool readAll)
 {
     QSet<qint64> damaged =
         mismatches(database, kRunRows + u"WHERE complete OR checksum NOT NULL"_s);
-    // A run from format 1 may have been damaged before it got its checksum, and may have no seals.
-    QSqlQuery runs = database.run(
-        u"SELECT id, iif(json_valid(summary), ifnull(json_extract(summary, '$.sealed'), 0), NULL) "
-        "FROM runs WHERE complete"_s);
+    // A run from format 1 may have been damaged before it got its checksum.
+    QSqlQuery runs = database.run(u"SELECT id, json_valid(summary) FROM runs WHERE complete"_s);
     while (nextRow(runs)) {
         const qint64 id = runs.value(0).toLongLong();
-        bool sound = !runs.value(1).isNull();
-        QSqlQuery blobs = database.run(u"SELECT model FROM runs WHERE id = ? UNION ALL "
-                                       "SELECT items FROM run_parts WHERE run = ?"_s,
-                                       {id, id});
-        while (sound && runs.value(1).toBool() && nextRow(blobs)) {
-            const QByteArray bytes = blobs.value(0).toByteArray();
-            sound = bytes.size() >= kSealSize &&
-                    bytes.endsWith(sealOf(QByteArrayView(bytes).chopped(kSealSize)));
-        }
-        if (!sound) {
+        if (!runs.value(1).toBool() || (readAll && !runHasItsSeals(database, id))) {
             damaged << id;
         }
     }

@@ -17,7 +17,9 @@ void sealRuns(const Database& database);
 
 /// The rowids of the labels that differ from their checksums.
 QSet<qint64> damagedLabelsIn(const Database& database);
-/// The runs of which any part differs from its checksum.
-QList<qint64> damagedRunsIn(const Database& database);
+/// Reads all of a run, and says whether each part matches its seal.
+bool runHasItsSeals(const Database& database, qint64 run);
+/// The runs that differ from their checksums. Without `readAll`, only their summaries are checked.
+QList<qint64> damagedRunsIn(const Database& database, bool readAll = true);
 
 } // namespace kindred

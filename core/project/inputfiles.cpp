@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "dataset/truth.h"
+#include "features/npy.h"
 #include "project/recovery.h"
 #include "project/runformat.h"
 #include "results/groups.h"
@@ -16,11 +17,11 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr auto kSetting = "lists"_L1;
+constexpr auto kListsSetting = "lists"_L1;
 
 Result<QStringList> rememberedLists(const Project& project)
 {
-    return project.setting(kSetting).transform([](const QByteArray& stored) {
+    return project.setting(kListsSetting).transform([](const QByteArray& stored) {
         return QJsonDocument::fromJson(stored).toVariant().toStringList();
     });
 }
@@ -34,29 +35,28 @@ QStringList filesAmong(QStringList paths)
 
 } // namespace
 
-QStringList listsIn(const QString& groupBy)
+QStringList filesReadBy(const RunSettings& settings)
 {
-    return groupByNames().contains(groupBy) ? QStringList() : QStringList{groupBy};
+    QStringList files =
+        groupByNames().contains(settings.groupBy) ? QStringList() : QStringList{settings.groupBy};
+    for (const FeatureFile& file : settings.encoder.featureFiles) {
+        files << file.path << rowListFor(file.path);
+    }
+    return files;
 }
 
 Result<QStringList> inputFilesOf(const Project& project)
 {
-    TRY_ASSIGN(auto files, rememberedLists(project));
-    TRY_ASSIGN(const auto runs, project.runs());
-    TRY_ASSIGN(const auto concepts, project.concepts());
-    for (const Run& run : runs) {
-        files << run.sources << listsIn(run.settings.groupBy);
+    TRY_ASSIGN(QStringList files, rememberedLists(project));
+    TRY_ASSIGN(const QList<RunSummary> runs, project.runs());
+    for (const RunSummary& run : runs) {
+        files << run.sources << filesReadBy(run.settings);
     }
-    for (const Concept& known : concepts + QList<Concept>{{TaskId::Drift, {}}}) {
-        const auto truth = project.setting(truthSetting(known.taskId));
-        const auto settings = project.setting(settingFor(known.taskId));
-        if (!truth || !settings) {
-            return passOn(truth ? settings : truth);
-        }
-        files << TruthSource::decode(*truth).file
-              << listsIn(
-                     settingsFrom(QJsonDocument::fromJson(*settings).object(), taskOf(known.taskId))
-                         .groupBy);
+    TRY_ASSIGN(const QList<NamedTask> tasks, project.allTasks());
+    for (const NamedTask& known : tasks) {
+        TRY_ASSIGN(const QByteArray truth, project.setting(truthSetting(known.taskId)));
+        TRY_ASSIGN(const RunSettings settings, project.runSettings(known.taskId));
+        files << TruthSource::decode(truth).file << filesReadBy(settings);
     }
     return filesAmong(files) << project.path() << backupsOf(project.path());
 }
@@ -69,7 +69,7 @@ Result<> rememberLists(Project& project, const QStringList& sources)
     return all == known
                ? Result<>()
                : project.setSetting(
-                     kSetting,
+                     kListsSetting,
                      QJsonDocument(QJsonArray::fromStringList(all)).toJson(QJsonDocument::Compact));
 }
 

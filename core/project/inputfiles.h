@@ -6,8 +6,8 @@
 
 namespace kindred {
 
-/// The list of groups, if a value of `RunSettings::groupBy` names one.
-QStringList listsIn(const QString& groupBy);
+/// The list of groups, and the imported features with their lists, where the settings name any.
+QStringList filesReadBy(const RunSettings& settings);
 
 /// The project itself, its backups, its truth files, and its lists of labels and of groups.
 Result<QStringList> inputFilesOf(const Project& project);

@@ -61,9 +61,10 @@ bool isConsistent(const Run& run)
     using std::ranges::all_of;
     const qsizetype images = run.images.size();
     const qsizetype picks = run.picks.size();
-    const qsizetype groups = run.shift ? run.shift->groups.size() : 0;
+    const qsizetype groups = run.isDrift() ? run.driftResult().groups.size() : 0;
     const auto soundImage = [&](const RunImage& image) {
-        return image.path.size() > 1 && image.path.startsWith(u'/') &&
+        return isAbsolutePath(image.item.path()) && !image.item.fileName().isEmpty() &&
+
                isWithin(image.shiftGroup, -1, groups) &&
                isWithin(image.nearest, image.shiftGroup < 0 ? -1 : 0, picks);
     };
@@ -74,16 +75,14 @@ bool isConsistent(const Run& run)
     const auto paired = [](const Series& series) {
         return series.steps.size() == series.values.size();
     };
-    return images > 0 && run.shift.has_value() == (run.settings.task == Task::Drift) &&
+    return images > 0 && run.isDrift() == (run.settings.task == Task::Drift) &&
            all_of(run.images, soundImage) && all_of(run.history.entries(), soundEntry) &&
            all_of(run.corrections,
                   [&](const Correction& one) { return isWithin(one.row, 0, images); }) &&
            all_of(run.history.rounds(),
                   [&](const History::Round& round) { return round.logits.size() == images; }) &&
-           all_of(run.heldOutRanks, [](float rank) { return rank >= 0 && rank <= 1; }) &&
-           all_of(run.losses + QList{run.positiveRate, run.spectralEntropy, run.positiveBank,
-                                     run.negativeBank},
-                  paired);
+           all_of(run.training.heldOutRanks, [](float rank) { return rank >= 0 && rank <= 1; }) &&
+           all_of(run.training.losses + run.training.curves.values(), paired);
 }
 
 } // namespace kindred

@@ -14,61 +14,61 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-using Place = std::pair<int, QString>;
+using Place = std::pair<int, ItemId>;
 
-Place placeOf(const StoredLabel& label, const QString& path)
+Place placeOf(const StoredLabel& label, const ItemId item)
 {
-    return {std::to_underlying(label.taskId), path};
+    return {std::to_underlying(label.taskId), item};
 }
 
 /// Empty for a file that cannot be read.
-Result<QByteArrayList> hashesOf(const QStringList& paths, FileHashes& hashes, const Job& job)
+Result<ContentHashes> hashesOf(const Items& items, FileHashes& hashes, const Job& job)
 {
-    QByteArrayList found;
-    for (const QString& path : paths) {
+    ContentHashes found;
+    for (const ItemId item : items) {
         if (job.stop.stop_requested()) {
             return stopped();
         }
-        job.report({u"Checking labeled files"_s, found.size(), paths.size()});
-        found << hashes.findOrRead(path);
+        job.report({u"Checking labeled files"_s, found.size(), items.size()});
+        found << hashes.findOrRead(item);
     }
     return found;
 }
 
-/// `now` is the hash of what lies under the label's own name. Empty if there is no such place.
-QString newPlaceOf(const StoredLabel& label, const QByteArray& now, const QStringList& roots,
-                   const ContentLookup& lookup)
+/// `now` is the hash of what lies under the label's own name. Null if there is no such place.
+ItemId newPlaceOf(const StoredLabel& label, const ContentHash& now, const QStringList& roots,
+                  const ContentLookup& lookup)
 {
     if (label.orphan && now == label.hash) {
-        return label.path;
+        return label.item;
     }
     const bool gone =
-        now.isEmpty() && isInsideAny(label.path, roots) && !QFileInfo::exists(label.path);
+        now.isEmpty() && isInsideAny(label.item, roots) && !QFileInfo::exists(label.item.path());
     // An audit knows its images by their old paths.
     if (!(label.orphan || gone) || label.mark.origin == Origin::Audit || label.hash.isEmpty() ||
         !lookup) {
         return {};
     }
-    const QStringList same = lookup(label.hash);
-    return same.size() == 1 ? same.first() : QString();
+    const Items same = lookup(label.hash);
+    return same.size() == 1 ? same.first() : ItemId();
 }
 
 } // namespace
 
 ContentLookup lookupIn(const QStringList& roots, FileHashes& hashes, const Job& job)
 {
-    const auto known = std::make_shared<std::optional<QMultiHash<QByteArray, QString>>>();
-    return [=, &hashes, &job](const QByteArray& hash) {
+    const auto known = std::make_shared<std::optional<QMultiHash<ContentHash, ItemId>>>();
+    return [=, &hashes, &job](const ContentHash& hash) {
         if (*known) {
             return (*known)->values(hash);
         }
         known->emplace();
         for (const QString& root : roots) {
             // A folder that cannot be scanned has no picture to offer.
-            const QStringList paths = scanFolder(root, job).value_or(Scan()).images;
-            const QByteArrayList found = hashesOf(paths, hashes, job).value_or(QByteArrayList());
+            const Items items = scanFolder(root, job).value_or(Scan()).images;
+            const ContentHashes found = hashesOf(items, hashes, job).value_or(ContentHashes());
             for (qsizetype i = 0; i < found.size(); ++i) {
-                (*known)->insert(found[i], paths[i]);
+                (*known)->insert(found[i], items[i]);
             }
         }
         return (*known)->values(hash);
@@ -80,7 +80,7 @@ Marks MatchedLabels::marksOf(TaskId taskId) const
     Marks marks;
     for (const StoredLabel& label : all) {
         if (label.taskId == taskId && !label.orphan) {
-            marks.insert(label.path, label.mark);
+            marks.insert(label.item, label.mark);
         }
     }
     return marks;
@@ -90,7 +90,7 @@ QList<StoredLabel> MatchedLabels::orphans() const
 {
     QList<StoredLabel> found;
     std::ranges::copy_if(all, std::back_inserter(found), &StoredLabel::orphan);
-    std::ranges::sort(found, {}, &StoredLabel::path);
+    std::ranges::sort(found, {}, &StoredLabel::item);
     return found;
 }
 
@@ -101,7 +101,7 @@ QString MatchedLabels::warningFor(TaskId taskId) const
     return own.isEmpty()
                ? QString()
                : u"Another picture has taken the name of %1, such as %2. Each such label is kept aside, and counts again once its own picture is back in the pool."_s
-                     .arg(countText(own.size(), u"labeled image"_s), own.first().path);
+                     .arg(countText(own.size(), u"labeled image"_s), own.first().item.path());
 }
 
 Result<LabelsToMatch> readLabelsToMatch(const Project& project)
@@ -114,12 +114,12 @@ Result<LabelsToMatch> readLabelsToMatch(const Project& project)
 Result<MatchedLabels> matchLabels(const LabelsToMatch& stored, FileHashes& hashes,
                                   const ContentLookup& lookup, const Job& job)
 {
-    QStringList paths;
-    std::ranges::transform(stored.labels, std::back_inserter(paths), &StoredLabel::path);
-    if (!paths.isEmpty()) {
+    Items items;
+    std::ranges::transform(stored.labels, std::back_inserter(items), &StoredLabel::item);
+    if (!items.isEmpty()) {
         hashes.refresh();
     }
-    TRY_ASSIGN(const auto now, hashesOf(paths, hashes, job));
+    TRY_ASSIGN(const auto now, hashesOf(items, hashes, job));
     QStringList present = stored.roots;
     present.removeIf([](const QString& root) { return !QFileInfo(root).isDir(); });
     MatchedLabels matched{stored.labels, {}};
@@ -129,19 +129,19 @@ Result<MatchedLabels> matchLabels(const LabelsToMatch& stored, FileHashes& hashe
         label.hash = label.hash.isEmpty() ? now.at(i) : label.hash;
         label.orphan = label.orphan || (!now.at(i).isEmpty() && now.at(i) != label.hash);
         if (!label.orphan) {
-            taken << placeOf(label, label.path);
+            taken << placeOf(label, label.item);
         }
     }
     for (qsizetype i = 0; i < now.size(); ++i) {
         StoredLabel& label = matched.all[i];
-        if (const QString path = newPlaceOf(label, now.at(i), present, lookup);
-            !path.isEmpty() && !taken.contains(placeOf(label, path))) {
-            taken << placeOf(label, path);
-            label.path = path;
+        if (const ItemId item = newPlaceOf(label, now.at(i), present, lookup);
+            !item.isNull() && !taken.contains(placeOf(label, item))) {
+            taken << placeOf(label, item);
+            label.item = item;
             label.orphan = false;
         }
         if (const StoredLabel& old = stored.labels[i];
-            label.path != old.path || label.hash != old.hash || label.orphan != old.orphan) {
+            label.item != old.item || label.hash != old.hash || label.orphan != old.orphan) {
             matched.amended << label;
         }
     }

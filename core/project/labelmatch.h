@@ -8,7 +8,7 @@
 namespace kindred {
 
 /// Gives the images of the pool that have this content hash.
-using ContentLookup = std::function<QStringList(const QByteArray& hash)>;
+using ContentLookup = std::function<Items(const ContentHash& hash)>;
 
 /// A lookup that scans the folders and hashes their images, but only once it is first used.
 /// `hashes` and `job` must outlive it.

@@ -11,22 +11,22 @@ constexpr qsizetype kMaxFilesLookedUp = 1000;
 ListEffect effectOfList(const Marks& present, const Marks& listed)
 {
     ListEffect effect;
-    for (const auto& [path, mark] : listed.asKeyValueRange()) {
-        const Mark old = present.value(path);
+    for (const auto& [item, mark] : listed.asKeyValueRange()) {
+        const Mark old = present.value(item);
         // A reference is usually a whole folder, which says less of an image than any label does.
         const bool yields = old.label == Label::None ||
                             (old.origin == Origin::Import && mark.label != Label::Reference);
         if (old.label != mark.label) {
-            (yields ? effect.changes : effect.conflicts).insert(path, mark);
+            (yields ? effect.changes : effect.conflicts).insert(item, mark);
         }
     }
     return effect;
 }
 
-Marks claimedByAudit(Marks changes, const QSet<QString>& drawn)
+Marks claimedByAudit(Marks changes, const QSet<ItemId>& drawn)
 {
-    for (const auto& [path, mark] : changes.asKeyValueRange()) {
-        if (drawn.contains(path)) {
+    for (const auto& [item, mark] : changes.asKeyValueRange()) {
+        if (drawn.contains(item)) {
             mark.origin = Origin::Audit;
         } else if (mark.origin == Origin::Audit) {
             mark.origin = Origin::Review;
@@ -45,16 +45,16 @@ Marks withChanges(Marks marks, const Marks& changes)
 Result<bool> storeLabels(Project& project, TaskId taskId, const Marks& changes, FileHashes& hashes)
 {
     QList<LabelChange> rows;
-    for (const auto& [path, mark] : changes.asKeyValueRange()) {
-        rows << LabelChange{path, mark};
+    for (const auto& [item, mark] : changes.asKeyValueRange()) {
+        rows << LabelChange{item, mark};
         if (changes.size() <= kMaxFilesRead) {
-            rows.last().hash = hashes.findOrRead(path);
+            rows.last().hash = hashes.findOrRead(item);
         } else if (changes.size() <= kMaxFilesLookedUp) {
-            rows.last().hash = hashes.find(path, FileStamp::of(path));
+            rows.last().hash = hashes.find(item, FileStamp::of(item.path()));
         }
     }
     return project.setLabels(taskId, rows).transform([&] {
-        return std::ranges::none_of(rows, &QByteArray::isEmpty, &LabelChange::hash);
+        return std::ranges::none_of(rows, &ContentHash::isEmpty, &LabelChange::hash);
     });
 }
 

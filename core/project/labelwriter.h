@@ -21,7 +21,7 @@ ListEffect effectOfList(const Marks& present, const Marks& listed);
 
 /// `changes` with the origin that each must have: a label on an image that the open audit has
 /// `drawn` belongs to the audit, wherever it is made.
-Marks claimedByAudit(Marks changes, const QSet<QString>& drawn);
+Marks claimedByAudit(Marks changes, const QSet<ItemId>& drawn);
 
 /// `Label::None` clears a label.
 Marks withChanges(Marks marks, const Marks& changes);

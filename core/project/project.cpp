@@ -1,6 +1,7 @@
 #include "project/project.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "platform/paths.h"
 #include "project/checksums.h"
 #include "project/integrity.h"
@@ -29,9 +30,9 @@ void dropIncomplete(const Database& database, qint64 id)
 }
 
 /// `row` holds id, threshold and summary.
-Run summaryFrom(const QSqlQuery& row)
+RunSummary summaryFrom(const QSqlQuery& row)
 {
-    Run run = decodeSummary(row.value(2).toByteArray());
+    RunSummary run = decodeSummary(row.value(2).toByteArray());
     run.id = row.value(0).toLongLong();
     run.threshold = row.value(1).toDouble();
     return run;
@@ -88,10 +89,10 @@ Result<> Project::removeFolder(const QString& root)
         [&] { m_database->run(u"UPDATE sources SET in_pool = 0 WHERE root = ?"_s, {root}); });
 }
 
-Result<QList<Run>> Project::runs() const
+Result<QList<RunSummary>> Project::runs() const
 {
     return m_database->attempt([&] {
-        QList<Run> runs;
+        QList<RunSummary> runs;
         QSqlQuery query = m_database->run(
             u"SELECT id, threshold, summary FROM runs WHERE complete ORDER BY id DESC"_s);
         while (nextRow(query)) {
@@ -115,7 +116,10 @@ Result<Run> Project::run(qint64 id) const
         if (!nextRow(row)) {
             throw std::runtime_error("it has no run " + std::to_string(id));
         }
-        Run run = summaryFrom(row);
+        if (!runHasItsSeals(*m_database, id)) {
+            throw std::runtime_error("run " + std::to_string(id) + " is malformed");
+        }
+        Run run{summaryFrom(row), {}};
         run.model = decodeModel(row.value(3).toByteArray());
         readRunParts(*m_database, run);
         if (!isConsistent(run)) {
@@ -141,17 +145,19 @@ Result<qint64> Project::addRun(const Run& run)
     const auto complete = [&] {
         const SourceTable sources(*m_database);
         // A label made before its file was read has no hash yet.
-        QSet<QString> unhashed;
+        QSet<ItemId> unhashed;
         QSqlQuery query = m_database->run(u"SELECT source, path FROM labels WHERE hash IS NULL"_s);
         while (nextRow(query)) {
-            unhashed << sources.absolute({query.value(0).toLongLong(), query.value(1).toString()});
+            unhashed << ItemId::of(
+                sources.absolute({query.value(0).toLongLong(), query.value(1).toString()}));
         }
-        for (const RunImage& image : run.picks + run.images) {
-            if (unhashed.contains(image.path)) {
-                for (const auto& place : sources.placesOf(image.path)) {
+        for (const RunImage& image :
+             unhashed.isEmpty() ? QList<RunImage>() : run.picks + run.images) {
+            if (unhashed.contains(image.item)) {
+                for (const auto& place : sources.placesOf(image.item)) {
                     m_database->run(
                         u"UPDATE labels SET hash = ?, checksum = NULL WHERE source = ? AND path = ? AND hash IS NULL"_s,
-                        {image.hash, place.source, place.path});
+                        {image.hash.toByteArray(), place.source, place.path});
                 }
             }
         }
@@ -160,15 +166,15 @@ Result<qint64> Project::addRun(const Run& run)
         sealRuns(*m_database);
         dropIncomplete(*m_database, id);
     };
-    return written.and_then([&] { return writeRunParts(*m_database, id, run); })
-        .and_then([&] { return m_database->transaction(complete); })
-        .transform([&] { return id; })
-        .transform_error([&](Error error) {
-            if (written) {
-                std::ignore = m_database->transaction([&] { dropIncomplete(*m_database, id); });
-            }
-            return error;
-        });
+    TRY(written);
+    auto finished = writeRunParts(*m_database, id, run);
+    finished = finished ? m_database->transaction(complete) : finished;
+    if (!finished) {
+        std::ignore = m_database->transaction([&] { dropIncomplete(*m_database, id); });
+        return passOn(finished);
+    }
+    qCInfo(logProject) << "Added run" << id << "to" << path();
+    return id;
 }
 
 Result<> Project::setThreshold(qint64 run, double threshold)
@@ -178,6 +184,43 @@ Result<> Project::setThreshold(qint64 run, double threshold)
                         {threshold, run});
         sealRuns(*m_database);
     });
+}
+
+Result<> Project::renameRun(qint64 run, const QString& name)
+{
+    if (name.simplified().size() > kMaxNameLength) {
+        return misuse("A run's name has at most %1 characters.", QString::number(kMaxNameLength));
+    }
+    return m_database->transaction([&] {
+        m_database->run(
+            u"UPDATE runs SET summary = json_set(summary, '$.name', ?), checksum = NULL WHERE id = ? AND complete"_s,
+            {name.simplified(), run});
+        sealRuns(*m_database);
+    });
+}
+
+void Project::eraseRuns(const QString& condition, const QVariantList& values)
+{
+    m_database->run(
+        u"DELETE FROM run_parts WHERE run IN (SELECT id FROM runs WHERE %1)"_s.arg(condition),
+        values);
+    // The empty row keeps the number taken, since reports and scripts refer to runs by it.
+    m_database->run(
+        u"UPDATE runs SET complete = 0, checksum = NULL, summary = '{}', model = x'' WHERE "_s +
+            condition,
+        values);
+}
+
+Result<> Project::deleteRun(qint64 run)
+{
+    TRY_ASSIGN(const QVariant audit, m_database->attempt([&] {
+        return m_database->value(u"SELECT 1 FROM audits WHERE run = ?"_s, {run});
+    }));
+    if (audit.isValid()) {
+        return fail("The open audit was drawn from run %1. End the audit first.",
+                    QString::number(run));
+    }
+    return m_database->transaction([&] { eraseRuns(u"id = ?"_s, {run}); });
 }
 
 Result<TaskId> Project::taskId() const
@@ -190,6 +233,18 @@ Result<TaskId> Project::taskId() const
 Result<> Project::setTaskId(TaskId taskId)
 {
     return setSetting(u"question"_s, QByteArray::number(std::to_underlying(taskId)));
+}
+
+Result<RunSettings> Project::runSettings(TaskId taskId) const
+{
+    TRY_ASSIGN(const QByteArray stored, setting(settingFor(taskId)));
+    return settingsFrom(QJsonDocument::fromJson(stored).object(), taskOf(taskId));
+}
+
+Result<> Project::setRunSettings(TaskId taskId, const RunSettings& settings)
+{
+    return setSetting(settingFor(taskId),
+                      QJsonDocument(toJson(settings)).toJson(QJsonDocument::Compact));
 }
 
 Result<Preparation> Project::preparation() const

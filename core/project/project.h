@@ -12,28 +12,34 @@ namespace kindred {
 class Database;
 
 struct LabelChange {
-    QString path;
+    ItemId item;
     /// `Label::None` clears it.
     Mark mark{};
     /// The content hash, if it is known yet.
-    QByteArray hash{};
+    ContentHash hash{};
 };
 
 /// A label as the project holds it.
 struct StoredLabel : LabelChange {
     TaskId taskId = TaskId::FirstConcept;
-    /// Whether its picture is no longer under `path`. Nothing learns from such a label.
+    /// Whether its picture is no longer under its name. Nothing learns from such a label.
     bool orphan = false;
     /// These two tell its row, as that was when it was read.
     qint64 row = 0;
     qint64 checksum = 0;
 };
 
-/// One thing that Find looks for.
-struct Concept {
+/// A concept, which is one thing that Find looks for, or one of the references that Drift compares
+/// with.
+struct NamedTask {
     TaskId taskId = TaskId::FirstConcept;
     QString name;
 };
+
+constexpr qsizetype kMaxNameLength = 100;
+
+/// "Concept 2" or "Reference 1".
+QString defaultTaskName(TaskId taskId);
 
 struct StoredAudit {
     /// The plan's images are indices into this run's.
@@ -49,7 +55,8 @@ public:
     /// `Read` never changes the file. A file that cannot be written is opened so too.
     enum class Access : std::uint8_t { Write, Read };
 
-    /// Reads all of it, migrates an older format and sets damaged runs aside. A file that is
+    /// Checks the file, migrates an older format, sets damaged runs aside, and follows folders that
+    /// have moved along with it. Of a large file it reads no run but the newest. A file that is
     /// foreign or newer, or whose labels are damaged, is refused and left as it is.
     static Result<Project> open(const QString& path, Access access = Access::Write);
     /// For one that has just been opened. It checks only the header.
@@ -58,6 +65,8 @@ public:
     static Result<Project> openOrCreate(const QString& path);
 
     QString path() const;
+    /// What other threads `reopen`: `path()`, or the working copy of a project that is only read.
+    QString workingFile() const;
     /// Sentences about what `open` had to set aside.
     const QStringList& notices() const { return m_notices; }
     /// As `backUp` of recovery.h.
@@ -78,16 +87,19 @@ public:
     using Move = std::function<QString(const QString& path)>;
     /// Changes every path in the project.
     Result<> relocate(const Move& move);
-    /// By path. A hash is empty where it is not known.
-    using Hashes = QHash<QString, QByteArray>;
+    /// A hash is empty where it is not known.
+    using Hashes = QHash<ItemId, ContentHash>;
     /// Those with labels, and some of a run's.
     Result<Hashes> someImagesIn(const QString& root) const;
 
-    /// There is always the first.
-    Result<QList<Concept>> concepts() const;
+    /// The concepts or the references, oldest first. There is always one of each.
+    Result<QList<NamedTask>> tasks(Task task) const;
+    Result<QList<NamedTask>> allTasks() const;
     /// Both refuse a name that is blank or taken, in any case of letters.
-    Result<TaskId> addConcept(const QString& name);
-    Result<> renameConcept(TaskId taskId, const QString& name);
+    Result<TaskId> addTask(Task task, const QString& name);
+    Result<> renameTask(TaskId taskId, const QString& name);
+    /// With its labels, runs and settings. The last of its kind stays.
+    Result<> deleteTask(TaskId taskId);
 
     Result<Marks> labels(TaskId taskId) const;
     /// A label that belongs to another picture under the same name is kept as an orphan.
@@ -104,18 +116,25 @@ public:
     /// Its answers become ordinary labels.
     Result<> endAudit(TaskId taskId);
 
-    /// Newest first, with their summaries alone.
-    Result<QList<Run>> runs() const;
+    /// Newest first.
+    Result<QList<RunSummary>> runs() const;
     Result<Run> run(qint64 id) const;
     /// Returns the run's id. Writes in short transactions, so that labels can go in between.
     Result<qint64> addRun(const Run& run);
     Result<> setThreshold(qint64 run, double threshold);
+    /// A blank name takes the name away.
+    Result<> renameRun(qint64 run, const QString& name);
+    /// No later run gets its number. A run that an open audit was drawn from stays.
+    Result<> deleteRun(qint64 run);
 
     /// The question that the project opens on.
     Result<TaskId> taskId() const;
     Result<> setTaskId(TaskId taskId);
 
-    /// One serves every question.
+    /// Those of a task's next run, or the defaults.
+    Result<RunSettings> runSettings(TaskId taskId) const;
+    Result<> setRunSettings(TaskId taskId, const RunSettings& settings);
+    /// One serves every task.
     Result<Preparation> preparation() const;
     Result<> setPreparation(const Preparation& preparation);
 
@@ -131,7 +150,12 @@ private:
     static Result<std::pair<Project, int>> connect(const QString& path);
     /// Goes on in a file that holds all that is sound in this one.
     Result<> moveToCopy(int format, bool damaged, bool inPlace);
-    Result<> setDamagedRunsAside();
+    Result<> setDamagedRunsAside(bool readAll);
+    /// Whether the file is too large to read whole each time, and the run that it opens on is
+    /// sound.
+    bool passesQuickCheck() const;
+    /// Throws as `Database::run` does.
+    void eraseRuns(const QString& condition, const QVariantList& values);
 
     /// Holds the working copy, if there is one.
     std::shared_ptr<QTemporaryDir> m_workFolder;

@@ -3,10 +3,12 @@
 #include "project/project.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "platform/files.h"
 #include "project/checksums.h"
 #include "project/integrity.h"
 #include "project/recovery.h"
+#include "project/relink.h"
 #include "project/schema.h"
 
 #include <QFile>
@@ -19,6 +21,9 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
+
+/// Reading more than this would hold up the window, and a large project is nearly all old runs.
+constexpr qint64 kMaxBytesReadWhole = 32 << 20;
 
 QString damagedRunNotice(qint64 run)
 {
@@ -89,37 +94,53 @@ Result<> Project::moveToCopy(int format, bool damaged, bool inPlace)
     return m_database->attempt([&] { m_database->run(u"PRAGMA synchronous = EXTRA"_s); });
 }
 
-Result<> Project::setDamagedRunsAside()
+Result<> Project::setDamagedRunsAside(bool readAll)
 {
     return m_database->attempt([&] {
-        m_damagedRuns = damagedRunsIn(*m_database);
+        m_damagedRuns = damagedRunsIn(*m_database, readAll);
         std::ranges::transform(m_damagedRuns, std::back_inserter(m_notices), damagedRunNotice);
     });
+}
+
+bool Project::passesQuickCheck() const
+{
+    const auto opensOn = taskId();
+    const auto isSound = [&] {
+        const QVariant newest = m_database->value(
+            u"SELECT max(id) FROM runs WHERE complete AND json_extract(summary, '$.question') = ?"_s,
+            {std::to_underlying(*opensOn)});
+        return runHasItsSeals(*m_database, newest.toLongLong());
+    };
+    return QFileInfo(path()).size() > kMaxBytesReadWhole && opensOn &&
+           m_database->attempt(isSound).value_or(false);
 }
 
 Result<Project> Project::open(const QString& path, Access access)
 {
     TRY_ASSIGN(auto opened, connect(path));
-    Project& project = opened.first;
-    const int format = opened.second;
+    auto& [project, format] = opened;
     TRY(checkLabelsAndSettings(*project.m_database, format));
-    const bool damaged = !pagesFit(*project.m_database);
+    const bool readAll = !project.passesQuickCheck();
+    const bool damaged = readAll && !pagesFit(*project.m_database);
     const bool old = format < kProjectFormat;
     const QFileInfo file(project.path());
     const bool inPlace =
         access == Access::Write && file.isWritable() && QFileInfo(file.path()).isWritable();
-    if (damaged || (old && !inPlace)) {
+    if (damaged || (!inPlace && (old || hasMovedWithItsFolders(project)))) {
         TRY(project.moveToCopy(format, damaged, inPlace));
     }
     if (old) {
         TRY(migrate(*project.m_database));
     }
-    TRY(project.setDamagedRunsAside());
+    TRY(project.setDamagedRunsAside(readAll));
+    if (inPlace || project.m_workFolder) {
+        followOwnMove(project);
+    }
     // What was written to a working copy would be lost without a word.
-    return project.m_database->attempt([&] {
-        project.m_database->run(u"PRAGMA query_only = %1"_s.arg(inPlace ? 0 : 1));
-        return project;
-    });
+    TRY(project.m_database->attempt(
+        [&] { project.m_database->run(u"PRAGMA query_only = %1"_s.arg(inPlace ? 0 : 1)); }));
+    qCInfo(logProject) << "Opened" << project.path() << "of format" << format;
+    return project;
 }
 
 Result<Project> Project::openOrCreate(const QString& path)
@@ -142,6 +163,11 @@ Result<Project> Project::openOrCreate(const QString& path)
 QString Project::path() const
 {
     return m_database->path();
+}
+
+QString Project::workingFile() const
+{
+    return m_workFolder ? m_workFolder->filePath(u"copy"_s) : path();
 }
 
 Result<> Project::backUp() const

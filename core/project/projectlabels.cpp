@@ -1,4 +1,4 @@
-// The part of Project that keeps what a person has said: concepts, labels and audits.
+// The part of Project that keeps what a person has said: labels and audits.
 
 #include "project/project.h"
 
@@ -15,35 +15,18 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr qsizetype kLongestName = 100;
-
 /// The number only keeps the orphans of one name apart.
 constexpr auto kMakeOrphan = "UPDATE labels SET orphan = random() | 1, checksum = NULL"_L1;
 
 /// Both read a row that starts with source, path, label and origin.
-QString pathIn(const QSqlQuery& row, const SourceTable& sources)
+ItemId itemIn(const QSqlQuery& row, const SourceTable& sources)
 {
-    return sources.absolute({row.value(0).toLongLong(), row.value(1).toString()});
+    return ItemId::of(sources.absolute({row.value(0).toLongLong(), row.value(1).toString()}));
 }
 
 Mark markIn(const QSqlQuery& row)
 {
     return {static_cast<Label>(row.value(2).toInt()), static_cast<Origin>(row.value(3).toInt())};
-}
-
-Result<> checkName(const Project& project, const QString& name, TaskId owner)
-{
-    if (name.isEmpty() || name.size() > kLongestName) {
-        return misuse("A concept needs a name of 1 to %1 characters.",
-                      QString::number(kLongestName));
-    }
-    TRY_ASSIGN(const QList<Concept>& concepts, project.concepts());
-    for (const Concept& other : concepts) {
-        if (other.taskId != owner && other.name.compare(name, Qt::CaseInsensitive) == 0) {
-            return fail("There is already a concept named \"%1\".", other.name);
-        }
-    }
-    return {};
 }
 
 QCborArray toCbor(const std::vector<std::int64_t>& images)
@@ -66,40 +49,6 @@ std::vector<std::int64_t> imagesFrom(const QCborValue& array)
 
 } // namespace
 
-Result<QList<Concept>> Project::concepts() const
-{
-    return m_database->attempt([&] {
-        QList<Concept> all;
-        QSqlQuery query = m_database->run(u"SELECT question, name FROM concepts ORDER BY 1"_s);
-        while (nextRow(query)) {
-            all << Concept{static_cast<TaskId>(query.value(0).toInt()), query.value(1).toString()};
-        }
-        return all;
-    });
-}
-
-Result<TaskId> Project::addConcept(const QString& name)
-{
-    int id = 0;
-    const auto insert = [&] {
-        id = m_database->run(u"INSERT INTO concepts (name) VALUES (?)"_s, {name.simplified()})
-                 .lastInsertId()
-                 .toInt();
-    };
-    TRY(checkName(*this, name.simplified(), TaskId::Drift));
-    TRY(m_database->transaction(insert));
-    return static_cast<TaskId>(id);
-}
-
-Result<> Project::renameConcept(TaskId taskId, const QString& name)
-{
-    TRY(checkName(*this, name.simplified(), taskId));
-    return m_database->transaction([&] {
-        m_database->run(u"UPDATE concepts SET name = ? WHERE question = ?"_s,
-                        {name.simplified(), std::to_underlying(taskId)});
-    });
-}
-
 Result<Marks> Project::labels(TaskId taskId) const
 {
     return m_database->attempt([&] {
@@ -109,7 +58,7 @@ Result<Marks> Project::labels(TaskId taskId) const
             u"SELECT source, path, label, origin FROM labels WHERE question = ? AND NOT orphan"_s,
             {std::to_underlying(taskId)});
         while (nextRow(query)) {
-            marks.insert(pathIn(query, sources), markIn(query));
+            marks.insert(itemIn(query, sources), markIn(query));
         }
         return marks;
     });
@@ -119,21 +68,24 @@ Result<> Project::setLabels(TaskId taskId, const QList<LabelChange>& changes)
 {
     const int id = std::to_underlying(taskId);
     return m_database->transaction([&] {
+        // Another process may have deleted the task meanwhile, and the labels must not be lost.
+        m_database->run(u"INSERT OR IGNORE INTO concepts VALUES (?, ?)"_s,
+                        {id, defaultTaskName(taskId)});
         SourceTable sources(*m_database);
         QList<QVariantList> old;
         QList<QVariantList> others;
         QList<QVariantList> rows;
-        for (const auto& [path, mark, hash] : changes) {
-            for (const auto& place : sources.placesOf(path)) {
+        for (const auto& [item, mark, hash] : changes) {
+            for (const auto& place : sources.placesOf(item)) {
                 old << QVariantList{place.source, place.path, id};
-                others << old.last() + QVariantList{hash};
+                others << old.last() + QVariantList{hash.toByteArray()};
             }
             if (mark.label != Label::None) {
-                const auto place = sources.placeFor(path);
+                const auto place = sources.placeFor(item);
                 rows << QVariantList{id,
                                      place.source,
                                      place.path,
-                                     hash,
+                                     hash.toByteArray(),
                                      int{std::to_underlying(mark.label)},
                                      int{std::to_underlying(mark.origin)}};
             }
@@ -154,12 +106,12 @@ Result<QList<StoredLabel>> Project::storedLabels() const
         QSqlQuery query = m_database->run(u"SELECT source, path, label, origin, hash, question, "
                                           "orphan, rowid, checksum FROM labels"_s);
         while (nextRow(query)) {
-            labels << StoredLabel{
-                {pathIn(query, sources), markIn(query), query.value(4).toByteArray()},
-                static_cast<TaskId>(query.value(5).toInt()),
-                query.value(6).toBool(),
-                query.value(7).toLongLong(),
-                query.value(8).toLongLong()};
+            labels << StoredLabel{{itemIn(query, sources), markIn(query),
+                                   ContentHash::fromBytes(query.value(4).toByteArray())},
+                                  static_cast<TaskId>(query.value(5).toInt()),
+                                  query.value(6).toBool(),
+                                  query.value(7).toLongLong(),
+                                  query.value(8).toLongLong()};
         }
         return labels;
     });
@@ -177,8 +129,9 @@ Result<> Project::amendLabels(const QList<StoredLabel>& labels)
         for (const StoredLabel& label : labels) {
             leaving << QVariantList{label.row, label.checksum};
             if (!label.orphan) {
-                const auto place = sources.placeFor(label.path);
-                arriving << QVariantList{place.source, place.path, label.hash, label.row};
+                const auto place = sources.placeFor(label.item);
+                arriving << QVariantList{place.source, place.path, label.hash.toByteArray(),
+                                         label.row};
             }
         }
         // All leave their places first, since two pictures may have swapped names.

@@ -36,7 +36,7 @@ QJsonValue movedIn(const QJsonValue& json, const Move& move)
         }
         return object;
     }
-    return json.toString().startsWith(u'/') ? move(json.toString()) : json;
+    return isAbsolutePath(json.toString()) ? move(json.toString()) : json;
 }
 
 /// Settings and runs' summaries name folders, lists and models.
@@ -117,7 +117,7 @@ void moveSourcesAndLabels(const Database& database, const Move& move)
     moveSources(database, move);
     SourceTable sources(database);
     for (const auto& [row, path] : std::as_const(astray)) {
-        const auto place = sources.placeFor(path);
+        const auto place = sources.placeFor(ItemId::of(path));
         database.run(u"UPDATE OR IGNORE labels SET source = ?, path = ? WHERE rowid = ?"_s,
                      {place.source, place.path, row});
     }
@@ -149,12 +149,12 @@ Result<Project::Hashes> Project::someImagesIn(const QString& root) const
     return m_database->attempt([&] {
         Hashes hashes;
         for (const StoredLabel& label : labels) {
-            if (!label.orphan && isInside(label.path, root) && hashes.value(label.path).isEmpty()) {
-                hashes.insert(label.path, label.hash);
+            if (!label.orphan && isInside(label.item, root) && hashes.value(label.item).isEmpty()) {
+                hashes.insert(label.item, label.hash);
             }
         }
         for (const RunImage& image : sampleOfRunImages(*m_database, root)) {
-            hashes.insert(image.path, image.hash);
+            hashes.insert(image.item, image.hash);
         }
         return hashes;
     });

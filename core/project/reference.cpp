@@ -1,47 +1,54 @@
 #include "project/reference.h"
 
-#include "platform/paths.h"
+#include "base/errors.h"
+#include "project/runformat.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <Qt>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
-namespace {
 
-constexpr auto kSetting = "reference"_L1;
-
-} // namespace
-
-Result<QStringList> referenceFolders(const Project& project)
+Result<ReferenceFolders> ReferenceFolders::load(const Project& project, TaskId taskId)
 {
-    return project.setting(kSetting).transform([](const QByteArray& stored) {
-        return QJsonDocument::fromJson(stored).toVariant().toStringList();
-    });
+    ReferenceFolders folders;
+    TRY_ASSIGN(const auto references,
+               taskOf(taskId) == Task::Drift ? project.tasks(Task::Drift) : QList<NamedTask>());
+    for (const NamedTask& reference : references) {
+        TRY_ASSIGN(const QByteArray stored, project.setting(referenceSetting(reference.taskId)));
+        (reference.taskId == taskId ? folders.own : folders.others)
+            << QJsonDocument::fromJson(stored).toVariant().toStringList();
+    }
+    return folders;
 }
 
-Result<> setReferenceFolders(Project& project, QStringList folders)
+Result<> setReferenceFolders(Project& project, TaskId taskId, QStringList folders)
 {
     folders.removeDuplicates();
     return project.setSetting(
-        kSetting,
+        referenceSetting(taskId),
         QJsonDocument(QJsonArray::fromStringList(folders)).toJson(QJsonDocument::Compact));
 }
 
-Label labelIn(const Labels& labels, const QStringList& folders, const QString& path)
+Label labelIn(const Labels& labels, const QStringList& folders, ItemId item)
 {
-    return labels.value(path, isInsideAny(path, folders) ? Label::Reference : Label::None);
+    return labels.value(item, isInsideAny(item, folders) ? Label::Reference : Label::None);
 }
 
-QStringList referenceIn(const Labels& labels, const QStringList& folders, const QStringList& pool)
+Items referenceIn(const Labels& labels, const QStringList& folders, const Items& pool)
 {
-    QStringList paths;
+    Items items;
     std::ranges::copy_if(
-        folders.isEmpty() ? QStringList() : pool, std::back_inserter(paths),
-        [&](const QString& path) { return isInsideAny(path, folders) && !labels.contains(path); });
-    return paths + pathsWith(labels, Label::Reference);
+        folders.isEmpty() ? Items() : pool, std::back_inserter(items),
+        [&](ItemId item) { return isInsideAny(item, folders) && !labels.contains(item); });
+    return items + itemsWith(labels, Label::Reference);
+}
+
+Items comparedIn(const Labels& labels, const ReferenceFolders& folders, Items pool)
+{
+    pool.removeIf([&, all = folders.own + folders.others](ItemId item) {
+        return labelIn(labels, all, item) == Label::Reference;
+    });
+    return pool;
 }
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #include "project/relink.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "base/words.h"
 #include "dataset/decoding/decoder.h"
 #include "dataset/filehashes.h"
@@ -30,7 +31,7 @@ QString newPlaceOf(const QString& path, QString from, QString to)
         return isInside(to, from) && (path == to || isInside(path, to)) ? path
                                                                         : swapped(path, from, to);
     }
-    while (from != u'/' && to != u'/' && !QFileInfo::exists(path)) {
+    while (!isRootFolder(from) && !isRootFolder(to) && !QFileInfo::exists(path)) {
         from = QFileInfo(from).path();
         to = QFileInfo(to).path();
         if ((path == from || isInside(path, from)) && QFileInfo::exists(swapped(path, from, to))) {
@@ -42,28 +43,28 @@ QString newPlaceOf(const QString& path, QString from, QString to)
 
 Result<> checkHolds(const Project::Hashes& known, const QString& old, const QString& root)
 {
-    QStringList paths = known.keys();
-    paths.sort();
-    const qsizetype sought = std::min(kMaxSought, paths.size());
+    Items items = known.keys();
+    std::ranges::sort(items);
+    const qsizetype sought = std::min(kMaxSought, items.size());
     qint64 found = 0;
     qint64 compared = 0;
     qint64 same = 0;
     for (qsizetype i = 0; i < sought; ++i) {
-        const QString& path = paths[i * paths.size() / sought];
-        const QString there = swapped(path, old, root);
+        const ItemId item = items[i * items.size() / sought];
+        const QString there = swapped(item.path(), old, root);
         if (!QFileInfo(there).isFile()) {
             continue;
         }
         ++found;
-        if (!known[path].isEmpty() && compared < kMaxCompared) {
+        if (!known[item].isEmpty() && compared < kMaxCompared) {
             ++compared;
-            same += readImageFile(there).transform(contentHash).value_or("") == known[path] ? 1 : 0;
+            same += readImageFile(there).transform(contentHash) == known[item] ? 1 : 0;
         }
     }
     if (sought > 0 && found == 0) {
         return fail("%1 holds none of the images that the project knows, such as %2. Choose the "
                     "folder that takes the place of %3.",
-                    root, pathWithin(paths.first(), old), old);
+                    root, pathWithin(items.first(), old), old);
     }
     if (2 * same < compared) {
         return fail("%1 holds other pictures under the same names: %2 of the %3 that were compared "
@@ -73,7 +74,57 @@ Result<> checkHolds(const Project::Hashes& known, const QString& old, const QStr
     return {};
 }
 
+/// The folder that held the project when it was last opened with all its folders there.
+constexpr auto kLocationSetting = "location"_L1;
+
+QString locationOf(const Project& project)
+{
+    return QFileInfo(project.path()).canonicalPath();
+}
+
+QStringList missingFolders(const Project& project)
+{
+    QStringList roots = project.folders().value_or(QStringList());
+    roots.removeIf([](const QString& root) { return QFileInfo::exists(root); });
+    return roots;
+}
+
+/// Where a missing folder is if it has moved along with the project. Empty if there is no such
+/// place.
+QString placeBeside(const Project& project, const QString& root)
+{
+    const QString before = QString::fromUtf8(project.setting(kLocationSetting).value_or(""));
+    const QString place =
+        QDir::cleanPath(joinPath(locationOf(project), QDir(before).relativeFilePath(root)));
+    return !before.isEmpty() && QFileInfo(place).isDir() ? place : QString();
+}
+
 } // namespace
+
+bool hasMovedWithItsFolders(const Project& project)
+{
+    return std::ranges::any_of(missingFolders(project), [&](const QString& root) {
+        return !placeBeside(project, root).isEmpty();
+    });
+}
+
+void followOwnMove(Project& project)
+{
+    for (const QString& root : missingFolders(project)) {
+        // Relinking an earlier folder may have taken this one along.
+        if (const QString place = placeBeside(project, root);
+            !place.isEmpty() && missingFolders(project).contains(root)) {
+            const auto followed = relink(project, root, place);
+            qCInfo(logProject) << "Relinking" << root << "to" << place << "gave"
+                               << (followed ? u"success"_s : messageOf(followed.error()));
+        }
+    }
+    const QByteArray here = locationOf(project).toUtf8();
+    if (project.setting(kLocationSetting) != here && missingFolders(project).isEmpty()) {
+        // A project on a full disk opens all the same.
+        std::ignore = project.setSetting(kLocationSetting, here);
+    }
+}
 
 Result<> relink(Project& project, const QString& old, const QString& folder)
 {

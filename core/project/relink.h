@@ -13,4 +13,11 @@ Result<> relink(Project& project, const QString& old, const QString& folder);
 /// missing, else the only one.
 Result<QString> folderToRelink(const Project& project, const QString& named, const QString& folder);
 
+/// Whether the project's file is in another folder than it was, and one of its own folders is gone
+/// from its old place but lies in the same place beside the new one.
+bool hasMovedWithItsFolders(const Project& project);
+/// Relinks those folders, and notes where the project is now. One that holds other pictures is left
+/// missing.
+void followOwnMove(Project& project);
+
 } // namespace kindred

@@ -86,7 +86,7 @@ Prior priorFrom(const QJsonValue& json)
             enumFrom<Prior::Source>(kPriorSources, json[3])};
 }
 
-QJsonObject toJson(const Shift& shift)
+QJsonObject toJson(const DriftResult& shift)
 {
     const SetSize& pool = shift.verdict.pool;
     const SetSize& reference = shift.verdict.reference;
@@ -108,13 +108,13 @@ QJsonObject toJson(const Shift& shift)
             {u"groups"_s, groups}};
 }
 
-Shift shiftFrom(const QJsonValue& json)
+DriftResult shiftFrom(const QJsonValue& json)
 {
-    Shift shift{{enumFrom<Verdict::Answer>(kAnswers, json["verdict"_L1]),
-                 json["p_value"_L1].toDouble(), priorFrom(json["share"_L1]),
-                 json["near_copies"_L1].toInteger()},
-                json["in_both"_L1].toInteger(),
-                json["duplicates"_L1].toInteger()};
+    DriftResult shift{{enumFrom<Verdict::Answer>(kAnswers, json["verdict"_L1]),
+                       json["p_value"_L1].toDouble(), priorFrom(json["share"_L1]),
+                       json["near_copies"_L1].toInteger()},
+                      json["in_both"_L1].toInteger(),
+                      json["duplicates"_L1].toInteger()};
     shift.tested = json["tested"_L1].toBool(true);
     shift.verdict.cause = enumFrom<Verdict::Cause>(kCauses, json["cause"_L1]);
     shift.verdict.frozen = json["frozen"_L1].toInteger();
@@ -196,9 +196,15 @@ QJsonValue toJson(const std::optional<Applied>& applied)
 
 QString settingFor(TaskId taskId)
 {
-    return nameOf(taskOf(taskId)) + (taskId > TaskId::FirstConcept
-                                         ? QString::number(std::to_underlying(taskId))
-                                         : QString());
+    return nameOf(taskOf(taskId)) + (taskId == TaskId::FirstConcept || taskId == TaskId::Drift
+                                         ? QString()
+                                         : QString::number(std::to_underlying(taskId)));
+}
+
+QString referenceSetting(TaskId taskId)
+{
+    return u"reference"_s +
+           (taskId == TaskId::Drift ? QString() : QString::number(std::to_underlying(taskId)));
 }
 
 QString truthSetting(TaskId taskId)
@@ -223,6 +229,13 @@ QJsonObject toJson(const RunSettings& settings)
     if (settings.groupBy != RunSettings().groupBy) {
         json[u"group_by"_s] = settings.groupBy;
     }
+    if (settings.encoder.isImported()) {
+        QJsonArray files;
+        for (const auto& [path, root] : settings.encoder.featureFiles) {
+            files.append(QJsonArray{path, root});
+        }
+        json[u"feature_files"_s] = files;
+    }
     if (settings.falseFlags != kDefaultFalseFlags) {
         json[u"false_flags"_s] = settings.falseFlags;
     }
@@ -237,6 +250,9 @@ RunSettings settingsFrom(const QJsonObject& json, Task task)
     settings.encoder = {
         json["encoder"_L1].toString(settings.encoder.name), optionsFrom(json["encoder_options"_L1]),
         json["device"_L1] == "cuda"_L1 ? Device::Cuda : Device::Cpu, Preparation::from(json)};
+    for (const QJsonValue file : json["feature_files"_L1].toArray()) {
+        settings.encoder.featureFiles << FeatureFile{file[0].toString(), file[1].toString()};
+    }
     if (json["prior"_L1].isDouble()) {
         settings.prior = json["prior"_L1].toDouble();
     }
@@ -247,102 +263,108 @@ RunSettings settingsFrom(const QJsonObject& json, Task task)
     return settings;
 }
 
-QByteArray encodeSummary(const Run& run)
+QByteArray encodeSummary(const RunSummary& run)
 {
     QJsonArray losses;
-    for (const Series& series : run.losses) {
+    for (const Series& series : run.training.losses) {
         losses << toJson(series);
     }
-    const QJsonObject json{
-        {u"started"_s, run.started.toUTC().toString(Qt::ISODate)},
-        {u"settings"_s, toJson(run.settings)},
-        {u"features"_s, run.features},
-        {u"task"_s, nameOf(run.settings.task)},
-        {u"question"_s, std::to_underlying(run.taskId)},
-        {u"negatives"_s, run.negativeCount},
-        {u"picks"_s, run.pickCount},
-        {u"pool"_s, run.pool},
-        {u"sources"_s, QJsonArray::fromStringList(run.sources)},
-        {u"applied"_s, toJson(run.applied)},
-        {u"prior"_s, toJson(run.prior)},
-        {u"shift"_s, run.shift ? toJson(*run.shift) : QJsonValue()},
-        {u"stop_step"_s, run.stop.step},
-        {u"stop_reason"_s, QString::fromStdString(run.stop.reason)},
-        {u"ending"_s, nameOf(run.ending)},
-        {u"warnings"_s, QJsonArray::fromStringList(run.warnings)},
-        {u"warning_codes"_s, QJsonArray::fromStringList(run.warningCodes)},
-        {u"own_threshold"_s, run.ownThreshold},
-        {u"cut"_s, run.cut ? toJson(*run.cut) : QJsonValue()},
-        {u"grouping"_s, QJsonArray{run.grouping.by, run.grouping.picksBy, run.grouping.poolGroups,
-                                   run.grouping.pickGroups}},
-        {u"held_back"_s, run.heldBack},
-        {u"last_step"_s, run.lastStep},
-        {u"positive_rate"_s, toJson(run.positiveRate)},
-        {u"losses"_s, losses},
-        {u"spectral_entropy"_s, toJson(run.spectralEntropy)},
-        {u"positive_bank"_s, toJson(run.positiveBank)},
-        {u"negative_bank"_s, toJson(run.negativeBank)},
-        {u"held_out_ranks"_s, toArray(run.heldOutRanks)},
-        {u"pending"_s, run.pending},
-        {u"pool_sample"_s, run.poolSample},
-        {u"reference_sample"_s, run.referenceSample},
-        {u"approximate"_s, run.approximate},
-        {u"embedded"_s, run.embedded},
-        {u"seconds"_s, run.seconds},
-        {u"training_seconds"_s, run.trainingSeconds}};
+    QJsonObject json{{u"name"_s, run.name},
+                     {u"started"_s, run.started.toUTC().toString(Qt::ISODate)},
+                     {u"settings"_s, toJson(run.settings)},
+                     {u"features"_s, run.featureKey.text()},
+                     {u"task"_s, nameOf(run.settings.task)},
+                     {u"question"_s, std::to_underlying(run.taskId)},
+                     {u"negatives"_s, run.negativeCount},
+                     {u"picks"_s, run.pickCount},
+                     {u"pool"_s, run.poolFolder},
+                     {u"sources"_s, QJsonArray::fromStringList(run.sources)},
+                     {u"applied"_s, toJson(run.applied)},
+                     {u"prior"_s, toJson(run.prior)},
+                     {u"shift"_s, run.isDrift() ? toJson(run.driftResult()) : QJsonValue()},
+                     {u"stop_step"_s, run.training.stop.step},
+                     {u"stop_reason"_s, QString::fromStdString(run.training.stop.reason)},
+                     {u"ending"_s, nameOf(run.training.ending)},
+                     {u"warnings"_s, QJsonArray::fromStringList(run.warnings)},
+                     {u"warning_codes"_s, QJsonArray::fromStringList(run.warningCodes)},
+                     {u"own_threshold"_s, run.ownThreshold},
+                     {u"cut"_s, run.cut() ? toJson(*run.cut()) : QJsonValue()},
+                     {u"grouping"_s, QJsonArray{run.grouping.by, run.grouping.picksBy,
+                                                run.grouping.poolGroups, run.grouping.pickGroups}},
+                     {u"held_back"_s, run.isDrift() ? 0 : run.findResult().heldBack},
+                     {u"last_step"_s, run.training.lastStep},
+
+                     {u"losses"_s, losses},
+
+                     {u"held_out_ranks"_s, toArray(run.training.heldOutRanks)},
+                     {u"pending"_s, run.pending},
+                     {u"pool_sample"_s, run.training.poolSample},
+                     {u"reference_sample"_s, run.training.referenceSample},
+                     {u"approximate"_s, run.training.approximate},
+                     {u"embedded"_s, run.embedded},
+                     {u"seconds"_s, run.seconds},
+                     {u"training_seconds"_s, run.training.seconds}};
+    for (const auto& [name, series] : run.training.curves.asKeyValueRange()) {
+        json[name] = toJson(series);
+    }
     return QJsonDocument(json).toJson(QJsonDocument::Compact);
 }
 
-Run decodeSummary(const QByteArray& json)
+RunSummary decodeSummary(const QByteArray& json)
 {
     const QJsonDocument summary = QJsonDocument::fromJson(json);
-    Run run;
+    RunSummary run;
+    run.name = summary["name"_L1].toString();
     run.started = QDateTime::fromString(summary["started"_L1].toString(), Qt::ISODate);
     run.settings =
         settingsFrom(summary["settings"_L1].toObject(), enumFrom<Task>(kTasks, summary["task"_L1]));
     run.taskId = static_cast<TaskId>(summary["question"_L1].toInt());
     run.negativeCount = summary["negatives"_L1].toInteger();
-    run.features = summary["features"_L1].toString();
+    run.featureKey = FeatureKey::parse(summary["features"_L1].toString());
     run.pickCount = summary["picks"_L1].toInteger();
-    run.pool = summary["pool"_L1].toString();
+    run.poolFolder = summary["pool"_L1].toString();
     run.sources = summary["sources"_L1].toVariant().toStringList();
     if (const QJsonValue applied = summary["applied"_L1]; applied.isObject()) {
         run.applied = {applied["model"_L1].toString(), applied["model_id"_L1].toString()};
     }
     run.prior = priorFrom(summary["prior"_L1]);
     if (summary["shift"_L1].isObject()) {
-        run.shift = shiftFrom(summary["shift"_L1]);
+        run.result = shiftFrom(summary["shift"_L1]);
+    } else {
+        const QJsonValue cut = summary["cut"_L1];
+        run.result = FindResult{cut.isObject() ? std::optional(cutFrom(cut)) : std::nullopt,
+                                summary["held_back"_L1].toInteger()};
     }
-    run.stop = {summary["stop_step"_L1].toInt(),
-                summary["stop_reason"_L1].toString().toStdString()};
-    run.ending = enumFrom<Ending>(kEndings, summary["ending"_L1]);
+    run.training.stop = {summary["stop_step"_L1].toInt(),
+                         summary["stop_reason"_L1].toString().toStdString()};
+    run.training.ending = enumFrom<Ending>(kEndings, summary["ending"_L1]);
     run.warnings = summary["warnings"_L1].toVariant().toStringList();
     run.warningCodes = summary["warning_codes"_L1].toVariant().toStringList();
     run.warningCodes.resize(run.warnings.size(), u"other"_s);
     run.ownThreshold = summary["own_threshold"_L1].toDouble(run.ownThreshold);
-    if (summary["cut"_L1].isObject()) {
-        run.cut = cutFrom(summary["cut"_L1]);
-    }
+
     const QJsonValue grouping = summary["grouping"_L1];
     run.grouping = {grouping[0].toString(), grouping[1].toString(), grouping[2].toInteger(),
                     grouping[3].toInteger()};
-    run.heldBack = summary["held_back"_L1].toInteger();
-    run.lastStep = summary["last_step"_L1].toInt();
-    run.positiveRate = seriesFrom(summary["positive_rate"_L1]);
-    for (const auto& series : summary["losses"_L1].toArray()) {
-        run.losses << seriesFrom(series);
+
+    run.training.lastStep = summary["last_step"_L1].toInt();
+    for (const QString& name : summary.object().keys()) {
+        if (summary[name]["steps"_L1].isArray()) {
+            run.training.curves[name] = seriesFrom(summary[name]);
+        }
     }
-    run.spectralEntropy = seriesFrom(summary["spectral_entropy"_L1]);
-    run.positiveBank = seriesFrom(summary["positive_bank"_L1]);
-    run.negativeBank = seriesFrom(summary["negative_bank"_L1]);
-    run.heldOutRanks = numbersFrom<std::vector<float>>(summary["held_out_ranks"_L1]);
+    for (const auto& series : summary["losses"_L1].toArray()) {
+        run.training.losses << seriesFrom(series);
+    }
+
+    run.training.heldOutRanks = numbersFrom<std::vector<float>>(summary["held_out_ranks"_L1]);
     run.pending = summary["pending"_L1].toInteger();
-    run.poolSample = summary["pool_sample"_L1].toInteger();
-    run.referenceSample = summary["reference_sample"_L1].toInteger();
-    run.approximate = summary["approximate"_L1].toBool();
+    run.training.poolSample = summary["pool_sample"_L1].toInteger();
+    run.training.referenceSample = summary["reference_sample"_L1].toInteger();
+    run.training.approximate = summary["approximate"_L1].toBool();
     run.embedded = summary["embedded"_L1].toInteger();
     run.seconds = summary["seconds"_L1].toDouble();
-    run.trainingSeconds = summary["training_seconds"_L1].toDouble();
+    run.training.seconds = summary["training_seconds"_L1].toDouble();
     return run;
 }
 

@@ -29,11 +29,19 @@ struct Part {
 
 QCborArray encodeImage(const RunImage& image, float logit, SourceTable& sources)
 {
-    const auto place = sources.placeFor(image.path);
-    return {place.source,  place.path,       image.hash,
-            logit,         image.problem,    image.picked,
-            image.nearest, image.shiftGroup, image.date.isValid() ? image.date.toJulianDay() : 0,
-            image.group,   image.taken,      image.pValue};
+    const auto place = sources.placeFor(image.item);
+    return {place.source,
+            place.path,
+            image.hash.toByteArray(),
+            logit,
+            image.problem.text(),
+            image.picked,
+            qint64{image.nearest},
+            image.shiftGroup,
+            image.date.isValid() ? image.date.toJulianDay() : 0,
+            image.group.text(),
+            image.taken,
+            image.pValue};
 }
 
 int integer(const QCborValue& value)
@@ -41,18 +49,38 @@ int integer(const QCborValue& value)
     return static_cast<int>(value.toInteger());
 }
 
-RunImage decodeImage(const QCborValue& item, const SourceTable& sources)
+QString pathIn(const QCborValue& entry, const SourceTable& sources)
 {
-    return {sources.absolute({item[0].toInteger(), item[1].toString()}),
-            item[2].toByteArray(),
-            item[4].toString(),
-            item[5].toBool(),
-            integer(item[6]),
-            integer(item[7]),
-            item[8].toInteger() == 0 ? QDate() : QDate::fromJulianDay(item[8].toInteger()),
-            item[9].toString(),
-            item[10].toInteger(),
-            static_cast<float>(item[11].toDouble())};
+    return sources.absolute({entry[0].toInteger(), entry[1].toString()});
+}
+
+/// The images of a chunk, and their logits.
+std::pair<QList<RunImage>, QList<float>> decodeImages(const QCborArray& entries,
+                                                      const SourceTable& sources)
+{
+    QStringList paths;
+    QList<RunImage> images;
+    QList<float> logits;
+    for (const QCborValue entry : entries) {
+        paths << pathIn(entry, sources);
+        logits << static_cast<float>(entry[3].toDouble());
+        images << RunImage{.item = {},
+                           .hash = ContentHash::fromBytes(entry[2].toByteArray()),
+                           .problem = entry[4].toString(),
+                           .picked = entry[5].toBool(),
+                           .nearest = PickIndex(entry[6].toInteger()),
+                           .shiftGroup = integer(entry[7]),
+                           .group = entry[9].toString(),
+                           .pValue = static_cast<float>(entry[11].toDouble()),
+                           .date = entry[8].toInteger() == 0
+                                       ? QDate()
+                                       : QDate::fromJulianDay(entry[8].toInteger()),
+                           .taken = entry[10].toInteger()};
+    }
+    for (auto&& [image, item] : std::views::zip(images, ItemId::ofEach(paths))) {
+        image.item = item;
+    }
+    return {images, logits};
 }
 
 std::vector<Part> partsOf(const Run& run)
@@ -71,16 +99,17 @@ std::vector<Part> partsOf(const Run& run)
              return QCborArray{qint64{row}, std::to_underlying(label), fromStep};
          }},
         {u"labels"_s, run.marks.size(),
-         [&run, paths = run.marks.keys()](qsizetype i, SourceTable& sources) {
-             const auto place = sources.placeFor(paths[i]);
-             const auto [label, origin] = run.marks[paths[i]];
+         [&run, items = run.marks.keys()](qsizetype i, SourceTable& sources) {
+             const auto place = sources.placeFor(items[i]);
+             const auto [label, origin] = run.marks[items[i]];
              return QCborArray{place.source, place.path, std::to_underlying(label),
                                std::to_underlying(origin)};
          }},
         {u"joins"_s, history.entries().size(),
          [&](qsizetype i, SourceTable&) {
              const auto& [step, image, side, parent, pick] = history.entries()[i];
-             return QCborArray{step, image, std::to_underlying(side), parent, pick};
+             return QCborArray{step, qint64{image}, std::to_underlying(side), qint64{parent},
+                               qint64{pick}};
          }},
         {u"rounds"_s, history.rounds().size(),
          [&](qsizetype i, SourceTable&) {
@@ -124,13 +153,7 @@ void readImages(const Database& database, const SourceTable& sources, Run& run)
     query.finish();
     std::vector<std::pair<QList<RunImage>, QList<float>>> parts(chunks.size());
     inParallel(chunks.size(), [&](std::int64_t chunk) {
-        auto& [images, logits] = parts[chunk];
-        const QCborArray items = itemsIn(chunks.at(chunk));
-        images.reserve(items.size());
-        for (const QCborValue item : items) {
-            images << decodeImage(item, sources);
-            logits << static_cast<float>(item[3].toDouble());
-        }
+        parts[chunk] = decodeImages(itemsIn(chunks.at(chunk)), sources);
     });
     run.images.reserve(chunks.size() < 2 ? 0 : chunks.size() * kChunkItems);
     for (auto& [images, logits] : parts) {
@@ -170,22 +193,23 @@ void readRunParts(const Database& database, Run& run)
 {
     const SourceTable sources(database);
     readImages(database, sources, run);
-    forEachItem(database, run.id, u"picks"_s,
-                [&](const QCborValue& item) { run.picks << decodeImage(item, sources); });
+    QCborArray picks;
+    forEachItem(database, run.id, u"picks"_s, [&](const QCborValue& item) { picks.append(item); });
+    run.picks = decodeImages(picks, sources).first;
     forEachItem(database, run.id, u"corrections"_s, [&](const QCborValue& item) {
         run.corrections << Correction{item[0].toInteger(), static_cast<Label>(integer(item[1])),
                                       integer(item[2])};
     });
     forEachItem(database, run.id, u"labels"_s, [&](const QCborValue& item) {
         run.marks.insert(
-            sources.absolute({item[0].toInteger(), item[1].toString()}),
+            ItemId::of(pathIn(item, sources)),
             {static_cast<Label>(integer(item[2])), static_cast<Origin>(integer(item[3]))});
     });
     QList<History::Entry> entries;
     forEachItem(database, run.id, u"joins"_s, [&](const QCborValue& item) {
-        entries << History::Entry{integer(item[0]), integer(item[1]),
-                                  static_cast<Label>(integer(item[2])), integer(item[3]),
-                                  integer(item[4])};
+        entries << History::Entry{integer(item[0]), ImageIndex(integer(item[1])),
+                                  static_cast<Label>(integer(item[2])),
+                                  ImageIndex(integer(item[3])), PickIndex(integer(item[4]))};
     });
     QList<History::Round> rounds;
     forEachItem(database, run.id, u"rounds"_s, [&](const QCborValue& item) {
@@ -201,11 +225,8 @@ QList<RunImage> sampleOfRunImages(const Database& database, const QString& root)
     QSqlQuery chunks = database.run(
         u"SELECT items FROM run_parts WHERE kind IN ('images', 'picks') ORDER BY run DESC"_s);
     while (images.isEmpty() && nextRow(chunks)) {
-        for (const QCborValue item : itemsIn(chunks.value(0))) {
-            if (const RunImage image = decodeImage(item, sources); isInside(image.path, root)) {
-                images << image;
-            }
-        }
+        images = decodeImages(itemsIn(chunks.value(0)), sources).first;
+        images.removeIf([&](const RunImage& image) { return !isInside(image.item, root); });
     }
     return images;
 }

@@ -24,23 +24,23 @@ QString SourceTable::absolute(const Place& place) const
     return joinPath(m_roots.value(place.source), place.path);
 }
 
-QList<SourceTable::Place> SourceTable::placesOf(const QString& path) const
+QList<SourceTable::Place> SourceTable::placesOf(ItemId item) const
 {
     QList<Place> places;
     for (const qint64 source : m_poolFirst) {
-        if (const QString root = m_roots.value(source); isInside(path, root)) {
-            places << Place{source, pathWithin(path, root)};
+        if (const QString root = m_roots.value(source); isInside(item, root)) {
+            places << Place{source, pathWithin(item, root)};
         }
     }
     return places;
 }
 
-SourceTable::Place SourceTable::placeFor(const QString& path)
+SourceTable::Place SourceTable::placeFor(ItemId item)
 {
-    if (const QList<Place> places = placesOf(path); !places.isEmpty()) {
+    if (const QList<Place> places = placesOf(item); !places.isEmpty()) {
         return places.first();
     }
-    const QFileInfo file(path);
+    const QFileInfo file(item.path());
     m_poolFirst << m_database
                        ->run(u"INSERT INTO sources (root, in_pool) VALUES (?, 0)"_s, {file.path()})
                        .lastInsertId()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dataset/item.h"
 #include "project/database.h"
 
 #include <QMap>
@@ -18,10 +19,10 @@ public:
     explicit SourceTable(const Database& database);
 
     QString absolute(const Place& place) const;
-    /// Every place under which `path` may be stored. The pool's comes first.
-    QList<Place> placesOf(const QString& path) const;
-    /// The place to store `path` under. Adds its folder as a source outside the pool if need be.
-    Place placeFor(const QString& path);
+    /// Every place under which `item` may be stored. The pool's comes first.
+    QList<Place> placesOf(ItemId item) const;
+    /// The place to store `item` under. Adds its folder as a source outside the pool if need be.
+    Place placeFor(ItemId item);
 
 private:
     const Database* m_database;

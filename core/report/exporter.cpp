@@ -27,32 +27,32 @@ namespace kindred {
 namespace {
 
 /// Best first. Images that were labeled or selected but have no score come last.
-QList<ChosenImage> choose(const Findings& findings, Which which, const QStringList& selection)
+QList<ChosenImage> choose(const Findings& findings, Which which, const Items& selection)
 {
     const Run& run = findings.run;
     const Labels labels = labelsOf(findings.marks);
-    QStringList named;
+    Items named;
     if (which == Which::Labeled || which == Which::Selected) {
         named = which == Which::Selected
                     ? selection
-                    : pathsWith(labels, Label::Positive) + pathsWith(labels, Label::Negative);
+                    : itemsWith(labels, Label::Positive) + itemsWith(labels, Label::Negative);
     }
-    QSet<QString> waiting(named.begin(), named.end());
+    QSet<ItemId> waiting(named.begin(), named.end());
     QList<ChosenImage> chosen;
-    for (const qsizetype i : ranking(run)) {
+    for (const ImageIndex i : ranking(run)) {
         const RunImage& image = run.images[i];
         const bool positive = isPredicted(run, i, labels);
         if (image.problem.isEmpty() &&
             (which == Which::All || (which == Which::Predicted && positive) ||
-             waiting.remove(image.path))) {
-            chosen << ChosenImage{image.path, image.hash, scoreOf(run.logits[i]), positive,
-                                  isAnswer(labels.value(image.path, Label::None))};
+             waiting.remove(image.item))) {
+            chosen << ChosenImage{image.item, image.hash, scoreOf(run.logits[i]), positive,
+                                  isAnswer(labels.value(image.item, Label::None))};
         }
     }
-    for (const QString& path : std::as_const(named)) {
-        if (const Label label = labels.value(path, Label::None); waiting.remove(path)) {
+    for (const ItemId item : std::as_const(named)) {
+        if (const Label label = labels.value(item, Label::None); waiting.remove(item)) {
             chosen << ChosenImage{
-                .path = path, .positive = label == Label::Positive, .labeled = isAnswer(label)};
+                .item = item, .positive = label == Label::Positive, .labeled = isAnswer(label)};
         }
     }
     return chosen;
@@ -63,13 +63,13 @@ Result<> exportFeatures(const QString& file, const Findings& findings,
 {
     QList<RunImage> images;
     for (const ChosenImage& image : chosen) {
-        images << RunImage{image.path, image.hash};
+        images << RunImage{image.item, image.hash};
     }
-    std::ranges::sort(images, {}, &RunImage::path);
+    std::ranges::sort(images, {}, &RunImage::item);
     return withFeaturesOf(findings.run, images, job,
-                          [&](const Features& features, const Embedder& embedder) {
-                              return writeFeatures(file, features, pathsOf(images), findings.root(),
-                                                   [&] { return embedder.checkIntact(); });
+                          [&](const Features& features, const FeatureSource& source) {
+                              return writeFeatures(file, features, itemsOf(images), findings.root(),
+                                                   [&] { return source.checkIntact(); });
                           });
 }
 
@@ -125,10 +125,10 @@ Result<qsizetype> write(Output output, const QString& path, const Findings& find
 Result<> checkNotInUse(const QString& target, const Findings& findings)
 {
     const QString folder = normalPath(target);
-    for (const QString& path : pathsOf(findings.run.picks) + findings.labeled) {
-        if (isInside(path, folder)) {
+    for (const ItemId item : itemsOf(findings.run.picks) + findings.labeled) {
+        if (isInside(item, folder)) {
             return fail("%1 holds %2, which is one of your examples. Name another folder.", target,
-                        pathWithin(path, folder));
+                        pathWithin(item, folder));
         }
     }
     return {};
@@ -177,7 +177,7 @@ QStringList disclosuresOf(const QList<Output>& outputs, const Run& run)
         sentences
             << u"The report holds small copies of some images, with the names of files and of their folders."_s;
     }
-    if (outputs.contains(Output::ModelFolder) && run.shift) {
+    if (outputs.contains(Output::ModelFolder) && run.isDrift()) {
         sentences
             << u"The model holds features of up to %1 reference images, and a short fingerprint of each. Share it as you would share the images."_s
                    .arg(countText(kMaxReference));

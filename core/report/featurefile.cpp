@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "dataset/lists/csv.h"
+#include "features/npy.h"
 #include "platform/files.h"
 #include "platform/paths.h"
 
@@ -11,11 +12,6 @@
 using namespace Qt::StringLiterals;
 
 namespace kindred {
-
-QString rowListFor(const QString& file)
-{
-    return (file.endsWith(".npy"_L1) ? file.chopped(4) : file) + u".csv"_s;
-}
 
 Result<> checkFeaturesFile(const QString& file)
 {
@@ -29,17 +25,12 @@ Result<> checkFeaturesFile(const QString& file)
     return checkWritable(file);
 }
 
-Result<> writeFeatures(const QString& file, const Features& features, const QStringList& paths,
+Result<> writeFeatures(const QString& file, const Features& features, const Items& items,
                        const QString& root, const std::function<Result<>()>& check)
 {
-    // Version 1.0 of the format, with a header of 0x76 bytes so that the data start at 128.
-    const QByteArray header =
-        u"{'descr': '<f4', 'fortran_order': False, 'shape': (%1, %2), }"_s.arg(features.rows())
-            .arg(features.cols())
-            .toLatin1();
-    const QByteArray start = "\x93NUMPY\x01\x00\x76\x00"_ba + header.leftJustified(0x75) + '\n';
+    const QByteArray start = npyHeader(features.rows(), features.cols());
     QByteArray list = csvLine({u"path"_s});
-    for (const QString& path : paths) {
+    for (const QString& path : pathsOf(items)) {
         list += csvLine({isInside(path, root) ? csvPath(pathWithin(path, root)) : path});
     }
     constexpr std::int64_t kRowsAtOnce = 4096;

@@ -18,7 +18,7 @@ namespace {
 /// A truth file that has gone costs its figures, not the export.
 void addTruth(const TruthSource& source, Findings& findings)
 {
-    if (const auto truth = source.read(pathsOf(findings.run.images), findings.roots)) {
+    if (const auto truth = source.read(itemsOf(findings.run.images), findings.roots)) {
         findings.truth = truth->labels;
     } else {
         findings.run.warn("not_measured",
@@ -40,7 +40,7 @@ Result<> addAudit(const Project& project, const StoredAudit& audit, Findings& fi
 
 QString Findings::root() const
 {
-    return run.pool.isEmpty() ? commonRoot(run.images, roots) : run.pool;
+    return run.poolFolder.isEmpty() ? commonRoot(run.images, roots) : run.poolFolder;
 }
 
 QString Findings::warnOfMissingFolder()
@@ -55,15 +55,15 @@ Result<Findings> findingsFor(const Project& project, const Run& run, const Marks
 {
     TRY_ASSIGN(const auto history, project.runs());
     TRY_ASSIGN(const auto roots, project.folders());
-    TRY_ASSIGN(const auto concepts, project.concepts());
+    TRY_ASSIGN(const auto concepts, project.tasks(Task::Find));
     TRY_ASSIGN(const auto labels, project.storedLabels());
     Findings findings{
         .run = run, .marks = marks, .roots = roots, .batches = batchesLike(run, history)};
-    if (const auto own = std::ranges::find(concepts, run.taskId, &Concept::taskId);
+    if (const auto own = std::ranges::find(concepts, run.taskId, &NamedTask::taskId);
         own != concepts.end()) {
         findings.conceptName = own->name;
     }
-    std::ranges::transform(labels, std::back_inserter(findings.labeled), &StoredLabel::path);
+    std::ranges::transform(labels, std::back_inserter(findings.labeled), &StoredLabel::item);
     return findings;
 }
 
@@ -84,38 +84,12 @@ bool isOlderThanLabels(const Run& run, const Marks& marks)
         return false;
     }
     const auto isNewReference = [&](const auto& entry) {
-        const auto& [path, mark] = entry;
+        const auto& [item, mark] = entry;
         return mark.label == Label::Reference && mark.origin != Origin::Import &&
-               !std::ranges::contains(run.picks, path, &RunImage::path);
+               !std::ranges::contains(run.picks, item, &RunImage::item);
     };
     return labelsOf(run.marks) != labelsOf(teaching(marks)) ||
            std::any_of(marks.keyValueBegin(), marks.keyValueEnd(), isNewReference);
-}
-
-std::optional<TaskId> findConcept(const QList<Concept>& concepts, const QString& name)
-{
-    const auto found = std::ranges::find_if(concepts, [&](const Concept& known) {
-        return known.name.compare(name.simplified(), Qt::CaseInsensitive) == 0;
-    });
-    return found == concepts.end() ? std::nullopt : std::optional(found->taskId);
-}
-
-Result<TaskId> conceptNamed(const Project& project, const QString& name)
-{
-    TRY_ASSIGN(const QList<Concept>& concepts, project.concepts());
-    if (const auto found = findConcept(concepts, name)) {
-        return *found;
-    }
-    QStringList names;
-    std::ranges::transform(concepts, std::back_inserter(names), &Concept::name);
-    return fail("%1 has no concept \"%2\". It has: %3.", project.path(), name, names.join(u", "_s));
-}
-
-Result<TaskId> ensureConcept(Project& project, const QString& name)
-{
-    return conceptNamed(project, name).or_else([&](const Error&) {
-        return project.addConcept(name);
-    });
 }
 
 } // namespace kindred

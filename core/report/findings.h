@@ -24,9 +24,9 @@ struct Findings {
     QString auditLeftOut{};
     std::optional<EndedAudit> endedAudit{};
     /// As `batchesLike` gives them.
-    QList<Run> batches{};
+    QList<RunSummary> batches{};
     /// The images that have a label under any question. No export may replace one.
-    QStringList labeled{};
+    Items labeled{};
 
     /// The folder that paths are given relative to.
     QString root() const;
@@ -41,12 +41,5 @@ Result<> addMeasures(const Project& project, Findings& findings);
 
 /// Whether a run would now learn from other labels than this one did.
 bool isOlderThanLabels(const Run& run, const Marks& marks);
-
-/// In any case of letters.
-std::optional<TaskId> findConcept(const QList<Concept>& concepts, const QString& name);
-/// The same. The error lists the concepts that there are.
-Result<TaskId> conceptNamed(const Project& project, const QString& name);
-/// The same, but a concept that is missing is added.
-Result<TaskId> ensureConcept(Project& project, const QString& name);
 
 } // namespace kindred

@@ -59,7 +59,8 @@ Result<QStringList> placeAll(const QString& folder, const QList<ChosenImage>& im
                              const QStringList& subfolders, Placing placing, const Job& job)
 {
     QStringList places;
-    std::ranges::transform(images, std::back_inserter(places), &ChosenImage::path);
+    std::ranges::transform(images, std::back_inserter(places),
+                           [](const ChosenImage& image) { return image.item.path(); });
     places = distinctNames(places);
     for (qsizetype i = 0; i < images.size(); ++i) {
         if (job.stop.stop_requested()) {
@@ -69,12 +70,12 @@ Result<QStringList> placeAll(const QString& folder, const QList<ChosenImage>& im
                     Progress::Unit::Images});
         places[i] = joinPath(
             subfolders[images[i].decided() ? static_cast<int>(images[i].positive) : 2], places[i]);
-        TRY(place(images[i].path, joinPath(folder, places[i]), placing));
+        TRY(place(images[i].item.path(), joinPath(folder, places[i]), placing));
     }
     return places;
 }
 
-QString sourceOf(const ChosenImage& image)
+QString deciderOf(const ChosenImage& image)
 {
     return image.labeled ? u"person"_s : u"model"_s;
 }
@@ -115,12 +116,12 @@ Result<> writePathList(const QString& file, const QList<ChosenImage>& images)
 {
     QByteArray text;
     for (const ChosenImage& image : images) {
-        if (image.path.contains(u'\n') || image.path.contains(u'\r')) {
+        if (image.item.path().contains(u'\n') || image.item.path().contains(u'\r')) {
             return fail("A list with one path on each line cannot hold \"%1\", whose name has a "
                         "line break. Export the scores as CSV, or rename it.",
-                        image.path);
+                        image.item.path());
         }
-        text += image.path.toUtf8() + '\n';
+        text += image.item.path().toUtf8() + '\n';
     }
     return writeFile(file, text);
 }
@@ -134,10 +135,10 @@ Result<> placeImages(const QString& folder, const QList<ChosenImage>& images,
         csvLine({u"path"_s, u"original"_s, u"score"_s, u"prediction"_s, u"decided_by"_s});
     for (qsizetype i = 0; i < images.size(); ++i) {
         const ChosenImage& image = images[i];
-        table += csvLine({places[i], image.path,
+        table += csvLine({places[i], image.item.path(),
                           image.score ? QString::number(*image.score, 'g', 15) : QString(),
                           image.decided() ? QString::number(image.positive ? 1 : 0) : QString(),
-                          image.decided() ? sourceOf(image) : QString()});
+                          image.decided() ? deciderOf(image) : QString()});
     }
     return writeFile(joinPath(folder, u"files.csv"_s), table);
 }
@@ -153,7 +154,7 @@ Result<> writeFiftyOne(const QString& folder, const QList<ChosenImage>& images,
     QMap<QString, QJsonValue> sorted;
     for (qsizetype i = 0; i < images.size(); ++i) {
         const ChosenImage& image = images[i];
-        QJsonObject attributes{{u"decided_by"_s, sourceOf(image)}};
+        QJsonObject attributes{{u"decided_by"_s, deciderOf(image)}};
         QJsonObject entry{{u"label"_s, image.positive ? 1 : 0}};
         if (image.score) {
             attributes[u"score"_s] = *image.score;

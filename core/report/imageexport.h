@@ -4,6 +4,8 @@
 
 #include "base/job.h"
 #include "compute/result.h"
+#include "dataset/contenthash.h"
+#include "dataset/item.h"
 
 #include <QList>
 #include <QStringList>
@@ -13,10 +15,9 @@
 namespace kindred {
 
 struct ChosenImage {
-    /// Absolute.
-    QString path;
+    ItemId item;
     /// Empty if the run has none.
-    QByteArray hash{};
+    ContentHash hash{};
     std::optional<double> score{};
     /// The prediction, and whether a person's label decided it.
     bool positive = false;

@@ -10,26 +10,28 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-QByteArray labelsCsv(const Marks& marks, const QStringList& roots)
+QByteArray labelsCsv(const Marks& marks, const std::function<QString(ItemId)>& cellOf)
 {
-    QStringList paths = marks.keys();
-    paths.removeIf([&](const QString& path) { return !isAnswer(marks[path].label); });
-    paths.sort();
+    Items items = marks.keys();
+    items.removeIf([&](const ItemId item) { return !isAnswer(marks[item].label); });
+    std::ranges::sort(items);
     QByteArray text = csvLine({u"path"_s, u"label"_s, u"source"_s});
-    for (const QString& path : std::as_const(paths)) {
-        const bool relative = roots.size() == 1 && isInside(path, roots.first());
-        text += csvLine({relative ? csvPath(pathWithin(path, roots.first())) : path,
-                         QString::number(std::to_underlying(marks[path].label)),
-                         nameOf(marks[path].origin)});
+    for (const ItemId item : std::as_const(items)) {
+        text += csvLine({cellOf(item), QString::number(std::to_underlying(marks[item].label)),
+                         nameOf(marks[item].origin)});
     }
     return text;
 }
 
 Result<qsizetype> writeLabels(const QString& file, const Marks& marks, const QStringList& roots)
 {
-    return writeFile(file, labelsCsv(marks, roots)).transform([&]() -> qsizetype {
-        return std::ranges::count_if(marks, isAnswer, &Mark::label);
-    });
+    const auto cellOf = [&](ItemId item) {
+        return roots.size() == 1 && isInside(item, roots.first())
+                   ? csvPath(pathWithin(item, roots.first()))
+                   : item.path();
+    };
+    TRY(writeFile(file, labelsCsv(marks, cellOf)));
+    return std::ranges::count_if(marks, isAnswer, &Mark::label);
 }
 
 } // namespace kindred

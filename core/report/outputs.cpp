@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "dataset/scanner.h"
+#include "features/npy.h"
 #include "platform/files.h"
 #include "platform/paths.h"
 #include "report/exportfolder.h"

@@ -5,6 +5,7 @@
 
 #include "compute/features.h"
 #include "compute/result.h"
+#include "dataset/item.h"
 #include "report/htmlreport.h"
 
 #include <QMap>
@@ -54,7 +55,7 @@ struct ExportRequest {
     QMap<Output, QString> targets{};
     std::optional<Which> images{};
     /// For `Which::Selected`.
-    QStringList selection{};
+    Items selection{};
     /// Goes into the report and the model card.
     QString note{};
 

@@ -33,7 +33,7 @@ void setCommand(Repeat& repeat, const QStringList& words, const QStringList& lis
         shown << quoted(shared != word && shared.startsWith(u'-') ? u"./"_s + shared : shared);
     }
     for (const QString& word : words + listed) {
-        if (word.startsWith(u'/') && !paths.isNearPool(word)) {
+        if (isAbsolutePath(word) && !paths.isNearPool(word)) {
             elsewhere << paths.of(word);
         }
     }
@@ -63,18 +63,25 @@ QStringList groupAndFlagOptionsOf(const RunSettings& settings)
 
 QStringList optionsOf(const RunSettings& settings)
 {
-    QStringList words{u"--method"_s,  settings.method,
-                      u"--encoder"_s, lastingName(settings.encoder),
-                      u"--seed"_s,    QString::number(settings.seed)};
+    QStringList words{u"--method"_s, settings.method};
+    for (const FeatureFile& file : settings.encoder.featureFiles) {
+        words << u"--features"_s << file.path;
+    }
+    if (!settings.encoder.isImported()) {
+        words << u"--encoder"_s << lastingName(settings.encoder);
+    }
+    words << u"--seed"_s << QString::number(settings.seed);
     words << groupAndFlagOptionsOf(settings);
     if (settings.prior) {
         words << u"--prior"_s
               << QString::number(*settings.prior, 'f', QLocale::FloatingPointShortest);
     }
-    if (const Crop& crop = settings.encoder.preparation.crop; crop != Crop()) {
+    const auto [crop, rendering] =
+        settings.encoder.isImported() ? Preparation() : settings.encoder.preparation;
+    if (crop != Crop()) {
         words << u"--crop"_s << crop.text();
     }
-    const auto& [range, bands] = settings.encoder.preparation.rendering;
+    const auto& [range, bands] = rendering;
     if (range) {
         words << u"--range="_s + range->text();
     }
@@ -94,10 +101,11 @@ QStringList optionsOf(const RunSettings& settings)
 bool wasSteered(const Run& run)
 {
     const auto beyondLists = [&](const Correction& correction) {
-        return run.shift || !isAnswer(correction.label) || correction.fromStep > 0;
+        return run.isDrift() || !isAnswer(correction.label) || correction.fromStep > 0;
     };
-    return std::ranges::any_of(run.corrections, beyondLists) || run.ending == Ending::Stopped ||
-           (run.stop.reason == "user" && !run.settings.options.contains("rounds"));
+    return std::ranges::any_of(run.corrections, beyondLists) ||
+           run.training.ending == Ending::Stopped ||
+           (run.training.stop.reason == "user" && !run.settings.options.contains("rounds"));
 }
 
 } // namespace
@@ -109,8 +117,8 @@ Repeat repeatOf(const Findings& findings)
                   .remarks = {u"It scores whatever the folder holds when it is run."_s}};
     const SharedPaths paths(findings);
     if (run.applied) {
-        const QStringList words{u"score"_s, run.applied->model, run.pool, u"--set"_s,
-                                u"precision="_s + precisionIn(run.features)};
+        const QStringList words{u"score"_s, run.applied->model, run.poolFolder, u"--set"_s,
+                                u"precision="_s + run.featureKey.precision};
         setCommand(repeat, words + groupAndFlagOptionsOf(run.settings), {}, paths);
         return repeat;
     }
@@ -120,23 +128,20 @@ Repeat repeatOf(const Findings& findings)
         return isInside(path, pool) ? pathWithin(path, pool) : paths.of(path);
     };
     QStringList listed;
-    if (run.sources.isEmpty() && run.shift) {
-        listed = pathsOf(run.picks);
+    if (run.sources.isEmpty() && run.isDrift()) {
+        listed = pathsOf(itemsOf(run.picks));
         repeat.listName = u"reference.csv"_s;
         repeat.list = csvLine({u"path"_s});
         for (const QString& path : std::as_const(listed)) {
             repeat.list += csvLine({csvPath(inList(path))});
         }
     } else if (run.sources.isEmpty()) {
-        listed = run.marks.keys();
-        Marks marks;
-        for (const QString& path : std::as_const(listed)) {
-            marks.insert(csvPath(inList(path)), run.marks[path]);
-        }
+        listed = pathsOf(run.marks.keys());
         repeat.listName = u"labels.csv"_s;
-        repeat.list = labelsCsv(marks, {});
+        repeat.list =
+            labelsCsv(run.marks, [&](ItemId item) { return csvPath(inList(item.path())); });
     }
-    if (run.pool.isEmpty() && std::ranges::any_of(findings.roots, [&](const QString& root) {
+    if (run.poolFolder.isEmpty() && std::ranges::any_of(findings.roots, [&](const QString& root) {
             return isInside(root, pool);
         })) {
         repeat.remarks
@@ -145,7 +150,7 @@ Repeat repeatOf(const Findings& findings)
     QStringList words{nameOf(run.settings.task), pool};
     for (const QString& source :
          run.sources.isEmpty() ? QStringList{repeat.listName} : run.sources) {
-        words << (run.shift ? u"--reference"_s : u"--positives"_s) << source;
+        words << (run.isDrift() ? u"--reference"_s : u"--positives"_s) << source;
     }
     setCommand(repeat, words + optionsOf(run.settings), listed, paths);
     if (wasSteered(run)) {

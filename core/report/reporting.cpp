@@ -25,10 +25,10 @@ class Galleries {
 public:
     explicit Galleries(const Findings& findings) : m_run(&findings.run), m_root(findings.root())
     {
-        for (const qsizetype i : ranking(*m_run)) {
+        for (const ImageIndex i : ranking(*m_run)) {
             const RunImage& image = m_run->images[i];
             if (image.problem.isEmpty() && !image.picked &&
-                !isAnswer(findings.marks.value(image.path).label)) {
+                !isAnswer(findings.marks.value(image.item).label)) {
                 (isPredicted(*m_run, i, {}) ? m_above : m_below) << i;
             }
         }
@@ -36,12 +36,12 @@ public:
 
     Report::Gallery examples() const
     {
-        Report::Gallery gallery{m_run->shift ? u"The reference"_s : u"The examples"_s,
-                                m_run->shift ? u"Some of the trusted images."_s
-                                             : u"What the analyst is looking for."_s,
+        Report::Gallery gallery{m_run->isDrift() ? u"The reference"_s : u"The examples"_s,
+                                m_run->isDrift() ? u"Some of the trusted images."_s
+                                                 : u"What the analyst is looking for."_s,
                                 {}};
         for (const RunImage& pick : m_run->picks.mid(0, kRow)) {
-            gallery.tiles << Report::Tile{pick.path, nameOf(pick.path)};
+            gallery.tiles << Report::Tile{pick.item.path(), nameOf(pick.item.path())};
         }
         return gallery;
     }
@@ -57,7 +57,7 @@ public:
 
     Report::Gallery borderline() const
     {
-        const QList<qsizetype> both =
+        const ImageIndices both =
             m_above.last(std::min(kRow, m_above.size())) + m_below.mid(0, kRow);
         Report::Gallery gallery{
             u"The borderline"_s,
@@ -72,8 +72,8 @@ public:
 
     Report::Gallery group(qsizetype index) const
     {
-        const QList<qsizetype> members = membersOf(*m_run, index);
-        const QStringList& words = m_run->shift->groups[index];
+        const ImageIndices members = membersOf(*m_run, index);
+        const QStringList& words = m_run->driftResult().groups[index];
         return {words.isEmpty() ? u"Shifted in a way that no simple measure shows"_s
                                 : u"Shifted: "_s + words.join(u", "_s),
                 u"An even sample of %1."_s.arg(countText(members.size(), u"image"_s)),
@@ -86,11 +86,11 @@ public:
     }
 
 private:
-    QList<Report::Tile> tiles(const QList<qsizetype>& images) const
+    QList<Report::Tile> tiles(const ImageIndices& images) const
     {
         QList<Report::Tile> result;
-        for (const qsizetype i : images) {
-            const QString& path = m_run->images[i].path;
+        for (const ImageIndex i : images) {
+            const QString& path = m_run->images[i].item.path();
             result << Report::Tile{path, nameOf(path), scoreText(scoreOf(m_run->logits[i]))};
         }
         return result;
@@ -99,8 +99,8 @@ private:
     const Run* m_run;
     QString m_root;
     /// The unlabeled images on either side of the threshold, best first.
-    QList<qsizetype> m_above;
-    QList<qsizetype> m_below;
+    ImageIndices m_above;
+    ImageIndices m_below;
 };
 
 void addSlices(const QString& by, QList<Slice> slices, Report& report)
@@ -132,8 +132,8 @@ Report reportOf(const Findings& findings, const QList<Figure>& figures, const QS
                   .repeat = repeatOf(findings),
                   .galleries = {galleries.examples(), galleries.top(), galleries.borderline()},
                   .figures = figures};
-    if (run.shift && run.shift->verdict.drift()) {
-        for (qsizetype group = 0; group < run.shift->groups.size(); ++group) {
+    if (run.isDrift() && run.driftResult().verdict.drift()) {
+        for (qsizetype group = 0; group < run.driftResult().groups.size(); ++group) {
             report.galleries << galleries.group(group);
         }
         addSlices(u"Subfolder"_s, slicesByFolder(run, labelsOf(findings.marks)), report);

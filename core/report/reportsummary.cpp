@@ -40,7 +40,7 @@ QString questionOf(const Findings& findings, const Counts& counts)
     const Run& run = findings.run;
     const QString pool =
         u"the %1 in %2"_s.arg(countText(counts.scored, u"image"_s), quotedName(findings.root()));
-    if (run.shift) {
+    if (run.isDrift()) {
         return u"%1 %2 shifted from a trusted reference of %3?"_s.arg(
             counts.scored == 1 ? u"Has"_s : u"Have"_s, pool, countText(run.pickCount, u"image"_s));
     }
@@ -56,7 +56,7 @@ QString questionOf(const Findings& findings, const Counts& counts)
 
 void answerDrift(const Run& run, const Counts& counts, ReportSummary& summary)
 {
-    const Verdict& verdict = run.shift->verdict;
+    const Verdict& verdict = run.driftResult().verdict;
     const QString p = pValueText(verdict.pValue);
     summary.figures
         << u"The model gives each image a score from 0 to 1, higher for shifted, and flags those from %1 upwards: here %2 of %3."_s
@@ -78,7 +78,7 @@ void answerDrift(const Run& run, const Counts& counts, ReportSummary& summary)
         summary.answer = describeVerdict(run) + flagged;
         return;
     }
-    if (!run.shift->tested) {
+    if (!run.driftResult().tested) {
         summary.answer = u"No: every one of them is in the reference."_s;
         return;
     }
@@ -231,6 +231,14 @@ void addQuality(const Findings& findings, ReportSummary& summary)
     }
 }
 
+QString sourceTitle(const EncoderChoice& encoder)
+{
+    if (encoder.isImported()) {
+        return u"Imported features"_s;
+    }
+    return encoder.name == kNoEncoder ? u"Encoder"_s : u"Pretrained encoder"_s;
+}
+
 ReportSummary::Facts factsOf(const Findings& findings, const Counts& counts)
 {
     const Run& run = findings.run;
@@ -243,19 +251,19 @@ ReportSummary::Facts factsOf(const Findings& findings, const Counts& counts)
          u"%1 in %2, with %3 skipped"_s.arg(countText(counts.scored), quotedName(findings.root()),
                                             countText(run.images.size() - counts.scored))},
         {u"Saved model"_s, run.applied ? quotedName(run.applied->model) : QString()},
-        {run.shift ? u"Reference images"_s : u"Examples"_s, countText(run.pickCount)},
+        {run.isDrift() ? u"Reference images"_s : u"Examples"_s, countText(run.pickCount)},
         {u"Images marked as not %1"_s.arg(sideName(settings.task, Label::Positive)),
          run.negativeCount > 0 ? countText(run.negativeCount) : QString()},
-        {u"Share wanted"_s, run.shift || run.applied || run.foundNothing() || auditOf(findings)
+        {u"Share wanted"_s, run.isDrift() || run.applied || run.foundNothing() || auditOf(findings)
                                 ? QString()
                                 : describePrior(run.prior)},
         {u"Groups"_s, SharedPaths(findings).within(describeGrouping(run))},
         {u"Method"_s, withOptions(settings.method, settings.options)},
-        {settings.encoder.name == kNoEncoder ? u"Encoder"_s : u"Pretrained encoder"_s,
+        {sourceTitle(settings.encoder),
          withOptions(portableName(settings.encoder), settings.encoder.settings)},
         {u"Preparation"_s, settings.encoder.preparation.text()},
         {u"Arithmetic"_s,
-         u"%1 on %2"_s.arg(precisionIn(run.features),
+         u"%1 on %2"_s.arg(run.featureKey.precision,
                            QString::fromUtf8(nameOf(settings.encoder.device)).toUpper())},
         {u"Seed"_s, QString::number(settings.seed)},
         {u"Date"_s, run.started.toUTC().toString(u"yyyy-MM-dd hh:mm 'UTC'"_s)}};
@@ -270,14 +278,15 @@ ReportSummary summaryOf(const Findings& findings, const QString& note)
     const Run& run = findings.run;
     const Counts counts{run.images.size() - skippedIn(run).size(),
                         countPredicted(run, labelsOf(findings.marks))};
-    const QString subject = run.shift ? u"Drift"_s : (u"Find "_s + conceptOf(findings)).trimmed();
+    const QString subject =
+        run.isDrift() ? u"Drift"_s : (u"Find "_s + conceptOf(findings)).trimmed();
     ReportSummary summary{.title = u"%1 in %2"_s.arg(subject, quotedName(findings.root())),
                           .question = questionOf(findings, counts),
                           .answer = {},
                           .note = note.trimmed(),
                           .facts = factsOf(findings, counts),
                           .limits = limitsOf(findings)};
-    run.shift ? answerDrift(run, counts, summary) : answerFind(findings, counts, summary);
+    run.isDrift() ? answerDrift(run, counts, summary) : answerFind(findings, counts, summary);
     addQuality(findings, summary);
     if (const QString scale = describeScale(run); !scale.isEmpty()) {
         summary.limits << scale;

@@ -21,17 +21,17 @@ Result<> writeScores(const QString& file, const Run& run, const Labels& labels, 
     const QDir base(root);
     QByteArray text = csvLine({u"path"_s, u"score"_s, u"prediction"_s, u"status"_s, u"label"_s,
                                u"p_value"_s, u"x"_s, u"y"_s, u"group"_s, u"time"_s});
-    for (const qsizetype i : ranking(run)) {
+    for (const ImageIndex i : ranking(run)) {
         const RunImage& image = run.images[i];
         const bool scored = image.problem.isEmpty();
-        const Label label = labels.value(image.path, Label::None);
+        const Label label = labels.value(image.item, Label::None);
         const bool predicted = scored || isAnswer(label);
-        const QString path = csvPath(base.relativeFilePath(image.path));
-        const QString group = image.group.isEmpty() ? path : csvPath(image.group);
+        const QString path = csvPath(base.relativeFilePath(image.item.path()));
+        const QString group = image.group.isEmpty() ? path : csvPath(image.group.text());
         text +=
             csvLine({path, scored ? QString::number(scoreOf(run.logits[i]), 'g', 15) : QString(),
                      predicted ? QString::number(isPredicted(run, i, labels) ? 1 : 0) : QString(),
-                     scored ? u"ok"_s : image.problem,
+                     scored ? u"ok"_s : image.problem.text(),
                      isAnswer(label) ? QString::number(std::to_underlying(label)) : QString(),
                      image.pValue > 0 ? QString::number(image.pValue, 'g', 6) : QString(),
                      QString(), QString(), scored ? group : QString(),

@@ -24,16 +24,16 @@ AuditSample AuditSample::of(const AuditPlan& plan, const QList<RunImage>& images
     AuditSample sample;
     for (const RunImage& image : images) {
         if (image.problem.isEmpty()) {
-            sample.stratumOf.insert(image.path, -1);
+            sample.stratumOf.insert(image.item, -1);
         }
     }
     for (int stratum = 0; stratum < std::ssize(plan.strata); ++stratum) {
         for (const std::int64_t image : plan.strata[stratum]) {
-            sample.stratumOf.insert(images.value(image).path, stratum);
+            sample.stratumOf.insert(images.value(image).item, stratum);
         }
     }
     for (const std::int64_t image : plan.checks) {
-        sample.checks << images.value(image).path;
+        sample.checks << images.value(image).item;
     }
     return sample;
 }
@@ -41,7 +41,7 @@ AuditSample AuditSample::of(const AuditPlan& plan, const QList<RunImage>& images
 qsizetype AuditSample::answered(const Labels& labels) const
 {
     return std::ranges::find_if_not(checks,
-                                    [&](const QString& path) { return labels.contains(path); }) -
+                                    [&](const ItemId item) { return labels.contains(item); }) -
            checks.begin();
 }
 
@@ -51,19 +51,20 @@ std::vector<AuditImage> AuditSample::measure(const Ranking& ranking, const Label
     // A saved model's next batch has none of the checks.
     const auto ranked =
         std::ranges::count_if(std::span(checks).first(count),
-                              [&](const QString& path) { return ranking.ranks.contains(path); });
+                              [&](const ItemId item) { return ranking.ranks.contains(item); });
     if (checks.isEmpty() || ranked < std::min(kMinAnswers, checks.size())) {
         return {};
     }
-    const QSet<QString> answers(checks.begin(), checks.begin() + count);
-    const QSet<QString> learned = withGroups(ranking.run.marks.keys(), ranking.run);
+    const QSet<ItemId> answers(checks.begin(), checks.begin() + count);
+    const QSet<ItemId> learned = withGroups(ranking.run.marks.keys(), ranking.run);
     std::vector<AuditImage> images;
-    for (qsizetype rank = 0; rank < ranking.paths.size(); ++rank) {
-        const QString& path = ranking.paths[rank];
-        if (const auto stratum = stratumOf.find(path); stratum != stratumOf.end()) {
-            const Label label = labels.value(path, Label::None);
-            images.push_back({ranking.run.logits[ranking.images[rank]], label, *stratum,
-                              isAnswer(label) && answers.contains(path), learned.contains(path)});
+    for (const Rank rank : ranking.items.indices()) {
+        const ItemId item = ranking.items[rank];
+        if (stratumOf.contains(item)) {
+            const Label label = labels.value(item, Label::None);
+            images.push_back({ranking.run.logits[ranking.images[rank]], label,
+                              stratumOf.value(item), isAnswer(label) && answers.contains(item),
+                              learned.contains(item)});
         }
     }
     return images;
@@ -73,9 +74,9 @@ QString AuditSample::describeLeftOut(const Ranking& ranking) const
 {
     QMap<QString, qint64> byFolder;
     qint64 count = 0;
-    for (const QString& path : checks.isEmpty() ? QStringList() : ranking.paths) {
-        if (!stratumOf.contains(path)) {
-            ++byFolder[path.section(u'/', -2, -2)];
+    for (const ItemId item : checks.isEmpty() ? Items() : Items(ranking.items)) {
+        if (!stratumOf.contains(item)) {
+            ++byFolder[fileNameOf(item.folder()).toString()];
             ++count;
         }
     }

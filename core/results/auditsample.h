@@ -7,13 +7,13 @@
 
 namespace kindred {
 
-/// An audit's plan in terms of paths, so that it can measure any run of the pool.
+/// An audit's plan in terms of items, so that it can measure any run of the pool.
 struct AuditSample {
     /// The images drawn, in the order in which to answer them.
-    QStringList checks;
+    Items checks;
     /// For each image that it could have drawn its stratum, and -1 for each that had a label by
     /// then. The audit says nothing of any other image.
-    QHash<QString, int> stratumOf;
+    ItemMap<int> stratumOf;
 
     /// `images` are those of the run that was stratified.
     static AuditSample of(const AuditPlan& plan, const QList<RunImage>& images);

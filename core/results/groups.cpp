@@ -34,13 +34,13 @@ GroupSources GroupSources::parse(const QString& text)
             text.contains("file"_L1)};
 }
 
-GroupIds groupIdsOf(const QList<RunImage>& images, const QList<qsizetype>& chosen)
+GroupIds groupIdsOf(const QList<RunImage>& images, const ImageIndices& chosen)
 {
-    QHash<QString, std::int32_t> known;
+    QHash<SharedText, std::int32_t> known;
     GroupIds ids;
     for (const qsizetype i : chosen) {
         const auto own = static_cast<std::int32_t>(ids.size());
-        const QString& name = images[i].group;
+        const SharedText name = images[i].group;
         ids.push_back(name.isEmpty() ? own : known.tryInsert(name, own).iterator.value());
     }
     return ids;
@@ -48,14 +48,13 @@ GroupIds groupIdsOf(const QList<RunImage>& images, const QList<qsizetype>& chose
 
 GroupIds groupIdsOf(const QList<RunImage>& images)
 {
-    QList<qsizetype> all(images.size());
-    std::ranges::iota(all, 0);
-    return groupIdsOf(images, all);
+    return groupIdsOf(images,
+                      std::ranges::to<ImageIndices>(indicesUpTo<ImageIndex>(images.size())));
 }
 
 qint64 countGroups(const QList<RunImage>& images)
 {
-    QSet<QString> names;
+    QSet<SharedText> names;
     qint64 alone = 0;
     for (const RunImage& image : images) {
         if (!image.group.isEmpty()) {
@@ -67,18 +66,18 @@ qint64 countGroups(const QList<RunImage>& images)
     return alone + names.size();
 }
 
-QSet<QString> withGroups(const QStringList& paths, const Run& run)
+QSet<ItemId> withGroups(const Items& items, const Run& run)
 {
-    QSet<QString> all(paths.begin(), paths.end());
-    QSet<QString> groups;
+    QSet<ItemId> all(items.begin(), items.end());
+    QSet<SharedText> groups;
     for (const RunImage& image : run.images) {
-        if (!image.group.isEmpty() && all.contains(image.path)) {
+        if (!image.group.isEmpty() && all.contains(image.item)) {
             groups << image.group;
         }
     }
     for (const RunImage& image : run.images) {
         if (groups.contains(image.group)) {
-            all << image.path;
+            all << image.item;
         }
     }
     return all;

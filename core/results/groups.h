@@ -25,7 +25,7 @@ struct GroupSources {
 };
 
 /// A number for the group of each of the `chosen` images, or of all.
-GroupIds groupIdsOf(const QList<RunImage>& images, const QList<qsizetype>& chosen);
+GroupIds groupIdsOf(const QList<RunImage>& images, const ImageIndices& chosen);
 
 GroupIds groupIdsOf(const QList<RunImage>& images);
 
@@ -33,6 +33,6 @@ GroupIds groupIdsOf(const QList<RunImage>& images);
 qint64 countGroups(const QList<RunImage>& images);
 
 /// These images, and all others of the run that share a group with one of them.
-QSet<QString> withGroups(const QStringList& paths, const Run& run);
+QSet<ItemId> withGroups(const Items& items, const Run& run);
 
 } // namespace kindred

@@ -43,13 +43,13 @@ qsizetype History::roundAt(double step) const
            m_rounds.begin();
 }
 
-float History::logit(qsizetype round, qsizetype image) const
+float History::logit(qsizetype round, ImageIndex image) const
 {
     const auto stored = static_cast<qint8>(m_rounds[round].logits[image]);
     return stored == kNoScore ? NAN : (static_cast<float>(stored) + 0.5F) / kPerLogit;
 }
 
-Label History::sideAt(qsizetype round, qsizetype image) const
+Label History::sideAt(qsizetype round, ImageIndex image) const
 {
     const float value = round < 0 ? NAN : logit(round, image);
     if (std::isnan(value)) {
@@ -58,9 +58,9 @@ Label History::sideAt(qsizetype round, qsizetype image) const
     return value > 0 ? Label::Positive : Label::Negative;
 }
 
-QList<qsizetype> History::added(qsizetype round, Label side) const
+ImageIndices History::added(qsizetype round, Label side) const
 {
-    QList<qsizetype> images;
+    ImageIndices images;
     const int after = round > 0 ? m_rounds[round - 1].step : -1;
     for (const Entry& entry : m_entries) {
         if (entry.side == side && entry.step > after && entry.step <= m_rounds[round].step) {
@@ -68,32 +68,33 @@ QList<qsizetype> History::added(qsizetype round, Label side) const
         }
     }
     if (m_entries.isEmpty()) {
-        for (qsizetype image = 0; image < m_rounds[round].logits.size(); ++image) {
+        for (const ImageIndex image : indicesUpTo<ImageIndex>(m_rounds[round].logits.size())) {
             if (sideAt(round, image) == side && sideAt(round - 1, image) != side) {
                 images << image;
             }
         }
         std::ranges::stable_sort(images, std::greater(),
-                                 [&](qsizetype image) { return std::abs(logit(round, image)); });
+                                 [&](ImageIndex image) { return std::abs(logit(round, image)); });
     }
     return images;
 }
 
-QList<qsizetype> History::flipped(qsizetype round) const
+ImageIndices History::flipped(qsizetype round) const
 {
-    QList<qsizetype> images;
-    for (qsizetype image = 0; round > 0 && image < m_rounds[round].logits.size(); ++image) {
+    ImageIndices images;
+    for (const ImageIndex image :
+         indicesUpTo<ImageIndex>(round > 0 ? m_rounds[round].logits.size() : 0)) {
         if (sideAt(round, image) != sideAt(round - 1, image)) {
             images << image;
         }
     }
-    std::ranges::stable_sort(images, std::greater(), [&](qsizetype image) {
+    std::ranges::stable_sort(images, std::greater(), [&](ImageIndex image) {
         return std::abs(logit(round, image) - logit(round - 1, image));
     });
     return images;
 }
 
-std::optional<History::Entry> History::joined(qsizetype image) const
+std::optional<History::Entry> History::joined(ImageIndex image) const
 {
     if (!m_entries.isEmpty()) {
         const auto last = std::ranges::find_last(m_entries, image, &Entry::image);
@@ -107,10 +108,10 @@ std::optional<History::Entry> History::joined(qsizetype image) const
     while (sideAt(round - 1, image) == side) {
         --round;
     }
-    return Entry{m_rounds[round].step, static_cast<qint32>(image), side};
+    return Entry{m_rounds[round].step, image, side};
 }
 
-QList<History::Entry> History::chain(qsizetype image) const
+QList<History::Entry> History::chain(ImageIndex image) const
 {
     // A parent joined before its child, so one pass backwards meets every link in turn.
     QList<Entry> links;

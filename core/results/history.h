@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/label.h"
+#include "results/indices.h"
 
 #include <QByteArray>
 #include <QList>
@@ -27,12 +28,13 @@ public:
 
     struct Entry {
         int step = 0;
-        qint32 image = 0;
+        ImageIndex image{0};
         /// An answer, or `Label::Vetoed` when it leaves its bank.
         Label side = Label::None;
-        /// The neighbor that drew it in: an image, or else one of the run's picks. -1 for neither.
-        qint32 parent = -1;
-        qint32 parentPick = -1;
+        /// The neighbor that drew it in: an image, or else one of the run's picks. It may have
+        /// neither.
+        ImageIndex parent{};
+        PickIndex parentPick{};
 
         bool operator==(const Entry&) const = default;
     };
@@ -51,22 +53,22 @@ public:
     /// The round that lies nearest to `step`.
     qsizetype roundAt(double step) const;
     /// NaN if it has no score.
-    float logit(qsizetype round, qsizetype image) const;
+    float logit(qsizetype round, ImageIndex image) const;
 
     /// The images that came to `side` in a round, surest first.
-    QList<qsizetype> added(qsizetype round, Label side) const;
+    ImageIndices added(qsizetype round, Label side) const;
     /// The images whose score crossed 0.5 in a round, those that moved most first.
-    QList<qsizetype> flipped(qsizetype round) const;
+    ImageIndices flipped(qsizetype round) const;
 
     /// When the image last came to the side that it ended on, or left one. Empty if it never did.
-    std::optional<Entry> joined(qsizetype image) const;
+    std::optional<Entry> joined(ImageIndex image) const;
     /// That entry, then its parent's, and so on back to a seed, a label or a pick.
-    QList<Entry> chain(qsizetype image) const;
+    QList<Entry> chain(ImageIndex image) const;
 
     bool operator==(const History&) const = default;
 
 private:
-    Label sideAt(qsizetype round, qsizetype image) const;
+    Label sideAt(qsizetype round, ImageIndex image) const;
 
     QList<Round> m_rounds;
     QList<Entry> m_entries;

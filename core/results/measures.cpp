@@ -8,17 +8,17 @@
 
 namespace kindred {
 
-QStringList pathsOf(const QList<RunImage>& images)
+Items itemsOf(const QList<RunImage>& images)
 {
-    QStringList paths;
-    std::ranges::transform(images, std::back_inserter(paths), &RunImage::path);
-    return paths;
+    Items items;
+    std::ranges::transform(images, std::back_inserter(items), &RunImage::item);
+    return items;
 }
 
 qint64 countPredicted(const Run& run, const Labels& labels)
 {
     qint64 count = 0;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    for (const ImageIndex i : run.images.indices()) {
         count += run.images[i].problem.isEmpty() && isPredicted(run, i, labels) ? 1 : 0;
     }
     return count;
@@ -29,7 +29,7 @@ QMap<QString, QString> skippedIn(const Run& run)
     QMap<QString, QString> skipped;
     for (const RunImage& image : run.images) {
         if (!image.problem.isEmpty()) {
-            skipped.insert(image.path, image.problem);
+            skipped.insert(image.item.path(), image.problem.text());
         }
     }
     return skipped;
@@ -39,7 +39,7 @@ std::optional<Quality> measureRun(const Run& run, const Labels& truth)
 {
     std::vector<Label> known;
     for (const RunImage& image : run.images) {
-        known.push_back(image.picked ? Label::None : truth.value(image.path, Label::None));
+        known.push_back(image.picked ? Label::None : truth.value(image.item, Label::None));
     }
     for (const Correction& correction : run.corrections) {
         if (isAnswer(correction.label)) {
@@ -49,24 +49,27 @@ std::optional<Quality> measureRun(const Run& run, const Labels& truth)
     return measure(run.logits, known, run.threshold);
 }
 
-std::optional<RocBand> estimatedRoc(const Run& run)
+std::optional<RocBand> estimatedRoc(const RunSummary& run)
 {
-    if (run.cut) {
-        return run.cut->roc;
+    if (run.cut()) {
+        return run.cut()->roc;
     }
-    if (run.heldOutRanks.empty() || (run.shift && !run.shift->verdict.drift())) {
+    if (run.training.heldOutRanks.empty() ||
+        (run.isDrift() && !run.driftResult().verdict.drift())) {
         return std::nullopt;
     }
-    const RocBand band = estimateRocBand(
-        run.heldOutRanks, run.shift ? run.prior.complement() : run.prior, run.shift.has_value());
+    const RocBand band =
+        estimateRocBand(run.training.heldOutRanks,
+                        run.isDrift() ? run.prior.complement() : run.prior, run.isDrift());
     // A small shifted share magnifies the noise of the reference's ranks until they say nothing.
     constexpr double kMaxWidth = 0.3;
-    return run.shift && band.aucHigh - band.aucLow > kMaxWidth ? std::nullopt : std::optional(band);
+    return run.isDrift() && band.aucHigh - band.aucLow > kMaxWidth ? std::nullopt
+                                                                   : std::optional(band);
 }
 
 KnownContent contentOf(const Run& run, FileHashes& hashes)
 {
-    return {pathsOf(run.images), [images = run.images](qsizetype i) { return images[i].hash; },
+    return {itemsOf(run.images), [images = run.images](qsizetype i) { return images[i].hash; },
             hashes};
 }
 

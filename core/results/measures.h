@@ -9,7 +9,7 @@
 
 namespace kindred {
 
-QStringList pathsOf(const QList<RunImage>& images);
+Items itemsOf(const QList<RunImage>& images);
 
 /// How many scored images count as wanted or shifted.
 qint64 countPredicted(const Run& run, const Labels& labels);
@@ -22,7 +22,7 @@ std::optional<Quality> measureRun(const Run& run, const Labels& truth);
 
 /// For the wanted or the shifted side. Empty if the held-out examples cannot support one, or if no
 /// drift was found.
-std::optional<RocBand> estimatedRoc(const Run& run);
+std::optional<RocBand> estimatedRoc(const RunSummary& run);
 
 /// Of the run's images. `hashes` must outlive the result.
 KnownContent contentOf(const Run& run, FileHashes& hashes);

@@ -10,28 +10,28 @@
 
 namespace kindred {
 
-QList<qsizetype> ranking(const Run& run)
+ImageIndices ranking(const Run& run)
 {
     const std::vector<std::int64_t> byLogit = highestFirst(run.logits);
-    QList<qsizetype> order(byLogit.begin(), byLogit.end());
-    const auto tied = [&](qsizetype a, qsizetype b) {
+    ImageIndices order(byLogit.begin(), byLogit.end());
+    const auto tied = [&](ImageIndex a, ImageIndex b) {
         return run.logits[a] == run.logits[b] || std::isnan(run.logits[a]);
     };
     for (const auto ties : order | std::views::chunk_by(tied)) {
-        std::ranges::sort(ties, {}, [&](qsizetype i) { return QStringView(run.images[i].path); });
+        std::ranges::sort(ties, {}, [&](ImageIndex i) { return run.images[i].item; });
     }
     return order;
 }
 
-bool isPredicted(const Run& run, qsizetype index, const Labels& labels)
+bool isPredicted(const Run& run, ImageIndex index, const Labels& labels)
 {
-    const Label label = labels.value(run.images[index].path, Label::None);
+    const Label label = labels.value(run.images[index].item, Label::None);
     if (isAnswer(label)) {
         return label == Label::Positive;
     }
     // A camera can freeze on a picture of the reference.
     const bool frozen =
-        run.shift && run.shift->verdict.frozen > 0 && run.logits[index] >= kStuckLogit;
+        run.isDrift() && run.driftResult().verdict.frozen > 0 && run.logits[index] >= kStuckLogit;
     const bool trusted = label == Label::Reference ||
                          (run.settings.task == Task::Drift && run.images[index].picked && !frozen);
     return !trusted && scoreOf(run.logits[index]) >= run.threshold;
@@ -39,12 +39,12 @@ bool isPredicted(const Run& run, qsizetype index, const Labels& labels)
 
 QString commonRoot(const QList<RunImage>& images, const QStringList& roots)
 {
-    const QString first = images.first().path;
+    const QString first = images.first().item.path();
     const auto own =
         std::ranges::find_if(roots, [&](const QString& root) { return isInside(first, root); });
     QString root = own == roots.end() ? QFileInfo(first).path() : *own;
     for (const RunImage& image : images) {
-        while (!isInside(image.path, root)) {
+        while (!isInside(image.item, root)) {
             root = QFileInfo(root).path();
         }
     }

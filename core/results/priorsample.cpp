@@ -2,12 +2,12 @@
 
 namespace kindred {
 
-SampleCount countSample(const QStringList& order, const Marks& marks)
+SampleCount countSample(const Items& order, const Marks& marks)
 {
     SampleCount counted;
     SampleCount seen;
-    for (const QString& path : order) {
-        const auto [label, origin] = marks.value(path);
+    for (const ItemId item : order) {
+        const auto [label, origin] = marks.value(item);
         if (label == Label::None) {
             break;
         }
@@ -21,17 +21,17 @@ SampleCount countSample(const QStringList& order, const Marks& marks)
     return counted;
 }
 
-QStringList sampleImages(const QStringList& order, const Marks& marks, qsizetype ahead)
+Items sampleImages(const Items& order, const Marks& marks, qsizetype ahead)
 {
-    QStringList paths;
-    for (auto path = order.begin(); path != order.end() && ahead > 0; ++path) {
-        const Mark mark = marks.value(*path);
+    Items items;
+    for (auto item = order.begin(); item != order.end() && ahead > 0; ++item) {
+        const Mark mark = marks.value(*item);
         if (mark.label == Label::None || mark.origin == Origin::Sample) {
-            paths << *path;
+            items << *item;
             ahead -= mark.label == Label::None ? 1 : 0;
         }
     }
-    return paths;
+    return items;
 }
 
 } // namespace kindred

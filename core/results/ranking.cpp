@@ -1,32 +1,21 @@
 #include "results/ranking.h"
 
+#include "base/log.h"
 #include "results/predictions.h"
 
 namespace kindred {
 
 Ranking Ranking::of(Run run)
 {
+    assertThat(run.logits.size() == run.images.size(), "a run has a logit for each image");
     Ranking result{std::move(run)};
     const Run& own = result.run;
-    // The run's own order is that of memory, so the images are visited in it and not by rank.
-    std::vector<bool> scored;
-    for (const RunImage& image : own.images) {
-        scored.push_back(image.problem.isEmpty());
-    }
-    result.images = ranking(own);
-    result.images.removeIf([&](qsizetype index) { return !scored[index]; });
-    std::vector<qsizetype> rankOf(own.images.size());
-    for (qsizetype rank = 0; rank < result.images.size(); ++rank) {
-        rankOf[result.images[rank]] = rank;
-    }
-    result.paths.resize(result.images.size());
-    result.scores.resize(result.images.size());
-    result.ranks.reserve(result.images.size());
-    for (qsizetype i = 0; i < own.images.size(); ++i) {
-        if (scored[i]) {
-            result.paths[rankOf[i]] = own.images[i].path;
-            result.scores[rankOf[i]] = scoreOf(own.logits[i]);
-            result.ranks.insert(own.images[i].path, rankOf[i]);
+    for (const ImageIndex image : ranking(own)) {
+        if (own.images[image].problem.isEmpty()) {
+            result.ranks.insert(own.images[image].item, result.items.nextIndex());
+            result.items << own.images[image].item;
+            result.scores << scoreOf(own.logits[image]);
+            result.images << image;
         }
     }
     return result;

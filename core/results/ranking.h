@@ -8,14 +8,13 @@ namespace kindred {
 struct Ranking {
     Run run;
     /// Best first, without the images that the run skipped.
-    QStringList paths{};
-    QList<double> scores{};
-    /// Indices into the run's images.
-    QList<qsizetype> images{};
-    QHash<QString, qsizetype> ranks{};
+    IndexedList<Rank, ItemId> items{};
+    IndexedList<Rank, double> scores{};
+    IndexedList<Rank, ImageIndex> images{};
+    ItemMap<Rank> ranks{};
 
     static Ranking of(Run run);
-    /// How many of `paths` reach the run's threshold.
+    /// How many of `items` reach the run's threshold.
     qsizetype aboveThreshold() const;
 };
 

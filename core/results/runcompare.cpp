@@ -21,15 +21,15 @@ QString describeSettings(const Settings& settings)
     return pairs.join(u", "_s);
 }
 
-RunSheet sheetOf(const Run& run)
+RunSheet sheetOf(const RunSummary& run)
 {
     const RunSettings& settings = run.settings;
     const auto roc = estimatedRoc(run);
     RunSheet sheet{
-        {run.shift ? u"Reference"_s : u"Picks"_s, countText(run.pickCount)},
+        {run.isDrift() ? u"Reference"_s : u"Picks"_s, countText(run.pickCount)},
         {u"Negatives"_s, countText(run.negativeCount)},
-        {run.shift ? u"Verdict"_s : u"Prior"_s,
-         run.shift ? describeVerdict(run) : describePrior(run.prior)},
+        {run.isDrift() ? u"Verdict"_s : u"Prior"_s,
+         run.isDrift() ? describeVerdict(run) : describePrior(run.prior)},
         {u"Est. AUC"_s, roc ? describeAuc(*roc) : u"none"_s},
         {u"Threshold"_s, QString::number(run.threshold, 'g', 3)},
         {u"Method"_s, settings.method},
@@ -39,7 +39,7 @@ RunSheet sheetOf(const Run& run)
          (settings.encoder.name + u' ' + describeSettings(settings.encoder.settings)).trimmed()},
         {u"Seed"_s, QString::number(settings.seed)},
         {u"Made"_s, run.started.toLocalTime().toString(u"yyyy-MM-dd hh:mm"_s)}};
-    if (run.applied && !run.shift) {
+    if (run.applied && !run.isDrift()) {
         sheet[2].second = u"none: a saved model"_s;
     }
     return sheet;
@@ -47,16 +47,16 @@ RunSheet sheetOf(const Run& run)
 
 QList<Flip> gainedOver(const Run& run, const Run& other)
 {
-    QHash<QString, double> before;
-    for (qsizetype i = 0; i < other.images.size(); ++i) {
-        before.insert(other.images[i].path, scoreOf(other.logits[i]));
+    ItemMap<double> before;
+    for (const ImageIndex i : other.images.indices()) {
+        before.insert(other.images[i].item, scoreOf(other.logits[i]));
     }
     QList<Flip> gained;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    for (const ImageIndex i : run.images.indices()) {
         const double now = scoreOf(run.logits[i]);
-        const double then = before.value(run.images[i].path, NAN);
+        const double then = before.value(run.images[i].item, NAN);
         if (now >= run.threshold && then < other.threshold) {
-            gained << Flip{run.images[i].path, then, now};
+            gained << Flip{run.images[i].item, then, now};
         }
     }
     std::ranges::stable_sort(gained, {}, [](const Flip& flip) { return flip.before - flip.after; });

@@ -10,12 +10,12 @@ QString describeSettings(const Settings& settings);
 /// Each fact's name and value. Every run has the same names.
 using RunSheet = QList<std::pair<QString, QString>>;
 
-/// A run's options, labels and figures. It needs only the run's summary.
-RunSheet sheetOf(const Run& run);
+/// A run's options, labels and figures.
+RunSheet sheetOf(const RunSummary& run);
 
 /// An image's scores in two runs.
 struct Flip {
-    QString path;
+    ItemId item;
     double before = 0;
     double after = 0;
 };

@@ -17,7 +17,7 @@ QList<Slice> slices(const Run& run, const Labels& labels,
                     bool countsFileTimes = false)
 {
     QMap<QString, Slice> byName;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    for (const ImageIndex i : run.images.indices()) {
         const QString name = run.images[i].problem.isEmpty() ? nameOf(run.images[i]) : QString();
         if (!name.isEmpty()) {
             Slice& slice = byName[name];
@@ -30,26 +30,16 @@ QList<Slice> slices(const Run& run, const Labels& labels,
 
 } // namespace
 
-QList<qsizetype> membersOf(const Run& run, qsizetype group)
+ImageIndices membersOf(const Run& run, qsizetype group)
 {
-    QList<qsizetype> members;
-    for (qsizetype i = 0; i < run.images.size(); ++i) {
+    ImageIndices members;
+    for (const ImageIndex i : run.images.indices()) {
         if (run.images[i].shiftGroup == group) {
             members << i;
         }
     }
-    std::ranges::stable_sort(members, std::greater(), [&](qsizetype i) { return run.logits[i]; });
+    std::ranges::stable_sort(members, std::greater(), [&](ImageIndex i) { return run.logits[i]; });
     return members;
-}
-
-QList<qsizetype> spreadOver(const QList<qsizetype>& images, qsizetype count)
-{
-    count = std::min(count, images.size());
-    QList<qsizetype> sample;
-    for (qsizetype i = 0; i < count; ++i) {
-        sample << images[(2 * i + 1) * images.size() / (2 * count)];
-    }
-    return sample;
 }
 
 QString Slice::title() const
@@ -62,16 +52,9 @@ QString Slice::title() const
 
 QList<Slice> slicesByFolder(const Run& run, const Labels& labels)
 {
-    QString root = QFileInfo(run.images.first().path).path();
-    for (const RunImage& image : run.images) {
-        while (!isInside(image.path, root)) {
-            root = QFileInfo(root).path();
-        }
-    }
-    return slices(run, labels, [&](const RunImage& image) {
-        const QString path = pathWithin(image.path, root);
-        return path.contains(u'/') ? path.section(u'/', 0, 0) : u"."_s;
-    });
+    const QString root = commonRoot(run.images, {});
+    return slices(run, labels,
+                  [&](const RunImage& image) { return topFolderOf(pathWithin(image.item, root)); });
 }
 
 QList<Slice> slicesByDate(const Run& run, const Labels& labels)

@@ -8,10 +8,19 @@
 namespace kindred {
 
 /// The images of a group, from the highest score down.
-QList<qsizetype> membersOf(const Run& run, qsizetype group);
+ImageIndices membersOf(const Run& run, qsizetype group);
 
 /// Up to `count` of `images`, evenly spaced, so that they show its whole range.
-QList<qsizetype> spreadOver(const QList<qsizetype>& images, qsizetype count);
+template <typename T>
+QList<T> spreadOver(const QList<T>& images, qsizetype count)
+{
+    count = std::min(count, images.size());
+    QList<T> sample;
+    for (qsizetype i = 0; i < count; ++i) {
+        sample << images[(2 * i + 1) * images.size() / (2 * count)];
+    }
+    return sample;
+}
 
 /// A part of the pool, and how much of it is predicted shifted.
 struct Slice {

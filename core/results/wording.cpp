@@ -55,13 +55,13 @@ QString describePrior(const Prior& prior)
 
 QString describeFewOdd(const Run& run)
 {
-    const Verdict& verdict = run.shift->verdict;
+    const Verdict& verdict = run.driftResult().verdict;
     if (!verdict.drift() || verdict.cause != Verdict::Cause::Test || verdict.share.value < 0.5 ||
         run.settings.falseFlags * static_cast<double>(run.pickCount + 1) < 1) {
         return {};
     }
-    const qint64 odd = std::ranges::count_if(std::views::iota(qsizetype{0}, run.images.size()),
-                                             [&](qsizetype image) { return run.isOdd(image); });
+    const qint64 odd = std::ranges::count_if(run.images.indices(),
+                                             [&](ImageIndex image) { return run.isOdd(image); });
     return 2.0 * static_cast<double>(odd) <
                    verdict.share.value * static_cast<double>(run.images.size())
                ? u"Most of that shift is slight, as between two days or two cameras. Odd by themselves: %1."_s
@@ -69,9 +69,9 @@ QString describeFewOdd(const Run& run)
                : QString();
 }
 
-QString describeVerdict(const Run& run)
+QString describeVerdict(const RunSummary& run)
 {
-    const Verdict& verdict = run.shift->verdict;
+    const Verdict& verdict = run.driftResult().verdict;
     const QString p = pValueText(verdict.pValue);
     const Prior& share = verdict.share;
     const QString pool = run.applied ? u"batch"_s : u"pool"_s;
@@ -94,21 +94,21 @@ QString describeVerdict(const Run& run)
     return u"No drift found (%1)."_s.arg(p);
 }
 
-QString describeNothingFound(const Run& run)
+QString describeNothingFound(const RunSummary& run)
 {
     if (!run.foundNothing()) {
         return {};
     }
-    return run.cut->finding == Cut::Finding::Absent
+    return run.cut()->finding == Cut::Finding::Absent
                ? u"Nothing like this was found: no other image comes as near to the picks as they do to each other."_s
                : u"Nothing like this was found: the picks have no more in common than any images of the pool."_s;
 }
 
-QString describeCalibration(const Run& run)
+QString describeCalibration(const RunSummary& run)
 {
     return run.isCalibrated()
                ? u"Scores are calibrated on %1: of the images that score 0.8, about eight in ten should be wanted."_s
-                     .arg(countText(run.cut->answers, u"answer"_s))
+                     .arg(countText(run.cut()->answers, u"answer"_s))
                : u"Scores put images in order. They are not probabilities: 0.9 does not mean nine chances in ten."_s;
 }
 
@@ -126,48 +126,50 @@ QString describeCount(const Interval& count)
                                         countText(std::llround(count.high)));
 }
 
-QString stopReason(const Run& run)
+QString stopReason(const RunSummary& run)
 {
-    return run.stop.reason.empty() ? nameOf(run.ending) : QString::fromStdString(run.stop.reason);
+    return run.training.stop.reason.empty() ? nameOf(run.training.ending)
+                                            : QString::fromStdString(run.training.stop.reason);
 }
 
-QString describeStop(const Run& run)
+QString describeStop(const RunSummary& run)
 {
     static const QMap<std::string, QString> reasons{
         {"share", u"the banks hold their share of the pool"_s},
         {"entropy", u"the spectral entropy fell in the next"_s},
         {"exhausted", u"no image was left to take"_s},
         {"user", u"that was asked for"_s}};
-    if (run.stop.reason == "identical") {
+    if (run.training.stop.reason == "identical") {
         return u"Every image of the pool is in the reference, so nothing was trained."_s;
     }
-    if (run.stop.reason == "too_few") {
+    if (run.training.stop.reason == "too_few") {
         return u"The pool has too few new images to train on, so each was judged by itself."_s;
     }
-    return run.stop.reason.empty()
+    return run.training.stop.reason.empty()
                ? QString()
-               : u"Stopped after %1 %2: %3."_s.arg(stepNoun(run), countText(run.stop.step),
-                                                   reasons.value(run.stop.reason, stopReason(run)));
+               : u"Stopped after %1 %2: %3."_s.arg(
+                     stepNoun(run), countText(run.training.stop.step),
+                     reasons.value(run.training.stop.reason, stopReason(run)));
 }
 
-QString describeScale(const Run& run)
+QString describeScale(const RunSummary& run)
 {
     QStringList sentences;
-    if (run.poolSample > 0) {
+    if (run.training.poolSample > 0) {
         sentences << u"It learned from a random %1 of the pool's images, and scored them all."_s
-                         .arg(countText(run.poolSample));
+                         .arg(countText(run.training.poolSample));
     }
-    if (run.referenceSample > 0) {
+    if (run.training.referenceSample > 0) {
         sentences << u"It used a random %1 of the reference's images."_s.arg(
-            countText(run.referenceSample));
+            countText(run.training.referenceSample));
     }
-    if (run.approximate) {
+    if (run.training.approximate) {
         sentences << u"Neighbours came from an approximate index (FAISS IVF)."_s;
     }
     return sentences.join(u' ');
 }
 
-QString stepNoun(const Run& run)
+QString stepNoun(const RunSummary& run)
 {
     if (run.settings.encoder.trainsNetwork()) {
         return u"epoch"_s;
@@ -181,7 +183,7 @@ QString sideName(Task task, Label side)
            (task == Task::Drift ? u"shifted"_s : u"wanted"_s);
 }
 
-QString describeGrouping(const Run& run)
+QString describeGrouping(const RunSummary& run)
 {
     const Grouping& grouping = run.grouping;
     if (grouping.by.isEmpty()) {
@@ -197,7 +199,7 @@ QString describeGrouping(const Run& run)
     if (grouping.pickGroups == 0) {
         return pool + u'.';
     }
-    return (run.shift ? u"%1, and the reference %2."_s : u"%1, and the picks come from %2."_s)
+    return (run.isDrift() ? u"%1, and the reference %2."_s : u"%1, and the picks come from %2."_s)
         .arg(pool, countText(grouping.pickGroups));
 }
 

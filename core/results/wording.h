@@ -17,17 +17,17 @@ QString describeAuc(const RocBand& band);
 QString describePrior(const Prior& prior);
 
 /// "Drift found: about 25% of the pool is shifted (21% to 29%; p < 0.001)."
-QString describeVerdict(const Run& run);
+QString describeVerdict(const RunSummary& run);
 
 /// A sentence for a pool of which most has shifted, but only a few images are odd by themselves.
 /// Empty for any other.
 QString describeFewOdd(const Run& run);
 
 /// "Nothing like this was found: the picks have nothing in common." Empty if something was.
-QString describeNothingFound(const Run& run);
+QString describeNothingFound(const RunSummary& run);
 
 /// Whether the scores are chances, in a sentence.
-QString describeCalibration(const Run& run);
+QString describeCalibration(const RunSummary& run);
 
 /// "82% (71% to 90%)". The ends are rounded outwards.
 QString describeShares(const Interval& share);
@@ -36,23 +36,23 @@ QString describeShares(const Interval& share);
 QString describeCount(const Interval& count);
 
 /// The method's reason, or else the name of the run's ending.
-QString stopReason(const Run& run);
+QString stopReason(const RunSummary& run);
 
 /// "Stopped after round 8: the banks hold their share of the pool." Empty if there is no reason.
-QString describeStop(const Run& run);
+QString describeStop(const RunSummary& run);
 
 /// Sentences on what was done to cope with the size: samples, and approximate neighbors. Empty if
 /// nothing was.
-QString describeScale(const Run& run);
+QString describeScale(const RunSummary& run);
 
 /// "round", "epoch" or "step".
-QString stepNoun(const Run& run);
+QString stepNoun(const RunSummary& run);
 
 /// "wanted" and "unwanted", or "shifted" and "unshifted".
 QString sideName(Task task, Label side);
 
 /// "Grouped by day: the pool has 52 groups, and the reference 48." Empty for a run without.
-QString describeGrouping(const Run& run);
+QString describeGrouping(const RunSummary& run);
 
 /// "Darker, blurrier", or a phrase that says that no simple measure differs.
 QString describeGroup(const QStringList& words);

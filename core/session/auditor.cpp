@@ -72,7 +72,7 @@ Result<StoredAudit> Auditor::stratify(std::uint64_t seed)
     }
     std::vector<std::int64_t> unlabeled;
     std::int64_t above = 0;
-    for (qsizetype rank = 0; rank < m_runs->ranked().size(); ++rank) {
+    for (const Rank rank : m_runs->ranked().indices()) {
         if (!isAnswer(m_book->labelOf(m_runs->ranked()[rank]))) {
             unlabeled.push_back(m_runs->imageAt(rank));
             above += m_runs->scoreAt(rank) >= m_runs->shown()->threshold ? 1 : 0;
@@ -91,7 +91,7 @@ Result<> Auditor::draw(qint64 count)
     if (std::ssize(audit.plan.checks) == checks().size()) {
         return failure("Every image is labelled or drawn already.");
     }
-    const QList<RunImage> images = started() ? m_images : m_runs->shown()->images;
+    const QList<RunImage> images = started() ? m_images : QList<RunImage>(m_runs->shown()->images);
     TRY(m_project->setAudit(m_taskId, audit));
     adopt(audit, images);
     return {};

@@ -29,7 +29,7 @@ public:
     const std::optional<EndedAudit>& ended() const { return m_ended; }
 
     /// The images drawn, in the order in which to answer them.
-    const QStringList& checks() const { return m_sample.checks; }
+    const Items& checks() const { return m_sample.checks; }
     qsizetype answered() const { return m_sample.answered(m_book->labels()); }
     /// As `claimedByAudit`.
     Marks claim(Marks changes) const;
@@ -62,7 +62,7 @@ private:
     /// Of the run that was stratified.
     QList<RunImage> m_images;
     AuditSample m_sample;
-    QSet<QString> m_drawn;
+    QSet<ItemId> m_drawn;
     std::optional<EndedAudit> m_ended;
     QTimer m_pause;
 };

@@ -4,7 +4,6 @@
 #include "compute/explore/likeness.h"
 #include "compute/training/train.h"
 #include "dataset/decoding/metadata.h"
-#include "session/gather.h"
 
 #include <Qt>
 
@@ -16,50 +15,46 @@ namespace kindred {
 namespace {
 
 using Lane = JobRunner::Lane;
-using Dates = QHash<QString, QDate>;
+using Dates = ItemMap<QDate>;
 
-QStringList orderedByLikeness(const Catalog& catalog, const Matrix& examples)
+Items orderedByLikeness(const Catalog& catalog, const Matrix& examples)
 {
-    std::vector<std::int64_t> places = mostAlike(catalog.index.points, examples, kMaxLearned);
-    for (std::int64_t& place : places) {
-        place = catalog.imageOf[place];
+    Items items;
+    for (const std::int64_t row : mostAlike(catalog.index->points, examples, kMaxLearned)) {
+        items << catalog.itemAt(Row(row));
     }
-    return gathered(catalog.paths, places);
+    return items;
 }
 
-Result<Matrix> pointsOfFiles(const Catalog& catalog, const QStringList& paths, const Job& job)
+Result<Matrix> pointsOfFiles(const Catalog& catalog, const Items& items, const Job& job)
 {
-    return catalog.embedder->embed(paths, job)
+    return catalog.source->embed(items, job)
         .and_then([&](const Embedded& embedded) -> Result<Features> {
-            QByteArrayList hashes;
+            ContentHashes hashes;
             for (const auto& [hash, problem] : embedded.files) {
                 if (!problem.isEmpty()) {
-                    return fail("%1 cannot be read: %2.", paths[hashes.size()], problem);
+                    return fail("%1 cannot be read: %2.", items[hashes.size()].path(),
+                                problem.text());
                 }
                 hashes << hash;
             }
-            return catalog.embedder->features(hashes);
+            return catalog.source->features(hashes);
         })
         .and_then(
-            [&](const Features& features) { return catalog.index.pointsOf(features.matrix()); });
+            [&](const Features& features) { return catalog.index->pointsOf(features.matrix()); });
 }
 
 } // namespace
 
 Explorer::Explorer(JobRunner& jobs, Pool& pool)
-    : m_jobs(&jobs), m_pool(&pool), m_catalogJob(jobs, Lane::Indexing),
+    : m_pool(&pool), m_catalogJob(jobs, Lane::Indexing), m_restoreJob(jobs, Lane::Indexing),
       m_mapJob(jobs, Lane::Indexing), m_datesJob(jobs, Lane::Files),
       m_alikeJob(jobs, Lane::Interactive)
 {
-    connect(&pool, &Pool::embeddedChanged, this, [this] {
-        if (m_pool->embedded()) {
-            m_catalogJob.drop();
-        }
-        m_pool->soFar() ? wantCatalog() : forgetCatalog();
-    });
+
     connect(&pool, &Pool::changed, this, [this] {
         m_datesJob.drop();
-        m_dates.clear();
+        m_dates = {};
         m_datesWanted = false;
     });
 }
@@ -71,14 +66,40 @@ void Explorer::complain(const Error& error)
     }
 }
 
+void Explorer::followPool()
+{
+    if (m_pool->embedded()) {
+        m_catalogJob.drop();
+    }
+    m_pool->soFar() ? wantCatalog() : forgetCatalog();
+}
+
+void Explorer::restoreCatalog(const Run& run, FileHashes& hashes)
+{
+    m_restoreJob.start<std::shared_ptr<const Catalog>>(
+        [run, encoder = m_pool->encoder(), &hashes](const Job& job) {
+            return catalogOfRun(run, encoder, hashes, job);
+        },
+        [this](const auto& catalog) {
+            // After a failure, the pool's own catalog comes as it would have.
+            if (catalog && !m_catalog) {
+                m_catalog = *catalog;
+                Q_EMIT catalogChanged();
+            }
+            if (catalog || catalog.error().kind != Error::Kind::Stopped) {
+                Q_EMIT restored();
+            }
+        });
+}
+
 void Explorer::forgetCatalog()
 {
-    for (LatestJob* job : {&m_catalogJob, &m_mapJob, &m_alikeJob}) {
+    for (LatestJob* job : {&m_catalogJob, &m_restoreJob, &m_mapJob, &m_alikeJob}) {
         job->drop();
     }
     m_map = {};
     if (m_catalog) {
-        m_jobs->discard(std::exchange(m_catalog, nullptr));
+        m_catalog = nullptr;
         Q_EMIT catalogChanged();
     }
 }
@@ -90,12 +111,11 @@ void Explorer::wantCatalog()
         return;
     }
     m_catalogJob.start<std::shared_ptr<const Catalog>>(
-        [source, task = m_task, name = m_groupBy, roots = m_pool->roots(),
-         beside = m_pool->embedding()](const Job& job) {
-            return GroupBy::read(name, roots).and_then([&](const GroupBy& groupBy) {
-                return sharingCores(beside,
-                                    [&] { return makeCatalog(*source, task, groupBy, job); });
-            });
+        [source, task = m_task, name = m_groupBy, roots = m_pool->roots(), earlier = m_catalog,
+         beside = m_pool->embedding()](const Job& job) -> Result<std::shared_ptr<const Catalog>> {
+            TRY_ASSIGN(const GroupBy groupBy, GroupBy::read(name, roots));
+            return sharingCores(beside,
+                                [&] { return makeCatalog(*source, task, groupBy, job, earlier); });
         },
         [this, from = std::weak_ptr(source)](const auto& catalog) {
             if (!catalog) {
@@ -104,7 +124,7 @@ void Explorer::wantCatalog()
             }
             m_source = from;
             if (*catalog) {
-                m_jobs->discard(std::exchange(m_catalog, *catalog));
+                m_catalog = *catalog;
                 Q_EMIT catalogChanged();
             }
             wantCatalog();
@@ -144,7 +164,7 @@ void Explorer::wantMap()
     }
     const auto work = [catalog = m_catalog](const Job& job) -> Result<Matrix> {
         const auto map =
-            layOut(catalog->index.graph, catalog->index.points, [&](int done, int all) {
+            layOut(catalog->index->graph, catalog->index->points, [&](int done, int all) {
                 job.report({u"Drawing the map"_s, done, all});
                 return !job.stop.stop_requested();
             });
@@ -164,14 +184,15 @@ void Explorer::wantDates()
     if (m_pool->scanning() || std::exchange(m_datesWanted, true)) {
         return;
     }
-    const auto work = [paths = m_pool->images()](const Job& job) -> Result<Dates> {
+    const auto work = [items = m_pool->images()](const Job& job) -> Result<Dates> {
         Dates dates;
-        for (const QString& path : paths) {
+        qint64 done = 0;
+        for (const ItemId item : items) {
             if (job.stop.stop_requested()) {
                 return stopped();
             }
-            job.report({u"Reading dates"_s, dates.size(), paths.size()});
-            dates.insert(path, dateOf(path, readMetadata(path).taken));
+            job.report({u"Reading dates"_s, done++, items.size()});
+            dates.insert(item, dateOf(item.path(), readMetadata(item.path()).taken));
         }
         return dates;
     };
@@ -184,7 +205,7 @@ void Explorer::wantDates()
     });
 }
 
-Result<> Explorer::findAlike(const QStringList& examples)
+Result<> Explorer::findAlike(const Items& examples)
 {
     wantCatalog();
     if (!m_catalog) {
@@ -197,9 +218,9 @@ Result<> Explorer::findAlike(const QStringList& examples)
         return failure("Choose an image first.");
     }
     Matrix points;
-    for (const QString& path : examples) {
-        if (const qsizetype row = m_catalog->rowOf.value(path, -1); row >= 0) {
-            points.append(m_catalog->index.points.row(row));
+    for (const ItemId item : examples) {
+        if (const Row row = m_catalog->rowOf.value(item); row.isValid()) {
+            points.append(m_catalog->index->points.row(row));
         }
     }
     if (points.rows == examples.size()) {
@@ -207,14 +228,14 @@ Result<> Explorer::findAlike(const QStringList& examples)
         Q_EMIT foundAlike(orderedByLikeness(*m_catalog, points));
         return {};
     }
-    m_alikeJob.start<QStringList>(
+    m_alikeJob.start<Items>(
         [catalog = m_catalog, examples](const Job& job) {
             return pointsOfFiles(*catalog, examples, job).transform([&](const Matrix& outside) {
                 return orderedByLikeness(*catalog, outside);
             });
         },
-        [this](const Result<QStringList>& paths) {
-            paths ? Q_EMIT foundAlike(*paths) : complain(paths.error());
+        [this](const Result<Items>& items) {
+            items ? Q_EMIT foundAlike(*items) : complain(items.error());
         });
     return {};
 }

@@ -19,13 +19,21 @@ public:
 
     /// Of what has been embedded so far. Null until its neighbors have been found.
     const std::shared_ptr<const Catalog>& catalog() const { return m_catalog; }
-    /// Null unless that is the whole pool.
+    /// Null unless that is the whole pool, as its files are now.
     std::shared_ptr<const Catalog> wholeCatalog() const
     {
-        return m_catalog && m_catalog->pending == 0 ? m_catalog : nullptr;
+        return m_catalog && m_catalog->pending == 0 && !m_catalog->provisional ? m_catalog
+                                                                               : nullptr;
     }
-    /// Starts on it, if more has been embedded. That happens by itself unless it was stopped.
+    /// Starts on it, if more has been embedded.
     void wantCatalog();
+    /// Makes a provisional one from a run, which is much quicker than looking at a large pool's
+    /// files.
+    void restoreCatalog(const Run& run, FileHashes& hashes);
+    bool restoring() const { return m_restoreJob.active(); }
+    /// Follows a change of `Pool::soFar`.
+    void followPool();
+    void forgetCatalog();
     /// Find wants more of a catalog than Drift does.
     void setTask(Task task);
     /// As `RunSettings::groupBy`. The catalog is made again if that changes.
@@ -40,28 +48,28 @@ public:
     bool drawingMap() const { return m_mapJob.active(); }
 
     /// For each image of the pool. Empty until they have been wanted.
-    const QHash<QString, QDate>& dates() const { return m_dates; }
+    const ItemMap<QDate>& dates() const { return m_dates; }
     /// Reads them once for each listing of the pool, even if that is stopped.
     void wantDates();
     bool readingDates() const { return m_datesJob.active() || !m_datesWanted; }
 
     /// Orders the pool by likeness to these files, which may lie outside it, and emits
     /// `foundAlike`.
-    Result<> findAlike(const QStringList& examples);
+    Result<> findAlike(const Items& examples);
 
 Q_SIGNALS:
     void catalogChanged();
+    /// `restoreCatalog` has ended, with a catalog or without. It does not come if that was stopped.
+    void restored();
     void mapChanged();
     void datesChanged();
     /// The pool, or the `kMaxLearned` images of it that are most alike, in that order.
-    void foundAlike(const QStringList& paths);
+    void foundAlike(const Items& items);
     void problem(const QString& message);
 
 private:
-    void forgetCatalog();
     void complain(const Error& error);
 
-    JobRunner* m_jobs;
     Pool* m_pool;
     std::shared_ptr<const Catalog> m_catalog;
     /// What that was made from.
@@ -70,9 +78,10 @@ private:
     QString m_groupBy = RunSettings().groupBy;
     bool m_held = false;
     Matrix m_map;
-    QHash<QString, QDate> m_dates;
+    ItemMap<QDate> m_dates;
     bool m_datesWanted = false;
     LatestJob m_catalogJob;
+    LatestJob m_restoreJob;
     LatestJob m_mapJob;
     LatestJob m_datesJob;
     LatestJob m_alikeJob;

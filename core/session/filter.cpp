@@ -45,31 +45,31 @@ bool within(const T& value, const std::pair<T, T>& span)
 
 } // namespace
 
-QStringList filtered(QStringList paths, const Filter& filter, const GallerySnapshot& snapshot)
+Items filtered(Items items, const Filter& filter, const GallerySnapshot& snapshot)
 {
     if (filter == Filter()) {
-        return paths;
+        return items;
     }
     const bool wildcard = filter.name.contains(u'*') || filter.name.contains(u'?');
     const auto pattern = QRegularExpression::fromWildcard(filter.name, Qt::CaseInsensitive);
-    const auto named = [&](const QString& path) {
-        const QStringView name = QStringView(path).sliced(path.lastIndexOf(u'/') + 1);
+    const auto named = [&](const ItemId item) {
+        const QStringView name = fileNameOf(item.path());
         return wildcard ? pattern.matchView(name).hasMatch()
                         : name.contains(filter.name, Qt::CaseInsensitive);
     };
-    const auto scored = [&](const QString& path) {
-        const qsizetype rank = snapshot.ranking.ranks.value(path, -1);
+    const auto scored = [&](const ItemId item) {
+        const Rank rank = snapshot.ranking.ranks.value(item);
         return rank >= 0 && within(snapshot.ranking.scores[rank], *filter.score);
     };
-    paths.removeIf([&](const QString& path) {
-        return (!filter.folder.isEmpty() && !isInside(path, filter.folder)) ||
-               (!filter.name.isEmpty() && !named(path)) ||
+    items.removeIf([&](const ItemId item) {
+        return (!filter.folder.isEmpty() && !isInside(item, filter.folder)) ||
+               (!filter.name.isEmpty() && !named(item)) ||
                (filter.label &&
-                labelIn(snapshot.labels, snapshot.referenceFolders, path) != *filter.label) ||
-               (filter.score && !scored(path)) ||
-               (filter.date && !within(snapshot.dates.value(path), *filter.date));
+                labelIn(snapshot.labels, snapshot.referenceFolders, item) != *filter.label) ||
+               (filter.score && !scored(item)) ||
+               (filter.date && !within(snapshot.dates.value(item), *filter.date));
     });
-    return paths;
+    return items;
 }
 
 Result<Span<double>> parseScores(const QString& text)

@@ -22,7 +22,7 @@ struct Filter {
     bool operator==(const Filter&) const = default;
 };
 
-QStringList filtered(QStringList paths, const Filter& filter, const GallerySnapshot& snapshot);
+Items filtered(Items items, const Filter& filter, const GallerySnapshot& snapshot);
 
 /// Reads "0.2 to 0.8", "> 0.5", "< 0.1" or "0.9", which means that or more.
 Result<Span<double>> parseScores(const QString& text);

@@ -25,7 +25,7 @@ FolderWatch::FolderWatch(JobRunner& jobs, Pool& pool, FileHashes& hashes)
 void FolderWatch::reset()
 {
     m_job.drop();
-    m_jobs->discard(std::exchange(m_states, {}));
+    m_states = {};
     wait();
 }
 

@@ -10,14 +10,13 @@ namespace kindred {
 struct GallerySnapshot {
     Task task = Task::Find;
     QStringList roots;
-    QStringList pool;
+    Items pool;
     Labels labels;
     QStringList referenceFolders;
 
-    /// Its run has only its images, their logits and the threshold.
     Ranking ranking;
     std::shared_ptr<const Catalog> catalog;
-    QHash<QString, QDate> dates;
+    ItemMap<QDate> dates;
 };
 
 } // namespace kindred

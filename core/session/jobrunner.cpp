@@ -1,8 +1,10 @@
 #include "session/jobrunner.h"
 
+#include "base/log.h"
 #include "base/mailbox.h"
 #include "platform/process.h"
 
+#include <QElapsedTimer>
 #include <QThread>
 #include <Qt>
 
@@ -52,9 +54,15 @@ JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
         if (lane != Lane::Files) {
             lowerThreadPriority();
         }
+        QElapsedTimer clock;
+        clock.start();
         const auto callBack = work({active->stop.get_token(), [&](const Progress& progress) {
                                         active->progress.put(progress);
                                     }});
+        if (!active->quiet) {
+            qCInfo(logSession) << "Job" << id << "ended after" << clock.elapsed() << "ms, at"
+                               << active->progress.peek().stage;
+        }
         QMetaObject::invokeMethod(
             this, [this, id, callBack] { finish(id, callBack); }, Qt::QueuedConnection);
         if (lane == Lane::Heavy || lane == Lane::Indexing) {

@@ -26,7 +26,7 @@ public:
         Interactive, ///< Short answers to a person, which embedding must not hold up.
         ViewUpdates, ///< What the window needs to show itself. It has no progress, and `stopAll`
                      ///< spares it.
-        Watch, ///< As quiet, for work that nobody waits for. It does not count as `busy`.
+        Watch, ///< As `ViewUpdates`, for work that nobody waits for. It does not count as `busy`.
     };
     /// Never 0.
     using Id = quint64;
@@ -40,29 +40,18 @@ public:
     Id start(Lane lane, std::function<Result<T>(const Job&)> work,
              std::function<void(Result<T>)> done)
     {
-        return enqueue(lane,
-                       [this, work = std::move(work), done = std::move(done)](const Job& job) {
-                           Result<T> result = stopped();
-                           try {
-                               if (!job.stop.stop_requested()) {
-                                   result = work(job);
-                               }
-                           } catch (const std::exception& error) {
-                               result = failure(error.what());
-                           }
-                           return std::function<void()>(
-                               [this, done, held = std::make_shared<Result<T>>(std::move(result))] {
-                                   done(*held);
-                                   discard(std::move(*held));
-                               });
-                       });
-    }
-
-    /// Destroys `value` on a worker. Letting go of a million paths would hold up the window.
-    template <typename T>
-    void discard(T value)
-    {
-        pool(Lane::ViewUpdates).start([held = std::make_unique<T>(std::move(value))] {});
+        return enqueue(lane, [work = std::move(work), done = std::move(done)](const Job& job) {
+            Result<T> result = stopped();
+            try {
+                if (!job.stop.stop_requested()) {
+                    result = work(job);
+                }
+            } catch (const std::exception& error) {
+                result = failure(error.what());
+            }
+            return std::function<void()>([done, held = std::make_shared<Result<T>>(std::move(
+                                                    result))] { done(std::move(*held)); });
+        });
     }
 
     /// Does nothing if the job has ended.

@@ -10,7 +10,7 @@ namespace {
 
 ContentLookup lookupIn(const std::shared_ptr<const Catalog>& catalog)
 {
-    return catalog ? [catalog](const QByteArray& hash) { return catalog->pathsWith(hash); }
+    return catalog ? [catalog](const ContentHash& hash) { return catalog->itemsWith(hash); }
                    : ContentLookup();
 }
 
@@ -23,8 +23,7 @@ LabelBook::LabelBook(JobRunner& jobs, const Pool& pool, FileHashes& hashes)
 
 Result<> LabelBook::load(const Project& project, TaskId taskId)
 {
-    TRY_ASSIGN(const auto folders,
-               taskId == TaskId::Drift ? kindred::referenceFolders(project) : QStringList());
+    TRY_ASSIGN(const auto folders, ReferenceFolders::load(project, taskId));
     TRY_ASSIGN(const Marks& marks, project.labels(taskId));
     if (!m_project || m_project->path() != project.path()) {
         m_matching.drop();
@@ -55,13 +54,13 @@ Result<> LabelBook::set(const Marks& changes)
         return failure("Open a folder to search first.");
     }
     TRY_ASSIGN(bool hashed, storeLabels(*m_project, m_taskId, changes, *m_hashes));
-    for (const auto& [path, mark] : changes.asKeyValueRange()) {
+    for (const auto& [item, mark] : changes.asKeyValueRange()) {
         if (mark.label == Label::None) {
-            m_marks.remove(path);
-            m_labels.remove(path);
+            m_marks.remove(item);
+            m_labels.remove(item);
         } else {
-            m_marks.insert(path, mark);
-            m_labels.insert(path, mark.label);
+            m_marks.insert(item, mark);
+            m_labels.insert(item, mark.label);
         }
     }
     if (!hashed && !m_matching.active()) {
@@ -133,25 +132,30 @@ Result<> LabelBook::forgetOrphans()
     return {};
 }
 
-Label LabelBook::labelOf(const QString& path) const
+Label LabelBook::labelOf(const ItemId item) const
 {
-    return labelIn(m_labels, m_referenceFolders, path);
+    return labelIn(m_labels, m_referenceFolders.own, item);
 }
 
-QStringList LabelBook::reference() const
+Items LabelBook::reference() const
 {
-    return referenceIn(m_labels, m_referenceFolders, m_pool->images());
+    return referenceIn(m_labels, m_referenceFolders.own, m_pool->images());
+}
+
+Items LabelBook::compared() const
+{
+    return comparedIn(m_labels, m_referenceFolders, m_pool->images());
 }
 
 Result<> LabelBook::setReferenceFolder(const QString& folder, bool isReference)
 {
-    QStringList folders = m_referenceFolders;
+    QStringList folders = m_referenceFolders.own;
     folders.removeAll(folder);
     if (isReference) {
         folders << folder;
     }
-    TRY(setReferenceFolders(*m_project, folders));
-    m_referenceFolders = folders;
+    TRY(setReferenceFolders(*m_project, m_taskId, folders));
+    m_referenceFolders.own = folders;
     Q_EMIT changed();
     return {};
 }

@@ -2,6 +2,7 @@
 
 #include "pipeline/catalog.h"
 #include "project/labelmatch.h"
+#include "project/reference.h"
 #include "session/latestjob.h"
 #include "session/pool.h"
 
@@ -24,9 +25,9 @@ public:
     const Marks& marks() const { return m_marks; }
     const Labels& labels() const { return m_labels; }
     /// The image's own label, else `Label::Reference` if its folder makes it that.
-    Label labelOf(const QString& path) const;
+    Label labelOf(ItemId item) const;
     /// The images that are labeled wanted, or shifted.
-    QStringList picks() const { return pathsWith(m_labels, Label::Positive); }
+    Items picks() const { return itemsWith(m_labels, Label::Positive); }
     /// `Label::None` clears a label. The images need not be in the pool.
     Result<> set(const Marks& changes);
 
@@ -40,8 +41,10 @@ public:
     Result<> forgetOrphans();
 
     /// Both are empty in Find.
-    QStringList reference() const;
-    const QStringList& referenceFolders() const { return m_referenceFolders; }
+    Items reference() const;
+    const QStringList& referenceFolders() const { return m_referenceFolders.own; }
+    /// The images of the pool that Drift compares with the reference.
+    Items compared() const;
     Result<> setReferenceFolder(const QString& folder, bool isReference);
 
 Q_SIGNALS:
@@ -65,7 +68,7 @@ private:
     TaskId m_taskId = TaskId::FirstConcept;
     Marks m_marks;
     Labels m_labels;
-    QStringList m_referenceFolders;
+    ReferenceFolders m_referenceFolders;
 };
 
 } // namespace kindred

@@ -24,20 +24,24 @@ public:
                                       });
     }
 
-    /// The same for work that cannot fail or be stopped, but at once, on this thread, unless it is
-    /// `slow`.
+    /// The same, but at once and on this thread, unless the work is `slow`.
+    template <typename T>
+    void run(bool slow, std::function<Result<T>(const Job&)> work,
+             std::function<void(Result<T>)> done)
+    {
+        drop();
+        slow ? start(std::move(work), std::move(done)) : done(work({}));
+    }
+
+    /// As `run`, for work that cannot fail or be stopped.
     template <typename T>
     void compute(bool slow, std::function<T()> work, std::function<void(T)> done)
     {
-        drop();
-        if (!slow) {
-            done(work());
-            return;
-        }
-        start<T>([work = std::move(work)](const Job&) { return work(); },
-                 [done = std::move(done)](Result<T> result) {
-                     std::ignore = std::move(result).transform(done);
-                 });
+        run<T>(
+            slow, [work = std::move(work)](const Job&) { return work(); },
+            [done = std::move(done)](Result<T> result) {
+                std::ignore = std::move(result).transform(done);
+            });
     }
 
     void drop() { m_jobs->stop(std::exchange(m_id, 0)); }

@@ -11,6 +11,8 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
+namespace {
+
 using Reasons = QMap<QString, QString>;
 
 struct Finished {
@@ -20,9 +22,11 @@ struct Finished {
 
     static Finished of(const EmbeddedPool& pool)
     {
-        return {std::make_shared<EmbeddedPool>(pool), pool.skipped(), pool.embedder->trim()};
+        return {std::make_shared<EmbeddedPool>(pool), pool.skipped(), pool.source->trim()};
     }
 };
+
+} // namespace
 
 Pool::Pool(JobRunner& jobs, FileHashes& hashes)
     : m_jobs(&jobs), m_hashes(&hashes), m_post(std::make_shared<Post>()),
@@ -57,14 +61,13 @@ void Pool::setRoots(const QStringList& roots)
 void Pool::clear()
 {
     setRoots({});
-    m_held = false;
 }
 
 void Pool::scan(Folder& folder)
 {
     // Answers name their job, so that those for a folder that has since gone are dropped.
     const auto id = std::make_shared<JobRunner::Id>();
-    const auto append = [this, id](const QStringList& images) {
+    const auto append = [this, id](const Items& images) {
         if (Folder* target = scannedBy(*id)) {
             m_images.reset();
             target->images << images;
@@ -72,7 +75,7 @@ void Pool::scan(Folder& folder)
         }
     };
     const auto work = [this, append, root = folder.root](const Job& job) {
-        return scanFolder(root, job, [&](const QStringList& images) {
+        return scanFolder(root, job, [&](const Items& images) {
             QMetaObject::invokeMethod(this, [=] { append(images); }, Qt::QueuedConnection);
         });
     };
@@ -103,7 +106,7 @@ void Pool::scan(Folder& folder)
         } else if (const QString warning = result->passedOver.warning(); !warning.isEmpty()) {
             Q_EMIT problem(warning);
         }
-        resume();
+        Q_EMIT needsEmbedding();
     };
     folder.scan = *id = m_jobs->start<Scan>(JobRunner::Lane::Files, work, done);
 }
@@ -156,36 +159,32 @@ void Pool::forgetEmbedding()
 void Pool::restart()
 {
     forgetEmbedding();
-    resume();
+    Q_EMIT needsEmbedding();
 }
 
 void Pool::setSoFar(std::shared_ptr<const EmbeddedPool> soFar, bool whole)
 {
-    m_jobs->discard(std::exchange(m_soFar, std::move(soFar)));
+    m_soFar = std::move(soFar);
     m_embedded = whole;
     Q_EMIT embeddedChanged();
 }
 
 void Pool::resume()
 {
-    if (m_held || m_embedded || embedding() || scanning() || imageCount() == 0) {
+    if (m_embedded || embedding() || scanning() || imageCount() == 0) {
         return;
     }
     m_post->urgent.put(m_labeled + m_visible);
     const auto id = std::make_shared<JobRunner::Id>();
-    const auto work = [paths = images(), choice = m_encoder, hashes = m_hashes, post = m_post,
-                       skipped = skipReporter()](const Job& job) {
-        return surveyRange(FileSample(paths), choice.preparation.rendering, job)
-            .and_then([&](const RangeSurvey& survey) {
-                post->survey.put(survey);
-                EncoderChoice settled = choice;
-                settled.preparation.rendering.range = survey.range;
-                return embedPool(
-                    paths, settled, *hashes, job, {skipped, [&] { return post->urgent.take(); }},
-                    [&](EmbeddedPool soFar) {
-                        post->soFar.put(std::make_shared<EmbeddedPool>(std::move(soFar)));
-                    });
-            })
+    const auto work = [items = images(), choice = m_encoder, hashes = m_hashes, post = m_post,
+                       skipped = skipReporter()](const Job& job) -> Result<Finished> {
+        TRY_ASSIGN(const ReadySource ready,
+                   readySource(choice, FileSample(items), *hashes, job,
+                               [&](const RangeSurvey& survey) { post->survey.put(survey); }));
+        const auto publish = [&](EmbeddedPool soFar) {
+            post->soFar.put(std::make_shared<EmbeddedPool>(std::move(soFar)));
+        };
+        return embedPool(items, ready, job, {skipped, [&] { return post->urgent.take(); }}, publish)
             .transform(Finished::of);
     };
     const auto done = [this, id](const Result<Finished>& result) {
@@ -209,24 +208,23 @@ void Pool::resume()
     m_embedding = *id = m_jobs->start<Finished>(JobRunner::Lane::Heavy, work, done);
 }
 
-void Pool::preferVisible(const QStringList& paths)
+void Pool::preferVisible(const Items& items)
 {
-    if (std::exchange(m_visible, paths) != paths && embedding()) {
+    if (std::exchange(m_visible, items) != items && embedding()) {
         m_post->urgent.put(m_labeled + m_visible);
     }
 }
 
-void Pool::preferLabeled(const QStringList& paths)
+void Pool::preferLabeled(const Items& items)
 {
-    m_labeled = paths;
+    m_labeled = items;
     if (embedding()) {
         m_post->urgent.put(m_labeled + m_visible);
     }
 }
 
-void Pool::holdEmbedding()
+void Pool::pause()
 {
-    m_held = true;
     m_jobs->stop(std::exchange(m_embedding, 0));
 }
 
@@ -237,7 +235,7 @@ QStringList Pool::roots() const
     return roots;
 }
 
-const QStringList& Pool::images() const
+const Items& Pool::images() const
 {
     if (!m_images) {
         m_images = m_folders.value(0).images;
@@ -257,10 +255,10 @@ qsizetype Pool::imageCount() const
     return count;
 }
 
-bool Pool::holds(const QString& path) const
+bool Pool::holds(const ItemId item) const
 {
     return std::ranges::any_of(m_folders,
-                               [&](const Folder& folder) { return isInside(path, folder.root); });
+                               [&](const Folder& folder) { return isInside(item, folder.root); });
 }
 
 bool Pool::scanning() const
@@ -279,8 +277,8 @@ PassedOver Pool::passedOver() const
 
 SkipReporter Pool::skipReporter() const
 {
-    return [box = m_newlySkipped](const QString& path, const QString& reason) {
-        box->update([&](Reasons& reasons) { reasons.insert(path, reason); });
+    return [box = m_newlySkipped](const ItemId item, const QString& reason) {
+        box->update([&](Reasons& reasons) { reasons.insert(item.path(), reason); });
     };
 }
 
@@ -311,7 +309,7 @@ void Pool::collect()
 void Pool::setSkipped(const Reasons& skipped)
 {
     m_skipped = skipped;
-    m_skipped.removeIf([this](Reasons::iterator entry) { return !holds(entry.key()); });
+    m_skipped.removeIf([this](Reasons::iterator entry) { return !holds(ItemId::of(entry.key())); });
     Q_EMIT skippedChanged();
 }
 

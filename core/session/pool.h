@@ -10,15 +10,16 @@
 
 namespace kindred {
 
-/// The folders of an open project. It scans them and embeds their images in the background.
+/// The folders of an open project. It scans them in the background, and embeds their images when
+/// told.
 class Pool : public QObject {
     Q_OBJECT
 
 public:
     struct Folder {
         QString root;
-        /// Sorted absolute paths. They grow while `scan` runs.
-        QStringList images{};
+        /// In the order of their paths. They grow while `scan` runs.
+        Items images{};
         JobRunner::Id scan = 0;
         PassedOver passedOver{};
         /// Whether it has gone, or has no images any more.
@@ -39,22 +40,21 @@ public:
     /// Takes what a later look has found, in the order of `folders()`.
     void update(const QList<FolderState>& states);
 
-    /// Goes on with embedding, if that was stopped. It starts by itself after every scan.
+    /// Embeds what is left, unless a scan is under way.
     void resume();
+    /// What is done is kept.
+    void pause();
     /// These go first, in place of those named before: what is on screen, or has a label.
-    void preferVisible(const QStringList& paths);
-    void preferLabeled(const QStringList& paths);
-    /// A run that embeds for itself holds the background work while it lasts.
-    void holdEmbedding();
-    void releaseEmbedding() { m_held = false; }
+    void preferVisible(const Items& items);
+    void preferLabeled(const Items& items);
 
     const EncoderChoice& encoder() const { return m_encoder; }
     const QList<Folder>& folders() const { return m_folders; }
     QStringList roots() const;
-    const QStringList& images() const;
+    const Items& images() const;
     qsizetype imageCount() const;
-    /// Whether the path lies in one of the folders.
-    bool holds(const QString& path) const;
+    /// Whether the item lies in one of the folders.
+    bool holds(ItemId item) const;
     bool scanning() const;
     /// Whether every readable image has features.
     bool embedded() const { return m_embedded; }
@@ -73,6 +73,8 @@ Q_SIGNALS:
     void changed();
     /// Comes before `changed` where images have also gone or changed.
     void relisted();
+    /// A scan has ended, or what was embedded no longer holds.
+    void needsEmbedding();
     /// `soFar()` has changed.
     void embeddedChanged();
     void skippedChanged();
@@ -83,7 +85,7 @@ Q_SIGNALS:
 
 private:
     struct Post {
-        Mailbox<QStringList> urgent;
+        Mailbox<Items> urgent;
         Mailbox<std::optional<RangeSurvey>> survey;
         Mailbox<std::shared_ptr<const EmbeddedPool>> soFar;
     };
@@ -101,14 +103,14 @@ private:
     FileHashes* m_hashes;
     QList<Folder> m_folders;
     /// Those of all folders, once they have been asked for.
-    mutable std::optional<QStringList> m_images;
+    mutable std::optional<Items> m_images;
     EncoderChoice m_encoder;
     JobRunner::Id m_embedding = 0;
-    bool m_held = false;
+
     bool m_embedded = false;
     std::shared_ptr<const EmbeddedPool> m_soFar;
-    QStringList m_visible;
-    QStringList m_labeled;
+    Items m_visible;
+    Items m_labeled;
     /// Shared with the job that embeds. It is replaced when that job's results stop counting.
     std::shared_ptr<Post> m_post;
     QMap<QString, QString> m_skipped;

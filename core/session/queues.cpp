@@ -5,7 +5,6 @@
 #include "platform/paths.h"
 #include "project/reference.h"
 #include "results/slices.h"
-#include "session/gather.h"
 
 namespace kindred {
 namespace {
@@ -17,76 +16,77 @@ constexpr qsizetype kMaxPicks = 200;
 constexpr std::size_t kDiverse = 100;
 
 /// The ranks that a queue may offer, in order.
-QList<qsizetype> openRanks(const GallerySnapshot& snapshot)
+QList<Rank> openRanks(const GallerySnapshot& snapshot)
 {
     const Ranking& ranking = snapshot.ranking;
-    // The last place takes the -1 of an image that has no rank.
-    std::vector<bool> closed(ranking.paths.size() + 1);
-    for (const auto& [path, label] : snapshot.labels.asKeyValueRange()) {
-        if (label != Label::Vetoed) {
-            closed[(ranking.ranks.value(path, -1) + closed.size()) % closed.size()] = true;
+    // The run's own order is that of the paths in memory, so this goes far faster than by rank.
+    std::vector<bool> open(ranking.run.images.size());
+    for (const ImageIndex image : ranking.run.images.indices()) {
+        open[image] = isInsideAny(ranking.run.images[image].item, snapshot.roots);
+    }
+    for (const auto& [item, label] : snapshot.labels.asKeyValueRange()) {
+        if (const Rank rank = ranking.ranks.value(item); rank.isValid() && label != Label::Vetoed) {
+            open[ranking.images[rank]] = false;
         }
     }
-
-    // The run's own order is that of memory, so this goes far faster than by rank.
-    std::vector<bool> inPool;
-    for (const RunImage& image : ranking.run.images) {
-        inPool.push_back(isInsideAny(image.path, snapshot.roots));
-    }
-    QList<qsizetype> ranks;
-    for (qsizetype rank = 0; rank < ranking.paths.size(); ++rank) {
-        if (!closed[rank] && inPool[ranking.images[rank]]) {
-            ranks << rank;
-        }
-    }
+    QList<Rank> ranks;
+    std::ranges::copy_if(ranking.items.indices(), std::back_inserter(ranks),
+                         [&](Rank rank) -> bool { return open[ranking.images[rank]]; });
     return ranks;
+}
+
+Items itemsAt(const Ranking& ranking, const QList<Rank>& ranks)
+{
+    Items items(ranks.size());
+    std::ranges::transform(ranks, items.begin(), [&](Rank rank) { return ranking.items[rank]; });
+    return items;
 }
 
 } // namespace
 
-QStringList suggestedQueue(const GallerySnapshot& snapshot, qsizetype group)
+Items suggestedQueue(const GallerySnapshot& snapshot, qsizetype group)
 {
     const Ranking& ranking = snapshot.ranking;
-    QList<qsizetype> ranks = openRanks(snapshot);
+    QList<Rank> ranks = openRanks(snapshot);
     if (snapshot.task == Task::Drift) {
-        ranks.removeIf([&, above = ranking.aboveThreshold()](qsizetype rank) {
+        ranks.removeIf([&, above = ranking.aboveThreshold()](Rank rank) {
             const RunImage& image = ranking.run.images[ranking.images[rank]];
             return rank >= above || image.picked || (group >= 0 && image.shiftGroup != group) ||
-                   labelIn(snapshot.labels, snapshot.referenceFolders, image.path) ==
+                   labelIn(snapshot.labels, snapshot.referenceFolders, image.item) ==
                        Label::Reference;
         });
         // Where the whole pool has shifted a little, the method's scores would bury the defects.
         std::ranges::stable_partition(
-            ranks, [&](qsizetype rank) { return ranking.run.isOdd(ranking.images[rank]); });
+            ranks, [&](Rank rank) { return ranking.run.isOdd(ranking.images[rank]); });
     }
-    return gathered(ranking.paths, ranks);
+    return itemsAt(ranking, ranks);
 }
 
-QStringList unsureQueue(const GallerySnapshot& snapshot)
+Items unsureQueue(const GallerySnapshot& snapshot)
 {
     const Ranking& ranking = snapshot.ranking;
-    QList<qsizetype> ranks = openRanks(snapshot);
+    QList<Rank> ranks = openRanks(snapshot);
     const double cut = std::clamp(logitOf(ranking.run.threshold), -1e3, 1e3);
-    const auto below = std::ranges::lower_bound(ranks, ranking.aboveThreshold());
+    const auto below = std::ranges::lower_bound(ranks, Rank(ranking.aboveThreshold()));
     std::reverse(ranks.begin(), below);
-    std::ranges::inplace_merge(ranks, below, {}, [&](qsizetype rank) {
+    std::ranges::inplace_merge(ranks, below, {}, [&](Rank rank) {
         return std::abs(ranking.run.logits[ranking.images[rank]] - cut);
     });
-    return gathered(ranking.paths, ranks);
+    return itemsAt(ranking, ranks);
 }
 
-QStringList cutQuestions(const Ranking& ranking, const Labels& labels)
+Items cutQuestions(const Ranking& ranking, const Labels& labels)
 {
     // So many ranks either way are searched for an image of a group that has not been asked about.
     constexpr qsizetype kReach = 3;
-    const qsizetype size = ranking.paths.size();
+    const qsizetype size = ranking.items.size();
     const auto groupAt = [&](qsizetype rank) {
         return ranking.run.images[ranking.images[rank]].group;
     };
-    QStringList chosen;
-    QStringList groups;
+    Items chosen;
+    QList<SharedText> groups;
     for (const double share :
-         ranking.run.cut ? ranking.run.cut->questions : std::vector<double>()) {
+         ranking.run.cut() ? ranking.run.cut()->questions : std::vector<double>()) {
         const auto centre =
             static_cast<qsizetype>(std::clamp(share, 0.0, 1.0) * static_cast<double>(size));
         for (qsizetype step = 0; step < 2 * (size + kReach); ++step) {
@@ -94,10 +94,10 @@ QStringList cutQuestions(const Ranking& ranking, const Labels& labels)
             const bool choosy = step <= 2 * kReach;
             const qsizetype away = choosy ? step : step - 2 * kReach - 1;
             const qsizetype rank = centre + (away % 2 == 0 ? away / 2 : -(away + 1) / 2);
-            if (rank >= 0 && rank < size && !labels.contains(ranking.paths[rank]) &&
-                !chosen.contains(ranking.paths[rank]) &&
+            if (rank >= 0 && rank < size && !labels.contains(ranking.items[rank]) &&
+                !chosen.contains(ranking.items[rank]) &&
                 (!choosy || groupAt(rank).isEmpty() || !groups.contains(groupAt(rank)))) {
-                chosen << ranking.paths[rank];
+                chosen << ranking.items[rank];
                 groups << groupAt(rank);
                 break;
             }
@@ -106,32 +106,32 @@ QStringList cutQuestions(const Ranking& ranking, const Labels& labels)
     return chosen;
 }
 
-QStringList diverseQueue(const GallerySnapshot& snapshot)
+Items diverseQueue(const GallerySnapshot& snapshot)
 {
     const Catalog* catalog = snapshot.catalog.get();
     if (catalog == nullptr) {
         return {};
     }
-    const auto rowsOf = [catalog](const QStringList& paths, qsizetype most) {
-        QList<qsizetype> rows;
-        for (const QString& path : paths) {
-            rows << catalog->rowOf.value(path, -1);
+    const auto rowsOf = [catalog](const Items& items, qsizetype most) {
+        QList<Row> rows;
+        for (const ItemId item : items) {
+            rows << catalog->rowOf.value(item);
         }
-        rows.removeAll(-1);
+        rows.removeAll(Row());
         rows = spreadOver(rows, most);
         return std::vector<std::int64_t>(rows.begin(), rows.end());
     };
-    const QList<qsizetype> ranks = openRanks(snapshot);
+    const QList<Rank> ranks = openRanks(snapshot);
     const qsizetype above =
-        std::ranges::lower_bound(ranks, snapshot.ranking.aboveThreshold()) - ranks.begin();
-    const auto likely = rowsOf(
-        gathered(snapshot.ranking.paths, ranks.mid(0, std::max(above, kMinLikely))), kMaxLikely);
-    const auto picks = rowsOf(pathsWith(snapshot.labels, Label::Positive), kMaxPicks);
-    QStringList paths;
-    for (const std::int64_t i : leastAlike(catalog->index.points, likely, picks, kDiverse)) {
-        paths << catalog->pathAt(likely[i]);
+        std::ranges::lower_bound(ranks, Rank(snapshot.ranking.aboveThreshold())) - ranks.begin();
+    const auto likely =
+        rowsOf(itemsAt(snapshot.ranking, ranks.mid(0, std::max(above, kMinLikely))), kMaxLikely);
+    const auto picks = rowsOf(itemsWith(snapshot.labels, Label::Positive), kMaxPicks);
+    Items items;
+    for (const std::int64_t i : leastAlike(catalog->index->points, likely, picks, kDiverse)) {
+        items << catalog->itemAt(Row(likely[i]));
     }
-    return paths;
+    return items;
 }
 
 } // namespace kindred

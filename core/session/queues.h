@@ -8,16 +8,16 @@ namespace kindred {
 
 /// Best first. In Drift, only the images above the threshold, of one group unless that is -1, and
 /// those that are odd by themselves come before the rest.
-QStringList suggestedQueue(const GallerySnapshot& snapshot, qsizetype group = -1);
+Items suggestedQueue(const GallerySnapshot& snapshot, qsizetype group = -1);
 
 /// Nearest to the threshold first.
-QStringList unsureQueue(const GallerySnapshot& snapshot);
+Items unsureQueue(const GallerySnapshot& snapshot);
 
 /// The images whose answers would say most about where to cut: for each of the run's `questions`,
 /// the unlabeled image nearest to that rank. They come from different groups where they can.
-QStringList cutQuestions(const Ranking& ranking, const Labels& labels);
+Items cutQuestions(const Ranking& ranking, const Labels& labels);
 
 /// Likely positives, each the least like the picks and those before it. Empty without a catalog.
-QStringList diverseQueue(const GallerySnapshot& snapshot);
+Items diverseQueue(const GallerySnapshot& snapshot);
 
 } // namespace kindred

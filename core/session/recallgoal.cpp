@@ -39,7 +39,7 @@ Result<> RecallGoal::set(double recall, bool surely)
     }
     m_goal = {recall, surely};
     TRY(adopt(threshold));
-    return m_runs->saveThreshold(m_runs->isLarge());
+    return m_runs->saveThreshold();
 }
 
 Result<> RecallGoal::clear()

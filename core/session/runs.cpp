@@ -10,11 +10,16 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
+Result<qint64> addRunTo(const QString& projectPath, const Run& run)
+{
+    TRY_ASSIGN(Project project, Project::reopen(projectPath));
+    return project.addRun(run);
+}
+
 /// A run that cannot be saved is still worth showing, and its scores can still be exported.
 Run saved(Run run, const QString& projectPath)
 {
-    const auto id =
-        Project::reopen(projectPath).and_then([&](Project project) { return project.addRun(run); });
+    const auto id = addRunTo(projectPath, run);
     if (id) {
         run.id = *id;
     } else {
@@ -34,18 +39,15 @@ struct Runs::Saving {
 
     const Result<qint64>& finish()
     {
-        std::call_once(once, [this] {
-            id = Project::reopen(path).and_then(
-                [this](Project project) { return project.addRun(run); });
-        });
+        std::call_once(once, [this] { id = addRunTo(path, run); });
         return id;
     }
 };
 
 Runs::Runs(JobRunner& jobs, FileHashes& hashes, const MethodRegistry& methods, Pool& pool)
-    : m_jobs(&jobs), m_hashes(&hashes), m_methods(&methods), m_pool(&pool),
-      m_job(jobs, JobRunner::Lane::Heavy), m_retrain(jobs, JobRunner::Lane::Interactive),
-      m_keeping(jobs, JobRunner::Lane::Files)
+    : m_hashes(&hashes), m_methods(&methods), m_pool(&pool), m_job(jobs, JobRunner::Lane::Heavy),
+      m_retrain(jobs, JobRunner::Lane::Interactive), m_keeping(jobs, JobRunner::Lane::Files),
+      m_loading(jobs, JobRunner::Lane::Interactive)
 {
     connect(&jobs, &JobRunner::tick, this, &Runs::collectStep);
 }
@@ -54,6 +56,9 @@ Result<> Runs::setProject(const Project& project, TaskId taskId)
 {
     m_job.drop();
     m_retrain.drop();
+    for (const auto& then : std::exchange(m_afterSaving, {})) {
+        then(stopped());
+    }
     if (const auto kept = finishSaving(); !kept) {
         complain(kept.error());
     }
@@ -64,24 +69,30 @@ Result<> Runs::setProject(const Project& project, TaskId taskId)
     const auto loaded = loadHistory();
     setShown({});
     Q_EMIT runningChanged();
-    return m_history.isEmpty() ? loaded
-                               : show(m_history.first().id).transform([this] { m_chosen = false; });
+    TRY(loaded);
+    if (!m_history.isEmpty()) {
+        TRY_ASSIGN(Run newest, load(m_history.first().id));
+        setShown(Ranking::of(std::move(newest)));
+        Q_EMIT wentBack();
+    }
+    return {};
 }
 
 Result<> Runs::loadHistory()
 {
-    TRY_ASSIGN(const QList<Run>& runs, m_project->runs());
+    TRY_ASSIGN(const QList<RunSummary>& runs, m_project->runs());
     m_history = runs;
-    m_history.removeIf([this](const Run& run) { return run.taskId != m_taskId; });
+    m_history.removeIf([this](const RunSummary& run) { return run.taskId != m_taskId; });
     Q_EMIT historyChanged();
     return {};
 }
 
 Result<> Runs::refreshHistory()
 {
-    TRY_ASSIGN(const QList<Run>& runs, m_project->runs());
-    return std::ranges::count(runs, m_taskId, &Run::taskId) == m_history.size() ? Result<>()
-                                                                                : loadHistory();
+    TRY_ASSIGN(QList<RunSummary> runs, m_project->runs());
+    runs.removeIf([this](const RunSummary& run) { return run.taskId != m_taskId; });
+    const auto listed = [](const RunSummary& run) { return std::pair(run.id, run.name); };
+    return std::ranges::equal(runs, m_history, {}, listed, listed) ? Result<>() : loadHistory();
 }
 
 Result<> Runs::start(const LearnRequest& request, bool ofPool)
@@ -122,8 +133,8 @@ void Runs::launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool)
 {
     m_retrain.drop();
     m_ofPool = ofPool;
-    // The two share a lane, so the run waits for the pool's job.
-    ofPool ? m_pool->resume() : m_pool->holdEmbedding();
+    m_loading.drop();
+    Q_EMIT aboutToRun();
     m_job.start<Ranking>(std::move(work), [this](const Result<Ranking>& result) { end(result); });
     Q_EMIT runningChanged();
 }
@@ -185,7 +196,7 @@ void Runs::end(const Result<Ranking>& result)
 {
     m_retrain.drop();
     m_live.reset();
-    m_pool->releaseEmbedding();
+
     Q_EMIT runningChanged();
     // Batches before one that failed are in the project.
     if (const auto loaded = loadHistory(); !loaded) {
@@ -197,25 +208,76 @@ void Runs::end(const Result<Ranking>& result)
     }
     setShown(*result);
     Q_EMIT finished();
-    // This only checks the cache, unless the pool has grown since the run's snapshot.
-    m_pool->resume();
 }
 
-Result<> Runs::show(qint64 id)
+std::function<Result<Run>()> Runs::loader(qint64 id) const
 {
-    TRY_ASSIGN(const Run& run, load(id));
+    return [file = m_project->workingFile(), id]() -> Result<Run> {
+        TRY_ASSIGN(const Project project, Project::reopen(file));
+        return project.run(id);
+    };
+}
+
+void Runs::show(qint64 id)
+{
+    showStored(id, true);
+}
+
+void Runs::showStored(qint64 id, bool chosen)
+{
     m_retrain.drop();
-    setShown(Ranking::of(run));
-    m_chosen = true;
-    Q_EMIT wentBack();
+    const auto work = [load = loader(id)](const Job& job) {
+        job.report({u"Opening the run"_s});
+        return load().transform(Ranking::of);
+    };
+    m_loading.run<Ranking>(isLarge() || m_pool->imageCount() > kMaxImagesInFrame, work,
+                           [this, chosen](Result<Ranking> ranking) {
+                               if (!ranking) {
+                                   complain(ranking.error());
+                                   return;
+                               }
+                               m_retrain.drop();
+                               setShown(std::move(*ranking));
+                               m_chosen = chosen;
+                               Q_EMIT wentBack();
+                           });
+}
+
+Result<> Runs::rename(qint64 id, const QString& name)
+{
+    TRY(m_project->renameRun(id, name));
+    if (m_shown.run.id == id) {
+        m_shown.run.name = name.simplified();
+    }
+    return loadHistory();
+}
+
+Result<> Runs::remove(qint64 id)
+{
+    TRY(m_project->deleteRun(id));
+    TRY(loadHistory());
+    if (m_shown.run.id == id) {
+        setShown({});
+        if (!m_history.isEmpty()) {
+            showStored(m_history.first().id, false);
+        }
+    }
     return {};
+}
+
+void Runs::setStale(bool stale)
+{
+    if (std::exchange(m_stale, stale) != stale) {
+        Q_EMIT staleChanged(stale);
+    }
 }
 
 void Runs::setShown(Ranking ranking)
 {
-    m_jobs->discard(std::exchange(m_shown, std::move(ranking)));
+    m_shown = std::move(ranking);
+    m_loading.drop();
     m_chosen = false;
-    m_round = m_shown.run.history.roundAt(m_shown.run.stop.step);
+    m_round = m_shown.run.history.roundAt(m_shown.run.training.stop.step);
     Q_EMIT shownChanged();
 }
 
@@ -235,15 +297,27 @@ void Runs::setThreshold(double threshold)
     }
 }
 
-Result<> Runs::saveThreshold(bool large)
+Result<> Runs::saveThreshold()
 {
     if (m_shown.run.id != 0) {
         return m_project->setThreshold(m_shown.run.id, m_shown.run.threshold);
     }
-    if (large && !m_keeping.active()) {
+    if (isLarge() && !m_saving) {
         keepInBackground();
     }
-    return large ? Result<>() : keep();
+    return isLarge() ? Result<>() : keep();
+}
+
+void Runs::keepThen(std::function<void(const Result<>&)> then)
+{
+    if (!isLarge() || (m_shown.run.id != 0 && !m_saving)) {
+        then(keep());
+        return;
+    }
+    m_afterSaving << std::move(then);
+    if (!m_saving) {
+        keepInBackground();
+    }
 }
 
 void Runs::keepInBackground()
@@ -261,6 +335,19 @@ void Runs::keepInBackground()
         });
 }
 
+Result<> Runs::adoptSaved(Saving& saving)
+{
+    TRY_ASSIGN(const qint64 kept, saving.finish());
+    // The threshold may have moved on, and another run may be on show.
+    if (m_shown.run.id == 0 && m_shown.run.logits.isSharedWith(saving.run.logits)) {
+        m_shown.run.id = kept;
+    }
+    if (m_shown.run.id == 0 || m_shown.run.id == kept) {
+        TRY(m_project->setThreshold(kept, m_shown.run.threshold));
+    }
+    return loadHistory();
+}
+
 Result<> Runs::finishSaving()
 {
     const auto saving = std::exchange(m_saving, nullptr);
@@ -268,15 +355,11 @@ Result<> Runs::finishSaving()
         return {};
     }
     m_keeping.drop();
-    TRY_ASSIGN(qint64 kept, saving->finish());
-    // The threshold may have moved on, and another run may be on show.
-    if (m_shown.run.id == 0 && m_shown.run.logits.isSharedWith(saving->run.logits)) {
-        m_shown.run.id = kept;
+    const Result<> saved = adoptSaved(*saving);
+    for (const auto& then : std::exchange(m_afterSaving, {})) {
+        then(saved);
     }
-    if (m_shown.run.id == 0 || m_shown.run.id == kept) {
-        TRY(m_project->setThreshold(kept, m_shown.run.threshold));
-    }
-    return loadHistory();
+    return saved;
 }
 
 } // namespace kindred

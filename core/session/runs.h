@@ -32,40 +32,54 @@ public:
     /// Saves a run for each batch, and shows the last. A project is open, and no run under way.
     void start(const ApplyRequest& request);
     bool running() const { return m_job.active(); }
-    /// Whether the run is such a one, and the pool is still at it.
+    /// Whether the run under way leaves the embedding to the pool.
+    bool isOfPool() const { return m_ofPool; }
+    /// Whether a run waits for the pool to be embedded.
     bool waiting() const { return running() && m_ofPool && m_pool->embedding(); }
 
     /// The result is shown, with any threshold that a person has set, and not saved: its id is 0.
     void retrain(LearnRequest request);
     bool retraining() const { return m_retrain.active(); }
-    /// Saves the run on show, if it is such a one.
+    /// Whether the run on show is about to give way to another. The scheduler says so.
+    bool stale() const { return m_stale; }
+    void setStale(bool stale);
+
+    /// Saves the run on show, if that is a retrain. Blocks.
     Result<> keep();
+    /// The same, but a large run is saved in the background. `then` is called once, and gets a stop
+    /// if another task has become current meanwhile.
+    void keepThen(std::function<void(const Result<>&)> then);
     /// Waits for a run that is being saved in the background, or saves it here if that has yet to
     /// start.
     Result<> finishSaving();
 
-    /// The question's runs, newest first, with their summaries alone.
-    const QList<Run>& history() const { return m_history; }
+    /// The question's runs, newest first.
+    const QList<RunSummary>& history() const { return m_history; }
     /// Takes in those that another process has added.
     Result<> refreshHistory();
     Result<Run> load(qint64 id) const { return m_project->run(id); }
-    Result<> show(qint64 id);
+    /// The same, to be called on any thread.
+    std::function<Result<Run>()> loader(qint64 id) const;
+    /// A large run shows a moment later. A failure comes as a `problem`.
+    void show(qint64 id);
+    Result<> rename(qint64 id, const QString& name);
+    /// If it is on show, the newest of the others takes its place.
+    Result<> remove(qint64 id);
     /// Whether a person went back to the run on show, and so wants it as it is.
     bool wasChosen() const { return m_chosen; }
     /// Null before the first run.
-    const Run* shown() const { return m_shown.paths.isEmpty() ? nullptr : &m_shown.run; }
+    const Run* shown() const { return m_shown.items.isEmpty() ? nullptr : &m_shown.run; }
     /// The run that is training, else the one on show.
     const Run* latest() const { return m_live ? &*m_live : shown(); }
 
     const Ranking& ranking() const { return m_shown; }
     /// The shown run's images, best first, without those that it skipped.
-    const QStringList& ranked() const { return m_shown.paths; }
+    const IndexedList<Rank, ItemId>& ranked() const { return m_shown.items; }
     bool isLarge() const { return ranked().size() > kMaxImagesInFrame; }
-    /// An image's place in `ranked()`, or -1.
-    qsizetype rankOf(const QString& path) const { return m_shown.ranks.value(path, -1); }
-    double scoreAt(qsizetype rank) const { return m_shown.scores[rank]; }
-    /// The index in the shown run's images.
-    qsizetype imageAt(qsizetype rank) const { return m_shown.images[rank]; }
+    /// Not valid for an image that is not in `ranked()`.
+    Rank rankOf(ItemId item) const { return m_shown.ranks.value(item); }
+    double scoreAt(Rank rank) const { return m_shown.scores[rank]; }
+    ImageIndex imageAt(Rank rank) const { return m_shown.images[rank]; }
     /// How many of `ranked()` reach the threshold.
     qsizetype aboveThreshold() const { return m_shown.aboveThreshold(); }
 
@@ -76,12 +90,15 @@ public:
     void setRound(qsizetype round);
 
     /// Moves the shown run's threshold. `saveThreshold` writes it to the project, with the run if
-    /// need be, which for a `large` one happens in the background.
+    /// need be, which for a large one happens in the background.
     void setThreshold(double threshold);
-    Result<> saveThreshold(bool large = false);
+    Result<> saveThreshold();
 
 Q_SIGNALS:
     void runningChanged();
+    /// Comes just before a run's job is queued.
+    void aboutToRun();
+    void staleChanged(bool stale);
     /// `latest()` has a new step. At most once every 40 ms.
     void stepped();
     void shownChanged();
@@ -101,13 +118,15 @@ private:
 
     Result<> loadHistory();
     void launch(std::function<Result<Ranking>(const Job&)> work, bool ofPool);
+    /// `chosen` is as in `wasChosen`.
+    void showStored(qint64 id, bool chosen);
     void keepInBackground();
+    Result<> adoptSaved(Saving& saving);
     void collectStep();
     void end(const Result<Ranking>& result);
     void complain(const Error& error);
     void setShown(Ranking ranking);
 
-    JobRunner* m_jobs;
     FileHashes* m_hashes;
     const MethodRegistry* m_methods;
     Pool* m_pool;
@@ -116,14 +135,18 @@ private:
     LatestJob m_job;
     LatestJob m_retrain;
     LatestJob m_keeping;
+    LatestJob m_loading;
+    /// Those who wait for `m_saving`.
+    QList<std::function<void(const Result<>&)>> m_afterSaving;
     std::shared_ptr<Saving> m_saving;
     std::shared_ptr<Mailbox<std::optional<Run>>> m_steps;
     std::optional<Run> m_live;
     Ranking m_shown;
-    QList<Run> m_history;
+    QList<RunSummary> m_history;
     qsizetype m_round = 0;
     bool m_ofPool = false;
     bool m_chosen = false;
+    bool m_stale = false;
 };
 
 } // namespace kindred

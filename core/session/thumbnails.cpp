@@ -4,6 +4,7 @@
 #include "dataset/decoding/decoder.h"
 #include "dataset/filehashes.h"
 #include "platform/locations.h"
+#include "platform/paths.h"
 
 #include <QDir>
 #include <QSaveFile>
@@ -38,7 +39,7 @@ Result<QImage> load(const QString& path, int longest, const Rendering& rendering
                             .arg(stamp.changed) +
                         path;
     const QString name = QString::fromLatin1(contentHash(key.toUtf8()).toHex());
-    const QDir folder(cacheFolder() + u"/thumbnails/"_s + name.first(2));
+    const QDir folder(joinPath(cacheFolder(), u"thumbnails"_s, name.first(2)));
     QSaveFile copy(folder.filePath(name + u".jpg"_s));
     if (auto stored = pictureOf(copy.fileName(), longest, {})) {
         return stored;
@@ -94,13 +95,12 @@ Thumbnails::~Thumbnails()
     }
 }
 
-void Thumbnails::want(const QStringList& paths)
+void Thumbnails::want(const Items& items)
 {
     m_queue.update([&](Queue& queue) {
-        queue.waiting = paths;
-        queue.waiting.removeIf([&](const QString& path) {
-            return m_pictures.contains(path) || queue.taken.contains(path);
-        });
+        queue.waiting = items;
+        queue.waiting.removeIf(
+            [&](ItemId item) { return m_pictures.contains(item) || queue.taken.contains(item); });
         const auto needed = std::min<qsizetype>(queue.waiting.size(), m_pool->maxThreadCount());
         for (; queue.workers < needed; ++queue.workers) {
             m_pool->start([this] { work(); });
@@ -111,7 +111,7 @@ void Thumbnails::want(const QStringList& paths)
 void Thumbnails::work()
 {
     for (;;) {
-        QString path;
+        ItemId item;
         Rendering rendering;
         int generation = 0;
         m_queue.update([&](Queue& queue) {
@@ -120,25 +120,25 @@ void Thumbnails::work()
             if (queue.waiting.isEmpty()) {
                 --queue.workers;
             } else {
-                path = queue.waiting.takeFirst();
-                queue.taken << path;
+                item = queue.waiting.takeFirst();
+                queue.taken << item;
             }
         });
-        if (path.isEmpty()) {
+        if (item.isNull()) {
             return;
         }
-        const auto image = load(path, m_longest, rendering);
+        const auto image = load(item.path(), m_longest, rendering);
         const Picture picture = image ? Picture{*image, {}} : Picture{{}, messageOf(image.error())};
         QMetaObject::invokeMethod(
-            this, [=, this] { deliver(path, picture, generation); }, Qt::QueuedConnection);
+            this, [=, this] { deliver(item, picture, generation); }, Qt::QueuedConnection);
     }
 }
 
-void Thumbnails::deliver(const QString& path, const Picture& picture, int generation)
+void Thumbnails::deliver(ItemId item, const Picture& picture, int generation)
 {
-    m_queue.update([&](Queue& queue) { queue.taken.remove(path); });
+    m_queue.update([&](Queue& queue) { queue.taken.remove(item); });
     if (generation == m_queue.peek().generation) {
-        m_pictures.insert(path, new Picture(picture), picture.image.sizeInBytes() + 1024);
+        m_pictures.insert(item, new Picture(picture), picture.image.sizeInBytes() + 1024);
     }
     Q_EMIT ready();
 }

@@ -2,6 +2,7 @@
 
 #include "base/mailbox.h"
 #include "compute/rgbimage.h"
+#include "dataset/item.h"
 #include "dataset/rendering.h"
 
 #include <QCache>
@@ -53,10 +54,10 @@ public:
     ~Thumbnails() override;
 
     /// Null until it has been asked for and decoded. Valid until control returns to the event loop.
-    const Picture* find(const QString& path) const { return m_pictures.object(path); }
+    const Picture* find(ItemId item) const { return m_pictures.object(item); }
 
     /// Asks for these, in order, in place of all earlier wishes.
-    void want(const QStringList& paths);
+    void want(const Items& items);
     void clear() { m_pictures.clear(); }
 
 Q_SIGNALS:
@@ -65,9 +66,9 @@ Q_SIGNALS:
 
 private:
     struct Queue {
-        QStringList waiting;
+        Items waiting;
         /// Taken by a worker, and not yet delivered.
-        QSet<QString> taken;
+        QSet<ItemId> taken;
         int workers = 0;
         Rendering rendering;
         /// Counts the times that the pictures became outdated.
@@ -75,13 +76,13 @@ private:
     };
 
     void work();
-    void deliver(const QString& path, const Picture& picture, int generation);
+    void deliver(ItemId item, const Picture& picture, int generation);
     void forget(const Rendering& rendering);
 
     int m_longest;
     QThreadPool* m_pool;
     Mailbox<Queue> m_queue;
-    QCache<QString, Picture> m_pictures;
+    QCache<ItemId, Picture> m_pictures;
 };
 
 } // namespace kindred

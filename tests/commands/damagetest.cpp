@@ -1,6 +1,6 @@
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "project/database.h"
 
@@ -21,7 +21,7 @@ class DamageTest : public QObject {
     {
         desk.drop(m_shell.write("bad.kindred", bytes));
         VERIFY_HAS(desk.text("banner"), cause);
-        QCOMPARE(desk.workspace().projectPath(), "");
+        QCOMPARE(desk.workspace().project().path(), "");
         const auto outcome = m_shell.runTiny(kFind + QString("--project bad.kindred"));
         QCOMPARE(outcome.status, 1);
         VERIFY_HAS(outcome.err, cause);
@@ -89,7 +89,7 @@ private Q_SLOTS:
     void aCacheFileCutWhileMappedGivesNoResult()
     {
         const Scratch folder;
-        const QStringList images = scanFolder(m_shell.path("pool"), {}).value().images;
+        const Items images = scanFolder(m_shell.path("pool"), {}).value().images;
         const ScopedVariable cache("KINDRED_CACHE", folder.path());
         const MethodRegistry methods(pluginFolders());
         const LearnRequest request{images, images.first(3), {.encoder = {tinyEncoder()}}};
@@ -122,14 +122,16 @@ private Q_SLOTS:
             return bytes;
         };
         const qsizetype inImages = sound.indexOf("Coat/17.png");
+        // The table's first page may still hold a dead copy of the older run's summary.
+        const qsizetype inSummary = sound.lastIndexOf("sealed", sound.lastIndexOf("sealed") - 1);
         for (const QByteArray& bytes :
-             {flipped(inImages), flipped(sound.indexOf("\"sealed\"") + 2),
+             {flipped(inImages), flipped(inSummary),
               QByteArray(sound).replace(inImages / 4096 * 4096, 4096, QByteArray(4096, 0))}) {
             Desk desk;
             desk.drop(m_shell.write("hurt.kindred", bytes));
             VERIFY_HAS(desk.text("banner"), "is damaged, and has been set aside");
-            QCOMPARE(desk.workspace().book().picks().size(), 1);
-            QCOMPARE(desk.workspace().runs().history().size(), 1);
+            QCOMPARE(desk.workspace().session().book().picks().size(), 1);
+            QCOMPARE(desk.workspace().session().runs().history().size(), 1);
             QCOMPARE(m_shell.run("export hurt.kindred --out s.csv").status, 0);
             QCOMPARE(m_shell.read("s.csv"), m_shell.read("expected.csv"));
         }
@@ -143,8 +145,9 @@ private Q_SLOTS:
         desk.drop(m_shell.write("r.kindred", hurt));
         VERIFY_HAS(desk.text("banner"), "Its labels were backed up on");
         desk.click("offer");
-        QCOMPARE(desk.workspace().book().picks(), QStringList{m_shell.path("pool/Bag/0.png")});
-        QCOMPARE(desk.workspace().runs().history().size(), 1);
+        QCOMPARE(pathsOf(desk.workspace().session().book().picks()),
+                 QStringList{m_shell.path("pool/Bag/0.png")});
+        QCOMPARE(desk.workspace().session().runs().history().size(), 1);
         QCOMPARE(m_shell.read("r.kindred.damaged"), hurt);
 
         m_shell.write("c.kindred.backup", m_shell.read("p.kindred.backup"));

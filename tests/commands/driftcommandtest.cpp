@@ -1,5 +1,5 @@
-#include "support/suite.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "project/reference.h"
 
@@ -68,7 +68,8 @@ private Q_SLOTS:
 
         const Project project = Project::open(m_shell.path("p.kindred")).value();
         QCOMPARE(project.taskId(), TaskId::Drift);
-        QCOMPARE(referenceFolders(project).value(), QStringList{m_shell.path("ref")});
+        QCOMPARE(ReferenceFolders::load(project, TaskId::Drift)->own,
+                 QStringList{m_shell.path("ref")});
         QCOMPARE(project.run(1).value().history.rounds().size(),
                  drift.json["iterations"].toInt() + 1);
     }

@@ -1,6 +1,6 @@
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "project/schema.h"
 
@@ -67,16 +67,17 @@ private Q_SLOTS:
         desk.drop(shell.path("old/project.kindred"));
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(int{shell.read("old/project.kindred")[63]}, kProjectFormat);
-        QCOMPARE(workspace.concepts()->last().name, "Dim ones");
-        QCOMPARE(workspace.book().picks().size(), 3);
-        QCOMPARE(workspace.settings().encoder.preparation.crop.bottom,
+        QCOMPARE(workspace.session().siblings()->last().name, "Dim ones");
+        QCOMPARE(workspace.session().book().picks().size(), 3);
+        QCOMPARE(workspace.session().settings().encoder.preparation.crop.bottom,
                  format.endsWith("cropped") ? 0.2 : 0);
         Desk::press(Qt::Key_F8);
-        QCOMPARE(workspace.book().reference().size(), 64);
-        const Run& drift = *workspace.runs().shown();
-        QVERIFY(drift.shift->verdict.drift() && workspace.runs().hasRounds() &&
+        QCOMPARE(workspace.session().book().reference().size(), 64);
+        const Run& drift = *workspace.session().runs().shown();
+        QVERIFY(drift.driftResult().verdict.drift() && workspace.session().runs().hasRounds() &&
                 !drift.history.entries().isEmpty());
-        QVERIFY(drift.picks.size() == 64 && !drift.model.empty() && !drift.shift->groups.isEmpty());
+        QVERIFY(drift.picks.size() == 64 && !drift.model.empty() &&
+                !drift.driftResult().groups.isEmpty());
     }
 
     void theModelScoresAsItDid()

@@ -1,6 +1,6 @@
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "dataset/changes.h"
 
@@ -123,7 +123,7 @@ private Q_SLOTS:
         const Scratch folder;
         Desk desk;
         desk.drop(writeWild(folder));
-        VERIFY_OK(desk.workspace().setSettings({.encoder = {tinyEncoder()}}));
+        VERIFY_OK(desk.workspace().session().setSettings({.encoder = {tinyEncoder()}}));
         QVERIFY(desk.waitUntilIdle());
         removeLatin(folder);
         QCOMPARE(desk.shown().size(), oddNames().size() + 3);
@@ -170,16 +170,16 @@ private Q_SLOTS:
     {
         const Scratch folder;
         const FolderState first{scanFolder(folder.copySample("pool", {"Bag"}, 3), {}).value()};
-        const QStringList paths = first.scan.images;
+        const Items items = first.scan.images;
         FileHashes hashes(folder.path("cache"));
-        QByteArrayList contents;
-        for (const QString& path : paths) {
-            contents << hashes.findOrRead(path);
+        ContentHashes contents;
+        for (const ItemId item : items) {
+            contents << hashes.findOrRead(item);
         }
-        KnownContent known(paths, [&](qsizetype i) { return contents[i]; }, hashes);
+        KnownContent known(items, [&](qsizetype i) { return contents[i]; }, hashes);
         QTest::qWait(30);
         folder.write("pool/Bag/0.png", folder.read("pool/Bag/0.png"));
-        std::filesystem::create_hard_link(paths[1].toStdString(),
+        std::filesystem::create_hard_link(items[1].path().toStdString(),
                                           folder.path("linked").toStdString());
         folder.write("pool/Bag/2.png", "other");
         QCOMPARE(first.next(folder.path("pool"), known, {})->changes.text(), "1 changed");
@@ -190,18 +190,18 @@ private Q_SLOTS:
         const Scratch folder;
         Desk desk;
         desk.drop(folder.copySample("pool", {"Bag"}, 5));
-        VERIFY_OK(desk.workspace().setSettings({.encoder = {tinyEncoder()}}));
+        VERIFY_OK(desk.workspace().session().setSettings({.encoder = {tinyEncoder()}}));
         QVERIFY(desk.waitUntilIdle());
         desk.clickImage(folder.path("pool/Bag/0.png"));
         Desk::press(Qt::Key_F, Qt::ControlModifier);
-        JobRunner& jobs = desk.workspace().jobs();
-        const QSignalSpy attempts(&desk.workspace().explorer(), &Explorer::datesChanged);
+        JobRunner& jobs = desk.workspace().project().jobs();
+        const QSignalSpy attempts(&desk.workspace().project().explorer(), &Explorer::datesChanged);
         const auto stopping = connect(&jobs, &JobRunner::tick, &jobs, &JobRunner::stopAll);
         desk.type("dateFilter", "2019");
         QTest::qWait(500);
         disconnect(stopping);
         QCOMPARE_LE(attempts.size(), 1);
-        VERIFY_OK(desk.workspace().removeFolder(folder.path("pool")));
+        VERIFY_OK(desk.workspace().project().removeFolder(folder.path("pool")));
         QTest::qWait(500);
         QCOMPARE_LE(attempts.size(), 4);
         QVERIFY(desk.waitUntilIdle());
@@ -231,7 +231,7 @@ private Q_SLOTS:
         Desk desk;
         const QAbstractItemModelTester tester(desk.gallery().model());
         desk.drop(pool);
-        VERIFY_OK(desk.workspace().setSettings({.encoder = {tinyEncoder()}}));
+        VERIFY_OK(desk.workspace().session().setSettings({.encoder = {tinyEncoder()}}));
         QVERIFY(desk.waitUntilIdle());
         desk.clickImage(pool + "/Bag/0.png");
         Desk::press(Qt::Key_P);
@@ -240,7 +240,7 @@ private Q_SLOTS:
         Desk::press(Qt::Key_R, Qt::ControlModifier);
         folder.copySample("pool", {"Sandal"}, 2);
         QDir(pool + "/Dress").removeRecursively();
-        const Runs& runs = desk.workspace().runs();
+        const Runs& runs = desk.workspace().session().runs();
         QTRY_COMPARE(runs.ranked().size(), 18);
         const auto& tree = desk.find<QTreeWidget>("sources");
         QVERIFY(tree.findItems("Dress", Qt::MatchRecursive).isEmpty());
@@ -249,10 +249,10 @@ private Q_SLOTS:
         // Overwritten in place, so that its folder shows nothing of it.
         std::ofstream((pool + "/Coat/7.png").toStdString())
             << folder.read("pool/Bag/0.png").toStdString();
-        QTRY_VERIFY(runs.scoreAt(runs.rankOf(pool + "/Coat/7.png")) ==
-                    runs.scoreAt(runs.rankOf(pool + "/Bag/0.png")));
+        QTRY_VERIFY(runs.scoreAt(runs.rankOf(ItemId::of(pool + "/Coat/7.png"))) ==
+                    runs.scoreAt(runs.rankOf(ItemId::of(pool + "/Bag/0.png"))));
         QVERIFY(desk.waitUntilIdle());
-        desk.workspace().retrainer().setEnabled(false);
+        desk.workspace().scheduler().setRetrains(false);
         QFile::remove(pool + "/Coat/1.png");
         QTRY_VERIFY(desk.text("banner").contains("1 removed. The result on show is from before"));
     }

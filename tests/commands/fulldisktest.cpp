@@ -1,7 +1,7 @@
 #include "models/modelfolder.h"
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include <sys/mount.h>
 
@@ -72,7 +72,7 @@ private Q_SLOTS:
         Desk desk;
         Workspace& workspace = desk.workspace();
         desk.drop(pool);
-        VERIFY_OK(workspace.setSettings({.encoder = {tinyEncoder()}}));
+        VERIFY_OK(workspace.session().setSettings({.encoder = {tinyEncoder()}}));
         VERIFY_OK(workspace.saveAs(m_shell.path("disk/p.kindred")));
         fill();
         QVERIFY(desk.waitUntilIdle());
@@ -80,13 +80,13 @@ private Q_SLOTS:
         desk.clickImage(pool + "/Bag/0.png");
         Desk::press(Qt::Key_P);
         VERIFY_HAS(desk.text("banner"), "disk is full");
-        QVERIFY(workspace.book().picks().isEmpty());
+        QVERIFY(workspace.session().book().picks().isEmpty());
 
         makeRoom();
         Desk::press(Qt::Key_P);
         desk.click("resume");
         QVERIFY(desk.waitUntilIdle());
-        QCOMPARE(workspace.book().picks(), QStringList{pool + "/Bag/0.png"});
+        QCOMPARE(pathsOf(workspace.session().book().picks()), QStringList{pool + "/Bag/0.png"});
         fill();
         desk.gallery().setFocus();
         Desk::press(Qt::Key_R, Qt::ControlModifier);
@@ -95,7 +95,7 @@ private Q_SLOTS:
         makeRoom();
         desk.exportTo("Scores", m_shell.path("disk/s.csv"));
         QCOMPARE(m_shell.scores("disk/s.csv").size(), 30);
-        QCOMPARE(Project::open(workspace.projectPath())->runs()->size(), 1);
+        QCOMPARE(Project::open(workspace.project().path())->runs()->size(), 1);
     }
 
     void aReadOnlyDiskCanBeSearchedAndExportedFrom()

@@ -1,9 +1,10 @@
 #include "models/modelfolder.h"
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "dataset/scanner.h"
+#include "features/embedder.h"
 
 #include <QProcess>
 
@@ -73,15 +74,15 @@ private Q_SLOTS:
 
     void embedding()
     {
-        const QStringList paths = scanFolder(m_shell.path("pool"), {}).value().images;
+        const Items items = scanFolder(m_shell.path("pool"), {}).value().images;
         FileHashes hashes;
         Embedder sound(resolveEncoder({tinyEncoder("dinov2-swiglu")}, {}).value(), hashes,
                        m_shell.path("sound"));
-        const QList<EmbeddedFile> files = sound.embed(paths, {}).value().files;
+        const QList<EmbeddedFile> files = sound.embed(items, {}).value().files;
         int partial = 0;
         killRepeatedly("embed pool --encoder " + tinyEncoder("dinov2-swiglu"), [&] {
-            const Embedder left(sound.encoder(), hashes, m_shell.path("cache"));
-            QByteArrayList held;
+            const Embedder left(*sound.encoder(), hashes, m_shell.path("cache"));
+            ContentHashes held;
             for (const EmbeddedFile& file : files) {
                 if (left.holds(file.hash)) {
                     held << file.hash;
@@ -90,8 +91,7 @@ private Q_SLOTS:
             QCOMPARE(left.features(held)->matrix().values, sound.features(held)->matrix().values);
             partial += !held.isEmpty() && held.size() < files.size();
             if (held.size() > files.size() / 2) {
-                QDir(m_shell.path("cache/features/" + sound.encoder().cacheKey()))
-                    .removeRecursively();
+                QDir(m_shell.path("cache/features/" + sound.key().text())).removeRecursively();
             }
         });
         qInfo("%d kills left a part of the features.", partial);
@@ -107,8 +107,8 @@ private Q_SLOTS:
             }
             const auto project = Project::open(m_shell.path("new.kindred"));
             VERIFY_OK(project);
-            const QList<Run> runs = project->runs().value();
-            for (const Run& summary : runs) {
+            const QList<RunSummary> runs = project->runs().value();
+            for (const RunSummary& summary : runs) {
                 const Run run = project->run(summary.id).value();
                 QVERIFY(run.logits == expected.logits && run.model == expected.model);
                 QCOMPARE(project->labels(TaskId::FirstConcept)->size(), 3);
@@ -145,15 +145,16 @@ private Q_SLOTS:
         Desk desk;
         desk.window().open(qEnvironmentVariable(kProjectVariable));
         Desk::press(Qt::Key_1, Qt::ControlModifier);
-        QTRY_COMPARE(desk.workspace().pool().images().size(), 120);
+        QTRY_COMPARE(desk.workspace().project().pool().images().size(), 120);
         m_random.seed(qEnvironmentVariableIntValue("KINDRED_TEST_SEED"));
         for (int step = 0; step < 100'000; ++step) {
             desk.gallery().goTo(static_cast<int>(m_random() % desk.shown().size()));
-            const QStringList paths = desk.gallery().selectedPaths();
+            const QStringList paths = pathsOf(desk.gallery().selectedItems());
             const int label = static_cast<int>(m_random() % 3) - 1;
             std::cerr << "label\t" << label << '\t' << paths.join('\t').toStdString() << '\n';
             Desk::press(std::array{Qt::Key_U, Qt::Key_X, Qt::Key_P}.at(label + 1));
-            QCOMPARE(desk.workspace().book().labelOf(paths.first()), static_cast<Label>(label));
+            QCOMPARE(desk.workspace().session().book().labelOf(ItemId::of(paths.first())),
+                     static_cast<Label>(label));
             std::cerr << "done\n";
             if (step == 2) {
                 Desk::press(Qt::Key_R, Qt::ControlModifier);
@@ -193,7 +194,7 @@ private Q_SLOTS:
                     ++answers;
                 }
                 for (const QString& path : words[0] == "label" ? words.mid(2) : QStringList()) {
-                    attempted[path] = static_cast<Label>(words[1].toInt());
+                    attempted[ItemId::of(path)] = static_cast<Label>(words[1].toInt());
                     attempted.removeIf(
                         [](Labels::iterator entry) { return entry.value() == Label::None; });
                 }

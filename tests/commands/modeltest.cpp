@@ -1,5 +1,5 @@
-#include "support/suite.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "bench/imagesets.h"
 #include "dataset/scanner.h"
@@ -215,7 +215,7 @@ private Q_SLOTS:
         if (!flowers) {
             QSKIP(flowers.error().message.c_str());
         }
-        const QStringList all = scanFolder(*flowers, {}).value().images;
+        const QStringList all = imagesIn(*flowers);
         QFile::remove(m_shell.path("tonight"));
         for (const char* folder : {"tonight", "few", "trusted"}) {
             QDir().mkpath(m_shell.path(folder));
@@ -292,7 +292,7 @@ private Q_SLOTS:
         m_shell.writeMixed("dark/night", 350, 50, 0.3);
         m_shell.writeMixed("three", 220, 3);
         const Scan blurred = scanFolder(m_shell.writeMixed("blurred", 220, 60), {}).value();
-        for (const QString& file : blurred.images) {
+        for (const QString& file : pathsOf(blurred.images)) {
             QVERIFY(QImage(file)
                         .scaled(14, 14, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                         .save(file));

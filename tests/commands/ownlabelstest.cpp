@@ -1,6 +1,6 @@
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include <QDialog>
 #include <QJsonArray>
@@ -24,7 +24,7 @@ class OwnLabelsTest : public QObject {
     static void open(Desk& desk, const Shell& shell)
     {
         desk.drop(fill(shell));
-        VERIFY_OK(desk.workspace().setSettings({.encoder = {tinyEncoder()}}));
+        VERIFY_OK(desk.workspace().session().setSettings({.encoder = {tinyEncoder()}}));
         VERIFY_OK(desk.workspace().saveAs(shell.path("p.kindred")));
         QVERIFY(desk.waitUntilIdle());
     }
@@ -49,10 +49,11 @@ private Q_SLOTS:
         Project project = Project::openOrCreate(shell.path("p.kindred")).value();
         const QString pool = fill(shell);
         VERIFY_OK(project.addFolder(pool));
-        VERIFY_OK(project.setLabels(TaskId::FirstConcept,
-                                    {{pool + "/Bag/1.png", {Label::Negative, Origin::Suggested}},
-                                     {pool + "/Bag/2.png", {Label::Negative, Origin::Audit}},
-                                     {pool + "/Bag/5.png", {Label::Positive}}}));
+        VERIFY_OK(project.setLabels(
+            TaskId::FirstConcept,
+            {{ItemId::of(pool + "/Bag/1.png"), {Label::Negative, Origin::Suggested}},
+             {ItemId::of(pool + "/Bag/2.png"), {Label::Negative, Origin::Audit}},
+             {ItemId::of(pool + "/Bag/5.png"), {Label::Positive}}}));
         shell.write("picks.txt", "Bag/0.png\nBag/1.png\nBag/2.png\n");
         const QString find = "find pool --positives picks.txt --json --project p.kindred ";
         const auto kept = shell.runTiny(find + "--out with.csv");
@@ -79,14 +80,14 @@ private Q_SLOTS:
         label(desk, disputed, Qt::Key_X);
         desk.drop(shell.write("list.txt", "Bag/0.png\nBag/1.png\n"));
         QVERIFY(desk.waitUntilIdle());
-        const LabelBook& book = desk.workspace().book();
-        QCOMPARE(book.picks(), QStringList{shell.path("pool/Bag/0.png")});
+        const LabelBook& book = desk.workspace().session().book();
+        QCOMPARE(pathsOf(book.picks()), QStringList{shell.path("pool/Bag/0.png")});
         VERIFY_HAS(desk.text("banner"), "contradicts 1 label of yours");
         desk.click("offer");
-        QCOMPARE(book.labelOf(disputed), Label::Positive);
+        QCOMPARE(book.labelOf(ItemId::of(disputed)), Label::Positive);
         desk.gallery().setFocus();
         Desk::press(Qt::Key_Z, kCtrl);
-        QCOMPARE(book.labelOf(disputed), Label::Negative);
+        QCOMPARE(book.labelOf(ItemId::of(disputed)), Label::Negative);
         VERIFY_HAS(shell.run("export p.kindred --labels list.txt").err, "would overwrite");
     }
 
@@ -126,8 +127,8 @@ private Q_SLOTS:
         shell.write("pool/Bag/1.png", shell.read("spare/Sandal/0.png"));
         const Workspace& workspace = desk.workspace();
         QTRY_VERIFY(desk.text("banner").contains("taken the name of 1 labeled image"));
-        QCOMPARE(workspace.book().labelOf(reused), Label::None);
-        QTRY_COMPARE(workspace.runs().shown()->pickCount, 1);
+        QCOMPARE(workspace.session().book().labelOf(ItemId::of(reused)), Label::None);
+        QTRY_COMPARE(workspace.session().runs().shown()->pickCount, 1);
         QString listed;
         Desk::answerDialog(
             [&] { desk.click("offer"); },
@@ -138,8 +139,8 @@ private Q_SLOTS:
         QCOMPARE(listed, reused);
 
         shell.write("pool/Bag/1.png", picture);
-        QTRY_COMPARE(workspace.book().labelOf(reused), Label::Positive);
-        QVERIFY(workspace.book().orphans().isEmpty());
+        QTRY_COMPARE(workspace.session().book().labelOf(ItemId::of(reused)), Label::Positive);
+        QVERIFY(workspace.session().book().orphans().isEmpty());
     }
 
     void theRankingOnScreenOutlivesTheWindow()
@@ -152,7 +153,7 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
         Desk::press(Qt::Key_1, kCtrl);
         label(desk, shell.path("pool/Coat/0.png"), Qt::Key_P);
-        const Runs& runs = desk.workspace().runs();
+        const Runs& runs = desk.workspace().session().runs();
         QCOMPARE(runs.shown()->id, 0);
         Desk::press(Qt::Key_Q, kCtrl);
         QVERIFY(!desk.window().isVisible());
@@ -160,7 +161,7 @@ private Q_SLOTS:
         QCOMPARE(exported.json["run"], 2);
         QCOMPARE(exported.json["retrained"], false);
         COMPARE_NEAR(shell.scores("s.csv")["Coat/1.png"],
-                     runs.scoreAt(runs.rankOf(shell.path("pool/Coat/1.png"))), 1e-6);
+                     runs.scoreAt(runs.rankOf(ItemId::of(shell.path("pool/Coat/1.png")))), 1e-6);
     }
 
     void anExportIsNeverOlderThanThem()
@@ -172,7 +173,7 @@ private Q_SLOTS:
         Desk::press(Qt::Key_L, kCtrl);
         Desk::press(Qt::Key_1, kCtrl);
         label(desk, shell.path("pool/Coat/0.png"), Qt::Key_P);
-        QCOMPARE(desk.workspace().runs().shown()->pickCount, 1);
+        QCOMPARE(desk.workspace().session().runs().shown()->pickCount, 1);
         desk.exportTo("Model", shell.path("window"));
         QTRY_VERIFY(shell.read("window/model.json").contains("\"examples\": 2"));
 
@@ -193,7 +194,7 @@ private Q_SLOTS:
         label(desk, shell.path("pool/Bag/0.png"), Qt::Key_P);
         // The export queues behind this job.
         std::atomic<bool> held = true;
-        desk.workspace().jobs().start<void>(
+        desk.workspace().project().jobs().start<void>(
             JobRunner::Lane::Files,
             [&](const Job&) {
                 held.wait(true);

@@ -1,8 +1,9 @@
-#include "support/pictures.h"
-#include "support/suite.h"
 #include "support/desk.h"
+#include "support/pictures.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
+#include "dataset/decoding/decoder.h"
 #include "dataset/rangesurvey.h"
 #include "platform/locations.h"
 
@@ -82,7 +83,7 @@ private Q_SLOTS:
     void theValueRangeSuitsMostFiles()
     {
         const auto survey = [](const QStringList& paths, const Rendering& recorded = {}) {
-            return surveyRange(FileSample(paths), recorded, {}).value();
+            return surveyRange(FileSample(ItemId::ofEach(paths)), recorded, {}).value();
         };
         const Scratch folder;
         QStringList paths{folder.write("plain.png", saved(scene(), ".png"))};
@@ -182,14 +183,15 @@ private Q_SLOTS:
         }
         Desk desk;
         desk.drop(folder.path("pool"));
-        VERIFY_OK(desk.workspace().setSettings({.encoder = {tinyEncoder()}}));
+        VERIFY_OK(desk.workspace().session().setSettings({.encoder = {tinyEncoder()}}));
         QVERIFY(desk.waitUntilIdle());
         const auto thumbnail = [&] {
-            const auto* picture = desk.gallery().thumbnails().find(folder.path("pool/0.tif"));
+            const auto* picture =
+                desk.gallery().thumbnails().find(ItemId::of(folder.path("pool/0.tif")));
             return picture == nullptr ? QImage() : picture->image;
         };
-        QTRY_VERIFY(differenceOf(thumbnail(),
-                                 scene().scaled(128, 96, {}, Qt::SmoothTransformation)) < 3);
+        QTRY_VERIFY(
+            differenceOf(thumbnail(), scene().scaled(128, 96, {}, Qt::SmoothTransformation)) < 3);
 
         desk.clickImage(folder.path("pool/0.tif"));
         double gap = 255;
@@ -197,9 +199,9 @@ private Q_SLOTS:
             [] { Desk::press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier); },
             [&](QDialog& dialog) {
                 const QImage seen = dialog.findChild<QLabel*>("seenImage")->pixmap().toImage();
-                gap = differenceOf(seen, scene()
-                                             .copy(0, 0, 320, 120)
-                                             .scaled(seen.size(), {}, Qt::SmoothTransformation));
+                gap = differenceOf(
+                    seen,
+                    scene().copy(0, 0, 320, 120).scaled(seen.size(), {}, Qt::SmoothTransformation));
                 if (gap < 3) {
                     QTest::keyClick(&dialog, Qt::Key_Return);
                 } else if (!desk.workspace().busy() &&
@@ -210,10 +212,11 @@ private Q_SLOTS:
         QCOMPARE_LT(gap, 3);
         QVERIFY(desk.waitUntilIdle());
         const Preparation expected{{.bottom = 0.5}, {ValueRange{0, 4095}}};
-        QVERIFY(desk.workspace().pool().soFar()->embedder->encoder().preparation == expected);
-        QVERIFY(Project::open(desk.workspace().projectPath())->preparation() == expected);
+        QVERIFY(desk.workspace().project().pool().soFar()->source->encoder()->preparation ==
+                expected);
+        QVERIFY(Project::open(desk.workspace().project().path())->preparation() == expected);
         Desk::press(Qt::Key_F8);
-        QVERIFY(desk.workspace().settings().encoder.preparation == expected);
+        QVERIFY(desk.workspace().session().settings().encoder.preparation == expected);
     }
 };
 

@@ -1,6 +1,6 @@
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "project/reference.h"
 #include "project/relink.h"
@@ -22,7 +22,7 @@ class RelinkTest : public QObject {
 
     static QStringList labeled(const Scratch& folder, const Project& project)
     {
-        QStringList paths = project.labels(TaskId::FirstConcept).value().keys();
+        QStringList paths = pathsOf(project.labels(TaskId::FirstConcept).value().keys());
         paths.replaceInStrings(folder.path() + '/', "").sort();
         return paths;
     }
@@ -58,7 +58,8 @@ private Q_SLOTS:
         const Project project = Project::open(shell.path("p.kindred")).value();
         QCOMPARE(project.folders().value(),
                  (QStringList{shell.path("disk/new/renamed"), shell.path("disk/new/trusted")}));
-        QCOMPARE(referenceFolders(project).value(), QStringList{shell.path("disk/new/trusted")});
+        QCOMPARE(ReferenceFolders::load(project, TaskId::Drift)->own,
+                 QStringList{shell.path("disk/new/trusted")});
         QCOMPARE(labeled(shell, project),
                  (QStringList{"disk/new/picks/100.png", "disk/new/picks/101.png",
                               "disk/new/renamed/3.png"}));
@@ -67,6 +68,37 @@ private Q_SLOTS:
         QVERIFY(!shell.read("r.html").contains("No longer readable") &&
                 !shell.read("r.html").contains("/old/"));
         QCOMPARE(shell.runTiny("embed disk/new --json").json["embedded"], 0);
+    }
+
+    void aProjectThatMovesWithItsFoldersFollowsThem()
+    {
+        const Shell shell;
+        shell.writeMixed("old/images/pool", 0, 20);
+        shell.writeMixed("old/picks", 100, 2);
+        QDir().mkpath(shell.path("old/work"));
+        QCOMPARE(shell
+                     .runTiny("find old/images/pool --positives old/picks --out before.csv "
+                              "--project old/work/p.kindred")
+                     .status,
+                 0);
+        move(shell, "old", "disk/new");
+        const QByteArray untouched = shell.read("disk/new/work/p.kindred");
+        QCOMPARE(shell.run("export disk/new/work/p.kindred --out after.csv --link hits").status, 0);
+        QCOMPARE(shell.read("after.csv"), shell.read("before.csv"));
+        VERIFY_HAS(shell.read("hits/files.csv"), "disk/new/images/pool/");
+        QCOMPARE(shell.read("disk/new/work/p.kindred"), untouched);
+
+        const Project project = Project::open(shell.path("disk/new/work/p.kindred")).value();
+        QCOMPARE(project.folders().value(), QStringList{shell.path("disk/new/images/pool")});
+        QCOMPARE(labeled(shell, project),
+                 (QStringList{"disk/new/picks/100.png", "disk/new/picks/101.png"}));
+
+        // Another folder that merely lies in the same place beside it is not taken.
+        move(shell, "disk/new/work", "elsewhere/work");
+        move(shell, "disk", "unplugged");
+        shell.writeMixed("elsewhere/images/pool", 0, 20, 0.5);
+        QCOMPARE(Project::open(shell.path("elsewhere/work/p.kindred"))->folders().value(),
+                 QStringList{shell.path("disk/new/images/pool")});
     }
 
     void aPlaceThatWasAddedFirstIsMerged()
@@ -82,7 +114,7 @@ private Q_SLOTS:
         Project project = Project::open(shell.path("p.kindred")).value();
         QCOMPARE(project.folders().value(), QStringList{shell.path("b")});
         QCOMPARE(labeled(shell, project), (QStringList{"b/1.png", "b/2.png"}));
-        QCOMPARE(project.run(1)->images.first().path, shell.path("b/0.png"));
+        QCOMPARE(project.run(1)->images.first().item.path(), shell.path("b/0.png"));
 
         move(shell, "b", "c");
         move(shell, "c", "b/2024");
@@ -97,7 +129,7 @@ private Q_SLOTS:
         Desk desk;
         Workspace& workspace = desk.workspace();
         desk.drop(pool);
-        VERIFY_OK(workspace.setSettings({.encoder = {tinyEncoder()}}));
+        VERIFY_OK(workspace.session().setSettings({.encoder = {tinyEncoder()}}));
         QVERIFY(desk.waitUntilIdle());
         desk.clickImage(pool + "/Bag/0.png");
         Desk::press(Qt::Key_P);
@@ -109,26 +141,28 @@ private Q_SLOTS:
         QTRY_VERIFY(desk.find("offer").isVisible());
         QCOMPARE(desk.find<QTreeWidget>("sources").topLevelItem(0)->text(1), "missing");
         move(folder, "away", "disk");
-        QTRY_VERIFY(workspace.pool().embedded() && !desk.find("offer").isVisible());
+        QTRY_VERIFY(workspace.project().pool().embedded() && !desk.find("offer").isVisible());
         QVERIFY(desk.waitUntilIdle());
 
         move(folder, "disk", "away");
-        desk.window().open(workspace.projectPath());
+        desk.window().open(workspace.project().path());
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("banner"), "does not exist. Plug its disk in");
-        QCOMPARE(workspace.runs().ranked().size(), 16);
+        QCOMPARE(workspace.session().runs().ranked().size(), 16);
         const QString moved = folder.path("away/pool");
         Desk::answerDialog([&] { desk.click("offer"); },
                            [&](QDialog& dialog) { Desk::enterFile(dialog, moved); });
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.text("banner"), "");
-        QCOMPARE(workspace.book().labels(), (Labels{{moved + "/Bag/0.png", Label::Positive},
-                                                    {moved + "/Bag/1.png", Label::Negative}}));
-        QCOMPARE_GE(workspace.runs().rankOf(moved + "/Coat/3.png"), 0);
-        QCOMPARE(workspace.pool().soFar()->embedded.computed, 0);
+        QCOMPARE(workspace.session().book().labels(),
+                 (Labels{{ItemId::of(moved + "/Bag/0.png"), Label::Positive},
+                         {ItemId::of(moved + "/Bag/1.png"), Label::Negative}}));
+        QCOMPARE_GE(workspace.session().runs().rankOf(ItemId::of(moved + "/Coat/3.png")), 0);
+        QCOMPARE(workspace.project().pool().soFar()->embedded.computed, 0);
 
         move(folder, "away/pool/Bag/0.png", "away/pool/kept/best.png");
-        QTRY_COMPARE(workspace.book().picks(), QStringList{moved + "/kept/best.png"});
+        QTRY_COMPARE(pathsOf(workspace.session().book().picks()),
+                     QStringList{moved + "/kept/best.png"});
     }
 };
 

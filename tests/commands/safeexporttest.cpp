@@ -1,5 +1,5 @@
-#include "support/suite.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "dataset/filehashes.h"
 
@@ -75,8 +75,10 @@ private Q_SLOTS:
                      name);
         }
         VERIFY_HAS(m_shell.read("drift.html"), "kindred drift pool --reference trusted");
-        QVERIFY(!m_shell.read("drift/model.safetensors")
-                     .contains(contentHash(m_shell.read("my secrets/trusted/0.png")).first(8)));
+        QVERIFY(
+            !m_shell.read("drift/model.safetensors")
+                 .contains(
+                     contentHash(m_shell.read("my secrets/trusted/0.png")).toByteArray().first(8)));
         QCOMPARE(m_shell.run("score drift \"my secrets/trusted\" --json").json["in_both"], 40);
     }
 

@@ -1,6 +1,6 @@
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include <QProcess>
 
@@ -57,14 +57,16 @@ private Q_SLOTS:
             Desk::press(Qt::Key_P);
             QTest::qWait(40);
         }
-        const qsizetype own = desk.workspace().book().picks().count();
+        const qsizetype own = desk.workspace().session().book().picks().count();
         QCOMPARE(Shell::finish(processes[1]).status, 0);
         const auto beside = Shell::finish(processes[0]);
         QVERIFY2(beside.status == 0, qPrintable(beside.err));
-        QTRY_COMPARE(desk.workspace().runs().history().size(), 5);
+        QTRY_COMPARE(desk.workspace().session().runs().history().size(), 5);
         QCOMPARE_GE(own, 21);
-        QVERIFY(desk.workspace().book().picks().contains(shell.path("pool/Coat/59.png")));
-        QVERIFY(project.labels(TaskId::FirstConcept).value() == desk.workspace().book().marks());
+        QVERIFY(desk.workspace().session().book().picks().contains(
+            ItemId::of(shell.path("pool/Coat/59.png"))));
+        QVERIFY(project.labels(TaskId::FirstConcept).value() ==
+                desk.workspace().session().book().marks());
         QCOMPARE(desk.text("banner"), "");
     }
 
@@ -104,16 +106,16 @@ private Q_SLOTS:
         {
             Desk desk;
             desk.drop(pool);
-            VERIFY_OK(desk.workspace().setSettings(
+            VERIFY_OK(desk.workspace().session().setSettings(
                 {.options = {{"epochs", "1000"}}, .encoder = {"none"}}));
             QVERIFY(desk.waitUntilIdle());
             desk.clickImage(pool + "/Bag/0.png");
             Desk::press(Qt::Key_P);
             Desk::press(Qt::Key_R, Qt::ControlModifier);
-            QTRY_VERIFY(desk.workspace().runs().latest() != nullptr);
+            QTRY_VERIFY(desk.workspace().session().runs().latest() != nullptr);
             Desk::press(Qt::Key_P);
-            QVERIFY(desk.workspace().runs().running());
-            path = desk.workspace().projectPath();
+            QVERIFY(desk.workspace().session().runs().running());
+            path = desk.workspace().project().path();
             Desk::press(Qt::Key_Q, Qt::ControlModifier);
             QVERIFY(!desk.window().isVisible());
         }

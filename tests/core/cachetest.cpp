@@ -1,6 +1,6 @@
 #include "support/files.h"
-#include "support/suite.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "base/words.h"
 #include "cache/upkeep.h"
@@ -15,7 +15,10 @@ namespace kindred::test {
 class CacheTest : public QObject {
     Q_OBJECT
 
-    static QByteArray keyOf(int number) { return contentHash(QByteArray::number(number)); }
+    static QByteArray keyOf(int number)
+    {
+        return contentHash(QByteArray::number(number)).toByteArray();
+    }
 
     static qint64 bytesRead()
     {
@@ -96,7 +99,9 @@ private Q_SLOTS:
         const ResolvedEncoder encoder = tiny();
         const auto embed = [&] {
             FileHashes hashes(folder.path("cache"));
-            return Embedder(encoder, hashes, folder.path("cache")).embed({file}, {}).value();
+            return Embedder(encoder, hashes, folder.path("cache"))
+                .embed({ItemId::of(file)}, {})
+                .value();
         };
         const Embedded first = embed();
         const qint64 before = bytesRead();
@@ -114,13 +119,13 @@ private Q_SLOTS:
 
     void urgentFilesGoFirstAndTheRestAtRandom()
     {
-        QStringList paths;
-        while (paths.size() < 300) {
-            paths << QString::number(paths.size());
+        Items items;
+        while (items.size() < 300) {
+            items << ItemId::of(QString::number(items.size()));
         }
         Embedded known{QList<EmbeddedFile>(300)};
-        known.files[7].hash = keyOf(7);
-        QStringList urgent{"250", "7", "elsewhere", "3"};
+        known.files[7].hash = contentHash("7");
+        Items urgent = ItemId::ofEach({"250", "7", "elsewhere", "3"});
         QList<qsizetype> heard;
         const Job job;
         const EmbedWatcher watcher{{},
@@ -129,9 +134,9 @@ private Q_SLOTS:
                                        heard << std::ranges::count_if(
                                            soFar.files, std::not_fn(&EmbeddedFile::isPending));
                                    }};
-        EmbedQueue queue(paths, known, {}, job, watcher);
+        EmbedQueue queue(items, known, {}, job, watcher);
         QList<qsizetype> order{*queue.take()};
-        urgent = {"299", "250"};
+        urgent = {items[299], items[250]};
         while (const auto next = queue.take()) {
             order << *next;
         }
@@ -140,7 +145,7 @@ private Q_SLOTS:
         QCOMPARE(order.size(), 299);
         COMPARE_NEAR(std::ranges::count_if(order.first(100), [](qsizetype i) { return i < 150; }),
                      50, 15);
-        queue.finish(250, {keyOf(250), {}}, true);
+        queue.finish(250, {contentHash("250"), {}}, true);
         queue.publish();
         queue.publish();
         QCOMPARE(heard, (QList<qsizetype>{1, 2}));
@@ -205,7 +210,7 @@ private Q_SLOTS:
                    "holds 10.0 kB, with a limit of 5.0 kB. --prune");
         QCOMPARE(embed()["warnings"].toArray(), QJsonArray());
         const QJsonValue features = shell.run("cache --json").json["parts"].toArray().first();
-        QCOMPARE(features["name"], "features/" + tiny().cacheKey());
+        QCOMPARE(features["name"], "features/" + tiny().cacheKey().text());
         QCOMPARE(features["entries"], 5);
         QVERIFY(!shell.run("cache").out.contains("features/old"));
         QCOMPARE(shell.run("cache --unused-for 1 --json").json["removed_bytes"], 0);

@@ -31,15 +31,15 @@ private Q_SLOTS:
 
     void theSampleEndsAtAGap()
     {
-        const QStringList order = QString("a b c d e f g").split(' ');
-        Marks marks{{"a", {Label::Positive, Origin::Suggested}}};
+        const Items order = ItemId::ofEach(QString("a b c d e f g").split(' '));
+        Marks marks{{order[0], {Label::Positive, Origin::Suggested}}};
         QVERIFY(countSample(order, marks) == SampleCount());
-        marks.insert({{"b", {Label::Negative, Origin::Sample}},
-                      {"c", {Label::Positive, Origin::Audit}},
-                      {"d", {Label::Negative, Origin::Sample}},
-                      {"f", {Label::Positive, Origin::Sample}}});
+        marks.insert({{order[1], {Label::Negative, Origin::Sample}},
+                      {order[2], {Label::Positive, Origin::Audit}},
+                      {order[3], {Label::Negative, Origin::Sample}},
+                      {order[5], {Label::Positive, Origin::Sample}}});
         QVERIFY(countSample(order, marks) == (SampleCount{1, 3}));
-        QCOMPARE(sampleImages(order, marks, 2).join(' '), "b d e f g");
+        QCOMPARE(pathsOf(sampleImages(order, marks, 2)).join(' '), "b d e f g");
     }
 
     void aCautionNamesCrowdedHits()
@@ -48,7 +48,7 @@ private Q_SLOTS:
         run.prior.source = Prior::Source::Estimated;
         run.pickCount = 10;
         for (int i = 0; i < 200; ++i) {
-            run.images << RunImage{QString("/pool/camera%1/%2.jpg").arg(i % 4).arg(i)};
+            run.images << RunImage{ItemId::of(QString("/pool/camera%1/%2.jpg").arg(i % 4).arg(i))};
             run.logits.push_back(i < 50 ? 1 : -1);
         }
         const Trained trained{.prior = run.prior, .distinctPicks = 10};

@@ -18,8 +18,8 @@ class EncoderTest : public QObject {
         const Scratch cache;
         FileHashes hashes;
         Embedder embedder(encoder, hashes, cache.path());
-        QByteArrayList rows;
-        const Embedded embedded = embedder.embed(files, {}).value();
+        ContentHashes rows;
+        const Embedded embedded = embedder.embed(ItemId::ofEach(files), {}).value();
         for (const EmbeddedFile& file : embedded.files) {
             rows << file.hash;
         }
@@ -33,7 +33,7 @@ class EncoderTest : public QObject {
         const auto expected = m_peer.embed(encoder->pretrained, files);
         VERIFY_OK(expected);
         const double lowest = lowestCosine(embed(*encoder, files), expected->features);
-        qInfo("%s: lowest cosine %.6f", qPrintable(encoder->cacheKey()), lowest);
+        qInfo("%s: lowest cosine %.6f", qPrintable(encoder->cacheKey().text()), lowest);
         QCOMPARE_GE(lowest, cosine);
     }
 
@@ -47,7 +47,7 @@ private Q_SLOTS:
         if (!flowers) {
             QSKIP(flowers.error().message.c_str());
         }
-        const QStringList all = scanFolder(*flowers, {}).value().images;
+        const QStringList all = imagesIn(*flowers);
         QStringList files;
         for (qsizetype i = 0; i < all.size(); i += 20) {
             files << all[i];
@@ -64,8 +64,7 @@ private Q_SLOTS:
     void otherCheckpointsBlocksAndPoolingsMatch()
     {
         const Scratch scratch;
-        const QStringList files =
-            scanFolder(scratch.copySample("pool", {"Bag"}, 3), {}).value().images;
+        const QStringList files = imagesIn(scratch.copySample("pool", {"Bag"}, 3));
         for (const char* name : {"vit", "dinov2-swiglu"}) {
             compare({tinyEncoder(name), {{"precision", "fp32"}}}, files, 0.99999);
             compare({tinyEncoder(name), {{"block", "1"}, {"pooling", "class"}}}, files, 0.999);
@@ -76,8 +75,7 @@ private Q_SLOTS:
     void aCheckpointsOwnMeansAndDeviationsAreUsed()
     {
         const Scratch folder;
-        const QStringList files =
-            scanFolder(folder.copySample("pool", {"Bag"}, 3), {}).value().images;
+        const QStringList files = imagesIn(folder.copySample("pool", {"Bag"}, 3));
         for (const QString name : {"/config.json", "/model.safetensors"}) {
             folder.write("own" + name, readFile(tinyEncoder() + name, 1 << 30).value());
         }
@@ -101,8 +99,7 @@ private Q_SLOTS:
     void featuresDoNotDependOnTheOtherImages()
     {
         const Scratch scratch;
-        const QStringList files =
-            scanFolder(scratch.copySample("pool", {"Bag"}, 7), {}).value().images;
+        const QStringList files = imagesIn(scratch.copySample("pool", {"Bag"}, 7));
         const auto encoder = resolveEncoder({tinyEncoder()}, {}).value();
         QVERIFY(
             std::ranges::equal(embed(encoder, files).row(6), embed(encoder, {files[6]}).row(0)));

@@ -4,6 +4,7 @@
 
 #include "bench/imagesets.h"
 #include "dataset/scanner.h"
+#include "features/embedder.h"
 #include "pipeline/embed.h"
 #include "session/thumbnails.h"
 
@@ -45,9 +46,7 @@ class FormatsTest : public QObject {
                                               {0, -1, 1, 0, 0, 0},
                                               {0, -1, -1, 0, 0, 0},
                                               {0, 1, -1, 0, 0, 0}}};
-        return scene()
-            .transformed(undo.at(orientation - 1))
-            .convertToFormat(QImage::Format_RGB888);
+        return scene().transformed(undo.at(orientation - 1)).convertToFormat(QImage::Format_RGB888);
     }
 
     static QList<Variant> variants()
@@ -113,7 +112,7 @@ class FormatsTest : public QObject {
     static Matrix featuresOf(const QStringList& paths)
     {
         FileHashes hashes;
-        return embedPool(paths, {}, hashes, {})
+        return embedPool(ItemId::ofEach(paths), EncoderChoice(), hashes, {})
             .and_then(EmbedOutcome::of)
             .value()
             .features.matrix();
@@ -144,7 +143,7 @@ private Q_SLOTS:
         for (const Variant& variant : std::as_const(m_variants)) {
             paths << folder.write(variant.name, variant.bytes);
         }
-        QCOMPARE(scanFolder(folder.path(), {}).value().images.size(), paths.size());
+        QCOMPARE(imagesIn(folder.path()).size(), paths.size());
         const Matrix features =
             featuresOf(paths << folder.write("turned.png", byQt(stored(6), "PNG")));
         QCOMPARE(features.rows, paths.size());
@@ -231,9 +230,12 @@ private Q_SLOTS:
         if (!formats) {
             QSKIP(formats.error().message.c_str());
         }
-        const QStringList paths = scanFolder(*formats, {}).value().images;
+        const QStringList paths = imagesIn(*formats);
         FileHashes hashes;
-        const auto skipped = embedPool(paths, {tinyEncoder()}, hashes, {}).value().skipped();
+        const auto skipped =
+            embedPool(ItemId::ofEach(paths), EncoderChoice{tinyEncoder()}, hashes, {})
+                .value()
+                .skipped();
         QCOMPARE(paths.size(), 247);
         QVERIFY2(skipped.size() <= 4, qPrintable(skipped.keys().join('\n')));
         for (const QString& reason : skipped) {

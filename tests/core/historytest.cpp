@@ -9,37 +9,39 @@ class HistoryTest : public QObject {
 
     using Images = QList<qsizetype>;
 
+    static Images numbersOf(const ImageIndices& images) { return {images.begin(), images.end()}; }
+
 private Q_SLOTS:
     void withoutBanksTheScoreIsThePseudoLabel()
     {
         History history;
         history.addRound(0, std::array{-1.F, 2.F, 30.F, NAN});
         history.addRound(10, std::array{0.F, -0.001F, 30.F, NAN});
-        QCOMPARE(history.added(0, Label::Positive), (Images{2, 1}));
-        QCOMPARE(history.added(1, Label::Positive), Images{0});
-        QCOMPARE(history.added(1, Label::Negative), Images{1});
-        QCOMPARE(history.flipped(1), (Images{1, 0}));
-        QCOMPARE(history.joined(0)->step, 10);
-        QCOMPARE(history.joined(2)->step, 0);
-        QVERIFY(!history.joined(3));
+        QCOMPARE(numbersOf(history.added(0, Label::Positive)), (Images{2, 1}));
+        QCOMPARE(numbersOf(history.added(1, Label::Positive)), Images{0});
+        QCOMPARE(numbersOf(history.added(1, Label::Negative)), Images{1});
+        QCOMPARE(numbersOf(history.flipped(1)), (Images{1, 0}));
+        QCOMPARE(history.joined(ImageIndex(0))->step, 10);
+        QCOMPARE(history.joined(ImageIndex(2))->step, 0);
+        QVERIFY(!history.joined(ImageIndex(3)));
         QCOMPARE(history.roundAt(6), 1);
-        COMPARE_NEAR(history.logit(0, 1), 2.F, 1.F / 32);
+        COMPARE_NEAR(history.logit(0, ImageIndex(1)), 2.F, 1.F / 32);
     }
 
     void aChainLeadsBackToItsSeed()
     {
-        const History history({}, {{0, 5, Label::Positive},
-                                   {1, 7, Label::Positive, 5},
-                                   {2, 9, Label::Positive, 7},
-                                   {3, 7, Label::Negative},
-                                   {3, 5, Label::Vetoed}});
+        const History history({}, {{0, ImageIndex(5), Label::Positive},
+                                   {1, ImageIndex(7), Label::Positive, ImageIndex(5)},
+                                   {2, ImageIndex(9), Label::Positive, ImageIndex(7)},
+                                   {3, ImageIndex(7), Label::Negative},
+                                   {3, ImageIndex(5), Label::Vetoed}});
         Images chain;
-        for (const History::Entry& link : history.chain(9)) {
+        for (const History::Entry& link : history.chain(ImageIndex(9))) {
             chain << link.image;
         }
         QCOMPARE(chain, (Images{9, 7, 5}));
-        QCOMPARE(history.chain(7).size(), 1);
-        QCOMPARE(history.joined(5)->side, Label::Vetoed);
+        QCOMPARE(history.chain(ImageIndex(7)).size(), 1);
+        QCOMPARE(history.joined(ImageIndex(5))->side, Label::Vetoed);
     }
 
     void aLongRunIsThinnedEvenlyAndLosesNoJoin()
@@ -47,7 +49,7 @@ private Q_SLOTS:
         History history;
         for (int step = 0; step <= 1000; ++step) {
             history.addRound(step, std::vector<float>(1001));
-            history.addEntry({step, step, Label::Positive});
+            history.addEntry({step, ImageIndex(step), Label::Positive});
         }
         QCOMPARE(history.rounds().size(), History::kMaxRounds);
         QCOMPARE(history.rounds().first().step, 0);

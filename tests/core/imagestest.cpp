@@ -47,12 +47,11 @@ private Q_SLOTS:
         }
         QVERIFY(QFile::link(folder.path(), folder.path("a/cycle")));
         QVERIFY(QFile::link(folder.path("a"), folder.path("0 alias")));
-        QStringList batches;
-        Scan scan = scanFolder(folder.path(), {}, [&](const QStringList& found) {
-                        batches << found;
-                    }).value();
+        Items batches;
+        const Scan scan =
+            scanFolder(folder.path(), {}, [&](const Items& found) { batches << found; }).value();
         QCOMPARE(batches, scan.images);
-        QCOMPARE(scan.images.replaceInStrings(folder.path() + '/', ""), images);
+        QCOMPARE(pathsOf(scan.images).replaceInStrings(folder.path() + '/', ""), images);
         VERIFY_FAILS(scanFolder(folder.path("gone"), {}), "does not exist");
     }
 
@@ -101,10 +100,10 @@ private Q_SLOTS:
     void cacheDropsOnlyDamagedRecords()
     {
         const Scratch folder;
-        const QByteArrayList hashes{contentHash("a"), contentHash("b"), contentHash("c")};
+        const ContentHashes hashes{contentHash("a"), contentHash("b"), contentHash("c")};
         {
             FeatureCache cache(folder.path(), 2);
-            for (const QByteArray& hash : hashes) {
+            for (const ContentHash& hash : hashes) {
                 VERIFY_OK(cache.add(hash, std::array{1.5F, -2.F}));
             }
         }
@@ -120,14 +119,13 @@ private Q_SLOTS:
     void embeddingResumesAndGoesByContent()
     {
         const Scratch folder;
-        const QStringList files =
-            scanFolder(folder.copySample("pool", {"Bag", "Coat"}, 200), {}).value().images;
+        const QStringList files = imagesIn(folder.copySample("pool", {"Bag", "Coat"}, 200));
         FileHashes hashes;
         const auto embed = [&](const QStringList& paths, const Job& job = {},
                                const Settings& settings = {}) {
             return Embedder(resolveEncoder({tinyEncoder(), settings}, {}).value(), hashes,
                             folder.path("cache"))
-                .embed(paths, job);
+                .embed(ItemId::ofEach(paths), job);
         };
         const std::stop_source stop;
         qint64 done = 0;

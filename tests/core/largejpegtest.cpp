@@ -87,7 +87,7 @@ private Q_SLOTS:
         }
         int skimmedFiles = 0;
         const Scan scan = scanFolder(*formats, {}).value();
-        for (const QString& path : scan.images) {
+        for (const QString& path : pathsOf(scan.images)) {
             const QByteArray bytes = readImageFile(path).value();
             if (const auto skimmed = skimJpeg(bytes)) {
                 ++skimmedFiles;

@@ -64,13 +64,15 @@ private Q_SLOTS:
         QFETCH(QByteArray, text);
         const auto list = read(text);
         VERIFY_OK(list);
-        QCOMPARE(pathsWith(list->labels, Label::Positive), (QStringList{m_first, m_second}));
+        QCOMPARE(pathsOf(itemsWith(list->labels, Label::Positive)),
+                 (QStringList{m_first, m_second}));
         QCOMPARE(list->warning, "");
     }
 
     void truthInEveryForm()
     {
-        const Labels expected{{m_first, Label::Positive}, {m_second, Label::Negative}};
+        const Labels expected{{ItemId::of(m_first), Label::Positive},
+                              {ItemId::of(m_second), Label::Negative}};
         for (const char* text :
              {"path,label\na/é 1.jpg,1\n\"b,c.png\",0\n",
               "Label\tFile\nYes\ta/é 1.jpg\nno\tb,c.png\n", "a/é 1.jpg;TRUE\nb,c.png;FALSE\n",
@@ -102,7 +104,7 @@ private Q_SLOTS:
         VERIFY_FAILS(read("image;mask\na/é 1.jpg;b,c.png\n"), "both column 1 and column 2");
         m_folder.write("pool/Case.png", "x");
         const QString lower = m_folder.write("pool/case.png", "y");
-        QCOMPARE(read("case.png").value().labels.keys(), QStringList{lower});
+        QCOMPARE(pathsOf(read("case.png").value().labels.keys()), QStringList{lower});
         VERIFY_FAILS(read("path,label\nCASE.png,1\n", ListUse::Truth), "could mean");
         // A file that has gone from another folder of the same name is not the pool's.
         m_folder.write("other/pool/kept.png", "x");
@@ -116,23 +118,28 @@ private Q_SLOTS:
         Marks marks;
         for (const char* name : {"new\nline.png", " padded .png", "\"q\".png", "it's.png",
                                  "=1+1.png", "a\\b.png", "😀;\t.png", ":.png"}) {
-            marks.insert(m_folder.write(QString("pool/") + name, "x"),
+            marks.insert(ItemId::of(m_folder.write(QString("pool/") + name, "x")),
                          {Label::Positive, Origin::Random});
         }
-        QVERIFY(read(labelsCsv(marks, {m_folder.path("pool")})).value().marks() == marks);
+        const auto file = m_folder.path("labels.csv");
+        VERIFY_OK(writeLabels(file, marks, {m_folder.path("pool")}));
+        QVERIFY(read(m_folder.read("labels.csv")).value().marks() == marks);
         QCOMPARE(read("\"q\".png\nit's.png\na\\b.png\n").value().labels.size(), 3);
     }
 
     void scoresFollowTheContract()
     {
         Run run;
-        run.images = {{"/p/low.png"},
-                      {"/p/bad.png", {}, "empty, sadly"},
-                      {"/p/=sum.png"},
-                      {.path = "/p/a/\"q\".png", .group = "=day", .taken = 86'401, .pValue = 0.25}};
+        run.images = {{ItemId::of("/p/low.png")},
+                      {ItemId::of("/p/bad.png"), {}, QString("empty, sadly")},
+                      {ItemId::of("/p/=sum.png")},
+                      {.item = ItemId::of("/p/a/\"q\".png"),
+                       .group = QString("=day"),
+                       .pValue = 0.25,
+                       .taken = 86'401}};
         run.logits = {-1000, NAN, 0, 1000};
-        VERIFY_OK(
-            writeScores(m_folder.path("scores.csv"), run, {{"/p/low.png", Label::Positive}}, "/p"));
+        VERIFY_OK(writeScores(m_folder.path("scores.csv"), run,
+                              {{ItemId::of("/p/low.png"), Label::Positive}}, "/p"));
         QCOMPARE(m_folder.read("scores.csv"),
                  "path,score,prediction,status,label,p_value,x,y,group,time\n"
                  "\"a/\"\"q\"\".png\",1,1,ok,,0.25,,,./=day,1970-01-02T00:00:01\n"

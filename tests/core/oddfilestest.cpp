@@ -1,7 +1,7 @@
 #include "support/pictures.h"
+#include "support/shell.h"
 #include "support/suite.h"
 #include "support/tiffs.h"
-#include "support/shell.h"
 
 #include "bench/imagesets.h"
 #include "dataset/decoding/decoder.h"
@@ -35,7 +35,8 @@ class OddFilesTest : public QObject {
     /// The files as they look under the one value range that they call for.
     static QList<QImage> shownTogether(const QStringList& paths)
     {
-        const Rendering rendering{surveyRange(FileSample(paths), {}, {}).value().range};
+        const Rendering rendering{
+            surveyRange(FileSample(ItemId::ofEach(paths)), {}, {}).value().range};
         QList<QImage> images;
         for (const QString& path : paths) {
             images << shown(readImageFile(path).value(), rendering);
@@ -263,7 +264,7 @@ private Q_SLOTS:
             QSKIP(root.error().message.c_str());
         }
         const auto filesIn = [&](const QString& folder) {
-            return scanFolder(QDir::cleanPath(*root + '/' + folder), {}).value().images;
+            return imagesIn(QDir::cleanPath(*root + '/' + folder));
         };
         for (const QString& path : filesIn("cut") + filesIn("not-images")) {
             QVERIFY2(!decodeFile(path, 512, {}), qPrintable(path));

@@ -16,11 +16,11 @@ private Q_SLOTS:
     {
         const Scratch folder;
         Project project = Project::openOrCreate(folder.path("p.kindred")).value();
-        const Labels labels{{"/data/a/it's; \"odd\".png", Label::Positive},
-                            {"/away/x.png", Label::Positive}};
+        const Labels labels{{ItemId::of("/data/a/it's; \"odd\".png"), Label::Positive},
+                            {ItemId::of("/away/x.png"), Label::Positive}};
         VERIFY_OK(project.addFolder("/data/a"));
-        for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{path, {Label::Positive}}}));
+        for (const ItemId item : labels.keys()) {
+            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{item, {Label::Positive}}}));
         }
         VERIFY_OK(project.addFolder("/data"));
         VERIFY_OK(project.addFolder("/data/b"));
@@ -28,8 +28,8 @@ private Q_SLOTS:
         VERIFY_OK(project.removeFolder("/data"));
         QCOMPARE(labelsOf(Project::open(project.path())->labels(TaskId::FirstConcept).value()),
                  labels);
-        for (const QString& path : labels.keys()) {
-            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{path, {Label::None}}}));
+        for (const ItemId item : labels.keys()) {
+            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{item, {Label::None}}}));
         }
         QVERIFY(project.labels(TaskId::FirstConcept).value().isEmpty());
     }
@@ -38,19 +38,19 @@ private Q_SLOTS:
     {
         const Scratch folder;
         Project project = Project::openOrCreate(folder.path("p.kindred")).value();
-        const TaskId second = project.addConcept(" it's;  <b>odd ").value();
-        QCOMPARE(project.concepts()->last().name, "it's; <b>odd");
-        VERIFY_FAILS(project.addConcept("IT'S; <b>ODD"), "already a concept");
-        VERIFY_FAILS(project.renameConcept(second, "  "), "needs a name");
+        const TaskId second = project.addTask(Task::Find, " it's;  <b>odd ").value();
+        QCOMPARE(project.tasks(Task::Find)->last().name, "it's; <b>odd");
+        VERIFY_FAILS(project.addTask(Task::Find, "IT'S; <b>ODD"), "already a concept");
+        VERIFY_FAILS(project.renameTask(second, "  "), "needs a name");
         const std::map<TaskId, Mark> marks{
             {TaskId::FirstConcept, {Label::Positive, Origin::Unsure}},
             {second, {Label::Negative, Origin::Audit}},
             {TaskId::Drift, {Label::Reference}}};
         for (const auto& [taskId, mark] : marks) {
-            VERIFY_OK(project.setLabels(taskId, {{"/a.png", mark}}));
+            VERIFY_OK(project.setLabels(taskId, {{ItemId::of("/a.png"), mark}}));
         }
         for (const auto& [taskId, mark] : marks) {
-            QVERIFY(project.labels(taskId).value() == (Marks{{"/a.png", mark}}));
+            QVERIFY(project.labels(taskId).value() == (Marks{{ItemId::of("/a.png"), mark}}));
         }
     }
 
@@ -60,43 +60,44 @@ private Q_SLOTS:
         run.started = QDateTime::fromSecsSinceEpoch(1'000'000);
         run.settings = {"distpu", {{"mu", "0.1"}}, {"owner/model", {{"block", "2"}}}, 0.25,
                         7,        Task::Drift};
-        run.picks = {{"/away/x.png", "hash", {}, true}};
+        run.picks = {{ItemId::of("/away/x.png"), contentHash("x"), {}, true}};
         for (int i = 0; i < 9000; ++i) {
-            run.images << RunImage{"/data/" + QString::number(i),
-                                   QByteArray::number(i),
-                                   i == 3 ? "empty" : "",
+            run.images << RunImage{ItemId::of("/data/" + QString::number(i)),
+                                   contentHash(QByteArray::number(i)),
+                                   QString(i == 3 ? "empty" : ""),
                                    i == 5,
-                                   i % 3 == 0 ? -1 : 0,
+                                   PickIndex(i % 3 == 0 ? -1 : 0),
                                    i % 3 - 1,
-                                   i % 4 == 0 ? QDate(2020, 2, 29) : QDate(),
                                    QString::number(i / 300),
-                                   i,
-                                   0.5F};
+                                   0.5F,
+                                   i % 4 == 0 ? QDate(2020, 2, 29) : QDate(),
+                                   i};
             run.logits << (i == 3 ? NAN : 0.1F * static_cast<float>(i));
         }
         run.prior = {0.2, 0.1, 0.3, Prior::Source::Estimated};
         run.model = {{.kind = Layer::Kind::Normalize, .parts = 2},
                      {.weight = {1, 2, {1, 2}}, .bias = {1, 1, {3}}}};
-        run.ending = Ending::Collapsed;
+        run.training.ending = Ending::Collapsed;
         run.warn("care", QString("careful"));
-        run.cut = {Cut::Finding::Absent,
-                   12,
-                   true,
-                   0.02,
-                   {0.1, 0.2},
-                   RocBand{{{0, 1}, {0.5, 1}, 0.75}, {0, 1}, {1, 1}, 0.5, 1}};
+        const Cut cut{Cut::Finding::Absent,
+                      12,
+                      true,
+                      0.02,
+                      {0.1, 0.2},
+                      RocBand{{{0, 1}, {0.5, 1}, 0.75}, {0, 1}, {1, 1}, 0.5, 1}};
         run.grouping = {"day", "none", 30, 1};
-        run.losses = {{"entropy", {1, 2}, {0.5, 0.25}}};
-        run.heldOutRanks = {0.1F};
-        run.shift = {
+        run.training.losses = {{"entropy", {1, 2}, {0.5, 0.25}}};
+        run.training.heldOutRanks = {0.1F};
+        run.result = DriftResult{
             {Verdict::Answer::Drift, 0.01, run.prior, 3}, 4, 5, {{}, {"darker", "noisier"}}};
-        run.stop = {1, "entropy"};
-        run.marks = {{"/data/7", {Label::Vetoed, Origin::Review}},
-                     {"/away/x.png", {Label::Positive}}};
+        run.training.stop = {1, "entropy"};
+        run.marks = {{ItemId::of("/data/7"), {Label::Vetoed, Origin::Review}},
+                     {ItemId::of("/away/x.png"), {Label::Positive}}};
         run.corrections = {{7, Label::Vetoed, 2}};
         for (int step = 0; step < 3; ++step) {
             run.history.addRound(step, run.logits);
-            run.history.addEntry({step, step + 10, Label::Positive, step + 9, -1});
+            run.history.addEntry(
+                {step, ImageIndex(step + 10), Label::Positive, ImageIndex(step + 9)});
         }
 
         const Scratch folder;
@@ -107,15 +108,51 @@ private Q_SLOTS:
         const Run back = Project::open(folder.path("copy.kindred"))->run(id).value();
         QCOMPARE(encodeSummary(back), encodeSummary(run));
         QCOMPARE(back.settings.options.at("mu"), "0.1");
-        QCOMPARE(back.losses.first().values.last(), 0.25);
-        QCOMPARE(back.ending, Ending::Collapsed);
+        QCOMPARE(back.training.losses.first().values.last(), 0.25);
+        QCOMPARE(back.training.ending, Ending::Collapsed);
         QCOMPARE(back.threshold, 0.7);
         QVERIFY(back.model == run.model && back.marks == run.marks);
         QVERIFY(back.images == run.images && back.picks == run.picks);
         QVERIFY(back.history == run.history && back.corrections == run.corrections);
         QCOMPARE(back.settings.task, Task::Drift);
-        QCOMPARE(back.shift->groups, run.shift->groups);
+        QCOMPARE(back.driftResult().groups, run.driftResult().groups);
         QVERIFY(std::isnan(back.logits[3]) && back.logits.sliced(4) == run.logits.sliced(4));
+
+        run.settings.task = Task::Find;
+        run.result = FindResult{cut};
+        for (RunImage& image : run.images) {
+            image.shiftGroup = -1;
+        }
+        const Run found = project.run(project.addRun(run).value()).value();
+        QCOMPARE(encodeSummary(found), encodeSummary(run));
+        QCOMPARE(found.cut()->finding, Cut::Finding::Absent);
+    }
+
+    void aLargeProjectOpensWithoutReadingOldRuns()
+    {
+        const Scratch folder;
+        const QString path = folder.path("p.kindred");
+        {
+            Project project = Project::openOrCreate(path).value();
+            Run run;
+            run.images << RunImage{ItemId::of("/data/a.png"), contentHash("a")};
+            run.logits << 1;
+            VERIFY_OK(project.addRun(run));
+            VERIFY_OK(project.addRun(run));
+            VERIFY_OK(project.setSetting("ballast", QByteArray(40 << 20, 'x')));
+        }
+        const auto damage = [&](int run) {
+            Database(path).run("UPDATE run_parts SET items = zeroblob(length(items)) WHERE run = ?",
+                               {run});
+        };
+        damage(1);
+        const Project quick = Project::open(path).value();
+        QVERIFY(quick.notices().isEmpty());
+        VERIFY_OK(quick.run(2));
+        VERIFY_FAILS(quick.run(1), "damaged");
+        damage(2);
+        const Project checked = Project::open(path).value();
+        QVERIFY(!checked.notices().isEmpty() && checked.runs()->isEmpty());
     }
 
     void theBackupRollsAndRestoringKeepsNewerLabels()
@@ -126,16 +163,17 @@ private Q_SLOTS:
             Project project = Project::openOrCreate(path).value();
             for (const QString name : {"/a.png", "/b.png", "/c.png"}) {
                 VERIFY_OK(project.backUp());
-                VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{name, {Label::Positive}}}));
+                VERIFY_OK(project.setLabels(TaskId::FirstConcept,
+                                            {{ItemId::of(name), {Label::Positive}}}));
             }
         }
         folder.write("p.kindred.backup", "the newest is damaged too");
         Database(path).run("UPDATE labels SET label = 0 WHERE path = 'a.png'");
         QCOMPARE(Project::open(path).error().kind, Error::Kind::Damaged);
         VERIFY_HAS(restoreProject(path).value(), "1 came from the backup");
-        QCOMPARE(pathsWith(labelsOf(Project::open(path)->labels(TaskId::FirstConcept).value()),
+        QCOMPARE(itemsWith(labelsOf(Project::open(path)->labels(TaskId::FirstConcept).value()),
                            Label::Positive),
-                 (QStringList{"/a.png", "/b.png", "/c.png"}));
+                 ItemId::ofEach({"/a.png", "/b.png", "/c.png"}));
     }
 
     void aLostProjectComesBackAndANewOneSparesItsBackup()
@@ -144,7 +182,8 @@ private Q_SLOTS:
         const QString path = folder.path("p.kindred");
         const auto pick = [&](const QString& name) {
             Project project = Project::openOrCreate(path).value();
-            VERIFY_OK(project.setLabels(TaskId::FirstConcept, {{name, {Label::Positive}}}));
+            VERIFY_OK(
+                project.setLabels(TaskId::FirstConcept, {{ItemId::of(name), {Label::Positive}}}));
             VERIFY_OK(project.backUp());
         };
         const auto picksIn = [](const QString& file) {
@@ -155,13 +194,13 @@ private Q_SLOTS:
             QVERIFY(missing ? QFile::remove(path) : QFile::resize(path, 0));
             QCOMPARE(Project::open(path).error().kind, Error::Kind::Damaged);
             VERIFY_HAS(restoreProject(path).value(), "has 1 label and 0 runs");
-            QCOMPARE(picksIn(path), QStringList{"/old.png"});
+            QCOMPARE(pathsOf(picksIn(path)), QStringList{"/old.png"});
         }
         QVERIFY(QFile::remove(path));
         for (const QString name : {"/a.png", "/b.png", "/c.png"}) {
             pick(name);
         }
-        QCOMPARE(picksIn(path + ".former"), QStringList{"/old.png"});
+        QCOMPARE(pathsOf(picksIn(path + ".former")), QStringList{"/old.png"});
     }
 
     void foreignAndNewerFilesAreLeftAlone()

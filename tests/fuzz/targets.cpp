@@ -7,6 +7,7 @@
 
 #include "base/words.h"
 #include "dataset/decoding/jpegskim.h"
+#include "features/embedder.h"
 #include "models/modelfolder.h"
 #include "pipeline/learn.h"
 #include "platform/files.h"
@@ -118,10 +119,10 @@ FuzzTarget model()
                         first.mid(1));
                 return readModel(folder->path(), {})
                     .and_then([](const SavedModel& saved) { return loadEncoder(saved.shape()); })
-                    .and_then([](const Encoder& encoder) {
-                        return encoder.embed(
+                    .and_then([](const auto& encoder) {
+                        return encoder->embed(
                             1, [](std::size_t) { return RgbImage{1, 1, {1, 2, 3}}; },
-                            [](std::size_t, std::span<const float>) { return Result<>(); }, {});
+                            [](std::size_t, const Encoding&) { return Result<>(); }, {});
                     })
                     .has_value();
             }};
@@ -132,27 +133,27 @@ void use(const Run& run, const std::optional<StoredAudit>& audit, const Scratch&
 {
     const Ranking ranking = Ranking::of(run);
     summaryOf({run, run.marks, {"/srv"}}, {});
-    resumed(run, run.stop.step, Onward::RunOn, run.marks);
+    resumed(run, run.training.stop.step, Onward::RunOn, run.marks);
     estimatedRoc(run);
     std::ignore = writeScores(folder.path("absent/scores.csv"), run, {}, "/srv");
     std::ignore = applyModel(run.model, Matrix::zeros(1, 64), Device::Cpu);
     for (qsizetype round = 0; round < run.history.rounds().size(); ++round) {
-        for (const qsizetype image :
+        for (const ImageIndex image :
              run.history.added(round, Label::Positive) + run.history.flipped(round)) {
             std::ignore = run.images.at(image);
             run.history.joined(image);
             run.history.chain(image);
         }
     }
-    if (run.shift) {
+    if (run.isDrift()) {
         slicesByFolder(run, {});
         slicesByDate(run, {});
     }
     if (audit) {
         const AuditSample sample = AuditSample::of(audit->plan, run.images);
         Labels answers;
-        for (const QString& path : sample.checks) {
-            answers[path] = answers.size() % 2 == 0 ? Label::Positive : Label::Negative;
+        for (const ItemId item : sample.checks) {
+            answers[item] = answers.size() % 2 == 0 ? Label::Positive : Label::Negative;
         }
         if (const auto images = sample.measure(ranking, answers); !images.empty()) {
             auditFigures(images, run.threshold);
@@ -204,7 +205,7 @@ FuzzTarget project()
 FuzzTarget cache()
 {
     const auto folder = std::make_shared<Scratch>();
-    const QByteArrayList keys{contentHash("a"), contentHash("b")};
+    const QByteArrayList keys{contentHash("a").toByteArray(), contentHash("b").toByteArray()};
     RecordStore store(folder->path("sound"), 4);
     for (const QByteArray& key : keys) {
         store.add(key, "four").value();

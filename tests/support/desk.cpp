@@ -22,9 +22,9 @@ Desk::Desk() : m_methods(pluginFolders()), m_workspace(m_methods), m_window(m_wo
     QVERIFY(QTest::qWaitForWindowActive(&m_window));
 }
 
-const QStringList& Desk::shown() const
+QStringList Desk::shown() const
 {
-    return qobject_cast<GalleryModel*>(gallery().model())->paths();
+    return pathsOf(gallery().images().items());
 }
 
 QString Desk::text(const char* label) const

@@ -25,7 +25,8 @@ public:
     MainWindow& window() { return m_window; }
     Workspace& workspace() { return m_workspace; }
     GalleryView& gallery() const { return find<GalleryView>("gallery"); }
-    const QStringList& shown() const;
+    /// The paths of the images in the gallery's cells.
+    QStringList shown() const;
     QString text(const char* label) const;
 
     void drop(const QString& path);

@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include "dataset/scanner.h"
 #include "platform/files.h"
 #include "platform/locations.h"
 #include "platform/paths.h"
@@ -67,6 +68,11 @@ ScopedVariable::~ScopedVariable()
     } else {
         qputenv(m_name, m_old);
     }
+}
+
+QStringList imagesIn(const QString& folder)
+{
+    return pathsOf(scanFolder(folder, {}).value().images);
 }
 
 QString tinyEncoder(const QString& name)

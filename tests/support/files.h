@@ -1,5 +1,7 @@
 #pragma once
 
+#include "dataset/item.h"
+
 #include <QTemporaryDir>
 
 namespace kindred::test {
@@ -32,6 +34,9 @@ private:
     const char* m_name;
     QByteArray m_old;
 };
+
+/// The paths of the images under a folder, in order.
+QStringList imagesIn(const QString& folder);
 
 /// A small checkpoint with random weights: "vit" or "dinov2-swiglu".
 QString tinyEncoder(const QString& name = QStringLiteral("vit"));

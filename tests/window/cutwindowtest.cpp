@@ -1,6 +1,6 @@
+#include "support/desk.h"
 #include "support/files.h"
 #include "support/suite.h"
-#include "support/desk.h"
 
 #include <QDialog>
 
@@ -44,8 +44,8 @@ private Q_SLOTS:
     {
         Desk desk;
         pickCoats(desk);
-        const Runs& runs = desk.workspace().runs();
-        const double lossBefore = runs.shown()->cut.value_or(Cut()).expectedLoss;
+        const Runs& runs = desk.workspace().session().runs();
+        const double lossBefore = runs.shown()->cut().value_or(Cut()).expectedLoss;
         Desk::press(Qt::Key_C);
         VERIFY_HAS(desk.text("cutState"), "not settled yet");
         VERIFY_HAS(desk.text("cutFigures"), "not probabilities");
@@ -58,7 +58,7 @@ private Q_SLOTS:
             QVERIFY(runs.shown()->prior.value != share);
         }
         VERIFY_HAS(desk.text("cutFigures"), "Scores are calibrated on");
-        QCOMPARE_LT(runs.shown()->cut.value_or(Cut()).expectedLoss, lossBefore);
+        QCOMPARE_LT(runs.shown()->cut().value_or(Cut()).expectedLoss, lossBefore);
         COMPARE_NEAR(runs.shown()->prior.value, 0.2, 0.08);
     }
 
@@ -82,11 +82,11 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
         desk.type("recall", "90");
         desk.click("setRecall");
-        const double before = desk.workspace().runs().shown()->threshold;
-        QVERIFY(before != desk.workspace().runs().shown()->ownThreshold);
+        const double before = desk.workspace().session().runs().shown()->threshold;
+        QVERIFY(before != desk.workspace().session().runs().shown()->ownThreshold);
         desk.clickTool("run");
         QVERIFY(desk.waitUntilIdle());
-        COMPARE_NEAR(desk.workspace().runs().shown()->threshold, before, 1e-6);
+        COMPARE_NEAR(desk.workspace().session().runs().shown()->threshold, before, 1e-6);
         QCOMPARE(desk.text("thresholdNote"), "for 90% recall");
 
         desk.drop(m_folder.copySample("later", {"Shirt"}, 15));

@@ -1,11 +1,11 @@
+#include "support/desk.h"
 #include "support/files.h"
 #include "support/suite.h"
-#include "support/desk.h"
 
+#include "results/wording.h"
+#include "session/queues.h"
 #include "ui/charts/chart.h"
 #include "ui/widgets/picturerow.h"
-#include "session/queues.h"
-#include "results/wording.h"
 
 #include <QAbstractItemModelTester>
 #include <QSlider>
@@ -19,7 +19,7 @@ class DriftWindowTest : public QObject {
 
     static constexpr auto kCtrl = Qt::ControlModifier;
 
-    static const Run& shownRun(Desk& desk) { return *desk.workspace().runs().shown(); }
+    static const Run& shownRun(Desk& desk) { return *desk.workspace().session().runs().shown(); }
 
     static void click(Desk& desk, const char* button)
     {
@@ -38,14 +38,15 @@ class DriftWindowTest : public QObject {
         desk.clickFolder("ref", 2);
         desk.clickTool("run");
         QVERIFY(desk.waitUntilIdle());
-        QVERIFY2(desk.workspace().runs().shown() != nullptr, qPrintable(desk.text("banner")));
+        QVERIFY2(desk.workspace().session().runs().shown() != nullptr,
+                 qPrintable(desk.text("banner")));
     }
 
     /// The last side that the run's history gives the image.
     static Label sideOf(const Run& run, const QString& path)
     {
-        const auto image =
-            std::ranges::find(run.images, path, &RunImage::path) - run.images.begin();
+        const ImageIndex image(std::ranges::find(run.images, ItemId::of(path), &RunImage::item) -
+                               run.images.begin());
         return run.history.joined(image).value_or(History::Entry()).side;
     }
 
@@ -68,7 +69,7 @@ private Q_SLOTS:
         QCOMPARE_GE(desk.shown().filter("/night/").size(), 36);
         const Run first = shownRun(desk);
         auto& entropy = desk.find<Chart>("entropyPlot");
-        QCOMPARE(entropy.data().stop, first.stop.step);
+        QCOMPARE(entropy.data().stop, first.training.stop.step);
         QCOMPARE(desk.find<Chart>("bankPlot").data().lines.first().name, "shifted");
         QCOMPARE(desk.find<Chart>("ratePlot").data().title, "Shifted rate");
 
@@ -78,14 +79,15 @@ private Q_SLOTS:
         Desk::press(Qt::Key_BracketLeft);
         VERIFY_HAS(desk.text("roundTitle"), "Round 2 of");
         QCOMPARE(entropy.data().cursor, 2);
-        QCOMPARE(desk.shown().size(), first.positiveBank.values[2] - first.positiveBank.values[1]);
+        QCOMPARE(desk.shown().size(),
+                 first.curve(kPositiveBank).values[2] - first.curve(kPositiveBank).values[1]);
 
         const QString vetoed = desk.shown().first();
         desk.clickImage(vetoed);
         VERIFY_HAS(desk.text("joined"), "Joined the shifted in round 2");
         const auto chain = desk.find<PictureRow>("chain").entries();
         QCOMPARE(chain.first().caption, "seed");
-        QCOMPARE(chain.last().path, vetoed);
+        QCOMPARE(chain.last().item.path(), vetoed);
         Desk::press(Qt::Key_V);
         click(desk, "runOn");
 
@@ -97,7 +99,7 @@ private Q_SLOTS:
         QCOMPARE(sideOf(second, vetoed), Label::Vetoed);
 
         click(desk, "runOn");
-        QCOMPARE(shownRun(desk).stop.step, second.stop.step + 1);
+        QCOMPARE(shownRun(desk).training.stop.step, second.training.stop.step + 1);
         QTest::keyClick(&desk.find("round"), Qt::Key_Home);
         QTest::keyClick(&desk.find("round"), Qt::Key_Right);
         click(desk, "stopHere");
@@ -105,7 +107,7 @@ private Q_SLOTS:
         QCOMPARE(sideOf(shownRun(desk), vetoed), Label::Vetoed);
 
         Desk later;
-        later.drop(desk.workspace().projectPath());
+        later.drop(desk.workspace().project().path());
         QVERIFY(later.waitUntilIdle());
         QCOMPARE(later.text("headline"), desk.text("headline"));
         QVERIFY(shownRun(later).history == shownRun(desk).history);
@@ -118,15 +120,16 @@ private Q_SLOTS:
         scene.roots = {"/pool"};
         Run run;
         run.pickCount = 100;
-        run.shift.emplace().verdict.answer = Verdict::Answer::Drift;
-        run.shift->verdict.share.value = 0.9;
+        run.result.emplace<DriftResult>().verdict.answer = Verdict::Answer::Drift;
+        run.driftResult().verdict.share.value = 0.9;
         for (int i = 0; i < 10; ++i) {
-            run.images << RunImage{.path = QString("/pool/%1.png").arg(i),
+            run.images << RunImage{.item = ItemId::of(QString("/pool/%1.png").arg(i)),
                                    .pValue = i == 7 ? 0.01F : 0.3F};
             run.logits << static_cast<float>(10 - i);
         }
         scene.ranking = Ranking::of(run);
-        QCOMPARE(suggestedQueue(scene).first(2), (QStringList{"/pool/7.png", "/pool/0.png"}));
+        QCOMPARE(pathsOf(suggestedQueue(scene).first(2)),
+                 (QStringList{"/pool/7.png", "/pool/0.png"}));
         VERIFY_HAS(describeFewOdd(run), "Odd by themselves: 1 image.");
     }
 
@@ -153,8 +156,8 @@ private Q_SLOTS:
         QCOMPARE(m_folder.read("scores.csv").count(",0,ok,0"), 1);
 
         desk.clickTool("find");
-        QVERIFY(desk.workspace().book().labels().isEmpty() &&
-                desk.workspace().runs().shown() == nullptr);
+        QVERIFY(desk.workspace().session().book().labels().isEmpty() &&
+                desk.workspace().session().runs().shown() == nullptr);
     }
 
     void theStripAndTheGroupsLeadToTheirImages()
@@ -175,8 +178,9 @@ private Q_SLOTS:
         VERIFY_HAS(desk.text("roundTitle"), "Round 1 of");
         VERIFY_HAS(desk.text("inspectorName"), cell.data().toString());
         Desk::press(Qt::Key_V);
-        QCOMPARE(desk.workspace().book().labels().size(), 1);
-        VERIFY_HAS(desk.workspace().book().labels().keys().first(), cell.data().toString());
+        QCOMPARE(desk.workspace().session().book().labels().size(), 1);
+        VERIFY_HAS(desk.workspace().session().book().labels().keys().first().path(),
+                   cell.data().toString());
     }
 
     void distPuHasRoundsToo()
@@ -197,7 +201,7 @@ private Q_SLOTS:
         Desk::press(Qt::Key_R, kCtrl | Qt::ShiftModifier);
         QVERIFY(desk.waitUntilIdle());
         QVERIFY(shownRun(desk).history.rounds().first(2) == first.history.rounds().first(2));
-        QCOMPARE(shownRun(desk).losses.last().name, "your labels");
+        QCOMPARE(shownRun(desk).training.losses.last().name, "your labels");
     }
 
     void theSampleOpensReadyToRun()
@@ -205,8 +209,8 @@ private Q_SLOTS:
         LONG_FORM_ONLY();
         Desk desk;
         QTest::mouseClick(&desk.find("driftSample"), Qt::LeftButton);
-        QTRY_COMPARE(desk.workspace().book().reference().size(), 400);
-        QCOMPARE(desk.workspace().truth().keys(Label::Positive).size(), 125);
+        QTRY_COMPARE(desk.workspace().session().book().reference().size(), 400);
+        QCOMPARE(desk.workspace().session().truth().keys(Label::Positive).size(), 125);
     }
 };
 

@@ -1,6 +1,6 @@
-#include "support/suite.h"
 #include "support/desk.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "ui/charts/chart.h"
 
@@ -18,7 +18,7 @@ class ExportWindowTest : public QObject {
 
     static constexpr auto kCtrl = Qt::ControlModifier;
 
-    static const Run& shownRun(Desk& desk) { return *desk.workspace().runs().shown(); }
+    static const Run& shownRun(Desk& desk) { return *desk.workspace().session().runs().shown(); }
 
     /// Returns what the dialog last said.
     QString apply(Desk& desk, const QString& model, const QString& folder,
@@ -74,7 +74,7 @@ private Q_SLOTS:
         desk.exportTo("Report", m_shell.path("report"), [](QDialog& dialog) {
             Desk::typeInto(dialog, "exportNote", "<b>For Monday");
         });
-        QCOMPARE(desk.workspace().runs().history().size(), 1);
+        QCOMPARE(desk.workspace().session().runs().history().size(), 1);
         const auto report = m_shell.readWith("read_report.py", {"report.html"});
         VERIFY_HAS(report.json["blockquote"].toString(), "<b>For Monday");
         VERIFY_HAS(report.json["p"].toString(), "likely between");
@@ -101,7 +101,7 @@ private Q_SLOTS:
         m_shell.copySample("new", {"Bag", "Sneaker"}, 16);
         VERIFY_HAS(apply(desk, "ref", "new"), "no model.json");
         apply(desk, "bags", "new");
-        QCOMPARE(desk.workspace().concepts()->last().name, "bags");
+        QCOMPARE(desk.workspace().session().siblings()->last().name, "bags");
         QCOMPARE(desk.shown().size(), 32);
         QCOMPARE_GE(desk.shown().first(12).filter("new/Bag/").size(), 11);
         // A label corrects the saved model's result, and does not replace it.
@@ -114,9 +114,9 @@ private Q_SLOTS:
         for (int i = 0; i < 20; ++i) {
             Desk::press(desk.current().contains("/Bag/") ? Qt::Key_P : Qt::Key_X);
         }
-        QVERIFY(!desk.workspace().findings()->audit.empty());
+        QVERIFY(!desk.workspace().session().findings()->audit.empty());
         apply(desk, "bags", "pool");
-        QVERIFY(desk.workspace().findings()->audit.empty());
+        QVERIFY(desk.workspace().session().findings()->audit.empty());
 
         // The pool has no copy of this one, with which it could be folded.
         Desk::press(Qt::Key_1, kCtrl);
@@ -146,7 +146,7 @@ private Q_SLOTS:
 
         QTest::qWait(50);
         QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.pointAt(2));
-        QCOMPARE(shownRun(desk).pool, m_shell.path("weeks/week 10"));
+        QCOMPARE(shownRun(desk).poolFolder, m_shell.path("weeks/week 10"));
         COMPARE_NEAR(desk.shown().size(), 30, 5);
         Desk::press(Qt::Key_5, kCtrl);
 
@@ -162,7 +162,7 @@ private Q_SLOTS:
         VERIFY_HAS(m_shell.read("batches.svg"), "week 10");
 
         Desk later;
-        later.drop(desk.workspace().projectPath());
+        later.drop(desk.workspace().project().path());
         QVERIFY(later.waitUntilIdle());
         QCOMPARE(later.find<Chart>("batchPlot").data().points.value(1).value, points[1].value);
 

@@ -1,6 +1,6 @@
+#include "support/desk.h"
 #include "support/files.h"
 #include "support/suite.h"
-#include "support/desk.h"
 
 #include "ui/gallery/largeview.h"
 #include "ui/map/mapview.h"
@@ -27,8 +27,8 @@ class LabelingTest : public QObject {
 
     static Labels onDisk(Desk& desk)
     {
-        return labelsOf(Project::open(desk.workspace().projectPath())
-                            ->labels(desk.workspace().taskId())
+        return labelsOf(Project::open(desk.workspace().project().path())
+                            ->labels(desk.workspace().session().taskId())
                             .value());
     }
 
@@ -84,10 +84,10 @@ private Q_SLOTS:
     {
         Desk desk;
         open(desk);
-        QFile::remove(desk.workspace().projectPath());
+        QFile::remove(desk.workspace().project().path());
         Desk::press(Qt::Key_P);
         QVERIFY(!desk.text("banner").isEmpty());
-        QCOMPARE(desk.gallery().images().item(0).label, Label::None);
+        QCOMPARE(desk.gallery().images().factsAt(0).label, Label::None);
         QCOMPARE(desk.current(), desk.shown().first());
     }
 
@@ -103,7 +103,7 @@ private Q_SLOTS:
         QCOMPARE(large.zoom(), 1.5);
         Desk::press(Qt::Key_Right);
         Desk::press(Qt::Key_P);
-        QCOMPARE(onDisk(desk).keys(), QStringList{desk.shown()[1]});
+        QCOMPARE(pathsOf(onDisk(desk).keys()), QStringList{desk.shown()[1]});
         VERIFY_HAS(large.accessibleDescription(), "3 of 60");
         Desk::press(Qt::Key_Space);
         QVERIFY(large.isHidden() && desk.gallery().hasFocus());
@@ -147,7 +147,7 @@ private Q_SLOTS:
         desk.gallery().setFocus();
         Desk::press(Qt::Key_A, kCtrl);
         Desk::press(Qt::Key_P);
-        QCOMPARE(onDisk(desk).keys().filter("/Bag/1").size(), 10);
+        QCOMPARE(pathsOf(onDisk(desk).keys()).filter("/Bag/1").size(), 10);
         QCOMPARE(onDisk(desk).size(), 10);
         desk.click("clearFilter");
         QVERIFY(desk.waitUntilIdle());
@@ -161,7 +161,7 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
 
         desk.type("scoreFilter", "> 0,5");
-        QCOMPARE(desk.shown().size(), desk.workspace().runs().aboveThreshold());
+        QCOMPARE(desk.shown().size(), desk.workspace().session().runs().aboveThreshold());
         desk.type("scoreFilter", "high");
         VERIFY_HAS(desk.text("shownCount"), "Give a score as");
         desk.type("scoreFilter", "");
@@ -187,7 +187,8 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.shown().first(15).filter("/Sneaker/").size(), 15);
         Desk::press(Qt::Key_P);
-        QCOMPARE(desk.workspace().book().marks()[desk.shown().first()].origin, Origin::Similar);
+        QCOMPARE(desk.workspace().session().book().marks()[ItemId::of(desk.shown().first())].origin,
+                 Origin::Similar);
     }
 
     void aKeyLabelsOnlyTheTopOfAStack()
@@ -210,7 +211,7 @@ private Q_SLOTS:
             Desk::press(Qt::Key_O);
             QCOMPARE(desk.shown().size(), 60);
             Desk::press(Qt::Key_P);
-            QCOMPARE(onDisk(desk).keys(), QStringList{top});
+            QCOMPARE(pathsOf(onDisk(desk).keys()), QStringList{top});
             QCOMPARE(desk.shown().size(), 61);
 
             const QString rest = desk.shown().filter("/Bag/0").last();
@@ -219,7 +220,7 @@ private Q_SLOTS:
             Desk::press(Qt::Key_Right, kShift);
             Desk::press(Qt::Key_Right, kShift);
             Desk::press(Qt::Key_P);
-            QCOMPARE(onDisk(desk).keys().filter("/Bag/0").size(), 4);
+            QCOMPARE(pathsOf(onDisk(desk).keys()).filter("/Bag/0").size(), 4);
             QVERIFY(desk.waitUntilIdle());
             Desk::press(Qt::Key_3, kCtrl);
             VERIFY_HAS(desk.text("headline"), "one burst");
@@ -240,17 +241,18 @@ private Q_SLOTS:
         open(desk);
         desk.drop(m_folder.write("list.csv", "path;label\r\nBag/0.png;1\r\nSneaker/0.png;0\r\n"));
         QVERIFY(desk.waitUntilIdle());
-        const Labels first{{m_pool + "/Bag/0.png", Label::Positive},
-                           {m_pool + "/Sneaker/0.png", Label::Negative}};
+        const Labels first{{ItemId::of(m_pool + "/Bag/0.png"), Label::Positive},
+                           {ItemId::of(m_pool + "/Sneaker/0.png"), Label::Negative}};
         QCOMPARE(onDisk(desk), first);
 
-        const auto catalog = desk.workspace().explorer().catalog();
+        const auto catalog = desk.workspace().project().explorer().catalog();
         Desk::answerDialog([] { Desk::press(Qt::Key_N, kCtrl); },
                            [](QDialog& dialog) {
                                QTest::keyClicks(dialog.findChild<QLineEdit*>(), "<b>shoes");
                                QTest::keyClick(&dialog, Qt::Key_Return);
                            });
-        QVERIFY(onDisk(desk).isEmpty() && desk.workspace().explorer().catalog() == catalog);
+        QVERIFY(onDisk(desk).isEmpty() &&
+                desk.workspace().project().explorer().catalog() == catalog);
         // Copies outside the pool label their originals.
         const QString classes = m_folder.copySample("classes", {"Bag", "Sneaker"}, 3);
         Desk::answerDialog([] { Desk::press(Qt::Key_I, kCtrl | kShift); },
@@ -268,8 +270,9 @@ private Q_SLOTS:
                                QTest::keyClick(&dialog, Qt::Key_Return);
                            });
         QVERIFY(desk.waitUntilIdle());
-        QCOMPARE(onDisk(desk).keys(Label::Positive).filter(m_pool + "/Sneaker/").size(), 3);
-        QCOMPARE(onDisk(desk).keys(Label::Negative).filter(m_pool + "/Bag/").size(), 3);
+        QCOMPARE(pathsOf(onDisk(desk).keys(Label::Positive)).filter(m_pool + "/Sneaker/").size(),
+                 3);
+        QCOMPARE(pathsOf(onDisk(desk).keys(Label::Negative)).filter(m_pool + "/Bag/").size(), 3);
         Desk::chooseFile(Qt::Key_E, kCtrl | kShift, m_folder.path("shoes"));
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(m_folder.read("shoes.csv"), "Sneaker/2.png,1,import");
@@ -289,18 +292,19 @@ private Q_SLOTS:
         Desk::press(Qt::Key_M);
         QVERIFY(desk.waitUntilIdle());
         auto& map = desk.find<MapView>("map");
-        const Catalog& catalog = *desk.workspace().explorer().catalog();
+        const Catalog& catalog = *desk.workspace().project().explorer().catalog();
         desk.clickImage(m_pool + "/Bag/2.png");
-        QCOMPARE(map.selected(), {catalog.rowOf[m_pool + "/Bag/2.png"]});
+        QCOMPARE(map.selected(), {catalog.rowOf.value(ItemId::of(m_pool + "/Bag/2.png"))});
         desk.choose("colorBy", "Folder");
         VERIFY_HAS(desk.text("legend"), "Trouser");
 
         QPolygon trousers;
-        for (const QString& path : catalog.paths.filter("/Trouser/")) {
-            trousers << map.pointOf(catalog.rowOf[path]).toPoint();
+        for (const QString& path : pathsOf(catalog.items).filter("/Trouser/")) {
+            trousers << map.pointOf(catalog.rowOf.value(ItemId::of(path))).toPoint();
         }
         QTest::mouseMove(desk.window().windowHandle(), map.mapTo(&desk.window(), trousers.first()));
-        VERIFY_HAS(desk.find<PictureRow>("hoverPicture").entries().value(0).path, "/Trouser/");
+        VERIFY_HAS(desk.find<PictureRow>("hoverPicture").entries().value(0).item.path(),
+                   "/Trouser/");
         const QRect around = trousers.boundingRect().adjusted(-4, -4, 4, 4);
         QTest::mousePress(&map, Qt::LeftButton, {}, around.topLeft());
         for (const QPoint corner : {around.topRight(), around.bottomRight(), around.bottomLeft()}) {
@@ -308,12 +312,12 @@ private Q_SLOTS:
         }
         QTest::mouseRelease(&map, Qt::LeftButton, {}, around.bottomLeft());
         QCOMPARE(desk.shown().filter("/Trouser/").size(), 20);
-        QCOMPARE(desk.gallery().selectedPaths().size(), 20);
+        QCOMPARE(desk.gallery().selectedItems().size(), 20);
         QCOMPARE(map.selected().size(), 20);
         Desk::press(Qt::Key_P);
-        QCOMPARE(
-            std::ranges::count(desk.workspace().book().marks(), Mark{Label::Positive, Origin::Map}),
-            20);
+        QCOMPARE(std::ranges::count(desk.workspace().session().book().marks(),
+                                    Mark{Label::Positive, Origin::Map}),
+                 20);
     }
 
     void everyControlHasANameAndEveryKeyIsListed()

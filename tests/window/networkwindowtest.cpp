@@ -1,6 +1,6 @@
+#include "support/desk.h"
 #include "support/files.h"
 #include "support/suite.h"
-#include "support/desk.h"
 
 #include "pipeline/comparison.h"
 #include "platform/files.h"
@@ -61,13 +61,13 @@ private Q_SLOTS:
         desk.choose("method", "k-NN");
         desk.click("advanced");
         desk.type("encoder", "none");
-        QCOMPARE(desk.workspace().settings().method, "distpu");
+        QCOMPARE(desk.workspace().session().settings().method, "distpu");
         QTRY_VERIFY(desk.find("network").isVisibleTo(&desk.window()));
         desk.type("epochs", "150");
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("forecast"), "Training will take about");
 
-        const Runs& runs = desk.workspace().runs();
+        const Runs& runs = desk.workspace().session().runs();
         Desk::press(Qt::Key_R, kCtrl);
         const auto& loss = desk.find<Chart>("lossPlot").data();
         QTRY_VERIFY(runs.latest() != runs.shown() && loss.xLabel == "epoch" &&
@@ -84,22 +84,22 @@ private Q_SLOTS:
         QVERIFY(!forecast.contains("100%"));
 
         // Neither a comparison nor a shorter run takes the checkpoint's place.
-        LearnRequest request = desk.workspace().readyRequest().value();
-        const MethodRegistry& methods = desk.workspace().methods();
+        LearnRequest request = desk.workspace().session().readyRequest().value();
+        const MethodRegistry& methods = desk.workspace().session().methods();
         const QDir checkpoints(cacheFolder() + "/checkpoints");
         const QString file =
             checkpoints.filePath(checkpoints.entryList(QDir::Files, QDir::Time)[0]);
         const QByteArray kept = readFile(file, 1 << 28).value();
         FileHashes hashes;
         QVERIFY(tryMethod(request, "distpu", methods, hashes, {}).has_value());
-        request.mostStep = runs.shown()->lastStep - 1;
+        request.mostStep = runs.shown()->training.lastStep - 1;
         QVERIFY(learn(request, methods, hashes, {}).has_value());
         QVERIFY(readFile(file, 1 << 28) == kept);
 
         Desk::press(Qt::Key_R, kCtrl);
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("runResult"), "resumed from a checkpoint");
-        QCOMPARE(loss.lines.first().x.size(), runs.shown()->lastStep);
+        QCOMPARE(loss.lines.first().x.size(), runs.shown()->training.lastStep);
         QVERIFY(runs.hasRounds());
         QCOMPARE_GE(desk.shown().first(10).filter("/Bag/").size(), 8);
         VERIFY_HAS(desk.text("forecast"), "Training will take about");
@@ -130,13 +130,13 @@ private Q_SLOTS:
         QCOMPARE(desk.find<Chart>("methodsRoc").data().lines.size(), 6);
         QCOMPARE(desk.find<Chart>("methodsRate").data().lines.size(), 7);
         VERIFY_HAS(desk.text("methodsRemark"), "needs no negatives");
-        QVERIFY(desk.workspace().runs().history().isEmpty());
+        QVERIFY(desk.workspace().session().runs().history().isEmpty());
 
         clickRow(table, "nnPU");
         desk.click("useMethod");
         QVERIFY(!table.isVisible());
         QVERIFY(desk.waitUntilIdle());
-        QCOMPARE(desk.workspace().runs().shown()->settings.method, "nnpu");
+        QCOMPARE(desk.workspace().session().runs().shown()->settings.method, "nnpu");
     }
 
     void tooFewPicksRankNothing()
@@ -153,9 +153,9 @@ private Q_SLOTS:
     void standingsByHand()
     {
         QList<Run> runs(4);
-        runs[0].heldOutRanks = {0.11, 0.21, 0.31, 0.41};
-        runs[1].heldOutRanks = {0.1, 0.2, 0.3, 0.4};
-        runs[3].heldOutRanks = {0.6, 0.1, 0.3, 0.2};
+        runs[0].training.heldOutRanks = {0.11, 0.21, 0.31, 0.41};
+        runs[1].training.heldOutRanks = {0.1, 0.2, 0.3, 0.4};
+        runs[3].training.heldOutRanks = {0.6, 0.1, 0.3, 0.2};
         for (Run& run : runs) {
             run.prior = Prior::given(0.2);
         }

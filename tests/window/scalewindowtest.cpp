@@ -1,6 +1,6 @@
+#include "support/desk.h"
 #include "support/files.h"
 #include "support/suite.h"
-#include "support/desk.h"
 
 #include "base/words.h"
 #include "bench/generatedpool.h"
@@ -27,10 +27,10 @@ class ScaleWindowTest : public QObject {
         VERIFY_OK(Project::openOrCreate(project));
         desk.drop(project);
         for (const Task task : {Task::Drift, Task::Find}) {
-            VERIFY_OK(desk.workspace().setTask(task));
-            RunSettings settings = desk.workspace().settings();
+            VERIFY_OK(desk.workspace().session().setTask(task));
+            RunSettings settings = desk.workspace().session().settings();
             settings.encoder.name = tinyEncoder();
-            VERIFY_OK(desk.workspace().setSettings(settings));
+            VERIFY_OK(desk.workspace().session().setSettings(settings));
         }
     }
 
@@ -38,7 +38,7 @@ class ScaleWindowTest : public QObject {
     static auto block(Desk& desk, JobRunner::Lane lane)
     {
         const auto gate = std::make_shared<QSemaphore>();
-        desk.workspace().jobs().start<void>(
+        desk.workspace().project().jobs().start<void>(
             lane,
             [gate](const Job&) {
                 gate->acquire();
@@ -51,7 +51,7 @@ class ScaleWindowTest : public QObject {
     /// Drops the folder, and presses Pause at the first word of what is done.
     static void dropAndPause(Desk& desk, const QString& folder)
     {
-        const Pool& pool = desk.workspace().pool();
+        const Pool& pool = desk.workspace().project().pool();
         const QObject once;
         connect(&pool, &Pool::embeddedChanged, &once, [&] {
             if (pool.soFar() && pool.embedding()) {
@@ -62,6 +62,56 @@ class ScaleWindowTest : public QObject {
         desk.drop(folder);
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("status"), "paused");
+    }
+
+    /// For a large project with a saved run.
+    static void reopenBeforeTheFilesAreChecked(Desk& desk, const Scratch& folder)
+    {
+        ProjectSession& project = desk.workspace().project();
+        const Runs& runs = desk.workspace().session().runs();
+        const auto fresh = project.explorer().catalog();
+        QCOMPARE(QDir(folder.path("cache/indexes")).entryList(QDir::Files).size(), 1);
+        {
+            const auto held = block(desk, JobRunner::Lane::Heavy);
+            desk.window().open(project.path());
+            QTRY_VERIFY_WITH_TIMEOUT(project.explorer().catalog(), 30'000);
+            const auto restored = project.explorer().catalog();
+            QVERIFY(restored->provisional && !project.pool().soFar());
+            QVERIFY(restored->index->points == fresh->index->points &&
+                    restored->index->graph.indices == fresh->index->graph.indices);
+            QTRY_VERIFY(!desk.current().isEmpty());
+            const ItemId answered = ItemId::of(desk.current());
+            Desk::press(Qt::Key_X);
+            QTRY_VERIFY_WITH_TIMEOUT(runs.shown()->marks.contains(answered), 30'000);
+            QVERIFY(!project.explorer().wholeCatalog());
+        }
+        QVERIFY(desk.waitUntilIdle());
+        QVERIFY(project.explorer().wholeCatalog());
+    }
+
+    /// For a large project with a saved run, and a retrained one on show.
+    static void goBackAndSaveInTheBackground(Desk& desk, const Scratch& folder)
+    {
+        const Runs& runs = desk.workspace().session().runs();
+        {
+            const auto held = block(desk, JobRunner::Lane::Interactive);
+            QTest::keyClick(&desk.find("runs"), Qt::Key_End);
+            QCOMPARE(runs.shown()->id, 0);
+        }
+        QVERIFY(desk.waitUntilIdle());
+        QCOMPARE(runs.shown()->id, 1);
+
+        const QString copy = folder.path("copy.kindred");
+        {
+            const auto held = block(desk, JobRunner::Lane::Files);
+            VERIFY_OK(desk.workspace().saveAs(copy));
+            QVERIFY(!QFileInfo::exists(copy));
+            desk.gallery().setFocus();
+            Desk::press(Qt::Key_X);
+        }
+        QVERIFY(desk.waitUntilIdle());
+        QCOMPARE(desk.workspace().project().path(), copy);
+        QCOMPARE(Project::open(copy)->labels(TaskId::FirstConcept)->size(), 12);
     }
 
     /// 2,000 images, of which the first 30 of each class are in a cache of their own.
@@ -75,11 +125,11 @@ class ScaleWindowTest : public QObject {
 
         PartlyEmbedded()
         {
-            const QStringList all = scanFolder(pool, {}).value().images;
+            const QStringList all = imagesIn(pool);
             const QStringList first = all.filter(QRegularExpression("/[12]?\\d\\.png$"));
             std::ignore = QTest::qWaitFor([&] { return FileStamp::of(first.last()).settled; });
             FileHashes hashes;
-            embedPool(first, {tinyEncoder()}, hashes, {}).value();
+            embedPool(ItemId::ofEach(first), EncoderChoice{tinyEncoder()}, hashes, {}).value();
         }
     };
 
@@ -95,19 +145,19 @@ private Q_SLOTS:
             Desk::press(Qt::Key_P);
             QVERIFY(desk.waitUntilIdle());
             Desk::press(Qt::Key_3, kCtrl);
-            const Run& run = *desk.workspace().runs().shown();
+            const Run& run = *desk.workspace().session().runs().shown();
             QCOMPARE_GE(run.images.size(), 300);
             QCOMPARE(run.images.size() + run.pending, 2000);
             QVERIFY(!desk.shown().isEmpty());
             VERIFY_HAS(desk.text("headline"), "Partial ranking of " + countText(run.images.size()));
-            VERIFY_FAILS(desk.workspace().auditor().draw(50), "partial");
+            VERIFY_FAILS(desk.workspace().session().auditor().draw(50), "partial");
         }
         Desk later;
         later.drop(given.project);
         QVERIFY(later.waitUntilIdle());
         QCOMPARE(later.text("status"), "2,000 images ready");
-        QCOMPARE_LT(later.workspace().pool().soFar()->embedded.computed, 1700);
-        QCOMPARE(later.workspace().runs().ranked().size(), 2000);
+        QCOMPARE_LT(later.workspace().project().pool().soFar()->embedded.computed, 1700);
+        QCOMPARE(later.workspace().session().runs().ranked().size(), 2000);
         QVERIFY(!later.text("headline").contains("Partial"));
     }
 
@@ -121,12 +171,12 @@ private Q_SLOTS:
         {
             const auto blocked = block(desk, JobRunner::Lane::Interactive);
             Desk::press(Qt::Key_P);
-            QTRY_VERIFY(desk.workspace().runs().retraining());
+            QTRY_VERIFY(desk.workspace().session().runs().retraining());
             desk.click("resume");
-            QTRY_VERIFY(desk.workspace().explorer().wholeCatalog());
+            QTRY_VERIFY(desk.workspace().project().explorer().wholeCatalog());
         }
         QVERIFY(desk.waitUntilIdle());
-        QCOMPARE(desk.workspace().runs().ranked().size(), 2000);
+        QCOMPARE(desk.workspace().session().runs().ranked().size(), 2000);
     }
 
     void whatIsOnScreenOrPickedIsEmbeddedFirst()
@@ -134,27 +184,29 @@ private Q_SLOTS:
         const PartlyEmbedded given;
         Desk desk;
         begin(desk, given.project);
-        desk.workspace().retrainer().setEnabled(false);
+        desk.workspace().scheduler().setRetrains(false);
         {
             const auto blocked = block(desk, JobRunner::Lane::Heavy);
             desk.drop(given.pool);
-            QTRY_VERIFY(desk.workspace().pool().embedding());
+            QTRY_VERIFY(desk.workspace().project().pool().embedding());
             // The panels have taken their places by the time that there is a picture.
-            QTRY_VERIFY(desk.gallery().thumbnails().find(desk.shown().first()) != nullptr);
+            QTRY_VERIFY(desk.gallery().thumbnails().find(ItemId::of(desk.shown().first())) !=
+                        nullptr);
             desk.clickImage(given.pool + "/Coat/150.png");
             Desk::press(Qt::Key_P);
             Desk::press(Qt::Key_End);
-            QTRY_VERIFY(desk.gallery().thumbnails().find(desk.shown().last()) != nullptr);
+            QTRY_VERIFY(desk.gallery().thumbnails().find(ItemId::of(desk.shown().last())) !=
+                        nullptr);
             Desk::press(Qt::Key_End);
             desk.gallery().viewport()->repaint();
             QCOMPARE_LE(desk.gallery().rowsInSight().first, desk.shown().size() - 10);
         }
         // The stages before it count bytes of weights, and files checked.
         const auto embedded = [&] {
-            const Progress now = desk.workspace().jobs().progress().value_or(Progress());
+            const Progress now = desk.workspace().project().jobs().progress().value_or(Progress());
             return now.stage == "Embedding" ? now.done : 0;
         };
-        QTRY_VERIFY(embedded() > 500 || desk.workspace().pool().embedded());
+        QTRY_VERIFY(embedded() > 500 || desk.workspace().project().pool().embedded());
         Desk::press(Qt::Key_Period, kCtrl);
         QVERIFY(desk.waitUntilIdle());
         // The cache's newest segment has its keys in the order in which they were embedded.
@@ -169,8 +221,9 @@ private Q_SLOTS:
             readFile(features.filePath(newest + ".keys"), 1 << 20).value().left(8L * 150);
         for (const QString& path :
              desk.shown().last(10) + QStringList{given.pool + "/Coat/150.png"}) {
-            QVERIFY2(early.contains(contentHash(readFile(path, 1 << 20).value()).first(8)),
-                     qPrintable(path));
+            QVERIFY2(
+                early.contains(contentHash(readFile(path, 1 << 20).value()).toByteArray().first(8)),
+                qPrintable(path));
         }
     }
 
@@ -187,12 +240,12 @@ private Q_SLOTS:
         {
             const auto blocked = block(desk, JobRunner::Lane::Heavy);
             desk.clickTool("run");
-            QTRY_VERIFY(desk.workspace().runs().shown() != nullptr);
+            QTRY_VERIFY(desk.workspace().session().runs().shown() != nullptr);
             VERIFY_HAS(desk.text("headline"), "The verdict may change. Drift found");
         }
         QVERIFY(desk.waitUntilIdle());
-        QCOMPARE(desk.workspace().runs().ranked().size(), 1800);
-        QCOMPARE(desk.workspace().runs().history().size(), 1);
+        QCOMPARE(desk.workspace().session().runs().ranked().size(), 1800);
+        QCOMPARE(desk.workspace().session().runs().history().size(), 1);
         QVERIFY(desk.text("headline").startsWith("Drift found"));
     }
 
@@ -210,7 +263,7 @@ private Q_SLOTS:
         begin(desk, folder.path("p.kindred"));
         desk.drop(made.pool);
         QVERIFY(desk.waitUntilIdle());
-        QCOMPARE(desk.workspace().pool().soFar()->embedded.computed, 0);
+        QCOMPARE(desk.workspace().project().pool().soFar()->embedded.computed, 0);
         QCOMPARE(desk.gallery().images().cells().imageCount(), kSize);
         COMPARE_NEAR(desk.shown().size(), kSize - kSize / 50, 20);
 
@@ -225,7 +278,7 @@ private Q_SLOTS:
         Desk::press(Qt::Key_Return);
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(gallery.images().countOf(View::All),
-                 desk.workspace().pool().images().filter("kind001").size());
+                 pathsOf(desk.workspace().project().pool().images()).filter("kind001").size());
         desk.choose("labelFilter", "Unlabeled");
         QVERIFY(desk.waitUntilIdle());
         const QStringList kind = desk.shown();
@@ -248,13 +301,16 @@ private Q_SLOTS:
         QTest::keyClick(&desk.find("threshold"), Qt::Key_Right);
         QTest::keyClick(&desk.find("threshold"), Qt::Key_Right);
         QVERIFY(desk.waitUntilIdle());
-        const QList<Run> kept = Project::open(folder.path("p.kindred"))->runs().value();
+        const QList<RunSummary> kept = Project::open(folder.path("p.kindred"))->runs().value();
         QCOMPARE(kept.size(), 1);
         QCOMPARE(kept.first().threshold, 0.52);
         desk.clickFolder("0003", 3);
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.find<Chart>("rocPlot").data().title, "ROC, measured");
         VERIFY_HAS(desk.text("runResult"), "Measured");
+
+        reopenBeforeTheFilesAreChecked(desk, folder);
+        goBackAndSaveInTheBackground(desk, folder);
     }
 };
 

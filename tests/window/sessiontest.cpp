@@ -1,7 +1,7 @@
-#include "support/files.h"
-#include "support/suite.h"
 #include "support/desk.h"
+#include "support/files.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "report/exporter.h"
 #include "ui/charts/chart.h"
@@ -54,9 +54,9 @@ class SessionTest : public QObject {
             answer(desk, 8);
             QVERIFY(desk.waitUntilIdle());
         }
-        const Runs& runs = desk.workspace().runs();
+        const Runs& runs = desk.workspace().session().runs();
         Desk::press(Qt::Key_6, kCtrl);
-        QCOMPARE(desk.gallery().images().item(0).rank, -1);
+        QCOMPARE(desk.gallery().images().factsAt(0).rank, -1);
         answer(desk, 40);
         QTRY_COMPARE(runs.shown()->marks.size(), 67);
         QTRY_COMPARE(desk.find<Chart>("sweepPlot").data().lines.size(), 2);
@@ -70,7 +70,7 @@ class SessionTest : public QObject {
 
     static void audit(Desk& desk)
     {
-        const Runs& runs = desk.workspace().runs();
+        const Runs& runs = desk.workspace().session().runs();
         const QList<float> logits = runs.shown()->logits;
         Desk::press(Qt::Key_7, kCtrl);
         desk.type("auditCount", "60");
@@ -87,7 +87,8 @@ class SessionTest : public QObject {
         desk.click("setRecall");
         QVERIFY(runs.shown()->threshold != 0.5);
         QCOMPARE_GE(
-            auditFigures(desk.workspace().auditor().images(), runs.shown()->threshold).recall.value,
+            auditFigures(desk.workspace().session().auditor().images(), runs.shown()->threshold)
+                .recall.value,
             0.95);
     }
 
@@ -96,9 +97,9 @@ class SessionTest : public QObject {
     {
         Desk::press(Qt::Key_3, kCtrl);
         answer(desk, 6);
-        QTRY_VERIFY(desk.workspace().runs().retraining());
+        QTRY_VERIFY(desk.workspace().session().runs().retraining());
         answer(desk, 1);
-        VERIFY_OK(exportFindings(desk.workspace().findings().value(),
+        VERIFY_OK(exportFindings(desk.workspace().session().findings().value(),
                                  {{{Output::LabelList, beside("seen.csv")}}}, {}, {}));
         QCOMPARE(std::raise(SIGKILL), 0);
     }
@@ -121,24 +122,25 @@ private Q_SLOTS:
         const QAbstractItemModelTester tester(desk.gallery().model());
         start(desk);
         VERIFY_HAS(desk.text("headline"), "The picks all come from the folder “Coat”");
-        const Prior prior = desk.workspace().runs().shown()->prior;
+        const Prior prior = desk.workspace().session().runs().shown()->prior;
         const QStringList before = desk.shown();
         answer(desk, 8);
         const QRect place = desk.gallery().visualRect(desk.gallery().currentIndex());
         QVERIFY(desk.waitUntilIdle());
-        const Run& run = *desk.workspace().runs().shown();
+        const Run& run = *desk.workspace().session().runs().shown();
         QCOMPARE(run.marks.size(), 11);
         QCOMPARE(desk.shown().first(16), before.first(16));
         QVERIFY(desk.shown() != before && std::ranges::is_permutation(desk.shown(), before));
         QCOMPARE(desk.current(), before[8]);
         QCOMPARE(desk.gallery().visualRect(desk.gallery().currentIndex()), place);
         QVERIFY(run.prior.value != prior.value);
-        QCOMPARE(run.heldOutRanks.size(), 3);
-        QVERIFY(Project::open(desk.workspace().projectPath())->runs()->isEmpty());
+        QCOMPARE(run.training.heldOutRanks.size(), 3);
+        QVERIFY(Project::open(desk.workspace().project().path())->runs()->isEmpty());
 
         Desk::press(Qt::Key_4, kCtrl);
         const auto doubt = [&](const QString& path) {
-            return std::abs(desk.workspace().runs().scoreAt(desk.workspace().runs().rankOf(path)) -
+            return std::abs(desk.workspace().session().runs().scoreAt(
+                                desk.workspace().session().runs().rankOf(ItemId::of(path))) -
                             0.5);
         };
         QCOMPARE(desk.shown().size(), 189);
@@ -152,7 +154,7 @@ private Q_SLOTS:
         desk.type("prior", "10%");
         desk.clickTool("run");
         QVERIFY(desk.waitUntilIdle());
-        const Run first = *desk.workspace().runs().shown();
+        const Run first = *desk.workspace().session().runs().shown();
         answer(desk, 6);
         desk.type("prior", "30%");
         QVERIFY(desk.waitUntilIdle());
@@ -170,11 +172,11 @@ private Q_SLOTS:
                           list.visualItemRect(list.item(2)).center());
         Desk::press(Qt::Key_U, kCtrl);
         QVERIFY(desk.waitUntilIdle());
-        QVERIFY(desk.workspace().book().marks() == first.marks);
+        QVERIFY(desk.workspace().session().book().marks() == first.marks);
         QCOMPARE(desk.find("prior").property("text"), "10%");
-        QCOMPARE(desk.workspace().runs().shown()->id, first.id);
+        QCOMPARE(desk.workspace().session().runs().shown()->id, first.id);
         Desk::press(Qt::Key_Z, kCtrl);
-        QCOMPARE(desk.workspace().book().marks().size(), 9);
+        QCOMPARE(desk.workspace().session().book().marks().size(), 9);
     }
 
     void aWholeSessionOutlivesAKill()
@@ -206,7 +208,7 @@ private Q_SLOTS:
         Desk later;
         later.drop(m_folder.path("session.kindred"));
         QVERIFY(later.waitUntilIdle());
-        QCOMPARE(later.workspace().book().labels().size(), seen.count('\n') - 1);
+        QCOMPARE(later.workspace().session().book().labels().size(), seen.count('\n') - 1);
         Desk::press(Qt::Key_7, kCtrl);
         QCOMPARE(later.text("auditProgress"), "60 of 60 answered.");
         VERIFY_HAS(later.text("auditFigures"), "Missed");
@@ -220,13 +222,13 @@ private Q_SLOTS:
         VERIFY_HAS(m_folder.read("window.html"), missed + " more were missed");
         VERIFY_HAS(m_folder.read("command.html"), missed + " more were missed");
 
-        QCOMPARE(later.workspace().request().picks.size() + seen.count(",1,audit"),
+        QCOMPARE(later.workspace().session().request().picks.size() + seen.count(",1,audit"),
                  seen.count(",1,"));
         Desk::answerDialog(
             [&] { later.click("endAudit"); },
             [](QDialog& dialog) { QTest::keyClick(&dialog, Qt::Key_Y, Qt::AltModifier); });
         QVERIFY(later.waitUntilIdle());
-        QCOMPARE(later.workspace().runs().shown()->pickCount, seen.count(",1,"));
+        QCOMPARE(later.workspace().session().runs().shown()->pickCount, seen.count(",1,"));
     }
 };
 

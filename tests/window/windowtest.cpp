@@ -1,6 +1,6 @@
+#include "support/desk.h"
 #include "support/files.h"
 #include "support/suite.h"
-#include "support/desk.h"
 
 #include "ui/charts/chart.h"
 
@@ -18,7 +18,7 @@ class WindowTest : public QObject {
 
     static Project onDisk(Desk& desk)
     {
-        return Project::open(desk.workspace().projectPath()).value();
+        return Project::open(desk.workspace().project().path()).value();
     }
 
     /// Opens the pool and picks five bags.
@@ -46,7 +46,7 @@ private Q_SLOTS:
         VERIFY_HAS(desk.window().windowTitle(), "Kindred");
         QCOMPARE(desk.shown().size(), 61);
         QCOMPARE(desk.text("status"), "60 images ready");
-        QTRY_VERIFY(desk.gallery().thumbnails().find(m_pool + "/Bag/0.png") != nullptr);
+        QTRY_VERIFY(desk.gallery().thumbnails().find(ItemId::of(m_pool + "/Bag/0.png")) != nullptr);
 
         QCOMPARE(onDisk(desk).labels(TaskId::FirstConcept).value().size(), 5);
         desk.clickImage(m_pool + "/Trouser/0.png");
@@ -82,7 +82,7 @@ private Q_SLOTS:
         desk.exportTo("Scores", m_folder.path("scores"));
         QCOMPARE(m_folder.read("scores.csv").count(",1,ok,"), 60);
 
-        const QString untitled = desk.workspace().projectPath();
+        const QString untitled = desk.workspace().project().path();
         Desk::chooseFile(Qt::Key_S, kCtrl | Qt::ShiftModifier, m_folder.path("bags"));
         QVERIFY(!QFile::exists(untitled));
 
@@ -106,14 +106,14 @@ private Q_SLOTS:
         desk.clickImage(m_pool + "/Bag/9.png");
         Desk::press(Qt::Key_P);
         QCOMPARE(onDisk(desk).labels(TaskId::FirstConcept).value().size(), 6);
-        QVERIFY(desk.workspace().runs().running());
+        QVERIFY(desk.workspace().session().runs().running());
 
         desk.clickTool("stop");
         QVERIFY(desk.waitUntilIdle());
         VERIFY_HAS(desk.text("banner"), "stopped");
         QCOMPARE(onDisk(desk).runs().value().first().pickCount, 5);
         // The label made meanwhile starts no retrain, which would undo the stop.
-        QCOMPARE(desk.workspace().runs().shown()->ending, Ending::Stopped);
+        QCOMPARE(desk.workspace().session().runs().shown()->training.ending, Ending::Stopped);
         VERIFY_HAS(desk.shown().first(), "/Bag/");
     }
 
@@ -156,10 +156,10 @@ private Q_SLOTS:
         desk.type("prior", "150%");
         desk.clickTool("run");
         VERIFY_HAS(desk.text("banner"), "between 0 and 1");
-        QVERIFY(!desk.workspace().runs().running());
+        QVERIFY(!desk.workspace().session().runs().running());
         desk.drop(m_folder.write("foreign.kindred", QByteArray(2000, 'x')));
         VERIFY_HAS(desk.text("banner"), "foreign.kindred");
-        QCOMPARE(desk.workspace().book().picks().size(), 5);
+        QCOMPARE(desk.workspace().session().book().picks().size(), 5);
 
         VERIFY_HAS(desk.gallery().model()->index(0, 0).data(Qt::ToolTipRole).toString(),
                    "&lt;b&gt;broken");
@@ -173,8 +173,8 @@ private Q_SLOTS:
         Desk desk;
         QTest::mouseClick(&desk.find("sample"), Qt::LeftButton);
         QTRY_COMPARE(desk.shown().size(), 2000);
-        QCOMPARE(desk.workspace().book().picks().size(), 20);
-        QTRY_COMPARE(desk.workspace().truth().keys(Label::Positive).size(), 200);
+        QCOMPARE(desk.workspace().session().book().picks().size(), 20);
+        QTRY_COMPARE(desk.workspace().session().truth().keys(Label::Positive).size(), 200);
     }
 };
 

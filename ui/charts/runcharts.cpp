@@ -33,12 +33,12 @@ QList<double> scaled(QList<double> values, double factor)
 
 void setStepAxis(const Run& run, ChartData& chart)
 {
-    const double last = std::max(1, run.lastStep);
+    const double last = std::max(1, run.training.lastStep);
     // Leaves room for the marks at either end.
-    chart.x = {run.lastStep > 0 ? -0.03 * last : -1, 1.03 * last};
+    chart.x = {run.training.lastStep > 0 ? -0.03 * last : -1, 1.03 * last};
     chart.xLabel = stepNoun(run);
-    if (!run.stop.reason.empty()) {
-        chart.stop = run.stop.step;
+    if (!run.training.stop.reason.empty()) {
+        chart.stop = run.training.stop.step;
     }
 }
 
@@ -50,15 +50,15 @@ ChartData rateChart(const Run* run, Task task)
     ChartData chart{find ? u"Positive rate"_s : u"Shifted rate"_s,
                     u"The share of images that a run calls %1, beside the prior."_s.arg(
                         sideName(task, Label::Positive))};
-    if (run == nullptr || run->positiveRate.steps.isEmpty()) {
+    if (run == nullptr || run->curve(kPositiveRate).steps.isEmpty()) {
         return chart;
     }
-    const QList<double> percent = scaled(run->positiveRate.values, 100);
+    const QList<double> percent = scaled(run->curve(kPositiveRate).values, 100);
     const double prior = 100 * run->prior.value;
     chart.yLabel = u"% of pool"_s;
     setStepAxis(*run, chart);
     chart.y = {0, std::min(100.0, 1.6 * std::max(highest(percent), 100 * run->prior.high))};
-    chart.lines = {{u"predicted"_s, run->positiveRate.steps, percent},
+    chart.lines = {{u"predicted"_s, run->curve(kPositiveRate).steps, percent},
                    {u"prior, "_s + nameOf(run->prior.source),
                     {chart.x.low, chart.x.high},
                     {prior, prior},
@@ -76,7 +76,7 @@ ChartData lossChart(const Run* run)
     chart.placeholder = u"This method has no loss."_s;
     setStepAxis(*run, chart);
     chart.y.high = 0.01;
-    for (const Series& series : run->losses) {
+    for (const Series& series : run->training.losses) {
         chart.lines << Line{series.name, series.steps, series.values};
         // Leaves room for the legend.
         chart.y.high = std::max(chart.y.high, 1.9 * highest(series.values));
@@ -91,15 +91,15 @@ ChartData entropyChart(const Run* run, Task task)
     const QString side = sideName(task, task == Task::Drift ? Label::Positive : Label::Negative);
     ChartData chart{u"Spectral entropy"_s,
                     u"How varied the %1 bank is, round by round."_s.arg(side)};
-    if (run == nullptr || run->spectralEntropy.steps.isEmpty()) {
+    if (run == nullptr || run->curve(kSpectralEntropy).steps.isEmpty()) {
         return chart;
     }
-    const auto [low, high] = std::ranges::minmax(run->spectralEntropy.values);
+    const auto [low, high] = std::ranges::minmax(run->curve(kSpectralEntropy).values);
     const double margin = std::max(0.05, 0.1 * (high - low));
     setStepAxis(*run, chart);
     chart.yLabel = side + u" bank"_s;
     chart.y = {low - 2 * margin, high + margin};
-    chart.lines = {{{}, run->spectralEntropy.steps, run->spectralEntropy.values}};
+    chart.lines = {{{}, run->curve(kSpectralEntropy).steps, run->curve(kSpectralEntropy).values}};
     return chart;
 }
 
@@ -111,10 +111,10 @@ ChartData bankChart(const Run* run)
     }
     setStepAxis(*run, chart);
     chart.legend = Qt::AlignTop | Qt::AlignLeft;
-    for (const auto& [side, series] :
-         {std::pair{Label::Positive, &run->positiveBank}, {Label::Negative, &run->negativeBank}}) {
-        chart.lines << Line{sideName(run->settings.task, side), series->steps, series->values};
-        chart.y.high = std::max(chart.y.high, 1.35 * highest(series->values));
+    for (const auto& [side, series] : {std::pair{Label::Positive, run->curve(kPositiveBank)},
+                                       {Label::Negative, run->curve(kNegativeBank)}}) {
+        chart.lines << Line{sideName(run->settings.task, side), series.steps, series.values};
+        chart.y.high = std::max(chart.y.high, 1.35 * highest(series.values));
     }
     return chart;
 }
@@ -139,7 +139,7 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
     });
     if (!roc) {
         chart.placeholder = whyNoRoc(*run) + u" An audit measures it."_s;
-        if (run->shift && !run->shift->verdict.drift()) {
+        if (run->isDrift() && !run->driftResult().verdict.drift()) {
             chart.placeholder = u"There is none where no drift is found."_s;
         } else if (run->model.empty() && !run->settings.encoder.trainsNetwork()) {
             chart.placeholder = u"It may follow when training ends."_s;
@@ -188,14 +188,14 @@ ChartData histogramChart(const Run* run, Task task)
     return chart;
 }
 
-ChartData batchChart(const Run* run, const QList<Run>& batches)
+ChartData batchChart(const Run* run, const QList<RunSummary>& batches)
 {
     ChartData chart{u"Shifted share by batch"_s, {}, {}, u"% of batch"_s};
     double top = 10;
-    for (const Run& batch : batches) {
-        const Verdict& verdict = batch.shift->verdict;
+    for (const RunSummary& batch : batches) {
+        const Verdict& verdict = batch.driftResult().verdict;
         const bool untested = verdict.answer == Verdict::Answer::TooFew;
-        chart.points << ChartData::Point{QFileInfo(batch.pool).fileName(),
+        chart.points << ChartData::Point{QFileInfo(batch.poolFolder).fileName(),
                                          100 * verdict.share.value,
                                          100 * verdict.share.low,
                                          100 * verdict.share.high,
@@ -204,7 +204,7 @@ ChartData batchChart(const Run* run, const QList<Run>& batches)
                                          verdict.drift(),
                                          untested};
         top = std::max(top, untested ? 0 : chart.points.last().high);
-        if (batch.pool == run->pool) {
+        if (batch.poolFolder == run->poolFolder) {
             chart.cursor = chart.points.size();
         }
     }
@@ -246,7 +246,7 @@ ChartData rateOverlay(const QList<NamedRun>& runs, Task task)
     chart.lines = {chart.lines.last()};
     chart.lines[0].x = {chart.x.low, chart.x.high};
     for (const auto& [name, run, chosen] : runs) {
-        const Series& rate = run->positiveRate;
+        const Series& rate = run->curve(kPositiveRate);
         const double last = highest(rate.steps);
         chart.lines << Line{runs.size() <= kMaxNamed || chosen ? name : QString(),
                             last > 0 ? scaled(rate.steps, 100 / last) : QList{100.0},

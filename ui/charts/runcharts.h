@@ -15,7 +15,7 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
                    const std::optional<Roc>& audited);
 ChartData histogramChart(const Run* run, Task task);
 /// `batches` are as `batchesLike` gives them for `run`.
-ChartData batchChart(const Run* run, const QList<Run>& batches);
+ChartData batchChart(const Run* run, const QList<RunSummary>& batches);
 
 struct NamedRun {
     QString name;

@@ -33,22 +33,22 @@ void addShares(const QString& title, const QList<Slice>& slices, QBoxLayout& lay
 /// What takes a pass over the pool. All are empty unless the run found drift.
 struct HowPage::Facts {
     Run run;
-    QList<QList<qsizetype>> members{};
+    QList<ImageIndices> members{};
     QList<Slice> byFolder{};
     QList<Slice> byDate{};
 };
 
-HowPage::HowPage(Workspace& workspace)
-    : m_workspace(&workspace), m_pictures(new PictureSource(workspace.thumbnails(), this)),
-      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates)
+HowPage::HowPage(TaskSession& session)
+    : m_session(&session), m_pictures(new PictureSource(session.project().thumbnails(), this)),
+      m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     setObjectName("how");
     setAccessibleName(u"How it shifted"_s);
     setFrameShape(NoFrame);
     setWidgetResizable(true);
     setBackgroundRole(QPalette::Base);
-    connect(&workspace.runs(), &Runs::shownChanged, this, &HowPage::rebuild);
-    connect(&workspace, &Workspace::labelsChanged, this, &HowPage::rebuild);
+    connect(&session.runs(), &Runs::shownChanged, this, &HowPage::rebuild);
+    connect(&session, &TaskSession::labelsChanged, this, &HowPage::rebuild);
 }
 
 void HowPage::showEvent(QShowEvent* event)
@@ -62,18 +62,18 @@ void HowPage::rebuild()
     if (!isVisible()) {
         return;
     }
-    const auto gather = [run = m_workspace->runs().ranking().run,
-                         labels = m_workspace->book().labels()] {
-        if (!run.shift || !run.shift->verdict.drift()) {
+    const auto gather = [run = m_session->runs().ranking().run,
+                         labels = m_session->book().labels()] {
+        if (!run.isDrift() || !run.driftResult().verdict.drift()) {
             return Facts{};
         }
         Facts facts{run, {}, slicesByFolder(run, labels), slicesByDate(run, labels)};
-        while (facts.members.size() < run.shift->groups.size()) {
+        while (facts.members.size() < run.driftResult().groups.size()) {
             facts.members << membersOf(run, facts.members.size());
         }
         return facts;
     };
-    m_job.compute<Facts>(m_workspace->isLarge(), gather,
+    m_job.compute<Facts>(m_session->isLarge(), gather,
                          [this](const Facts& facts) { build(facts); });
 }
 
@@ -81,7 +81,7 @@ void HowPage::build(const Facts& facts)
 {
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
-    if (facts.run.shift) {
+    if (facts.run.isDrift()) {
         for (qsizetype group = 0; group < facts.members.size(); ++group) {
             addGroup(facts.run, group, facts.members[group], *layout);
         }
@@ -98,10 +98,10 @@ void HowPage::build(const Facts& facts)
     setWidget(content);
 }
 
-void HowPage::addGroup(const Run& run, qsizetype group, const QList<qsizetype>& members,
+void HowPage::addGroup(const Run& run, qsizetype group, const ImageIndices& members,
                        QBoxLayout& layout)
 {
-    QLabel* title = boldLabel(describeGroup(run.shift->groups[group]));
+    QLabel* title = boldLabel(describeGroup(run.driftResult().groups[group]));
     title->setObjectName("group");
     auto* all = new QPushButton(u"Show "_s + countText(members.size(), u"image"_s));
     all->setObjectName("showGroup");
@@ -113,9 +113,9 @@ void HowPage::addGroup(const Run& run, qsizetype group, const QList<qsizetype>& 
 
     QList<PictureRow::Entry> shifted;
     QList<PictureRow::Entry> nearest;
-    for (const qsizetype i : spreadOver(members, kExamples)) {
-        shifted << PictureRow::Entry{run.images[i].path};
-        nearest << PictureRow::Entry{run.picks[run.images[i].nearest].path};
+    for (const ImageIndex i : spreadOver(members, kExamples)) {
+        shifted << PictureRow::Entry{run.images[i].item};
+        nearest << PictureRow::Entry{run.picks[run.images[i].nearest].item};
     }
     auto* rows = new QFormLayout;
     rows->setVerticalSpacing(2);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 
 #include <QScrollArea>
 
@@ -16,7 +16,7 @@ class HowPage : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit HowPage(Workspace& workspace);
+    explicit HowPage(TaskSession& session);
 
 Q_SIGNALS:
     void groupChosen(qsizetype group);
@@ -29,10 +29,9 @@ private:
 
     void rebuild();
     void build(const Facts& facts);
-    void addGroup(const Run& run, qsizetype group, const QList<qsizetype>& members,
-                  QBoxLayout& layout);
+    void addGroup(const Run& run, qsizetype group, const ImageIndices& members, QBoxLayout& layout);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     PictureSource* m_pictures;
     LatestJob m_job;
 };

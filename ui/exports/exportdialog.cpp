@@ -2,10 +2,11 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "pipeline/runassets.h"
 #include "report/exporter.h"
 #include "results/measures.h"
 #include "results/wording.h"
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/charts/look.h"
 #include "ui/widgets/pathfield.h"
 
@@ -24,26 +25,39 @@ namespace kindred {
 namespace {
 
 /// In the order of `Which`.
-QStringList imageChoices(const Workspace& workspace, qsizetype selected)
+QStringList imageChoices(const TaskSession& session, qsizetype selected)
 {
-    const Run& run = workspace.runs().ranking().run;
-    const Labels& labels = workspace.book().labels();
+    const Run& run = session.runs().ranking().run;
+    const Labels& labels = session.book().labels();
     QStringList choices{
-        u"Predicted %1 (%2)"_s.arg(sideName(workspace.task(), Label::Positive),
+        u"Predicted %1 (%2)"_s.arg(sideName(session.task(), Label::Positive),
                                    countText(countPredicted(run, labels))),
         u"Labelled (%1)"_s.arg(countText(std::ranges::count_if(labels, isAnswer))),
-        u"All that have a score (%1)"_s.arg(countText(workspace.runs().ranked().size()))};
+        u"All that have a score (%1)"_s.arg(countText(session.runs().ranked().size()))};
     if (selected > 0) {
         choices << u"Selected in the gallery (%1)"_s.arg(countText(selected));
     }
     return choices;
 }
 
+/// Empty if the output can be written. `run` may be null.
+QString whyNotOffered(Output output, const Run* run)
+{
+    if (run == nullptr) {
+        return output == Output::LabelList ? QString() : u"This needs a run."_s;
+    }
+    if (output == Output::ModelFolder && run->applied) {
+        return u"These scores are from a model that is saved already."_s;
+    }
+    return output == Output::ModelFolder && run->settings.encoder.isImported() ? kNoModelOfImported
+                                                                               : QString();
+}
+
 } // namespace
 
-ExportDialog::ExportDialog(const Workspace& workspace, ExportRequest last, const QString& folder,
+ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const QString& folder,
                            QWidget* parent)
-    : QDialog(parent), m_workspace(&workspace), m_last(std::move(last)), m_kinds(new QListWidget),
+    : QDialog(parent), m_session(&session), m_last(std::move(last)), m_kinds(new QListWidget),
       m_help(plainLabel()),
       m_target(new PathField("exportTarget", folder,
                              [this](const QString& start) { return browse(start); })),
@@ -52,7 +66,7 @@ ExportDialog::ExportDialog(const Workspace& workspace, ExportRequest last, const
 {
     setWindowTitle(u"Export"_s);
     m_images->setObjectName("exportImages");
-    m_images->addItems(imageChoices(workspace, m_last.selection.size()));
+    m_images->addItems(imageChoices(session, m_last.selection.size()));
     m_note->setObjectName("exportNote");
     m_note->setPlaceholderText(u"Anything that the reader should know. This is optional."_s);
     m_note->setTabChangesFocus(true);
@@ -85,19 +99,16 @@ ExportDialog::ExportDialog(const Workspace& workspace, ExportRequest last, const
 
 void ExportDialog::addKinds()
 {
-    const Run* run = m_workspace->runs().shown();
+    const Run* run = m_session->runs().shown();
     m_kinds->setObjectName("exportKinds");
     m_kinds->setAccessibleName(u"What to export"_s);
     m_kinds->setSpacing(3);
     int current = m_last.targets.isEmpty() ? 0 : std::to_underlying(m_last.targets.firstKey());
     for (const OutputKind& kind : outputKinds()) {
         auto* item = new QListWidgetItem(kind.title, m_kinds);
-        if (run == nullptr ? kind.output != Output::LabelList
-                           : run->applied && kind.output == Output::ModelFolder) {
+        if (const QString why = whyNotOffered(kind.output, run); !why.isEmpty()) {
             item->setFlags(Qt::NoItemFlags);
-            item->setToolTip(run == nullptr
-                                 ? u"This needs a run."_s
-                                 : u"These scores are from a model that is saved already."_s);
+            item->setToolTip(why);
         }
     }
     if (m_kinds->item(current)->flags() == Qt::NoItemFlags) {
@@ -116,8 +127,7 @@ const OutputKind& ExportDialog::kind() const
 
 void ExportDialog::showKind()
 {
-    const QStringList disclosures =
-        disclosuresOf({kind().output}, m_workspace->runs().ranking().run);
+    const QStringList disclosures = disclosuresOf({kind().output}, m_session->runs().ranking().run);
     m_help->setText((QStringList{kind().help} + disclosures).join(u' '));
     m_target->setPath(m_last.targets.value(
         kind().output, QFileInfo(m_target->path()).dir().filePath(kind().usualName)));
@@ -167,7 +177,7 @@ void ExportDialog::accept()
             return;
         }
     }
-    const auto sound = m_workspace->checkExport(request());
+    const auto sound = m_session->project().checkExport(request());
     sound ? QDialog::accept() : m_remark->setText(messageOf(sound.error()));
 }
 

@@ -14,7 +14,7 @@ class QPushButton;
 namespace kindred {
 
 class PathField;
-class Workspace;
+class TaskSession;
 
 /// Asks what to export, and where to. It closes only on a target that can be written.
 class ExportDialog : public QDialog {
@@ -22,7 +22,7 @@ class ExportDialog : public QDialog {
 
 public:
     /// `last` is the request to start from, with the gallery's selection.
-    ExportDialog(const Workspace& workspace, ExportRequest last, const QString& folder,
+    ExportDialog(const TaskSession& session, ExportRequest last, const QString& folder,
                  QWidget* parent);
 
     ExportRequest request() const;
@@ -35,7 +35,7 @@ private:
     void showTarget();
     QString browse(const QString& start);
 
-    const Workspace* m_workspace;
+    const TaskSession* m_session;
     ExportRequest m_last;
     QListWidget* m_kinds;
     QLabel* m_help;

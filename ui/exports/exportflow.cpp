@@ -15,28 +15,29 @@ constexpr auto kAsItIs = "Export it &as it is"_L1;
 
 } // namespace
 
-ExportFlow::ExportFlow(Workspace& workspace, Banner& banner, QObject* parent)
-    : QObject(parent), m_workspace(&workspace), m_banner(&banner)
+ExportFlow::ExportFlow(TaskSession& session, Banner& banner, QObject* parent)
+    : QObject(parent), m_session(&session), m_banner(&banner)
 {
-    connect(&workspace.jobs(), &JobRunner::tick, this, &ExportFlow::advance, Qt::QueuedConnection);
-    connect(&workspace.runs(), &Runs::finished, this, &ExportFlow::keepThreshold);
-    connect(&workspace.runs(), &Runs::shownChanged, this,
+    connect(&session.project().jobs(), &JobRunner::tick, this, &ExportFlow::advance,
+            Qt::QueuedConnection);
+    connect(&session.runs(), &Runs::finished, this, &ExportFlow::keepThreshold);
+    connect(&session.runs(), &Runs::shownChanged, this,
             [this] { m_banner->withdrawOffer(kAsItIs); });
-    connect(&workspace, &Workspace::taskChanged, this,
+    connect(&session, &TaskSession::taskChanged, this,
             [this] { drop(u"it was meant for what was open before"_s); });
 }
 
 void ExportFlow::start(const ExportRequest& request)
 {
     if (!m_banner->check(
-            m_workspace->book().followContentNow(m_workspace->explorer().wholeCatalog()))) {
+            m_session->book().followContentNow(m_session->project().explorer().wholeCatalog()))) {
         return;
     }
     const bool folderMissing =
-        std::ranges::any_of(m_workspace->pool().folders(), &Pool::Folder::missing);
+        std::ranges::any_of(m_session->project().pool().folders(), &Pool::Folder::missing);
     if (!request.needsRun() || !isOutdated() || folderMissing) {
         write(request);
-    } else if (m_workspace->settings().encoder.trainsNetwork() && !m_workspace->runs().running()) {
+    } else if (m_session->settings().encoder.trainsNetwork() && !m_session->runs().running()) {
         m_banner->offer(
             u"The network on show is older than your labels, so nothing was exported. Run again first, which takes them in."_s,
             kAsItIs, [this, request] {
@@ -52,16 +53,16 @@ void ExportFlow::start(const ExportRequest& request)
 
 bool ExportFlow::isOutdated() const
 {
-    const Runs& runs = m_workspace->runs();
+    const Runs& runs = m_session->runs();
     return runs.shown() != nullptr && !runs.wasChosen() &&
-           isOlderThanLabels(*runs.shown(), m_workspace->book().marks());
+           isOlderThanLabels(*runs.shown(), m_session->book().marks());
 }
 
 void ExportFlow::advance()
 {
-    const Runs& runs = m_workspace->runs();
+    const Runs& runs = m_session->runs();
     if (m_waiting.isEmpty() || runs.running() || runs.retraining() ||
-        m_workspace->recallGoal().settling() || m_workspace->pool().scanning()) {
+        m_session->recallGoal().settling() || m_session->project().pool().scanning()) {
         return;
     }
     if (std::exchange(m_ranAgain, false)) {
@@ -77,11 +78,10 @@ void ExportFlow::advance()
 
 void ExportFlow::runAgain()
 {
-    const Run& shown = *m_workspace->runs().shown();
-    const bool byHand =
-        shown.threshold != shown.ownThreshold && !m_workspace->recallGoal().recall();
+    const Run& shown = *m_session->runs().shown();
+    const bool byHand = shown.threshold != shown.ownThreshold && !m_session->recallGoal().recall();
     m_threshold = byHand ? std::optional(shown.threshold) : std::nullopt;
-    m_ranAgain = m_banner->check(m_workspace->run());
+    m_ranAgain = m_banner->check(m_session->run());
     if (!m_ranAgain) {
         drop(u"its scores would be older than your labels"_s);
     }
@@ -89,8 +89,8 @@ void ExportFlow::runAgain()
 
 void ExportFlow::keepThreshold()
 {
-    Runs& runs = m_workspace->runs();
-    if (!m_ranAgain || runs.shown()->ending == Ending::Stopped) {
+    Runs& runs = m_session->runs();
+    if (!m_ranAgain || runs.shown()->training.ending == Ending::Stopped) {
         return;
     }
     m_ranAgain = false;
@@ -110,22 +110,37 @@ void ExportFlow::drop(const QString& why)
 
 void ExportFlow::write(const ExportRequest& request)
 {
-    // A run that cannot be saved, on a full disk say, can still be exported.
-    if (request.needsRun()) {
-        m_banner->check(m_workspace->runs().keep());
+    if (!request.needsRun()) {
+        startWriting(request);
+        return;
     }
-    auto findings = m_workspace->findings();
+    ++m_writing;
+    m_session->runs().keepThen([this, request](const Result<>& kept) {
+        --m_writing;
+        if (!kept && kept.error().kind == Error::Kind::Stopped) {
+            m_banner->add(u"Nothing was exported, since it was meant for what was open before."_s);
+            return;
+        }
+        // A run that cannot be saved, on a full disk say, can still be exported.
+        m_banner->check(kept);
+        startWriting(request);
+    });
+}
+
+void ExportFlow::startWriting(const ExportRequest& request)
+{
+    auto findings = m_session->findings();
     if (!findings) {
         m_banner->add(messageOf(findings.error()));
         return;
     }
     if (request.needsRun() && isOutdated() &&
-        std::ranges::any_of(m_workspace->pool().folders(), &Pool::Folder::missing)) {
+        std::ranges::any_of(m_session->project().pool().folders(), &Pool::Folder::missing)) {
         m_banner->add(findings->warnOfMissingFolder());
     }
     auto figures = request.needsPlots() ? drawFigures(*findings) : QList<Figure>();
     ++m_writing;
-    m_workspace->jobs().start<Exported>(
+    m_session->project().jobs().start<Exported>(
         JobRunner::Lane::Files,
         [=](const Job& job) {
             return exportFindings(

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/outputs.h"
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/widgets/banner.h"
 
 namespace kindred {
@@ -12,7 +12,7 @@ class ExportFlow : public QObject {
     Q_OBJECT
 
 public:
-    ExportFlow(Workspace& workspace, Banner& banner, QObject* parent);
+    ExportFlow(TaskSession& session, Banner& banner, QObject* parent);
 
     /// `request` has one target, which `checkTargets` has passed.
     void start(const ExportRequest& request);
@@ -29,9 +29,11 @@ private:
     void runAgain();
     void keepThreshold();
     void drop(const QString& why);
+    /// Saves the run first.
     void write(const ExportRequest& request);
+    void startWriting(const ExportRequest& request);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     Banner* m_banner;
     QList<ExportRequest> m_waiting;
     int m_writing = 0;

@@ -83,7 +83,7 @@ CellPainter::CellPainter(const GalleryModel& model, const Thumbnails& thumbnails
 void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
                         const QModelIndex& index) const
 {
-    const GalleryModel::Item item = m_model->item(index.row());
+    const GalleryModel::CellFacts cell = m_model->factsAt(index.row());
     const bool selected = option.state.testFlag(QStyle::State_Selected);
     const QRect inner = option.rect.marginsRemoved({kMargin, kMargin, kMargin, 1});
     const int side = m_paired ? inner.width() / 2 - kMargin : inner.width();
@@ -100,31 +100,31 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->setBrush(selected ? option.palette.highlight() : Qt::NoBrush);
         painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     }
-    paintPicture(*painter, picture, m_thumbnails->find(item.path), option.palette);
+    paintPicture(*painter, picture, m_thumbnails->find(cell.item), option.palette);
     painter->setPen(selected ? option.palette.highlightedText().color()
                              : mutedColor(option.palette));
     painter->drawText(caption, Qt::AlignCenter | Qt::TextSingleLine,
                       painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle,
                                                         caption.width()));
-    if (m_paired && !item.nearest.isEmpty()) {
+    if (m_paired && !cell.nearest.isNull()) {
         const QRect second = picture.translated(side + 1, 0);
         painter->drawText(caption.translated(side + 1, 0), Qt::AlignCenter, u"nearest reference"_s);
-        paintPicture(*painter, second, m_thumbnails->find(item.nearest), option.palette);
+        paintPicture(*painter, second, m_thumbnails->find(cell.nearest), option.palette);
         paintBadge(*painter, second, Label::Reference);
     }
-    if (!item.inPool || !item.problem.isEmpty()) {
-        paintTag(*painter, picture, item.inPool ? u"skipped"_s : u"outside the pool"_s, false,
+    if (!cell.inPool || !cell.problem.isEmpty()) {
+        paintTag(*painter, picture, cell.inPool ? u"skipped"_s : u"outside the pool"_s, false,
                  option.palette);
-    } else if (!item.tag.isEmpty()) {
-        paintTag(*painter, picture, item.tag, false, option.palette);
-    } else if (item.rank >= 0) {
-        paintTag(*painter, picture, scoreText(item.score), item.aboveThreshold, option.palette);
+    } else if (!cell.tag.isEmpty()) {
+        paintTag(*painter, picture, cell.tag, false, option.palette);
+    } else if (cell.rank >= 0) {
+        paintTag(*painter, picture, scoreText(cell.score), cell.aboveThreshold, option.palette);
     }
-    if (!item.behind.isEmpty()) {
+    if (!cell.behind.isEmpty()) {
         paintTag(*painter, picture.adjusted(0, 0, 0, painter->fontMetrics().height() + 9 - side),
-                 u"×%1"_s.arg(item.behind.size() + 1), false, option.palette);
+                 u"×%1"_s.arg(cell.behind.size() + 1), false, option.palette);
     }
-    paintBadge(*painter, picture, item.label);
+    paintBadge(*painter, picture, cell.label);
     painter->restore();
 }
 

@@ -2,25 +2,25 @@
 
 namespace kindred {
 
-Cells Cells::folded(QStringList images, const GallerySnapshot& snapshot)
+Cells Cells::folded(Items images, const GallerySnapshot& snapshot)
 {
     const Catalog* catalog = snapshot.catalog.get();
     if (catalog == nullptr || catalog->stackOf.isEmpty()) {
         return {images};
     }
     Cells cells;
-    std::map<std::pair<qint64, Label>, QString> fronts;
-    cells.paths.reserve(images.size());
-    for (QString& path : images) {
-        if (const qint64 stack = catalog->stackOf.value(path, -1); stack >= 0) {
+    std::map<std::pair<qint32, Label>, ItemId> fronts;
+    cells.items.reserve(images.size());
+    for (const ItemId item : std::as_const(images)) {
+        if (const qint32 stack = catalog->stackOf.value(item, -1); stack >= 0) {
             const auto [front, isNew] =
-                fronts.try_emplace({stack, snapshot.labels.value(path, Label::None)}, path);
+                fronts.try_emplace({stack, snapshot.labels.value(item, Label::None)}, item);
             if (!isNew) {
-                cells.behind[front->second] << path;
+                cells.behind[front->second] << item;
                 continue;
             }
         }
-        cells.paths << std::move(path);
+        cells.items << item;
     }
     return cells;
 }
@@ -28,25 +28,25 @@ Cells Cells::folded(QStringList images, const GallerySnapshot& snapshot)
 Cells Cells::opened(qsizetype row) const
 {
     Cells cells = *this;
-    cells.paths = paths.first(row + 1) + cells.behind.take(paths[row]) + paths.sliced(row + 1);
+    cells.items = items.first(row + 1) + cells.behind.take(items[row]) + items.sliced(row + 1);
     return cells;
 }
 
 Cells Cells::closed(qsizetype row, qsizetype count) const
 {
     Cells cells = *this;
-    cells.behind.insert(paths[row], paths.sliced(row + 1, count - 1));
-    cells.paths.remove(row + 1, count - 1);
+    cells.behind.insert(items[row], items.sliced(row + 1, count - 1));
+    cells.items.remove(row + 1, count - 1);
     return cells;
 }
 
 Cells Cells::withoutMismatches(const Labels& labels) const
 {
     Cells cells = *this;
-    cells.behind.removeIf([&](QHash<QString, QStringList>::iterator stack) {
+    cells.behind.removeIf([&](QHash<ItemId, Items>::iterator stack) {
         const Label front = labels.value(stack.key(), Label::None);
         stack->removeIf(
-            [&](const QString& path) { return labels.value(path, Label::None) != front; });
+            [&](const ItemId item) { return labels.value(item, Label::None) != front; });
         return stack->isEmpty();
     });
     return cells;
@@ -54,16 +54,16 @@ Cells Cells::withoutMismatches(const Labels& labels) const
 
 qsizetype Cells::imageCount() const
 {
-    qsizetype count = paths.size();
-    for (const QStringList& others : behind) {
+    qsizetype count = items.size();
+    for (const Items& others : behind) {
         count += others.size();
     }
     return count;
 }
 
-QStringList Cells::imagesIn(qsizetype first, qsizetype count) const
+Items Cells::imagesIn(qsizetype first, qsizetype count) const
 {
-    QStringList images = paths.mid(first, count);
+    Items images = items.mid(first, count);
     for (qsizetype i = 0, shown = images.size(); i < shown && !behind.isEmpty(); ++i) {
         images << behind.value(images.at(i));
     }
@@ -72,10 +72,10 @@ QStringList Cells::imagesIn(qsizetype first, qsizetype count) const
 
 Cells Cells::first(qsizetype count) const
 {
-    Cells head{paths.mid(0, count)};
-    for (const QString& path : std::as_const(head.paths)) {
-        if (behind.contains(path)) {
-            head.behind.insert(path, behind.value(path));
+    Cells head{items.mid(0, count)};
+    for (const ItemId item : std::as_const(head.items)) {
+        if (behind.contains(item)) {
+            head.behind.insert(item, behind.value(item));
         }
     }
     return head;
@@ -83,11 +83,11 @@ Cells Cells::first(qsizetype count) const
 
 void Cells::append(Cells more)
 {
-    if (paths.isEmpty()) {
+    if (items.isEmpty()) {
         *this = std::move(more);
         return;
     }
-    paths << std::move(more.paths);
+    items << std::move(more.items);
     behind.insert(more.behind);
 }
 

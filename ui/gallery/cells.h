@@ -8,12 +8,12 @@ namespace kindred {
 /// a stack.
 struct Cells {
     /// The image that each cell shows.
-    QStringList paths;
+    Items items;
     /// For some of those, the other images of the cell.
-    QHash<QString, QStringList> behind{};
+    QHash<ItemId, Items> behind{};
 
     /// Puts each image behind the first of its stack that has its label.
-    static Cells folded(QStringList images, const GallerySnapshot& snapshot);
+    static Cells folded(Items images, const GallerySnapshot& snapshot);
 
     /// With the images behind the cell in `row` in cells of their own, right after it.
     Cells opened(qsizetype row) const;
@@ -23,7 +23,7 @@ struct Cells {
     Cells withoutMismatches(const Labels& labels) const;
 
     qsizetype imageCount() const;
-    QStringList imagesIn(qsizetype first, qsizetype count) const;
+    Items imagesIn(qsizetype first, qsizetype count) const;
     Cells first(qsizetype count) const;
     void append(Cells more);
 };

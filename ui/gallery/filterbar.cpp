@@ -24,8 +24,8 @@ constexpr auto kFoldKey = "gallery/fold"_L1;
 
 } // namespace
 
-FilterBar::FilterBar(Workspace& workspace, const GalleryModel& model)
-    : m_workspace(&workspace), m_model(&model),
+FilterBar::FilterBar(TaskSession& session, const GalleryModel& model)
+    : m_session(&session), m_model(&model),
       m_name(addField("nameFilter", u"Name"_s,
                       u"Part of a file's name, or a pattern with * and ? (Ctrl+F)"_s)),
       m_label(new QComboBox),
@@ -73,8 +73,8 @@ FilterBar::FilterBar(Workspace& workspace, const GalleryModel& model)
             [](bool fold) { QSettings().setValue(kFoldKey, fold); });
     connect(m_clear, &QToolButton::clicked, this, &FilterBar::clear);
     connect(&model, &GalleryModel::refilled, this, &FilterBar::recount);
-    connect(&workspace, &Workspace::taskChanged, this, &FilterBar::nameLabels);
-    connect(&workspace, &Workspace::opened, this, &FilterBar::clear);
+    connect(&session, &TaskSession::taskChanged, this, &FilterBar::nameLabels);
+    connect(&session, &TaskSession::opened, this, &FilterBar::clear);
 }
 
 QLineEdit* FilterBar::addField(const char* name, const QString& title, const QString& help)
@@ -92,7 +92,7 @@ QLineEdit* FilterBar::addField(const char* name, const QString& title, const QSt
 
 void FilterBar::nameLabels()
 {
-    const Task task = m_workspace->task();
+    const Task task = m_session->task();
     m_label->clear();
     m_label->addItem(u"Any label"_s);
     const QList<std::pair<Label, QString>> names{
@@ -176,12 +176,12 @@ void FilterBar::recount()
         text += u" in "_s + countText(m_model->rowCount(), u"cell"_s);
     }
     if (!m_folder.isEmpty()) {
-        text += u", from “%1”"_s.arg(m_folder.section(u'/', -1));
+        text += u", from “%1”"_s.arg(fileNameOf(m_folder));
     }
     m_count->setText(m_mistake.isEmpty() ? text : m_mistake);
     m_clear->setVisible(m_model->choice().filter != Filter());
     m_random->setEnabled(m_model->view() == View::All);
-    m_fold->setVisible(m_workspace->task() == Task::Find);
+    m_fold->setVisible(m_session->task() == Task::Find);
 }
 
 } // namespace kindred

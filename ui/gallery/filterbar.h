@@ -17,7 +17,7 @@ class FilterBar : public QWidget {
     Q_OBJECT
 
 public:
-    FilterBar(Workspace& workspace, const GalleryModel& model);
+    FilterBar(TaskSession& session, const GalleryModel& model);
 
     /// Empty for all folders.
     void setFolder(const QString& folder);
@@ -41,7 +41,7 @@ private:
     void apply();
     void recount();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     const GalleryModel* m_model;
     QString m_folder;
     /// Why a field cannot be read. It is then left out of the filter.

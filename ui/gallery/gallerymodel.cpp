@@ -15,9 +15,6 @@ constexpr qsizetype kSampleAhead = 200;
 /// So many more cells stay in place, for the cursor to move on to while the rest are listed.
 constexpr int kLeeway = 16;
 
-/// So many of the most alike show before the rest are listed.
-constexpr qsizetype kAlikeAtOnce = 2000;
-
 struct Refilled {
     std::optional<Listed> listed;
     QMap<View, qsizetype> counts;
@@ -25,31 +22,31 @@ struct Refilled {
 
 } // namespace
 
-GalleryModel::GalleryModel(Workspace& workspace, QObject* parent)
-    : QAbstractListModel(parent), m_workspace(&workspace),
-      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates)
+GalleryModel::GalleryModel(TaskSession& session, QObject* parent)
+    : QAbstractListModel(parent), m_session(&session),
+      m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
-    const Runs* runs = &workspace.runs();
-    const Explorer* explorer = &workspace.explorer();
-    connect(&workspace, &Workspace::taskChanged, this, [this] {
+    const Runs* runs = &session.runs();
+    const Explorer* explorer = &session.project().explorer();
+    connect(&session, &TaskSession::taskChanged, this, [this] {
         m_list = {};
         m_asked.clear();
         m_counts.clear();
     });
-    connect(&workspace, &Workspace::labelsChanged, this, &GalleryModel::followLabels);
-    connect(&workspace.pool(), &Pool::changed, this, &GalleryModel::followPool);
-    connect(&workspace.pool(), &Pool::skippedChanged, this, &GalleryModel::redraw);
-    connect(&workspace.auditor(), &Auditor::changed, this, [this] {
+    connect(&session, &TaskSession::labelsChanged, this, &GalleryModel::followLabels);
+    connect(&session.project().pool(), &Pool::changed, this, &GalleryModel::followPool);
+    connect(&session.project().pool(), &Pool::skippedChanged, this, &GalleryModel::redraw);
+    connect(&session.auditor(), &Auditor::changed, this, [this] {
         refill(m_view == View::Audit || isQueue(m_view) ? Refill::Whole : Refill::Counts);
     });
     connect(explorer, &Explorer::catalogChanged, this, [this] { refill(Refill::Below); });
     connect(explorer, &Explorer::datesChanged, this, [this] { refill(Refill::Whole); });
     connect(runs, &Runs::shownChanged, this, &GalleryModel::followRun);
-    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, &GalleryModel::askMore);
+    connect(&session.runs(), &Runs::staleChanged, this, &GalleryModel::askMore);
     connect(runs, &Runs::roundChanged, this,
             [this] { m_view == View::Round ? refill(Refill::Whole) : redraw(); });
     connect(runs, &Runs::thresholdChanged, this, [this] {
-        const bool cut = m_view != View::Suggested || m_workspace->task() == Task::Drift;
+        const bool cut = m_view != View::Suggested || m_session->task() == Task::Drift;
         refill(isQueue(m_view) && cut ? Refill::Whole : Refill::Counts);
     });
 }
@@ -57,7 +54,7 @@ GalleryModel::GalleryModel(Workspace& workspace, QObject* parent)
 void GalleryModel::followPool()
 {
     // A queue is of a run's images, so it does not grow with a scan.
-    const QStringList roots = m_workspace->pool().roots();
+    const QStringList roots = m_session->project().pool().roots();
     refill(std::exchange(m_roots, roots) == roots && isQueue(m_view) && !m_choice.filter.date
                ? Refill::Counts
                : Refill::Whole);
@@ -78,7 +75,7 @@ void GalleryModel::followLabels()
 
 void GalleryModel::followRun()
 {
-    const Run* run = m_workspace->runs().shown();
+    const Run* run = m_session->runs().shown();
     if (run == nullptr || run->id != 0) {
         setGroup(-1);
     } else {
@@ -89,31 +86,31 @@ void GalleryModel::followRun()
 
 void GalleryModel::askMore()
 {
-    const Run* run = m_workspace->runs().shown();
-    const LabelBook& book = m_workspace->book();
-    const auto answered = [&](const QString& path) { return book.labels().contains(path); };
-    if (m_view != View::Cut || run == nullptr || !run->cut || run->cut->settled() ||
-        m_workspace->retrainer().stale() || !std::ranges::all_of(m_asked, answered)) {
+    const Run* run = m_session->runs().shown();
+    const LabelBook& book = m_session->book();
+    const auto answered = [&](const ItemId item) { return book.labels().contains(item); };
+    if (m_view != View::Cut || run == nullptr || !run->cut() || run->cut()->settled() ||
+        m_session->runs().stale() || !std::ranges::all_of(m_asked, answered)) {
         return;
     }
     const auto first = static_cast<int>(m_asked.size());
-    m_asked << cutQuestions(m_workspace->runs().ranking(), book.labels());
+    m_asked << cutQuestions(m_session->runs().ranking(), book.labels());
     refill(Refill::Whole);
     Q_EMIT asked(first);
 }
 
 int GalleryModel::toggleStack(int row)
 {
-    const QString path = paths().value(row);
-    if (m_cells.behind.contains(path)) {
+    const ItemId item = items().value(row);
+    if (m_cells.behind.contains(item)) {
         m_opened.prepend(m_cells.imagesIn(row, 1));
         m_job.drop();
         take({m_cells.opened(row), m_hidden, true});
         return row;
     }
-    for (const QStringList& stack : std::as_const(m_opened)) {
-        const qsizetype first = row - stack.indexOf(path);
-        if (stack.contains(path) && first >= 0 && paths().mid(first, stack.size()) == stack) {
+    for (const Items& stack : std::as_const(m_opened)) {
+        const qsizetype first = row - stack.indexOf(item);
+        if (stack.contains(item) && first >= 0 && items().mid(first, stack.size()) == stack) {
             m_job.drop();
             take({m_cells.closed(first, stack.size()), m_hidden, true});
             return static_cast<int>(first);
@@ -124,22 +121,18 @@ int GalleryModel::toggleStack(int row)
 
 void GalleryModel::setList(List list)
 {
-    m_workspace->jobs().discard(std::exchange(m_list, std::move(list)));
+    m_list = std::move(list);
 }
 
 Listing GalleryModel::listing() const
 {
-    return {m_workspace->snapshot(), m_choice, m_group,
-            m_list.view == View::Similar ? m_list.paths : QStringList()};
+    return {m_session->snapshot(), m_choice, m_group};
 }
 
 void GalleryModel::setView(View view)
 {
     const bool changed = std::exchange(m_view, view) != view;
-    if (m_workspace->isLarge() && view == View::Similar) {
-        const Listing now = listing();
-        take(now.cellsOf(view, now.similar.mid(0, kAlikeAtOnce), {}, 0));
-    } else if (m_workspace->isLarge() && changed && Listing::covers(view)) {
+    if (changed && m_session->isLarge() && Listing::covers(view)) {
         // A key must not label another view's images as this one's.
         take({});
     }
@@ -176,12 +169,12 @@ void GalleryModel::setChange(Change change)
     Q_EMIT changeChosen();
 }
 
-QList<qsizetype> GalleryModel::changedIn(qsizetype round, Change change) const
+ImageIndices GalleryModel::changedIn(qsizetype round, Change change) const
 {
-    if (!m_workspace->runs().hasRounds()) {
+    if (!m_session->runs().hasRounds()) {
         return {};
     }
-    const History& history = m_workspace->runs().shown()->history;
+    const History& history = m_session->runs().shown()->history;
     return change == Change::Flipped
                ? history.flipped(round)
                : history.added(round,
@@ -196,28 +189,27 @@ Origin GalleryModel::origin() const
     return m_view == View::All && m_choice.shuffle != 0 ? Origin::Random : factsOf(m_view).origin;
 }
 
-QStringList GalleryModel::ownImages() const
+Items GalleryModel::ownImages() const
 {
-    const auto catalog = m_workspace->explorer().wholeCatalog();
-    QStringList paths;
+    const auto catalog = m_session->project().explorer().wholeCatalog();
+    Items items;
     switch (m_view) {
     case View::Positives:
-        return m_workspace->book().picks();
+        return m_session->book().picks();
     case View::Cut:
         return m_asked;
     case View::Prior:
-        return catalog
-                   ? sampleImages(catalog->randomOrder, m_workspace->book().marks(), kSampleAhead)
-                   : paths;
+        return catalog ? sampleImages(catalog->randomOrder, m_session->book().marks(), kSampleAhead)
+                       : items;
     case View::Audit:
-        return m_workspace->auditor().checks();
+        return m_session->auditor().checks();
     case View::Round:
-        for (const qsizetype i : changedIn(m_workspace->runs().round(), m_change)) {
-            paths << m_workspace->runs().shown()->images[i].path;
+        for (const ImageIndex i : changedIn(m_session->runs().round(), m_change)) {
+            items << m_session->runs().shown()->images[i].item;
         }
-        return paths;
+        return items;
     default:
-        return m_view == m_list.view ? m_list.paths : paths;
+        return m_view == m_list.view ? m_list.items : items;
     }
 }
 
@@ -227,40 +219,35 @@ qsizetype GalleryModel::countOf(View view) const
         return m_cells.imageCount();
     }
     if (view == View::All && m_choice.filter == Filter()) {
-        return m_workspace->pool().imageCount();
+        return m_session->project().pool().imageCount();
     }
-    return m_workspace->isLarge() && Listing::covers(view) ? m_counts.value(view)
-                                                           : listing().countOf(view);
+    return Listing::covers(view) ? m_counts.value(view) : listing().countOf(view);
 }
 
 void GalleryModel::refill(Refill what)
 {
     if (m_choice.filter.date && what != Refill::Counts) {
-        m_workspace->explorer().wantDates();
+        m_session->project().explorer().wantDates();
     }
-    const bool covered = Listing::covers(m_view);
     if (what == Refill::Counts) {
         redraw();
-    } else if (!m_workspace->isLarge() || !covered) {
-        m_job.drop();
-        const Listing now = listing();
-        take(now.cellsOf(m_view, covered ? now.imagesOf(m_view) : ownImages(), m_cells,
-                         what == Refill::Below ? m_rowsInUse() : 0));
-        what = m_wanted = Refill::Counts;
     }
-    m_wanted = m_workspace->isLarge() ? std::max(m_wanted, what) : Refill::Nothing;
-    refillInBackground();
+    m_wanted = std::max(m_wanted, what);
+    listWanted();
     Q_EMIT recounted();
 }
 
-void GalleryModel::refillInBackground()
+void GalleryModel::listWanted()
 {
-    if (m_job.active() || m_wanted == Refill::Nothing) {
+    const bool covered = Listing::covers(m_view);
+    const bool slow = m_session->isLarge() && (covered || m_wanted == Refill::Counts);
+    // Changes that come while a worker is listing wait for it, or it would never finish.
+    if (m_wanted == Refill::Nothing || (slow && m_job.active())) {
         return;
     }
     const Refill what = std::exchange(m_wanted, Refill::Nothing);
     QList<View> counted;
-    if (m_workspace->task() == Task::Drift) {
+    if (m_session->task() == Task::Drift) {
         counted = {View::Reference, View::Suggested};
     }
     if (m_choice.filter != Filter()) {
@@ -269,28 +256,31 @@ void GalleryModel::refillInBackground()
     if (what == Refill::Counts && counted.isEmpty()) {
         return;
     }
-    const int staying =
-        what == Refill::Below ? m_rowsInUse() + std::exchange(m_leeway, 0) + kLeeway : 0;
-    m_job.start<Refilled>(
-        [now = listing(), view = m_view, old = m_cells, what, staying, counted](const Job& job) {
+    const int leeway = slow ? std::exchange(m_leeway, 0) + kLeeway : 0;
+    const int staying = what == Refill::Below ? m_rowsInUse() + leeway : 0;
+    m_job.compute<Refilled>(
+        slow,
+        [now = listing(), view = m_view,
+         own = covered || what == Refill::Counts ? Items() : ownImages(), old = m_cells, covered,
+         what, staying, counted] {
             Refilled done;
             if (what != Refill::Counts) {
-                done.listed = now.cellsOf(view, now.imagesOf(view), old, staying);
+                done.listed = now.cellsOf(view, covered ? now.imagesOf(view) : own, old, staying);
             }
             for (const View other : counted) {
-                done.counts[other] = job.stop.stop_requested() ? 0 : now.countOf(other);
+                done.counts[other] = now.countOf(other);
             }
             return done;
         },
-        [this, staying, before = m_rowsInUse()](const Result<Refilled>& done) {
-            m_counts = done.value_or(Refilled()).counts;
+        [this, staying, before = m_rowsInUse()](Refilled done) {
+            m_counts = done.counts;
             if (staying > 0 && m_rowsInUse() > staying) {
                 m_wanted = std::max(m_wanted, Refill::Below);
                 m_leeway = 2 * (m_rowsInUse() - before);
-            } else if (done && done->listed) {
-                take(*done->listed);
+            } else if (done.listed) {
+                take(std::move(*done.listed));
             }
-            refillInBackground();
+            listWanted();
             Q_EMIT recounted();
         });
 }
@@ -302,8 +292,8 @@ void GalleryModel::take(Listed listed)
         replaceInPlace(std::move(listed.cells));
     } else {
         beginResetModel();
-        m_workspace->jobs().discard(std::exchange(m_cells, std::move(listed.cells)));
-        m_rows = static_cast<int>(paths().size());
+        m_cells = std::move(listed.cells);
+        m_rows = static_cast<int>(items().size());
         endResetModel();
     }
     Q_EMIT refilled();
@@ -311,13 +301,13 @@ void GalleryModel::take(Listed listed)
 
 void GalleryModel::replaceInPlace(Cells cells)
 {
-    const auto rows = static_cast<int>(cells.paths.size());
+    const auto rows = static_cast<int>(cells.items.size());
     if (rows < m_rows) {
         beginRemoveRows({}, rows, m_rows - 1);
         m_rows = rows;
         endRemoveRows();
     }
-    m_workspace->jobs().discard(std::exchange(m_cells, std::move(cells)));
+    m_cells = std::move(cells);
     if (rows > m_rows) {
         beginInsertRows({}, m_rows, rows - 1);
         m_rows = rows;
@@ -328,32 +318,32 @@ void GalleryModel::replaceInPlace(Cells cells)
 
 void GalleryModel::redraw()
 {
-    if (!paths().isEmpty()) {
+    if (!items().isEmpty()) {
         Q_EMIT dataChanged(index(0), index(rowCount() - 1), {Qt::AccessibleTextRole});
     }
 }
 
-GalleryModel::Item GalleryModel::item(int row) const
+GalleryModel::CellFacts GalleryModel::factsAt(int row) const
 {
-    const QString& path = paths()[row];
-    const Runs& runs = m_workspace->runs();
-    Item item{.path = path,
-              .label = m_workspace->book().labelOf(path),
-              .rank = isBlind(m_view) ? -1 : runs.rankOf(path),
-              .inPool = m_workspace->pool().holds(path),
-              .problem = m_workspace->pool().skipped().value(path),
-              .behind = m_cells.behind.value(path),
-              .tag = m_view == m_list.view ? m_list.tags.value(path) : QString()};
-    if (item.rank >= 0) {
-        item.score = runs.scoreAt(item.rank);
-        item.aboveThreshold = item.score >= runs.shown()->threshold;
-        const qsizetype nearest = runs.shown()->images[runs.imageAt(item.rank)].nearest;
-        item.nearest = nearest < 0 ? QString() : runs.shown()->picks[nearest].path;
-        const RunImage& image = runs.shown()->images[runs.imageAt(item.rank)];
-        item.group = image.group;
-        item.pValue = image.pValue;
+    const ItemId item = items()[row];
+    const Runs& runs = m_session->runs();
+    CellFacts cell{.item = item,
+                   .label = m_session->book().labelOf(item),
+                   .rank = isBlind(m_view) ? Rank() : runs.rankOf(item),
+                   .inPool = m_session->project().pool().holds(item),
+                   .problem = m_session->project().pool().skipped().value(item.path()),
+                   .behind = m_cells.behind.value(item),
+                   .tag = m_view == m_list.view ? m_list.tags.value(item) : QString()};
+    if (cell.rank >= 0) {
+        cell.score = runs.scoreAt(cell.rank);
+        cell.aboveThreshold = cell.score >= runs.shown()->threshold;
+        const PickIndex nearest = runs.shown()->images[runs.imageAt(cell.rank)].nearest;
+        cell.nearest = !nearest.isValid() ? ItemId() : runs.shown()->picks[nearest].item;
+        const RunImage& image = runs.shown()->images[runs.imageAt(cell.rank)];
+        cell.group = image.group.text();
+        cell.pValue = image.pValue;
     }
-    return item;
+    return cell;
 }
 
 int GalleryModel::rowCount(const QModelIndex& parent) const
@@ -366,20 +356,20 @@ QVariant GalleryModel::data(const QModelIndex& index, int role) const
     if (!index.isValid()) {
         return {};
     }
-    const QString& path = paths()[index.row()];
+    const ItemId item = items()[index.row()];
     switch (role) {
     case Qt::DisplayRole:
-        return path.section(u'/', -1);
+        return item.fileName();
     case Qt::ToolTipRole:
-        return plainTip(m_cells.imagesIn(index.row(), 1).mid(0, 12).join(u'\n'));
+        return plainTip(pathsOf(m_cells.imagesIn(index.row(), 1).mid(0, 12)).join(u'\n'));
     case Qt::AccessibleTextRole: {
-        const Item image = item(index.row());
-        QStringList parts{path.section(u'/', -1)};
+        const CellFacts image = factsAt(index.row());
+        QStringList parts{item.fileName()};
         if (!image.behind.isEmpty()) {
             parts << u"with %1 more in its stack"_s.arg(countText(image.behind.size()));
         }
         if (image.label != Label::None) {
-            parts << labelText(image.label, m_workspace->task());
+            parts << labelText(image.label, m_session->task());
         }
         if (image.rank >= 0) {
             parts << u"score "_s + scoreText(image.score);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/gallery/listing.h"
 
 #include <QAbstractListModel>
 
 namespace kindred {
 
-/// One view of the workspace's images, a row for each cell. It holds only their paths. A large pool
-/// is listed in the background, and its cells follow a change a moment later.
+/// One view of the session's images, a row for each cell. A large pool is listed in the background,
+/// and its cells follow a change a moment later.
 class GalleryModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -21,32 +21,32 @@ public:
     /// The images of a view for which `isList` holds.
     struct List {
         View view = View::All;
-        QStringList paths{};
+        Items items{};
         /// Shown in place of the score.
-        QHash<QString, QString> tags{};
+        QHash<ItemId, QString> tags{};
     };
 
     /// What is known about one image.
-    struct Item {
-        QString path;
+    struct CellFacts {
+        ItemId item;
         Label label = Label::None;
-        /// From 0, or -1 if the run on show did not score it or the view is blind.
-        qsizetype rank = -1;
+        /// Not valid if the run on show did not score it or the view is blind.
+        Rank rank{};
         double score = 0;
         bool aboveThreshold = false;
         bool inPool = true;
         QString problem{};
         /// Its nearest reference image, if the run on show knows it.
-        QString nearest{};
+        ItemId nearest{};
         /// The other images of its cell.
-        QStringList behind{};
+        Items behind{};
         QString tag{};
         /// As in `RunImage`.
         QString group{};
         double pValue = 0;
     };
 
-    explicit GalleryModel(Workspace& workspace, QObject* parent = nullptr);
+    explicit GalleryModel(TaskSession& session, QObject* parent = nullptr);
 
     View view() const { return m_view; }
     /// Not one of the pages.
@@ -74,13 +74,13 @@ public:
     /// How many of this view's images the filter hides.
     qsizetype hidden() const { return m_hidden; }
     /// Indices of the shown run's images, in any folder.
-    QList<qsizetype> changedIn(qsizetype round, Change change) const;
+    ImageIndices changedIn(qsizetype round, Change change) const;
     /// Of a label that is made here.
     Origin origin() const;
 
     const Cells& cells() const { return m_cells; }
-    const QStringList& paths() const { return m_cells.paths; }
-    Item item(int row) const;
+    const Items& items() const { return m_cells.items; }
+    CellFacts factsAt(int row) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -100,11 +100,12 @@ private:
 
     Listing listing() const;
     /// Of a view that `Listing` does not cover.
-    QStringList ownImages() const;
+    Items ownImages() const;
     /// Adds the cut's next questions, once the model has learned from the answers to the last.
     void askMore();
     void refill(Refill what);
-    void refillInBackground();
+    /// Lists and counts what `m_wanted` says: at once, or for a large pool on a worker.
+    void listWanted();
     /// Drops what is being listed for the old view or choice.
     void startOver();
     void take(Listed listed);
@@ -115,7 +116,7 @@ private:
     void followRun();
     void redraw();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     View m_view = View::All;
     Choice m_choice;
     List m_list;
@@ -124,9 +125,9 @@ private:
     std::function<int()> m_rowsInUse = [] { return 0; };
     Cells m_cells;
     /// The images of each stack that was opened.
-    QList<QStringList> m_opened;
+    QList<Items> m_opened;
     /// The cut's questions since the view was entered.
-    QStringList m_asked;
+    Items m_asked;
     int m_rows = 0;
     qsizetype m_hidden = 0;
     QStringList m_roots;
@@ -135,7 +136,7 @@ private:
     Refill m_wanted = Refill::Nothing;
     /// How far ahead of a person who is scrolling it must keep the cells.
     int m_leeway = 0;
-    /// For a large pool.
+    /// Of the views whose tabs show a count that takes a pass over the pool.
     QMap<View, qsizetype> m_counts;
 };
 

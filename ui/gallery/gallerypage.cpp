@@ -23,13 +23,14 @@
 namespace kindred {
 
 GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
-    : m_workspace(&workspace), m_model(new GalleryModel(workspace, this)),
-      m_view(new GalleryView(*m_model, workspace.thumbnails())),
-      m_tabs(new ViewTabs(workspace, *m_model)), m_filters(new FilterBar(workspace, *m_model)),
-      m_headline(lineLabel()), m_pages(new QStackedWidget), m_panes(new QStackedWidget),
-      m_compare(new ComparePanel(workspace.runs(), banner)),
-      m_thresholdBar(new ThresholdBar(workspace, banner)),
-      m_roundBar(new RoundBar(workspace, *m_model, banner))
+    : m_workspace(&workspace), m_model(new GalleryModel(workspace.session(), this)),
+      m_view(new GalleryView(*m_model, workspace.project().thumbnails())),
+      m_tabs(new ViewTabs(workspace.session(), *m_model)),
+      m_filters(new FilterBar(workspace.session(), *m_model)), m_headline(lineLabel()),
+      m_pages(new QStackedWidget), m_panes(new QStackedWidget),
+      m_compare(new ComparePanel(workspace.session().runs(), workspace.project().jobs(), banner)),
+      m_thresholdBar(new ThresholdBar(workspace.session(), banner)),
+      m_roundBar(new RoundBar(workspace.session(), *m_model, banner))
 {
     m_headline->setObjectName("headline");
     m_headline->setContentsMargins(8, 4, 8, 3);
@@ -55,19 +56,19 @@ GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
     connect(m_filters, &FilterBar::left, m_view, qOverload<>(&QWidget::setFocus));
     connect(m_model, &GalleryModel::recounted, this, &GalleryPage::refreshTexts);
     connect(m_model, &GalleryModel::asked, m_view, &GalleryView::goTo);
-    connect(m_view, &GalleryView::showed, &workspace.pool(), &Pool::preferVisible);
+    connect(m_view, &GalleryView::showed, &workspace.project().pool(), &Pool::preferVisible);
     connectWorkspace();
 }
 
 QWidget* GalleryPage::makeMiddle(Banner& banner)
 {
-    auto* strip = new RoundStrip(*m_workspace, *m_model, *m_view);
-    auto* how = new HowPage(*m_workspace);
-    auto* map = new MapPanel(*m_workspace, *m_view);
-    auto* audit = new AuditPanel(*m_workspace, banner);
+    auto* strip = new RoundStrip(m_workspace->session(), *m_model, *m_view);
+    auto* how = new HowPage(m_workspace->session());
+    auto* map = new MapPanel(m_workspace->session(), *m_view);
+    auto* audit = new AuditPanel(m_workspace->session(), banner);
     m_pageOf = {{View::Strip, strip}, {View::How, how}};
-    m_paneOf = {{View::Cut, new CutPanel(*m_workspace)},
-                {View::Prior, new PriorPanel(*m_workspace)},
+    m_paneOf = {{View::Cut, new CutPanel(m_workspace->session(), m_workspace->scheduler())},
+                {View::Prior, new PriorPanel(m_workspace->session(), m_workspace->scheduler())},
                 {View::Audit, audit},
                 {View::Compare, m_compare}};
     m_pages->addWidget(m_view);
@@ -89,8 +90,8 @@ QWidget* GalleryPage::makeMiddle(Banner& banner)
         showTab(View::Suggested);
         restart([&] { m_model->setGroup(group); });
     });
-    connect(map, &MapPanel::lassoed, this, [this](const QStringList& paths) {
-        showList({View::Lassoed, paths});
+    connect(map, &MapPanel::lassoed, this, [this](const Items& items) {
+        showList({View::Lassoed, items});
         m_view->selectAll();
     });
     connect(audit, &AuditPanel::drew, this, [this] { showTab(View::Audit); });
@@ -104,7 +105,7 @@ QWidget* GalleryPage::makeMiddle(Banner& banner)
 
 void GalleryPage::connectWorkspace()
 {
-    const Runs* runs = &m_workspace->runs();
+    const Runs* runs = &m_workspace->session().runs();
     connect(runs, &Runs::finished, this, [this] {
         // Whoever is correcting the rounds or settling the cut wants to see what became of that.
         showTab(isOfRounds(tab()) || tab() == View::Cut ? tab() : View::Suggested);
@@ -116,12 +117,12 @@ void GalleryPage::connectWorkspace()
     });
 
     connect(runs, &Runs::runningChanged, this, &GalleryPage::refreshTexts);
-    connect(&m_workspace->retrainer(), &Retrainer::staleChanged, this, &GalleryPage::refreshTexts);
-    connect(m_workspace, &Workspace::taskChanged, this,
+    connect(&m_workspace->session().runs(), &Runs::staleChanged, this, &GalleryPage::refreshTexts);
+    connect(&m_workspace->session(), &TaskSession::taskChanged, this,
             [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });
 
-    connect(&m_workspace->explorer(), &Explorer::foundAlike, this,
-            [this](const QStringList& paths) { showList({View::Similar, paths}); });
+    connect(&m_workspace->project().explorer(), &Explorer::foundAlike, this,
+            [this](const Items& items) { showList({View::Similar, items}); });
 }
 
 View GalleryPage::tab() const
@@ -154,7 +155,7 @@ void GalleryPage::enterTab()
     // mean.
     View view = tab() == View::How ? View::Suggested : tab();
     view = isOfRounds(view) ? View::Round : view;
-    m_workspace->retrainer().setHeld(view == View::Round);
+    m_workspace->scheduler().holdRetraining(view == View::Round);
     m_pages->setCurrentWidget(m_pageOf.contains(tab()) ? m_pageOf.at(tab()) : m_view);
     m_filters->setVisible(!isBlind(tab()) && !m_pageOf.contains(tab()));
     showPane();
@@ -181,7 +182,7 @@ void GalleryPage::setMapShown(bool shown)
 
 void GalleryPage::showRound(qsizetype round)
 {
-    m_workspace->runs().setRound(round);
+    m_workspace->session().runs().setRound(round);
     showTab(tab() == View::Strip ? View::Strip : View::Round);
 }
 
@@ -190,23 +191,22 @@ void GalleryPage::toggleStack()
     m_view->goTo(m_model->toggleStack(m_view->currentIndex().row()));
 }
 
-Result<> GalleryPage::showComparison()
+void GalleryPage::showComparison()
 {
-    TRY(m_compare->start());
+    m_compare->start();
     m_view->setFocus();
-    return {};
 }
 
 void GalleryPage::restart(const std::function<void()>& change)
 {
     change();
-    const auto isOpen = [this](const QString& path) {
-        return m_workspace->book().labelOf(path) == Label::None;
+    const auto isOpen = [this](const ItemId item) {
+        return m_workspace->session().book().labelOf(item) == Label::None;
     };
-    const QStringList& paths = m_model->paths();
+    const Items& items = m_model->items();
     m_view->scrollToTop();
     m_view->goTo(
-        isBlind(tab()) ? static_cast<int>(std::ranges::find_if(paths, isOpen) - paths.begin()) : 0);
+        isBlind(tab()) ? static_cast<int>(std::ranges::find_if(items, isOpen) - items.begin()) : 0);
 }
 
 void GalleryPage::refreshTexts()
@@ -219,12 +219,12 @@ void GalleryPage::refreshTexts()
     m_headline->setForegroundRole(kind == Headline::Kind::Hint ? QPalette::PlaceholderText
                                                                : QPalette::WindowText);
     m_headline->setText(text);
-    m_headline->setEnabled(kind == Headline::Kind::Hint || !m_workspace->retrainer().stale());
+    m_headline->setEnabled(kind == Headline::Kind::Hint || !m_workspace->session().runs().stale());
 
-    const Runs& runs = m_workspace->runs();
+    const Runs& runs = m_workspace->session().runs();
     // A saved model has no reference images to show.
-    m_view->setPaired(m_model->view() == View::Suggested && m_workspace->task() == Task::Drift &&
-                      !runs.ranking().run.applied);
+    m_view->setPaired(m_model->view() == View::Suggested &&
+                      m_workspace->session().task() == Task::Drift && !runs.ranking().run.applied);
     m_thresholdBar->setVisible(runs.shown() != nullptr && !isOfRounds(tab()) && tab() != View::How);
     m_roundBar->setVisible(runs.hasRounds() && isOfRounds(tab()));
     m_view->setEmptyText(m_model->rowCount() == 0 ? emptyTextFor(*m_workspace, *m_model)

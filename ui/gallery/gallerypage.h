@@ -1,5 +1,6 @@
 #pragma once
 
+#include "session/workspace.h"
 #include "ui/gallery/galleryview.h"
 #include "ui/widgets/banner.h"
 
@@ -32,7 +33,7 @@ public:
     /// Opens the stack under the cursor in place, or closes it again.
     void toggleStack();
     /// The run on show beside another.
-    Result<> showComparison();
+    void showComparison();
     /// A tab that has a pane of its own shows that instead.
     void setMapShown(bool shown);
 

@@ -37,32 +37,32 @@ GalleryView::GalleryView(GalleryModel& model, ThumbnailSupply& supply)
     model.setRowsInUse([this] { return rowsInUse(); });
     connect(&model, &GalleryModel::modelAboutToBeReset, this, [this] {
         m_row = currentIndex().row();
-        m_path = m_model->paths().value(m_row);
+        m_item = m_model->items().value(m_row);
     });
     connect(&model, &GalleryModel::modelReset, this, &GalleryView::restoreCursor);
     connect(&m_thumbnails, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
 }
 
-QStringList GalleryView::selectedPaths() const
+Items GalleryView::selectedItems() const
 {
-    QStringList paths;
+    Items items;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
-        paths << m_model->paths().mid(range.top(), range.height());
+        items << m_model->items().mid(range.top(), range.height());
     }
-    return paths;
+    return items;
 }
 
 bool GalleryView::hasShown(int row) const
 {
     const auto [first, end] = rowsInSight();
-    return (row >= first && row < end) || m_shown.contains(m_model->paths()[row]);
+    return (row >= first && row < end) || m_shown.contains(m_model->items()[row]);
 }
 
 void GalleryView::noteShown()
 {
     const auto [first, end] = rowsInSight();
-    for (const QString& path : m_model->paths().mid(first, end - first)) {
-        m_shown << path;
+    for (const ItemId item : m_model->items().mid(first, end - first)) {
+        m_shown << item;
     }
 }
 
@@ -87,7 +87,7 @@ void GalleryView::restoreCursor()
     // Images that were labeled just now may have left the view, which moves the next ones up.
     constexpr int kMaxLeft = 200;
     const int first = std::max(0, m_row - kMaxLeft);
-    const qsizetype found = m_model->paths().mid(first, m_row + 1 - first).indexOf(m_path);
+    const qsizetype found = m_model->items().mid(first, m_row + 1 - first).indexOf(m_item);
     goTo(found < 0 ? m_row : first + static_cast<int>(found));
 }
 
@@ -145,14 +145,14 @@ void GalleryView::paintEvent(QPaintEvent* event)
     GridView::paintEvent(event);
     noteShown();
     const auto [first, end] = rowsInSight();
-    QStringList wanted;
+    Items wanted;
     for (int row = first; row < std::min(2 * end - first, m_model->rowCount()); ++row) {
-        wanted << m_model->paths()[row];
+        wanted << m_model->items()[row];
         if (m_paired) {
-            wanted << m_model->item(row).nearest;
+            wanted << m_model->factsAt(row).nearest;
         }
     }
-    wanted.removeAll(QString());
+    wanted.removeAll(ItemId());
     m_thumbnails.want(wanted);
     Q_EMIT showed(wanted);
 }

@@ -17,7 +17,7 @@ public:
 
     const GalleryModel& images() const { return *m_model; }
     /// The images that the selected cells show, without any that lie behind them.
-    QStringList selectedPaths() const;
+    Items selectedItems() const;
     /// Whether the image has been on screen at any time.
     bool hasShown(int row) const;
 
@@ -36,7 +36,7 @@ public:
 
 Q_SIGNALS:
     /// The images on screen and just below, as they were last painted.
-    void showed(const QStringList& paths);
+    void showed(const Items& items);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -55,10 +55,10 @@ private:
 
     /// Where to put the cursor once the model has been reset.
     int m_row = 0;
-    QString m_path;
+    ItemId m_item;
     bool m_paired = false;
     QString m_emptyText;
-    QSet<QString> m_shown;
+    QSet<ItemId> m_shown;
 };
 
 } // namespace kindred

@@ -2,6 +2,7 @@
 
 // What the gallery says of where things stand, and of what to do next.
 
+#include "session/workspace.h"
 #include "ui/gallery/gallerymodel.h"
 
 namespace kindred {

@@ -18,45 +18,45 @@ constexpr int kLargestSide = 1024;
 constexpr int kMargin = 6;
 constexpr int kMinPicture = 90;
 
-QString describe(const GalleryModel::Item& item, Task task, qsizetype ranked, bool blind,
+QString describe(const GalleryModel::CellFacts& cell, Task task, qsizetype ranked, bool blind,
                  const Thumbnails::Picture* picture)
 {
     QStringList facts;
-    if (item.label != Label::None) {
-        facts << capitalized(labelText(item.label, task)) + u'.';
+    if (cell.label != Label::None) {
+        facts << capitalized(labelText(cell.label, task)) + u'.';
     }
     const QString problem =
-        item.problem.isEmpty() && picture != nullptr ? picture->problem : item.problem;
+        cell.problem.isEmpty() && picture != nullptr ? picture->problem : cell.problem;
     if (!problem.isEmpty()) {
         facts << u"Skipped: %1."_s.arg(problem);
-    } else if (!item.inPool) {
+    } else if (!cell.inPool) {
         facts << u"It lies outside the pool."_s;
-    } else if (item.rank >= 0) {
-        facts << u"Score %1, rank %2 of %3."_s.arg(scoreText(item.score), countText(item.rank + 1),
+    } else if (cell.rank >= 0) {
+        facts << u"Score %1, rank %2 of %3."_s.arg(scoreText(cell.score), countText(cell.rank + 1),
                                                    countText(ranked));
-    } else if (item.label != Label::Reference) {
+    } else if (cell.label != Label::Reference) {
         facts << (blind ? u"Its score is hidden here."_s : u"No score yet."_s);
     }
-    if (item.pValue > 0) {
-        facts << u"At most %1 of sound images are this odd (%2)."_s.arg(percentText(item.pValue),
-                                                                        pValueText(item.pValue));
+    if (cell.pValue > 0) {
+        facts << u"At most %1 of sound images are this odd (%2)."_s.arg(percentText(cell.pValue),
+                                                                        pValueText(cell.pValue));
     }
-    if (!item.group.isEmpty()) {
-        facts << u"Group: %1."_s.arg(item.group);
+    if (!cell.group.isEmpty()) {
+        facts << u"Group: %1."_s.arg(cell.group);
     }
-    if (!item.behind.isEmpty()) {
+    if (!cell.behind.isEmpty()) {
         facts << u"A key labels this image alone. O shows the %1 behind it."_s.arg(
-            countText(item.behind.size()));
+            countText(cell.behind.size()));
     }
     return facts.join(u' ');
 }
 
 } // namespace
 
-Inspector::Inspector(Workspace& workspace, const GalleryModel& model, GalleryView& gallery)
-    : m_workspace(&workspace), m_model(&model), m_gallery(&gallery),
-      m_pictures(kLargestSide, workspace.thumbnails()), m_name(plainLabel()), m_facts(plainLabel()),
-      m_trail(new Trail(workspace.runs(), workspace.thumbnails()))
+Inspector::Inspector(TaskSession& session, const GalleryModel& model, GalleryView& gallery)
+    : m_session(&session), m_model(&model), m_gallery(&gallery),
+      m_pictures(kLargestSide, session.project().thumbnails()), m_name(plainLabel()),
+      m_facts(plainLabel()), m_trail(new Trail(session.runs(), session.project().thumbnails()))
 {
     setAccessibleName(u"Inspector"_s);
     setMinimumWidth(180);
@@ -86,37 +86,38 @@ Inspector::Inspector(Workspace& workspace, const GalleryModel& model, GalleryVie
 void Inspector::refresh()
 {
     const QModelIndex current = m_gallery->currentIndex();
-    const auto item = current.isValid() ? m_model->item(current.row()) : GalleryModel::Item{};
-    m_path = item.path;
-    m_name->setText(m_name->fontMetrics().elidedText(m_path.section(u'/', -2).simplified(),
+    const auto cell =
+        current.isValid() ? m_model->factsAt(current.row()) : GalleryModel::CellFacts{};
+    m_item = cell.item;
+    m_name->setText(m_name->fontMetrics().elidedText(shortPath(m_item.path()).simplified(),
                                                      Qt::ElideLeft, width() - 2 * kMargin));
-    m_name->setToolTip(plainTip(m_path));
+    m_name->setToolTip(plainTip(m_item.path()));
     m_facts->setText(current.isValid()
-                         ? describe(item, m_workspace->task(), m_workspace->runs().ranked().size(),
-                                    isBlind(m_model->view()), m_pictures.find(m_path))
+                         ? describe(cell, m_session->task(), m_session->runs().ranked().size(),
+                                    isBlind(m_model->view()), m_pictures.find(m_item))
                          : QString());
-    m_nearest = m_workspace->task() == Task::Drift ? item.nearest : QString();
-    m_trail->showImage(item.rank < 0 ? QString() : m_path);
-    QStringList wanted{m_path, m_nearest};
-    wanted.removeAll(QString());
+    m_nearest = m_session->task() == Task::Drift ? cell.nearest : ItemId();
+    m_trail->showImage(cell.rank < 0 ? ItemId() : m_item);
+    Items wanted{m_item, m_nearest};
+    wanted.removeAll(ItemId());
     m_pictures.want(wanted);
     update();
 }
 
 void Inspector::paintEvent(QPaintEvent*)
 {
-    if (m_path.isEmpty()) {
+    if (m_item.isNull()) {
         return;
     }
     QPainter painter(this);
-    const auto paint = [&](const QString& path, const QRect& box) {
+    const auto paint = [&](const ItemId item, const QRect& box) {
         // The gallery's thumbnail stands in until the large picture is ready.
-        const Thumbnails::Picture* large = m_pictures.find(path);
-        paintPicture(painter, box, large == nullptr ? m_gallery->thumbnails().find(path) : large,
+        const Thumbnails::Picture* large = m_pictures.find(item);
+        paintPicture(painter, box, large == nullptr ? m_gallery->thumbnails().find(item) : large,
                      palette());
     };
     QRect box(kMargin, 2, width() - 2 * kMargin, m_name->y() - kMargin);
-    if (!m_nearest.isEmpty()) {
+    if (!m_nearest.isNull()) {
         box.setWidth((box.width() - kMargin) / 2);
         const int line = fontMetrics().height();
         const int side = std::min(box.width(), box.height() - line);
@@ -126,7 +127,7 @@ void Inspector::paintEvent(QPaintEvent*)
         painter.setPen(mutedColor(palette()));
         painter.drawText(second.translated(0, side), Qt::AlignHCenter, u"nearest reference"_s);
     }
-    paint(m_path, box);
+    paint(m_item, box);
 }
 
 void Inspector::resizeEvent(QResizeEvent*)

@@ -13,7 +13,7 @@ class Inspector : public QWidget {
     Q_OBJECT
 
 public:
-    Inspector(Workspace& workspace, const GalleryModel& model, GalleryView& gallery);
+    Inspector(TaskSession& session, const GalleryModel& model, GalleryView& gallery);
 
     QSize sizeHint() const override { return {290, 420}; }
 
@@ -24,13 +24,13 @@ protected:
 private:
     void refresh();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     const GalleryModel* m_model;
     GalleryView* m_gallery;
     Thumbnails m_pictures;
-    QString m_path;
+    ItemId m_item;
     /// The reference image that is shown beside it, if any.
-    QString m_nearest;
+    ItemId m_nearest;
     QLabel* m_name;
     QLabel* m_facts;
     Trail* m_trail;

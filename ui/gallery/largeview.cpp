@@ -23,9 +23,9 @@ constexpr double kSceneWidth = 1000;
 
 } // namespace
 
-LargeView::LargeView(Workspace& workspace, GalleryView& gallery, QWidget& window)
-    : QGraphicsView(&window), m_gallery(&gallery), m_fitted(kFittedSide, workspace.thumbnails()),
-      m_detailed(kDetailedSide, workspace.thumbnails()), m_picture(new QGraphicsPixmapItem)
+LargeView::LargeView(ThumbnailSupply& supply, GalleryView& gallery, QWidget& window)
+    : QGraphicsView(&window), m_gallery(&gallery), m_fitted(kFittedSide, supply),
+      m_detailed(kDetailedSide, supply), m_picture(new QGraphicsPixmapItem)
 {
     setObjectName("largeView");
     setAccessibleName(u"Large view"_s);
@@ -84,13 +84,13 @@ void LargeView::refresh()
         return;
     }
     const GalleryModel& model = m_gallery->images();
-    const GalleryModel::Item item = model.item(current.row());
-    m_fitted.want(model.paths().mid(current.row(), 3));
-    m_detailed.want(m_zoom > 1 ? QStringList{item.path} : QStringList());
+    const GalleryModel::CellFacts cell = model.factsAt(current.row());
+    m_fitted.want(model.items().mid(current.row(), 3));
+    m_detailed.want(m_zoom > 1 ? Items{cell.item} : Items());
     Thumbnails::Picture best;
     for (const Thumbnails* source :
          {&m_gallery->thumbnails(), &m_fitted, m_zoom > 1 ? &m_detailed : &m_fitted}) {
-        if (const auto* picture = source->find(item.path)) {
+        if (const auto* picture = source->find(cell.item)) {
             best = *picture;
         }
     }
@@ -102,7 +102,7 @@ void LargeView::refresh()
     const double fit = std::min(width() / kSceneWidth, (height() - 2 * kCaptionHeight) /
                                                            std::max(1.0, sceneRect().height()));
     setTransform(QTransform::fromScale(fit * m_zoom, fit * m_zoom));
-    m_label = item.label;
+    m_label = cell.label;
     setAccessibleDescription(
         u"%1 of %2:  %3  %4"_s.arg(countText(current.row() + 1), countText(model.rowCount()),
                                    current.data(Qt::AccessibleTextRole).toString(), best.problem));

@@ -12,7 +12,7 @@ class LargeView : public QGraphicsView {
     Q_OBJECT
 
 public:
-    LargeView(Workspace& workspace, GalleryView& gallery, QWidget& window);
+    LargeView(ThumbnailSupply& supply, GalleryView& gallery, QWidget& window);
 
     void open();
     void dismiss();

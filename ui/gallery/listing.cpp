@@ -9,10 +9,10 @@ namespace kindred {
 
 bool Listing::covers(View view)
 {
-    return view == View::All || view == View::Reference || view == View::Similar || isQueue(view);
+    return view == View::All || view == View::Reference || isQueue(view);
 }
 
-QStringList Listing::imagesOf(View view) const
+Items Listing::imagesOf(View view) const
 {
     switch (view) {
     case View::Suggested:
@@ -23,10 +23,9 @@ QStringList Listing::imagesOf(View view) const
         return diverseQueue(snapshot);
     case View::Reference:
         return referenceIn(snapshot.labels, snapshot.referenceFolders, snapshot.pool);
-    case View::Similar:
-        return similar;
+
     case View::Positives:
-        return pathsWith(snapshot.labels, Label::Positive);
+        return itemsWith(snapshot.labels, Label::Positive);
     default:
         return snapshot.pool;
     }
@@ -37,7 +36,7 @@ qsizetype Listing::countOf(View view) const
     return filtered(imagesOf(view), choice.filter, snapshot).size();
 }
 
-Listed Listing::cellsOf(View view, QStringList images, const Cells& old, qsizetype staying) const
+Listed Listing::cellsOf(View view, Items images, const Cells& old, qsizetype staying) const
 {
     const qsizetype all = images.size();
     images = filtered(std::move(images), isBlind(view) ? Filter() : choice.filter, snapshot);
@@ -47,18 +46,18 @@ Listed Listing::cellsOf(View view, QStringList images, const Cells& old, qsizety
         std::ranges::shuffle(images, std::mt19937(choice.shuffle));
     }
     if (staying > 0) {
-        const QStringList front = listed.cells.imagesIn(0, staying);
-        const QSet<QString> placed(front.begin(), front.end());
-        images.removeIf([&](const QString& path) { return placed.contains(path); });
+        const Items front = listed.cells.imagesIn(0, staying);
+        const QSet<ItemId> placed(front.begin(), front.end());
+        images.removeIf([&](const ItemId item) { return placed.contains(item); });
     }
     const bool fold =
         choice.fold && snapshot.task == Task::Find && !isBlind(view) && view != View::Round;
     listed.cells.append(fold ? Cells::folded(std::move(images), snapshot)
                              : Cells{std::move(images)});
     listed.keepsPlaces =
-        !old.paths.isEmpty() &&
-        (staying > 0 || std::ranges::mismatch(old.paths, std::as_const(listed.cells.paths)).in1 ==
-                            old.paths.end());
+        !old.items.isEmpty() &&
+        (staying > 0 || std::ranges::mismatch(old.items, std::as_const(listed.cells.items)).in1 ==
+                            old.items.end());
     return listed;
 }
 

@@ -31,18 +31,16 @@ struct Listing {
     GalleryChoice choice;
     /// Narrows Drift's suggestions to one group, unless it is -1.
     qsizetype group = -1;
-    /// What "more like this" found last.
-    QStringList similar{};
 
-    /// Whether the view's images follow from the scene. It takes a pass over the whole pool.
+    /// Whether the view's images follow from the snapshot. It takes a pass over the whole pool.
     static bool covers(View view);
     /// Of such a view, before the filter.
-    QStringList imagesOf(View view) const;
+    Items imagesOf(View view) const;
     qsizetype countOf(View view) const;
 
     /// Filters, orders and folds the view's `images`, to take the place of the cells `old`. The
     /// first `staying` of those stay in front.
-    Listed cellsOf(View view, QStringList images, const Cells& old, qsizetype staying) const;
+    Listed cellsOf(View view, Items images, const Cells& old, qsizetype staying) const;
 };
 
 } // namespace kindred

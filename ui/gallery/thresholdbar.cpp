@@ -15,8 +15,8 @@ constexpr int kSteps = 1000;
 
 } // namespace
 
-ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
-    : m_workspace(&workspace), m_slider(new QSlider(Qt::Horizontal)), m_value(new QLabel),
+ThresholdBar::ThresholdBar(TaskSession& session, Banner& banner)
+    : m_session(&session), m_slider(new QSlider(Qt::Horizontal)), m_value(new QLabel),
       m_note(new QLabel), m_count(new QLabel)
 {
     m_slider->setObjectName("threshold");
@@ -41,13 +41,11 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
     layout->addWidget(m_note);
     layout->addWidget(m_count);
 
-    Runs* runs = &workspace.runs();
-    const auto save = [runs, &workspace, &banner] {
-        banner.check(runs->saveThreshold(workspace.isLarge()));
-    };
+    Runs* runs = &session.runs();
+    const auto save = [runs, &banner] { banner.check(runs->saveThreshold()); };
     connect(m_slider, &QSlider::sliderReleased, this, save);
     connect(m_slider, &QSlider::valueChanged, this, [this, runs, save, &banner](int value) {
-        banner.check(m_workspace->recallGoal().clear());
+        banner.check(m_session->recallGoal().clear());
         runs->setThreshold(static_cast<double>(value) / kSteps);
         if (!m_slider->isSliderDown()) {
             save();
@@ -55,14 +53,14 @@ ThresholdBar::ThresholdBar(Workspace& workspace, Banner& banner)
     });
     connect(runs, &Runs::shownChanged, this, &ThresholdBar::showRun);
     connect(runs, &Runs::thresholdChanged, this, &ThresholdBar::showRun);
-    connect(&workspace, &Workspace::labelsChanged, this, &ThresholdBar::recount);
-    connect(&workspace.retrainer(), &Retrainer::staleChanged, m_count, &QWidget::setDisabled);
+    connect(&session, &TaskSession::labelsChanged, this, &ThresholdBar::recount);
+    connect(&session.runs(), &Runs::staleChanged, m_count, &QWidget::setDisabled);
     hide();
 }
 
 void ThresholdBar::showRun()
 {
-    const Run* run = m_workspace->runs().shown();
+    const Run* run = m_session->runs().shown();
     const QSignalBlocker quiet(m_slider);
     m_slider->setValue(run == nullptr ? 0 : qRound(run->threshold * kSteps));
     recount();
@@ -70,22 +68,22 @@ void ThresholdBar::showRun()
 
 void ThresholdBar::recount()
 {
-    const Runs& runs = m_workspace->runs();
+    const Runs& runs = m_session->runs();
     if (runs.shown() == nullptr) {
         return;
     }
     const qsizetype above = runs.aboveThreshold();
     qsizetype suggestions = above;
     qsizetype picks = 0;
-    for (const auto& [path, label] : m_workspace->book().labels().asKeyValueRange()) {
-        const qsizetype rank = runs.rankOf(path);
+    for (const auto& [item, label] : m_session->book().labels().asKeyValueRange()) {
+        const Rank rank = runs.rankOf(item);
         suggestions -= label != Label::Vetoed && rank >= 0 && rank < above ? 1 : 0;
         picks += rank >= 0 && label == Label::Positive ? 1 : 0;
     }
     m_value->setText(QString::number(runs.shown()->threshold, 'f', 3));
-    const auto recall = m_workspace->recallGoal().recall();
+    const auto recall = m_session->recallGoal().recall();
     m_note->setText(recall ? u"for %1 recall"_s.arg(percentText(*recall)) : QString());
-    const bool drift = m_workspace->task() == Task::Drift;
+    const bool drift = m_session->task() == Task::Drift;
     const QString labeled = drift ? countText(picks) + u" marked"_s : countText(picks, u"pick"_s);
     m_count->setText(countText(suggestions, drift ? u"image"_s : u"suggestion"_s) + u" above"_s +
                      (picks > 0 ? u", and "_s + labeled : QString()));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/widgets/banner.h"
 
 class QSlider;
@@ -12,13 +12,13 @@ class ThresholdBar : public QWidget {
     Q_OBJECT
 
 public:
-    ThresholdBar(Workspace& workspace, Banner& banner);
+    ThresholdBar(TaskSession& session, Banner& banner);
 
 private:
     void showRun();
     void recount();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     QSlider* m_slider;
     QLabel* m_value;
     QLabel* m_note;

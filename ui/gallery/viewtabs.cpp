@@ -7,8 +7,8 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-ViewTabs::ViewTabs(const Workspace& workspace, const GalleryModel& model)
-    : m_workspace(&workspace), m_model(&model)
+ViewTabs::ViewTabs(const TaskSession& session, const GalleryModel& model)
+    : m_session(&session), m_model(&model)
 {
     setObjectName("views");
     setAccessibleName(u"Views"_s);
@@ -25,10 +25,10 @@ ViewTabs::ViewTabs(const Workspace& workspace, const GalleryModel& model)
 bool ViewTabs::has(View view) const
 {
     if (isOfRounds(view)) {
-        return m_workspace->task() == Task::Drift || m_workspace->runs().hasRounds();
+        return m_session->task() == Task::Drift || m_session->runs().hasRounds();
     }
     return isList(view) ? view == m_model->list().view
-                        : !factsOf(view).name(m_workspace->task()).isEmpty();
+                        : !factsOf(view).name(m_session->task()).isEmpty();
 }
 
 void ViewTabs::setView(View view)
@@ -42,8 +42,8 @@ void ViewTabs::setView(View view)
 
 QString ViewTabs::textOf(View view) const
 {
-    const QString& name = factsOf(view).name(m_workspace->task());
-    if (view == View::Suggested && m_workspace->task() == Task::Drift) {
+    const QString& name = factsOf(view).name(m_session->task());
+    if (view == View::Suggested && m_session->task() == Task::Drift) {
         return u"%1  %2%3"_s.arg(name, countText(m_model->countOf(view)),
                                  m_model->group() >= 0 ? u" in a group"_s : QString());
     }

@@ -11,7 +11,7 @@ class ViewTabs : public QTabBar {
     Q_OBJECT
 
 public:
-    ViewTabs(const Workspace& workspace, const GalleryModel& model);
+    ViewTabs(const TaskSession& session, const GalleryModel& model);
 
     View view() const { return static_cast<View>(currentIndex()); }
     bool has(View view) const;
@@ -22,7 +22,7 @@ public:
 private:
     QString textOf(View view) const;
 
-    const Workspace* m_workspace;
+    const TaskSession* m_session;
     const GalleryModel* m_model;
 };
 

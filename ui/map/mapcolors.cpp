@@ -36,9 +36,9 @@ void addRamp(const QStringList& names, const QPalette& palette, MapColors& color
     }
 }
 
-void paint(const Catalog& catalog, const QString& path, qsizetype shade, MapColors& colors)
+void paint(const Catalog& catalog, const ItemId item, qsizetype shade, MapColors& colors)
 {
-    if (const qsizetype row = catalog.rowOf.value(path, -1);
+    if (const qsizetype row = catalog.rowOf.value(item);
         row >= 0 && row < std::ssize(colors.shadeOf)) {
         colors.shadeOf[row] = static_cast<std::uint8_t>(shade);
     }
@@ -56,27 +56,28 @@ void byScore(const Runs& runs, const Catalog& catalog, const QPalette& palette, 
     names.last() = u"1"_s;
     addRamp(names, palette, colors);
     for (qsizetype row = 0; row < std::ssize(colors.shadeOf); ++row) {
-        if (const qsizetype rank = runs.rankOf(catalog.pathAt(row)); rank >= 0) {
+        if (const Rank rank = runs.rankOf(catalog.itemAt(Row(row))); rank >= 0) {
             colors.shadeOf[row] = 1 + qRound(runs.scoreAt(rank) * (kRampSteps - 1));
         }
     }
 }
 
-void byLabel(const Workspace& workspace, const Catalog& catalog, const QPalette& palette,
+void byLabel(const TaskSession& session, const Catalog& catalog, const QPalette& palette,
              MapColors& colors)
 {
-    const Task task = workspace.task();
+    const Task task = session.task();
     colors.shades = {{faint(palette), u"unlabeled"_s},
                      {seriesColor(0, palette), task == Task::Drift ? u"reference"_s : QString()},
                      {seriesColor(1, palette), u"× "_s + sideName(task, Label::Negative)},
                      {seriesColor(2, palette), u"○ "_s + sideName(task, Label::Positive)}};
-    for (const QString& path : workspace.book().reference()) {
-        paint(catalog, path, 1, colors);
+    for (const ItemId item : session.book().reference()) {
+        paint(catalog, item, 1, colors);
     }
-    for (const auto& [path, label] : workspace.book().labels().asKeyValueRange()) {
-        if (isAnswer(label) && catalog.rowOf.value(path, INT_MAX) < std::ssize(colors.shadeOf)) {
-            paint(catalog, path, label == Label::Positive ? 3 : 2, colors);
-            colors.signs.emplace_back(catalog.rowOf.value(path), label);
+    for (const auto& [item, label] : session.book().labels().asKeyValueRange()) {
+        if (isAnswer(label) &&
+            catalog.rowOf.value(item, Row(INT_MAX)) < std::ssize(colors.shadeOf)) {
+            paint(catalog, item, label == Label::Positive ? 3 : 2, colors);
+            colors.signs.emplace_back(catalog.rowOf.value(item), label);
         }
     }
     if (colors.signs.size() > kMaxSigns) {
@@ -99,8 +100,8 @@ void byRound(const Runs& runs, const Catalog& catalog, const QPalette& palette, 
     colors.shades[0].name = u"never"_s;
     addRamp(names, palette, colors);
     for (qsizetype round = 0; round < rounds.size(); ++round) {
-        for (const qsizetype image : run.history.added(round, Label::Positive)) {
-            paint(catalog, run.images[image].path, 1 + round, colors);
+        for (const ImageIndex image : run.history.added(round, Label::Positive)) {
+            paint(catalog, run.images[image].item, 1 + round, colors);
         }
     }
 }
@@ -111,8 +112,7 @@ void byFolder(const Catalog& catalog, MapColors& colors)
                                                 0xD55E00, 0x7B4EA3, 0xA3A325, 0x8C564B, 0x5F7480};
     QHash<QStringView, QList<qsizetype>> rowsIn;
     for (qsizetype row = 0; row < std::ssize(colors.shadeOf); ++row) {
-        const QStringView path = catalog.pathAt(row);
-        rowsIn[path.first(path.lastIndexOf(u'/'))] << row;
+        rowsIn[catalog.itemAt(Row(row)).folder()] << row;
     }
     QList<QStringView> folders = rowsIn.keys();
     std::ranges::sort(folders, {}, [&](QStringView folder) {
@@ -121,7 +121,7 @@ void byFolder(const Catalog& catalog, MapColors& colors)
     colors.layered = false;
     colors.shades[0].name = folders.size() > std::ssize(kHues) ? u"other folders"_s : QString();
     for (qsizetype i = 0; i < std::min(folders.size(), qsizetype{kHues.size()}); ++i) {
-        colors.shades << MapColors::Shade{kHues.at(i), folders[i].toString().section(u'/', -1)};
+        colors.shades << MapColors::Shade{kHues.at(i), fileNameOf(folders[i]).toString()};
         for (const qsizetype row : rowsIn.value(folders[i])) {
             colors.shadeOf[row] = static_cast<std::uint8_t>(i + 1);
         }
@@ -130,20 +130,20 @@ void byFolder(const Catalog& catalog, MapColors& colors)
 
 } // namespace
 
-MapColors mapColors(ColorBy by, const Workspace& workspace, const QPalette& palette)
+MapColors mapColors(ColorBy by, const TaskSession& session, const QPalette& palette)
 {
-    const Catalog& catalog = *workspace.explorer().catalog();
+    const Catalog& catalog = *session.project().explorer().catalog();
     MapColors colors{{{faint(palette)}},
-                     std::vector<std::uint8_t>(workspace.explorer().map().rows)};
+                     std::vector<std::uint8_t>(session.project().explorer().map().rows)};
     switch (by) {
     case ColorBy::Score:
-        byScore(workspace.runs(), catalog, palette, colors);
+        byScore(session.runs(), catalog, palette, colors);
         break;
     case ColorBy::Label:
-        byLabel(workspace, catalog, palette, colors);
+        byLabel(session, catalog, palette, colors);
         break;
     case ColorBy::Round:
-        byRound(workspace.runs(), catalog, palette, colors);
+        byRound(session.runs(), catalog, palette, colors);
         break;
     case ColorBy::Folder:
         byFolder(catalog, colors);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 
 #include <QPalette>
 
@@ -25,7 +25,7 @@ struct MapColors {
     std::vector<std::pair<qsizetype, Label>> signs{};
 };
 
-/// The workspace must have its catalog.
-MapColors mapColors(ColorBy by, const Workspace& workspace, const QPalette& palette);
+/// The session must have its catalog.
+MapColors mapColors(ColorBy by, const TaskSession& session, const QPalette& palette);
 
 } // namespace kindred

@@ -31,10 +31,11 @@ QString legendOf(const MapColors& colors)
 
 } // namespace
 
-MapPanel::MapPanel(Workspace& workspace, const GalleryView& gallery)
-    : m_workspace(&workspace), m_gallery(&gallery), m_map(new MapView), m_colorBy(new QComboBox),
+MapPanel::MapPanel(TaskSession& session, const GalleryView& gallery)
+    : m_session(&session), m_gallery(&gallery), m_map(new MapView), m_colorBy(new QComboBox),
       m_legend(new QLabel), m_card(new QWidget(m_map)),
-      m_picture(new PictureRow(*new PictureSource(workspace.thumbnails(), this), kPictureSide)),
+      m_picture(
+          new PictureRow(*new PictureSource(session.project().thumbnails(), this), kPictureSide)),
       m_caption(plainLabel())
 {
     m_colorBy->setObjectName("colorBy");
@@ -73,15 +74,15 @@ MapPanel::MapPanel(Workspace& workspace, const GalleryView& gallery)
     connect(m_map, &MapView::chosen, this, &MapPanel::choose);
     connect(gallery.selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &MapPanel::followSelection);
-    connect(&workspace.explorer(), &Explorer::catalogChanged, this, [this] {
+    connect(&session.project().explorer(), &Explorer::catalogChanged, this, [this] {
         if (isVisible()) {
-            m_workspace->explorer().wantMap();
+            m_session->project().explorer().wantMap();
         }
         refresh();
     });
-    connect(&workspace.explorer(), &Explorer::mapChanged, this, &MapPanel::refresh);
-    connect(&workspace.runs(), &Runs::shownChanged, this, &MapPanel::recolor);
-    connect(&workspace, &Workspace::labelsChanged, this, [this] {
+    connect(&session.project().explorer(), &Explorer::mapChanged, this, &MapPanel::refresh);
+    connect(&session.runs(), &Runs::shownChanged, this, &MapPanel::recolor);
+    connect(&session, &TaskSession::labelsChanged, this, [this] {
         if (m_colorBy->currentIndex() == std::to_underlying(ColorBy::Label)) {
             recolor();
         }
@@ -90,12 +91,12 @@ MapPanel::MapPanel(Workspace& workspace, const GalleryView& gallery)
 
 bool MapPanel::ready() const
 {
-    return isVisible() && m_workspace->explorer().map().rows > 0;
+    return isVisible() && m_session->project().explorer().map().rows > 0;
 }
 
 void MapPanel::showEvent(QShowEvent*)
 {
-    m_workspace->explorer().wantMap();
+    m_session->project().explorer().wantMap();
     refresh();
 }
 
@@ -109,7 +110,7 @@ void MapPanel::changeEvent(QEvent* event)
 
 void MapPanel::refresh()
 {
-    const Explorer& explorer = m_workspace->explorer();
+    const Explorer& explorer = m_session->project().explorer();
     QString text = u"The map is drawn once the pool has been embedded."_s;
     if (explorer.wholeCatalog()) {
         text = explorer.drawingMap() ? u"Drawing the map…"_s
@@ -126,9 +127,9 @@ void MapPanel::recolor()
 {
     if (ready()) {
         MapColors colors =
-            mapColors(static_cast<ColorBy>(m_colorBy->currentIndex()), *m_workspace, palette());
-        const qsizetype drawn = m_workspace->explorer().map().rows;
-        const bool whole = drawn == m_workspace->explorer().catalog()->imageOf.size();
+            mapColors(static_cast<ColorBy>(m_colorBy->currentIndex()), *m_session, palette());
+        const qsizetype drawn = m_session->project().explorer().map().rows;
+        const bool whole = drawn == m_session->project().explorer().catalog()->imageOf.size();
         m_legend->setText(
             legendOf(colors) +
             (whole ? QString() : u" &nbsp; A random %1 of the images."_s.arg(countText(drawn))));
@@ -142,10 +143,10 @@ void MapPanel::followSelection()
         return;
     }
     QList<qsizetype> rows;
-    for (const QString& path : m_gallery->selectedPaths()) {
-        rows << m_workspace->explorer().catalog()->rowOf.value(path, -1);
+    for (const ItemId item : m_gallery->selectedItems()) {
+        rows << m_session->project().explorer().catalog()->rowOf.value(item);
     }
-    rows.removeIf([drawn = m_workspace->explorer().map().rows](qsizetype row) {
+    rows.removeIf([drawn = m_session->project().explorer().map().rows](qsizetype row) {
         return row < 0 || row >= drawn;
     });
     m_map->setSelected(rows);
@@ -157,15 +158,15 @@ void MapPanel::showImage(qsizetype row)
     if (row < 0) {
         return;
     }
-    const QString& path = m_workspace->explorer().catalog()->pathAt(row);
-    const qsizetype rank = m_workspace->runs().rankOf(path);
+    const ItemId item = m_session->project().explorer().catalog()->itemAt(Row(row));
+    const Rank rank = m_session->runs().rankOf(item);
     const auto fitted = [this](const QString& name) {
         return fontMetrics().elidedText(name.simplified(), Qt::ElideMiddle, 3 * kPictureSide / 2);
     };
-    m_picture->setEntries({{path}});
+    m_picture->setEntries({{item}});
     m_caption->setText(
-        fitted(path.section(u'/', -2, -2)) + u'\n' + fitted(path.section(u'/', -1)) +
-        (rank < 0 ? QString() : u"\nscore "_s + scoreText(m_workspace->runs().scoreAt(rank))));
+        fitted(fileNameOf(item.folder()).toString()) + u'\n' + fitted(item.fileName()) +
+        (rank < 0 ? QString() : u"\nscore "_s + scoreText(m_session->runs().scoreAt(rank))));
     m_card->adjustSize();
     const QPoint point = m_map->pointOf(row).toPoint();
     m_card->move(point.x() + (point.x() < m_map->width() / 2 ? 14 : -14 - m_card->width()),
@@ -175,17 +176,17 @@ void MapPanel::showImage(qsizetype row)
 
 void MapPanel::choose(const QList<qsizetype>& rows)
 {
-    QList<std::pair<qsizetype, QString>> ranked;
+    QList<std::pair<qsizetype, ItemId>> ranked;
     for (const qsizetype row : rows) {
-        const QString& path = m_workspace->explorer().catalog()->pathAt(row);
-        ranked.emplaceBack(m_workspace->runs().rankOf(path), path);
+        const ItemId item = m_session->project().explorer().catalog()->itemAt(Row(row));
+        ranked.emplaceBack(m_session->runs().rankOf(item), item);
     }
     std::ranges::sort(ranked);
-    QStringList paths;
-    for (const auto& [rank, path] : std::as_const(ranked)) {
-        paths << path;
+    Items items;
+    for (const auto& [rank, item] : std::as_const(ranked)) {
+        items << item;
     }
-    Q_EMIT lassoed(paths);
+    Q_EMIT lassoed(items);
 }
 
 } // namespace kindred

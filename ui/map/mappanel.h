@@ -16,11 +16,11 @@ class MapPanel : public QWidget {
     Q_OBJECT
 
 public:
-    MapPanel(Workspace& workspace, const GalleryView& gallery);
+    MapPanel(TaskSession& session, const GalleryView& gallery);
 
 Q_SIGNALS:
     /// Highest score first.
-    void lassoed(const QStringList& paths);
+    void lassoed(const Items& items);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -34,7 +34,7 @@ private:
     void showImage(qsizetype row);
     void choose(const QList<qsizetype>& rows);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     const GalleryView* m_gallery;
     MapView* m_map;
     QComboBox* m_colorBy;

@@ -16,8 +16,8 @@ namespace kindred {
 
 using Change = GalleryModel::Change;
 
-RoundBar::RoundBar(Workspace& workspace, GalleryModel& model, Banner& banner)
-    : m_workspace(&workspace), m_model(&model), m_title(new QLabel),
+RoundBar::RoundBar(TaskSession& session, GalleryModel& model, Banner& banner)
+    : m_session(&session), m_model(&model), m_title(new QLabel),
       m_slider(new QSlider(Qt::Horizontal)), m_change(new QComboBox),
       m_stop(new QPushButton(u"Stop here"_s)), m_runOn(new QPushButton(u"Run on"_s))
 {
@@ -49,13 +49,13 @@ RoundBar::RoundBar(Workspace& workspace, GalleryModel& model, Banner& banner)
     layout->addWidget(m_stop);
     layout->addWidget(m_runOn);
 
-    const Runs* runs = &workspace.runs();
+    const Runs* runs = &session.runs();
     connect(m_slider, &QSlider::valueChanged, runs, &Runs::setRound);
     connect(m_change, &QComboBox::activated, this,
             [this](int index) { m_model->setChange(static_cast<Change>(index)); });
     const auto resume = [this, &banner](Onward onward) {
         banner.clear();
-        banner.check(m_workspace->resume(onward));
+        banner.check(m_session->resume(onward));
     };
     connect(m_stop, &QPushButton::clicked, this, [resume] { resume(Onward::StopThere); });
     connect(m_runOn, &QPushButton::clicked, this, [resume] { resume(Onward::RunOn); });
@@ -64,13 +64,13 @@ RoundBar::RoundBar(Workspace& workspace, GalleryModel& model, Banner& banner)
     }
 }
 
-bool RoundBar::canResume(Workspace& workspace)
+bool RoundBar::canResume(TaskSession& session)
 {
-    const Runs& runs = workspace.runs();
+    const Runs& runs = session.runs();
     if (!runs.hasRounds() || runs.running()) {
         return false;
     }
-    const auto method = workspace.methods().find(runs.shown()->settings.method);
+    const auto method = session.methods().find(runs.shown()->settings.method);
     return method && (*method)->info().steerable;
 }
 
@@ -81,7 +81,7 @@ void RoundBar::showEvent(QShowEvent*)
 
 void RoundBar::refresh()
 {
-    const Runs& runs = m_workspace->runs();
+    const Runs& runs = m_session->runs();
     if (!isVisible() || !runs.hasRounds()) {
         return;
     }
@@ -90,9 +90,10 @@ void RoundBar::refresh()
     const QSignalBlocker quiet(m_slider);
     m_slider->setMaximum(static_cast<int>(run.history.rounds().size()) - 1);
     m_slider->setValue(static_cast<int>(runs.round()));
-    m_title->setText(
-        capitalized(stepNoun(run)) + u' ' + countText(step) +
-        (step > run.stop.step ? u", dropped"_s : u" of "_s + countText(run.stop.step)));
+    m_title->setText(capitalized(stepNoun(run)) + u' ' + countText(step) +
+                     (step > run.training.stop.step
+                          ? u", dropped"_s
+                          : u" of "_s + countText(run.training.stop.step)));
     const Task task = run.settings.task;
     const QStringList changes{u"added to "_s + sideName(task, Label::Positive),
                               u"added to "_s + sideName(task, Label::Negative), u"flipped"_s};
@@ -100,8 +101,8 @@ void RoundBar::refresh()
         const qsizetype count = m_model->changedIn(runs.round(), static_cast<Change>(index)).size();
         m_change->setItemText(index, countText(count) + u' ' + changes[index]);
     }
-    m_stop->setEnabled(canResume(*m_workspace));
-    m_runOn->setEnabled(canResume(*m_workspace));
+    m_stop->setEnabled(canResume(*m_session));
+    m_runOn->setEnabled(canResume(*m_session));
 }
 
 } // namespace kindred

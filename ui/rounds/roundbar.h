@@ -14,10 +14,10 @@ class RoundBar : public QWidget {
     Q_OBJECT
 
 public:
-    RoundBar(Workspace& workspace, GalleryModel& model, Banner& banner);
+    RoundBar(TaskSession& session, GalleryModel& model, Banner& banner);
 
     /// Whether the run on show can be stopped or continued at a round just now.
-    static bool canResume(Workspace& workspace);
+    static bool canResume(TaskSession& session);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -25,7 +25,7 @@ protected:
 private:
     void refresh();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     GalleryModel* m_model;
     QLabel* m_title;
     QSlider* m_slider;

@@ -17,12 +17,12 @@ namespace kindred {
 namespace {
 
 constexpr int kCellSide = 56;
-constexpr int kPathRole = Qt::UserRole;
+constexpr int kItemRole = Qt::UserRole;
 
 class StripPainter : public QAbstractItemDelegate {
 public:
-    StripPainter(const Workspace& workspace, PictureSource& pictures, QObject* parent)
-        : QAbstractItemDelegate(parent), m_workspace(&workspace), m_pictures(&pictures)
+    StripPainter(const TaskSession& session, PictureSource& pictures, QObject* parent)
+        : QAbstractItemDelegate(parent), m_session(&session), m_pictures(&pictures)
     {
     }
 
@@ -37,28 +37,28 @@ public:
         const bool selected = option.state.testFlag(QStyle::State_Selected);
         const int margin = selected ? 4 : 1;
         const QRect box = option.rect.marginsRemoved({margin, margin, margin, margin});
-        if (const QString path = index.data(kPathRole).toString(); !path.isEmpty()) {
+        if (const auto item = index.data(kItemRole).value<ItemId>(); !item.isNull()) {
             painter->fillRect(option.rect, selected ? option.palette.highlight() : QBrush());
-            paintPicture(*painter, box, m_pictures->fetch(path), option.palette);
-            paintBadge(*painter, box, m_workspace->book().labelOf(path));
+            paintPicture(*painter, box, m_pictures->fetch(item), option.palette);
+            paintBadge(*painter, box, m_session->book().labelOf(item));
         }
     }
 
 private:
-    const Workspace* m_workspace;
+    const TaskSession* m_session;
     PictureSource* m_pictures;
 };
 
 } // namespace
 
-RoundStrip::RoundStrip(Workspace& workspace, const GalleryModel& model, GalleryView& gallery)
-    : m_workspace(&workspace), m_model(&model), m_gallery(&gallery),
+RoundStrip::RoundStrip(TaskSession& session, const GalleryModel& model, GalleryView& gallery)
+    : m_session(&session), m_model(&model), m_gallery(&gallery),
       m_cells(new QStandardItemModel(this))
 {
     setObjectName("strip");
     setAccessibleName(u"All rounds"_s);
-    auto* pictures = new PictureSource(workspace.thumbnails(), this);
-    setItemDelegate(new StripPainter(workspace, *pictures, this));
+    auto* pictures = new PictureSource(session.project().thumbnails(), this);
+    setItemDelegate(new StripPainter(session, *pictures, this));
     QTableView::setModel(m_cells);
     setFrameShape(NoFrame);
     setShowGrid(false);
@@ -76,16 +76,16 @@ RoundStrip::RoundStrip(Workspace& workspace, const GalleryModel& model, GalleryV
     }
 
     connect(pictures, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
-    connect(&workspace, &Workspace::labelsChanged, viewport(), qOverload<>(&QWidget::update));
-    connect(&workspace.runs(), &Runs::shownChanged, this, &RoundStrip::refill);
-    connect(&workspace.runs(), &Runs::roundChanged, this, &RoundStrip::followRound);
+    connect(&session, &TaskSession::labelsChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(&session.runs(), &Runs::shownChanged, this, &RoundStrip::refill);
+    connect(&session.runs(), &Runs::roundChanged, this, &RoundStrip::followRound);
     connect(&model, &GalleryModel::changeChosen, this, &RoundStrip::refill);
     connect(selectionModel(), &QItemSelectionModel::currentChanged, this, &RoundStrip::choose);
 }
 
 void RoundStrip::refill()
 {
-    const Runs& runs = m_workspace->runs();
+    const Runs& runs = m_session->runs();
     m_cells->clear();
     if (!isVisible() || !runs.hasRounds()) {
         return;
@@ -93,19 +93,19 @@ void RoundStrip::refill()
     const Run& run = *runs.shown();
     m_cells->setColumnCount(std::max(1, viewport()->width() / kCellSide));
     for (int round = 0; round < run.history.rounds().size(); ++round) {
-        const QList<qsizetype> changed = m_model->changedIn(round, m_model->change());
+        const ImageIndices changed = m_model->changedIn(round, m_model->change());
         const int step = run.history.rounds()[round].step;
         const QString name = capitalized(stepNoun(run)) + u' ' + countText(step);
         m_cells->setVerticalHeaderItem(
             round, new QStandardItem((step == 0 && run.hasBanks() ? u"Seeds"_s : name) + u'\n' +
                                      countText(changed.size(), u"image"_s) +
-                                     (step > run.stop.step ? u"\ndropped"_s : QString())));
+                                     (step > run.training.stop.step ? u"\ndropped"_s : QString())));
         int column = 0;
-        for (const qsizetype image : spreadOver(changed, m_cells->columnCount())) {
-            const QString& path = run.images[image].path;
-            auto* cell = new QStandardItem(path.section(u'/', -1));
-            cell->setData(path, kPathRole);
-            cell->setToolTip(plainTip(path));
+        for (const ImageIndex image : spreadOver(changed, m_cells->columnCount())) {
+            const ItemId item = run.images[image].item;
+            auto* cell = new QStandardItem(item.fileName());
+            cell->setData(QVariant::fromValue(item), kItemRole);
+            cell->setToolTip(plainTip(item.path()));
             m_cells->setItem(round, column++, cell);
         }
     }
@@ -114,7 +114,7 @@ void RoundStrip::refill()
 
 void RoundStrip::followRound()
 {
-    const auto round = static_cast<int>(m_workspace->runs().round());
+    const auto round = static_cast<int>(m_session->runs().round());
     if (currentIndex().row() != round) {
         setCurrentIndex(m_cells->index(round, std::max(0, currentIndex().column())));
     }
@@ -125,8 +125,8 @@ void RoundStrip::choose(const QModelIndex& index)
     if (!index.isValid() || !isVisible()) {
         return;
     }
-    m_workspace->runs().setRound(index.row());
-    if (const qsizetype row = m_model->paths().indexOf(index.data(kPathRole).toString());
+    m_session->runs().setRound(index.row());
+    if (const qsizetype row = m_model->items().indexOf(index.data(kItemRole).value<ItemId>());
         row >= 0) {
         m_gallery->goTo(static_cast<int>(row));
     } else {

@@ -14,7 +14,7 @@ class RoundStrip : public QTableView {
     Q_OBJECT
 
 public:
-    RoundStrip(Workspace& workspace, const GalleryModel& model, GalleryView& gallery);
+    RoundStrip(TaskSession& session, const GalleryModel& model, GalleryView& gallery);
 
     /// Letters are commands here, not a search.
     void keyboardSearch(const QString&) override {}
@@ -29,7 +29,7 @@ private:
     void followRound();
     void choose(const QModelIndex& index);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     const GalleryModel* m_model;
     GalleryView* m_gallery;
     QStandardItemModel* m_cells;

@@ -75,7 +75,7 @@ QString describeJoin(const Run& run, const std::optional<History::Entry>& entry)
     if (entry->side == Label::Vetoed) {
         return u"Vetoed from %1 on."_s.arg(when);
     }
-    if (entry->step > run.stop.step && (entry->parent >= 0 || entry->parentPick >= 0)) {
+    if (entry->step > run.training.stop.step && (entry->parent >= 0 || entry->parentPick >= 0)) {
         return u"Taken in the dropped %1, via:"_s.arg(when);
     }
     if (!run.hasBanks()) {
@@ -84,22 +84,24 @@ QString describeJoin(const Run& run, const std::optional<History::Entry>& entry)
     if (entry->parent >= 0 || entry->parentPick >= 0) {
         return u"Joined the %1 in %2, via:"_s.arg(side, when);
     }
-    return std::ranges::contains(run.corrections, entry->image, &Correction::row)
+    return std::ranges::contains(run.corrections, std::int64_t{entry->image}, &Correction::row)
                ? u"In the %1 bank by your label."_s.arg(side)
                : u"A seed of the %1 bank."_s.arg(side);
 }
 
 /// From the seed or example to the image. A long chain loses its middle.
-QList<PictureRow::Entry> chainOf(const Run& run, qsizetype image)
+QList<PictureRow::Entry> chainOf(const Run& run, ImageIndex image)
 {
     QList<PictureRow::Entry> pictures;
     for (const History::Entry& link : run.history.chain(image)) {
-        const bool labeled = std::ranges::contains(run.corrections, link.image, &Correction::row);
+        const bool labeled =
+            std::ranges::contains(run.corrections, std::int64_t{link.image}, &Correction::row);
         const QString root = labeled ? u"label"_s : u"seed"_s;
-        pictures.prepend({run.images[link.image].path,
+        pictures.prepend({run.images[link.image].item,
                           link.parent < 0 && link.parentPick < 0 ? root : countText(link.step)});
         if (link.parentPick >= 0) {
-            pictures.prepend({run.picks[link.parentPick].path, run.shift ? u"ref."_s : u"pick"_s});
+            pictures.prepend(
+                {run.picks[link.parentPick].item, run.isDrift() ? u"ref."_s : u"pick"_s});
         }
     }
     if (const qsizetype surplus = pictures.size() - kMaxLinks; surplus > 0) {
@@ -127,10 +129,10 @@ Trail::Trail(const Runs& runs, ThumbnailSupply& supply)
     hide();
 }
 
-void Trail::showImage(const QString& path)
+void Trail::showImage(const ItemId item)
 {
-    const qsizetype rank = m_runs->rankOf(path);
-    const qsizetype image = rank < 0 ? -1 : m_runs->imageAt(rank);
+    const Rank rank = m_runs->rankOf(item);
+    const ImageIndex image = rank < 0 ? ImageIndex() : m_runs->imageAt(rank);
     setVisible(image >= 0 && m_runs->hasRounds() &&
                !std::isnan(m_runs->shown()->history.logit(0, image)));
     if (isHidden()) {
@@ -143,10 +145,11 @@ void Trail::showImage(const QString& path)
     }
     m_scores->setScores(scores, m_runs->round());
     // Of equal files, only the first takes part in the rounds.
-    const qsizetype first =
-        run.shift ? std::ranges::find(run.images, run.images[image].hash, &RunImage::hash) -
-                        run.images.begin()
-                  : image;
+    const ImageIndex first =
+        run.isDrift()
+            ? ImageIndex(std::ranges::find(run.images, run.images[image].hash, &RunImage::hash) -
+                         run.images.begin())
+            : image;
     const auto entry = run.history.joined(first);
     m_joined->setText(describeJoin(run, entry));
     const bool member = entry && entry->side != Label::Vetoed;

@@ -22,7 +22,7 @@ public:
     Trail(const Runs& runs, ThumbnailSupply& supply);
 
     /// Hides itself if the run on show has no history of the image.
-    void showImage(const QString& path);
+    void showImage(ItemId item);
 
 private:
     const Runs* m_runs;

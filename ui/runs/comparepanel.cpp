@@ -17,18 +17,24 @@ namespace {
 GalleryModel::List listOf(const QList<Flip>& flips, bool reversed)
 {
     GalleryModel::List list{View::Compare};
-    for (const auto& [path, before, after] : flips) {
-        list.paths << path;
-        list.tags.insert(path, QString::asprintf("%.2f → %.2f", reversed ? after : before,
+    for (const auto& [item, before, after] : flips) {
+        list.items << item;
+        list.tags.insert(item, QString::asprintf("%.2f → %.2f", reversed ? after : before,
                                                  reversed ? before : after));
     }
     return list;
 }
 
+struct RunComparison {
+    std::array<RunSheet, 2> sheets;
+    std::array<GalleryModel::List, 2> flips;
+};
+
 } // namespace
 
-ComparePanel::ComparePanel(Runs& runs, Banner& banner)
-    : m_runs(&runs), m_choices{new QComboBox, new QComboBox}, m_table(new QTableWidget(0, 2)),
+ComparePanel::ComparePanel(Runs& runs, JobRunner& jobs, Banner& banner)
+    : m_runs(&runs), m_banner(&banner), m_job(jobs, JobRunner::Lane::Interactive),
+      m_choices{new QComboBox, new QComboBox}, m_table(new QTableWidget(0, 2)),
       m_direction(new QComboBox)
 {
     m_choices[0]->setAccessibleName(u"First run"_s);
@@ -47,7 +53,7 @@ ComparePanel::ComparePanel(Runs& runs, Banner& banner)
     auto* top = new QHBoxLayout;
     for (QComboBox* choice : m_choices) {
         top->addWidget(choice);
-        connect(choice, &QComboBox::activated, this, [this, &banner] { banner.check(compare()); });
+        connect(choice, &QComboBox::activated, this, &ComparePanel::compare);
     }
     top->addWidget(m_direction, 1);
     auto* layout = new QVBoxLayout(this);
@@ -59,45 +65,66 @@ ComparePanel::ComparePanel(Runs& runs, Banner& banner)
             [this](int index) { Q_EMIT flipsChosen(m_flips.at(index)); });
 }
 
-Result<> ComparePanel::start()
+void ComparePanel::start()
 {
-    TRY(m_runs->keep());
-    const QList<Run>& history = m_runs->history();
+    m_runs->keepThen([this](const Result<>& kept) {
+        if (m_banner->check(kept)) {
+            listRuns();
+        }
+    });
+}
+
+void ComparePanel::listRuns()
+{
+    const QList<RunSummary>& history = m_runs->history();
     if (history.size() < 2) {
-        return failure("There is no other run to compare with yet. This one is kept: label more or "
-                       "change an option, then compare.");
+        m_banner->add(
+            u"There is no other run to compare with yet. This one is kept: label more or change an option, then compare."_s);
+        return;
     }
     for (QComboBox* choice : m_choices) {
         choice->clear();
-        for (const Run& run : history) {
-            choice->addItem(u"Run %1"_s.arg(run.id), run.id);
+        for (const RunSummary& run : history) {
+            choice->addItem(run.name.isEmpty() ? u"Run %1"_s.arg(run.id) : run.name, run.id);
         }
     }
     const int shown = m_runs->shown() == nullptr ? 0 : m_choices[1]->findData(m_runs->shown()->id);
     m_choices[0]->setCurrentIndex(std::max(1, shown));
-    return compare();
+    compare();
 }
 
-Result<> ComparePanel::compare()
+void ComparePanel::compare()
 {
-    const auto first = m_runs->load(m_choices[0]->currentData().toLongLong());
-    const auto second = m_runs->load(m_choices[1]->currentData().toLongLong());
-    if (!first || !second) {
-        return passOn(first ? second : first);
-    }
-    showSheets(*first, *second);
-    m_flips = {listOf(gainedOver(*second, *first), false),
-               listOf(gainedOver(*first, *second), true)};
-    m_direction->setItemText(0, countText(m_flips[0].paths.size()) + u" gained"_s);
-    m_direction->setItemText(1, countText(m_flips[1].paths.size()) + u" lost"_s);
-    m_direction->setCurrentIndex(m_flips[0].paths.isEmpty() ? 1 : 0);
-    Q_EMIT flipsChosen(m_flips.at(m_direction->currentIndex()));
-    return {};
+    const auto loader = [this](int side) {
+        return m_runs->loader(m_choices.at(side)->currentData().toLongLong());
+    };
+    const auto work = [loadFirst = loader(0),
+                       loadSecond = loader(1)](const Job& job) -> Result<RunComparison> {
+        job.report({u"Comparing the runs"_s});
+        TRY_ASSIGN(const Run first, loadFirst());
+        TRY_ASSIGN(const Run second, loadSecond());
+        return RunComparison{
+            {sheetOf(first), sheetOf(second)},
+            {listOf(gainedOver(second, first), false), listOf(gainedOver(first, second), true)}};
+    };
+    m_job.run<RunComparison>(
+        m_runs->isLarge(), work,
+        [this, taskId = m_runs->ranking().run.taskId](const Result<RunComparison>& comparison) {
+            if (!comparison) {
+                m_banner->add(messageOf(comparison.error()));
+            } else if (taskId == m_runs->ranking().run.taskId) {
+                showSheets(comparison->sheets);
+                m_flips = comparison->flips;
+                m_direction->setItemText(0, countText(m_flips[0].items.size()) + u" gained"_s);
+                m_direction->setItemText(1, countText(m_flips[1].items.size()) + u" lost"_s);
+                m_direction->setCurrentIndex(m_flips[0].items.isEmpty() ? 1 : 0);
+                Q_EMIT flipsChosen(m_flips.at(m_direction->currentIndex()));
+            }
+        });
 }
 
-void ComparePanel::showSheets(const Run& first, const Run& second)
+void ComparePanel::showSheets(const std::array<RunSheet, 2>& sheets)
 {
-    const std::array sheets{sheetOf(first), sheetOf(second)};
     m_table->setRowCount(static_cast<int>(sheets[0].size()));
     m_table->setHorizontalHeaderLabels({m_choices[0]->currentText(), m_choices[1]->currentText()});
     for (int row = 0; row < m_table->rowCount(); ++row) {

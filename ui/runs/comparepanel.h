@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/runcompare.h"
 #include "ui/gallery/gallerymodel.h"
 #include "ui/widgets/banner.h"
 
@@ -13,19 +14,22 @@ class ComparePanel : public QWidget {
     Q_OBJECT
 
 public:
-    ComparePanel(Runs& runs, Banner& banner);
+    ComparePanel(Runs& runs, JobRunner& jobs, Banner& banner);
 
     /// Saves the run on show, and sets it beside the one before.
-    Result<> start();
+    void start();
 
 Q_SIGNALS:
     void flipsChosen(const GalleryModel::List& list);
 
 private:
-    Result<> compare();
-    void showSheets(const Run& first, const Run& second);
+    void listRuns();
+    void compare();
+    void showSheets(const std::array<RunSheet, 2>& sheets);
 
     Runs* m_runs;
+    Banner* m_banner;
+    LatestJob m_job;
     std::array<QComboBox*, 2> m_choices;
     QTableWidget* m_table;
     QComboBox* m_direction;

@@ -12,10 +12,10 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-ForecastBox::ForecastBox(Workspace& workspace, Banner& banner)
-    : m_workspace(&workspace), m_text(boldLabel()),
+ForecastBox::ForecastBox(TaskSession& session, Banner& banner)
+    : m_session(&session), m_text(boldLabel()),
       m_useSoFar(new QPushButton(u"Score with the network so far"_s)),
-      m_job(workspace.jobs(), JobRunner::Lane::Heavy)
+      m_job(session.project().jobs(), JobRunner::Lane::Heavy)
 {
     m_text->setObjectName("forecast");
     m_text->setToolTip(plainTip(u"From a few timed steps of the network on this device."_s));
@@ -28,21 +28,21 @@ ForecastBox::ForecastBox(Workspace& workspace, Banner& banner)
     hide();
 
     connect(m_useSoFar, &QPushButton::clicked, this,
-            [this, &banner] { banner.check(m_workspace->run(m_epochsSoFar)); });
+            [this, &banner] { banner.check(m_session->run(m_epochsSoFar)); });
     for (const auto signal :
-         {&Workspace::settingsChanged, &Workspace::labelsChanged, &Workspace::taskChanged}) {
-        connect(&workspace, signal, this, &ForecastBox::refresh);
+         {&TaskSession::settingsChanged, &TaskSession::labelsChanged, &TaskSession::taskChanged}) {
+        connect(&session, signal, this, &ForecastBox::refresh);
     }
-    connect(&workspace.explorer(), &Explorer::catalogChanged, this, &ForecastBox::refresh);
-    connect(&workspace.runs(), &Runs::runningChanged, this, &ForecastBox::refresh);
+    connect(&session.project().explorer(), &Explorer::catalogChanged, this, &ForecastBox::refresh);
+    connect(&session.runs(), &Runs::runningChanged, this, &ForecastBox::refresh);
 }
 
 void ForecastBox::refresh()
 {
     m_job.drop();
     m_useSoFar->hide();
-    const EncoderChoice& encoder = m_workspace->settings().encoder;
-    setVisible(encoder.trainsNetwork() && !m_workspace->runs().running());
+    const EncoderChoice& encoder = m_session->settings().encoder;
+    setVisible(encoder.trainsNetwork() && !m_session->runs().running());
     if (isHidden()) {
         return;
     }
@@ -50,8 +50,8 @@ void ForecastBox::refresh()
         m_secondsPerPass.reset();
         m_text->setText(u"Timing the network…"_s);
     }
-    const auto catalog = m_workspace->explorer().wholeCatalog();
-    auto request = m_workspace->readyRequest();
+    const auto catalog = m_session->project().explorer().wholeCatalog();
+    auto request = m_session->readyRequest();
     if (!request || !catalog || catalog->encoder != encoder) {
         m_text->setText(
             u"How long training takes shows here once there are examples and the images are read."_s);
@@ -60,9 +60,9 @@ void ForecastBox::refresh()
     request->quick = request->catalog != nullptr;
     m_job.start<Forecast>(
         [request = *request, catalog, known = m_secondsPerPass,
-         methods = &m_workspace->methods()](const Job& job) {
+         methods = &m_session->methods()](const Job& job) {
             job.report({u"Timing the network"_s});
-            return forecast(request, *methods, *catalog->embedder, known, {job.stop});
+            return forecast(request, *methods, *catalog->source, known, {job.stop});
         },
         [this](const Result<Forecast>& result) {
             if (result) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/widgets/banner.h"
 
 class QPushButton;
@@ -13,13 +13,13 @@ class ForecastBox : public QWidget {
     Q_OBJECT
 
 public:
-    ForecastBox(Workspace& workspace, Banner& banner);
+    ForecastBox(TaskSession& session, Banner& banner);
 
 private:
     void refresh();
     void showForecast(const Forecast& forecast);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     QLabel* m_text;
     QPushButton* m_useSoFar;
     LatestJob m_job;

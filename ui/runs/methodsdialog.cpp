@@ -36,7 +36,7 @@ QString remarkOn(const QList<Run>& runs)
     if (!standingsOf(runs).isEmpty()) {
         return u"Ranked by how high each puts the examples that it was not shown. That needs no negatives, and flatters a method if your examples are the easy cases."_s;
     }
-    if (runs.first().shift && !runs.first().shift->verdict.drift()) {
+    if (runs.first().isDrift() && !runs.first().driftResult().verdict.drift()) {
         return u"No drift is found, so there is nothing to rank the methods by."_s;
     }
     return u"These cannot be ranked: "_s + whyNoRoc(runs.first());
@@ -44,12 +44,12 @@ QString remarkOn(const QList<Run>& runs)
 
 } // namespace
 
-MethodsDialog::MethodsDialog(Workspace& workspace, QWidget* parent)
-    : QDialog(parent), m_workspace(&workspace), m_table(new QTreeWidget), m_remark(plainLabel()),
+MethodsDialog::MethodsDialog(TaskSession& session, QWidget* parent)
+    : QDialog(parent), m_session(&session), m_table(new QTreeWidget), m_remark(plainLabel()),
       m_roc(new Chart("methodsRoc", u"Estimated from the examples that each model did not see."_s)),
       m_rate(new Chart("methodsRate", u"The share of the pool that scores 0.5 or more."_s)),
       m_compare(new QPushButton), m_use(new QPushButton(u"&Use this method"_s)),
-      m_job(workspace.jobs(), JobRunner::Lane::Heavy)
+      m_job(session.project().jobs(), JobRunner::Lane::Heavy)
 {
     setWindowTitle(u"Compare methods"_s);
     m_table->setObjectName("methods");
@@ -93,9 +93,9 @@ MethodsDialog::MethodsDialog(Workspace& workspace, QWidget* parent)
     // Space ticks a row only from its first cell.
     connect(m_table, &QTreeWidget::itemClicked, this,
             [this](QTreeWidgetItem* row) { m_table->setCurrentItem(row, Title); });
-    connect(&workspace, &Workspace::taskChanged, this, &MethodsDialog::listMethods);
-    connect(&workspace, &Workspace::settingsChanged, this, [this] {
-        if (m_workspace->settings().encoder != m_request.settings.encoder) {
+    connect(&session, &TaskSession::taskChanged, this, &MethodsDialog::listMethods);
+    connect(&session, &TaskSession::settingsChanged, this, [this] {
+        if (m_session->settings().encoder != m_request.settings.encoder) {
             listMethods();
         }
     });
@@ -114,13 +114,13 @@ void MethodsDialog::listMethods()
     m_runs.clear();
     stop();
     m_table->clear();
-    const RunSettings& settings = m_request.settings = m_workspace->settings();
+    const RunSettings& settings = m_request.settings = m_session->settings();
     QStringList ticked{settings.method, u"distpu"_s, u"nnpu"_s};
     if (!settings.encoder.trainsNetwork()) {
         ticked << u"knn"_s << u"vpu"_s
                << (settings.task == Task::Drift ? u"spuna"_s : u"similarity"_s);
     }
-    for (const auto& method : m_workspace->methods().methods()) {
+    for (const auto& method : m_session->methods().methods()) {
         const MethodInfo info = method->info();
         if (info.trainsNetworks || !settings.encoder.trainsNetwork()) {
             const QString name = QString::fromStdString(info.name);
@@ -145,7 +145,7 @@ QTreeWidgetItem* MethodsDialog::rowOf(const QString& method) const
 
 void MethodsDialog::start()
 {
-    const auto request = m_workspace->readyRequest();
+    const auto request = m_session->readyRequest();
     if (!request) {
         m_remark->setText(messageOf(request.error()));
         return;
@@ -171,8 +171,8 @@ void MethodsDialog::runNext()
         QTreeWidgetItem* row = rowOf(m_waiting.first());
         row->setText(Note, u"running…"_s);
         m_job.start<Run>(
-            [request = m_request, method = m_waiting.first(), methods = &m_workspace->methods(),
-             hashes = &m_workspace->hashes()](const Job& job) {
+            [request = m_request, method = m_waiting.first(), methods = &m_session->methods(),
+             hashes = &m_session->project().hashes()](const Job& job) {
                 return tryMethod(request, method, *methods, *hashes, job);
             },
             [this, row](const Result<Run>& run) {
@@ -210,25 +210,25 @@ void MethodsDialog::showState()
 
 void MethodsDialog::useChosen()
 {
-    RunSettings settings = m_workspace->settings();
+    RunSettings settings = m_session->settings();
     const QString method = methodIn(m_table->currentItem());
     if (std::exchange(settings.method, method) != method) {
         settings.options.clear();
     }
-    const auto set = m_workspace->setSettings(settings);
+    const auto set = m_session->setSettings(settings);
     set ? accept() : m_remark->setText(messageOf(set.error()));
 }
 
 void MethodsDialog::showTable()
 {
-    const Labels& truth = m_workspace->truth();
+    const Labels& truth = m_session->truth();
     m_table->setColumnHidden(Measured, truth.isEmpty());
     for (const Run& run : std::as_const(m_runs)) {
         QTreeWidgetItem* row = rowOf(run.settings.method);
         const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth);
         row->setText(Measured, quality ? QString::number(quality->roc.auc, 'f', 3) : QString());
         row->setText(Rate, percentText(positiveRate(run.logits, run.threshold)));
-        row->setText(Time, durationText(std::max(1.0, run.trainingSeconds)));
+        row->setText(Time, durationText(std::max(1.0, run.training.seconds)));
         row->setText(Note, standingsOf({run}).isEmpty() ? u"no estimate"_s : QString());
     }
     QTreeWidgetItem* current = m_table->currentItem();
@@ -260,8 +260,8 @@ void MethodsDialog::showCharts()
         }
     }
     m_use->setEnabled(m_table->currentItem() != nullptr);
-    m_roc->setData(rocOverlay(named, m_workspace->task()));
-    m_rate->setData(rateOverlay(named, m_workspace->task()));
+    m_roc->setData(rocOverlay(named, m_session->task()));
+    m_rate->setData(rateOverlay(named, m_session->task()));
 }
 
 } // namespace kindred

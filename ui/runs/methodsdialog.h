@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 
 #include <QDialog>
 
@@ -18,7 +18,7 @@ class MethodsDialog : public QDialog {
     Q_OBJECT
 
 public:
-    MethodsDialog(Workspace& workspace, QWidget* parent);
+    MethodsDialog(TaskSession& session, QWidget* parent);
 
 protected:
     void hideEvent(QHideEvent* event) override;
@@ -34,7 +34,7 @@ private:
     void showState();
     QTreeWidgetItem* rowOf(const QString& method) const;
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     QTreeWidget* m_table;
     QLabel* m_remark;
     Chart* m_roc;

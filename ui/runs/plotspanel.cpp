@@ -11,8 +11,8 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-PlotsPanel::PlotsPanel(Workspace& workspace)
-    : m_workspace(&workspace),
+PlotsPanel::PlotsPanel(TaskSession& session)
+    : m_session(&session),
       m_rate(new Chart("ratePlot",
                        u"The share of the pool that scores 0.5 or more, and the prior π. "
                        "Training pulls the one to the other, so their meeting does not "
@@ -33,7 +33,7 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
                       "from an audit, a truth file or the folders ticked as truth."_s)),
       m_histogram(new Chart("scorePlot", u"The count axis is logarithmic. Scores rank images, and "
                                          "are chances only where the title says calibrated."_s)),
-      m_rocJob(workspace.jobs(), JobRunner::Lane::ViewUpdates)
+      m_rocJob(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -41,33 +41,33 @@ PlotsPanel::PlotsPanel(Workspace& workspace)
     for (Chart* chart : {m_rate, m_loss, m_entropy, m_banks, m_roc, m_histogram}) {
         layout->addWidget(chart, 1);
         connect(chart, &Chart::clicked, this, [this](double step) {
-            Q_EMIT roundChosen(m_workspace->runs().shown()->history.roundAt(step));
+            Q_EMIT roundChosen(m_session->runs().shown()->history.roundAt(step));
         });
     }
     layout->insertWidget(0, m_batches, 2);
     connect(m_batches, &Chart::clicked, this, &PlotsPanel::showBatch);
-    const Runs* runs = &workspace.runs();
+    const Runs* runs = &session.runs();
     for (const auto signal :
          {&Runs::stepped, &Runs::shownChanged, &Runs::runningChanged, &Runs::roundChanged}) {
         connect(runs, signal, this, &PlotsPanel::refresh);
     }
-    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, [this, runs](bool stale) {
+    connect(&session.runs(), &Runs::staleChanged, this, [this, runs](bool stale) {
         // A run that is under way draws its own steps.
         for (Chart* chart : {m_roc, m_histogram}) {
             chart->setDisabled(stale && !runs->running());
         }
     });
     connect(runs, &Runs::thresholdChanged, this, &PlotsPanel::refreshHistogram);
-    connect(&workspace, &Workspace::truthChanged, this, &PlotsPanel::refresh);
-    connect(&workspace.auditor(), &Auditor::measuresChanged, this, &PlotsPanel::refreshRoc);
+    connect(&session, &TaskSession::truthChanged, this, &PlotsPanel::refresh);
+    connect(&session.auditor(), &Auditor::measuresChanged, this, &PlotsPanel::refreshRoc);
     refresh();
 }
 
 void PlotsPanel::refresh()
 {
-    const Run* run = m_workspace->runs().latest();
-    const Runs& runs = m_workspace->runs();
-    const Task task = m_workspace->task();
+    const Run* run = m_session->runs().latest();
+    const Runs& runs = m_session->runs();
+    const Task task = m_session->task();
     const auto showSteps = [&](Chart* chart, ChartData shown) {
         if (runs.hasRounds() && run == runs.shown()) {
             shown.cursor = run->history.rounds()[runs.round()].step;
@@ -76,7 +76,8 @@ void PlotsPanel::refresh()
     };
     const bool banks = run == nullptr ? task == Task::Drift : run->hasBanks();
     const bool applied = run != nullptr && run->applied;
-    m_batches->setData(batchChart(run, applied ? batchesLike(*run, runs.history()) : QList<Run>()));
+    m_batches->setData(
+        batchChart(run, applied ? batchesLike(*run, runs.history()) : QList<RunSummary>()));
     m_batches->setVisible(!m_batches->data().isEmpty());
     m_rate->setVisible(!applied);
     m_loss->setVisible(!banks && !applied);
@@ -92,22 +93,22 @@ void PlotsPanel::refresh()
 
 void PlotsPanel::showBatch(double place)
 {
-    Runs& runs = m_workspace->runs();
+    Runs& runs = m_session->runs();
     const qint64 id = batchesLike(*runs.shown(), runs.history()).value(qRound(place) - 1).id;
-    if (const auto shown = id == 0 ? Result<>() : runs.show(id); !shown) {
-        Q_EMIT m_workspace->problem(messageOf(shown.error()));
+    if (id != 0) {
+        runs.show(id);
     }
 }
 
 void PlotsPanel::refreshRoc()
 {
-    const Runs& runs = m_workspace->runs();
-    const bool audited = m_workspace->auditor().started() && runs.latest() == runs.shown();
-    const Labels& truth = m_workspace->truth();
+    const Runs& runs = m_session->runs();
+    const bool audited = m_session->auditor().started() && runs.latest() == runs.shown();
+    const Labels& truth = m_session->truth();
     m_rocJob.compute<ChartData>(
-        m_workspace->isLarge() && (audited || !truth.isEmpty()),
+        m_session->isLarge() && (audited || !truth.isEmpty()),
         [run = runs.latest() == nullptr ? std::nullopt : std::optional(*runs.latest()),
-         task = m_workspace->task(), truth, audited, measure = m_workspace->auditor().measuring()] {
+         task = m_session->task(), truth, audited, measure = m_session->auditor().measuring()] {
             return rocChart(run ? &*run : nullptr, task, truth,
                             audited ? auditRoc(measure()) : std::nullopt);
         },
@@ -119,7 +120,7 @@ void PlotsPanel::refreshRoc()
 
 void PlotsPanel::refreshHistogram()
 {
-    m_histogram->setData(histogramChart(m_workspace->runs().latest(), m_workspace->task()));
+    m_histogram->setData(histogramChart(m_session->runs().latest(), m_session->task()));
 }
 
 } // namespace kindred

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 
 #include <QWidget>
 
@@ -13,7 +13,7 @@ class PlotsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit PlotsPanel(Workspace& workspace);
+    explicit PlotsPanel(TaskSession& session);
 
 Q_SIGNALS:
     /// A plot of the shown run was clicked at this round.
@@ -25,7 +25,7 @@ private:
     void refreshRoc();
     void refreshHistogram();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     Chart* m_rate;
     Chart* m_loss;
     Chart* m_entropy;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/scheduler.h"
 #include "ui/widgets/banner.h"
 
 #include <QListWidget>
@@ -13,7 +13,11 @@ class RunList : public QListWidget {
     Q_OBJECT
 
 public:
-    RunList(Workspace& workspace, Banner& banner);
+    RunList(TaskSession& session, Scheduler& scheduler, Banner& banner);
+
+    /// Both ask first. A run that is named is kept.
+    void nameShownRun();
+    void deleteShownRun();
 
     QSize sizeHint() const override { return {250, 170}; }
 
@@ -23,7 +27,9 @@ public:
 private:
     void refresh();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
+    Scheduler* m_scheduler;
+    Banner* m_banner;
 };
 
 } // namespace kindred

@@ -27,29 +27,30 @@ namespace {
 QString describe(const Ranking& ranking, const Labels& truth)
 {
     const Run& run = ranking.run;
-    if (ranking.paths.isEmpty()) {
+    if (ranking.items.isEmpty()) {
         return {};
     }
     const QString negatives = run.negativeCount > 0
                                   ? u" and "_s + countText(run.negativeCount, u"negative"_s)
                                   : QString();
-    const QString scored = countText(ranking.paths.size(), u"image"_s);
+    const QString scored = countText(ranking.items.size(), u"image"_s);
     QStringList lines{
-        u"Ranked %1 from %2."_s.arg(scored, run.shift
+        u"Ranked %1 from %2."_s.arg(scored, run.isDrift()
                                                 ? u"a reference of "_s + countText(run.pickCount)
                                                 : countText(run.pickCount, u"pick"_s) + negatives),
-        run.shift || run.foundNothing() ? QString() : u"Prior: %1."_s.arg(describePrior(run.prior)),
+        run.isDrift() || run.foundNothing() ? QString()
+                                            : u"Prior: %1."_s.arg(describePrior(run.prior)),
         run.isCalibrated()
-            ? u"Scores are calibrated on %1."_s.arg(countText(run.cut->answers, u"answer"_s))
+            ? u"Scores are calibrated on %1."_s.arg(countText(run.cut()->answers, u"answer"_s))
             : QString(),
         describeGrouping(run),
         describeStop(run),
         describeScale(run)};
     if (run.applied) {
-        lines = {
-            u"The saved model “%1” scored %2 in “%3”."_s.arg(
-                QFileInfo(run.applied->model).fileName(), scored, QFileInfo(run.pool).fileName()),
-            describeGrouping(run)};
+        lines = {u"The saved model “%1” scored %2 in “%3”."_s.arg(
+                     QFileInfo(run.applied->model).fileName(), scored,
+                     QFileInfo(run.poolFolder).fileName()),
+                 describeGrouping(run)};
     }
     lines.removeAll(QString());
     if (const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth)) {
@@ -60,19 +61,19 @@ QString describe(const Ranking& ranking, const Labels& truth)
         lines
             << u"Nothing is measured: the truth needs positives and negatives besides your labels."_s;
     }
-    return (run.shift ? lines : lines + run.warnings).join(u'\n');
+    return (run.isDrift() ? lines : lines + run.warnings).join(u'\n');
 }
 
 } // namespace
 
-RunPanel::RunPanel(Workspace& workspace, Banner& banner)
-    : m_workspace(&workspace), m_banner(&banner), m_method(new QComboBox), m_prior(new QLineEdit),
+RunPanel::RunPanel(TaskSession& session, Banner& banner)
+    : m_session(&session), m_banner(&banner), m_method(new QComboBox), m_prior(new QLineEdit),
       m_groupBy(new QComboBox), m_falseFlags(new QLineEdit), m_encoder(new QComboBox),
       m_seed(new QSpinBox), m_methodOptions(new OptionForm), m_encoderOptions(new OptionForm),
-      m_result(plainLabel()), m_resultJob(workspace.jobs(), JobRunner::Lane::ViewUpdates)
+      m_result(plainLabel()), m_resultJob(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_method->setObjectName("method");
-    for (const auto& method : workspace.methods().methods()) {
+    for (const auto& method : session.methods().methods()) {
         const MethodInfo info = method->info();
         m_method->addItem(QString::fromStdString(info.title), QString::fromStdString(info.name));
         m_method->setItemData(m_method->count() - 1, plainTip(QString::fromStdString(info.help)),
@@ -106,7 +107,7 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     form->addRow(u"&Prior"_s, m_prior);
     m_form = form;
     makeDecisionFields();
-    form->addRow(new ForecastBox(workspace, banner));
+    form->addRow(new ForecastBox(session, banner));
     form->addRow(m_result);
     form->addRow(fold);
     form->addRow(advanced);
@@ -121,16 +122,16 @@ RunPanel::RunPanel(Workspace& workspace, Banner& banner)
     });
     connect(m_prior, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
     connect(m_prior, &QLineEdit::returnPressed, this, &RunPanel::run);
-    connect(&workspace, &Workspace::taskChanged, this, &RunPanel::load);
-    connect(&workspace, &Workspace::settingsChanged, this, [this] {
+    connect(&session, &TaskSession::taskChanged, this, &RunPanel::load);
+    connect(&session, &TaskSession::settingsChanged, this, [this] {
         if (!m_applying) {
             load();
         }
     });
-    connect(&workspace.retrainer(), &Retrainer::staleChanged, m_result, &QWidget::setDisabled);
-    connect(&workspace, &Workspace::truthChanged, this, &RunPanel::showResult);
-    connect(&workspace.runs(), &Runs::shownChanged, this, &RunPanel::showResult);
-    connect(&workspace.runs(), &Runs::thresholdChanged, this, &RunPanel::showResult);
+    connect(&session.runs(), &Runs::staleChanged, m_result, &QWidget::setDisabled);
+    connect(&session, &TaskSession::truthChanged, this, &RunPanel::showResult);
+    connect(&session.runs(), &Runs::shownChanged, this, &RunPanel::showResult);
+    connect(&session.runs(), &Runs::thresholdChanged, this, &RunPanel::showResult);
     load();
 }
 
@@ -167,7 +168,7 @@ void RunPanel::onGroupByChosen()
     if (m_groupBy->currentData().isNull()) {
         const QString file =
             QFileDialog::getOpenFileName(this, u"A list with the columns path and group"_s);
-        showGroupBy(file.isEmpty() ? m_workspace->settings().groupBy : file);
+        showGroupBy(file.isEmpty() ? m_session->settings().groupBy : file);
     }
     applyOrComplain();
 }
@@ -220,7 +221,7 @@ void RunPanel::load()
 {
     // A field that is replaced while it has the keyboard reports an edit.
     const QScopedValueRollback loading(m_loading, true);
-    const RunSettings settings = m_workspace->settings();
+    const RunSettings settings = m_session->settings();
     m_method->setCurrentIndex(std::max(0, m_method->findData(settings.method)));
     m_prior->setText(settings.prior ? QString::number(100 * *settings.prior, 'g', 10) + u'%'
                                     : QString());
@@ -236,7 +237,7 @@ void RunPanel::load()
 
 void RunPanel::showMethodOptions(const Settings& values)
 {
-    const auto method = m_workspace->methods().find(m_method->currentData().toString());
+    const auto method = m_session->methods().find(m_method->currentData().toString());
     m_methodOptions->setOptions(method ? (*method)->info().options : std::vector<OptionSpec>(),
                                 values);
 }
@@ -245,15 +246,19 @@ void RunPanel::showEncoderOptions(const Settings& values)
 {
     const QString name = m_encoder->currentText().trimmed();
     m_onPixels = name == kNoEncoder;
-    m_encoderOptions->setOptions(encoderOptions(name), values);
+    const EncoderChoice& present = m_session->settings().encoder;
+    m_onFiles = present.isImported() && present.name == name;
+    m_encoderOptions->setOptions(m_onFiles ? std::vector<OptionSpec>() : encoderOptions(name),
+                                 values);
 }
 
 void RunPanel::onEncoderEdited()
 {
-    if (!m_loading && m_onPixels != (m_encoder->currentText().trimmed() == kNoEncoder)) {
+    if (!m_loading &&
+        (m_onFiles || m_onPixels != (m_encoder->currentText().trimmed() == kNoEncoder))) {
         const QScopedValueRollback loading(m_loading, true);
         showEncoderOptions({});
-        const auto method = m_workspace->methods().find(m_method->currentData().toString());
+        const auto method = m_session->methods().find(m_method->currentData().toString());
         if (m_onPixels && method && !(*method)->info().trainsNetworks) {
             m_method->setCurrentIndex(m_method->findData(RunSettings().method));
             showMethodOptions({});
@@ -269,6 +274,10 @@ Result<> RunPanel::apply()
     settings.options = m_methodOptions->values();
     settings.encoder.name = m_encoder->currentText().trimmed();
     settings.encoder.settings = m_encoderOptions->values();
+    if (const EncoderChoice& present = m_session->settings().encoder;
+        present.isImported() && present.name == settings.encoder.name) {
+        settings.encoder = present;
+    }
     settings.seed = m_seed->value();
     settings.groupBy = m_groupBy->currentData().toString();
     TRY_ASSIGN(const auto falseFlags, parseFalseFlags(m_falseFlags->text()));
@@ -278,7 +287,7 @@ Result<> RunPanel::apply()
         settings.prior = prior;
     }
     const QScopedValueRollback applying(m_applying, true);
-    return m_workspace->setSettings(settings);
+    return m_session->setSettings(settings);
 }
 
 void RunPanel::applyOrComplain()
@@ -291,16 +300,16 @@ void RunPanel::applyOrComplain()
 void RunPanel::run()
 {
     m_banner->clear();
-    m_banner->check(apply().and_then([this] { return m_workspace->run(); }));
+    m_banner->check(apply().and_then([this] { return m_session->run(); }));
 }
 
 void RunPanel::showResult()
 {
-    const Run* shown = m_workspace->runs().shown();
-    const Labels& truth = m_workspace->truth();
+    const Run* shown = m_session->runs().shown();
+    const Labels& truth = m_session->truth();
     m_resultJob.compute<QString>(
-        m_workspace->isLarge() && !truth.isEmpty(),
-        [ranking = m_workspace->runs().ranking(), truth] { return describe(ranking, truth); },
+        m_session->isLarge() && !truth.isEmpty(),
+        [ranking = m_session->runs().ranking(), truth] { return describe(ranking, truth); },
         [this](const QString& text) { m_result->setText(text); });
     m_result->setVisible(shown != nullptr);
 }

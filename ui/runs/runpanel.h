@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/widgets/banner.h"
 
 #include <QScrollArea>
@@ -19,7 +19,7 @@ class RunPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    RunPanel(Workspace& workspace, Banner& banner);
+    RunPanel(TaskSession& session, Banner& banner);
 
     /// Starts a run, unless something in the form is wrong.
     void run();
@@ -42,7 +42,7 @@ private:
     void applyOrComplain();
     void showResult();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     Banner* m_banner;
     QComboBox* m_method;
     QLineEdit* m_prior;
@@ -55,6 +55,8 @@ private:
     OptionForm* m_encoderOptions;
     /// Whether those are the options of the encoder none.
     bool m_onPixels = false;
+    /// Whether the features come from files, which have no options.
+    bool m_onFiles = false;
     QLabel* m_result;
     LatestJob m_resultJob;
     bool m_loading = false;

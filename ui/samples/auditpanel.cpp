@@ -45,12 +45,12 @@ QString adviceOn(const AuditFigures& figures)
 
 } // namespace
 
-AuditPanel::AuditPanel(Workspace& workspace, Banner& banner)
-    : m_workspace(&workspace), m_banner(&banner), m_progress(plainLabel()), m_figures(boldLabel()),
+AuditPanel::AuditPanel(TaskSession& session, Banner& banner)
+    : m_session(&session), m_banner(&banner), m_progress(plainLabel()), m_figures(boldLabel()),
       m_advice(plainLabel()), m_count(new QSpinBox), m_draw(new QPushButton),
       m_end(new QPushButton(u"E&nd audit…"_s)), m_recall(new QSpinBox),
       m_surely(new QCheckBox(u"Sure&ly"_s)), m_recallRow(makeRecallRow()),
-      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates)
+      m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_progress->setObjectName("auditProgress");
     m_figures->setObjectName("auditFigures");
@@ -84,18 +84,25 @@ AuditPanel::AuditPanel(Workspace& workspace, Banner& banner)
     setFocusPolicy(Qt::NoFocus);
 
     connect(m_draw, &QPushButton::clicked, this, [this] {
-        if (m_banner->check(m_workspace->auditor().draw(m_count->value()))) {
-            Q_EMIT drew();
-        }
+        const auto draw = [this](const Result<>& kept) {
+            if (m_banner->check(kept) &&
+                m_banner->check(m_session->auditor().draw(m_count->value()))) {
+                Q_EMIT drew();
+            }
+        };
+        // A new audit needs its run in the project.
+        Runs& runs = m_session->runs();
+        m_session->auditor().started() || runs.ranking().run.pending > 0 ? draw({})
+                                                                         : runs.keepThen(draw);
     });
     connect(m_end, &QPushButton::clicked, this, &AuditPanel::end);
-    connect(&workspace, &Workspace::labelsChanged, this, &AuditPanel::showProgress);
-    connect(&workspace.auditor(), &Auditor::changed, this, &AuditPanel::showFigures);
-    connect(&workspace.auditor(), &Auditor::measuresChanged, this, &AuditPanel::showFigures);
-    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, [this](bool stale) {
-        stale ? m_figures->setDisabled(m_workspace->auditor().started()) : showFigures();
+    connect(&session, &TaskSession::labelsChanged, this, &AuditPanel::showProgress);
+    connect(&session.auditor(), &Auditor::changed, this, &AuditPanel::showFigures);
+    connect(&session.auditor(), &Auditor::measuresChanged, this, &AuditPanel::showFigures);
+    connect(&session.runs(), &Runs::staleChanged, this, [this](bool stale) {
+        stale ? m_figures->setDisabled(m_session->auditor().started()) : showFigures();
     });
-    connect(&workspace.runs(), &Runs::thresholdChanged, this, &AuditPanel::showFigures);
+    connect(&session.runs(), &Runs::thresholdChanged, this, &AuditPanel::showFigures);
 }
 
 QWidget* AuditPanel::makeRecallRow()
@@ -104,7 +111,7 @@ QWidget* AuditPanel::makeRecallRow()
     set->setObjectName("setRecall");
     connect(set, &QPushButton::clicked, this, [this] {
         m_banner->check(
-            m_workspace->recallGoal().set(m_recall->value() / 100.0, m_surely->isChecked()));
+            m_session->recallGoal().set(m_recall->value() / 100.0, m_surely->isChecked()));
     });
     m_recall->setObjectName("recall");
     m_recall->setAccessibleName(u"Wanted recall"_s);
@@ -131,7 +138,7 @@ void AuditPanel::showEvent(QShowEvent* event)
 
 void AuditPanel::showProgress()
 {
-    const Auditor& auditor = m_workspace->auditor();
+    const Auditor& auditor = m_session->auditor();
     if (!isVisible()) {
         return;
     }
@@ -149,7 +156,7 @@ void AuditPanel::showProgress()
 
 void AuditPanel::showFigures()
 {
-    const Auditor& auditor = m_workspace->auditor();
+    const Auditor& auditor = m_session->auditor();
     if (!isVisible()) {
         return;
     }
@@ -163,9 +170,9 @@ void AuditPanel::showFigures()
         return;
     }
     m_job.compute<Texts>(
-        m_workspace->isLarge(),
+        m_session->isLarge(),
         [measure = auditor.measuring(), sample = auditor.sample(),
-         ranking = m_workspace->runs().ranking()] {
+         ranking = m_session->runs().ranking()] {
             const std::vector<AuditImage> images = measure();
             if (images.empty()) {
                 return Texts{{},
@@ -181,11 +188,11 @@ void AuditPanel::showFigures()
 
 void AuditPanel::showTexts(const Texts& texts)
 {
-    const bool open = m_workspace->auditor().started();
+    const bool open = m_session->auditor().started();
     m_recallRow->setVisible(open && !texts.figures.isEmpty());
     m_figures->setVisible(!texts.figures.isEmpty());
     m_figures->setText(texts.figures);
-    m_figures->setDisabled(open && m_workspace->retrainer().stale());
+    m_figures->setDisabled(open && m_session->runs().stale());
     m_advice->setText(texts.advice);
 }
 
@@ -195,7 +202,9 @@ void AuditPanel::end()
             this, u"End the audit"_s,
             u"Its answers become ordinary labels that the model learns from, and its figures are kept as they stand. End it?"_s) ==
         QMessageBox::Yes) {
-        m_banner->check(m_workspace->auditor().end());
+        m_session->runs().keepThen([this](const Result<>& kept) {
+            m_banner->check(kept ? m_session->auditor().end() : kept);
+        });
     }
 }
 

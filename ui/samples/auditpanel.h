@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/widgets/banner.h"
 
 #include <QScrollArea>
@@ -17,7 +17,7 @@ class AuditPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    AuditPanel(Workspace& workspace, Banner& banner);
+    AuditPanel(TaskSession& session, Banner& banner);
 
 Q_SIGNALS:
     void drew();
@@ -37,7 +37,7 @@ private:
     void showTexts(const Texts& texts);
     void end();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     Banner* m_banner;
     QLabel* m_progress;
     QLabel* m_figures;

@@ -12,36 +12,34 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-QString describeState(const Workspace& workspace)
+QString describeState(const Runs& runs, bool retrains)
 {
-    const Run* run = workspace.runs().shown();
+    const Run* run = runs.shown();
     if (run == nullptr) {
         return u"Pick some images first."_s;
     }
-    if (workspace.retrainer().stale()) {
+    if (runs.stale()) {
         return u"Learning from your answers…"_s;
     }
-    if (!run->cut) {
+    if (!run->cut()) {
         return run->prior.source == Prior::Source::Given && !run->applied
                    ? u"The prior that you typed sets the cut. Clear it to settle the cut by answers."_s
                    : u"This run keeps its own cut. Run the default method to settle one by answers."_s;
     }
-    if (run->cut->settled() &&
-        20 * workspace.runs().aboveThreshold() > 19 * workspace.runs().ranked().size()) {
+    if (run->cut()->settled() && 20 * runs.aboveThreshold() > 19 * runs.ranked().size()) {
         return u"The cut is settled, and keeps nearly every image. If many are unwanted, the scores do not yet tell them apart: answer some in Unsure."_s;
     }
-    if (run->cut->settled()) {
+    if (run->cut()->settled()) {
         return u"The cut is settled. More answers would hardly improve it."_s;
     }
-    return workspace.retrainer().enabled()
-               ? u"The cut is not settled yet. About twenty answers usually do it."_s
-               : u"The cut is not settled yet. Press Run to learn from your answers."_s;
+    return retrains ? u"The cut is not settled yet. About twenty answers usually do it."_s
+                    : u"The cut is not settled yet. Press Run to learn from your answers."_s;
 }
 
 QString describeFigures(const Runs& runs)
 {
     const Run* run = runs.shown();
-    if (run == nullptr || !run->cut) {
+    if (run == nullptr || !run->cut()) {
         return {};
     }
     if (run->foundNothing()) {
@@ -54,13 +52,13 @@ QString describeFigures(const Runs& runs)
             ? u"not known yet"_s
             : describeCount({prior.value * size, prior.low * size, prior.high * size});
     return u"Wanted in all: %1.\nAnswers so far: %2.\n\n%3"_s.arg(
-        wanted, countText(run->cut->answers), describeCalibration(*run));
+        wanted, countText(run->cut()->answers), describeCalibration(*run));
 }
 
 } // namespace
 
-CutPanel::CutPanel(const Workspace& workspace)
-    : m_workspace(&workspace), m_state(boldLabel()), m_figures(plainLabel())
+CutPanel::CutPanel(const TaskSession& session, const Scheduler& scheduler)
+    : m_session(&session), m_scheduler(&scheduler), m_state(boldLabel()), m_figures(plainLabel())
 {
     m_state->setObjectName("cutState");
     m_figures->setObjectName("cutFigures");
@@ -69,16 +67,16 @@ CutPanel::CutPanel(const Workspace& workspace)
     layout->addWidget(m_state);
     layout->addWidget(m_figures);
     layout->addStretch();
-    connect(&workspace.runs(), &Runs::shownChanged, this, &CutPanel::refresh);
-    connect(&workspace.retrainer(), &Retrainer::staleChanged, this, &CutPanel::refresh);
+    connect(&session.runs(), &Runs::shownChanged, this, &CutPanel::refresh);
+    connect(&session.runs(), &Runs::staleChanged, this, &CutPanel::refresh);
     refresh();
 }
 
 void CutPanel::refresh()
 {
-    m_state->setText(describeState(*m_workspace));
-    m_figures->setText(describeFigures(m_workspace->runs()));
-    m_figures->setDisabled(m_workspace->retrainer().stale());
+    m_state->setText(describeState(m_session->runs(), m_scheduler->retrains()));
+    m_figures->setText(describeFigures(m_session->runs()));
+    m_figures->setDisabled(m_session->runs().stale());
 }
 
 } // namespace kindred

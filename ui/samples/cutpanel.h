@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/scheduler.h"
 
 #include <QWidget>
 
@@ -13,12 +13,13 @@ class CutPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit CutPanel(const Workspace& workspace);
+    CutPanel(const TaskSession& session, const Scheduler& scheduler);
 
 private:
     void refresh();
 
-    const Workspace* m_workspace;
+    const TaskSession* m_session;
+    const Scheduler* m_scheduler;
     QLabel* m_state;
     QLabel* m_figures;
 };

@@ -58,12 +58,12 @@ ChartData sweepChart(const QList<SweepPoint>& points, const QString& placeholder
 
 } // namespace
 
-PriorPanel::PriorPanel(Workspace& workspace)
-    : m_workspace(&workspace), m_prior(boldLabel()), m_sample(plainLabel()),
+PriorPanel::PriorPanel(TaskSession& session, const Scheduler& scheduler)
+    : m_session(&session), m_scheduler(&scheduler), m_prior(boldLabel()), m_sample(plainLabel()),
       m_chart(new Chart(
           "sweepPlot",
           u"The model is trained at five priors across the range. Each point counts the unlabeled images that then score 0.5 or more."_s)),
-      m_sweep(workspace.jobs(), JobRunner::Lane::Heavy)
+      m_sweep(session.project().jobs(), JobRunner::Lane::Heavy)
 {
     m_prior->setObjectName("priorText");
     m_sample->setObjectName("sampleText");
@@ -73,11 +73,11 @@ PriorPanel::PriorPanel(Workspace& workspace)
     layout->addWidget(m_sample);
     layout->addWidget(m_chart, 1);
 
-    const Runs* runs = &workspace.runs();
-    connect(&workspace.retrainer(), &Retrainer::staleChanged, m_prior, &QWidget::setDisabled);
+    const Runs* runs = &session.runs();
+    connect(&session.runs(), &Runs::staleChanged, m_prior, &QWidget::setDisabled);
     // Training must not wait for the sweep.
-    connect(&workspace, &Workspace::labelsChanged, this, [this] {
-        if (m_workspace->retrainer().enabled()) {
+    connect(&session, &TaskSession::labelsChanged, this, [this] {
+        if (m_scheduler->retrains()) {
             m_sweep.drop();
         }
         refreshTexts();
@@ -90,13 +90,14 @@ PriorPanel::PriorPanel(Workspace& workspace)
         // By then it is known whether another retrain follows.
         QTimer::singleShot(0, this, &PriorPanel::sweep);
     });
-    connect(&workspace.explorer(), &Explorer::catalogChanged, this, &PriorPanel::sweep);
-    connect(&workspace.explorer(), &Explorer::catalogChanged, this, &PriorPanel::refreshTexts);
+    connect(&session.project().explorer(), &Explorer::catalogChanged, this, &PriorPanel::sweep);
+    connect(&session.project().explorer(), &Explorer::catalogChanged, this,
+            &PriorPanel::refreshTexts);
 }
 
 void PriorPanel::showEvent(QShowEvent*)
 {
-    m_workspace->explorer().wantCatalog();
+    m_session->project().explorer().wantCatalog();
     refreshTexts();
     sweep();
 }
@@ -112,36 +113,35 @@ void PriorPanel::refreshTexts()
     if (!isVisible()) {
         return;
     }
-    const Run* run =
-        m_workspace->runs().ranking().run.applied ? nullptr : m_workspace->runs().shown();
-    const auto catalog = m_workspace->explorer().wholeCatalog();
+    const Run* run = m_session->runs().ranking().run.applied ? nullptr : m_session->runs().shown();
+    const auto catalog = m_session->project().explorer().wholeCatalog();
     m_prior->setText(run == nullptr ? u"There is no estimate before the first pick."_s
                                     : capitalized(describePrior(run->prior)));
     m_sample->setText(describeSample(
-        catalog ? countSample(catalog->randomOrder, m_workspace->book().marks()) : SampleCount(),
+        catalog ? countSample(catalog->randomOrder, m_session->book().marks()) : SampleCount(),
         run));
 }
 
 void PriorPanel::sweep()
 {
-    const Runs& runs = m_workspace->runs();
+    const Runs& runs = m_session->runs();
     if (!isVisible() || m_swept || m_sweep.active()) {
         return;
     }
-    const LearnRequest request = m_workspace->request();
+    const LearnRequest request = m_session->request();
     if (runs.shown() == nullptr || runs.shown()->applied ||
-        !m_workspace->explorer().wholeCatalog() || request.picks.isEmpty()) {
+        !m_session->project().explorer().wholeCatalog() || request.picks.isEmpty()) {
         m_chart->setData(sweepChart({}, u"This needs a pick and an embedded pool."_s));
         return;
     }
     if (m_chart->data().lines.isEmpty()) {
         m_chart->setData(sweepChart({}, u"Trying other priors…"_s));
     }
-    if (runs.retraining() || runs.running() || m_workspace->retrainer().waiting()) {
+    if (runs.retraining() || runs.running() || m_scheduler->waiting()) {
         return;
     }
     m_sweep.start<QList<SweepPoint>>(
-        [request, shown = *runs.shown(), methods = &m_workspace->methods()](const Job& job) {
+        [request, shown = *runs.shown(), methods = &m_session->methods()](const Job& job) {
             return sweepPrior(request, shown, *methods, job);
         },
         [this](const Result<QList<SweepPoint>>& points) {

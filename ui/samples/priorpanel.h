@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/scheduler.h"
 
 #include <QWidget>
 
@@ -16,7 +16,7 @@ class PriorPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit PriorPanel(Workspace& workspace);
+    PriorPanel(TaskSession& session, const Scheduler& scheduler);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -26,7 +26,8 @@ private:
     void refreshTexts();
     void sweep();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
+    const Scheduler* m_scheduler;
     QLabel* m_prior;
     QLabel* m_sample;
     Chart* m_chart;

@@ -2,6 +2,7 @@
 
 #include "ui/shell/menus.h"
 
+#include "session/workspace.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/shell/labeler.h"
 #include "ui/shell/projectactions.h"
@@ -48,7 +49,8 @@ void Menus::addEditMenu(QMenu* menu)
         // In the tree, R means the folder.
         const QString folder = m_parts.sources->selectedFolder();
         if (m_parts.sources->hasFocus() && !folder.isEmpty()) {
-            m_parts.banner->check(m_parts.workspace->book().setReferenceFolder(folder, true));
+            m_parts.banner->check(
+                m_parts.workspace->session().book().setReferenceFolder(folder, true));
         } else {
             labelAs(Label::Reference)();
         }

@@ -58,11 +58,11 @@ QMap<QString, Label> askForClasses(const QDir& parent, const QStringList& names,
 
 } // namespace
 
-Importer::Importer(Workspace& workspace, Labeler& labeler, Banner& banner, QWidget* window)
-    : QObject(window), m_workspace(&workspace), m_labeler(&labeler), m_banner(&banner),
-      m_window(window), m_job(workspace.jobs(), JobRunner::Lane::Files)
+Importer::Importer(TaskSession& session, Labeler& labeler, Banner& banner, QWidget* window)
+    : QObject(window), m_session(&session), m_labeler(&labeler), m_banner(&banner),
+      m_window(window), m_job(session.project().jobs(), JobRunner::Lane::Files)
 {
-    connect(&workspace, &Workspace::taskChanged, this, [this] {
+    connect(&session, &TaskSession::taskChanged, this, [this] {
         m_banner->withdrawOffer(kOverrule);
         if (m_job.active()) {
             m_job.drop();
@@ -86,7 +86,7 @@ void Importer::fromFolders(const QString& parent)
     }
     const QStringList names = QDir(parent).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
     const auto folders = askForClasses(parent, names.isEmpty() ? QStringList{parent} : names,
-                                       m_workspace->task(), m_window);
+                                       m_session->task(), m_window);
     if (!folders.isEmpty()) {
         start({.folders = folders});
     }
@@ -99,13 +99,13 @@ void Importer::start(const LabelSource& source)
         return;
     }
     m_job.start<ImportedLabels>(
-        [source, roots = m_workspace->pool().roots(),
-         catalog = m_workspace->explorer().wholeCatalog()](const Job& job) {
+        [source, roots = m_session->project().pool().roots(),
+         catalog = m_session->project().explorer().wholeCatalog()](const Job& job) {
             return importLabels(source, roots, catalog.get(), job);
         },
         [this, source](const Result<ImportedLabels>& imported) {
             if (imported && !source.file.isEmpty()) {
-                m_banner->check(m_workspace->rememberList(source.file));
+                m_banner->check(m_session->project().rememberList(source.file));
             }
             imported ? apply(*imported) : m_banner->add(messageOf(imported.error()));
         });
@@ -116,7 +116,7 @@ void Importer::apply(const ImportedLabels& imported)
     for (const QString& warning : imported.warnings) {
         m_banner->add(warning);
     }
-    const auto [changes, conflicts] = effectOfList(m_workspace->book().marks(), imported.marks);
+    const auto [changes, conflicts] = effectOfList(m_session->book().marks(), imported.marks);
     const QString count = countText(imported.marks.size() - conflicts.size(), u"label"_s);
     if (!m_labeler->apply(changes, u"import of "_s + count)) {
         return;

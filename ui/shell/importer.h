@@ -10,7 +10,7 @@ class Importer : public QObject {
     Q_OBJECT
 
 public:
-    Importer(Workspace& workspace, Labeler& labeler, Banner& banner, QWidget* window);
+    Importer(TaskSession& session, Labeler& labeler, Banner& banner, QWidget* window);
 
     /// Both do nothing for an empty path.
     void fromList(const QString& file);
@@ -24,7 +24,7 @@ private:
     void start(const LabelSource& source);
     void apply(const ImportedLabels& imported);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     Labeler* m_labeler;
     Banner* m_banner;
     QWidget* m_window;

@@ -30,16 +30,18 @@ private:
 
 } // namespace
 
-Labeler::Labeler(Workspace& workspace, GalleryView& gallery, Banner& banner, QObject* parent)
-    : QObject(parent), m_workspace(&workspace), m_gallery(&gallery), m_banner(&banner)
+Labeler::Labeler(TaskSession& session, GalleryView& gallery, Banner& banner, QObject* parent)
+    : QObject(parent), m_session(&session), m_gallery(&gallery), m_banner(&banner)
 {
     const auto forgetSteps = [this] {
         std::ranges::for_each(m_history.stacks(), &QUndoStack::clear);
     };
-    connect(&workspace, &Workspace::opened, this, forgetSteps);
-    connect(&workspace.book(), &LabelBook::moved, this, forgetSteps);
-    connect(&workspace, &Workspace::taskChanged, this, [this] {
-        QUndoStack& steps = m_steps[m_workspace->taskId()];
+    connect(&session, &TaskSession::opened, this, forgetSteps);
+    connect(&session.book(), &LabelBook::moved, this, forgetSteps);
+    connect(&session, &TaskSession::taskDeleted, this,
+            [this](TaskId taskId) { m_steps[taskId].clear(); });
+    connect(&session, &TaskSession::taskChanged, this, [this] {
+        QUndoStack& steps = m_steps[m_session->taskId()];
         m_history.addStack(&steps);
         steps.setActive();
     });
@@ -49,13 +51,13 @@ void Labeler::labelSelection(Label label, bool moveOn)
 {
     const GalleryModel& model = m_gallery->images();
     const auto [first, last] = m_gallery->selectedRows();
-    const QString next = model.paths().value(last + 1);
-    const QString current = model.paths().value(last);
-    if (first < 0 || !this->label(m_gallery->selectedPaths(), {label, model.origin()}) || !moveOn) {
+    const ItemId next = model.items().value(last + 1);
+    const ItemId current = model.items().value(last);
+    if (first < 0 || !this->label(m_gallery->selectedItems(), {label, model.origin()}) || !moveOn) {
         return;
     }
     // The labeled images may have left the view.
-    const qsizetype row = model.paths().indexOf(next.isEmpty() ? current : next, first);
+    const qsizetype row = model.items().indexOf(next.isNull() ? current : next, first);
     m_gallery->goTo(row < 0 ? last : static_cast<int>(row));
 }
 
@@ -63,53 +65,53 @@ void Labeler::rejectUpToCursor()
 {
     const GalleryModel& model = m_gallery->images();
     const int row = m_gallery->currentIndex().row();
-    const QString next = model.paths().value(row + 1);
-    QStringList paths;
+    const ItemId next = model.items().value(row + 1);
+    Items items;
     for (int above = 0; above <= row; ++above) {
-        const QString& path = model.paths()[above];
-        if (m_gallery->hasShown(above) && m_workspace->book().labelOf(path) == Label::None) {
-            paths << path;
+        const ItemId item = model.items()[above];
+        if (m_gallery->hasShown(above) && m_session->book().labelOf(item) == Label::None) {
+            items << item;
         }
     }
-    if (label(paths, {Label::Negative, model.origin()}) && !next.isEmpty()) {
-        m_gallery->goTo(static_cast<int>(model.paths().indexOf(next)));
+    if (label(items, {Label::Negative, model.origin()}) && !next.isNull()) {
+        m_gallery->goTo(static_cast<int>(model.items().indexOf(next)));
     }
 }
 
-void Labeler::addExamples(const QStringList& paths)
+void Labeler::addExamples(const Items& items)
 {
-    label(paths, {m_workspace->task() == Task::Find ? Label::Positive : Label::Reference,
-                  Origin::Browsing});
+    label(items,
+          {m_session->task() == Task::Find ? Label::Positive : Label::Reference, Origin::Browsing});
 }
 
 void Labeler::returnToShownRun()
 {
-    const Run run = *m_workspace->runs().shown();
+    const Run run = *m_session->runs().shown();
     Marks marks = run.marks;
     // A label does not pass to another picture under the same name.
     for (const RunImage& image : run.images + run.picks) {
-        if (marks.contains(image.path) &&
-            m_workspace->hashes().findOrRead(image.path) != image.hash) {
-            marks.remove(image.path);
+        if (marks.contains(image.item) &&
+            m_session->project().hashes().findOrRead(image.item) != image.hash) {
+            marks.remove(image.item);
         }
     }
-    for (const QString& path : teaching(m_workspace->book().marks()).keys()) {
-        marks.tryInsert(path, {});
+    for (const ItemId item : teaching(m_session->book().marks()).keys()) {
+        marks.tryInsert(item, {});
     }
     if (apply(marks, u"return to run %1"_s.arg(run.id))) {
         m_banner->check(
-            m_workspace->setSettings(withoutIgnoredOptions(run.settings, m_workspace->methods())));
+            m_session->setSettings(withoutIgnoredOptions(run.settings, m_session->methods())));
     }
 }
 
-bool Labeler::label(const QStringList& paths, Mark mark)
+bool Labeler::label(const Items& items, Mark mark)
 {
     Marks marks;
-    for (const QString& path : paths) {
-        marks.insert(path, mark);
+    for (const ItemId item : items) {
+        marks.insert(item, mark);
     }
-    return paths.isEmpty() || apply(marks, countText(marks.size(), u"image"_s) + u' ' +
-                                               labelText(mark.label, m_workspace->task()));
+    return items.isEmpty() || apply(marks, countText(marks.size(), u"image"_s) + u' ' +
+                                               labelText(mark.label, m_session->task()));
 }
 
 bool Labeler::apply(const Marks& marks, const QString& what)
@@ -120,10 +122,10 @@ bool Labeler::apply(const Marks& marks, const QString& what)
     }
     Marks before;
     Marks after;
-    for (const auto& [path, mark] : marks.asKeyValueRange()) {
-        if (const Mark old = m_workspace->book().marks().value(path); old.label != mark.label) {
-            before.insert(path, old);
-            after.insert(path, mark);
+    for (const auto& [item, mark] : marks.asKeyValueRange()) {
+        if (const Mark old = m_session->book().marks().value(item); old.label != mark.label) {
+            before.insert(item, old);
+            after.insert(item, mark);
         }
     }
     if (after.isEmpty()) {
@@ -136,13 +138,13 @@ bool Labeler::apply(const Marks& marks, const QString& what)
 
 bool Labeler::write(const Marks& marks, bool undoing)
 {
-    m_written = m_banner->check(m_workspace->setLabels(marks));
+    m_written = m_banner->check(m_session->setLabels(marks));
     if (m_written && undoing) {
-        const QStringList& paths = m_gallery->images().paths();
+        const Items& items = m_gallery->images().items();
         const auto first =
-            std::ranges::find_if(paths, [&](const QString& path) { return marks.contains(path); });
-        if (first != paths.end()) {
-            m_gallery->goTo(static_cast<int>(first - paths.begin()));
+            std::ranges::find_if(items, [&](const ItemId item) { return marks.contains(item); });
+        if (first != items.end()) {
+            m_gallery->goTo(static_cast<int>(first - items.begin()));
         }
     }
     return m_written;

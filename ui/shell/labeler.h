@@ -13,7 +13,7 @@ class Labeler : public QObject {
     Q_OBJECT
 
 public:
-    Labeler(Workspace& workspace, GalleryView& gallery, Banner& banner, QObject* parent);
+    Labeler(TaskSession& session, GalleryView& gallery, Banner& banner, QObject* parent);
 
     /// Labels the gallery's selection. If `moveOn`, the cursor then goes to the next image.
     void labelSelection(Label label, bool moveOn);
@@ -21,7 +21,7 @@ public:
     /// that a jump has passed over unseen are left alone.
     void rejectUpToCursor();
     /// Makes files, which may lie outside the pool, picks or part of the reference.
-    void addExamples(const QStringList& paths);
+    void addExamples(const Items& items);
     /// Takes up the labels and settings of the run on show.
     void returnToShownRun();
     /// One step, of those of `marks` that change a label. False if it could not be written.
@@ -30,10 +30,10 @@ public:
     QUndoGroup& history() { return m_history; }
 
 private:
-    bool label(const QStringList& paths, Mark mark);
+    bool label(const Items& items, Mark mark);
     bool write(const Marks& marks, bool undoing);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     GalleryView* m_gallery;
     Banner* m_banner;
     QUndoGroup m_history;

@@ -53,14 +53,14 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     auto* banner = new Banner;
     auto* project = new ProjectActions(workspace, *banner, this);
     auto* gallery = new GalleryPage(workspace, *banner);
-    auto* sources = new SourceTree(workspace, *banner);
-    auto* runPanel = new RunPanel(workspace, *banner);
-    auto* plots = new PlotsPanel(workspace);
-    auto* status = new StatusStrip(workspace);
-    auto* labeler = new Labeler(workspace, gallery->view(), *banner, this);
-    auto* importer = new Importer(workspace, *labeler, *banner, this);
-    auto* runList = new RunList(workspace, *banner);
-    auto* largeView = new LargeView(workspace, gallery->view(), *this);
+    auto* sources = new SourceTree(workspace.session(), *banner);
+    auto* runPanel = new RunPanel(workspace.session(), *banner);
+    auto* plots = new PlotsPanel(workspace.session());
+    auto* status = new StatusStrip(workspace.session());
+    auto* labeler = new Labeler(workspace.session(), gallery->view(), *banner, this);
+    auto* importer = new Importer(workspace.session(), *labeler, *banner, this);
+    auto* runList = new RunList(workspace.session(), workspace.scheduler(), *banner);
+    auto* largeView = new LargeView(workspace.project().thumbnails(), gallery->view(), *this);
     m_parts = {&workspace, banner,   project, gallery,  labeler,
                sources,    runPanel, runList, largeView};
 
@@ -76,7 +76,7 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addPanel(u"Sources"_s, sources, Qt::LeftDockWidgetArea);
     addPanel(u"Runs"_s, runList, Qt::LeftDockWidgetArea);
-    addPanel(u"Inspector"_s, new Inspector(workspace, gallery->model(), gallery->view()),
+    addPanel(u"Inspector"_s, new Inspector(workspace.session(), gallery->model(), gallery->view()),
              Qt::RightDockWidgetArea);
     addPanel(u"Run"_s, runPanel, Qt::RightDockWidgetArea);
     connect(runPanel, &RunPanel::unfolded, this,
@@ -96,22 +96,23 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     connect(importer, &Importer::announced, status, &StatusStrip::announce);
     connect(plots, &PlotsPanel::roundChosen, gallery, &GalleryPage::showRound);
     // A new ranking is of the whole pool, and the folder that the picks came from would hide it.
-    connect(&workspace.runs(), &Runs::finished, sources, &SourceTree::clearSelection);
-    connect(&workspace.runs(), &Runs::finished, banner, [banner, &workspace] {
+    connect(&workspace.session().runs(), &Runs::finished, sources, &SourceTree::clearSelection);
+    connect(&workspace.session().runs(), &Runs::finished, banner, [banner, &workspace] {
         // Find's cautions stand above the gallery already.
-        const Run& run = *workspace.runs().shown();
-        for (const QString& warning :
-             run.shift || run.heldBack > 0 || run.ending != Ending::Finished ? run.warnings
-                                                                             : QStringList()) {
+        const Run& run = *workspace.session().runs().shown();
+        for (const QString& warning : run.isDrift() || run.findResult().heldBack > 0 ||
+                                              run.training.ending != Ending::Finished
+                                          ? run.warnings
+                                          : QStringList()) {
             banner->add(warning);
         }
     });
     connect(project, &ProjectActions::announced, status, &StatusStrip::announce);
     connect(&workspace, &Workspace::problem, banner, &Banner::add);
-    connect(&workspace.watch(), &FolderWatch::changed, this, &MainWindow::tellOfChanges);
-    connect(&workspace, &Workspace::opened, this, &MainWindow::showProject);
+    connect(&workspace.project().watch(), &FolderWatch::changed, this, &MainWindow::tellOfChanges);
+    connect(&workspace.session(), &TaskSession::opened, this, &MainWindow::showProject);
     connect(&workspace, &Workspace::moved, this, &MainWindow::showProject);
-    for (const QString& problem : workspace.methods().problems()) {
+    for (const QString& problem : workspace.session().methods().problems()) {
         banner->add(problem);
     }
 
@@ -141,7 +142,7 @@ void MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetAr
 
 void MainWindow::showProject()
 {
-    const QString path = m_parts.workspace->projectPath();
+    const QString path = m_parts.workspace->project().path();
     setWindowTitle(projectTitle(path) + u" – Kindred"_s);
     rememberProject(path);
     if (m_pages->currentWidget() != m_parts.gallery) {
@@ -158,9 +159,10 @@ void MainWindow::tellOfChanges(const Changes& changes)
 {
     const Workspace& workspace = *m_parts.workspace;
     const QString text = u"Images have changed on disk: %1."_s.arg(changes.text());
-    const Run* shown = workspace.runs().shown();
-    const bool follows = workspace.task() == Task::Find && workspace.retrainer().enabled() &&
-                         !workspace.settings().encoder.trainsNetwork();
+    const Run* shown = workspace.session().runs().shown();
+    const bool follows = workspace.session().task() == Task::Find &&
+                         workspace.scheduler().retrains() &&
+                         !workspace.session().settings().encoder.trainsNetwork();
     if (shown != nullptr && (!follows || shown->applied)) {
         m_parts.banner->add(text +
                             u" The result on show is from before. Run again to take that in."_s);
@@ -169,12 +171,12 @@ void MainWindow::tellOfChanges(const Changes& changes)
     }
 }
 
-void MainWindow::takeExamples(const QStringList& images)
+void MainWindow::takeExamples(const Items& images)
 {
     Workspace& workspace = *m_parts.workspace;
     m_parts.labeler->addExamples(images);
-    if (workspace.task() == Task::Find && workspace.explorer().catalog()) {
-        m_parts.banner->check(workspace.explorer().findAlike(images));
+    if (workspace.session().task() == Task::Find && workspace.project().explorer().catalog()) {
+        m_parts.banner->check(workspace.project().explorer().findAlike(images));
         qobject_cast<StatusStrip*>(statusBar())
             ->announce(
                 u"Added %1. Ctrl+Z takes that back."_s.arg(countText(images.size(), u"pick"_s)));
@@ -229,7 +231,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
         event->ignore();
         return;
     }
-    m_parts.workspace->jobs().stopAll();
+    m_parts.workspace->project().jobs().stopAll();
     QSettings settings;
     settings.setValue(kGeometryKey, saveGeometry());
     // The welcome page hides every dock, which is no layout to remember.

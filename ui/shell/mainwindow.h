@@ -33,7 +33,7 @@ private:
     bool confirmQuit(const QString& loss);
     /// In Find, the gallery also shows the images most like them.
     void tellOfChanges(const Changes& changes);
-    void takeExamples(const QStringList& images);
+    void takeExamples(const Items& images);
 
     WindowParts m_parts;
     QStackedWidget* m_pages;

@@ -1,6 +1,7 @@
 #include "ui/shell/menus.h"
 
 #include "platform/locations.h"
+#include "session/workspace.h"
 #include "ui/charts/look.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/shell/keylist.h"
@@ -36,14 +37,14 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     addHelpMenu();
 
     Workspace* workspace = parts.workspace;
-    connect(workspace, &Workspace::opened, this, &Menus::refresh);
-    connect(workspace, &Workspace::truthChanged, this, &Menus::refresh);
-    connect(&workspace->jobs(), &JobRunner::tick, this, &Menus::refresh);
-    connect(&workspace->pool(), &Pool::changed, this, &Menus::refresh);
-    connect(&workspace->runs(), &Runs::runningChanged, this, &Menus::refresh);
-    connect(&workspace->runs(), &Runs::shownChanged, this, &Menus::refresh);
-    connect(&workspace->runs(), &Runs::historyChanged, this, &Menus::refresh);
-    connect(&workspace->book(), &LabelBook::orphaned, this, &Menus::refresh);
+    connect(&workspace->session(), &TaskSession::opened, this, &Menus::refresh);
+    connect(&workspace->session(), &TaskSession::truthChanged, this, &Menus::refresh);
+    connect(&workspace->project().jobs(), &JobRunner::tick, this, &Menus::refresh);
+    connect(&workspace->project().pool(), &Pool::changed, this, &Menus::refresh);
+    connect(&workspace->session().runs(), &Runs::runningChanged, this, &Menus::refresh);
+    connect(&workspace->session().runs(), &Runs::shownChanged, this, &Menus::refresh);
+    connect(&workspace->session().runs(), &Runs::historyChanged, this, &Menus::refresh);
+    connect(&workspace->session().book(), &LabelBook::orphaned, this, &Menus::refresh);
     connect(parts.gallery, &GalleryPage::tabEntered, this, &Menus::refresh);
     connect(parts.sources, &SourceTree::folderChosen, this, &Menus::refresh);
     refresh();
@@ -70,8 +71,8 @@ void Menus::addTool(QAction* action, const QString& icon, const QString& text)
 
 void Menus::nameByTask(QAction* action, const QString& inFind, const QString& inDrift)
 {
-    connect(m_parts.workspace, &Workspace::taskChanged, this, [=, this] {
-        const QString text = m_parts.workspace->task() == Task::Find ? inFind : inDrift;
+    connect(&m_parts.workspace->session(), &TaskSession::taskChanged, this, [=, this] {
+        const QString text = m_parts.workspace->session().task() == Task::Find ? inFind : inDrift;
         action->setVisible(!text.isEmpty());
         action->setText(text);
         action->setIconText(QString(text).remove(u'&'));
@@ -83,7 +84,7 @@ void Menus::nameByTask(QAction* action, const QString& inFind, const QString& in
 
 void Menus::refresh()
 {
-    const bool open = !m_parts.workspace->projectPath().isEmpty();
+    const bool open = !m_parts.workspace->project().path().isEmpty();
     for (const auto& [action, possible] : m_conditions) {
         action->setEnabled(open && (!possible || possible()));
     }
@@ -120,26 +121,26 @@ void Menus::addFileMenu()
     QAction* remove = addCommand(
         menu, u"Remo&ve folder from the pool"_s, {},
         [this, workspace, sources] {
-            m_parts.banner->check(workspace->removeFolder(sources->currentRoot()));
+            m_parts.banner->check(workspace->project().removeFolder(sources->currentRoot()));
         },
         [=] { return !sources->currentRoot().isEmpty(); });
     const auto moved = [workspace, sources] {
-        const auto& folders = workspace->pool().folders();
+        const auto& folders = workspace->project().pool().folders();
         const auto missing = std::ranges::find_if(folders, &Pool::Folder::missing);
         return missing == folders.end() ? sources->currentRoot() : missing->root;
     };
     QAction* relink = addCommand(
         menu, u"Relin&k a moved folder…"_s, {}, [=] { project->chooseNewPlace(moved()); },
-        [=] { return !moved().isEmpty() && !workspace->runs().running(); });
-    QAction* rescan =
-        addCommand(menu, u"Res&can folders"_s, u"F5"_s, [workspace] { workspace->rescan(); });
+        [=] { return !moved().isEmpty() && !workspace->session().runs().running(); });
+    QAction* rescan = addCommand(menu, u"Res&can folders"_s, u"F5"_s,
+                                 [workspace] { workspace->project().rescan(); });
     QAction* prepare = addCommand(
         menu, u"Crop, value range and &bands…"_s, u"Ctrl+Shift+C"_s,
-        [this, dialog = new PreparationDialog(*workspace, m_window)] {
+        [this, dialog = new PreparationDialog(workspace->session(), m_window)] {
             const GalleryView& gallery = m_parts.gallery->view();
-            dialog->edit(gallery.images().paths().value(gallery.currentIndex().row()));
+            dialog->edit(gallery.images().items().value(gallery.currentIndex().row()).path());
         },
-        [=] { return !workspace->runs().running(); });
+        [=] { return !workspace->session().runs().running(); });
     sources->addActions({add, remove, relink, rescan, prepare});
     sources->setContextMenuPolicy(Qt::ActionsContextMenu);
 
@@ -150,18 +151,21 @@ void Menus::addFileMenu()
                [=] { project->chooseClassFolders(); });
     addCommand(
         menu, u"Labels set aside for chan&ged images…"_s, {},
-        [=, this] { OrphansDialog(*workspace, m_window).exec(); },
-        [=] { return !workspace->book().orphans().isEmpty(); });
+        [=, this] { OrphansDialog(workspace->session(), m_window).exec(); },
+        [=] { return !workspace->session().book().orphans().isEmpty(); });
+    addCommand(menu, u"&Use features from files…"_s, {}, [=] {
+        project->chooseFeatureFiles();
+    })->setObjectName("useFeatures");
     menu->addAction(u"Apply a saved &model…"_s, u"Ctrl+M"_s, project,
                     [=] { project->applyModel(); });
     menu->addSeparator();
     m_export = addCommand(menu, u"&Export…"_s, u"Ctrl+E"_s, [=, this] {
-        project->chooseExport(m_parts.gallery->view().selectedPaths());
+        project->chooseExport(m_parts.gallery->view().selectedItems());
     });
     addCommand(menu, u"Export &labels…"_s, u"Ctrl+Shift+E"_s, [=] { project->exportLabels(); });
     addCommand(
         menu, u"&Save project as…"_s, u"Ctrl+Shift+S"_s, [=] { project->saveAs(); },
-        [=] { return !workspace->runs().running(); });
+        [=] { return !workspace->session().runs().running(); });
     menu->addSeparator();
     menu->addAction(u"&Quit"_s, u"Ctrl+Q"_s, m_window, &QWidget::close);
 }

@@ -9,6 +9,7 @@ class GalleryPage;
 class Labeler;
 class LargeView;
 class ProjectActions;
+class RunList;
 class RunPanel;
 class SourceTree;
 class Workspace;
@@ -22,7 +23,7 @@ struct WindowParts {
     Labeler* labeler = nullptr;
     SourceTree* sources = nullptr;
     RunPanel* runPanel = nullptr;
-    QWidget* runList = nullptr;
+    RunList* runList = nullptr;
     LargeView* largeView = nullptr;
 };
 

@@ -31,26 +31,29 @@ QString relinkButton()
 
 ProjectActions::ProjectActions(Workspace& workspace, Banner& banner, QWidget* window)
     : QObject(window), m_workspace(&workspace), m_banner(&banner), m_window(window),
-      m_exports(new ExportFlow(workspace, banner, this))
+      m_exports(new ExportFlow(workspace.session(), banner, this))
 {
     connect(m_exports, &ExportFlow::announced, this, &ProjectActions::announced);
-    connect(&workspace.book(), &LabelBook::orphaned, this, [this] {
+    connect(&workspace, &Workspace::moved, this, [this] {
+        Q_EMIT announced(u"The project is now in %1"_s.arg(m_workspace->project().path()));
+    });
+    connect(&workspace.session().book(), &LabelBook::orphaned, this, [this] {
         const QString text =
             u"Another picture has taken the name of %1. Each such label is set aside until its own picture is back."_s
-                .arg(countText(m_workspace->book().orphans().size(), u"labeled image"_s));
+                .arg(countText(m_workspace->session().book().orphans().size(), u"labeled image"_s));
         m_banner->offer(text, u"&Show them"_s,
-                        [this] { OrphansDialog(*m_workspace, m_window).exec(); });
+                        [this] { OrphansDialog(m_workspace->session(), m_window).exec(); });
     });
     connect(
-        &workspace, &Workspace::folderMissing, this,
+        &workspace.project(), &ProjectSession::folderMissing, this,
         [this](const QString& root, const QString& message) {
             m_banner->offer(
                 message +
                     u" Plug its disk in or, if it has moved, relink it. Its labels and features are kept."_s,
                 relinkButton(), [this, root] { chooseNewPlace(root); });
         });
-    connect(&workspace.pool(), &Pool::changed, this, [this] {
-        if (std::ranges::none_of(m_workspace->pool().folders(), &Pool::Folder::missing)) {
+    connect(&workspace.project().pool(), &Pool::changed, this, [this] {
+        if (std::ranges::none_of(m_workspace->project().pool().folders(), &Pool::Folder::missing)) {
             m_banner->withdrawOffer(relinkButton());
         }
     });
@@ -99,7 +102,8 @@ void ProjectActions::openSample(Task task)
 
 void ProjectActions::take(const QStringList& paths)
 {
-    QStringList images;
+    Items images;
+    QStringList featureFiles;
     for (const QString& path : paths) {
         const QFileInfo info(path);
         if (taskOfModel(path)) {
@@ -110,13 +114,20 @@ void ProjectActions::take(const QStringList& paths)
         } else if (info.suffix() == "kindred"_L1) {
             open(path);
         } else if (hasImageSuffix(path)) {
-            images << normalPath(path);
+            images << ItemId::of(normalPath(path));
+        } else if (info.suffix() == "npy"_L1) {
+            featureFiles << path;
         } else if (QDir::match(kListPatterns, info.fileName())) {
             Q_EMIT labelListGiven(path);
         } else {
             m_banner->add(
                 u"%1 is not a folder, an image, a list of labels or a project."_s.arg(path));
         }
+    }
+    if (!featureFiles.isEmpty() &&
+        m_banner->check(m_workspace->session().useFeatureFiles(featureFiles))) {
+        Q_EMIT announced(u"The features now come from %1."_s.arg(
+            m_workspace->session().settings().encoder.name));
     }
     if (!images.isEmpty()) {
         Q_EMIT examplesGiven(images);
@@ -125,7 +136,7 @@ void ProjectActions::take(const QStringList& paths)
 
 QString ProjectActions::startFolder() const
 {
-    const QStringList roots = m_workspace->pool().roots();
+    const QStringList roots = m_workspace->project().pool().roots();
     const bool bundled = roots.isEmpty() || isInside(roots.last(), normalPath(installedPath({})));
     return bundled ? QDir::currentPath() : QFileInfo(roots.last()).path();
 }
@@ -170,8 +181,15 @@ void ProjectActions::chooseTruthFile()
         m_window, u"Choose a truth file, with the columns path and label"_s, startFolder(),
         kListFilter);
     if (!file.isEmpty()) {
-        m_banner->check(m_workspace->setTruth({.file = file}));
+        m_banner->check(m_workspace->session().setTruth({.file = file}));
     }
+}
+
+void ProjectActions::chooseFeatureFiles()
+{
+    take(QFileDialog::getOpenFileNames(m_window,
+                                       u"Choose features to use in place of the encoder"_s,
+                                       startFolder(), u"NumPy files (*.npy)"_s));
 }
 
 void ProjectActions::chooseLabelList()
@@ -205,9 +223,9 @@ QString ProjectActions::chooseTarget(const QString& title, const QString& filter
 void ProjectActions::saveAs()
 {
     const QString file = chooseTarget(u"Save the project as"_s, kProjectFilter,
-                                      QFileInfo(m_workspace->projectPath()).fileName());
-    if (!file.isEmpty() && m_banner->check(m_workspace->saveAs(file))) {
-        Q_EMIT announced(u"The project is now in %1"_s.arg(file));
+                                      QFileInfo(m_workspace->project().path()).fileName());
+    if (!file.isEmpty()) {
+        m_banner->check(m_workspace->saveAs(file));
     }
 }
 
@@ -215,15 +233,15 @@ void ProjectActions::exportLabels()
 {
     const QString file = chooseTarget(u"Export labels"_s, u"CSV files (*.csv)"_s, u"labels.csv"_s);
     const ExportRequest request{{{Output::LabelList, file}}};
-    if (!file.isEmpty() && m_banner->check(m_workspace->checkExport(request))) {
+    if (!file.isEmpty() && m_banner->check(m_workspace->project().checkExport(request))) {
         m_exports->start(request);
     }
 }
 
-void ProjectActions::chooseExport(const QStringList& selection)
+void ProjectActions::chooseExport(const Items& selection)
 {
     m_lastExport.selection = selection;
-    ExportDialog dialog(*m_workspace, m_lastExport, startFolder(), m_window);
+    ExportDialog dialog(m_workspace->session(), m_lastExport, startFolder(), m_window);
     if (dialog.exec() == QDialog::Accepted) {
         m_lastExport = dialog.request();
         m_exports->start(m_lastExport);
@@ -232,7 +250,8 @@ void ProjectActions::chooseExport(const QStringList& selection)
 
 void ProjectActions::applyModel(QString model)
 {
-    if (const auto& applied = m_workspace->runs().ranking().run.applied; model.isEmpty()) {
+    if (const auto& applied = m_workspace->session().runs().ranking().run.applied;
+        model.isEmpty()) {
         model =
             m_lastExport.targets.value(Output::ModelFolder, applied ? applied->model : QString());
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "session/workspace.h"
 #include "ui/exports/exportflow.h"
 
 namespace kindred {
@@ -24,9 +25,10 @@ public:
     /// Asks where the pool's folder `root` is now.
     void chooseNewPlace(const QString& root);
     void chooseTruthFile();
+    void chooseFeatureFiles();
     void saveAs();
     /// `selection` is the gallery's.
-    void chooseExport(const QStringList& selection);
+    void chooseExport(const Items& selection);
     /// Without a model, it offers the one last exported or applied.
     void applyModel(QString model = {});
     void exportLabels();
@@ -38,7 +40,7 @@ public:
 Q_SIGNALS:
     /// Something is done that does not show otherwise.
     void announced(const QString& text);
-    void examplesGiven(const QStringList& images);
+    void examplesGiven(const Items& images);
     /// Both may be empty, where a dialog was cancelled.
     void labelListGiven(const QString& file);
     void classFoldersGiven(const QString& parent);

@@ -2,11 +2,13 @@
 
 #include "ui/shell/menus.h"
 
+#include "session/workspace.h"
 #include "ui/charts/look.h"
 #include "ui/rounds/roundbar.h"
 #include "ui/runs/methodsdialog.h"
-#include "ui/shell/conceptbox.h"
+#include "ui/runs/runlist.h"
 #include "ui/shell/projectactions.h"
+#include "ui/shell/taskbox.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
@@ -27,42 +29,52 @@ void Menus::addTaskSwitch(QMenu* menu)
             menu, u'&' + name, task == Task::Find ? u"F7"_s : u"F8"_s,
             [=, this] {
                 m_parts.banner->clear();
-                m_parts.banner->check(workspace->setTask(task));
+                m_parts.banner->check(workspace->session().setTask(task));
             },
-            [=] { return !workspace->runs().running(); });
+            [=] { return !workspace->session().runs().running(); });
         action->setCheckable(true);
         group->addAction(action);
         addTool(action, nameOf(task), name);
-        connect(workspace, &Workspace::taskChanged, action,
-                [=] { action->setChecked(workspace->task() == task); });
+        connect(&workspace->session(), &TaskSession::taskChanged, action,
+                [=] { action->setChecked(workspace->session().task() == task); });
     }
 }
 
 void Menus::addConcepts(QMenu* menu)
 {
-    auto* box = new ConceptBox(*m_parts.workspace, *m_parts.banner);
-    const auto possible = [workspace = m_parts.workspace] {
-        return workspace->task() == Task::Find && !workspace->runs().running();
+    auto* box = new TaskBox(m_parts.workspace->session(), *m_parts.banner);
+    const auto add = [&](const QString& text, const QString& keys, void (TaskBox::*act)()) {
+        QAction* action =
+            addCommand(menu, text.arg(u"concept"_s), keys, std::bind_front(act, box),
+                       [this] { return !m_parts.workspace->session().runs().running(); });
+        nameByTask(action, text.arg(u"concept"_s), text.arg(u"reference"_s));
     };
-    addCommand(menu, u"New &concept…"_s, u"Ctrl+N"_s, [box] { box->add(); }, possible);
-    addCommand(menu, u"Ren&ame concept…"_s, u"F2"_s, [box] { box->rename(); }, possible);
-    addCommand(menu, u"Ne&xt concept"_s, u"F6"_s, [box] { box->goToNext(); }, possible);
-    QAction* tool = m_tools->addWidget(box);
-    connect(m_parts.workspace, &Workspace::taskChanged, tool,
-            [this, tool] { tool->setVisible(m_parts.workspace->task() == Task::Find); });
+    add(u"Ne&w %1…"_s, u"Ctrl+N"_s, &TaskBox::add);
+    add(u"Ren&ame %1…"_s, u"F2"_s, &TaskBox::rename);
+    add(u"Delete th&is %1…"_s, {}, &TaskBox::remove);
+    add(u"Ne&xt %1"_s, u"F6"_s, &TaskBox::goToNext);
+    m_tools->addWidget(box);
 }
 
 void Menus::addHistoryCommands(QMenu* menu)
 {
-    const Runs* runs = &m_parts.workspace->runs();
+    const Runs* runs = &m_parts.workspace->session().runs();
     m_parts.runList->addAction(addCommand(
-        menu, u"Co&mpare runs"_s, u"Ctrl+K"_s,
-        [this] { m_parts.banner->check(m_parts.gallery->showComparison()); },
+        menu, u"Co&mpare runs"_s, u"Ctrl+K"_s, [this] { m_parts.gallery->showComparison(); },
         [runs] { return runs->shown() != nullptr; }));
     m_parts.runList->addAction(addCommand(
         menu, u"Ret&urn to this run’s labels and options"_s, u"Ctrl+U"_s,
         [this] { m_parts.labeler->returnToShownRun(); },
         [runs] { return runs->shown() != nullptr && runs->shown()->id != 0; }));
+    const auto isSaved = [runs] {
+        return runs->shown() != nullptr && runs->shown()->id != 0 && !runs->running();
+    };
+    m_parts.runList->addAction(addCommand(
+        menu, u"Name this run…"_s, u"Shift+F2"_s, [this] { m_parts.runList->nameShownRun(); },
+        [runs] { return runs->shown() != nullptr; }));
+    m_parts.runList->addAction(addCommand(
+        menu, u"Delete this run…"_s, u"Ctrl+Del"_s, [this] { m_parts.runList->deleteShownRun(); },
+        isSaved));
     m_parts.runList->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
@@ -72,8 +84,8 @@ void Menus::addRoundCommands(QMenu* menu)
     const auto addStep = [&](const QString& text, const QString& key, int by) {
         addCommand(
             menu, text, key,
-            [=, this] { m_parts.gallery->showRound(workspace->runs().round() + by); },
-            [=] { return workspace->runs().hasRounds(); });
+            [=, this] { m_parts.gallery->showRound(workspace->session().runs().round() + by); },
+            [=] { return workspace->session().runs().hasRounds(); });
     };
     addStep(u"&Previous round"_s, u"["_s, -1);
     addStep(u"&Next round"_s, u"]"_s, 1);
@@ -82,9 +94,9 @@ void Menus::addRoundCommands(QMenu* menu)
             menu, text, keys,
             [=, this] {
                 m_parts.banner->clear();
-                m_parts.banner->check(workspace->resume(onward));
+                m_parts.banner->check(workspace->session().resume(onward));
             },
-            [=] { return RoundBar::canResume(*workspace); });
+            [=] { return RoundBar::canResume(workspace->session()); });
     };
     addResume(u"Stop at t&his round"_s, u"Ctrl+Shift+H"_s, Onward::StopThere);
     addResume(u"Run &on from this round"_s, u"Ctrl+Shift+R"_s, Onward::RunOn);
@@ -101,22 +113,22 @@ void Menus::addRunMenu()
     m_tools->addSeparator();
     addTool(addCommand(
                 menu, u"&Run"_s, u"Ctrl+R"_s, [this] { m_parts.runPanel->run(); },
-                [=] { return !workspace->runs().running(); }),
+                [=] { return !workspace->session().runs().running(); }),
             u"run"_s, u"Run"_s);
     addTool(addCommand(
-                menu, u"&Stop"_s, u"Ctrl+."_s, [=] { workspace->jobs().stopAll(); },
-                [=] { return workspace->jobs().progress().has_value(); }),
+                menu, u"&Stop"_s, u"Ctrl+."_s, [=] { workspace->project().jobs().stopAll(); },
+                [=] { return workspace->project().jobs().progress().has_value(); }),
             u"stop"_s, u"Stop"_s);
     QAction* retrain = addCommand(
         menu, u"Retrain as I &label"_s, u"Ctrl+L"_s,
-        [=] { workspace->retrainer().setEnabled(!workspace->retrainer().enabled()); },
-        [=] { return workspace->task() == Task::Find; });
+        [=] { workspace->scheduler().setRetrains(!workspace->scheduler().retrains()); },
+        [=] { return workspace->session().task() == Task::Find; });
     retrain->setCheckable(true);
-    retrain->setChecked(workspace->retrainer().enabled());
+    retrain->setChecked(workspace->scheduler().retrains());
     menu->addSeparator();
     addCommand(menu, u"Compar&e methods…"_s, u"Ctrl+Shift+K"_s, [this, workspace] {
         auto* dialog = m_window->findChild<MethodsDialog*>();
-        dialog = dialog == nullptr ? new MethodsDialog(*workspace, m_window) : dialog;
+        dialog = dialog == nullptr ? new MethodsDialog(workspace->session(), m_window) : dialog;
         dialog->show();
         dialog->activateWindow();
     });
@@ -127,10 +139,10 @@ void Menus::addRunMenu()
     addCommand(menu, u"Measure against a &truth file…"_s, {}, [=] { project->chooseTruthFile(); });
     addCommand(
         menu, u"For&get the truth"_s, {},
-        [this, workspace] { m_parts.banner->check(workspace->setTruth({})); },
+        [this, workspace] { m_parts.banner->check(workspace->session().setTruth({})); },
         [=] {
-            return !workspace->truthSource().file.isEmpty() ||
-                   !workspace->truthSource().folders.isEmpty();
+            return !workspace->session().truthSource().file.isEmpty() ||
+                   !workspace->session().truthSource().folders.isEmpty();
         });
     m_tools->addSeparator();
     addTool(m_export, u"export"_s, u"Export"_s);

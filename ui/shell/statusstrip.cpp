@@ -28,8 +28,8 @@ QToolButton* button(const char* name, const QString& text)
 
 } // namespace
 
-StatusStrip::StatusStrip(Workspace& workspace)
-    : m_workspace(&workspace), m_text(plainLabel()), m_announcement(plainLabel()),
+StatusStrip::StatusStrip(TaskSession& session)
+    : m_session(&session), m_text(plainLabel()), m_announcement(plainLabel()),
       m_bar(new QProgressBar), m_stop(button("stopWork", u"Stop"_s)),
       m_resume(button("resume", u"Resume"_s)), m_skipped(button("skipped", {}))
 {
@@ -50,19 +50,19 @@ StatusStrip::StatusStrip(Workspace& workspace)
     addPermanentWidget(m_announcement, 1);
     addPermanentWidget(m_skipped);
     QLabel* device = plainLabel(u" Device: %1 "_s.arg(
-        QString::fromStdString(describeDevice(workspace.settings().encoder.device))));
+        QString::fromStdString(describeDevice(session.settings().encoder.device))));
     device->setObjectName("device");
     device->setWordWrap(false);
     addPermanentWidget(device);
 
     m_announcementTimer.setSingleShot(true);
     m_announcementTimer.callOnTimeout(m_announcement, &QLabel::clear);
-    connect(m_stop, &QToolButton::clicked, &workspace.jobs(), &JobRunner::stopAll);
-    connect(m_resume, &QToolButton::clicked, &workspace.pool(), &Pool::resume);
+    connect(m_stop, &QToolButton::clicked, &session.project().jobs(), &JobRunner::stopAll);
+    connect(m_resume, &QToolButton::clicked, &session.project().pool(), &Pool::resume);
     connect(m_skipped, &QToolButton::clicked, this, &StatusStrip::showSkipped);
-    connect(&workspace.jobs(), &JobRunner::tick, this, &StatusStrip::refresh);
-    connect(&workspace.pool(), &Pool::changed, this, &StatusStrip::refresh);
-    connect(&workspace.pool(), &Pool::skippedChanged, this, &StatusStrip::refresh);
+    connect(&session.project().jobs(), &JobRunner::tick, this, &StatusStrip::refresh);
+    connect(&session.project().pool(), &Pool::changed, this, &StatusStrip::refresh);
+    connect(&session.project().pool(), &Pool::skippedChanged, this, &StatusStrip::refresh);
     refresh();
 }
 
@@ -74,14 +74,14 @@ void StatusStrip::announce(const QString& text)
 
 void StatusStrip::refresh()
 {
-    const Pool& pool = m_workspace->pool();
-    const auto progress = m_workspace->jobs().progress();
+    const Pool& pool = m_session->project().pool();
+    const auto progress = m_session->project().jobs().progress();
     const qsizetype found = pool.imageCount();
     const qsizetype skipped = pool.skipped().size();
     const bool paused = !progress && found > 0 && !pool.embedded();
     m_bar->setVisible(progress.has_value());
     m_stop->setVisible(progress.has_value());
-    m_stop->setText(pool.embedding() && !m_workspace->runs().running() ? u"Pause"_s : u"Stop"_s);
+    m_stop->setText(pool.embedding() && !m_session->runs().running() ? u"Pause"_s : u"Stop"_s);
     m_resume->setVisible(paused);
     const PassedOver rest = pool.passedOver();
     QStringList left;
@@ -111,8 +111,8 @@ void StatusStrip::refresh()
 
 void StatusStrip::showSkipped()
 {
-    const PassedOver rest = m_workspace->pool().passedOver();
-    QMap<QString, QString> reasons = m_workspace->pool().skipped();
+    const PassedOver rest = m_session->project().pool().passedOver();
+    QMap<QString, QString> reasons = m_session->project().pool().skipped();
     reasons.insert(rest.unreadable);
     QStringList lines;
     for (const auto& [path, reason] : reasons.asKeyValueRange()) {
@@ -129,7 +129,7 @@ void StatusStrip::showSkipped()
     auto* layout = new QVBoxLayout(dialog);
     layout->addWidget(plainLabel(
         u"%1 found. %2 %3"_s
-            .arg(countText(m_workspace->pool().imageCount(), u"image file"_s), rest.text(),
+            .arg(countText(m_session->project().pool().imageCount(), u"image file"_s), rest.text(),
                  lines.isEmpty() ? u"Every image could be read."_s
                                  : u"These could not be read, and get no score:"_s)
             .simplified()));

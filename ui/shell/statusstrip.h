@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 
 #include <QStatusBar>
 
@@ -15,7 +15,7 @@ class StatusStrip : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit StatusStrip(Workspace& workspace);
+    explicit StatusStrip(TaskSession& session);
 
     /// Shows `text` for a few seconds, beside any progress.
     void announce(const QString& text);
@@ -24,7 +24,7 @@ private:
     void refresh();
     void showSkipped();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     QLabel* m_text;
     QLabel* m_announcement;
     QProgressBar* m_bar;

@@ -2,6 +2,7 @@
 
 #include "ui/shell/menus.h"
 
+#include "session/workspace.h"
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/gallery/largeview.h"
@@ -39,7 +40,7 @@ void Menus::addViewMenu(const QList<QDockWidget*>& docks)
     large->setAutoRepeat(false);
     QAction* alike = addCommand(menu, u"More &like this"_s, u"L"_s, [=, this] {
         m_parts.banner->check(
-            m_parts.workspace->explorer().findAlike(gallery->view().selectedPaths()));
+            m_parts.workspace->project().explorer().findAlike(gallery->view().selectedItems()));
     });
     QAction* stack =
         addCommand(menu, u"Open or close the &stack"_s, u"O"_s, [=] { gallery->toggleStack(); });

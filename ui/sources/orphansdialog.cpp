@@ -16,7 +16,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<Concept>& concepts)
+QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<NamedTask>& tasks)
 {
     auto* table = new QTreeWidget;
     table->setObjectName("orphans");
@@ -25,10 +25,10 @@ QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<Concept>& co
     table->setTextElideMode(Qt::ElideLeft);
     table->setHeaderLabels({u"Label"_s, u"Under"_s, u"Where the picture was"_s});
     for (const StoredLabel& label : orphans) {
-        const auto own = std::ranges::find(concepts, label.taskId, &Concept::taskId);
-        table->addTopLevelItem(
-            new QTreeWidgetItem({labelText(label.mark.label, taskOf(label.taskId)),
-                                 own == concepts.end() ? u"Drift"_s : own->name, label.path}));
+        const auto own = std::ranges::find(tasks, label.taskId, &NamedTask::taskId);
+        table->addTopLevelItem(new QTreeWidgetItem(
+            {labelText(label.mark.label, taskOf(label.taskId)),
+             own == tasks.end() ? defaultTaskName(label.taskId) : own->name, label.item.path()}));
     }
     table->resizeColumnToContents(0);
     return table;
@@ -36,10 +36,10 @@ QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<Concept>& co
 
 } // namespace
 
-OrphansDialog::OrphansDialog(Workspace& workspace, QWidget* parent) : QDialog(parent)
+OrphansDialog::OrphansDialog(TaskSession& session, QWidget* parent) : QDialog(parent)
 {
     setWindowTitle(u"Labels set aside"_s);
-    const QList<StoredLabel> orphans = workspace.book().orphans();
+    const QList<StoredLabel> orphans = session.book().orphans();
     auto* note = plainLabel(
         u"Other pictures have taken these names. Nothing learns from these labels, and no export has them. Each counts again once its own picture is back in the pool, under any name."_s);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
@@ -48,16 +48,17 @@ OrphansDialog::OrphansDialog(Workspace& workspace, QWidget* parent) : QDialog(pa
     buttons->button(QDialogButtonBox::Close)->setDefault(true);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(note);
-    layout->addWidget(tableOf(orphans, workspace.concepts().value_or(QList<Concept>())));
+    layout->addWidget(
+        tableOf(orphans, session.project().file().allTasks().value_or(QList<NamedTask>())));
     layout->addWidget(buttons);
     resize(760, 360);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(forget, &QPushButton::clicked, this, [this, note, &workspace, count = orphans.size()] {
+    connect(forget, &QPushButton::clicked, this, [this, note, &session, count = orphans.size()] {
         if (QMessageBox::question(
                 this, windowTitle(), u"Forget %1 for good?"_s.arg(countText(count, u"label"_s)),
                 QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes) {
-            const auto forgotten = workspace.book().forgetOrphans();
+            const auto forgotten = session.book().forgetOrphans();
             forgotten ? accept() : note->setText(messageOf(forgotten.error()));
         }
     });

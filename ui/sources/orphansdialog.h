@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 
 #include <QDialog>
 
@@ -11,7 +11,7 @@ class OrphansDialog : public QDialog {
     Q_OBJECT
 
 public:
-    OrphansDialog(Workspace& workspace, QWidget* parent);
+    OrphansDialog(TaskSession& session, QWidget* parent);
 };
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #include "ui/sources/preparationdialog.h"
 
 #include "base/errors.h"
+#include "dataset/decoding/decoder.h"
 #include "pipeline/preview.h"
 #include "ui/charts/look.h"
 
@@ -68,9 +69,9 @@ QPixmap marked(QPixmap pixmap, const Crop& crop)
 
 } // namespace
 
-PreparationDialog::PreparationDialog(Workspace& workspace, QWidget* parent)
-    : QDialog(parent), m_workspace(&workspace),
-      m_job(workspace.jobs(), JobRunner::Lane::ViewUpdates), m_name(lineLabel()),
+PreparationDialog::PreparationDialog(TaskSession& session, QWidget* parent)
+    : QDialog(parent), m_session(&session),
+      m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates), m_name(lineLabel()),
       m_whole(pictureLabel("wholeImage", kWholeBox)), m_seen(pictureLabel("seenImage", kSeenBox)),
       m_range(new QLineEdit), m_bands(new QLineEdit), m_remark(plainLabel())
 {
@@ -138,8 +139,8 @@ QLayout* PreparationDialog::makeForm()
 
 void PreparationDialog::edit(const QString& image)
 {
-    const auto [crop, rendering] = m_workspace->settings().encoder.preparation;
-    m_image = image.isEmpty() ? m_workspace->pool().images().value(0) : image;
+    const auto [crop, rendering] = m_session->settings().encoder.preparation;
+    m_image = image.isEmpty() ? m_session->project().pool().images().value(0).path() : image;
     const std::array shares{crop.top, crop.bottom, crop.left, crop.right};
     for (std::size_t i = 0; i < shares.size(); ++i) {
         m_edges.at(i)->setValue(100 * shares.at(i));
@@ -160,7 +161,7 @@ Result<Preparation> PreparationDialog::typed() const
     if (!crop || !range) {
         return crop ? passOn(range) : passOn(crop);
     }
-    if (const auto& kept = m_workspace->settings().encoder.preparation.rendering.range;
+    if (const auto& kept = m_session->settings().encoder.preparation.rendering.range;
         kept && kept->text() == m_range->text()) {
         range = kept;
     }
@@ -171,8 +172,8 @@ Result<Preparation> PreparationDialog::typed() const
 
 void PreparationDialog::showAnother()
 {
-    if (const QStringList& images = m_workspace->pool().images(); !images.isEmpty()) {
-        m_image = images[QRandomGenerator::global()->bounded(images.size())];
+    if (const Items& images = m_session->project().pool().images(); !images.isEmpty()) {
+        m_image = images[QRandomGenerator::global()->bounded(images.size())].path();
         refresh();
     }
 }
@@ -184,25 +185,21 @@ void PreparationDialog::refresh()
         preparation
             ? u"Cut off what the model should not learn from, such as a camera’s time banner. This holds for the whole project, whose images are then embedded again."_s
             : messageOf(preparation.error()));
-    m_name->setText(m_image.section(u'/', -2).simplified());
+    m_name->setText(shortPath(m_image).simplified());
     if (!preparation || m_image.isEmpty()) {
         return;
     }
-    EncoderChoice encoder = m_workspace->settings().encoder;
+    EncoderChoice encoder = m_session->settings().encoder;
     encoder.preparation = *preparation;
     m_job.start<Pictures>(
-        [path = m_image, encoder](const Job& job) mutable {
+        [path = m_image, encoder](const Job& job) mutable -> Result<Pictures> {
             Rendering& rendering = encoder.preparation.rendering;
-            return surveyRange(FileSample(QStringList{path}), rendering, job)
-                .and_then([&](const RangeSurvey& survey) {
-                    rendering.range = survey.range;
-                    return seenByModel(path, encoder);
-                })
-                .and_then([&](const QImage& seen) {
-                    return decodeFile(path, 2 * kWholeBox.width(), rendering)
-                        .transform(
-                            [&](const RgbImage& whole) { return Pictures{toQImage(whole), seen}; });
-                });
+            TRY_ASSIGN(const RangeSurvey survey,
+                       surveyRange(FileSample(Items{ItemId::of(path)}), rendering, job));
+            rendering.range = survey.range;
+            TRY_ASSIGN(const QImage seen, seenByModel(path, encoder));
+            TRY_ASSIGN(const Decoded whole, decodeFile(path, 2 * kWholeBox.width(), rendering));
+            return Pictures{toQImage(whole), seen};
         },
         [this, crop = preparation->crop](const Result<Pictures>& pictures) {
             if (pictures) {
@@ -217,9 +214,8 @@ void PreparationDialog::refresh()
 
 void PreparationDialog::accept()
 {
-    const Result<> kept = typed().and_then([this](const Preparation& preparation) {
-        return m_workspace->setPreparation(preparation);
-    });
+    const Result<> kept = typed().and_then(
+        [this](const Preparation& preparation) { return m_session->setPreparation(preparation); });
     kept ? QDialog::accept() : m_remark->setText(messageOf(kept.error()));
 }
 

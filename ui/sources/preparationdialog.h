@@ -1,7 +1,7 @@
 #pragma once
 
 #include "session/latestjob.h"
-#include "session/workspace.h"
+#include "session/tasksession.h"
 
 #include <QDialog>
 
@@ -17,7 +17,7 @@ class PreparationDialog : public QDialog {
     Q_OBJECT
 
 public:
-    PreparationDialog(Workspace& workspace, QWidget* parent);
+    PreparationDialog(TaskSession& session, QWidget* parent);
 
     /// Starts from `image`, or from the pool's first if that is empty.
     void edit(const QString& image);
@@ -29,7 +29,7 @@ private:
     void showAnother();
     void refresh();
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     LatestJob m_job;
     QString m_image;
     QLabel* m_name;

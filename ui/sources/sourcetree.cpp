@@ -14,14 +14,9 @@ namespace {
 
 enum Column : std::uint8_t { Name, Count, Reference, Truth };
 
-QString folderOf(const QTreeWidgetItem* item)
+QString folderInRow(const QTreeWidgetItem* item)
 {
     return item == nullptr ? QString() : item->data(Name, Qt::UserRole).toString();
-}
-
-QString parentOf(const QString& path)
-{
-    return path.first(std::max<qsizetype>(1, path.lastIndexOf(u'/')));
 }
 
 void addToCount(QTreeWidgetItem* item, qsizetype more)
@@ -34,8 +29,8 @@ void addToCount(QTreeWidgetItem* item, qsizetype more)
 
 } // namespace
 
-SourceTree::SourceTree(Workspace& workspace, Banner& banner)
-    : m_workspace(&workspace), m_banner(&banner)
+SourceTree::SourceTree(TaskSession& session, Banner& banner)
+    : m_session(&session), m_banner(&banner)
 {
     setObjectName("sources");
     setAccessibleName(u"Sources"_s);
@@ -55,11 +50,11 @@ SourceTree::SourceTree(Workspace& workspace, Banner& banner)
     setTextElideMode(Qt::ElideMiddle);
     setFrameShape(NoFrame);
 
-    connect(&workspace.pool(), &Pool::relisted, this, &SourceTree::forgetCounts);
-    connect(&workspace.pool(), &Pool::changed, this, &SourceTree::rebuild);
-    connect(&workspace, &Workspace::truthChanged, this, &SourceTree::showTicks);
-    connect(&workspace, &Workspace::labelsChanged, this, [this] {
-        if (m_ticked != m_workspace->book().referenceFolders()) {
+    connect(&session.project().pool(), &Pool::relisted, this, &SourceTree::forgetCounts);
+    connect(&session.project().pool(), &Pool::changed, this, &SourceTree::rebuild);
+    connect(&session, &TaskSession::truthChanged, this, &SourceTree::showTicks);
+    connect(&session, &TaskSession::labelsChanged, this, [this] {
+        if (m_ticked != m_session->book().referenceFolders()) {
             showTicks();
         }
     });
@@ -77,12 +72,12 @@ QString SourceTree::currentRoot() const
     while (item != nullptr && item->parent() != nullptr) {
         item = item->parent();
     }
-    return m_roots.size() == 1 ? m_roots.first() : folderOf(item);
+    return m_roots.size() == 1 ? m_roots.first() : folderInRow(item);
 }
 
 QString SourceTree::selectedFolder() const
 {
-    return folderOf(selectedItems().value(0));
+    return folderInRow(selectedItems().value(0));
 }
 
 QItemSelectionModel::SelectionFlags SourceTree::selectionCommand(const QModelIndex& index,
@@ -119,7 +114,7 @@ void SourceTree::dropEmpty()
 void SourceTree::rebuild()
 {
     const bool recounting = m_counted.isEmpty();
-    const Pool& pool = m_workspace->pool();
+    const Pool& pool = m_session->project().pool();
     QSignalBlocker quiet(this);
     const bool fresh = std::exchange(m_roots, pool.roots()) != pool.roots();
     if (fresh) {
@@ -132,15 +127,13 @@ void SourceTree::rebuild()
     }
     for (const Pool::Folder& source : pool.folders()) {
         QMap<QString, qsizetype> added{{source.root, 0}};
-        const auto together = [](QStringView a, QStringView b) {
-            return a.first(a.lastIndexOf(u'/')) == b.first(b.lastIndexOf(u'/'));
-        };
+        const auto together = [](ItemId a, ItemId b) { return a.folder() == b.folder(); };
         const auto found =
             std::span(source.images)
                 .subspan(std::min(source.images.size(),
                                   std::exchange(m_counted[source.root], source.images.size())));
         for (const auto images : found | std::views::chunk_by(together)) {
-            added[parentOf(images.front())] += std::ssize(images);
+            added[images.front().folder().toString()] += std::ssize(images);
         }
         for (const auto& [folder, count] : added.asKeyValueRange()) {
             for (auto* item = itemFor(folder, source.root); item != nullptr;
@@ -170,8 +163,8 @@ QTreeWidgetItem* SourceTree::itemFor(const QString& folder, const QString& root)
         return known;
     }
     auto* item = folder == root ? new QTreeWidgetItem(this)
-                                : new QTreeWidgetItem(itemFor(parentOf(folder), root));
-    item->setText(Name, folder.section(u'/', -1));
+                                : new QTreeWidgetItem(itemFor(folderOf(folder).toString(), root));
+    item->setText(Name, fileNameOf(folder).toString());
     item->setData(Name, Qt::UserRole, folder);
     item->setToolTip(Name, plainTip(folder));
     showTicksOf(item);
@@ -183,19 +176,20 @@ QTreeWidgetItem* SourceTree::itemFor(const QString& folder, const QString& root)
 void SourceTree::showTicksOf(QTreeWidgetItem* item) const
 {
     const auto tick = [item](Column column, const QStringList& folders) {
-        item->setCheckState(column, folders.contains(folderOf(item)) ? Qt::Checked : Qt::Unchecked);
+        item->setCheckState(column,
+                            folders.contains(folderInRow(item)) ? Qt::Checked : Qt::Unchecked);
     };
-    if (!folderOf(item).isEmpty()) {
-        tick(Reference, m_workspace->book().referenceFolders());
-        tick(Truth, m_workspace->truthSource().folders);
+    if (!folderInRow(item).isEmpty()) {
+        tick(Reference, m_session->book().referenceFolders());
+        tick(Truth, m_session->truthSource().folders);
     }
 }
 
 void SourceTree::showTicks()
 {
     const QSignalBlocker quiet(this);
-    m_ticked = m_workspace->book().referenceFolders();
-    setColumnHidden(Reference, m_workspace->task() != Task::Drift);
+    m_ticked = m_session->book().referenceFolders();
+    setColumnHidden(Reference, m_session->task() != Task::Drift);
     for (QTreeWidgetItem* item : std::as_const(m_items)) {
         showTicksOf(item);
     }
@@ -204,14 +198,14 @@ void SourceTree::showTicks()
 void SourceTree::onTicked(const QTreeWidgetItem* item, int column)
 {
     const bool ticked = item->checkState(column) == Qt::Checked;
-    QStringList truth = m_workspace->truthSource().folders;
-    truth.removeAll(folderOf(item));
+    QStringList truth = m_session->truthSource().folders;
+    truth.removeAll(folderInRow(item));
     if (ticked) {
-        truth << folderOf(item);
+        truth << folderInRow(item);
     }
     if (!m_banner->check(column == Truth
-                             ? m_workspace->setTruth({.folders = truth})
-                             : m_workspace->book().setReferenceFolder(folderOf(item), ticked))) {
+                             ? m_session->setTruth({.folders = truth})
+                             : m_session->book().setReferenceFolder(folderInRow(item), ticked))) {
         showTicks();
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/workspace.h"
+#include "session/tasksession.h"
 #include "ui/widgets/banner.h"
 
 #include <QTreeWidget>
@@ -13,7 +13,7 @@ class SourceTree : public QTreeWidget {
     Q_OBJECT
 
 public:
-    SourceTree(Workspace& workspace, Banner& banner);
+    SourceTree(TaskSession& session, Banner& banner);
 
     /// The pool folder that holds the current row, or the only one. Else empty.
     QString currentRoot() const;
@@ -43,7 +43,7 @@ private:
     void showTicksOf(QTreeWidgetItem* item) const;
     void onTicked(const QTreeWidgetItem* item, int column);
 
-    Workspace* m_workspace;
+    TaskSession* m_session;
     Banner* m_banner;
     QHash<QString, QTreeWidgetItem*> m_items;
     QStringList m_roots;

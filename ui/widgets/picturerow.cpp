@@ -25,14 +25,14 @@ PictureSource::PictureSource(ThumbnailSupply& supply, QObject* parent)
 {
 }
 
-const Thumbnails::Picture* PictureSource::fetch(const QString& path)
+const Thumbnails::Picture* PictureSource::fetch(const ItemId item)
 {
-    const Picture* picture = find(path);
+    const Picture* picture = find(item);
     if (picture == nullptr) {
         if (m_wanted.isEmpty()) {
             QTimer::singleShot(0, this, [this] { want(std::exchange(m_wanted, {})); });
         }
-        m_wanted << path;
+        m_wanted << item;
     }
     return picture;
 }
@@ -50,7 +50,7 @@ void PictureRow::setEntries(const QList<Entry>& entries)
     setFixedHeight(m_side + (captions ? fontMetrics().height() : 0));
     QStringList names;
     for (const Entry& entry : entries) {
-        names << entry.path.section(u'/', -1) + u' ' + entry.caption;
+        names << entry.item.fileName() + u' ' + entry.caption;
     }
     setAccessibleName(names.join(u", "_s));
     update();
@@ -65,8 +65,8 @@ int PictureRow::pitch() const
 bool PictureRow::event(QEvent* event)
 {
     if (const auto* help = dynamic_cast<QHelpEvent*>(event)) {
-        const QString path = m_entries.value(help->x() / pitch()).path;
-        setToolTip(path.isEmpty() ? QString() : plainTip(path));
+        const ItemId item = m_entries.value(help->x() / pitch()).item;
+        setToolTip(item.isNull() ? QString() : plainTip(item.path()));
     }
     return QWidget::event(event);
 }
@@ -79,13 +79,13 @@ void PictureRow::paintEvent(QPaintEvent*)
     painter.setFont(small);
     QRect box(0, 0, pitch() - kGap, pitch() - kGap);
     for (const Entry& entry : std::as_const(m_entries)) {
-        if (!entry.path.isEmpty()) {
-            paintPicture(painter, box, m_source->fetch(entry.path), palette());
+        if (!entry.item.isNull()) {
+            paintPicture(painter, box, m_source->fetch(entry.item), palette());
         }
         painter.setPen(mutedColor(palette()));
-        painter.drawText(entry.path.isEmpty() ? box : box.translated(0, box.height()),
+        painter.drawText(entry.item.isNull() ? box : box.translated(0, box.height()),
                          Qt::AlignHCenter | Qt::TextDontClip |
-                             (entry.path.isEmpty() ? Qt::AlignVCenter : Qt::AlignTop),
+                             (entry.item.isNull() ? Qt::AlignVCenter : Qt::AlignTop),
                          entry.caption);
         box.translate(pitch(), 0);
     }

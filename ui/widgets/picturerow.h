@@ -14,10 +14,10 @@ public:
     PictureSource(ThumbnailSupply& supply, QObject* parent);
 
     /// Adds to what has been asked for since control last returned to the event loop.
-    const Picture* fetch(const QString& path);
+    const Picture* fetch(ItemId item);
 
 private:
-    QStringList m_wanted;
+    Items m_wanted;
 };
 
 /// A few small pictures side by side, each with a caption that may be empty.
@@ -26,8 +26,8 @@ class PictureRow : public QWidget {
 
 public:
     struct Entry {
-        /// Empty for a gap that shows only its caption.
-        QString path;
+        /// Null for a gap that shows only its caption.
+        ItemId item;
         QString caption{};
     };
 

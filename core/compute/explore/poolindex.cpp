@@ -37,13 +37,36 @@ Result<PoolIndex> PoolIndex::create(const Features& features, int parts, Device 
         PoolIndex index{features,
                         std::make_shared<FeatureSpace>(*space),
                         {},
-                        {toMatrix(near.distances), toIndices(near.indices)}};
+                        {toMatrix(near.distances), toIndices(near.indices)},
+                        toMatrix(space->axes()),
+                        toMatrix(space->variances())};
         index.points = features.rows() <= kMaxLearned ? toMatrix(space->compressedPool())
                                                       : pointsOfAll(*space, features, stop);
         if (stop.stop_requested()) {
             return stopped();
         }
         return index;
+    });
+}
+
+Result<PoolIndex> PoolIndex::restore(PoolIndex stored, int parts, Device device,
+                                     const std::stop_token& stop)
+{
+    return guarded([&]() -> Result<PoolIndex> {
+        const auto onDevice = [&](const Matrix& matrix) {
+            return viewOf(matrix).to(torchDevice(device), at::kFloat, false, true);
+        };
+        const Tensor distances = onDevice(stored.graph.distances);
+        // LibTorch's eigenvectors lie column by column, and products round differently otherwise.
+        const Tensor axes = onDevice(stored.axes).t().contiguous().t();
+        const auto space = FeatureSpace::restore(
+            stored.features.first(kMaxLearned), parts, device, axes, onDevice(stored.variances),
+            {distances, indexTensor(stored.graph.indices, distances).view_as(distances)}, stop);
+        if (!space) {
+            return stopped();
+        }
+        stored.space = std::make_shared<FeatureSpace>(*space);
+        return std::move(stored);
     });
 }
 

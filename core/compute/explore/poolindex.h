@@ -22,9 +22,17 @@ struct PoolIndex {
     /// Among the rows of `space`.
     NeighborGraph graph;
 
+    /// The eigenvectors [d, d] and eigenvalues [d, 1] of `space`, for `restore`.
+    Matrix axes{};
+    Matrix variances{};
+
     /// Needs two rows or more. A row is `parts` feature vectors side by side.
     static Result<PoolIndex> create(const Features& features, int parts, Device device,
                                     const std::stop_token& stop);
+
+    /// Completes an index that has all but its `space`, as `create` gave it for the same features.
+    static Result<PoolIndex> restore(PoolIndex stored, int parts, Device device,
+                                     const std::stop_token& stop);
 
     /// Frees what only speeds up Find, which is most of the memory.
     void lighten();

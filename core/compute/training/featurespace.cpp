@@ -11,8 +11,8 @@ constexpr double kTiny = 1e-12;
 
 } // namespace
 
-std::optional<FeatureSpace> FeatureSpace::create(const Features& pool, int parts, Device device,
-                                                 const std::stop_token& stop)
+std::optional<FeatureSpace> FeatureSpace::centered(const Features& pool, int parts, Device device,
+                                                   const std::stop_token& stop)
 {
     const at::Device where = torchDevice(device);
     const Model byPart{{.kind = Layer::Kind::Normalize, .parts = parts}};
@@ -28,16 +28,45 @@ std::optional<FeatureSpace> FeatureSpace::create(const Features& pool, int parts
     space.m_pool = *rows;
     space.m_size = pool.rows();
     space.m_mean = rows->mean(0);
-    Tensor scatter = rows->new_zeros({pool.cols(), pool.cols()});
-    for (const Tensor& stretch : rows->split(kStretch)) {
+    return space;
+}
+
+void FeatureSpace::compressPool()
+{
+    m_mainAxes = m_axes.slice(1, -kMainAxes).contiguous();
+    m_compressed = mapRows(m_pool, [this](const Tensor& block) { return compress(block); });
+}
+
+std::optional<FeatureSpace> FeatureSpace::create(const Features& pool, int parts, Device device,
+                                                 const std::stop_token& stop)
+{
+    auto space = centered(pool, parts, device, stop);
+    if (!space) {
+        return std::nullopt;
+    }
+    Tensor scatter = space->m_pool.new_zeros({pool.cols(), pool.cols()});
+    for (const Tensor& stretch : space->m_pool.split(kStretch)) {
         if (stop.stop_requested()) {
             return std::nullopt;
         }
-        scatter += scatterOf(stretch, space.m_mean);
+        scatter += scatterOf(stretch, space->m_mean);
     }
-    space.setCovariance(scatter / pool.rows());
-    space.m_mainAxes = space.m_axes.slice(1, -kMainAxes).contiguous();
-    space.m_compressed = mapRows(*rows, [&](const Tensor& block) { return space.compress(block); });
+    space->setCovariance(scatter / pool.rows());
+    space->compressPool();
+    return space;
+}
+
+std::optional<FeatureSpace> FeatureSpace::restore(const Features& pool, int parts, Device device,
+                                                  const Tensor& axes, const Tensor& variances,
+                                                  Nearest neighbors, const std::stop_token& stop)
+{
+    auto space = centered(pool, parts, device, stop);
+    if (space) {
+        space->m_axes = axes;
+        space->m_variances = variances;
+        space->m_neighbors = std::move(neighbors);
+        space->compressPool();
+    }
     return space;
 }
 

@@ -16,6 +16,14 @@ public:
     static std::optional<FeatureSpace> create(const Features& pool, int parts, Device device,
                                               const std::stop_token& stop);
 
+    /// The same as `create` and `keepNeighbors` gave for this pool before, from what they worked
+    /// out.
+    static std::optional<FeatureSpace> restore(const Features& pool, int parts, Device device,
+                                               const Tensor& axes, const Tensor& variances,
+                                               Nearest neighbors, const std::stop_token& stop);
+    const Tensor& axes() const { return m_axes; }
+    const Tensor& variances() const { return m_variances; }
+
     /// The same space with other positives, given as an encoder's features. It shares the pool.
     FeatureSpace forPositives(const Matrix& positives) const;
     /// The same space with more rows at the end of its pool. They affect nothing about the others,
@@ -59,7 +67,11 @@ public:
 private:
     FeatureSpace() = default;
 
+    /// It has its pool, but no covariance yet.
+    static std::optional<FeatureSpace> centered(const Features& pool, int parts, Device device,
+                                                const std::stop_token& stop);
     void setCovariance(const Tensor& covariance);
+    void compressPool();
 
     Model m_layers;
     Tensor m_pool;

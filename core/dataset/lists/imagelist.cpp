@@ -40,6 +40,7 @@ public:
             return fail("Line %1 of %2 could mean %3 or %4. Give the full path.", line, m_file,
                         files[0], files[1]);
         }
+        const ItemId item = ItemId::of(files[0]);
         const QString word = row.cells.value(m_layout.labelColumn);
         const auto label = m_layout.labelColumn < 0 ? Label::Positive : labelInCell(word);
         if (!label) {
@@ -50,20 +51,20 @@ public:
         if (*label == Label::None) {
             return {};
         }
-        if (m_list.labels.value(files[0], *label) != *label) {
+        if (m_list.labels.value(item, *label) != *label) {
             return fail("Line %1 of %2 contradicts an earlier label for %3.", line, m_file, cell);
         }
-        m_list.labels.insert(files[0], *label);
+        m_list.labels.insert(item, *label);
         if (const QString group = row.cells.value(m_layout.groupColumn).simplified();
             !group.isEmpty()) {
-            if (m_list.groups.value(files[0], group) != group) {
+            if (m_list.groups.value(item, group) != group) {
                 return fail("Line %1 of %2 contradicts an earlier group for %3.", line, m_file,
                             cell);
             }
-            m_list.groups.insert(files[0], group);
+            m_list.groups.insert(item, group);
         }
         if (const auto origin = originNamed(row.cells.value(m_layout.sourceColumn))) {
-            m_list.origins.insert(files[0], *origin);
+            m_list.origins.insert(item, *origin);
         }
         return {};
     }
@@ -106,36 +107,70 @@ private:
     QStringList m_shown;
 };
 
+/// In UTF-8, whatever Unicode form it was saved in.
+Result<QByteArray> textOf(const QString& file)
+{
+    const auto bytes = readFile(file, kMaxListBytes);
+    if (!bytes) {
+        return fail("Cannot read %1: %2.", file, messageOf(bytes.error()));
+    }
+    return QTextStream(*bytes).readAll().toUtf8().replace("\r\n", "\n");
+}
+
 } // namespace
 
 Marks ImageList::marks() const
 {
     Marks all = marksOf(labels, Origin::Import);
-    for (const auto& [path, origin] : origins.asKeyValueRange()) {
-        all[path].origin = origin == Origin::Audit ? Origin::Review : origin;
+    for (const auto& [item, origin] : origins.asKeyValueRange()) {
+        all[item].origin = origin == Origin::Audit ? Origin::Review : origin;
     }
     return all;
 }
 
 Result<ImageList> readImageList(const QString& file, const QStringList& roots, ListUse use)
 {
-    const auto text = readFile(file, kMaxListBytes).transform([](const QByteArray& bytes) {
-        return QTextStream(bytes).readAll().toUtf8().replace("\r\n", "\n");
-    });
-    if (!text) {
-        return fail("Cannot read %1: %2.", file, messageOf(text.error()));
-    }
+    TRY_ASSIGN(const QByteArray text, textOf(file));
     const PathResolver resolver(file, roots);
-    TRY_ASSIGN(const ListLayout& layout, ListLayout::of(*text, file, resolver, use));
+    TRY_ASSIGN(const ListLayout layout, ListLayout::of(text, file, resolver, use));
     ListReader reader(file, resolver, layout, use);
     Result<> read;
     const qsizetype open =
-        layout.read(*text, [&](const CsvRow& row) { return (read = reader.add(row)).has_value(); });
+        layout.read(text, [&](const CsvRow& row) { return (read = reader.add(row)).has_value(); });
     if (open > 0) {
-        read =
-            fail("Line %1 of %2 opens a quote that is never closed.", QString::number(open), file);
+        return fail("Line %1 of %2 opens a quote that is never closed.", QString::number(open),
+                    file);
     }
-    return read.and_then([&] { return reader.finish(); });
+    TRY(read);
+    return reader.finish();
+}
+
+RowList readRowList(const QString& file, const QString& root)
+{
+    const PathResolver resolver(file, {root});
+    const auto text = textOf(file);
+    const auto layout =
+        text ? ListLayout::of(*text, file, resolver, ListUse::Reference) : passOn(text);
+    if (!layout) {
+        return {.problem = messageOf(layout.error())};
+    }
+    RowList list;
+    layout->read(*text, [&](const CsvRow& row) {
+        if (row.line < layout->firstLine || row.cells.join(QString()).trimmed().isEmpty()) {
+            return true;
+        }
+        const QString cell = row.cells.value(layout->pathColumn);
+        const QStringList files = resolver.filesFor(cell);
+        if (files.isEmpty()) {
+            list.problem =
+                u"Line %1 of %2 names \"%3\", which is an unknown path: there is no such file."_s
+                    .arg(QString::number(row.line), file, cell.trimmed().left(200));
+            return false;
+        }
+        list.items << ItemId::of(files.first());
+        return true;
+    });
+    return list;
 }
 
 } // namespace kindred

@@ -10,9 +10,9 @@ struct ImageList {
     /// About the paths that matched no file. Empty if all did.
     QString warning;
     /// From a column named "source", as labels.csv has.
-    QHash<QString, Origin> origins{};
+    QHash<ItemId, Origin> origins{};
     /// For `ListUse::Groups`, each image's group. A blank has no entry.
-    QHash<QString, QString> groups{};
+    QHash<ItemId, QString> groups{};
 
     /// A label with no origin is an import. One from an audit is an ordinary label here.
     Marks marks() const;
@@ -28,5 +28,16 @@ enum class ListUse : std::uint8_t {
 /// Reads a text or CSV list of image paths, as people and spreadsheets save them. Relative paths
 /// start from one of `roots`, from the list's folder or, failing those, the current folder.
 Result<ImageList> readImageList(const QString& file, const QStringList& roots, ListUse use);
+
+/// The images of a list in its order, up to the first row that names no file.
+struct RowList {
+    Items items{};
+    /// A sentence on that row. Empty if every row names a file.
+    QString problem{};
+};
+
+/// Reads a list that says which image each row of an array is of. Relative paths start as in
+/// `readImageList`.
+RowList readRowList(const QString& file, const QString& root);
 
 } // namespace kindred

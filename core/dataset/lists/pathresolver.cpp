@@ -54,7 +54,7 @@ QStringList PathResolver::filesFor(const QString& cell) const
         return {};
     }
     const QString plain = plainPath(cell);
-    const QString slashed = QString(plain).replace(u'\\', u'/');
+    const QString slashed = QString(plain).replace(u'\\', kSeparator);
     QStringList spellings{cell, plain, slashed};
     spellings.removeDuplicates();
     for (const QStringList& bases : {m_bases, {QDir::currentPath()}}) {
@@ -75,7 +75,7 @@ QStringList PathResolver::exactly(const QStringList& bases, const QString& path)
 {
     QStringList files;
     for (const QString& base : bases) {
-        const QString file = QDir::cleanPath(path.startsWith(u'/') ? path : joinPath(base, path));
+        const QString file = QDir::cleanPath(isAbsolutePath(path) ? path : joinPath(base, path));
         if (QFileInfo(file).isFile()) {
             // Inside the pool a path stays as the scanner spells it, links and all.
             files << (isInPool(file) ? file : normalPath(file));
@@ -100,8 +100,8 @@ QStringList PathResolver::entriesLike(const QString& folder, const QString& name
 
 QStringList PathResolver::loosely(const QStringList& bases, const QString& path) const
 {
-    QStringList reached = path.startsWith(u'/') ? QStringList{u"/"_s} : bases;
-    for (const QString& name : path.split(u'/', Qt::SkipEmptyParts)) {
+    QStringList reached = isAbsolutePath(path) ? QStringList{QDir::rootPath()} : bases;
+    for (const QString& name : path.split(kSeparator, Qt::SkipEmptyParts)) {
         QStringList next;
         for (const QString& folder : std::as_const(reached)) {
             const QString same = QDir::cleanPath(joinPath(folder, name));
@@ -112,7 +112,7 @@ QStringList PathResolver::loosely(const QStringList& bases, const QString& path)
     }
     QStringList files;
     for (const QString& file : std::as_const(reached)) {
-        files << exactly({u"/"_s}, file);
+        files << exactly({QDir::rootPath()}, file);
     }
     files.removeDuplicates();
     return files;
@@ -122,13 +122,14 @@ QStringList PathResolver::transplanted(const QString& path) const
 {
     static const QRegularExpression absolute(u"^([A-Za-z]:)?/"_s);
     QStringList files;
-    const QStringList names = path.contains(absolute) ? path.split(u'/') : QStringList();
+    const QStringList names = path.contains(absolute) ? path.split(kSeparator) : QStringList();
     for (const QString& base : m_bases) {
-        const QString own = folded(base.section(u'/', -1));
+        const QString own = folded(fileNameOf(base).toString());
         for (qsizetype i = 1; i + 1 < names.size(); ++i) {
             // A folder that is still there is another one of the same name.
-            if (folded(names[i]) == own && !QFileInfo::exists(names.first(i + 1).join(u'/'))) {
-                files << loosely({base}, names.sliced(i + 1).join(u'/'));
+            if (folded(names[i]) == own &&
+                !QFileInfo::exists(names.first(i + 1).join(kSeparator))) {
+                files << loosely({base}, names.sliced(i + 1).join(kSeparator));
             }
         }
     }

@@ -1,4 +1,4 @@
-#include "results/run.h"
+#include "results/summary.h"
 
 #include "results/storednames.h"
 
@@ -8,14 +8,13 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-RunSettings RunSettings::defaults(Task task)
+const std::optional<Cut>& RunSummary::cut() const
 {
-    return task == Task::Find
-               ? RunSettings()
-               : RunSettings{.method = u"spuna"_s, .encoder = {u"vit-b16-block6"_s}, .task = task};
+    static const std::optional<Cut> none;
+    return isDrift() ? none : findResult().cut;
 }
 
-void Run::warn(const char* code, const QStringList& sentences)
+void RunSummary::warn(const char* code, const QStringList& sentences)
 {
     for (const QString& sentence : sentences) {
         if (!sentence.isEmpty()) {
@@ -33,11 +32,6 @@ QString nameOf(Verdict::Cause cause)
 QString nameOf(Cut::Finding finding)
 {
     return QString::fromLatin1(kFindings.at(std::to_underlying(finding)));
-}
-
-QString nameOf(Task task)
-{
-    return QString::fromLatin1(kTasks.at(std::to_underlying(task)));
 }
 
 QString nameOf(Verdict::Answer answer)

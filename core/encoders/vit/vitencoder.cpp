@@ -1,0 +1,86 @@
+#include "encoders/vit/vitencoder.h"
+
+#include "compute/try.h"
+#include "encoders/squash.h"
+#include "encoders/vit/vitnetwork.h"
+#include "encoders/vit/x86/packedvit.h"
+
+namespace kindred {
+namespace {
+
+/// A batch that the GPU has no room for goes in halves.
+Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
+{
+    try {
+        return network(pixels);
+    } catch (const c10::OutOfMemoryError&) {
+        if (pixels.size(0) == 1) {
+            throw;
+        }
+    }
+    const auto halves = pixels.chunk(2);
+    return at::cat({featuresOf(network, halves[0]), featuresOf(network, halves[1])});
+}
+
+class VitEncoder : public Encoder {
+public:
+    VitEncoder(const VitConfig& config, VitLayers layers, Precision precision, Device device)
+        : Encoder(device), m_pooledSize(config.featureSize())
+    {
+        if (device == Device::Cpu && PackedVit::supports(config, precision)) {
+            m_packed.emplace(config, std::move(layers), precision);
+        } else {
+            m_network.emplace(config, std::move(layers), precision, device);
+        }
+    }
+
+protected:
+    Batch encode(std::span<RgbImage> images) const override
+    {
+        const Matrix rows = m_packed ? onPackedVit(images) : onLibTorch(images);
+        if (rows.cols == m_pooledSize) {
+            return {{EncoderOutput::Pooled, rows}};
+        }
+        return {{EncoderOutput::Pooled, toMatrix(viewOf(rows).slice(1, 0, m_pooledSize))},
+                {EncoderOutput::Tokens, toMatrix(viewOf(rows).slice(1, m_pooledSize))}};
+    }
+
+private:
+    Matrix onPackedVit(std::span<RgbImage> images) const
+    {
+        Matrix rows;
+        for (RgbImage& image : images) {
+            const Tensor byPixel =
+                squash(image, kEncoderInputSize).permute({0, 2, 3, 1}).contiguous();
+            rows.append((*m_packed)(byPixel.const_data_ptr<std::uint8_t>()));
+        }
+        return rows;
+    }
+
+    Matrix onLibTorch(std::span<RgbImage> images) const
+    {
+        std::vector<Tensor> squares;
+        for (RgbImage& image : images) {
+            squares.push_back(squash(image, kEncoderInputSize));
+        }
+        return toMatrix(featuresOf(*m_network, at::cat(squares)));
+    }
+
+    std::int64_t m_pooledSize;
+    /// It has one of these two.
+    std::optional<PackedVit> m_packed;
+    std::optional<VitNetwork> m_network;
+};
+
+} // namespace
+
+Result<std::shared_ptr<const Encoder>>
+makeVitEncoder(const VitConfig& config, const Weights& weights, Precision precision, Device device)
+{
+    return guarded([&]() -> Result<std::shared_ptr<const Encoder>> {
+        TRY_ASSIGN(VitLayers layers, readVitLayers(config, weights));
+        return std::make_shared<VitEncoder>(config, std::move(layers), precision, device);
+    });
+}
+
+} // namespace kindred

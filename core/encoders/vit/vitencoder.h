@@ -1,0 +1,14 @@
+#pragma once
+
+#include "encoders/encoder.h"
+#include "encoders/vit/vitconfig.h"
+
+#include <memory>
+
+namespace kindred {
+
+/// ViT or DINOv2. It has the output `Tokens` if `config` has tuned blocks.
+Result<std::shared_ptr<const Encoder>>
+makeVitEncoder(const VitConfig& config, const Weights& weights, Precision precision, Device device);
+
+} // namespace kindred

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "dataset/truth.h"
+#include "report/findings.h"
+#include "session/auditor.h"
+#include "session/gallerysnapshot.h"
+#include "session/projectsession.h"
+#include "session/recallgoal.h"
+
+namespace kindred {
+
+/// The current concept or reference of the open project, with its labels, settings, truth, runs and
+/// audit. It lives on the GUI thread. A change is in the project file before it shows here.
+class TaskSession : public QObject {
+    Q_OBJECT
+
+public:
+    /// Both must outlive this.
+    TaskSession(ProjectSession& project, const MethodRegistry& methods);
+
+    /// Takes up a task of a project that has just been opened.
+    Result<> begin(TaskId taskId);
+    /// The same project is now in another file.
+    void followProject();
+
+    TaskId taskId() const { return m_taskId; }
+    Task task() const { return taskOf(m_taskId); }
+    Result<> setTaskId(TaskId taskId);
+    /// Goes to the concept, or the reference, that was last current.
+    Result<> setTask(Task task);
+    /// These act on the current kind of task. A new one becomes current, and keeps the encoder.
+    Result<QList<NamedTask>> siblings() const;
+    Result<> addTask(const QString& name);
+    Result<> renameTask(const QString& name);
+    Result<> deleteTask();
+
+    /// As `LabelBook::set`, with the audit's images kept to the audit.
+    Result<> setLabels(const Marks& changes) { return m_book.set(m_auditor.claim(changes)); }
+
+    const RunSettings& settings() const { return m_settings; }
+    /// The device, the preparation and the task stay, whatever `settings` says.
+    Result<> setSettings(RunSettings settings);
+    /// Takes NumPy files in place of the encoder.
+    Result<> useFeatureFiles(const QStringList& files);
+    /// It serves every task.
+    Result<> setPreparation(const Preparation& preparation);
+
+    const TruthSource& truthSource() const { return m_truthSource; }
+    const Labels& truth() const { return m_truth; }
+    Result<> setTruth(const TruthSource& source);
+
+    /// What a run would be asked just now.
+    LearnRequest request() const;
+    /// The same, or what the person must do first.
+    Result<LearnRequest> readyRequest() const;
+    /// Runs the task on a snapshot of the pool and the labels. `mostStep` is as in `Steering`.
+    Result<> run(int mostStep = std::numeric_limits<int>::max());
+    /// Makes a new run that is the shown one up to the round being looked at.
+    Result<> resume(Onward onward);
+
+    GallerySnapshot snapshot() const;
+    /// Of the run on show, to export.
+    Result<Findings> findings() const;
+    /// Whether a pass over the images takes longer than a frame, and so belongs on a worker.
+    bool isLarge() const
+    {
+        return m_project->pool().imageCount() > kMaxImagesInFrame || m_runs.isLarge();
+    }
+
+    ProjectSession& project() const { return *m_project; }
+    const MethodRegistry& methods() const { return *m_methods; }
+    Runs& runs() { return m_runs; }
+    const Runs& runs() const { return m_runs; }
+    LabelBook& book() { return m_book; }
+    const LabelBook& book() const { return m_book; }
+    Auditor& auditor() { return m_auditor; }
+    const Auditor& auditor() const { return m_auditor; }
+    RecallGoal& recallGoal() { return m_recallGoal; }
+
+Q_SIGNALS:
+    /// Another task is current, or the same in another project.
+    void taskChanged();
+    /// Another project is open. It comes after `taskChanged`.
+    void opened();
+    void taskRenamed();
+    void taskDeleted(TaskId taskId);
+    void settingsChanged();
+    void labelsChanged();
+    void truthChanged();
+    /// Something went wrong in the background.
+    void problem(const QString& message);
+
+private:
+    Result<> load(TaskId taskId);
+    Result<> checkIdle() const;
+    /// Hands the settings on to the parts that the tasks share.
+    void applySettings();
+    /// Records the value range that the images have called for.
+    void keepRange(std::optional<ValueRange> range);
+    Result<Labels> loadTruth(const TruthSource& source);
+
+    ProjectSession* m_project;
+    const MethodRegistry* m_methods;
+    Runs m_runs;
+    LabelBook m_book;
+    Auditor m_auditor{m_book, m_runs};
+    RecallGoal m_recallGoal;
+    TaskId m_taskId = TaskId::FirstConcept;
+    QMap<Task, TaskId> m_lastOfKind;
+    RunSettings m_settings;
+    TruthSource m_truthSource;
+    Labels m_truth;
+};
+
+} // namespace kindred

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "session/tasksession.h"
+#include "ui/widgets/banner.h"
+
+#include <QComboBox>
+
+namespace kindred {
+
+/// Chooses among the project's concepts in Find, and among its references in Drift.
+class TaskBox : public QComboBox {
+    Q_OBJECT
+
+public:
+    TaskBox(TaskSession& session, Banner& banner);
+
+    /// Each of these three asks first.
+    void add();
+    void rename();
+    void remove();
+    void goToNext();
+
+private:
+    /// "concept" or "reference".
+    QString noun() const;
+    void choose(int index);
+    void refresh();
+
+    TaskSession* m_session;
+    Banner* m_banner;
+};
+
+} // namespace kindred
