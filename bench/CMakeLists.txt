@@ -17,5 +17,6 @@ set_source_files_properties(${suites} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(kindred-bench PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${KINDRED_BENCHMARKS}>>)
 
 foreach(file peers/forest.py peers/peer.py peers/runtimes.py published.csv)
-    configure_file(${file} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/ COPYONLY)
+    cmake_path(GET file FILENAME name)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/${name} COPYONLY)
 endforeach()

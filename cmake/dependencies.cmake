@@ -15,6 +15,7 @@ find_package(ONNX REQUIRED)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Core Gui Network PrintSupport Sql Svg Test Widgets)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Vips REQUIRED IMPORTED_TARGET vips-cpp>=8.18)
+pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(Heif REQUIRED IMPORTED_TARGET libheif)
 pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2>=0.28)
 

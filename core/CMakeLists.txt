@@ -1,12 +1,12 @@
 # Each folder is a target that sees only its own headers and those of the rooms that it uses.
-kindred_add_room(base USES compute)
+kindred_add_room(base USES compute LIBRARIES PkgConfig::Deflate)
 target_link_libraries(kindred_base PUBLIC Qt6::Core)
 
 kindred_add_room(platform USES base)
 target_compile_definitions(kindred_platform PRIVATE
     KINDRED_PLUGIN_DIR="${KINDRED_PLUGIN_DIR}" KINDRED_DATA_DIR="${KINDRED_DATA_DIR}")
 
-kindred_add_room(cache USES platform LIBRARIES ZLIB::ZLIB)
+kindred_add_room(cache USES platform)
 
 kindred_add_room(methods USES platform)
 target_compile_definitions(kindred_methods PRIVATE
@@ -16,10 +16,10 @@ kindred_add_room(dataset USES cache
     LIBRARIES JPEG::JPEG libcsv PkgConfig::Exiv2 PkgConfig::Heif PkgConfig::Vips TIFF::TIFF)
 kindred_add_room(features USES dataset encoders LIBRARIES Qt6::Network)
 kindred_add_room(results USES features)
-kindred_add_room(project USES results LIBRARIES ZLIB::ZLIB)
+kindred_add_room(project USES results)
 target_link_libraries(kindred_project PUBLIC Qt6::Sql)
 kindred_add_room(models USES project LIBRARIES ONNX::onnx_proto protobuf::libprotobuf)
-kindred_add_room(pipeline USES methods models LIBRARIES ZLIB::ZLIB)
+kindred_add_room(pipeline USES methods models)
 target_link_libraries(kindred_pipeline PUBLIC Qt6::Gui)
 
 kindred_add_room(report USES pipeline)

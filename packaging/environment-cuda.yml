@@ -14,6 +14,7 @@ dependencies:
   - libvips=8.18
   - libjpeg-turbo
   - libtiff
+  - libdeflate
   - libheif
   - exiv2
   # libonnx needs another protobuf than this LibTorch does.

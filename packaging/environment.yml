@@ -16,6 +16,7 @@ dependencies:
   - libvips=8.18
   - libjpeg-turbo
   - libtiff
+  - libdeflate
   - libheif
   - exiv2
   - libonnx

@@ -46,6 +46,7 @@ requirements:
     - libvips 8.18.*
     - libjpeg-turbo
     - libtiff
+    - libdeflate
     - libheif
     - exiv2
     - libprotobuf

@@ -54,24 +54,19 @@ QList<Case> cases()
 Result<EmbedOutcome> imagesFor(Task task, const Job& job)
 {
     Items items;
-    Result<> done;
-    const auto add = [&](const QString& set, const QString& folder, int every) {
-        done = done.and_then([&] { return imageSet(set); })
-                   .and_then([&](const QString& root) {
-                       return scanFolder(root + folder, job, {}, {0, every});
-                   })
-                   .transform([&](const Scan& scan) { items << scan.images; });
+    const auto add = [&](const QString& set, const QString& folder, int every) -> Result<> {
+        TRY_ASSIGN(const QString root, imageSet(set));
+        TRY_ASSIGN(const Scan scan, scanFolder(root + folder, job, {}, {0, every}));
+        items << scan.images;
+        return {};
     };
-    add(u"cifar10"_s, u"/test"_s, 1);
-    add(u"cifar10"_s, u"/train"_s, 4);
+    TRY(add(u"cifar10"_s, u"/test"_s, 1));
+    TRY(add(u"cifar10"_s, u"/train"_s, 4));
     if (task == Task::Drift) {
-        add(u"cifake"_s, {}, 4);
+        TRY(add(u"cifake"_s, {}, 4));
     }
     FileHashes hashes;
-    return done
-        .and_then([&] {
-            return embedPool(items, {encoderNames()[task == Task::Find ? 0 : 1]}, hashes, job);
-        })
+    return embedPool(items, {encoderNames()[task == Task::Find ? 0 : 1]}, hashes, job)
         .and_then(EmbedOutcome::of);
 }
 

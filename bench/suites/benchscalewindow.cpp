@@ -274,17 +274,13 @@ Result<BenchReport> benchScaleWindow(const QString& project, const QString& refe
              repeated([&] { return driver.retrain(); }), report);
     addTimes(u"alike"_s, u"more like this"_s, repeated([&] { return driver.findAlike(); }), report);
     const double inFind = memory.peakGigabytes();
-    const auto ready =
-        workspace.session()
-            .setTask(Task::Drift)
-            .and_then([&] { return workspace.addFolder(reference); })
-            .and_then([&] {
-                return workspace.session().book().setReferenceFolder(normalPath(reference), true);
-            });
+    TRY(workspace.session().setTask(Task::Drift));
+    TRY(workspace.addFolder(reference));
+    TRY(workspace.session().book().setReferenceFolder(normalPath(reference), true));
     driver.settle({});
     addTimes(u"drift"_s, u"Drift, Run to saved result"_s, {driver.run()}, report);
-    if (!ready || !problem.isEmpty() || workspace.session().runs().shown() == nullptr) {
-        return ready ? fail("The window did not finish its work. %1", problem) : passOn(ready);
+    if (!problem.isEmpty() || workspace.session().runs().shown() == nullptr) {
+        return fail("The window did not finish its work. %1", problem);
     }
     addTimes(u"drift_frames"_s, u"frames, labeling in Drift"_s, driver.label(), report);
     report.text += u"\n\nPeak memory of the window: %1 GB in Find, and %2 GB by the end of Drift."_s

@@ -32,7 +32,7 @@ Items pick(SceneImages wanted, Picking picking, const Catalog& catalog)
         wanted.removeIf([&](const SceneImage& image) { return image.camera != first.camera; });
     } else if (picking == Picking::OneLook) {
         const auto pointOf = [&](const SceneImage& image) {
-            return catalog.index->points.row(catalog.rowOf.value(image.item));
+            return catalog.index->points.floatRow(catalog.rowOf.value(image.item));
         };
         const auto look = pointOf(first);
         std::ranges::stable_sort(wanted, std::greater(), [&](const SceneImage& image) {

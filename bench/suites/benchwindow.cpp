@@ -115,21 +115,19 @@ Result<> prepare(Workspace& workspace, const QString& file, const Job& job)
         });
         return job.stop.stop_requested() ? stopped() : Result<>();
     };
-    return Project::openOrCreate(file)
-        .and_then([&](const Project&) { return workspace.open(file); })
-        .and_then([&] { return workspace.session().setSettings(settings); })
-        .and_then([] { return imageSet(u"cifar10"_s); })
-        .and_then([&](const QString& root) { return workspace.addFolder(root); })
-        .and_then(settle)
-        .and_then([&] {
-            Marks picks;
-            for (const ItemId item : ItemId::ofEach(
-                     pathsOf(workspace.project().pool().images()).filter(u"/cat/"_s).mid(0, 3))) {
-                picks.insert(item, {Label::Positive});
-            }
-            return workspace.session().setLabels(picks);
-        })
-        .and_then(settle);
+    TRY(Project::openOrCreate(file));
+    TRY(workspace.open(file));
+    TRY(workspace.session().setSettings(settings));
+    TRY_ASSIGN(const QString root, imageSet(u"cifar10"_s));
+    TRY(workspace.addFolder(root));
+    TRY(settle());
+    Marks picks;
+    for (const QString& path :
+         pathsOf(workspace.project().pool().images()).filter(u"/cat/"_s).mid(0, 3)) {
+        picks.insert(ItemId::of(path), {Label::Positive});
+    }
+    TRY(workspace.session().setLabels(picks));
+    return settle();
 }
 
 } // namespace

@@ -23,6 +23,7 @@ struct Sinks {
     QFile file;
     std::atomic<bool> verbose = false;
     QtMessageHandler toStderr = nullptr;
+    QLoggingCategory::CategoryFilter byRules = nullptr;
 };
 
 /// Never destroyed, since Qt may still log while the program ends.
@@ -43,11 +44,21 @@ void handleMessage(QtMsgType type, const QMessageLogContext& context, const QStr
     }
 }
 
+/// A rule would not do, since each call of `setFilterRules` replaces all earlier ones.
+void enableOwnCategories(QLoggingCategory* category)
+{
+    sinks().byRules(category);
+    if (QByteArrayView(category->categoryName()).startsWith("kindred.")) {
+        category->setEnabled(QtInfoMsg, true);
+    }
+}
+
 void startLog()
 {
     if (sinks().toStderr == nullptr) {
         qSetMessagePattern(u"%{time yyyy-MM-dd hh:mm:ss.zzz} %{category}: %{message}"_s);
-        QLoggingCategory::setFilterRules(u"kindred.*=true"_s);
+        sinks().byRules = QLoggingCategory::installFilter(nullptr);
+        QLoggingCategory::installFilter(enableOwnCategories);
         sinks().toStderr = qInstallMessageHandler(handleMessage);
     }
 }

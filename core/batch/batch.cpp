@@ -116,10 +116,10 @@ Result<BatchOutcome> deliver(Findings findings, const ImageList& truth, const De
     }
     const auto kept = project.add(sources, findings);
     const auto written = exportFindings(findings, delivery.exports, delivery.draw, job);
-    return kept.and_then([&] { return written; }).transform([&](const Exported& exported) {
-        return BatchOutcome{run, labelsOf(findings.marks), quality,
-                            disclosuresOf(exported.keys(), run)};
-    });
+    TRY(kept);
+    TRY(written);
+    return BatchOutcome{run, labelsOf(findings.marks), quality,
+                        disclosuresOf(written->keys(), run)};
 }
 
 } // namespace

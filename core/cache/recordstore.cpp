@@ -1,5 +1,6 @@
 #include "cache/recordstore.h"
 
+#include "base/checksum.h"
 #include "base/errors.h"
 #include "platform/files.h"
 #include "platform/filestamp.h"
@@ -9,8 +10,6 @@
 #include <QFileInfo>
 #include <QUuid>
 #include <QtEndian>
-
-#include <zlib.h>
 
 #include <algorithm>
 #include <atomic>
@@ -23,11 +22,6 @@ namespace {
 constexpr qsizetype kCheckSize = 4;
 /// The cache is pruned by whole segments.
 constexpr qsizetype kSegmentBytes = 64 << 20;
-
-quint32 checkOf(QByteArrayView bytes)
-{
-    return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 std::unexpected<Error> cannotWrite(const QString& folder, const QString& cause)
 {
@@ -100,7 +94,7 @@ private:
     bool matchesItsCheck(qsizetype index) const
     {
         const qsizetype size = m_recordSize - kCheckSize;
-        return checkOf({startOf(index), size}) == qFromLittleEndian<quint32>(startOf(index) + size);
+        return crcOf({startOf(index), size}) == qFromLittleEndian<quint32>(startOf(index) + size);
     }
 
     void map()
@@ -128,8 +122,15 @@ RecordStore::~RecordStore() = default;
 void RecordStore::refresh()
 {
     const std::scoped_lock lock(m_mutex);
-    for (const QFileInfo& records :
-         QDir(m_folder).entryInfoList({u'*' + kRecordsSuffix}, QDir::Files)) {
+    const QFileInfoList files = QDir(m_folder).entryInfoList({u'*' + kRecordsSuffix}, QDir::Files);
+    if (m_places.isEmpty()) {
+        qint64 count = 0;
+        for (const QFileInfo& file : files) {
+            count += std::min(file.size(), kSegmentBytes) / m_recordSize;
+        }
+        m_places.reserve(count);
+    }
+    for (const QFileInfo& records : files) {
         const QString stem = records.filePath().chopped(kRecordsSuffix.size());
         const qint64 whole = std::min(records.size(), kSegmentBytes + m_recordSize) / m_recordSize;
         qint32& indexed = m_indexed[stem];
@@ -146,7 +147,7 @@ void RecordStore::refresh()
         const auto segment = static_cast<qint32>(m_segments.size());
         m_segments.push_back(std::make_unique<Segment>(stem, whole, m_recordSize));
         for (qsizetype at = 0; at + kPrefixSize <= prefixes.size(); at += kPrefixSize) {
-            m_places.insert(prefixOf(prefixes.data() + at), {segment, indexed++});
+            addPlace(prefixOf(prefixes.data() + at), {segment, indexed++});
         }
     }
 }
@@ -157,14 +158,29 @@ const char* RecordStore::find(QByteArrayView key) const
         return nullptr;
     }
     const std::shared_lock lock(m_mutex);
-    const auto [first, end] = m_places.equal_range(prefixOf(key.data()));
-    for (auto place = first; place != end; ++place) {
-        const char* record = m_segments[place->segment]->record(place->record);
-        if (record != nullptr && QByteArrayView(record, kKeySize) == key) {
-            return record + kKeySize;
+    const quint64 prefix = prefixOf(key.data());
+    const auto [first, end] = m_laterPlaces.equal_range(prefix);
+    for (auto later = first; later != end; ++later) {
+        if (const char* value = valueAt(*later, key)) {
+            return value;
         }
     }
-    return nullptr;
+    const auto place = m_places.constFind(prefix);
+    return place == m_places.cend() ? nullptr : valueAt(*place, key);
+}
+
+void RecordStore::addPlace(quint64 prefix, Place place)
+{
+    if (!m_places.tryInsert(prefix, place).inserted) {
+        m_laterPlaces.insert(prefix, place);
+    }
+}
+
+const char* RecordStore::valueAt(Place place, QByteArrayView key) const
+{
+    const char* record = m_segments[place.segment]->record(place.record);
+    return record != nullptr && QByteArrayView(record, kKeySize) == key ? record + kKeySize
+                                                                        : nullptr;
 }
 
 Result<> RecordStore::checkIntact()
@@ -203,7 +219,7 @@ Result<> RecordStore::startSegment()
 Result<> RecordStore::add(QByteArrayView key, QByteArrayView value)
 {
     QByteArray record = key.toByteArray().append(value);
-    const quint32 check = checkOf(record);
+    const quint32 check = crcOf(record);
     record.resize(m_recordSize);
     qToLittleEndian(check, record.data() + m_recordSize - kCheckSize);
 
@@ -219,7 +235,7 @@ Result<> RecordStore::add(QByteArrayView key, QByteArrayView value)
         m_keys.close();
         return cannotWrite(m_folder, cause);
     }
-    m_places.insert(prefixOf(key.data()), m_next);
+    addPlace(prefixOf(key.data()), m_next);
     m_indexed[m_segments[m_next.segment]->stem()] = ++m_next.record;
     return {};
 }

@@ -51,12 +51,18 @@ private:
     };
 
     Result<> startSegment();
+    void addPlace(quint64 prefix, Place place);
+    /// Null unless the record there is whole and has this key.
+    const char* valueAt(Place place, QByteArrayView key) const;
 
     QString m_folder;
     qsizetype m_recordSize;
     mutable std::shared_mutex m_mutex;
     std::deque<std::unique_ptr<Segment>> m_segments;
-    QMultiHash<quint64, Place> m_places;
+    /// By the start of the key. The few that share theirs with an earlier record are kept apart,
+    /// since a QMultiHash allocates for every entry.
+    QHash<quint64, Place> m_places;
+    QMultiHash<quint64, Place> m_laterPlaces;
     /// How many records of each segment are in `m_places`, by its path without the suffix.
     QHash<QString, qint32> m_indexed;
     QFile m_records;

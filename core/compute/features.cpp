@@ -25,6 +25,18 @@ Features::Features(std::vector<const void*> starts, std::int64_t cols,
 {
 }
 
+Features Features::inPlace(std::span<const float> values, std::int64_t cols,
+                           std::shared_ptr<const void> owner)
+{
+    std::vector<const void*> starts;
+    for (std::int64_t first = 0; first < std::ssize(values); first += cols) {
+        starts.push_back(&values[first]);
+    }
+    Features features(std::move(starts), cols, std::move(owner));
+    features.m_half = false;
+    return features;
+}
+
 Features Features::first(std::int64_t count) const
 {
     Features head = *this;

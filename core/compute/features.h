@@ -16,10 +16,20 @@ public:
     /// Rows of `cols` half-precision values, which `owner` keeps in place.
     Features(std::vector<const void*> starts, std::int64_t cols, std::shared_ptr<const void> owner);
 
+    /// Rows of `cols` values that lie one after another, and that `owner` keeps in place.
+    static Features inPlace(std::span<const float> values, std::int64_t cols,
+                            std::shared_ptr<const void> owner);
+
     std::int64_t rows() const { return m_rows; }
     std::int64_t cols() const { return m_cols; }
     bool isHalf() const { return m_half; }
     const void* start(std::int64_t row) const { return (*m_starts)[row]; }
+
+    /// Only for features that are not in half precision.
+    std::span<const float> floatRow(std::int64_t row) const
+    {
+        return {static_cast<const float*>(start(row)), static_cast<std::size_t>(m_cols)};
+    }
 
     /// Both give fewer where the rows run out.
     Features first(std::int64_t count) const;

@@ -1,5 +1,6 @@
 #include "pipeline/indexcache.h"
 
+#include "base/checksum.h"
 #include "base/errors.h"
 #include "base/log.h"
 #include "features/safetensors.h"
@@ -10,8 +11,6 @@
 
 #include <QDir>
 #include <QJsonObject>
-
-#include <zlib.h>
 
 using namespace Qt::StringLiterals;
 
@@ -32,9 +31,7 @@ QString sealOfIndex(const Weights& tensors)
 {
     QString seal = QString::number(kIndexVersion);
     for (const auto& [name, tensor] : tensors) {
-        seal += u" %1 %2"_s.arg(QString::fromStdString(name))
-                    .arg(crc32_z(0, reinterpret_cast<const Bytef*>(tensor.bytes.data()),
-                                 tensor.bytes.size()));
+        seal += u" %1 %2"_s.arg(QString::fromStdString(name)).arg(crcOf(tensor.bytes));
         for (const std::int64_t side : tensor.shape) {
             seal += u' ' + QString::number(side);
         }
@@ -43,11 +40,10 @@ QString sealOfIndex(const Weights& tensors)
 }
 
 template <typename T>
-std::vector<T> valuesIn(const StoredTensor& tensor)
+std::span<const T> valuesIn(const StoredTensor& tensor)
 {
     // The header is padded so that the tensors are aligned.
-    const auto* first = reinterpret_cast<const T*>(tensor.bytes.data());
-    return {first, first + tensor.bytes.size() / sizeof(T)};
+    return {reinterpret_cast<const T*>(tensor.bytes.data()), tensor.bytes.size() / sizeof(T)};
 }
 
 /// It lacks its space. Empty if the file is missing or damaged.
@@ -60,20 +56,32 @@ std::optional<PoolIndex> readIndex(const QString& path, const Features& features
     touchFile(path);
     const auto matrix = [&](const char* name) {
         const StoredTensor& tensor = file->tensors.at(name);
-        return Matrix{tensor.shape.at(0), tensor.shape.at(1), valuesIn<float>(tensor)};
+        const auto values = valuesIn<float>(tensor);
+        return Matrix{tensor.shape.at(0), tensor.shape.at(1), {values.begin(), values.end()}};
     };
     const auto neighbors = valuesIn<std::int32_t>(file->tensors.at("neighbors"));
-    return PoolIndex{features,         nullptr,
-                     matrix("points"), {matrix("distances"), {neighbors.begin(), neighbors.end()}},
-                     matrix("axes"),   matrix("variances")};
+    // The points are most of the file, and stay in its mapping.
+    const StoredTensor& points = file->tensors.at("points");
+    return PoolIndex{features,
+                     nullptr,
+                     Features::inPlace(valuesIn<float>(points), points.shape.at(1), file->file),
+                     {matrix("distances"), {neighbors.begin(), neighbors.end()}},
+                     matrix("axes"),
+                     matrix("variances")};
 }
 
 Result<> writeIndex(const QString& path, const PoolIndex& index)
 {
     const std::vector<std::int32_t> neighbors(index.graph.indices.begin(),
                                               index.graph.indices.end());
+    // A new index has its points in one matrix.
+    const std::int64_t rows = index.points.rows();
+    const std::int64_t cols = index.points.cols();
     const Weights tensors{
-        {"points", storedOf(index.points)},
+        {"points",
+         {"F32",
+          {rows, cols},
+          std::as_bytes(std::span(index.points.floatRow(0).data(), rows * cols))}},
         {"distances", storedOf(index.graph.distances)},
         {"neighbors", {"I32", {std::ssize(neighbors)}, std::as_bytes(std::span(neighbors))}},
         {"axes", storedOf(index.axes)},

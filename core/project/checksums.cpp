@@ -1,9 +1,9 @@
 #include "project/checksums.h"
 
+#include "base/checksum.h"
+
 #include <QSqlRecord>
 #include <QtEndian>
-
-#include <zlib.h>
 
 using namespace Qt::StringLiterals;
 
@@ -20,11 +20,6 @@ constexpr auto kRunRows =
     "SELECT id, checksum, complete, printf('%.15g', threshold), summary, (SELECT "
     "group_concat(part) "
     "FROM (SELECT kind || first AS part FROM run_parts WHERE run = id ORDER BY 1)) FROM runs "_L1;
-
-quint32 crcOf(QByteArrayView bytes)
-{
-    return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 QByteArray sealOf(QByteArrayView bytes)
 {

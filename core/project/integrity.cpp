@@ -64,7 +64,6 @@ bool isConsistent(const Run& run)
     const qsizetype groups = run.isDrift() ? run.driftResult().groups.size() : 0;
     const auto soundImage = [&](const RunImage& image) {
         return isAbsolutePath(image.item.path()) && !image.item.fileName().isEmpty() &&
-
                isWithin(image.shiftGroup, -1, groups) &&
                isWithin(image.nearest, image.shiftGroup < 0 ? -1 : 0, picks);
     };

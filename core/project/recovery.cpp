@@ -163,21 +163,19 @@ Result<> backUp(const Database& project)
     }
     const QString partial = partialName(backups.first());
     const auto tidy = qScopeGuard([&] { QFile::remove(partial); });
-    const auto write = [&] {
+    const auto write = [&]() -> Result<> {
         const Database backup(partial, Database::Access::Write, project.path());
-        return copyLabelsAndSettings(project, backup, kProjectFormat).and_then([&] {
-            return checkLabelsAndSettings(backup, kProjectFormat);
-        });
+        TRY(copyLabelsAndSettings(project, backup, kProjectFormat));
+        return checkLabelsAndSettings(backup, kProjectFormat);
     };
-    return write()
-        .and_then([&] {
-            // There may be no earlier one.
-            std::ignore = replaceFile(backups.first(), backups.last());
-            return replaceFile(partial, backups.first());
-        })
-        .or_else([&](const Error& error) -> Result<> {
-            return fail("The labels could not be backed up. %1", messageOf(error));
-        });
+    Result<> written = write();
+    if (written) {
+        // There may be no earlier one.
+        std::ignore = replaceFile(backups.first(), backups.last());
+        written = replaceFile(partial, backups.first());
+    }
+    return written ? written
+                   : fail("The labels could not be backed up. %1", messageOf(written.error()));
 }
 
 Result<> keepFormerBackup(const QString& project)
@@ -228,31 +226,27 @@ Result<QString> restoreProject(const QString& project)
     const auto fill = [&]() -> Result<QString> {
         const Database damaged(project, Database::Access::Peek);
         const Database restored(partial, Database::Access::Write, project);
-        const auto migrated = migrate(restored);
-        const qsizetype own = migrated ? addSoundRows(damaged, restored) : 0;
-        return migrated.and_then([&] { return copyRuns(damaged, restored); })
-            .and_then([&](const QList<qint64>&) {
-                return restored.attempt([&] {
-                    const qint64 labels =
-                        restored.value(u"SELECT count(*) FROM labels"_s).toLongLong();
-                    const qint64 runs =
-                        restored.value(u"SELECT count(*) FROM runs WHERE complete"_s).toLongLong() -
-                        damagedRunsIn(restored).size();
-                    return u"The project has %1 and %2 again. Of the labels, %3 came from the backup of %4."_s
-                        .arg(countText(labels, u"label"_s),
-                             countText(std::max<qint64>(runs, 0), u"run"_s),
-                             countText(labels - own),
-                             QFileInfo(backup).lastModified().toString(u"yyyy-MM-dd hh:mm"_s));
-                });
-            });
+        TRY(migrate(restored));
+        const qsizetype own = addSoundRows(damaged, restored);
+        TRY(copyRuns(damaged, restored));
+        return restored.attempt([&] {
+            const qint64 labels = restored.value(u"SELECT count(*) FROM labels"_s).toLongLong();
+            const qint64 runs =
+                restored.value(u"SELECT count(*) FROM runs WHERE complete"_s).toLongLong() -
+                damagedRunsIn(restored).size();
+            return u"The project has %1 and %2 again. Of the labels, %3 came from the backup of %4."_s
+                .arg(countText(labels, u"label"_s), countText(std::max<qint64>(runs, 0), u"run"_s),
+                     countText(labels - own),
+                     QFileInfo(backup).lastModified().toString(u"yyyy-MM-dd hh:mm"_s));
+        });
     };
     TRY_ASSIGN(const QString& summary, fill());
     if (QFileInfo(project).size() == 0) {
-        return replaceFile(partial, project).transform([&] { return summary; });
+        TRY(replaceFile(partial, project));
+        return summary;
     }
-    return replaceDamaged(project, partial).transform([&](const QString& kept) {
-        return u"%1 The damaged file is kept as %2."_s.arg(summary, kept);
-    });
+    TRY_ASSIGN(const QString kept, replaceDamaged(project, partial));
+    return u"%1 The damaged file is kept as %2."_s.arg(summary, kept);
 }
 
 } // namespace kindred

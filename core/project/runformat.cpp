@@ -293,9 +293,7 @@ QByteArray encodeSummary(const RunSummary& run)
                                                 run.grouping.poolGroups, run.grouping.pickGroups}},
                      {u"held_back"_s, run.isDrift() ? 0 : run.findResult().heldBack},
                      {u"last_step"_s, run.training.lastStep},
-
                      {u"losses"_s, losses},
-
                      {u"held_out_ranks"_s, toArray(run.training.heldOutRanks)},
                      {u"pending"_s, run.pending},
                      {u"pool_sample"_s, run.training.poolSample},

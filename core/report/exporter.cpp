@@ -146,20 +146,15 @@ Result<Exported> exportFindings(const Findings& findings, const ExportRequest& r
     Exported exported;
     QStringList problems;
     for (const auto& [output, target] : request.targets.asKeyValueRange()) {
-        const auto fill = [&](const QString& path) {
-            return write(output, path, findings, request, figures, job)
-                .and_then([&](qsizetype count) {
-                    exported[output] = count;
-                    return kindOf(output).isFolder() && job.stop.stop_requested()
-                               ? Result<>(stopped())
-                               : Result<>();
-                });
+        const auto fill = [&](const QString& path) -> Result<> {
+            TRY_ASSIGN(exported[output], write(output, path, findings, request, figures, job));
+            return kindOf(output).isFolder() && job.stop.stop_requested() ? stopped() : Result<>();
         };
-        const Result<> written = kindOf(output).isFolder()
-                                     ? checkNotInUse(target, findings).and_then([&] {
-                                           return replaceFolder(target, kindOf(output).key, fill);
-                                       })
-                                     : fill(target);
+        const auto fillFolder = [&]() -> Result<> {
+            TRY(checkNotInUse(target, findings));
+            return replaceFolder(target, kindOf(output).key, fill);
+        };
+        const Result<> written = kindOf(output).isFolder() ? fillFolder() : fill(target);
         if (!written && written.error().kind == Error::Kind::Stopped) {
             return stopped();
         }

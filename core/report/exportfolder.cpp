@@ -145,19 +145,14 @@ Result<> replaceFolder(const QString& target, const QString& kind,
     }
     clear();
     const auto clearing = qScopeGuard(clear);
-    return ensureFolder(fresh)
-        .and_then([&] { return fill(fresh); })
-        .transform_error([&](Error error) {
-            error.message = messageOf(error).replace(fresh, target).toStdString();
-            return error;
-        })
-        .and_then([&] {
-            return writeFile(joinPath(fresh, kListFile),
-                             QJsonDocument(listOf(fresh, kind)).toJson());
-        })
-        .and_then([&] { return flushFolder(fresh); })
-        .and_then([&] { return checkExportFolder(target, kind); })
-        .and_then([&] { return swapFolders(fresh, info.filePath(), joinPath(work, u"old"_s)); });
+    if (auto filled = ensureFolder(fresh).and_then([&] { return fill(fresh); }); !filled) {
+        filled.error().message = messageOf(filled.error()).replace(fresh, target).toStdString();
+        return filled;
+    }
+    TRY(writeFile(joinPath(fresh, kListFile), QJsonDocument(listOf(fresh, kind)).toJson()));
+    TRY(flushFolder(fresh));
+    TRY(checkExportFolder(target, kind));
+    return swapFolders(fresh, info.filePath(), joinPath(work, u"old"_s));
 }
 
 } // namespace kindred

@@ -28,20 +28,16 @@ Items orderedByLikeness(const Catalog& catalog, const Matrix& examples)
 
 Result<Matrix> pointsOfFiles(const Catalog& catalog, const Items& items, const Job& job)
 {
-    return catalog.source->embed(items, job)
-        .and_then([&](const Embedded& embedded) -> Result<Features> {
-            ContentHashes hashes;
-            for (const auto& [hash, problem] : embedded.files) {
-                if (!problem.isEmpty()) {
-                    return fail("%1 cannot be read: %2.", items[hashes.size()].path(),
-                                problem.text());
-                }
-                hashes << hash;
-            }
-            return catalog.source->features(hashes);
-        })
-        .and_then(
-            [&](const Features& features) { return catalog.index->pointsOf(features.matrix()); });
+    TRY_ASSIGN(const Embedded embedded, catalog.source->embed(items, job));
+    ContentHashes hashes;
+    for (const auto& [hash, problem] : embedded.files) {
+        if (!problem.isEmpty()) {
+            return fail("%1 cannot be read: %2.", items[hashes.size()].path(), problem.text());
+        }
+        hashes << hash;
+    }
+    TRY_ASSIGN(const Features features, catalog.source->features(hashes));
+    return catalog.index->pointsOf(features.matrix());
 }
 
 } // namespace
@@ -51,7 +47,6 @@ Explorer::Explorer(JobRunner& jobs, Pool& pool)
       m_mapJob(jobs, Lane::Indexing), m_datesJob(jobs, Lane::Files),
       m_alikeJob(jobs, Lane::Interactive)
 {
-
     connect(&pool, &Pool::changed, this, [this] {
         m_datesJob.drop();
         m_dates = {};
@@ -220,7 +215,7 @@ Result<> Explorer::findAlike(const Items& examples)
     Matrix points;
     for (const ItemId item : examples) {
         if (const Row row = m_catalog->rowOf.value(item); row.isValid()) {
-            points.append(m_catalog->index->points.row(row));
+            points.append(m_catalog->index->points.floatRow(row));
         }
     }
     if (points.rows == examples.size()) {

@@ -22,12 +22,13 @@ private Q_SLOTS:
         const Shell shell;
         shell.writeMixed("pool", 0, 20);
         const QString line = "find pool --positives pool/1.png --project p.kindred --json";
-        QVERIFY(!shell.runTiny(line).err.contains("kindred.pipeline"));
+
         const auto verbose = shell.runTiny(line + " --verbose");
         QCOMPARE(verbose.json["scored"], 20);
         for (const char* category : {"features", "pipeline", "project"}) {
             VERIFY_HAS(verbose.err, QString("kindred.%1: ").arg(category));
         }
+        QVERIFY(!shell.runTiny(line).err.contains("kindred.pipeline"));
     }
 
     void helpOpensTheFileThatTheWindowWrites()

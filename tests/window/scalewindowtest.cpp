@@ -77,7 +77,7 @@ class ScaleWindowTest : public QObject {
             QTRY_VERIFY_WITH_TIMEOUT(project.explorer().catalog(), 30'000);
             const auto restored = project.explorer().catalog();
             QVERIFY(restored->provisional && !project.pool().soFar());
-            QVERIFY(restored->index->points == fresh->index->points &&
+            QVERIFY(restored->index->points.matrix() == fresh->index->points.matrix() &&
                     restored->index->graph.indices == fresh->index->graph.indices);
             QTRY_VERIFY(!desk.current().isEmpty());
             const ItemId answered = ItemId::of(desk.current());

@@ -89,7 +89,7 @@ std::vector<float> membershipsOf(std::span<const float> distances)
     return weights;
 }
 
-std::optional<Matrix> layOut(const NeighborGraph& graph, const Matrix& points,
+std::optional<Matrix> layOut(const NeighborGraph& graph, const Features& points,
                              const std::function<bool(int, int)>& goOn)
 {
     const int epochs = graph.distances.rows > 10'000 ? 200 : 500;
@@ -98,7 +98,7 @@ std::optional<Matrix> layOut(const NeighborGraph& graph, const Matrix& points,
     std::uniform_real_distribution<float> jitter(-0.01F, 0.01F);
     std::vector<Place> places;
     for (std::int64_t row = 0; row < graph.distances.rows; ++row) {
-        const auto axes = points.row(row).last(2);
+        const auto axes = points.floatRow(row).last(2);
         places.push_back(15.0F * Place(axes[1], axes[0]) + Place{jitter(random), jitter(random)});
     }
     const auto rows = static_cast<std::uint32_t>(places.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/matrix.h"
+#include "compute/features.h"
 
 #include <functional>
 #include <optional>
@@ -21,7 +21,7 @@ std::vector<float> membershipsOf(std::span<const float> distances);
 /// 2018) with the kernel 1 / (1 + d^2). It starts from the last two columns of `points`, their main
 /// axes. `goOn` gets the epoch and their number, and ends the work without a result by returning
 /// false.
-std::optional<Matrix> layOut(const NeighborGraph& graph, const Matrix& points,
+std::optional<Matrix> layOut(const NeighborGraph& graph, const Features& points,
                              const std::function<bool(int, int)>& goOn);
 
 } // namespace kindred

@@ -22,31 +22,33 @@ float dot(std::span<const float> a, std::span<const float> b)
 
 } // namespace
 
-std::vector<std::int64_t> mostAlike(const Matrix& points, const Matrix& examples,
+std::vector<std::int64_t> mostAlike(const Features& points, const Matrix& examples,
                                     std::int64_t count)
 {
     constexpr std::int64_t kStretch = 8192;
-    std::vector<float> sum(points.cols);
+    std::vector<float> sum(points.cols());
     for (std::int64_t row = 0; row < examples.rows; ++row) {
         std::ranges::transform(sum, examples.row(row), sum.begin(), std::plus());
     }
-    std::vector<float> likeness(points.rows);
-    inParallel(points.rows / kStretch + 1, [&](std::int64_t stretch) {
-        const std::int64_t end = std::min(points.rows, (stretch + 1) * kStretch);
+    std::vector<float> likeness(points.rows());
+    inParallel(points.rows() / kStretch + 1, [&](std::int64_t stretch) {
+        const std::int64_t end = std::min(points.rows(), (stretch + 1) * kStretch);
         for (std::int64_t row = stretch * kStretch; row < end; ++row) {
-            likeness[row] = dot(points.row(row), sum);
+            likeness[row] = dot(points.floatRow(row), sum);
         }
     });
     return highestFirst(likeness, count);
 }
 
-std::vector<std::int64_t> leastAlike(const Matrix& points, std::span<const std::int64_t> candidates,
+std::vector<std::int64_t> leastAlike(const Features& points,
+                                     std::span<const std::int64_t> candidates,
                                      std::span<const std::int64_t> known, std::size_t count)
 {
     std::vector<float> closest(candidates.size(), -INFINITY);
     const auto meet = [&](std::int64_t row) {
         for (std::size_t i = 0; i < candidates.size(); ++i) {
-            closest[i] = std::max(closest[i], dot(points.row(candidates[i]), points.row(row)));
+            closest[i] =
+                std::max(closest[i], dot(points.floatRow(candidates[i]), points.floatRow(row)));
         }
     };
     std::ranges::for_each(known, meet);

@@ -2,17 +2,18 @@
 
 // Orders of a pool by likeness. `points` are `PoolIndex::points`.
 
-#include "compute/matrix.h"
+#include "compute/features.h"
 
 namespace kindred {
 
 /// Up to `count` rows of `points`, by their cosine to the mean of `examples`, highest first.
-std::vector<std::int64_t> mostAlike(const Matrix& points, const Matrix& examples,
+std::vector<std::int64_t> mostAlike(const Features& points, const Matrix& examples,
                                     std::int64_t count);
 
 /// Up to `count` places in `candidates`, which are rows. Each is the one least like the rows
 /// `known` and those chosen before it.
-std::vector<std::int64_t> leastAlike(const Matrix& points, std::span<const std::int64_t> candidates,
+std::vector<std::int64_t> leastAlike(const Features& points,
+                                     std::span<const std::int64_t> candidates,
                                      std::span<const std::int64_t> known, std::size_t count);
 
 } // namespace kindred

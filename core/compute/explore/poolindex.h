@@ -18,7 +18,7 @@ struct PoolIndex {
     /// Of the rows that methods learn from, with their neighbors kept, for `TrainingInput::space`.
     std::shared_ptr<const FeatureSpace> space;
     /// Short rows of length 1, whose products say how alike two images are.
-    Matrix points;
+    Features points;
     /// Among the rows of `space`.
     NeighborGraph graph;
 
