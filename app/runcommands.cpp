@@ -193,7 +193,7 @@ Result<> driftCommand(const QStringList& words)
                   "repeated."_s);
     arguments.add(
         u"reference-name"_s, u"NAME"_s,
-        u"With --project: which of its references to add the run to. The default is the first."_s);
+        u"With --project: which of its references to add the run to. The default is the one that has these folders, else a new one."_s);
     addFeaturesOption(arguments);
     addAlarmOptions(arguments);
     arguments.add(u"truth"_s, u"FILE.csv"_s,

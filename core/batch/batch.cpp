@@ -147,8 +147,11 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
         TRY_ASSIGN(settings.encoder,
                    chooseFeatureFiles(settings.encoder, request.featureFiles, roots));
     }
-    TRY_ASSIGN(const Marks labels,
-               project.labelsWith(listed, settings.task, request.delivery.conceptName, root, job));
+    QString taskName = request.delivery.conceptName;
+    if (settings.task == Task::Drift && taskName.isEmpty()) {
+        TRY_ASSIGN(taskName, project.referenceNameFor(roots.sliced(1)));
+    }
+    TRY_ASSIGN(const Marks labels, project.labelsWith(listed, settings.task, taskName, root, job));
 
     LearnRequest work = requestFor(scan.images, labels, settings);
     if (work.picks.isEmpty() && labels != listed) {

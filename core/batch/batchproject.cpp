@@ -69,6 +69,32 @@ Result<Marks> BatchProject::changesTo(const Marks& present, TaskId taskId)
     });
 }
 
+Result<QString> BatchProject::referenceNameFor(const QStringList& folders) const
+{
+    if (!m_project || folders.isEmpty()) {
+        return QString();
+    }
+    TRY_ASSIGN(const QList<NamedTask> references, m_project->tasks(Task::Drift));
+    bool firstIsFree = false;
+    for (const NamedTask& reference : references) {
+        TRY_ASSIGN(const auto ticked, ReferenceFolders::load(*m_project, reference.taskId));
+        const auto isGiven = [&](const QString& own) {
+            return folders.contains(own) || isInsideAny(own, folders);
+        };
+        if (ticked.own.isEmpty()) {
+            firstIsFree = firstIsFree || reference.taskId == references.first().taskId;
+        } else if (std::ranges::all_of(ticked.own, isGiven)) {
+            return reference.name;
+        }
+    }
+    const QString stem = fileNameOf(folders.first()).left(kMaxNameLength - 10).toString();
+    QString name = stem;
+    for (int number = 2; taskNamed(*m_project, name); ++number) {
+        name = u"%1 %2"_s.arg(stem, QString::number(number));
+    }
+    return firstIsFree ? QString() : name;
+}
+
 Result<Marks> BatchProject::labelsWith(const Marks& listed, Task task, const QString& conceptName,
                                        const QString& root, const Job& job)
 {

@@ -16,6 +16,9 @@ public:
     const QStringList& inputFiles() const { return m_inputFiles; }
     const Preparation& preparation() const { return m_preparation; }
 
+    /// The name of the reference that a Drift run on these folders belongs to: one that they
+    /// include whole, else a new one. Empty for the first.
+    Result<QString> referenceNameFor(const QStringList& folders) const;
     /// The labels for a run on the folder `root`: the project's own for the concept, or for Drift,
     /// and those `listed` that no person contradicts. Blocks.
     Result<Marks> labelsWith(const Marks& listed, Task task, const QString& conceptName,

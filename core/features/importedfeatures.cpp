@@ -103,12 +103,15 @@ private:
 
 Result<> checkValues(const FeatureFile& file, const Matrix& values, const Items& items)
 {
-    if (values.rows != items.size() || values.cols > kMaxImportedSize) {
-        return fail("%1 has the wrong shape, (%2, %3). It needs a row of at most %4 features for "
-                    "each of the %5 in %6.",
+    if (values.rows != items.size()) {
+        return fail("%1 has the wrong shape, (%2, %3). It needs a row for each of the %4 in %5.%6",
                     file.path, QString::number(values.rows), QString::number(values.cols),
-                    countText(kMaxImportedSize), countText(items.size(), u"path"_s),
-                    rowListFor(file.path));
+                    countText(items.size(), u"path"_s), rowListFor(file.path),
+                    values.cols == items.size() ? u" It seems to be transposed."_s : QString());
+    }
+    if (values.cols > kMaxImportedSize) {
+        return fail("%1 has %2 features for each image, and the limit is %3.", file.path,
+                    countText(values.cols), countText(kMaxImportedSize));
     }
     const auto bad = std::ranges::find_if_not(
         values.values, [](float value) { return std::abs(value) < kMaxImportedValue; });
@@ -124,7 +127,8 @@ Result<> checkValues(const FeatureFile& file, const Matrix& values, const Items&
 Result<> addRows(const FeatureFile& file, ImportedRows& all)
 {
     TRY_ASSIGN(Matrix values, readNpy(file.path));
-    const RowList list = readRowList(rowListFor(file.path), file.root);
+    // Every path was known when the file was chosen, but an image may have gone since.
+    const RowList list = readRowList(rowListFor(file.path), file.root, UnknownRow::Keep);
     if (!list.problem.isEmpty()) {
         return fail("%1", list.problem);
     }
@@ -135,9 +139,12 @@ Result<> addRows(const FeatureFile& file, ImportedRows& all)
             file.path, QString::number(values.cols), QString::number(all.values.cols));
     }
     for (std::int64_t row = 0; row < values.rows; ++row) {
+        if (list.items[row].isNull()) {
+            continue;
+        }
         if (all.rowOf.contains(list.items[row])) {
-            return fail("%1 names %2, which has a row already.", rowListFor(file.path),
-                        list.items[row].path());
+            return fail("%1 names %2 for row %3, counted from 0, but that image has a row already.",
+                        rowListFor(file.path), list.items[row].path(), QString::number(row));
         }
         all.rowOf.insert(list.items[row], all.values.rows + row);
     }
@@ -154,6 +161,9 @@ Result<> addRows(const FeatureFile& file, ImportedRows& all)
 /// the same images as an earlier one.
 Result<QStringList> fittingRoots(const QString& file, const QStringList& folders)
 {
+    if (!file.endsWith(".npy"_L1)) {
+        return fail("%1 is not a .npy file. Write the features with numpy.save.", file);
+    }
     const QString listFile = rowListFor(file);
     if (!QFileInfo(file).isFile() || !QFileInfo(listFile).isFile()) {
         return QFileInfo(file).isFile()
@@ -171,7 +181,7 @@ Result<QStringList> fittingRoots(const QString& file, const QStringList& folders
     QList<Items> readings;
     RowList furthest;
     for (const QString& root : std::as_const(candidates)) {
-        const RowList list = readRowList(listFile, root);
+        const RowList list = readRowList(listFile, root, UnknownRow::Stop);
         if (list.problem.isEmpty() && !readings.contains(list.items)) {
             roots << root;
             readings << list.items;

@@ -40,7 +40,8 @@ Result<ArrayLayout> layoutOf(QByteArrayView file)
 
     const QString type = field(uR"('descr':\s*'([^']*)')"_s);
     if (!QStringList{u"<f2"_s, u"<f4"_s, u"<f8"_s}.contains(type)) {
-        return fail("its values have the type \"%1\". Save them as float16, float32 or float64",
+        return fail("its values have the type \"%1\". Save them as little-endian float16, float32 "
+                    "or float64, as astype(\"<f4\") does",
                     type);
     }
     const QString shape = field(uR"('shape':\s*(\([^)]*\)))"_s);

@@ -219,9 +219,9 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     // Damaged features would explain a failure of training too.
     TRY(source.checkIntact());
     TRY(trained);
-    qCInfo(logPipeline) << "Ran" << run.settings.method << "on" << run.images.size()
-                        << "images from" << run.pickCount << "examples in" << run.seconds
-                        << "s, with the warnings" << run.warningCodes;
+    qCInfo(logPipeline) << "Ran" << run.settings.method << "on" << run.images.size() << "files from"
+                        << run.pickCount << "examples in" << run.seconds << "s, with the warnings"
+                        << run.warningCodes.join(u' ');
     return run;
 }
 

@@ -34,6 +34,10 @@ Result<> takePicks(const Items& items, const Embedded& embedded, Run& run)
         }
     }
     const QString shown = problems.mid(0, kSkippedPicksShown).join(u"; "_s);
+    if (distinct.isEmpty() && run.settings.encoder.isImported()) {
+        return fail("%1 no features. Add a file of features that has their rows. %2.",
+                    run.isDrift() ? u"The reference's images have"_s : u"The picks have"_s, shown);
+    }
     if (distinct.isEmpty()) {
         return fail(run.isDrift()
                         ? "The reference is empty, as none of its files could be read. %1."

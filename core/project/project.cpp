@@ -220,6 +220,7 @@ Result<> Project::deleteRun(qint64 run)
         return fail("The open audit was drawn from run %1. End the audit first.",
                     QString::number(run));
     }
+    qCInfo(logProject) << "Deleting run" << run << "of" << path();
     return m_database->transaction([&] { eraseRuns(u"id = ?"_s, {run}); });
 }
 

@@ -1,6 +1,7 @@
 // The part of Project that keeps its concepts and references.
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "project/database.h"
 #include "project/project.h"
 #include "project/runformat.h"
@@ -100,6 +101,7 @@ Result<> Project::deleteTask(TaskId taskId)
             "A project keeps at least one concept and one reference. Add another first.");
     }
     const int id = std::to_underlying(taskId);
+    qCInfo(logProject) << "Deleting the concept or reference" << id << "of" << path();
     return m_database->transaction([&] {
         for (const QString& table : {u"labels"_s, u"audits"_s, u"concepts"_s}) {
             m_database->run(u"DELETE FROM %1 WHERE question = ?"_s.arg(table), {id});

@@ -120,7 +120,14 @@ void followOwnMove(Project& project)
         }
     }
     const QByteArray here = locationOf(project).toUtf8();
-    if (project.setting(kLocationSetting) != here && missingFolders(project).isEmpty()) {
+    // A project that was copied along with a folder may have to follow it once the original has
+    // gone.
+    const auto isSettled = [&](const QString& root) {
+        const QString place = placeBeside(project, root);
+        return QFileInfo::exists(root) && (place.isEmpty() || place == root);
+    };
+    if (project.setting(kLocationSetting) != here &&
+        std::ranges::all_of(project.folders().value_or(QStringList()), isSettled)) {
         // A project on a full disk opens all the same.
         std::ignore = project.setSetting(kLocationSetting, here);
     }

@@ -2,7 +2,9 @@
 
 #include "base/errors.h"
 #include "dataset/scanner.h"
+#include "features/npy.h"
 #include "pipeline/embed.h"
+#include "platform/filestamp.h"
 #include "platform/paths.h"
 
 #include <Qt>
@@ -25,6 +27,18 @@ struct Finished {
         return {std::make_shared<EmbeddedPool>(pool), pool.skipped(), pool.source->trim()};
     }
 };
+
+QList<std::pair<qint64, qint64>> stampsOf(const QList<FeatureFile>& files)
+{
+    QList<std::pair<qint64, qint64>> stamps;
+    for (const FeatureFile& file : files) {
+        for (const FileStamp& stamp :
+             {FileStamp::of(file.path), FileStamp::of(rowListFor(file.path))}) {
+            stamps.emplaceBack(stamp.size, stamp.changed);
+        }
+    }
+    return stamps;
+}
 
 } // namespace
 
@@ -120,6 +134,15 @@ Pool::Folder* Pool::scannedBy(JobRunner::Id id)
 void Pool::setEncoder(const EncoderChoice& encoder)
 {
     if (std::exchange(m_encoder, encoder) != encoder) {
+        m_featureStamps = stampsOf(encoder.featureFiles);
+        restart();
+    }
+}
+
+void Pool::followFeatureFiles()
+{
+    if (const auto stamps = stampsOf(m_encoder.featureFiles);
+        std::exchange(m_featureStamps, stamps) != stamps) {
         restart();
     }
 }

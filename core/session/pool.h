@@ -37,6 +37,8 @@ public:
     /// Forgets everything, and stops its jobs.
     void clear();
     void setEncoder(const EncoderChoice& encoder);
+    /// Reads imported features again if their files have changed.
+    void followFeatureFiles();
     /// Takes what a later look has found, in the order of `folders()`.
     void update(const QList<FolderState>& states);
 
@@ -105,6 +107,8 @@ private:
     /// Those of all folders, once they have been asked for.
     mutable std::optional<Items> m_images;
     EncoderChoice m_encoder;
+    /// Of its files of features and their lists, from before they were last read.
+    QList<std::pair<qint64, qint64>> m_featureStamps;
     JobRunner::Id m_embedding = 0;
 
     bool m_embedded = false;

@@ -13,6 +13,9 @@ bool isCurrent(const Run& run, const LearnRequest& request)
     if (run.applied || run.settings != request.settings || run.marks != teaching(request.marks)) {
         return run.applied.has_value();
     }
+    if (run.settings.encoder.isImported() && run.featureKey != catalog.source->key()) {
+        return false;
+    }
     // A part of the pool never takes the place of more.
     if (catalog.pending > 0) {
         return run.pending == catalog.pending || run.images.size() >= catalog.items.size();
@@ -41,8 +44,11 @@ void Scheduler::scheduleEmbedding()
     connect(m_explorer, &Explorer::restored, this, &Scheduler::embed);
     // The two share a lane, so a run that leaves the embedding to the pool waits for the pool's
     // job.
-    connect(m_runs, &Runs::aboutToRun, this,
-            [this] { m_runs->isOfPool() ? m_pool->resume() : m_pool->pause(); });
+    connect(m_runs, &Runs::aboutToRun, this, [this] {
+        m_pool->followFeatureFiles();
+        m_runs->isOfPool() ? m_pool->resume() : m_pool->pause();
+    });
+    connect(m_session, &TaskSession::labelsChanged, m_pool, &Pool::followFeatureFiles);
     // This only checks the cache, unless the pool has grown since the run's snapshot.
     connect(m_runs, &Runs::finished, this, &Scheduler::embed);
 

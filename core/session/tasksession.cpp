@@ -175,10 +175,7 @@ Result<> TaskSession::useFeatureFiles(const QStringList& files)
     TRY_ASSIGN(settings.encoder,
                chooseFeatureFiles(settings.encoder, files,
                                   m_project->pool().roots() + m_book.referenceFolders()));
-    if (settings == m_settings) {
-        // The files may have been written anew.
-        m_project->rescan();
-    }
+    m_project->pool().followFeatureFiles();
     return setSettings(settings);
 }
 

@@ -54,7 +54,11 @@ void Workspace::complain(const Result<>& result)
 
 Result<> Workspace::followOthers()
 {
-    if (busy() || !m_project.wasWrittenByOthers()) {
+    if (busy()) {
+        return {};
+    }
+    m_project.pool().followFeatureFiles();
+    if (!m_project.wasWrittenByOthers()) {
         return {};
     }
     TRY(m_project.syncPool());

@@ -54,7 +54,7 @@ private:
     Result<> adopt(const Project& project);
     /// Goes on in the copy that `saveAs` has made.
     Result<> moveTo(const QString& path);
-    /// Takes in the labels, runs and folders that another process has written to the project.
+    /// Takes in the labels, runs, folders and features that another process has written.
     Result<> followOthers();
     void complain(const Result<>& result);
 

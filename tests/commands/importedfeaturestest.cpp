@@ -117,6 +117,23 @@ private Q_SLOTS:
         QCOMPARE_LE(flagged.size(), 26);
     }
 
+    void aReferenceWithoutRowsIsExplained()
+    {
+        VERIFY_HAS(m_shell.run("drift pool --reference trusted --features f.npy").err,
+                   "Add a file of features");
+    }
+
+    void featuresThatSayNothingGetNoAuc()
+    {
+        std::vector<double> values(std::size_t{kImages} * 400);
+        std::mt19937 random(2);
+        std::ranges::generate(values, [&] { return std::uniform_real_distribution()(random); });
+        m_shell.write("f.npy", npy(values, "(100, 400)"));
+        const auto outcome = find("--json");
+        QCOMPARE(outcome.status, 0);
+        QVERIFY2(outcome.json["estimated_auc"].isNull(), qPrintable(outcome.out));
+    }
+
     void anImageWithoutARowIsSkipped()
     {
         std::vector<double> values = valuesFor(true);
@@ -138,6 +155,7 @@ private Q_SLOTS:
         QTest::newRow("too few paths") << sound << listOf(0, 99) << "wrong shape, (100, 16)";
         QTest::newRow("one dimension") << npy(values, "(1600,)") << listOf(0) << "shape (1600,)";
         QTest::newRow("three") << npy(values, "(100, 4, 4)") << listOf(0) << "two dimensions";
+        QTest::newRow("transposed") << npy(values, "(16, 100)") << listOf(0) << "transposed";
         QTest::newRow("cut") << sound.chopped(4) << listOf(0) << "cut short";
         QTest::newRow("text") << listOf(0) << listOf(0) << "not a NumPy";
         QTest::newRow("integers") << QByteArray(sound).replace("<f4", "<i4") << listOf(0) << "<i4";
@@ -196,6 +214,16 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(desk.gallery().images().view(), View::Similar);
         QVERIFY(std::ranges::all_of(desk.shown().first(15), isInCluster));
+
+        // The window follows a file that is written anew, and an image that goes.
+        const Runs& runs = desk.workspace().session().runs();
+        const FeatureKey before = runs.shown()->featureKey;
+        m_shell.write("f.npy", npy(valuesFor(false)));
+        Desk::press(Qt::Key_P);
+        QVERIFY(desk.waitUntilIdle());
+        QVERIFY(runs.shown()->featureKey != before);
+        QVERIFY(QFile::remove(m_shell.path("pool/99.png")));
+        QTRY_COMPARE_WITH_TIMEOUT(runs.ranked().size(), 99, 20'000);
     }
 };
 

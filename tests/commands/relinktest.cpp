@@ -101,6 +101,22 @@ private Q_SLOTS:
                  QStringList{shell.path("disk/new/images/pool")});
     }
 
+    void aCopyFollowsItsOwnFoldersOnceTheOriginalsHaveGone()
+    {
+        const Shell shell;
+        shell.writeMixed("old/pool", 0, 20);
+        QCOMPARE(shell.runTiny("find old/pool --positives old/pool/1.png --project old/p.kindred")
+                     .status,
+                 0);
+        QCOMPARE(shell.start("cp", {"-r", "old", "copy"}).status, 0);
+        const auto folders = [&] {
+            return Project::open(shell.path("copy/p.kindred"))->folders().value();
+        };
+        QCOMPARE(folders(), QStringList{shell.path("old/pool")});
+        move(shell, "old", "unplugged");
+        QCOMPARE(folders(), QStringList{shell.path("copy/pool")});
+    }
+
     void aPlaceThatWasAddedFirstIsMerged()
     {
         const Shell shell;

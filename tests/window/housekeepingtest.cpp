@@ -1,3 +1,4 @@
+#include "project/reference.h"
 #include "support/desk.h"
 #include "support/shell.h"
 #include "support/suite.h"
@@ -71,7 +72,10 @@ private Q_SLOTS:
         const auto pressDelete = [] { Desk::press(Qt::Key_Delete, kCtrl); };
         confirm(pressDelete, QMessageBox::No);
         QCOMPARE(runsIn(project), (QList<qint64>{3, 2, 1}));
+        Desk::press(Qt::Key_K, kCtrl);
+        QVERIFY(desk.find("comparison").isVisible());
         confirm(pressDelete, QMessageBox::Yes);
+        QVERIFY(!desk.find("comparison").isVisible());
         QCOMPARE(runsIn(project), (QList<qint64>{3, 1}));
         QCOMPARE(runs.shown()->id, 1);
         QCOMPARE(desk.workspace().session().book().picks().size(), 2);
@@ -111,6 +115,25 @@ private Q_SLOTS:
                  0);
         QCOMPARE(Project::open(project)->tasks(Task::Find)->size(), 1);
         QTRY_COMPARE(desk.workspace().session().book().picks().size(), 2);
+    }
+
+    void aCommandNeverMergesTwoReferences()
+    {
+        const Shell shell;
+        shell.writeMixed("day", 0, 30);
+        shell.writeMixed("night", 100, 30, 0.3);
+        shell.writeMixed("new", 200, 20);
+        for (const QString reference : {"day", "night", "day"}) {
+            QCOMPARE(shell.runTiny("drift new --project p.kindred --reference " + reference).status,
+                     0);
+        }
+        const Project project = Project::open(shell.path("p.kindred")).value();
+        const QList<NamedTask> references = project.tasks(Task::Drift).value();
+        QCOMPARE(references.size(), 2);
+        QCOMPARE(references[1].name, "night");
+        QCOMPARE(ReferenceFolders::load(project, references[0].taskId)->own,
+                 QStringList{shell.path("day")});
+        QCOMPARE(project.run(3)->taskId, references[0].taskId);
     }
 
     void eachReferenceHasItsOwnFoldersAndRuns()

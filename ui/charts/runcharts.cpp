@@ -138,7 +138,8 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
         return band.transform([](const RocBand& estimate) { return estimate.roc; });
     });
     if (!roc) {
-        chart.placeholder = whyNoRoc(*run) + u" An audit measures it."_s;
+        chart.placeholder = whyNoRoc(*run) + (run->isDrift() ? u" A truth measures it."_s
+                                                             : u" An audit measures it."_s);
         if (run->isDrift() && !run->driftResult().verdict.drift()) {
             chart.placeholder = u"There is none where no drift is found."_s;
         } else if (run->model.empty() && !run->settings.encoder.trainsNetwork()) {
@@ -263,8 +264,12 @@ QString whyNoRoc(const Run& run)
         return u"An estimate takes %1 held-out examples. A network holds out a tenth, from 30 on."_s
             .arg(kMinPicksToHoldOut);
     }
-    return u"An estimate takes picks from %1 groups that no queue offered."_s.arg(
-        kMinPicksToHoldOut);
+    if (run.isDrift()) {
+        return u"The reference and the shifted share are too small for an estimate."_s;
+    }
+
+    return u"An estimate takes picks from %1 groups that no queue offered, and that rank better than chance."_s
+        .arg(kMinPicksToHoldOut);
 }
 
 } // namespace kindred

@@ -100,6 +100,11 @@ QWidget* GalleryPage::makeMiddle(Banner& banner)
         m_tabs->setView(list.view);
         enterTab();
     });
+    connect(m_compare, &ComparePanel::ended, this, [this] {
+        if (tab() == View::Compare) {
+            showTab(View::Suggested);
+        }
+    });
     return middle;
 }
 

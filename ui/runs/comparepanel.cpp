@@ -42,6 +42,7 @@ ComparePanel::ComparePanel(Runs& runs, JobRunner& jobs, Banner& banner)
     m_direction->setObjectName("flips");
     m_direction->setAccessibleName(u"Which flipped images to show"_s);
     m_direction->addItems({{}, {}});
+    m_direction->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_table->setObjectName("comparison");
     m_table->setAccessibleName(u"The two runs"_s);
     m_table->setEditTriggers(QTableWidget::NoEditTriggers);
@@ -52,10 +53,12 @@ ComparePanel::ComparePanel(Runs& runs, JobRunner& jobs, Banner& banner)
     m_table->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     auto* top = new QHBoxLayout;
     for (QComboBox* choice : m_choices) {
-        top->addWidget(choice);
+        choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        choice->setMinimumContentsLength(6);
+        top->addWidget(choice, 1);
         connect(choice, &QComboBox::activated, this, &ComparePanel::compare);
     }
-    top->addWidget(m_direction, 1);
+    top->addWidget(m_direction);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 4, 0);
     layout->setSpacing(3);
@@ -63,6 +66,25 @@ ComparePanel::ComparePanel(Runs& runs, JobRunner& jobs, Banner& banner)
     layout->addWidget(m_table, 1);
     connect(m_direction, &QComboBox::activated, this,
             [this](int index) { Q_EMIT flipsChosen(m_flips.at(index)); });
+    connect(&runs, &Runs::historyChanged, this, &ComparePanel::dropDeletedRuns);
+}
+
+void ComparePanel::dropDeletedRuns()
+{
+    bool compared = false;
+    for (QComboBox* choice : m_choices) {
+        for (int i = choice->count() - 1; i >= 0; --i) {
+            if (!std::ranges::contains(m_runs->history(), choice->itemData(i).toLongLong(),
+                                       &RunSummary::id)) {
+                compared = compared || i == choice->currentIndex();
+                choice->removeItem(i);
+            }
+        }
+    }
+    if (compared) {
+        m_job.drop();
+        Q_EMIT ended();
+    }
 }
 
 void ComparePanel::start()

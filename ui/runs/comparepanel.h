@@ -21,9 +21,12 @@ public:
 
 Q_SIGNALS:
     void flipsChosen(const GalleryModel::List& list);
+    /// One of the two runs is no longer in the list of runs.
+    void ended();
 
 private:
     void listRuns();
+    void dropDeletedRuns();
     void compare();
     void showSheets(const std::array<RunSheet, 2>& sheets);
 

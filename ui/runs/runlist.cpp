@@ -78,11 +78,15 @@ void RunList::nameShownRun()
 
 void RunList::deleteShownRun()
 {
-    const qint64 id = m_session->runs().shown()->id;
-    if (QMessageBox::question(
-            window(), u"Delete the run"_s, u"Delete run %1 for good? Your labels stay."_s.arg(id),
-            QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes) {
-        m_banner->check(m_session->runs().remove(id));
+    const RunSummary run = *m_session->runs().shown();
+    QMessageBox question(QMessageBox::Warning, u"Delete the run"_s,
+                         u"Delete run %1, “%2”, for good? Your labels stay."_s.arg(
+                             QString::number(run.id), titleOf(run)),
+                         QMessageBox::Yes | QMessageBox::No, window());
+    question.setTextFormat(Qt::PlainText);
+    question.setDefaultButton(QMessageBox::No);
+    if (question.exec() == QMessageBox::Yes) {
+        m_banner->check(m_session->runs().remove(run.id));
     }
 }
 

@@ -126,7 +126,7 @@ void ProjectActions::take(const QStringList& paths)
     }
     if (!featureFiles.isEmpty() &&
         m_banner->check(m_workspace->session().useFeatureFiles(featureFiles))) {
-        Q_EMIT announced(u"The features now come from %1."_s.arg(
+        Q_EMIT announced(u"%1 takes the place of the encoder."_s.arg(
             m_workspace->session().settings().encoder.name));
     }
     if (!images.isEmpty()) {

@@ -131,7 +131,7 @@ void StatusStrip::showSkipped()
         u"%1 found. %2 %3"_s
             .arg(countText(m_session->project().pool().imageCount(), u"image file"_s), rest.text(),
                  lines.isEmpty() ? u"Every image could be read."_s
-                                 : u"These could not be read, and get no score:"_s)
+                                 : u"These could not be used, and get no score:"_s)
             .simplified()));
     layout->addWidget(list);
     list->setHidden(lines.isEmpty());

@@ -49,7 +49,7 @@ bool isAbsent(const FeatureSpace& space, const Picks& picks)
 bool haveNothingInCommon(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
                          std::span<const float> ranks)
 {
-    if (std::reduce(ranks.begin(), ranks.end()) < kChanceRank * static_cast<double>(ranks.size())) {
+    if (beatChance(ranks)) {
         return false;
     }
     const auto meanCosine = [](const Features& rows) {
@@ -69,6 +69,12 @@ bool haveNothingInCommon(const TrainingInput& input, const FeatureSpace& space, 
 }
 
 } // namespace
+
+bool beatChance(std::span<const float> heldOutRanks)
+{
+    return std::reduce(heldOutRanks.begin(), heldOutRanks.end()) <
+           kChanceRank * static_cast<double>(heldOutRanks.size());
+}
 
 Cut::Finding findingOf(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
                        std::span<const float> heldOutRanks)

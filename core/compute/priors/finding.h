@@ -10,4 +10,7 @@ namespace kindred {
 Cut::Finding findingOf(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
                        std::span<const float> heldOutRanks);
 
+/// Whether held-out picks rank higher than images drawn at random would.
+bool beatChance(std::span<const float> heldOutRanks);
+
 } // namespace kindred

@@ -99,6 +99,10 @@ void settleCut(const TrainingInput& input, const FeatureSpace& space, const Pick
         trained.cut->roc.reset();
         return;
     }
+    if (estimate.cut.answers == 0 && !beatChance(std::span(step.heldOutRanks).first(picks.fair))) {
+        // The curve would come from the estimate's assumptions alone.
+        trained.cut->roc.reset();
+    }
     rescale(trained.step, estimate.slope, estimate.intercept);
     trained.prior = estimate.prior;
     trained.threshold = estimate.threshold;

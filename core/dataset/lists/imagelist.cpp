@@ -145,7 +145,7 @@ Result<ImageList> readImageList(const QString& file, const QStringList& roots, L
     return reader.finish();
 }
 
-RowList readRowList(const QString& file, const QString& root)
+RowList readRowList(const QString& file, const QString& root, UnknownRow unknown)
 {
     const PathResolver resolver(file, {root});
     const auto text = textOf(file);
@@ -161,13 +161,13 @@ RowList readRowList(const QString& file, const QString& root)
         }
         const QString cell = row.cells.value(layout->pathColumn);
         const QStringList files = resolver.filesFor(cell);
-        if (files.isEmpty()) {
+        if (files.isEmpty() && unknown == UnknownRow::Stop) {
             list.problem =
-                u"Line %1 of %2 names \"%3\", which is an unknown path: there is no such file."_s
+                u"Line %1 of %2 names \"%3\", which is an unknown path: there is no such file. Correct it, or take its row out of both the list and the features."_s
                     .arg(QString::number(row.line), file, cell.trimmed().left(200));
             return false;
         }
-        list.items << ItemId::of(files.first());
+        list.items << ItemId::of(files.value(0));
         return true;
     });
     return list;

@@ -29,15 +29,18 @@ enum class ListUse : std::uint8_t {
 /// start from one of `roots`, from the list's folder or, failing those, the current folder.
 Result<ImageList> readImageList(const QString& file, const QStringList& roots, ListUse use);
 
-/// The images of a list in its order, up to the first row that names no file.
+/// The images of a list, in its order.
 struct RowList {
     Items items{};
-    /// A sentence on that row. Empty if every row names a file.
+    /// A sentence on why the reading stopped. Empty if it reached the end.
     QString problem{};
 };
 
+/// What a row that names no file does: it stops the reading, or gives a null item.
+enum class UnknownRow : std::uint8_t { Stop, Keep };
+
 /// Reads a list that says which image each row of an array is of. Relative paths start as in
 /// `readImageList`.
-RowList readRowList(const QString& file, const QString& root);
+RowList readRowList(const QString& file, const QString& root, UnknownRow unknown);
 
 } // namespace kindred
