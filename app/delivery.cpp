@@ -134,7 +134,7 @@ Result<Alarm> Alarm::from(const Arguments& arguments)
         TRY_ASSIGN(const auto share, parseFalseFlags(arguments.value(u"false-flags"_s)));
         alarm.falseFlags = share;
     }
-    TRY_ASSIGN(std::optional<double> share, alarmShare(arguments));
+    TRY_ASSIGN(const std::optional<double> share, alarmShare(arguments));
     alarm.minShare = share;
     return alarm;
 }

@@ -98,7 +98,7 @@ void addFeaturesOption(Arguments& arguments)
 
 Result<QStringList> featureFilesFrom(const Arguments& arguments)
 {
-    const QStringList files = arguments.values(u"features"_s);
+    QStringList files = arguments.values(u"features"_s);
     if (files.isEmpty()) {
         return files;
     }

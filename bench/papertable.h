@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bench/benchmarks.h"
 #include "bench/trials.h"
 
 namespace kindred {

@@ -228,7 +228,7 @@ Result<std::optional<QByteArray>> download(const Download& request, const Job& j
         return named;
     }
     const QByteArray expected = request.sha256.isEmpty() ? **named : request.sha256;
-    TRY_ASSIGN(const auto actual, sha256Of(part.fileName(), job));
+    TRY_ASSIGN(auto actual, sha256Of(part.fileName(), job));
     if (!expected.isEmpty() && actual != expected) {
         part.remove();
         return fail("The download of %1 has the wrong checksum and was discarded.",

@@ -153,12 +153,12 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Tas
                                                    const std::shared_ptr<const Catalog>& earlier)
 {
     if (earlier && confirms(pool, groupBy, *earlier)) {
-        const auto confirmed = std::make_shared<Catalog>(*earlier);
+        auto confirmed = std::make_shared<Catalog>(*earlier);
         confirmed->provisional = false;
         return confirmed;
     }
     job.report({u"Finding neighbours"_s});
-    const auto catalog = std::make_shared<Catalog>(withoutPending(pool));
+    auto catalog = std::make_shared<Catalog>(withoutPending(pool));
     const ContentHashes hashes = assignCatalogRows(*catalog);
     if (catalog->randomOrder.size() < 2) {
         return nullptr;
@@ -175,7 +175,7 @@ Result<std::shared_ptr<const Catalog>> catalogOfRun(const Run& run, const Encode
                                                     FileHashes& hashes, const Job& job)
 {
     job.report({u"Finding neighbours"_s});
-    const auto catalog = std::make_shared<Catalog>();
+    auto catalog = std::make_shared<Catalog>();
     catalog->encoder = encoder;
     TRY_ASSIGN(catalog->source, openFeatureSource(encoder, hashes, job));
     if (catalog->source->key() != run.featureKey ||

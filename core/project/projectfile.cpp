@@ -118,7 +118,8 @@ bool Project::passesQuickCheck() const
 Result<Project> Project::open(const QString& path, Access access)
 {
     TRY_ASSIGN(auto opened, connect(path));
-    auto& [project, format] = opened;
+    Project& project = opened.first;
+    const int format = opened.second;
     TRY(checkLabelsAndSettings(*project.m_database, format));
     const bool readAll = !project.passesQuickCheck();
     const bool damaged = readAll && !pagesFit(*project.m_database);

@@ -205,11 +205,12 @@ Result<QList<qint64>> salvage(const Database& damaged, int format, const QString
 
 Result<QString> replaceDamaged(const QString& project, const QString& sound)
 {
-    const QString kept = freeName(project + u".damaged"_s);
+    QString kept = freeName(project + u".damaged"_s);
     if (QFile original(project); !original.copy(kept)) {
         return fail("Cannot write %1: %2.", kept, original.errorString());
     }
-    return replaceFile(sound, project).transform([&] { return kept; });
+    TRY(replaceFile(sound, project));
+    return kept;
 }
 
 Result<QString> restoreProject(const QString& project)

@@ -1,5 +1,6 @@
 #include "report/labelfile.h"
 
+#include "base/errors.h"
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
 #include "platform/paths.h"

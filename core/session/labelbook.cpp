@@ -53,7 +53,7 @@ Result<> LabelBook::set(const Marks& changes)
     if (!m_project) {
         return failure("Open a folder to search first.");
     }
-    TRY_ASSIGN(bool hashed, storeLabels(*m_project, m_taskId, changes, *m_hashes));
+    TRY_ASSIGN(const bool hashed, storeLabels(*m_project, m_taskId, changes, *m_hashes));
     for (const auto& [item, mark] : changes.asKeyValueRange()) {
         if (mark.label == Label::None) {
             m_marks.remove(item);

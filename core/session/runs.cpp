@@ -169,8 +169,7 @@ Result<> Runs::keep()
     if (auto finished = finishSaving(); !finished || shown() == nullptr || shown()->id != 0) {
         return finished;
     }
-    TRY_ASSIGN(qint64 id, m_project->addRun(m_shown.run));
-    m_shown.run.id = id;
+    TRY_ASSIGN(m_shown.run.id, m_project->addRun(m_shown.run));
     return loadHistory();
 }
 

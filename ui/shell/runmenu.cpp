@@ -4,9 +4,12 @@
 
 #include "session/workspace.h"
 #include "ui/charts/look.h"
+#include "ui/gallery/gallerypage.h"
 #include "ui/rounds/roundbar.h"
 #include "ui/runs/methodsdialog.h"
 #include "ui/runs/runlist.h"
+#include "ui/runs/runpanel.h"
+#include "ui/shell/labeler.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/taskbox.h"
 
