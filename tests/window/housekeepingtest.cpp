@@ -76,6 +76,7 @@ private Q_SLOTS:
         QVERIFY(desk.find("comparison").isVisible());
         confirm(pressDelete, QMessageBox::Yes);
         QVERIFY(!desk.find("comparison").isVisible());
+        QVERIFY(desk.gallery().images().list().view != View::Compare);
         QCOMPARE(runsIn(project), (QList<qint64>{3, 1}));
         QCOMPARE(runs.shown()->id, 1);
         QCOMPARE(desk.workspace().session().book().picks().size(), 2);

@@ -101,9 +101,13 @@ QWidget* GalleryPage::makeMiddle(Banner& banner)
         enterTab();
     });
     connect(m_compare, &ComparePanel::ended, this, [this] {
+        if (m_model->list().view == View::Compare) {
+            m_model->setList({});
+        }
         if (tab() == View::Compare) {
             showTab(View::Suggested);
         }
+        m_tabs->refresh();
     });
     return middle;
 }
