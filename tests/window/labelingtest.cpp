@@ -123,12 +123,12 @@ private Q_SLOTS:
             QTest::wheelEvent(desk.window().windowHandle(), area.center(), {0, turn});
             QVERIFY(desk.waitUntilIdle());
             QCOMPARE(desk.gallery().verticalScrollBar()->value() > 0, turn < 0);
+            QTest::qWait(300);
+            const QImage shown = onScreen();
+            viewport.repaint();
+            QVERIFY(!shown.isNull());
+            QCOMPARE(shown, onScreen());
         }
-        QTest::qWait(300);
-        const QImage shown = onScreen();
-        viewport.repaint();
-        QVERIFY(!shown.isNull());
-        QCOMPARE(shown, onScreen());
     }
 
     void filtersCountWhatTheyShow()
