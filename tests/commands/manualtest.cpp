@@ -1,5 +1,5 @@
-#include "support/suite.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "platform/files.h"
 

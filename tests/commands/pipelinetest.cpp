@@ -1,7 +1,7 @@
 #include "support/pictures.h"
+#include "support/shell.h"
 #include "support/suite.h"
 #include "support/tiffs.h"
-#include "support/shell.h"
 
 #include "platform/locations.h"
 

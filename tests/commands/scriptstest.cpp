@@ -1,6 +1,6 @@
 #include "support/pictures.h"
-#include "support/suite.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 namespace kindred::test {
 

@@ -1,6 +1,6 @@
 #include "fuzz/targets.h"
-#include "support/suite.h"
 #include "support/shell.h"
+#include "support/suite.h"
 
 #include "platform/files.h"
 

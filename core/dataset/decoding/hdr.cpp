@@ -43,8 +43,8 @@ double lightOfPq(double signal)
 double lightOfHlg(double signal)
 {
     const double scene = signal <= 0.5
-                                ? signal * signal / 3
-                                : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+                             ? signal * signal / 3
+                             : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
     return scene / 0.265;
 }
 
