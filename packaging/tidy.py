@@ -97,7 +97,9 @@ def includes_of(path: Path) -> list[Path]:
 def project_files_of(unit: Unit) -> list[Path]:
     found = [unit.source]
     for path in found:
-        found += [header for header in dict.fromkeys(includes_of(path)) if header not in found]
+        found += [
+            header for header in dict.fromkeys(includes_of(path)) if header not in found
+        ]
     return sorted(found)
 
 
