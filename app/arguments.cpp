@@ -41,6 +41,8 @@ void Arguments::addEncoderOptions(const QString& defaultEncoder)
 
 void Arguments::addSettingOptions()
 {
+    add(u"detail"_s, u"D"_s,
+        u"auto (the default), whole or patches: whether to look at the small parts of each image too."_s);
     add(u"device"_s, u"D"_s, u"auto (the default), cpu or cuda."_s);
     add(u"set"_s, u"name=value"_s, u"Set one of the options below. May be repeated."_s);
 }
@@ -97,6 +99,13 @@ Result<Device> Arguments::device() const
     return chooseDevice(has(u"device"_s) ? value(u"device"_s).toStdString() : "auto");
 }
 
+Result<Detail> Arguments::detail() const
+{
+    const auto named = has(u"detail"_s) ? detailNamed(value(u"detail"_s)) : Detail::Auto;
+    return named ? Result<Detail>(*named)
+                 : misuse("--detail takes auto, whole or patches, not \"%1\".", value(u"detail"_s));
+}
+
 Result<Preparation> Arguments::preparation() const
 {
     if (has(u"range"_s) && has(u"white"_s)) {
@@ -122,6 +131,7 @@ Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, S
     TRY_ASSIGN(const auto prepared, preparation());
     EncoderChoice choice{
         has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, chosen, prepared};
+    TRY_ASSIGN(choice.detail, detail());
     for (const OptionSpec& option : encoderOptions()) {
         choice.settings.insert(rest.extract(option.name));
     }

@@ -13,7 +13,7 @@ public:
     Arguments(QString command, QString operands, const QString& summary);
 
     void add(const QString& name, const QString& value, const QString& help);
-    /// --device and --set.
+    /// --detail, --device and --set.
     void addSettingOptions();
     /// Those, and --encoder, --crop, --range, --white and --bands.
     void addEncoderOptions(const QString& defaultEncoder);
@@ -31,6 +31,7 @@ public:
     /// The same, unchecked.
     Result<Settings> settings() const;
     Result<Device> device() const;
+    Result<Detail> detail() const;
     /// Takes the values of --set that `encoderOptions()` names, and leaves the others in `rest`.
     /// All are checked against those options and `otherOptions`.
     Result<EncoderChoice> encoder(std::vector<OptionSpec> otherOptions, Settings& rest) const;

@@ -104,7 +104,11 @@ Console::Console() : m_watcher([this](const std::stop_token& ended) { watch(ende
 
 Job Console::job()
 {
-    return {m_stop.get_token(), [this](const Progress& progress) { m_progress.put(progress); }};
+    return {m_stop.get_token(), [this](const Progress& progress) { m_progress.put(progress); },
+            [](const QString& sentence) {
+                std::cerr << (stderrIsTerminal() ? kClearLine : "");
+                printNote(sentence);
+            }};
 }
 
 void Console::watch(const std::stop_token& ended)

@@ -18,8 +18,8 @@ namespace {
 
 QList<Output> outputsOfRun(bool trains)
 {
-    return trains ? QList{Output::Scores, Output::Report, Output::ModelFolder}
-                  : QList{Output::Scores, Output::Report};
+    return trains ? QList{Output::Scores, Output::Report, Output::Maps, Output::ModelFolder}
+                  : QList{Output::Scores, Output::Report, Output::Maps};
 }
 
 Result<std::optional<double>> alarmShare(const Arguments& arguments)

@@ -37,8 +37,8 @@ Result<> readImages(const Arguments& arguments, ExportRequest& exports)
     }
     if (std::ranges::none_of(exports.targets.keys(),
                              [](Output output) { return kindOf(output).images.has_value(); })) {
-        return usageError(
-            "--images has no effect without --paths, --features, --copy, --link or --fiftyone.");
+        return usageError("--images has no effect without --paths, --features, --copy, --link, "
+                          "--fiftyone or --maps.");
     }
     exports.images = choices[choice];
     return {};
@@ -84,7 +84,7 @@ void printOutcome(const Arguments& arguments, const BatchExportOutcome& outcome)
     json[u"disclosures"_s] = QJsonArray::fromStringList(outcome.disclosures);
     printWarnings(outcome.warnings);
     lines << outcome.disclosures;
-    if (outcome.exported.keys() != QList{Output::LabelList}) {
+    if (std::ranges::any_of(outcome.exported.keys(), comesFromRun)) {
         const QString run = outcome.run > 0 ? u"run %1"_s.arg(outcome.run) : u"a new run"_s;
         lines.prepend(outcome.retrained
                           ? u"From %1, made just now to take in the latest labels:"_s.arg(run)

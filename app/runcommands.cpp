@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "dataset/lists/coco.h"
 #include "dataset/sample.h"
 #include "dataset/truth.h"
 #include "pipeline/runassets.h"
@@ -81,6 +82,13 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
     TRY_ASSIGN(const EncoderChoice& encoder,
                arguments.encoder(method->info().options, settings.options));
     settings.encoder = encoder;
+    if (arguments.has(u"maps"_s)) {
+        if (encoder.detail == Detail::Whole || arguments.has(u"features"_s)) {
+            return usageError(
+                "--maps needs patches, so it cannot go with --detail whole or --features.");
+        }
+        settings.encoder.detail = Detail::Patches;
+    }
     return request;
 }
 
@@ -109,6 +117,10 @@ Result<QStringList> featureFilesFrom(const Arguments& arguments)
         if (arguments.has(option)) {
             return misuse("--%1 has no effect with --features.", option);
         }
+    }
+    if (arguments.detail() == Detail::Patches) {
+        return usageError(
+            "Features from a file have no patches, so --detail patches cannot go with --features.");
     }
     TRY_ASSIGN(const Settings settings, arguments.settings());
     for (const OptionSpec& option : encoderOptions()) {
@@ -161,12 +173,14 @@ Result<> findCommand(const QStringList& words)
         u"find"_s, u"POOL"_s,
         u"Ranks the images under the folder POOL by how like your picks they are."_s);
     arguments.add(u"positives"_s, u"P"_s,
-                  u"The picks: a folder, a text or CSV list of paths, or one image. Required. May "
+                  u"The picks: a folder, a text or CSV list of paths, boxes as COCO JSON, or one "
+                  u"image. Required. May "
                   "be repeated."_s);
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label), only to measure the result."_s);
-    arguments.add(u"concept"_s, u"NAME"_s,
-                  u"With --project: the concept to add the run to. The default is the first."_s);
+    arguments.add(
+        u"concept"_s, u"NAME"_s,
+        u"With --project: the concept to add the run to. The default is the first. With a COCO file: the category that is wanted."_s);
     addFeaturesOption(arguments);
     if (const auto proceed = parseRun(arguments, words, methods, Task::Find);
         !proceed || !*proceed) {
@@ -175,7 +189,8 @@ Result<> findCommand(const QStringList& words)
     if (!arguments.has(u"positives"_s)) {
         return usageError("--positives is missing: name a folder or list of the images you want.");
     }
-    if (arguments.has(u"concept"_s) && !arguments.has(u"project"_s)) {
+    if (arguments.has(u"concept"_s) && !arguments.has(u"project"_s) &&
+        std::ranges::none_of(arguments.values(u"positives"_s), isCocoFile)) {
         return usageError("--concept has no effect without --project.");
     }
     TRY(runAndPrint(arguments, methods, Task::Find, u"positives"_s));

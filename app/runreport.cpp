@@ -166,6 +166,7 @@ RunReport opening(const BatchOutcome& outcome)
     addKeys(json, run.settings.encoder.preparation.toJson());
     json[u"seconds"_s] = run.seconds;
     json[u"embedded"_s] = run.embedded;
+    json[u"detail"_s] = nameOf(run.detail);
     json[u"threshold"_s] = run.threshold;
     json[u"approximate_neighbors"_s] = run.training.approximate;
     json[u"warnings"_s] = QJsonArray::fromStringList(run.warnings);
@@ -196,7 +197,8 @@ RunReport opening(const BatchOutcome& outcome)
                      model, fixed(run.seconds, 1), fixed(run.training.seconds, 1))
               << describeStop(run);
     }
-    lines << run.settings.encoder.preparation.text() << describeGrouping(run) << describeScale(run);
+    lines << run.settings.encoder.preparation.text() << describeGrouping(run) << describeDetail(run)
+          << describeScale(run);
     lines.removeAll(QString());
     return {lines.join(u'\n'), json};
 }

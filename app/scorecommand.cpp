@@ -25,6 +25,10 @@ Result<BatchOutcome> score(const Arguments& arguments, const Alarm& alarm)
     TRY_ASSIGN(const auto groupBy, groupByFrom(arguments));
     TRY_ASSIGN(auto settings, arguments.settings(scoreOptions()));
     TRY_ASSIGN(const auto device, arguments.device());
+    TRY_ASSIGN(Detail detail, arguments.detail());
+    if (arguments.has(u"maps"_s) && std::exchange(detail, Detail::Patches) == Detail::Whole) {
+        return usageError("--maps needs patches, so it cannot go with --detail whole.");
+    }
     TRY_ASSIGN(Delivery delivery, deliveryFrom(arguments, false));
     delivery.truthFile = arguments.value(u"truth"_s);
     settings.emplace("precision", "auto");
@@ -33,7 +37,8 @@ Result<BatchOutcome> score(const Arguments& arguments, const Alarm& alarm)
                        .device = device,
                        .precision = settings.at("precision"),
                        .groupBy = groupBy,
-                       .falseFlags = alarm.falseFlags},
+                       .falseFlags = alarm.falseFlags,
+                       .detail = detail},
                       delivery, Console().job());
 }
 

@@ -70,7 +70,8 @@ private:
 
 QByteArray pictureOf(qsizetype kind)
 {
-    QImage image(96, 96, QImage::Format_RGB32);
+    // It is too small for patches, which would have to be embedded.
+    QImage image(88, 88, QImage::Format_RGB32);
     for (int y = 0; y < image.height(); ++y) {
         for (int x = 0; x < image.width(); ++x) {
             const auto hue = static_cast<int>(kind / kWantedKinds * 137 + x / 3) % 360;

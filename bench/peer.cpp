@@ -32,8 +32,8 @@ Result<QJsonObject> Peer::ask(const QJsonObject& request)
     while (!m_process.canReadLine()) {
         if (!m_process.waitForReadyRead(-1)) {
             return fail("The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
-                        "transformers, Pillow, and scikit-learn or, for embed, OpenVINO and "
-                        "onnxruntime. %1",
+                        "transformers, Pillow, and scikit-learn. For embed it needs OpenVINO and "
+                        "onnxruntime, and for defects-peer anomalib. %1",
                         QString::fromUtf8(m_process.readAllStandardError().right(1000)));
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "bench/imagesets.h"
+#include "dataset/decoding/decoder.h"
 #include "dataset/lists/csv.h"
 #include "pipeline/learn.h"
 #include "platform/locations.h"
@@ -16,7 +17,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr qsizetype kNameWidth = 34;
+constexpr qsizetype kCaseWidth = 34;
 
 Result<SceneImages> fromClassFolders(const QDir& root)
 {
@@ -31,27 +32,37 @@ Result<SceneImages> fromClassFolders(const QDir& root)
     return images;
 }
 
-Result<SceneImages> fromLabels(const QDir& root)
+/// Gives a row's cell in a column.
+using Cells = std::function<QString(const char* column)>;
+
+Result<> readTable(const QString& path, const std::function<void(const Cells&)>& take)
 {
-    QFile file(root.filePath(u"labels.csv"_s));
+    QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) {
-        return fail("Cannot read %1.", file.fileName());
+        return fail("Cannot read %1.", path);
     }
     QStringList header;
-    SceneImages images;
     readCsv(file.readAll(), ',', [&](const CsvRow& row) {
-        const auto cell = [&](QLatin1StringView column) {
-            return row.cells.value(header.indexOf(column));
-        };
         if (header.isEmpty()) {
             header = row.cells;
         } else if (!row.cells.isEmpty()) {
-            images << SceneImage{ItemId::of(root.filePath(cell("path"_L1))),
-                                 cell("label"_L1).split(u';'), cell("site"_L1) + cell("group"_L1),
-                                 cell("time"_L1).section(u'T', 0, 0)};
+            take([&](const char* column) {
+                return row.cells.value(header.indexOf(QLatin1StringView(column)));
+            });
         }
         return true;
     });
+    return {};
+}
+
+Result<SceneImages> fromLabels(const QDir& root)
+{
+    SceneImages images;
+    TRY(readTable(root.filePath(u"labels.csv"_s), [&](const Cells& cell) {
+        images << SceneImage{ItemId::of(root.filePath(cell("path"))), cell("label").split(u';'),
+                             cell("site") + cell("group"), cell("time").section(u'T', 0, 0),
+                             cell("only_difficult").split(u';')};
+    }));
     return images;
 }
 
@@ -62,6 +73,25 @@ Result<SceneImages> sceneImages(const QString& name)
     TRY_ASSIGN(const QString& set, imageSet(name.section(u'/', 0, 0)));
     const QDir root(normalPath(joinPath(set, name.section(u'/', 1))));
     return root.exists(u"labels.csv"_s) ? fromLabels(root) : fromClassFolders(root);
+}
+
+Result<QHash<ItemId, QList<Box>>> sceneBoxes(const QString& set, const QString& name)
+{
+    TRY_ASSIGN(const QString folder, imageSet(set));
+    const QDir root(normalPath(folder));
+    QHash<ItemId, QList<Box>> boxes;
+    TRY(readTable(root.filePath(u"boxes.csv"_s), [&](const Cells& cell) {
+        if (name.startsWith(u'!') || cell("class") == name) {
+            const QString path = root.filePath(cell("path"));
+            const QSize size = readSize(path);
+            const auto share = [&](const char* column, int side) {
+                return cell(column).toFloat() / static_cast<float>(side);
+            };
+            boxes[ItemId::of(path)] << Box{share("x0", size.width()), share("y0", size.height()),
+                                           share("x1", size.width()), share("y1", size.height())};
+        }
+    }));
+    return boxes;
 }
 
 Items itemsOf(const SceneImages& images)
@@ -106,9 +136,24 @@ QString SceneClass::title() const
 
 SceneRunner::SceneRunner(Job job) : m_job(std::move(job)), m_methods(pluginFolders()) {}
 
+void SceneRunner::setDetail(Detail detail, const std::string& tiles)
+{
+    m_detail = detail;
+    m_tiles = tiles;
+}
+
+RunSettings SceneRunner::settingsFor(Task task) const
+{
+    RunSettings settings = RunSettings::defaults(task);
+    settings.encoder.name = m_encoder.isEmpty() ? settings.encoder.name : m_encoder;
+    settings.encoder.detail = m_detail;
+    settings.encoder.settings["tiles"] = m_tiles;
+    return settings;
+}
+
 Result<Run> SceneRunner::drift(const Items& pool, const Items& reference, const Marks& marks)
 {
-    LearnRequest request = requestFor(pool, marks, RunSettings::defaults(Task::Drift));
+    LearnRequest request = requestFor(pool, marks, settingsFor(Task::Drift));
     request.picks = reference;
     request.describesShift = false;
     return learn(request, m_methods, m_hashes, {m_job.stop});
@@ -117,7 +162,7 @@ Result<Run> SceneRunner::drift(const Items& pool, const Items& reference, const 
 Result<Run> SceneRunner::find(const Items& pool, const Marks& marks)
 {
     TRY_ASSIGN(const auto& catalog, catalogOf(pool));
-    LearnRequest request = requestFor(pool, marks, {});
+    LearnRequest request = requestFor(pool, marks, settingsFor(Task::Find));
     request.catalog = catalog;
     request.quick = true;
     return learn(request, m_methods, m_hashes, {m_job.stop});
@@ -125,12 +170,12 @@ Result<Run> SceneRunner::find(const Items& pool, const Marks& marks)
 
 Result<std::shared_ptr<const Catalog>> SceneRunner::catalogOf(const Items& pool)
 {
-    if (m_catalog && m_catalog->items == pool) {
+    if (m_catalog && m_catalog->items == pool &&
+        m_catalog->encoder == settingsFor(Task::Find).encoder) {
         return m_catalog;
     }
-    return makeCatalog(pool, {}, m_hashes, m_job).transform([&](const auto& catalog) {
-        return m_catalog = catalog;
-    });
+    return makeCatalog(pool, settingsFor(Task::Find).encoder, m_hashes, m_job)
+        .transform([&](const auto& catalog) { return m_catalog = catalog; });
 }
 
 Marks picksAt(const Items& items)
@@ -143,7 +188,7 @@ Marks picksAt(const Items& items)
 }
 
 SceneTable::SceneTable(const QString& caption, QStringList columns)
-    : m_columns(std::move(columns)), m_text(caption + u"\n\n"_s + QString(kNameWidth, u' '))
+    : m_columns(std::move(columns)), m_text(caption + u"\n\n"_s + QString(kCaseWidth, u' '))
 {
     for (const QString& column : std::as_const(m_columns)) {
         m_text += u"  "_s + column.rightJustified(6).replace(u'_', u' ');
@@ -153,7 +198,7 @@ SceneTable::SceneTable(const QString& caption, QStringList columns)
 void SceneTable::addRow(const QString& name, const QList<Mean>& cells)
 {
     QJsonObject row{{u"case"_s, name}};
-    m_text += u'\n' + name.leftJustified(kNameWidth);
+    m_text += u'\n' + name.leftJustified(kCaseWidth);
     for (const auto [column, cell] : std::views::zip(std::as_const(m_columns), cells)) {
         const double value = cell.percent();
         m_text += u"  "_s + (std::isnan(value) ? u"-"_s : QString::number(value, 'f', 1))

@@ -21,6 +21,8 @@ struct SceneImage {
     /// The camera or the sequence, and the day. Empty where the set has none.
     QString camera{};
     QString day{};
+    /// The classes that it shows only where they are hard to make out.
+    QStringList difficult{};
 };
 
 using SceneImages = QList<SceneImage>;
@@ -31,6 +33,10 @@ Result<SceneImages> sceneImages(const QString& name);
 
 Items itemsOf(const SceneImages& images);
 SceneImages shuffled(SceneImages images, std::mt19937_64& random);
+
+/// The published boxes of each image that has any of the class `name`, or of any class if that
+/// starts with "!".
+Result<QHash<ItemId, QList<Box>>> sceneBoxes(const QString& set, const QString& name);
 
 /// What is wanted in a set: the class `name`, or with a "!" in front, all that lacks it.
 struct SceneClass {
@@ -44,10 +50,15 @@ struct SceneClass {
     QString title() const;
 };
 
-/// Makes runs with the default settings.
+/// Makes runs with the default settings, but for the detail and the encoder.
 class SceneRunner {
 public:
     explicit SceneRunner(Job job);
+
+    /// For the runs that follow. `tiles` is a value of the encoder's option.
+    void setDetail(Detail detail, const std::string& tiles = "auto");
+    /// An empty name stands for the task's default.
+    void setEncoder(const QString& name) { m_encoder = name; }
 
     Result<Run> drift(const Items& pool, const Items& reference, const Marks& marks = {});
     /// The picks are the positives among `marks`. Runs on the same pool share its catalog.
@@ -55,7 +66,12 @@ public:
     Result<std::shared_ptr<const Catalog>> catalogOf(const Items& pool);
 
 private:
+    RunSettings settingsFor(Task task) const;
+
     Job m_job;
+    Detail m_detail = Detail::Auto;
+    std::string m_tiles = "auto";
+    QString m_encoder;
     MethodRegistry m_methods;
     FileHashes m_hashes;
     std::shared_ptr<const Catalog> m_catalog;

@@ -3,8 +3,8 @@ kindred_add_plugin(baselines
     SOURCES baselines/baselines.cpp)
 kindred_add_plugin(distpu
     ENTRY distpu/plugin.cpp
-    SOURCES distpu/anchored.cpp distpu/distpu.cpp distpu/endtoend.cpp distpu/negatives.cpp
-        distpu/objective.cpp distpu/paper.cpp)
+    SOURCES distpu/anchored.cpp distpu/bags.cpp distpu/distpu.cpp distpu/endtoend.cpp
+        distpu/negatives.cpp distpu/objective.cpp distpu/paper.cpp)
 kindred_add_plugin(rivals
     ENTRY rivals/plugin.cpp
     SOURCES rivals/lagam.cpp rivals/risks.cpp rivals/rivals.cpp rivals/selfpu.cpp rivals/staged.cpp

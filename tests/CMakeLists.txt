@@ -3,8 +3,8 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_UNITY_BUILD OFF)
 set(tiny_encoders ${CMAKE_CURRENT_BINARY_DIR}/tiny-encoders)
 
-add_library(test_support OBJECT EXCLUDE_FROM_ALL support/files.cpp support/main.cpp
-    support/pictures.cpp support/tiffs.cpp fuzz/targets.cpp)
+add_library(test_support OBJECT EXCLUDE_FROM_ALL support/clutter.cpp support/files.cpp
+    support/main.cpp support/pictures.cpp support/tiffs.cpp fuzz/targets.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support
     PUBLIC QT_NO_KEYWORDS KINDRED_TINY_ENCODERS="${tiny_encoders}"
@@ -62,18 +62,18 @@ add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 add_test(NAME TensorWithoutAmx COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorWithoutAmx PROPERTIES ENVIRONMENT KINDRED_AMX=0)
-foreach(suite Audit Cache Choosing Commands Cut CutWindow Damage Download Drift DriftCommand
+foreach(suite Audit Cache Choosing Coco Commands Cut CutWindow Damage Download Drift DriftCommand
         DriftWindow Encoder Explore ExportWindow Fixtures Flags Folders Formats Fuzz Groups History
         Housekeeping Images ImportedFeatures Install Jobs Kill Labeling LargeJpeg LargePool Limits
         Lists Log Manual Methods Metrics Model NetworkCommand NetworkWindow OddFiles OwnLabels
-        Pipeline Preparation Project Relink Results SafeExport ScaleWindow Screening Scripts Session
-        Sharing Steering Window)
+        PatchCommand Patches PatchWindow Pipeline Preparation Project Relink Results SafeExport
+        ScaleWindow Screening Scripts Session Sharing Steering Window)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags Folders Formats
     Groups Housekeeping Images ImportedFeatures Install Kill Limits Log Model NetworkCommand
-    NetworkWindow OddFiles OwnLabels Pipeline Preparation Relink Results SafeExport ScaleWindow
-    Scripts Session Sharing
+    NetworkWindow OddFiles OwnLabels PatchCommand PatchWindow Pipeline Preparation Relink Results
+    SafeExport ScaleWindow Scripts Session Sharing
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)
 
 # It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.

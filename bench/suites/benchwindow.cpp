@@ -103,11 +103,12 @@ Milliseconds moveMap(const Workspace& workspace, const QPalette& palette)
 }
 
 /// Opens CIFAR-10 in a new project, with three cats picked.
-Result<> prepare(Workspace& workspace, const QString& file, const Job& job)
+Result<> prepare(Workspace& workspace, const QString& file, Detail detail, const Job& job)
 {
     // As wide as the last block's, so the work is the same, and much quicker to embed.
     RunSettings settings;
     settings.encoder.settings = {{"block", "1"}};
+    settings.encoder.detail = detail;
     const auto settle = [&] {
         runUntil([&] {
             job.report(workspace.project().jobs().progress().value_or(Progress()));
@@ -130,16 +131,14 @@ Result<> prepare(Workspace& workspace, const QString& file, const Job& job)
     return settle();
 }
 
-} // namespace
-
-Result<BenchReport> benchSessionWindow(const Job& job)
+Result<BenchReport> benchWindow(Detail detail, const Job& job)
 {
     const QTemporaryDir folder;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     BenchWindow desk;
     Workspace& workspace = desk.workspace;
     const MainWindow& window = desk.window;
-    if (const auto ready = prepare(workspace, folder.filePath(u"bench.kindred"_s), job);
+    if (const auto ready = prepare(workspace, folder.filePath(u"bench.kindred"_s), detail, job);
         !ready || workspace.session().runs().shown() == nullptr) {
         return ready ? fail("The window has no ranking. %1", desk.problem) : passOn(ready);
     }
@@ -170,6 +169,18 @@ Result<BenchReport> benchSessionWindow(const Job& job)
              report);
     report.text += u"\n\nThe pool's map took %1 s to lay out."_s.arg(layout, 0, 'f', 1);
     return report;
+}
+
+} // namespace
+
+Result<BenchReport> benchSessionWindow(const Job& job)
+{
+    return benchWindow(Detail::Auto, job);
+}
+
+Result<BenchReport> benchPatchWindow(const Job& job)
+{
+    return benchWindow(Detail::Patches, job);
 }
 
 } // namespace kindred

@@ -27,6 +27,8 @@ struct Progress {
 struct Job {
     std::stop_token stop;
     std::function<void(const Progress&)> report = [](const Progress&) {};
+    /// Takes a sentence that a person should read now, and not only once the work is done.
+    std::function<void(const QString&)> tell = [](const QString&) {};
 };
 
 } // namespace kindred

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "batch/batchproject.h"
 #include "dataset/changes.h"
+#include "dataset/lists/coco.h"
 #include "dataset/rangesurvey.h"
 #include "dataset/truth.h"
 #include "features/importedfeatures.h"
@@ -23,9 +24,10 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-Result<ImageList> readPositives(const QString& source, const QString& root, Task task,
+Result<ImageList> readPositives(const QString& source, const QString& root, const BatchRun& request,
                                 const Job& job)
 {
+    const Task task = request.settings.task;
     const QFileInfo info(source);
     if (!info.exists()) {
         return fail(task == Task::Find ? "There is no usable positive: %1 does not exist."
@@ -34,6 +36,9 @@ Result<ImageList> readPositives(const QString& source, const QString& root, Task
     }
     if (info.isFile() && hasImageSuffix(source)) {
         return ImageList{{{ItemId::of(normalPath(source)), Label::Positive}}, {}};
+    }
+    if (info.isFile() && isCocoFile(source) && task == Task::Find) {
+        return readCoco(normalPath(source), {root}, request.delivery.conceptName);
     }
     if (!info.isDir()) {
         return readImageList(normalPath(source), {root},
@@ -53,13 +58,15 @@ Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job
 {
     Marks labels;
     for (const QString& source : request.positives) {
-        TRY_ASSIGN(const auto list, readPositives(source, root, request.settings.task, job));
+        TRY_ASSIGN(const auto list, readPositives(source, root, request, job));
         for (const auto& [item, label] : list.labels.asKeyValueRange()) {
             if (labels.value(item, {label}).label != label) {
                 return fail("%1 contradicts an earlier list about %2.", source, item.path());
             }
         }
-        labels.insert(list.marks());
+        for (const auto& [item, mark] : list.marks().asKeyValueRange()) {
+            labels.insert(item, {mark.label, mark.origin, labels.value(item).boxes + mark.boxes});
+        }
         warnings << list.warning;
     }
     if (!std::ranges::contains(labels, Label::Positive, &Mark::label)) {

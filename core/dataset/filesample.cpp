@@ -18,6 +18,7 @@ FileSample::FileSample(const Items& items)
 
 void FileSample::add(const QString& path)
 {
+    ++m_total;
     const QStringView name = fileNameOf(path);
     const QStringView ending =
         name.right(5).contains(u'.') ? name.sliced(name.lastIndexOf(u'.')) : QStringView();

@@ -20,10 +20,14 @@ public:
     /// In an order that is as good as random.
     QStringList paths() const;
 
+    /// How many files it was drawn from.
+    qint64 total() const { return m_total; }
+
 private:
     using Drawn = std::set<std::pair<std::size_t, QString>>;
 
     std::map<QString, Drawn, std::less<>> m_byEnding;
+    qint64 m_total = 0;
 };
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/label.h"
+#include "compute/patches/box.h"
 #include "dataset/item.h"
 
 #include <QHash>
@@ -38,6 +39,8 @@ std::optional<Origin> originNamed(const QString& name);
 struct Mark {
     Label label = Label::None;
     Origin origin = Origin::Browsing;
+    /// In the upright image, before any crop.
+    QList<Box> boxes{};
 
     bool operator==(const Mark&) const = default;
 };

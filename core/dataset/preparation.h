@@ -5,6 +5,7 @@
 #include "dataset/rendering.h"
 
 #include <QJsonObject>
+#include <QRectF>
 
 #include <optional>
 
@@ -27,6 +28,8 @@ struct Crop {
     QString text() const;
     /// At least one pixel stays.
     RgbImage cut(RgbImage image) const;
+    /// The part that stays, in shares of the upright image.
+    QRectF keptPart() const { return {left, top, 1 - left - right, 1 - top - bottom}; }
 
     bool operator==(const Crop&) const = default;
 };

@@ -1,6 +1,8 @@
 #include "encoders/encoder.h"
 
 #include "compute/tensors.h"
+#include "encoders/squash.h"
+#include "encoders/vit/vitconfig.h"
 
 #include <ATen/Parallel.h>
 #include <c10/core/InferenceMode.h>
@@ -16,6 +18,24 @@ constexpr std::size_t kGpuBatch = 32;
 /// Enough decoding threads to feed a GPU, and few enough that their batches fit in its memory.
 constexpr int kGpuThreads = 8;
 
+/// Row by row, each of the encoder's own size.
+std::vector<RgbImage> tilesOf(EncoderInput& input)
+{
+    constexpr int kSide = kEncoderInputSize;
+    const auto [columns, rows] = input.grid;
+    const Tensor tiles = squash(input.detailed, rows * kSide, columns * kSide)
+                             .reshape({3, rows, kSide, columns, kSide})
+                             .permute({1, 3, 2, 4, 0})
+                             .reshape({input.grid.count(), -1})
+                             .contiguous();
+    std::vector<RgbImage> images;
+    for (const Tensor& tile : tiles.unbind()) {
+        const std::span bytes(tile.const_data_ptr<std::uint8_t>(), tile.numel());
+        images.push_back({kSide, kSide, {bytes.begin(), bytes.end()}});
+    }
+    return images;
+}
+
 } // namespace
 
 void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
@@ -23,17 +43,29 @@ void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
 {
     std::vector<std::size_t> indices;
     std::vector<RgbImage> images;
+    // Of the images that are cut into tiles, by their rows in the batch.
+    std::map<std::int64_t, Matrix> patchesOfTiles;
     for (std::size_t index = begin; index < end; ++index) {
-        if (auto image = load(index)) {
-            indices.push_back(index);
-            images.push_back(std::move(*image));
+        auto input = load(index);
+        if (!input) {
+            continue;
         }
+        if (input->grid.count() > 1) {
+            std::vector<RgbImage> tiles = tilesOf(*input);
+            patchesOfTiles[std::ssize(images)] =
+                std::move(encode(tiles).at(EncoderOutput::Patches));
+        }
+        indices.push_back(index);
+        images.push_back(std::move(input->whole));
     }
     const Batch batch = images.empty() ? Batch() : encode(images);
     for (std::int64_t row = 0; row < std::ssize(indices); ++row) {
         Encoding encoding;
         for (const auto& [output, values] : batch) {
             encoding[output] = values.row(row);
+        }
+        if (patchesOfTiles.contains(row)) {
+            encoding[EncoderOutput::Patches] = patchesOfTiles[row].values;
         }
         if (const auto stored = store(indices[row], encoding); !stored) {
             throw std::runtime_error(stored.error().message);

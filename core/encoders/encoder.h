@@ -2,6 +2,7 @@
 
 #include "compute/device.h"
 #include "compute/matrix.h"
+#include "compute/patches/tilegrid.h"
 #include "compute/result.h"
 #include "compute/rgbimage.h"
 
@@ -16,9 +17,20 @@ namespace kindred {
 
 /// What an encoder can give for an image.
 enum class EncoderOutput : std::uint8_t {
-    Pooled, ///< One vector for the whole image. Every encoder has it.
-    Tokens, ///< The tokens that enter the blocks which are to be fine-tuned.
-    Pixels, ///< The planes of the squashed image, from 0 to 1.
+    Pooled,  ///< One vector for the whole image. Every encoder has it.
+    Tokens,  ///< The tokens that enter the blocks which are to be fine-tuned.
+    Pixels,  ///< The planes of the squashed image, from 0 to 1.
+    Patches, ///< A vector for each patch, row by row, and tile after tile.
+};
+
+/// An image, and how to cut it into tiles for its patches.
+struct EncoderInput {
+    EncoderInput(RgbImage image) : whole(std::move(image)) {}
+
+    RgbImage whole;
+    TileGrid grid{};
+    /// The same picture at a size that suits the grid. It is not read if there is only one tile.
+    RgbImage detailed{};
 };
 
 /// One image's outputs. The values last only as long as the call that gets them.
@@ -28,7 +40,7 @@ using Encoding = std::map<EncoderOutput, std::span<const float>>;
 class Encoder {
 public:
     /// Gives image `index`, or nothing to pass it over. Called from several threads at once.
-    using Load = std::function<std::optional<RgbImage>(std::size_t index)>;
+    using Load = std::function<std::optional<EncoderInput>(std::size_t index)>;
     /// Takes the outputs of image `index`. Called from several threads at once. A failure ends the
     /// work.
     using Store = std::function<Result<>(std::size_t index, const Encoding& encoding)>;

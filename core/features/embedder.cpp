@@ -26,8 +26,10 @@ constexpr double kMinKept = 0.75;
 
 bool fitsHalfPrecision(const Encoding& encoding)
 {
-    return std::ranges::all_of(encoding | std::views::values | std::views::join,
-                               [](float value) { return std::abs(value) <= 65504; });
+    const auto fits = [](float value) { return std::abs(value) <= 65504; };
+    return std::ranges::all_of(encoding | std::views::values, [&](std::span<const float> values) {
+        return std::ranges::all_of(values, fits);
+    });
 }
 
 } // namespace
@@ -59,7 +61,8 @@ Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& pre
                decodeImage(bytes, static_cast<int>(kDecodeSize / std::min(1.0, kept / kMinKept)),
                            Shrink::EachSide, preparation.rendering));
     const bool usedRange = image.usedRange;
-    return Decoded{crop.cut(std::move(image)), usedRange};
+    const double aspect = image.aspect * crop.keptPart().width() / crop.keptPart().height();
+    return Decoded{crop.cut(std::move(image)), usedRange, aspect};
 }
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
@@ -72,6 +75,11 @@ Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& c
             joinPath(cacheRoot, u"inputs"_s, m_resolved.inputsKey().text()), m_resolved.inputSize(),
             m_resolved.preparation.rendering.rangeKey());
     }
+    if (m_resolved.hasPatches()) {
+        m_patches = std::make_unique<PatchCache>(
+            joinPath(cacheRoot, u"patches"_s, m_resolved.patchesKey().text()),
+            m_resolved.patchShape(), m_resolved.preparation.rendering.rangeKey());
+    }
 }
 
 QString Embedder::trim() const
@@ -81,12 +89,14 @@ QString Embedder::trim() const
 
 bool Embedder::holds(const ContentHash& hash) const
 {
-    return m_cache.contains(hash) && (!m_inputs || m_inputs->contains(hash));
+    return m_cache.contains(hash) && (!m_inputs || m_inputs->contains(hash)) &&
+           (!m_patches || m_patches->contains(hash));
 }
 
 Result<> Embedder::checkIntact() const
 {
     TRY(m_cache.checkIntact());
+    TRY(m_patches ? m_patches->checkIntact() : Result<>());
     return m_inputs ? m_inputs->checkIntact() : Result<>();
 }
 
@@ -95,18 +105,41 @@ Result<Features> Embedder::modelInputs(const ContentHashes& hashes) const
     return m_inputs ? m_inputs->rows(hashes) : features(hashes);
 }
 
-Result<> Embedder::store(const ContentHash& hash, const Encoding& encoding, bool usedRange)
+Result<> Embedder::store(const ContentHash& hash, const Encoding& encoding, TileGrid grid,
+                         bool usedRange)
 {
     for (const auto& [output, values] : encoding) {
-        if (FeatureCache& cache = output == EncoderOutput::Pooled ? m_cache : *m_inputs;
-            !cache.contains(hash)) {
+        if (output == EncoderOutput::Patches) {
+            TRY(m_patches->contains(hash) ? Result<>()
+                                          : m_patches->add(hash, values, grid, usedRange));
+        } else if (FeatureCache& cache = output == EncoderOutput::Pooled ? m_cache : *m_inputs;
+                   !cache.contains(hash)) {
             TRY(cache.add(hash, values, usedRange));
         }
     }
     return {};
 }
 
-std::optional<Decoded> Embedder::prepare(const ItemId item, EmbeddedFile& file)
+Result<Embedder::Prepared> Embedder::decode(const QByteArray& bytes) const
+{
+    const auto& [crop, rendering] = m_resolved.preparation;
+    TRY_ASSIGN(Decoded whole, decodeForEncoder(bytes, m_resolved.preparation));
+    const TileGrid grid =
+        m_patches ? TileGrid::of(whole.aspect, m_resolved.tilesAcross) : TileGrid();
+    const bool usedRange = whole.usedRange;
+    Prepared prepared{{std::move(whole)}, usedRange};
+    if (grid.count() > 1) {
+        const double tilesAlong =
+            std::max(grid.columns / crop.keptPart().width(), grid.rows / crop.keptPart().height());
+        TRY_ASSIGN(Decoded detailed, decodeImage(bytes, static_cast<int>(tilesAlong * kDecodeSize),
+                                                 Shrink::EachSide, rendering));
+        prepared.input.grid = grid;
+        prepared.input.detailed = crop.cut(std::move(detailed));
+    }
+    return prepared;
+}
+
+std::optional<Embedder::Prepared> Embedder::prepare(const ItemId item, EmbeddedFile& file)
 {
     const auto stamp = FileStamp::of(item.path());
 
@@ -120,7 +153,7 @@ std::optional<Decoded> Embedder::prepare(const ItemId item, EmbeddedFile& file)
     if (holds(file.hash)) {
         return std::nullopt;
     }
-    auto image = decodeForEncoder(*bytes, m_resolved.preparation);
+    auto image = decode(*bytes);
     if (!image) {
         file.problem = messageOf(image.error());
         return std::nullopt;
@@ -161,26 +194,32 @@ Result<> Embedder::loadNetwork(const Job& job)
 
 Result<> Embedder::compute(const Items& items, EmbedQueue& queue, const Job& job)
 {
-    // For each of the encoder's turns, the file that it was given and whether that used the value
-    // range.
-    std::vector<std::tuple<qsizetype, EmbeddedFile, bool>> turns(queue.waiting());
-    const auto load = [&](std::size_t turn) -> std::optional<RgbImage> {
-        auto& [index, file, usedRange] = turns[turn];
+    // The file that the encoder was given in one of its turns.
+    struct Turn {
+        qsizetype index = 0;
+        EmbeddedFile file;
+        TileGrid grid;
+        bool usedRange = false;
+    };
+    std::vector<Turn> turns(queue.waiting());
+    const auto load = [&](std::size_t turn) -> std::optional<EncoderInput> {
+        auto& [index, file, grid, usedRange] = turns[turn];
         index = *queue.take();
         auto image = prepare(items[index], file);
         if (!image) {
             queue.finish(index, file, false);
             return std::nullopt;
         }
+        grid = image->input.grid;
         usedRange = image->usedRange;
-        return std::move(*image);
+        return std::move(image->input);
     };
     const auto keep = [&](std::size_t turn, const Encoding& encoding) -> Result<> {
-        auto& [index, file, usedRange] = turns[turn];
+        auto& [index, file, grid, usedRange] = turns[turn];
         if (!fitsHalfPrecision(encoding)) {
             file.problem = u"the encoder gave values out of range"_s;
         } else {
-            TRY(store(file.hash, encoding, usedRange));
+            TRY(store(file.hash, encoding, grid, usedRange));
         }
         queue.finish(index, file, true);
         return {};

@@ -7,6 +7,7 @@
 #include "features/encoderchoice.h"
 #include "features/featurecache.h"
 #include "features/featuresource.h"
+#include "features/patchcache.h"
 
 #include <QDateTime>
 
@@ -43,18 +44,32 @@ public:
         return m_cache.rows(hashes);
     }
     Result<Features> modelInputs(const ContentHashes& hashes) const override;
+    bool hasPatches() const override { return m_patches != nullptr; }
+    Result<Bags> patches(const ContentHashes& hashes) const override
+    {
+        return m_patches ? m_patches->rows(hashes) : Bags();
+    }
     Result<> checkIntact() const override;
     QString trim() const override;
 
 private:
+    /// An image that has yet to be embedded.
+    struct Prepared {
+        EncoderInput input;
+        /// As in `Decoded`.
+        bool usedRange = false;
+    };
+
     /// The files that have not changed since their features were cached. The others are pending.
     Embedded lookUp(const Items& items, const Job& job) const;
     /// Fills in `file`, and returns its pixels if they have yet to be embedded.
-    std::optional<Decoded> prepare(ItemId item, EmbeddedFile& file);
+    std::optional<Prepared> prepare(ItemId item, EmbeddedFile& file);
+    Result<Prepared> decode(const QByteArray& bytes) const;
     Result<> loadNetwork(const Job& job);
     Result<> compute(const Items& items, EmbedQueue& queue, const Job& job);
 
-    Result<> store(const ContentHash& hash, const Encoding& encoding, bool usedRange);
+    Result<> store(const ContentHash& hash, const Encoding& encoding, TileGrid grid,
+                   bool usedRange);
 
     ResolvedEncoder m_resolved;
     FileHashes* m_hashes;
@@ -63,6 +78,8 @@ private:
     FeatureCache m_cache;
     /// Null unless a network is trained.
     std::unique_ptr<FeatureCache> m_inputs;
+    /// Null unless the encoder has patches.
+    std::unique_ptr<PatchCache> m_patches;
     std::once_flag m_hashesRead;
     std::mutex m_loading;
     std::atomic<bool> m_loaded = false;

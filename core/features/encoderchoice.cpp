@@ -75,6 +75,22 @@ Result<> checkOptionsApply(const EncoderChoice& choice)
     return {};
 }
 
+Result<> checkDetail(const EncoderChoice& choice)
+{
+    const bool tiled = choice.tilesAcross() > 0;
+    if (tiled && choice.detail == Detail::Whole) {
+        return usageError(
+            "The option tiles is for patches, and does nothing with the detail whole.");
+    }
+    if ((tiled || choice.detail == Detail::Patches) &&
+        (choice.isImported() || choice.trainsNetwork())) {
+        return misuse("Patches come from a frozen encoder, so there are none %1.",
+                      choice.isImported() ? u"with features from a file"_s
+                                          : u"when a network is trained"_s);
+    }
+    return {};
+}
+
 Result<Preset> presetFor(const QString& name)
 {
     if (const auto known = std::ranges::find(presets(), name, &Preset::name);
@@ -150,6 +166,28 @@ bool EncoderChoice::trainsNetwork() const
     return name == kNoEncoder || (options && options->integer("tune").value_or(0) > 0);
 }
 
+int EncoderChoice::tilesAcross() const
+{
+    const auto options = Options::parse(encoderOptions(), settings);
+    return options ? options->integer("tiles").value_or(0) : 0;
+}
+
+QStringList detailNames()
+{
+    return {u"auto"_s, u"whole"_s, u"patches"_s};
+}
+
+QString nameOf(Detail detail)
+{
+    return detailNames().at(std::to_underlying(detail));
+}
+
+std::optional<Detail> detailNamed(const QString& name)
+{
+    const qsizetype index = detailNames().indexOf(name);
+    return index < 0 ? std::nullopt : std::optional(static_cast<Detail>(index));
+}
+
 int ResolvedEncoder::featureSize() const
 {
     return pixels ? 3 * kSketchSize * kSketchSize : pretrained.config.featureSize();
@@ -169,6 +207,12 @@ FeatureKey ResolvedEncoder::inputsKey() const
     const VitConfig& config = pretrained.config;
     return pixels ? pixelsKey(*this, pixels->side)
                   : vitKey(*this, config.block - config.tuned, u"tokens"_s);
+}
+
+FeatureKey ResolvedEncoder::patchesKey() const
+{
+    return vitKey(*this, pretrained.config.patchBlock(),
+                  tilesAcross == 0 ? u"patches"_s : u"tiles%1"_s.arg(tilesAcross));
 }
 
 FeatureKey ResolvedEncoder::cacheKey() const
@@ -245,6 +289,9 @@ std::vector<OptionSpec> encoderOptions(const QString& name)
                            "or on a CPU what the cache holds."),
         OptionSpec::integer("tune", 0, 100,
                             "How many of the encoder's last blocks to fine-tune. auto is none."),
+        OptionSpec::integer("tiles", 1, 8,
+                            "For finer patches: how many tiles span an image's shorter side. auto "
+                            "cuts only long images."),
     };
 }
 
@@ -257,6 +304,7 @@ std::vector<OptionSpec> encoderOptions()
 
 Result<> checkEncoder(const EncoderChoice& choice)
 {
+    TRY(checkDetail(choice));
     if (choice.isImported()) {
         return choice.settings.empty()
                    ? Result<>()
@@ -299,11 +347,10 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     }
     config.pooling =
         poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
-    const ResolvedEncoder encoder{pretrained,
-                                  *choosePrecision(options.text("precision"), choice.device),
-                                  choice.device,
-                                  {},
-                                  choice.preparation};
+    const ResolvedEncoder encoder{
+        pretrained,         *choosePrecision(options.text("precision"), choice.device),
+        choice.device,      {},
+        choice.preparation, choice.tilesAcross()};
     return options.text("precision") == "auto" ? followingCache(encoder) : encoder;
 }
 

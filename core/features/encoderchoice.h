@@ -3,6 +3,7 @@
 #include "compute/device.h"
 #include "compute/methods/networkwork.h"
 #include "compute/methods/options.h"
+#include "compute/patches/patchcode.h"
 #include "dataset/preparation.h"
 #include "features/featurekey.h"
 #include "features/pretrainedmodel.h"
@@ -23,6 +24,14 @@ struct FeatureFile {
     bool operator==(const FeatureFile&) const = default;
 };
 
+/// Whether a run looks at each image's patches, besides the whole of it.
+enum class Detail : std::uint8_t { Auto, Whole, Patches };
+
+/// "auto", "whole" and "patches", in that order.
+QStringList detailNames();
+QString nameOf(Detail detail);
+std::optional<Detail> detailNamed(const QString& name);
+
 /// The encoder that a user asked for.
 struct EncoderChoice {
     /// One of `encoderNames()`, `kNoEncoder`, a Hugging Face name or a folder.
@@ -33,10 +42,13 @@ struct EncoderChoice {
     Preparation preparation{};
     /// These take the place of an encoder. `name` is then only for people to read.
     QList<FeatureFile> featureFiles{};
+    Detail detail = Detail::Auto;
 
     bool isImported() const { return !featureFiles.isEmpty(); }
     /// Whether a run trains a network, on pixels or the encoder's last blocks, and not just a head.
     bool trainsNetwork() const;
+    /// The option `tiles`, as `TileGrid::of` takes it.
+    int tilesAcross() const;
     bool operator==(const EncoderChoice&) const = default;
 };
 
@@ -56,7 +68,14 @@ struct ResolvedEncoder {
     /// In place of the checkpoint, where there is no encoder. The features are then a small sketch.
     std::optional<PixelNetwork> pixels{};
     Preparation preparation{};
+    /// As in `EncoderChoice`.
+    int tilesAcross = 0;
 
+    bool hasPatches() const { return pretrained.config.patches; }
+    PatchShape patchShape() const
+    {
+        return PatchShape::of(pretrained.config.patchesAcross(), pretrained.config.width);
+    }
     /// The features are this many vectors side by side.
     int parts() const { return pixels ? 1 : pretrained.config.parts(); }
     int featureSize() const;
@@ -67,9 +86,10 @@ struct ResolvedEncoder {
     /// Of the square that an image is squashed to.
     int side() const { return pixels ? pixels->side : kEncoderInputSize; }
 
-    /// Of the features, and of a network's inputs.
+    /// Of the features, of a network's inputs, and of the patches.
     FeatureKey cacheKey() const;
     FeatureKey inputsKey() const;
+    FeatureKey patchesKey() const;
 };
 
 /// "class", "mean" or "both".
@@ -97,7 +117,7 @@ std::vector<OptionSpec> encoderOptions(const QString& name);
 /// Finds the mistakes that show without the weights.
 Result<> checkEncoder(const EncoderChoice& choice);
 
-/// Downloads the weights if need be.
+/// Downloads the weights if need be. The result has no patches yet.
 Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& job);
 
 } // namespace kindred

@@ -1,8 +1,6 @@
 #include "features/featurecache.h"
 
-#include "base/errors.h"
 #include "compute/device.h"
-#include "dataset/filehashes.h"
 
 #include <QFloat16>
 
@@ -11,31 +9,16 @@
 namespace kindred {
 
 FeatureCache::FeatureCache(const QString& folder, int featureSize, const QString& rangeKey)
-    : m_featureSize(featureSize), m_rangeHash(contentHash(rangeKey.toUtf8())),
-      m_store(std::make_shared<RecordStore>(folder, featureSize * qsizetype{sizeof(qfloat16)}))
+    : m_featureSize(featureSize),
+      m_records(folder, featureSize * qsizetype{sizeof(qfloat16)}, rangeKey)
 {
-    m_store->refresh();
-}
-
-QByteArray FeatureCache::keyWithRange(const ContentHash& hash) const
-{
-    QByteArray key = hash.toByteArray();
-    std::ranges::transform(key, m_rangeHash.view(), key.begin(), std::bit_xor());
-    return key;
-}
-
-const char* FeatureCache::find(const ContentHash& hash) const
-{
-    const char* plain = m_store->find(hash.view());
-    return plain == nullptr ? m_store->find(keyWithRange(hash)) : plain;
 }
 
 Result<> FeatureCache::add(const ContentHash& hash, std::span<const float> features, bool usedRange)
 {
     std::vector<qfloat16> halves(features.size());
     qFloatToFloat16(halves.data(), features.data(), std::ssize(features));
-    return m_store->add(usedRange ? keyWithRange(hash) : hash.toByteArray(),
-                        std::as_bytes(std::span(halves)));
+    return m_records.add(hash, std::as_bytes(std::span(halves)), usedRange);
 }
 
 Result<Features> FeatureCache::rows(const ContentHashes& hashes) const
@@ -46,14 +29,13 @@ Result<Features> FeatureCache::rows(const ContentHashes& hashes) const
     inParallel(hashes.size() / kStretch + 1, [&](std::int64_t stretch) {
         const qsizetype end = std::min<qsizetype>(hashes.size(), (stretch + 1) * kStretch);
         for (qsizetype i = stretch * kStretch; i < end; ++i) {
-            starts[i] = find(hashes[i]);
+            starts[i] = m_records.find(hashes[i]);
         }
     });
     if (std::ranges::contains(starts, nullptr)) {
-        return fail("The cache folder %1 changed while it was in use. Run again to rebuild it.",
-                    m_store->folder());
+        return m_records.lost();
     }
-    return Features(std::move(starts), m_featureSize, m_store);
+    return Features(std::move(starts), m_featureSize, m_records.owner());
 }
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/features.h"
+#include "compute/patches/bags.h"
 #include "dataset/filehashes.h"
 #include "dataset/rangesurvey.h"
 #include "features/embedqueue.h"
@@ -45,6 +46,11 @@ public:
         return features(hashes);
     }
 
+    /// Whether `embed` makes the images' patches ready too.
+    virtual bool hasPatches() const { return false; }
+    /// The same, of those. It has no rows if there are no patches.
+    virtual Result<Bags> patches(const ContentHashes&) const { return Bags(); }
+
     /// Call it before a result is handed on. It fails if rows that were in use have been damaged.
     virtual Result<> checkIntact() const { return {}; }
     /// As `trimCache`, sparing all that this has used.
@@ -53,6 +59,7 @@ public:
 
 /// Downloads an encoder's weights if need be. `hashes` must outlive the result.
 Result<std::shared_ptr<FeatureSource>> openFeatureSource(const EncoderChoice& choice,
-                                                         FileHashes& hashes, const Job& job);
+                                                         bool withPatches, FileHashes& hashes,
+                                                         const Job& job);
 
 } // namespace kindred

@@ -25,7 +25,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr int kFormatVersion = 2;
+constexpr int kFormatVersion = 3;
 constexpr qint64 kMaxJsonBytes = 16 << 20;
 constexpr qsizetype kHashBytes = 32;
 constexpr qsizetype kFingerprintBytes = 8;
@@ -77,9 +77,12 @@ void putLayers(Weights& tensors, const std::string& name, const Model& model)
     }
 }
 
-/// The oldest format whose readers prepare this model's images rightly.
+/// The oldest format whose readers give this model's scores.
 int formatFor(const SavedModel& model)
 {
+    if (!model.patches.empty()) {
+        return 3;
+    }
     const auto& [range, bands] = model.settings.encoder.preparation.rendering;
     return (range && !range->white()) || !bands.isEmpty() || model.encoder.config.normalization ? 2
                                                                                                 : 1;
@@ -95,6 +98,12 @@ QJsonObject definitionOf(const SavedModel& model)
                      {u"precision"_s, model.precision},
                      {u"layers"_s, describeLayers(model.head)}};
     json[u"guard"_s] = describeLayers(model.guard);
+    if (!model.patches.empty()) {
+        json[u"patches"_s] = QJsonObject{{u"layers"_s, describeLayers(model.patches.layers)},
+                                         {u"top"_s, model.patches.top},
+                                         {u"join"_s, describeLayers(model.patches.join)}};
+        json[u"encoder_options"_s] = toJson(model.settings)["encoder_options"_L1];
+    }
     if (model.flagsOddImages) {
         json[u"false_flags"_s] = model.settings.falseFlags;
         json[u"reference_grouped_by"_s] = model.referenceGroupedBy;
@@ -150,6 +159,9 @@ Result<> writeTensors(const QString& path, const SavedModel& model, const Weight
     Weights tensors = encoderWeights(model.encoder.config, pretrained);
     putLayers(tensors, "head", model.head);
     putLayers(tensors, "guard", model.guard);
+    putLayers(tensors, "patch", model.patches.layers);
+    putLayers(tensors, "join", model.patches.join);
+    put(tensors, "reference.heats", model.patches.ofReference);
     put(tensors, "reference.features", model.reference);
     const Matrix groups{std::ssize(model.referenceGroups),
                         1,
@@ -292,6 +304,12 @@ Model layersIn(const QJsonValue& list, const std::string& name, const Weights& t
     return head;
 }
 
+bool givesOneValue(const Model& layers, int inputs)
+{
+    const auto trial = applyModel(layers, Matrix::zeros(1, inputs), Device::Cpu);
+    return !layers.empty() && trial && trial->values.size() == 1;
+}
+
 GroupIds groupsIn(const Weights& tensors)
 {
     constexpr float kLargest = 1 << 24;
@@ -318,6 +336,27 @@ QByteArrayList fingerprintsIn(const Weights& tensors)
     std::ranges::transform(rowsOf("reference.hashes", kHashBytes), std::back_inserter(fingerprints),
                            fingerprintOf, ContentHash::fromBytes);
     return fingerprints;
+}
+
+/// Empty if the model has none.
+Result<PatchModel> patchesIn(const QJsonValue& json, const Weights& tensors,
+                             const SavedModel& model)
+{
+    if (!json.isObject()) {
+        return PatchModel();
+    }
+    PatchModel patches{layersIn(json["layers"_L1], "patch", tensors), json["top"_L1].toInt(),
+                       layersIn(json["join"_L1], "join", tensors),
+                       take(tensors, "reference.heats")};
+    const bool drift = model.settings.task == Task::Drift;
+    if (model.shape().inputSize() > 0 || patches.top < 1 ||
+        !givesOneValue(patches.layers, model.shape().patchShape().width) ||
+        !givesOneValue(patches.join, drift ? 4 : 2) ||
+        drift == patches.ofReference.values.empty()) {
+        return damaged(joinPath(model.folder, kTensorFile),
+                       u"its layers do not lead from patches to a score"_s);
+    }
+    return patches;
 }
 
 Task taskIn(const QJsonObject& json)
@@ -351,15 +390,13 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
                      .folder = folder,
                      .id = json["sha256"_L1][kTensorFile].toString()};
     model.referenceFingerprints = fingerprintsIn(file.tensors);
-    const auto givesOneLogit = [&](const Model& layers) {
-        const auto trial =
-            applyModel(layers, Matrix::zeros(1, encoder.modelInputSize()), Device::Cpu);
-        return trial && trial->values.size() == 1;
-    };
-    if (!givesOneLogit(model.head) || (!model.guard.empty() && !givesOneLogit(model.guard))) {
+    const int inputs = encoder.modelInputSize();
+    if (!givesOneValue(model.head, inputs) ||
+        (!model.guard.empty() && !givesOneValue(model.guard, inputs))) {
         return damaged(joinPath(folder, kTensorFile),
                        u"its layers do not lead from features to a score"_s);
     }
+    TRY_ASSIGN(model.patches, patchesIn(json["patches"_L1], file.tensors, model));
     return model;
 }
 

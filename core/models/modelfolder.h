@@ -33,6 +33,9 @@ struct SavedModel {
     /// Layers from the encoder's features to a logit. In Find the result is the lower of that and
     /// the head's, and in Drift the higher. There may be none.
     Model guard{};
+    /// Empty unless it looks at patches. In Find, the join's logit takes the place of the head's.
+    /// In Drift, it takes the place of the guard's.
+    PatchModel patches{};
     /// About what new images like the reference score. There may be none, and `readModel` gives
     /// none.
     std::vector<float> referenceScores{};

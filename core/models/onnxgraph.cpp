@@ -98,12 +98,15 @@ std::vector<OnnxGraph::Value> OnnxGraph::op(const char* type, const std::vector<
     return {node.output().begin(), node.output().end()};
 }
 
-Result<std::string> OnnxGraph::finish(const Value& result, const Value& name, Axis axis,
-                                      const std::map<std::string, std::string>& metadata)
+void OnnxGraph::addOutput(const Value& result, const Value& name, const std::vector<Axis>& shape)
 {
-    op("Reshape", {result, integers({-1})});
+    op("Identity", {result});
     m_model->mutable_graph()->mutable_node()->rbegin()->set_output(0, name);
-    declare(*m_model->mutable_graph()->add_output(), name, {axis});
+    declare(*m_model->mutable_graph()->add_output(), name, shape);
+}
+
+Result<std::string> OnnxGraph::finish(const std::map<std::string, std::string>& metadata)
+{
     for (const auto& [key, value] : metadata) {
         auto* entry = m_model->add_metadata_props();
         entry->set_key(key);

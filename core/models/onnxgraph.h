@@ -13,7 +13,7 @@ class ModelProto;
 
 namespace kindred {
 
-/// Builds an ONNX graph of opset 17, with one float input and one float output.
+/// Builds an ONNX graph of opset 17, with one float input and float outputs.
 class OnnxGraph {
 public:
     /// A tensor's name in the graph.
@@ -29,6 +29,7 @@ public:
 
     /// Types, for the attribute `to` of Cast.
     static constexpr std::int64_t kFloat = 1;
+
     static constexpr std::int64_t kHalf = 10;
 
     OnnxGraph(const Value& input, const std::vector<Axis>& shape);
@@ -43,9 +44,9 @@ public:
     std::vector<Value> op(const char* type, const std::vector<Value>& inputs,
                           const Attributes& attributes, int outputs);
 
-    /// The file's bytes, with `result` as the output `name`, which has one axis.
-    Result<std::string> finish(const Value& result, const Value& name, Axis axis,
-                               const std::map<std::string, std::string>& metadata);
+    void addOutput(const Value& result, const Value& name, const std::vector<Axis>& shape);
+    /// The file's bytes.
+    Result<std::string> finish(const std::map<std::string, std::string>& metadata);
 
 private:
     Value newName(const std::string& kind);

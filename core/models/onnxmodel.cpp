@@ -1,6 +1,7 @@
 #include "models/onnxmodel.h"
 
 #include "models/onnxlayers.h"
+#include "models/onnxpatches.h"
 #include "models/onnxpreparation.h"
 
 #include <format>
@@ -10,6 +11,13 @@ namespace {
 
 using Value = OnnxGraph::Value;
 using Sizes = OnnxGraph::Sizes;
+
+Value rowsOf(OnnxGraph& graph, const Value& x, std::int64_t axis, std::int64_t begin,
+             std::int64_t end)
+{
+    return graph.op("Slice",
+                    {x, graph.integers({begin}), graph.integers({end}), graph.integers({axis})});
+}
 
 /// [N, tokens, width], as `VitNetwork` makes them.
 Value tokensOf(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
@@ -33,44 +41,131 @@ Value tokensOf(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
                             graph.floats(offsets, {layers.positions.rows + 1, config.width})});
 }
 
-/// The features, or the tokens that enter the tuned blocks.
-Value encode(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
-             const VitLayers& layers)
+/// What the encoder gives for each of some squares of pixels.
+struct Encoded {
+    /// The features, or the tokens that enter the tuned blocks.
+    Value features;
+    /// [N, patches, width].
+    Value patches{};
+};
+
+Encoded encode(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
+               const VitLayers& layers, bool withPatches)
 {
     Value x = tokensOf(graph, pixels, config, layers);
+    Value beforeLast;
     for (const auto& block : std::span(layers.blocks).first(config.block - config.tuned)) {
-        x = addLayers(graph, x, blockLayers(config, block), config.normEpsilon);
+        beforeLast =
+            std::exchange(x, addLayers(graph, x, blockLayers(config, block), config.normEpsilon));
     }
-    return config.tuned > 0
-               ? x
-               : addLayers(graph, x, poolingLayers(config, layers), config.normEpsilon);
+    if (config.tuned > 0) {
+        return {x};
+    }
+    Model pooling = poolingLayers(config, layers);
+    const Layer pool = pooling.back();
+    pooling.pop_back();
+    x = addLayers(graph, x, pooling, config.normEpsilon);
+    Encoded encoded{addLayers(graph, x, {pool})};
+    if (withPatches) {
+        encoded.patches = rowsOf(graph, config.patchBlock() == config.block ? x : beforeLast, 1, 1,
+                                 config.tokens());
+    }
+    return encoded;
+}
+
+/// The logit for features `x`, and the images' `heat` if the model has patches.
+Value logitOf(OnnxGraph& graph, const SavedModel& model, const Value& x, const Value& heat)
+{
+    const auto joinedWithHeat = [&](const Value& whole) {
+        return addLayers(graph, graph.op("Concat", {whole, heat}, {{"axis", 1}}),
+                         model.patches.join);
+    };
+    const bool drift = model.settings.task == Task::Drift;
+    Value logit = addLayers(graph, x, model.head);
+    if (!model.patches.empty() && drift) {
+        // The guard starts with the distances to the nearest of the reference.
+        const Model distances(model.guard.begin(), model.guard.begin() + 2);
+        return graph.op("Max", {logit, joinedWithHeat(addLayers(graph, x, distances))});
+    }
+    logit = model.patches.empty() ? logit : joinedWithHeat(logit);
+    return model.guard.empty()
+               ? logit
+               : graph.op(drift ? "Max" : "Min", {logit, addLayers(graph, x, model.guard)});
+}
+
+/// `features` has a row for each image.
+void addScore(OnnxGraph& graph, const SavedModel& model, const Value& features, const Value& heat,
+              OnnxGraph::Axis images)
+{
+    // The head was trained on values from the cache, which keeps them in half precision.
+    const Value half =
+        graph.op("Cast", {graph.op("Flatten", {features})}, {{"to", OnnxGraph::kHalf}});
+    const Value logit =
+        logitOf(graph, model, graph.op("Cast", {half}, {{"to", OnnxGraph::kFloat}}), heat);
+    graph.addOutput(graph.op("Reshape", {graph.op("Sigmoid", {logit}), graph.integers({-1})}),
+                    "score", {images});
+}
+
+/// Scores each of `pixels` [N, 3, side, side] as one tile.
+void scoreSquares(OnnxGraph& graph, const SavedModel& model, const VitLayers& layers,
+                  const Value& pixels, OnnxGraph::Axis images)
+{
+    const bool withPatches = !model.patches.empty();
+    const auto [features, patches] =
+        model.pixels ? Encoded{pixels}
+                     : encode(graph, pixels, model.encoder.config, layers, withPatches);
+    Value heat;
+    if (withPatches) {
+        const PatchShape shape = model.shape().patchShape();
+        heat = imageHeats(graph, patchHeats(graph, patches, shape, model.patches), shape,
+                          model.patches);
+    }
+    addScore(graph, model, features, heat, images);
+}
+
+/// Scores one picture from its `planes` and its `whole` square, and gives its map too.
+void scoreWithTiles(OnnxGraph& graph, const SavedModel& model, const VitLayers& layers,
+                    const Value& planes, const Value& whole)
+{
+    const OnnxGrid grid = OnnxGrid::of(graph, planes, model.settings.encoder.tilesAcross());
+    const Value count = graph.op("Mul", {grid.columns, grid.rows});
+    const Value zero = graph.integers({0});
+    const Value one = graph.integers({1});
+    // A picture of one tile goes through the encoder once, and any other has its whole after its
+    // tiles.
+    const Value wholes = graph.op("Min", {graph.op("Sub", {count, one}), one});
+    const Value squares = graph.op("Concat",
+                                   {grid.cut(graph, planes, kEncoderInputSize),
+                                    graph.op("Slice", {whole, zero, wholes, zero})},
+                                   {{"axis", 0}});
+    const auto [features, patches] = encode(graph, squares, model.encoder.config, layers, true);
+    const PatchShape shape = model.shape().patchShape();
+    const Value heats =
+        patchHeats(graph, graph.op("Slice", {patches, zero, count, zero}), shape, model.patches);
+    const Value heat = imageHeats(graph, graph.op("Reshape", {heats, graph.integers({1, -1})}),
+                                  shape, model.patches);
+    addScore(graph, model, rowsOf(graph, features, 0, -1, kMaxTiles + 1), heat, 1);
+    graph.addOutput(grid.asMap(graph, heats, shape), "map", {"rows", "columns"});
 }
 
 } // namespace
 
 Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers, OnnxInput input)
 {
-    const ResolvedEncoder encoder = model.shape();
-    const int side = encoder.side();
-    const bool single = input == OnnxInput::Image;
-    OnnxGraph graph =
-        single ? OnnxGraph("image", {"H", "W", 3}) : OnnxGraph("pixels", {"N", 3, side, side});
-    const Value pixels =
-        single ? preparedPixels(graph, "image", model.settings.encoder.preparation, side)
-               : "pixels";
-    Value x = graph.op(
-        "Flatten",
-        {encoder.pixels ? pixels : encode(graph, pixels, encoder.pretrained.config, layers)});
-    // The head was trained on values from the cache, which keeps them in half precision.
-    x = graph.op("Cast", {graph.op("Cast", {x}, {{"to", OnnxGraph::kHalf}})},
-                 {{"to", OnnxGraph::kFloat}});
-    Value logit = addLayers(graph, x, model.head);
-    if (!model.guard.empty()) {
-        logit = graph.op(model.settings.task == Task::Drift ? "Max" : "Min",
-                         {logit, addLayers(graph, x, model.guard)});
+    const int side = model.shape().side();
+    OnnxGraph graph = input == OnnxInput::Image ? OnnxGraph("image", {"H", "W", 3})
+                                                : OnnxGraph("pixels", {"N", 3, side, side});
+    if (input == OnnxInput::Pixels) {
+        scoreSquares(graph, model, layers, "pixels", "N");
+    } else {
+        const Value planes = preparedPlanes(graph, "image", model.settings.encoder.preparation);
+        const Value size = graph.integers({side});
+        const Value whole = graph.op(
+            "Reshape", {squashed(graph, planes, size, size), graph.integers({1, 3, side, side})});
+        model.patches.empty() ? scoreSquares(graph, model, layers, whole, 1)
+                              : scoreWithTiles(graph, model, layers, planes, whole);
     }
-    return graph.finish(graph.op("Sigmoid", {logit}), "score", single ? OnnxGraph::Axis(1) : "N",
-                        {{"task", nameOf(model.settings.task).toStdString()},
+    return graph.finish({{"task", nameOf(model.settings.task).toStdString()},
                          {"threshold", std::format("{}", model.threshold)}});
 }
 

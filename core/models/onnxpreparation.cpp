@@ -39,11 +39,6 @@ Value bicubic(OnnxGraph& graph, const Value& distance)
                      polynomial(graph, clipped(graph, distance, 1, 2), {-0.5F, 2.5F, -4, 2})});
 }
 
-Value sizeOf(OnnxGraph& graph, const Value& x, std::int64_t axis)
-{
-    return graph.op("Shape", {x}, {{"start", axis}, {"end", axis + 1}});
-}
-
 /// As `Crop::cut`, along one axis. A crop's shares are whole thousandths.
 Value cropped(OnnxGraph& graph, const Value& x, std::int64_t axis, double before, double after)
 {
@@ -63,18 +58,18 @@ Value cropped(OnnxGraph& graph, const Value& x, std::int64_t axis, double before
 
 /// The matrix [side, size] that resamples an axis of `x`. Resize cannot smooth as it shrinks until
 /// opset 18, and few runtimes do it even then.
-Value resampling(OnnxGraph& graph, const Value& x, std::int64_t axis, int side)
+Value resampling(OnnxGraph& graph, const Value& x, std::int64_t axis, const Value& side)
 {
-    std::vector<float> centres(side);
-    for (int pixel = 0; pixel < side; ++pixel) {
-        centres[pixel] = static_cast<float>(pixel) + 0.5F;
-    }
-    const Value size = graph.op("Cast", {graph.op("Squeeze", {sizeOf(graph, x, axis)})},
-                                {{"to", OnnxGraph::kFloat}});
-    const Value scale = graph.op("Div", {size, graph.scalar(static_cast<float>(side))});
-    const Value offsets =
-        graph.op("Sub", {graph.op("Range", {graph.scalar(0.5F), size, graph.scalar(1)}),
-                         graph.op("Mul", {graph.floats(centres, {side, 1}), scale})});
+    const auto number = [&](const Value& list) {
+        return graph.op("Cast", {graph.op("Squeeze", {list})}, {{"to", OnnxGraph::kFloat}});
+    };
+    const auto centresUpTo = [&](const Value& end) {
+        return graph.op("Range", {graph.scalar(0.5F), end, graph.scalar(1)});
+    };
+    const Value size = number(sizeOf(graph, x, axis));
+    const Value scale = graph.op("Div", {size, number(side)});
+    const Value centres = graph.op("Unsqueeze", {centresUpTo(number(side)), graph.integers({1})});
+    const Value offsets = graph.op("Sub", {centresUpTo(size), graph.op("Mul", {centres, scale})});
     const Value weights = bicubic(
         graph,
         graph.op("Div", {graph.op("Abs", {offsets}), graph.op("Max", {scale, graph.scalar(1)})}));
@@ -83,7 +78,12 @@ Value resampling(OnnxGraph& graph, const Value& x, std::int64_t axis, int side)
 
 } // namespace
 
-Value preparedPixels(OnnxGraph& graph, const Value& image, const Preparation& preparation, int side)
+Value sizeOf(OnnxGraph& graph, const Value& x, std::int64_t axis)
+{
+    return graph.op("Shape", {x}, {{"start", axis}, {"end", axis + 1}});
+}
+
+Value preparedPlanes(OnnxGraph& graph, const Value& image, const Preparation& preparation)
 {
     const Crop& crop = preparation.crop;
     const ValueRange range = preparation.rendering.range.value_or(ValueRange{0, kWhite});
@@ -92,12 +92,15 @@ Value preparedPixels(OnnxGraph& graph, const Value& image, const Preparation& pr
         cropped(graph, cropped(graph, image, 0, crop.top, crop.bottom), 1, crop.left, crop.right);
     x = graph.op("Sub", {graph.op("Where", {graph.op("IsNaN", {x}), black, x}), black});
     x = graph.op("Mul", {x, graph.scalar(static_cast<float>(kWhite / (range.high - range.low)))});
-    x = graph.op("Transpose", {asBytes(graph, x)}, {{"perm", Sizes{2, 0, 1}}});
-    const Value across = graph.op("Transpose", {resampling(graph, x, 2, side)});
-    x = asBytes(graph, graph.op("MatMul", {x, across}));
-    x = asBytes(graph, graph.op("MatMul", {resampling(graph, x, 1, side), x}));
-    return graph.op("Reshape", {graph.op("Div", {x, graph.scalar(kWhite)}),
-                                graph.integers({1, 3, side, side})});
+    return graph.op("Transpose", {asBytes(graph, x)}, {{"perm", Sizes{2, 0, 1}}});
+}
+
+Value squashed(OnnxGraph& graph, const Value& planes, const Value& height, const Value& width)
+{
+    const Value across = graph.op("Transpose", {resampling(graph, planes, 2, width)});
+    Value x = asBytes(graph, graph.op("MatMul", {planes, across}));
+    x = asBytes(graph, graph.op("MatMul", {resampling(graph, x, 1, height), x}));
+    return graph.op("Div", {x, graph.scalar(kWhite)});
 }
 
 } // namespace kindred

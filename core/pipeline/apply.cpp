@@ -29,6 +29,21 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
+Result<SavedModel> modelFor(const ApplyRequest& request, const Job& job)
+{
+    TRY_ASSIGN(SavedModel model, readModel(request.model, job));
+    if (request.detail == Detail::Patches && model.patches.empty()) {
+        return misuse("%1 has not learned from patches, so it cannot look at them.", request.model);
+    }
+    if (request.detail == Detail::Whole && !model.patches.empty()) {
+        model.patches = {};
+        model.settings.encoder.settings.erase("tiles");
+        // Find's threshold is for the joined score. Its head alone is cut at a half.
+        model.threshold = model.settings.task == Task::Find ? 0.5 : model.threshold;
+    }
+    return model;
+}
+
 Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& root,
            const FeatureSource& source)
 {
@@ -39,6 +54,8 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
     run.settings.encoder.device = request.device;
     run.settings.encoder.preparation = source.encoder()->preparation;
     run.featureKey = source.key();
+    run.settings.encoder.detail = request.detail;
+    run.detail = model.patches.empty() ? DetailOutcome::Whole : DetailOutcome::Patches;
     run.pickCount = model.examples;
     run.threshold = run.ownThreshold = model.threshold;
     run.settings.groupBy = request.groupBy.value_or(model.settings.groupBy);
@@ -92,6 +109,9 @@ Result<> scoreBatch(const SavedModel& model, const FeatureSource& source, const 
                             run.images.first().problem.text());
     }
     TRY(scoreImages(model.head, source, readable, job, run));
+    if (!run.isDrift() && !model.patches.empty()) {
+        TRY(addHeats(model.patches, source, readable, job, run));
+    }
     // Drift's guard is left to `judge`, which can flag at another rate.
     return run.isDrift() || model.guard.empty() ? Result<>()
                                                 : holdBack(model, source, readable, job, run);
@@ -125,7 +145,7 @@ Result<> judge(const SavedModel& model, bool flagsOddImages, const FeatureSource
     }
     countCopies(run);
     const GroupedFeatures reference{model.reference, model.referenceGroups};
-    TRY_ASSIGN(const auto screened, screenRun(run, source, reference, job));
+    TRY_ASSIGN(const auto screened, screenRun(run, source, reference, model.patches, job));
     TRY_ASSIGN(const auto verdict,
                withEstimatedShare(screened.ofDistinct.verdict, screened.fresh, reference,
                                   run.settings.encoder.device, job.stop));
@@ -161,12 +181,17 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
 {
     QElapsedTimer clock;
     clock.start();
-    TRY_ASSIGN(const auto model, readModel(request.model, job));
+    TRY_ASSIGN(const auto model, modelFor(request, job));
     TRY_ASSIGN(const auto precision, request.precision == "auto"
                                          ? nearestPrecision(model.precision, request.device)
                                          : choosePrecision(request.precision, request.device));
-    ResolvedEncoder encoder{model.encoder, precision, request.device, model.pixels,
-                            model.settings.encoder.preparation};
+    ResolvedEncoder encoder{model.encoder,
+                            precision,
+                            request.device,
+                            model.pixels,
+                            model.settings.encoder.preparation,
+                            model.settings.encoder.tilesAcross()};
+    encoder.pretrained.config.patches = !model.patches.empty();
     QStringList batches;
     std::ranges::transform(request.batches, std::back_inserter(batches), normalPath);
     TRY_ASSIGN(const auto groupBy,
@@ -181,6 +206,11 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
         if (std::exchange(encoder.preparation.rendering.range, survey.range) != survey.range ||
             !source) {
             source.emplace(encoder, hashes, cacheFolder());
+        }
+        if (!model.patches.empty()) {
+            EncoderChoice choice = model.settings.encoder;
+            choice.detail = Detail::Patches;
+            planDetail(choice, FileSample(scan.images)).tellCost(job);
         }
         Run run = newRun(model, request, batch, *source);
         TRY_ASSIGN(const Embedded embedded, source->embed(scan.images, job, {skipped}));

@@ -23,6 +23,8 @@ struct ApplyRequest {
     /// As in `RunSettings`. Where either is empty, the model's own holds.
     std::optional<QString> groupBy{};
     std::optional<double> falseFlags{};
+    /// With auto, patches count if the model has learned from them.
+    Detail detail = Detail::Auto;
 };
 
 /// Hands `take` a run for each batch in turn. Blocks.

@@ -111,8 +111,9 @@ bool confirms(const EmbeddedPool& pool, const GroupBy& groupBy, const Catalog& c
 {
     // A list of groups may have been edited since the run.
     return catalog.provisional && catalog.groupBy == groupBy.name && groupBy.listed.isEmpty() &&
-           catalog.encoder == pool.encoder && catalog.source->key() == pool.source->key() &&
-           catalog.items == pool.items && catalog.embedded.files == pool.embedded.files;
+           catalog.encoder == pool.encoder && catalog.detail == pool.detail &&
+           catalog.source->key() == pool.source->key() && catalog.items == pool.items &&
+           catalog.embedded.files == pool.embedded.files;
 }
 
 } // namespace
@@ -177,7 +178,9 @@ Result<std::shared_ptr<const Catalog>> catalogOfRun(const Run& run, const Encode
     job.report({u"Finding neighbours"_s});
     auto catalog = std::make_shared<Catalog>();
     catalog->encoder = encoder;
-    TRY_ASSIGN(catalog->source, openFeatureSource(encoder, hashes, job));
+    catalog->detail = run.detail == DetailOutcome::NoGain ? DetailOutcome::Patches : run.detail;
+    TRY_ASSIGN(catalog->source,
+               openFeatureSource(encoder, catalog->detail == DetailOutcome::Patches, hashes, job));
     if (catalog->source->key() != run.featureKey ||
         encoder.preparation != run.settings.encoder.preparation) {
         return failure("The run had other features.");
@@ -191,6 +194,7 @@ Result<std::shared_ptr<const Catalog>> catalogOfRun(const Run& run, const Encode
         catalog->embedded.files << EmbeddedFile{image.hash, image.problem};
     }
     const ContentHashes rows = assignCatalogRows(*catalog);
+    TRY(catalog->source->patches(rows));
     addGroups(*catalog, run.images, rows);
     TRY(addIndex(*catalog, rows, Task::Find, job));
     return catalog;

@@ -1,6 +1,7 @@
 #include "pipeline/comparison.h"
 
 #include "base/errors.h"
+#include "pipeline/settingscheck.h"
 
 #include <cmath>
 #include <valarray>
@@ -35,10 +36,16 @@ Result<Run> tryMethod(LearnRequest request, const QString& method, const MethodR
     if (std::exchange(request.settings.method, method) != method) {
         request.settings.options.clear();
     }
+    if (const auto tried = methods.find(method); tried && request.settings.task == Task::Find &&
+                                                 !learnsFromPatches(**tried, request.settings)) {
+        request.settings.encoder.detail = Detail::Whole;
+        request.settings.encoder.settings.erase("tiles");
+    }
     request.describesShift = false;
     request.keepsCheckpoint = false;
     TRY_ASSIGN(Run run, learn(request, methods, hashes, job));
     run.model.clear();
+    run.patchModel = {};
     run.history = {};
     return job.stop.stop_requested() ? stopped() : Result<Run>(std::move(run));
 }

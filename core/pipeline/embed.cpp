@@ -31,8 +31,10 @@ Result<ReadySource> readySource(EncoderChoice encoder, const FileSample& sample,
     if (surveyed) {
         surveyed(survey);
     }
-    TRY_ASSIGN(const auto source, openFeatureSource(encoder, hashes, job));
-    return ReadySource{encoder, source, survey.warnings};
+    const DetailPlan plan = planDetail(encoder, sample);
+    plan.tellCost(job);
+    TRY_ASSIGN(const auto source, openFeatureSource(encoder, plan.keepsPatches(), hashes, job));
+    return ReadySource{encoder, source, survey.warnings, plan.outcome};
 }
 
 Result<EmbeddedPool> embedPool(const Items& items, const ReadySource& ready, const Job& job,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dataset/changes.h"
+#include "features/detailplan.h"
 #include "features/featuresource.h"
 #include "results/run.h"
 
@@ -15,10 +16,12 @@ struct ReadySource {
     std::shared_ptr<FeatureSource> source;
     /// As `RangeSurvey::warnings`.
     QStringList rangeWarnings{};
+    DetailOutcome detail = DetailOutcome::Whole;
 };
 
-/// Chooses the value range from `sample`, tells `surveyed` of it, and then opens the source, which
-/// may take a download. Every embedding starts here. Blocks.
+/// Chooses the value range from `sample`, tells `surveyed` of it, and decides whether to keep
+/// patches. Then it opens the source, which may take a download. Every embedding starts here.
+/// Blocks.
 Result<ReadySource> readySource(EncoderChoice encoder, const FileSample& sample, FileHashes& hashes,
                                 const Job& job,
                                 const std::function<void(const RangeSurvey&)>& surveyed = {});

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "dataset/decoding/decoder.h"
+#include "dataset/lists/coco.h"
 #include "dataset/lists/imagelist.h"
 #include "dataset/scanner.h"
 #include "platform/paths.h"
@@ -18,9 +19,10 @@ Result<ImportedLabels> readLabelSource(const LabelSource& source, const QStringL
                                        const Job& job)
 {
     if (!source.file.isEmpty()) {
-        return readImageList(source.file, roots, ListUse::Picks)
-            .transform(
-                [](const ImageList& list) { return ImportedLabels{list.marks(), {list.warning}}; });
+        TRY_ASSIGN(const ImageList list, isCocoFile(source.file)
+                                             ? readCoco(source.file, roots, source.category)
+                                             : readImageList(source.file, roots, ListUse::Picks));
+        return ImportedLabels{list.marks(), {list.warning}};
     }
     ImportedLabels all;
     for (const auto& [folder, label] : source.folders.asKeyValueRange()) {

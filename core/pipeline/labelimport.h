@@ -6,10 +6,12 @@
 
 namespace kindred {
 
-/// Either a list, or class folders with the answer for each one's images.
+/// Either a list or a COCO file, or class folders with the answer for each one's images.
 struct LabelSource {
     QString file{};
     QMap<QString, Label> folders{};
+    /// As `readCoco` takes it.
+    QString category{};
 };
 
 struct ImportedLabels {

@@ -3,9 +3,11 @@
 #include "base/errors.h"
 #include "base/log.h"
 #include "base/words.h"
+#include "compute/patches/patchbank.h"
 #include "dataset/rangesurvey.h"
 #include "pipeline/networkrun.h"
 #include "pipeline/recorder.h"
+#include "pipeline/scoring.h"
 #include "pipeline/screening.h"
 #include "pipeline/settingscheck.h"
 #include "pipeline/shiftwords.h"
@@ -76,8 +78,17 @@ Result<> trainRun(const Method& method, const TrainingSet& set, const Job& job,
 Result<> runDrift(const Method& method, TrainingSet set, const Job& job,
                   const LearnWatcher& watcher, Run& run)
 {
+    if (run.detail == DetailOutcome::Patches) {
+        job.report({u"Learning the reference's patches"_s});
+        TRY_ASSIGN(const Bags reference, set.source->patches(set.hashes.first(std::min<qsizetype>(
+                                             run.picks.size(), kMaxPatchReference))));
+        TRY_ASSIGN(run.patchModel,
+                   fitPatchBank(reference, set.input.positiveGroups, set.input.device, job.stop));
+        run.detail = run.patchModel.empty() ? DetailOutcome::Whole : run.detail;
+    }
     TRY_ASSIGN(const auto screened,
-               screenRun(run, *set.source, {set.input.positives, set.input.positiveGroups}, job));
+               screenRun(run, *set.source, {set.input.positives, set.input.positiveGroups},
+                         run.patchModel, job));
     set.input.screening = std::make_shared<Screening>(screened.ofDistinct);
     TRY(trainRun(method, set, job, watcher, run));
     addFlags(run, screened);
@@ -91,6 +102,20 @@ Result<> runDrift(const Method& method, TrainingSet set, const Job& job,
         }
     }
     return {};
+}
+
+/// Empty unless the crop takes away a box that the run would have learned from.
+QString aboutCroppedBoxes(const Run& run)
+{
+    qsizetype lost = 0;
+    for (const Mark& mark : run.marks) {
+        lost += mark.boxes.size() -
+                std::ssize(withinCrop(mark.boxes, run.settings.encoder.preparation.crop));
+    }
+    return lost == 0
+               ? QString()
+               : u"The crop cuts off %1 of the boxes, which the run therefore leaves out."_s.arg(
+                     countText(lost));
 }
 
 Result<> checkLists(const LearnRequest& request)
@@ -195,20 +220,29 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     TRY(checkLists(request));
     TRY(checkSettings(request.settings, methods));
     TRY_ASSIGN(const ReadySource ready,
-               request.quick ? ReadySource{request.settings.encoder, request.catalog->source}
+               request.quick ? ReadySource{request.settings.encoder,
+                                           request.catalog->source,
+                                           {},
+                                           request.catalog->detail}
                              : readySource(request.settings.encoder,
                                            FileSample(request.pool + request.picks), hashes, job));
     request.settings.encoder = ready.encoder;
     FeatureSource& source = *ready.source;
     Run run = newTrainingRun(request, source);
+    const auto method = *methods.find(run.settings.method);
+    // The first answers to a Drift run are too hurried for patches, which take a pass of their own.
+    const bool takesPatches =
+        run.isDrift() ? !request.quick : learnsFromPatches(*method, run.settings);
+    run.detail = takesPatches ? ready.detail : DetailOutcome::Whole;
     run.warn("white_level", ready.rangeWarnings);
+
     TRY(takeImages(request, source, job, watcher.skipped, run));
     if (run.embedded > 0 && !request.quick) {
         run.warn("cache_limit", source.trim());
     }
+    run.warn("boxes_cropped", aboutCroppedBoxes(run));
     const double beforeTraining = secondsOn(clock);
     TRY_ASSIGN(const TrainingSet set, gatherTrainingSet(request, source, run));
-    const auto method = *methods.find(run.settings.method);
     const Result<> trained = run.isDrift() ? runDrift(*method, set, job, watcher, run)
                                            : trainRun(*method, set, job, watcher, run);
     if (trained && request.describesShift && run.isDrift() && run.driftResult().verdict.drift()) {

@@ -167,10 +167,18 @@ Result<> Recorder::finish(Trained trained)
     warnOfTraining(trained, input, run);
     run.warn("sketches", aboutSketches(run));
     run.model = std::move(trained.step.model);
+    if (input.patches) {
+        run.patchModel = std::move(trained.patchModel);
+        run.detail = run.patchModel.empty() ? DetailOutcome::NoGain : DetailOutcome::Patches;
+    }
     for (const ImageIndex i : run.images.indices()) {
         const Row row = m_set->rowOf[i];
         if (row >= 0 && !trained.nearest.empty()) {
             run.images[i].nearest = PickIndex(trained.nearest[row]);
+        }
+        if (row >= 0 && !trained.peaks.empty()) {
+            run.images[i].peak =
+                inWholeImage(trained.peaks[row], run.settings.encoder.preparation.crop);
         }
         if (row >= 0 && !trained.groups.empty()) {
             run.images[i].shiftGroup = trained.groups[row];

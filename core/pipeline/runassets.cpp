@@ -14,31 +14,6 @@ namespace {
 /// So many images of a pool outline what a Find model has seen.
 constexpr qsizetype kMaxFamiliar = 2000;
 
-Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
-{
-    const EncoderChoice choice = encoderChoiceOf(run);
-    const auto fromModel = [&](const SavedModel& model) {
-        return ResolvedEncoder{model.encoder,
-                               nearestPrecision(run.featureKey.precision, choice.device),
-                               choice.device, model.pixels, choice.preparation};
-    };
-    if (!run.applied && !checkEncoder(choice)) {
-        return fail("The run's encoder, %1, is no longer there.", choice.name);
-    }
-    TRY_ASSIGN(ResolvedEncoder encoder,
-               run.applied ? readModel(run.applied->model, job).transform(fromModel)
-                           : resolveEncoder(choice, job));
-    if (run.featureKey.normalization.isEmpty()) {
-        encoder.pretrained.useUsualNormalization();
-    }
-    if (const FeatureKey key = encoder.cacheKey();
-        key.model != run.featureKey.model || key.normalization != run.featureKey.normalization) {
-        return fail("%1 is not the encoder that the run used any more. Restore it, or run again.",
-                    encoder.pretrained.weightsPath);
-    }
-    return encoder;
-}
-
 Result<std::shared_ptr<FeatureSource>> sourceOfRun(const Run& run, FileHashes& hashes,
                                                    const Job& job)
 {
@@ -47,37 +22,11 @@ Result<std::shared_ptr<FeatureSource>> sourceOfRun(const Run& run, FileHashes& h
         TRY_ASSIGN(const ResolvedEncoder encoder, encoderOf(run, job));
         return std::make_shared<Embedder>(encoder, hashes, cacheFolder());
     }
-    TRY_ASSIGN(auto source, openFeatureSource(choice, hashes, job));
+    TRY_ASSIGN(auto source, openFeatureSource(choice, false, hashes, job));
     if (source->key() != run.featureKey) {
         return fail("%1 has changed since the run. Restore it, or run again.", choice.name);
     }
     return source;
-}
-
-/// Embeds those of `images` that the cache lacks. Gives what became of each, as its file is now.
-Result<QList<EmbeddedFile>> embedMissing(FeatureSource& source, const QList<RunImage>& images,
-                                         const Job& job)
-{
-    QList<EmbeddedFile> files;
-    QList<qsizetype> missing;
-    Items items;
-    for (const RunImage& image : images) {
-        if (!source.holds(image.hash)) {
-            missing << files.size();
-            items << image.item;
-        }
-        files << EmbeddedFile{image.hash, {}};
-    }
-    TRY_ASSIGN(const Embedded& embedded, source.embed(items, job));
-    for (qsizetype i = 0; i < missing.size(); ++i) {
-        EmbeddedFile now = embedded.files[i];
-        EmbeddedFile& file = files[missing[i]];
-        if (now.problem.isEmpty() && !file.hash.isEmpty() && file.hash != now.hash) {
-            now.problem = QStringLiteral("it has changed since the run");
-        }
-        file = now;
-    }
-    return files;
 }
 
 enum class IfLost : std::uint8_t { Fail, LeaveOut };
@@ -151,10 +100,66 @@ Result<> addReference(SavedModel& model, const Run& run, FeatureSource& source, 
     if (source.shape().networkInputSize == 0) {
         model.guard = oddness.flagLayers(run.settings.falseFlags);
     }
+    if (!model.patches.empty()) {
+        TRY_ASSIGN(const Oddness joint, Oddness::fit({features, model.referenceGroups}, Device::Cpu,
+                                                     job.stop, model.patches.ofReference.values));
+        model.patches.join = joint.joinLayers(run.settings.falseFlags);
+    }
     return {};
 }
 
 } // namespace
+
+Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
+{
+    const EncoderChoice choice = encoderChoiceOf(run);
+    const auto fromModel = [&](const SavedModel& model) {
+        return ResolvedEncoder{
+            model.encoder,      nearestPrecision(run.featureKey.precision, choice.device),
+            choice.device,      model.pixels,
+            choice.preparation, choice.tilesAcross()};
+    };
+    if (!run.applied && !checkEncoder(choice)) {
+        return fail("The run's encoder, %1, is no longer there.", choice.name);
+    }
+    TRY_ASSIGN(ResolvedEncoder encoder,
+               run.applied ? readModel(run.applied->model, job).transform(fromModel)
+                           : resolveEncoder(choice, job));
+    if (run.featureKey.normalization.isEmpty()) {
+        encoder.pretrained.useUsualNormalization();
+    }
+    if (const FeatureKey key = encoder.cacheKey();
+        key.model != run.featureKey.model || key.normalization != run.featureKey.normalization) {
+        return fail("%1 is not the encoder that the run used any more. Restore it, or run again.",
+                    encoder.pretrained.weightsPath);
+    }
+    return encoder;
+}
+
+Result<QList<EmbeddedFile>> embedMissing(FeatureSource& source, const QList<RunImage>& images,
+                                         const Job& job)
+{
+    QList<EmbeddedFile> files;
+    QList<qsizetype> missing;
+    Items items;
+    for (const RunImage& image : images) {
+        if (!source.holds(image.hash)) {
+            missing << files.size();
+            items << image.item;
+        }
+        files << EmbeddedFile{image.hash, {}};
+    }
+    TRY_ASSIGN(const Embedded& embedded, source.embed(items, job));
+    for (qsizetype i = 0; i < missing.size(); ++i) {
+        EmbeddedFile now = embedded.files[i];
+        EmbeddedFile& file = files[missing[i]];
+        if (now.problem.isEmpty() && !file.hash.isEmpty() && file.hash != now.hash) {
+            now.problem = QStringLiteral("it has changed since the run");
+        }
+        file = now;
+    }
+    return files;
+}
 
 EncoderChoice encoderChoiceOf(const Run& run)
 {
@@ -188,6 +193,7 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
     SavedModel model{run.settings, encoder.pretrained, QString::fromUtf8(nameOf(encoder.precision)),
                      run.model,    run.threshold,      run.pickCount};
     model.pixels = encoder.pixels;
+    model.patches = run.patchModel;
     model.settings.encoder.name = portableName(run.settings.encoder);
     if (!groupByNames().contains(model.settings.groupBy)) {
         // A list of groups is about the training images alone.

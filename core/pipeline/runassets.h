@@ -11,6 +11,14 @@ namespace kindred {
 /// The run's encoder, as near as this machine can run it.
 EncoderChoice encoderChoiceOf(const Run& run);
 
+/// The same with its weights, and without patches. Fails if they are no longer those that the run
+/// used.
+Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job);
+
+/// Embeds those of `images` that the cache lacks. Gives what became of each, as its file is now.
+Result<QList<EmbeddedFile>> embedMissing(FeatureSource& source, const QList<RunImage>& images,
+                                         const Job& job);
+
 /// Hands `use` a row for each image. What the cache has lost is embedded again, unless the file has
 /// changed. An image with no hash is taken as it is now.
 Result<> withFeaturesOf(const Run& run, const QList<RunImage>& images, const Job& job,

@@ -31,4 +31,52 @@ Result<> scoreImages(const Model& model, const FeatureSource& source, const Imag
     return {};
 }
 
+Result<> addHeats(const PatchModel& model, const FeatureSource& source, const ImageIndices& images,
+                  const Job& job, Run& run)
+{
+    job.report({u"Looking at patches"_s});
+    ContentHashes hashes;
+    for (const ImageIndex i : images) {
+        hashes << run.images.at(i).hash;
+    }
+    TRY_ASSIGN(const Bags bags, source.patches(hashes));
+    TRY_ASSIGN(const BagHeats found, heatsOf(model, bags, run.settings.encoder.device, job.stop));
+    Matrix rows;
+    for (qsizetype row = 0; row < images.size(); ++row) {
+        rows.append(std::array{run.logits.at(images[row]), found.heats[row]});
+    }
+    TRY_ASSIGN(const Matrix logits, applyModel(model.join, rows, Device::Cpu));
+    for (qsizetype row = 0; row < images.size(); ++row) {
+        run.logits[images[row]] = logits.values[row];
+        run.images[images[row]].peak =
+            inWholeImage(found.peaks[row], run.settings.encoder.preparation.crop);
+    }
+    return {};
+}
+
+std::vector<Box> withinCrop(const QList<Box>& boxes, const Crop& crop)
+{
+    const QRectF kept = crop.keptPart();
+    const auto across = [&](float x) {
+        return static_cast<float>((x - kept.left()) / kept.width());
+    };
+    const auto down = [&](float y) { return static_cast<float>((y - kept.top()) / kept.height()); };
+    std::vector<Box> inside;
+    for (const Box& box : boxes) {
+        const Box moved{across(box.left), down(box.top), across(box.right), down(box.bottom),
+                        box.wanted};
+        if (moved.right >= 0 && moved.bottom >= 0 && moved.left <= 1 && moved.top <= 1) {
+            inside.push_back(moved);
+        }
+    }
+    return inside;
+}
+
+Spot inWholeImage(Spot spot, const Crop& crop)
+{
+    const QRectF kept = crop.keptPart();
+    return {static_cast<float>(kept.left() + spot.x * kept.width()),
+            static_cast<float>(kept.top() + spot.y * kept.height())};
+}
+
 } // namespace kindred

@@ -6,6 +6,7 @@
 #include "compute/drift/traits.h"
 #include "dataset/decoding/decoder.h"
 #include "pipeline/catalog.h"
+#include "pipeline/scoring.h"
 #include "results/slices.h"
 
 #include <Qt>
@@ -94,9 +95,9 @@ void alarmIfBlank(const Run& run, const Job& job, ScreenedRun& screened)
 } // namespace
 
 Result<ScreenedRun> screenRun(Run& run, const FeatureSource& source,
-                              const GroupedFeatures& reference, const Job& job)
+                              const GroupedFeatures& reference, const PatchModel& patches,
+                              const Job& job)
 {
-    job.report({u"Testing for drift"_s});
     IndexedList<ImageIndex, Row> rowOf(run.images.size());
     ImageIndices firsts;
     ContentHashes hashes;
@@ -113,6 +114,15 @@ Result<ScreenedRun> screenRun(Run& run, const FeatureSource& source,
     }
     TRY_ASSIGN(const Features& features, source.features(hashes));
     batch.images = {features, groupIdsOf(run.images, firsts)};
+    BagHeats heats;
+    if (!patches.empty()) {
+        job.report({u"Looking at patches"_s});
+        TRY_ASSIGN(const Bags bags, source.patches(hashes));
+        TRY_ASSIGN(heats, heatsOf(patches, bags, run.settings.encoder.device, job.stop));
+        batch.heats = heats.heats;
+        batch.referenceHeats = patches.ofReference.values;
+    }
+    job.report({u"Testing for drift"_s});
     TRY_ASSIGN(const auto found, screen(batch, reference, run.settings.falseFlags,
                                         run.settings.encoder.device, job.stop));
     ScreenedRun screened{batch.images.first(hashes.size() - batch.copies), found,
@@ -120,6 +130,10 @@ Result<ScreenedRun> screenRun(Run& run, const FeatureSource& source,
     for (qsizetype i = 0; i < rowOf.size(); ++i) {
         if (const Row row = rowOf[i]; row.isValid()) {
             run.images[i].pValue = found.pValues[row];
+            run.images[i].peak =
+                patches.empty()
+                    ? Spot()
+                    : inWholeImage(heats.peaks[row], run.settings.encoder.preparation.crop);
             screened.logits[i] = found.logits[row];
             screened.nearest[i] = PickIndex(found.nearest[row]);
         }

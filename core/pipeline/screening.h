@@ -21,9 +21,10 @@ struct ScreenedRun {
 };
 
 /// Gives the run's images their p-values. They must have their groups, and say whether they are in
-/// the reference.
+/// the reference. Unless `patches` is empty, it gives them their peaks too.
 Result<ScreenedRun> screenRun(Run& run, const FeatureSource& source,
-                              const GroupedFeatures& reference, const Job& job);
+                              const GroupedFeatures& reference, const PatchModel& patches,
+                              const Job& job);
 
 /// Raises each image's logit to that of its flag, if that is higher.
 void addFlags(Run& run, const ScreenedRun& screened);

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "compute/methods/optionrules.h"
+#include "compute/patches/bagmethod.h"
 #include "pipeline/grouping.h"
 
 namespace kindred {
@@ -40,6 +41,13 @@ Result<> checkMethod(const RunSettings& settings, const Method& method)
                       "Choose a method that can, such as Dist-PU (distpu).",
                       title);
     }
+    const bool asksForPatches =
+        settings.encoder.detail == Detail::Patches || settings.encoder.tilesAcross() > 0;
+    if (asksForPatches && settings.task == Task::Find && !learnsFromPatches(method, settings)) {
+        return misuse("%1 learns from whole images only. Set the detail and the tiles to auto, or "
+                      "use Dist-PU (distpu) with its usual recipe.",
+                      title);
+    }
     TRY_ASSIGN(const Settings& ignored, ignoredAmong(settings, method));
     if (ignored.empty()) {
         return {};
@@ -50,6 +58,13 @@ Result<> checkMethod(const RunSettings& settings, const Method& method)
 }
 
 } // namespace
+
+bool learnsFromPatches(const Method& method, const RunSettings& settings)
+{
+    const auto* bagMethod = dynamic_cast<const BagMethod*>(&method);
+    const auto options = Options::parse(method.info().options, settings.options);
+    return bagMethod != nullptr && options && bagMethod->learnsFromBags(*options);
+}
 
 Result<double> parseFalseFlags(const QString& text)
 {

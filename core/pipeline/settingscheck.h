@@ -15,4 +15,7 @@ Result<> checkSettings(const RunSettings& settings, const MethodRegistry& method
 /// Stored settings may hold such options, and give the same result without them.
 RunSettings withoutIgnoredOptions(RunSettings settings, const MethodRegistry& methods);
 
+/// Whether Find has a use for patches under these settings.
+bool learnsFromPatches(const Method& method, const RunSettings& settings);
+
 } // namespace kindred

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "compute/groups/likeness.h"
 #include "features/embedder.h"
+#include "pipeline/scoring.h"
 #include "results/priorsample.h"
 
 #include <QMap>
@@ -236,6 +237,31 @@ Result<> addNetwork(TrainingSet& set)
     return {};
 }
 
+Result<> addPatches(const Run& run, TrainingSet& set)
+{
+    PatchInput& patches = set.input.patches.emplace();
+    TRY_ASSIGN(patches.positives, set.source->patches(set.hashes.first(run.picks.size())));
+    TRY_ASSIGN(patches.pool, set.source->patches(set.hashes.sliced(run.picks.size())));
+    patches.forced = run.settings.encoder.detail == Detail::Patches;
+    const auto boxesOf = [&](const RunImage& image) {
+        return withinCrop(run.marks.value(image.item).boxes, run.settings.encoder.preparation.crop);
+    };
+    std::ranges::transform(run.picks, std::back_inserter(patches.positiveBoxes), boxesOf);
+    // Of several copies of a pick, any may have the boxes.
+    for (const auto& [row, pick] : set.input.picksInPool) {
+        if (patches.positiveBoxes[pick].empty()) {
+            patches.positiveBoxes[pick] = boxesOf(run.images[set.imageOf[row]]);
+        }
+    }
+    for (const Correction& correction : run.corrections) {
+        if (auto boxes = boxesOf(run.images[correction.row]);
+            !boxes.empty() && correction.fromStep == 0) {
+            patches.poolBoxes[set.rowOf[correction.row]] = std::move(boxes);
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 PickIndex pickWith(const Run& run, const ContentHash& hash)
@@ -362,6 +388,9 @@ Result<TrainingSet> gatherTrainingSet(const LearnRequest& request, const Feature
     set.keepsCheckpoint = request.keepsCheckpoint;
     assertThat(input.pool.rows() == set.imageOf.size(), "a training set has an image for each row");
     TRY(addNetwork(set));
+    if (run.detail == DetailOutcome::Patches && !run.isDrift()) {
+        TRY(addPatches(run, set));
+    }
     return set;
 }
 

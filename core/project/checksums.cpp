@@ -12,14 +12,20 @@ namespace {
 
 constexpr qsizetype kSealSize = 5;
 
-/// In both, the rowid and the stored checksum are followed by all that the checksum covers.
-constexpr auto kLabelRows =
-    "SELECT labels.rowid, checksum, question, root, path, hash, label, origin, orphan "
-    "FROM labels LEFT JOIN sources ON id = source "_L1;
+/// Here and in `labelRows`, the rowid and the stored checksum are followed by all that the checksum
+/// covers.
 constexpr auto kRunRows =
     "SELECT id, checksum, complete, printf('%.15g', threshold), summary, (SELECT "
     "group_concat(part) "
     "FROM (SELECT kind || first AS part FROM run_parts WHERE run = id ORDER BY 1)) FROM runs "_L1;
+
+QString labelRows(const Database& database)
+{
+    // Format 2 had no boxes, and its checksums hold for a label without any.
+    const bool hasBoxes = database.value(u"PRAGMA user_version"_s).toInt() > 2;
+    return u"SELECT labels.rowid, checksum, question, root, path, hash, label, origin, %1 FROM labels LEFT JOIN sources ON id = source "_s
+        .arg(hasBoxes ? u"orphan || coalesce(boxes, '')"_s : u"orphan"_s);
+}
 
 QByteArray sealOf(QByteArrayView bytes)
 {
@@ -72,7 +78,7 @@ QByteArray sealed(QByteArray cbor)
 
 void sealLabels(const Database& database)
 {
-    seal(database, u"labels"_s, kLabelRows + u"WHERE checksum IS NULL"_s);
+    seal(database, u"labels"_s, labelRows(database) + u"WHERE checksum IS NULL"_s);
 }
 
 void sealRuns(const Database& database)
@@ -82,7 +88,7 @@ void sealRuns(const Database& database)
 
 QSet<qint64> damagedLabelsIn(const Database& database)
 {
-    return mismatches(database, kLabelRows);
+    return mismatches(database, labelRows(database));
 }
 
 bool runHasItsSeals(const Database& database, qint64 run)

@@ -18,6 +18,9 @@ ListEffect effectOfList(const Marks& present, const Marks& listed)
                             (old.origin == Origin::Import && mark.label != Label::Reference);
         if (old.label != mark.label) {
             (yields ? effect.changes : effect.conflicts).insert(item, mark);
+        } else if (!mark.boxes.isEmpty() && mark.boxes != old.boxes) {
+            (yields || old.boxes.isEmpty() ? effect.changes : effect.conflicts)
+                .insert(item, {old.label, old.origin, mark.boxes});
         }
     }
     return effect;

@@ -120,7 +120,7 @@ Result<Run> Project::run(qint64 id) const
             throw std::runtime_error("run " + std::to_string(id) + " is malformed");
         }
         Run run{summaryFrom(row), {}};
-        run.model = decodeModel(row.value(3).toByteArray());
+        decodeModels(row.value(3).toByteArray(), run);
         readRunParts(*m_database, run);
         if (!isConsistent(run)) {
             throw std::runtime_error("run " + std::to_string(id) + " is malformed");
@@ -138,7 +138,7 @@ Result<qint64> Project::addRun(const Run& run)
                 ->run(
                     u"INSERT INTO runs (complete, threshold, summary, model) VALUES (0, ?, json_set(?, '$.sealed', json('true')), ?)"_s,
                     {run.threshold, QString::fromUtf8(encodeSummary(run)),
-                     sealed(encodeModel(run.model))})
+                     sealed(encodeModels(run))})
                 .lastInsertId()
                 .toLongLong();
     });

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "project/checksums.h"
+#include "project/runformat.h"
 #include "project/sourcetable.h"
 
 #include <QCborArray>
@@ -18,7 +19,7 @@ namespace {
 /// The number only keeps the orphans of one name apart.
 constexpr auto kMakeOrphan = "UPDATE labels SET orphan = random() | 1, checksum = NULL"_L1;
 
-/// Both read a row that starts with source, path, label and origin.
+/// Both read a row that starts with source, path, label, origin and boxes.
 ItemId itemIn(const QSqlQuery& row, const SourceTable& sources)
 {
     return ItemId::of(sources.absolute({row.value(0).toLongLong(), row.value(1).toString()}));
@@ -26,7 +27,8 @@ ItemId itemIn(const QSqlQuery& row, const SourceTable& sources)
 
 Mark markIn(const QSqlQuery& row)
 {
-    return {static_cast<Label>(row.value(2).toInt()), static_cast<Origin>(row.value(3).toInt())};
+    return {static_cast<Label>(row.value(2).toInt()), static_cast<Origin>(row.value(3).toInt()),
+            decodeBoxes(row.value(4).toString())};
 }
 
 QCborArray toCbor(const std::vector<std::int64_t>& images)
@@ -55,7 +57,7 @@ Result<Marks> Project::labels(TaskId taskId) const
         const SourceTable sources(*m_database);
         Marks marks;
         QSqlQuery query = m_database->run(
-            u"SELECT source, path, label, origin FROM labels WHERE question = ? AND NOT orphan"_s,
+            u"SELECT source, path, label, origin, boxes FROM labels WHERE question = ? AND NOT orphan"_s,
             {std::to_underlying(taskId)});
         while (nextRow(query)) {
             marks.insert(itemIn(query, sources), markIn(query));
@@ -87,13 +89,14 @@ Result<> Project::setLabels(TaskId taskId, const QList<LabelChange>& changes)
                                      place.path,
                                      hash.toByteArray(),
                                      int{std::to_underlying(mark.label)},
-                                     int{std::to_underlying(mark.origin)}};
+                                     int{std::to_underlying(mark.origin)},
+                                     encodeBoxes(mark.boxes)};
             }
         }
         const QString there = u" WHERE source = ? AND path = ? AND question = ? AND orphan = 0"_s;
         m_database->runEach(kMakeOrphan + there + u" AND hash != ?"_s, others);
         m_database->runEach(u"DELETE FROM labels"_s + there, old);
-        m_database->runEach(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, 0, NULL)"_s, rows);
+        m_database->runEach(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, 0, NULL, ?)"_s, rows);
         sealLabels(*m_database);
     });
 }
@@ -103,15 +106,16 @@ Result<QList<StoredLabel>> Project::storedLabels() const
     return m_database->attempt([&] {
         const SourceTable sources(*m_database);
         QList<StoredLabel> labels;
-        QSqlQuery query = m_database->run(u"SELECT source, path, label, origin, hash, question, "
-                                          "orphan, rowid, checksum FROM labels"_s);
+        QSqlQuery query =
+            m_database->run(u"SELECT source, path, label, origin, boxes, hash, question, "
+                            "orphan, rowid, checksum FROM labels"_s);
         while (nextRow(query)) {
             labels << StoredLabel{{itemIn(query, sources), markIn(query),
-                                   ContentHash::fromBytes(query.value(4).toByteArray())},
-                                  static_cast<TaskId>(query.value(5).toInt()),
-                                  query.value(6).toBool(),
-                                  query.value(7).toLongLong(),
-                                  query.value(8).toLongLong()};
+                                   ContentHash::fromBytes(query.value(5).toByteArray())},
+                                  static_cast<TaskId>(query.value(6).toInt()),
+                                  query.value(7).toBool(),
+                                  query.value(8).toLongLong(),
+                                  query.value(9).toLongLong()};
         }
         return labels;
     });

@@ -30,14 +30,20 @@ qsizetype copyRows(const Database& from, const Database& to, const QString& rows
     QList<QVariantList> values;
     QSqlQuery query = from.run(u"SELECT * FROM "_s + rows);
     const int columns = query.record().count();
+    // `to` may be of a later format, with more columns.
+    QStringList names;
+    for (int column = 0; column < columns; ++column) {
+        names << query.record().fieldName(column);
+    }
     while (nextRow(query)) {
         QVariantList& row = values.emplaceBack();
         for (int column = 0; column < columns; ++column) {
             row << query.value(column);
         }
     }
-    to.runEach(u"INSERT OR %1 INTO %2 VALUES (%3)"_s.arg(onConflict, rows.section(u' ', 0, 0),
-                                                         QStringList(columns, u"?"_s).join(u',')),
+    to.runEach(u"INSERT OR %1 INTO %2 (%3) VALUES (%4)"_s.arg(
+                   onConflict, rows.section(u' ', 0, 0), names.join(u','),
+                   QStringList(columns, u"?"_s).join(u',')),
                values);
     return values.size();
 }

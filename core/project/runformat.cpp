@@ -3,6 +3,7 @@
 #include "results/storednames.h"
 
 #include <QCborArray>
+#include <QCborMap>
 #include <QCborValue>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -186,6 +187,27 @@ Matrix matrixFrom(const QCborValue& cbor)
     return matrixFromBytes(cbor[0].toInteger(), cbor[1].toInteger(), cbor[2].toByteArray());
 }
 
+QCborArray toCbor(const Model& model)
+{
+    QCborArray layers;
+    for (const Layer& layer : model) {
+        layers << QCborArray{std::to_underlying(layer.kind), layer.parts, toCbor(layer.weight),
+                             toCbor(layer.bias)};
+    }
+    return layers;
+}
+
+Model modelFrom(const QCborValue& cbor)
+{
+    Model model;
+    for (const QCborValue layer : cbor.toArray()) {
+        model.push_back({static_cast<Layer::Kind>(layer[0].toInteger()),
+                         static_cast<int>(layer[1].toInteger()), matrixFrom(layer[2]),
+                         matrixFrom(layer[3])});
+    }
+    return model;
+}
+
 QJsonValue toJson(const std::optional<Applied>& applied)
 {
     return applied ? QJsonObject{{u"model"_s, applied->model}, {u"model_id"_s, applied->modelId}}
@@ -236,6 +258,9 @@ QJsonObject toJson(const RunSettings& settings)
         }
         json[u"feature_files"_s] = files;
     }
+    if (settings.encoder.detail != Detail::Auto) {
+        json[u"detail"_s] = nameOf(settings.encoder.detail);
+    }
     if (settings.falseFlags != kDefaultFalseFlags) {
         json[u"false_flags"_s] = settings.falseFlags;
     }
@@ -253,6 +278,7 @@ RunSettings settingsFrom(const QJsonObject& json, Task task)
     for (const QJsonValue file : json["feature_files"_L1].toArray()) {
         settings.encoder.featureFiles << FeatureFile{file[0].toString(), file[1].toString()};
     }
+    settings.encoder.detail = detailNamed(json["detail"_L1].toString()).value_or(Detail::Auto);
     if (json["prior"_L1].isDouble()) {
         settings.prior = json["prior"_L1].toDouble();
     }
@@ -273,6 +299,7 @@ QByteArray encodeSummary(const RunSummary& run)
                      {u"started"_s, run.started.toUTC().toString(Qt::ISODate)},
                      {u"settings"_s, toJson(run.settings)},
                      {u"features"_s, run.featureKey.text()},
+                     {u"detail"_s, nameOf(run.detail)},
                      {u"task"_s, nameOf(run.settings.task)},
                      {u"question"_s, std::to_underlying(run.taskId)},
                      {u"negatives"_s, run.negativeCount},
@@ -319,6 +346,7 @@ RunSummary decodeSummary(const QByteArray& json)
     run.taskId = static_cast<TaskId>(summary["question"_L1].toInt());
     run.negativeCount = summary["negatives"_L1].toInteger();
     run.featureKey = FeatureKey::parse(summary["features"_L1].toString());
+    run.detail = enumFrom<DetailOutcome>(kDetailOutcomes, summary["detail"_L1]);
     run.pickCount = summary["picks"_L1].toInteger();
     run.poolFolder = summary["pool"_L1].toString();
     run.sources = summary["sources"_L1].toVariant().toStringList();
@@ -375,25 +403,50 @@ Matrix matrixFromBytes(qint64 rows, qint64 cols, QByteArrayView bytes)
     return cols > 0 && count % cols == 0 && count / cols == rows ? matrix : Matrix();
 }
 
-QByteArray encodeModel(const Model& model)
+QByteArray encodeModels(const RunScores& run)
 {
-    QCborArray layers;
-    for (const Layer& layer : model) {
-        layers << QCborArray{std::to_underlying(layer.kind), layer.parts, toCbor(layer.weight),
-                             toCbor(layer.bias)};
-    }
-    return layers.toCborValue().toCbor();
+    const PatchModel& patches = run.patchModel;
+    const QCborValue cbor = patches.empty()
+                                ? QCborValue(toCbor(run.model))
+                                : QCborMap{{u"head"_s, toCbor(run.model)},
+                                           {u"patch"_s, toCbor(patches.layers)},
+                                           {u"top"_s, patches.top},
+                                           {u"join"_s, toCbor(patches.join)},
+                                           {u"reference"_s, toCbor(patches.ofReference)}};
+    return cbor.toCbor();
 }
 
-Model decodeModel(const QByteArray& cbor)
+void decodeModels(const QByteArray& cbor, RunScores& run)
 {
-    Model model;
-    for (const QCborValue layer : QCborValue::fromCbor(cbor).toArray()) {
-        model.push_back({static_cast<Layer::Kind>(layer[0].toInteger()),
-                         static_cast<int>(layer[1].toInteger()), matrixFrom(layer[2]),
-                         matrixFrom(layer[3])});
+    const QCborValue models = QCborValue::fromCbor(cbor);
+    run.model = modelFrom(models.isMap() ? models["head"_L1] : models);
+    if (models.isMap()) {
+        run.patchModel = {modelFrom(models["patch"_L1]),
+                          static_cast<int>(models["top"_L1].toInteger()),
+                          modelFrom(models["join"_L1]), matrixFrom(models["reference"_L1])};
     }
-    return model;
+}
+
+QString encodeBoxes(const QList<Box>& boxes)
+{
+    QJsonArray json;
+    for (const auto& [left, top, right, bottom, wanted] : boxes) {
+        json.append(QJsonArray{left, top, right, bottom, wanted});
+    }
+    return boxes.isEmpty() ? QString()
+                           : QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
+}
+
+QList<Box> decodeBoxes(const QString& json)
+{
+    QList<Box> boxes;
+    for (const QJsonValue box : QJsonDocument::fromJson(json.toUtf8()).array()) {
+        const auto edge = [&](int index) {
+            return static_cast<float>(std::clamp(box[index].toDouble(), 0.0, 1.0));
+        };
+        boxes << Box{edge(0), edge(1), edge(2), edge(3), box[4].toBool()};
+    }
+    return boxes;
 }
 
 } // namespace kindred

@@ -25,7 +25,12 @@ RunSummary decodeSummary(const QByteArray& json);
 /// From little-endian floats. Empty if they do not fill the shape.
 Matrix matrixFromBytes(qint64 rows, qint64 cols, QByteArrayView bytes);
 
-QByteArray encodeModel(const Model& model);
-Model decodeModel(const QByteArray& cbor);
+/// A run's `model` and `patchModel`, in one piece.
+QByteArray encodeModels(const RunScores& run);
+void decodeModels(const QByteArray& cbor, RunScores& run);
+
+/// JSON, or a null string if there are none.
+QString encodeBoxes(const QList<Box>& boxes);
+QList<Box> decodeBoxes(const QString& json);
 
 } // namespace kindred

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "platform/paths.h"
 #include "project/checksums.h"
+#include "project/runformat.h"
 #include "project/sourcetable.h"
 
 #include <QCborArray>
@@ -30,18 +31,22 @@ struct Part {
 QCborArray encodeImage(const RunImage& image, float logit, SourceTable& sources)
 {
     const auto place = sources.placeFor(image.item);
-    return {place.source,
-            place.path,
-            image.hash.toByteArray(),
-            logit,
-            image.problem.text(),
-            image.picked,
-            qint64{image.nearest},
-            image.shiftGroup,
-            image.date.isValid() ? image.date.toJulianDay() : 0,
-            image.group.text(),
-            image.taken,
-            image.pValue};
+    QCborArray entry{place.source,
+                     place.path,
+                     image.hash.toByteArray(),
+                     logit,
+                     image.problem.text(),
+                     image.picked,
+                     qint64{image.nearest},
+                     image.shiftGroup,
+                     image.date.isValid() ? image.date.toJulianDay() : 0,
+                     image.group.text(),
+                     image.taken,
+                     image.pValue};
+    if (image.peak.isValid()) {
+        entry << image.peak.x << image.peak.y;
+    }
+    return entry;
 }
 
 int integer(const QCborValue& value)
@@ -75,7 +80,9 @@ std::pair<QList<RunImage>, QList<float>> decodeImages(const QCborArray& entries,
                            .date = entry[8].toInteger() == 0
                                        ? QDate()
                                        : QDate::fromJulianDay(entry[8].toInteger()),
-                           .taken = entry[10].toInteger()};
+                           .taken = entry[10].toInteger(),
+                           .peak = {static_cast<float>(entry[12].toDouble(-1)),
+                                    static_cast<float>(entry[13].toDouble(-1))}};
     }
     for (auto&& [image, item] : std::views::zip(images, ItemId::ofEach(paths))) {
         image.item = item;
@@ -101,9 +108,9 @@ std::vector<Part> partsOf(const Run& run)
         {u"labels"_s, run.marks.size(),
          [&run, items = run.marks.keys()](qsizetype i, SourceTable& sources) {
              const auto place = sources.placeFor(items[i]);
-             const auto [label, origin] = run.marks[items[i]];
+             const auto [label, origin, boxes] = run.marks[items[i]];
              return QCborArray{place.source, place.path, std::to_underlying(label),
-                               std::to_underlying(origin)};
+                               std::to_underlying(origin), encodeBoxes(boxes)};
          }},
         {u"joins"_s, history.entries().size(),
          [&](qsizetype i, SourceTable&) {
@@ -201,9 +208,9 @@ void readRunParts(const Database& database, Run& run)
                                       integer(item[2])};
     });
     forEachItem(database, run.id, u"labels"_s, [&](const QCborValue& item) {
-        run.marks.insert(
-            ItemId::of(pathIn(item, sources)),
-            {static_cast<Label>(integer(item[2])), static_cast<Origin>(integer(item[3]))});
+        run.marks.insert(ItemId::of(pathIn(item, sources)),
+                         {static_cast<Label>(integer(item[2])),
+                          static_cast<Origin>(integer(item[3])), decodeBoxes(item[4].toString())});
     });
     QList<History::Entry> entries;
     forEachItem(database, run.id, u"joins"_s, [&](const QCborValue& item) {

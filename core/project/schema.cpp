@@ -13,7 +13,8 @@ constexpr int kApplicationId = 0x4B6E6472;
 
 /// Each format's statements start from the one before, and new files take the same steps as old
 /// ones. So a step that has been released never changes.
-constexpr std::array<QLatin1StringView, kProjectFormat> kSteps{R"(
+constexpr std::array<QLatin1StringView, kProjectFormat> kSteps{
+    R"(
 CREATE TABLE sources (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, in_pool INTEGER NOT NULL);
 CREATE TABLE labels (
     question INTEGER NOT NULL, source INTEGER NOT NULL REFERENCES sources, path TEXT NOT NULL,
@@ -30,7 +31,7 @@ CREATE TABLE run_parts (
     run INTEGER NOT NULL REFERENCES runs, kind TEXT NOT NULL, first INTEGER NOT NULL,
     items BLOB NOT NULL, PRIMARY KEY (run, kind, first));
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT))"_L1,
-                                                               R"(
+    R"(
 CREATE TABLE new_labels (
     question INTEGER NOT NULL, source INTEGER NOT NULL REFERENCES sources, path TEXT NOT NULL,
     hash BLOB, label INTEGER NOT NULL, origin INTEGER NOT NULL,
@@ -40,7 +41,8 @@ INSERT INTO new_labels SELECT *, 0, NULL FROM labels;
 DROP TABLE labels;
 ALTER TABLE new_labels RENAME TO labels;
 CREATE INDEX unsealed_labels ON labels (checksum) WHERE checksum IS NULL;
-ALTER TABLE runs ADD COLUMN checksum INTEGER)"_L1};
+ALTER TABLE runs ADD COLUMN checksum INTEGER)"_L1,
+    "ALTER TABLE labels ADD COLUMN boxes TEXT"_L1};
 
 void takeSteps(const Database& database, int target)
 {

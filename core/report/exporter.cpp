@@ -8,6 +8,7 @@
 #include "platform/paths.h"
 #include "report/exportfolder.h"
 #include "report/featurefile.h"
+#include "report/heatpicture.h"
 #include "report/imageexport.h"
 #include "report/labelfile.h"
 #include "report/modelcard.h"
@@ -114,7 +115,13 @@ Result<qsizetype> write(Output output, const QString& path, const Findings& find
     case Output::Plots:
         return counted(figures.size(), writeFigures(path, figures));
     case Output::Report:
-        return counted(1, writeReport(path, reportOf(findings, figures, request.note), job));
+        return counted(
+            1, writeReport(path, withHeatMaps(reportOf(findings, figures, request.note), run, job),
+                           job));
+    case Output::Maps:
+        return writeHeatMaps(path, run, chosen, job);
+    case Output::Boxes:
+        return writeBoxes(path, findings.marks, findings.roots);
     case Output::ModelFolder:
         break;
     }

@@ -6,6 +6,7 @@
 #include "dataset/decoding/decoder.h"
 #include "platform/files.h"
 #include "platform/paths.h"
+#include "report/heatpicture.h"
 
 #include <QBuffer>
 #include <QCoreApplication>
@@ -61,8 +62,9 @@ QString thumbnail(const Report::Tile& tile, const Rendering& rendering)
     if (!decoded) {
         return text("div", u"No longer readable"_s, attribute("class", u"gone"_s));
     }
-    const QImage image(decoded->pixels.data(), decoded->width, decoded->height,
+    const QImage plain(decoded->pixels.data(), decoded->width, decoded->height,
                        qsizetype{3} * decoded->width, QImage::Format_RGB888);
+    const QImage image = tile.map.empty() ? plain : withHeatMap(plain, tile.map);
     // A small image is shown enlarged, where JPEG's blocks would pass for its own.
     const bool small = std::max(image.width(), image.height()) <= kPictureSide / 2;
     QBuffer buffer;

@@ -3,6 +3,7 @@
 #include "base/job.h"
 #include "compute/result.h"
 #include "dataset/rendering.h"
+#include "pipeline/heatmapper.h"
 #include "report/reportsummary.h"
 
 #include <QMap>
@@ -37,6 +38,9 @@ struct Report {
         /// Both go below the picture.
         QString name;
         QString caption{};
+        /// Empty for an example, which gets no heat map.
+        ContentHash hash{};
+        HeatMap map{};
     };
     struct Gallery {
         QString title;

@@ -1,6 +1,7 @@
 #include "report/labelfile.h"
 
 #include "base/errors.h"
+#include "dataset/lists/coco.h"
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -10,6 +11,15 @@
 using namespace Qt::StringLiterals;
 
 namespace kindred {
+namespace {
+
+QString nameWithin(const QStringList& roots, ItemId item)
+{
+    return roots.size() == 1 && isInside(item, roots.first()) ? pathWithin(item, roots.first())
+                                                              : item.path();
+}
+
+} // namespace
 
 QByteArray labelsCsv(const Marks& marks, const std::function<QString(ItemId)>& cellOf)
 {
@@ -24,14 +34,18 @@ QByteArray labelsCsv(const Marks& marks, const std::function<QString(ItemId)>& c
     return text;
 }
 
+Result<qsizetype> writeBoxes(const QString& file, const Marks& marks, const QStringList& roots)
+{
+    TRY_ASSIGN(const QByteArray json,
+               cocoOf(marks, [&](ItemId item) { return nameWithin(roots, item); }));
+    TRY(writeFile(file, json));
+    return std::ranges::count_if(marks, [](const Mark& mark) { return !mark.boxes.isEmpty(); });
+}
+
 Result<qsizetype> writeLabels(const QString& file, const Marks& marks, const QStringList& roots)
 {
-    const auto cellOf = [&](ItemId item) {
-        return roots.size() == 1 && isInside(item, roots.first())
-                   ? csvPath(pathWithin(item, roots.first()))
-                   : item.path();
-    };
-    TRY(writeFile(file, labelsCsv(marks, cellOf)));
+    TRY(writeFile(file,
+                  labelsCsv(marks, [&](ItemId item) { return csvPath(nameWithin(roots, item)); })));
     return std::ranges::count_if(marks, isAnswer, &Mark::label);
 }
 

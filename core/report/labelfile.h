@@ -12,4 +12,7 @@ QByteArray labelsCsv(const Marks& marks, const std::function<QString(ItemId)>& c
 /// paths inside it are relative to it. All others are absolute.
 Result<qsizetype> writeLabels(const QString& file, const Marks& marks, const QStringList& roots);
 
+/// The same as COCO JSON, of the labels that have boxes.
+Result<qsizetype> writeBoxes(const QString& file, const Marks& marks, const QStringList& roots);
+
 } // namespace kindred

@@ -105,18 +105,22 @@ This Kindred model gives an image a score from 0 to 1. From %2 upwards, it count
 Run `kindred score MODEL_DIR FOLDER --out scores.csv`, or give `pipeline.onnx` to any ONNX runtime.
 Its input `image` is one upright picture of any size, as float32 H x W x 3 in RGB. It does the
 cropping and resizing itself, and its output `score` has one value. %8%9
-)"_s.arg(literal(training.title), QString::number(model.threshold, 'g', 3),
-         model.settings.task == Task::Find ? u"like the examples"_s
-                                           : u"shifted from the reference"_s,
-         training.note.isEmpty() ? QString() : u"\nNote: "_s + literal(training.note) + u'\n',
-         bullets(facts),
-         bullets(QStringList{training.question + u' ' + training.answer} + training.figures +
-                 aboutReferenceScores(model)),
-         bullets(training.limits + limitsOnNewImages(model)),
-         aboutInput(model.settings.encoder.preparation.rendering),
-         model.pixels
+)"_s.arg(
+        literal(training.title), QString::number(model.threshold, 'g', 3),
+        model.settings.task == Task::Find ? u"like the examples"_s
+                                          : u"shifted from the reference"_s,
+        training.note.isEmpty() ? QString() : u"\nNote: "_s + literal(training.note) + u'\n',
+        bullets(facts),
+        bullets(QStringList{training.question + u' ' + training.answer} + training.figures +
+                aboutReferenceScores(model)),
+        bullets(training.limits + limitsOnNewImages(model)),
+        (model.patches.empty()
              ? QString()
-             : u"\nThe files include the encoder's pretrained weights, whose licence applies."_s)
+             : u"Its output `map` says where it saw something, from 0 for nothing to 1 and above. "_s) +
+            aboutInput(model.settings.encoder.preparation.rendering),
+        model.pixels
+            ? QString()
+            : u"\nThe files include the encoder's pretrained weights, whose licence applies."_s)
         .toUtf8();
 }
 

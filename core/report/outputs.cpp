@@ -72,7 +72,12 @@ const QList<OutputKind>& outputKinds()
         {Output::Report, u"report"_s, u"report"_s, u"Report"_s, u"report.html"_s,
          u"One HTML file to hand over: the question, the answer, examples and plots."_s},
         {Output::ModelFolder, u"model"_s, u"model"_s, u"Model"_s, u"model"_s,
-         u"A folder that scores new images in Kindred, ONNX runtimes or PyTorch, with a model card."_s}};
+         u"A folder that scores new images in Kindred, ONNX runtimes or PyTorch, with a model card."_s},
+        {Output::Maps, u"maps"_s, u"maps"_s, u"Heat maps"_s, u"maps"_s,
+         u"A folder of pictures that show where in each image the run saw something."_s, image,
+         Which::Predicted},
+        {Output::Boxes, u"boxes"_s, u"boxes"_s, u"Boxes"_s, u"boxes.json"_s,
+         u"The boxes that you have drawn, as COCO JSON."_s, image}};
     return kinds;
 }
 

@@ -26,8 +26,16 @@ enum class Output : std::uint8_t {
     FiftyOne,
     Plots,
     Report,
-    ModelFolder
+    ModelFolder,
+    Maps,
+    Boxes
 };
+
+/// The others are a person's labels.
+constexpr bool comesFromRun(Output output)
+{
+    return output != Output::LabelList && output != Output::Boxes;
+}
 
 enum class Which : std::uint8_t { Predicted, Labeled, All, Selected };
 
@@ -59,7 +67,7 @@ struct ExportRequest {
     /// Goes into the report and the model card.
     QString note{};
 
-    bool needsRun() const { return targets.size() > targets.count(Output::LabelList); }
+    bool needsRun() const { return std::ranges::any_of(targets.keys(), comesFromRun); }
     bool needsPlots() const
     {
         return targets.contains(Output::Plots) || targets.contains(Output::Report);

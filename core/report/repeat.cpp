@@ -48,11 +48,14 @@ void setCommand(Repeat& repeat, const QStringList& words, const QStringList& lis
     repeat.remarks.prepend(where);
 }
 
-QStringList groupAndFlagOptionsOf(const RunSettings& settings)
+QStringList optionsSharedWithScore(const RunSettings& settings)
 {
     QStringList words;
     if (settings.groupBy != RunSettings().groupBy) {
         words << u"--group-by"_s << settings.groupBy;
+    }
+    if (settings.encoder.detail != Detail::Auto) {
+        words << u"--detail"_s << nameOf(settings.encoder.detail);
     }
     if (settings.falseFlags != kDefaultFalseFlags) {
         words << u"--false-flags"_s
@@ -71,7 +74,7 @@ QStringList optionsOf(const RunSettings& settings)
         words << u"--encoder"_s << lastingName(settings.encoder);
     }
     words << u"--seed"_s << QString::number(settings.seed);
-    words << groupAndFlagOptionsOf(settings);
+    words << optionsSharedWithScore(settings);
     if (settings.prior) {
         words << u"--prior"_s
               << QString::number(*settings.prior, 'f', QLocale::FloatingPointShortest);
@@ -119,7 +122,7 @@ Repeat repeatOf(const Findings& findings)
     if (run.applied) {
         const QStringList words{u"score"_s, run.applied->model, run.poolFolder, u"--set"_s,
                                 u"precision="_s + run.featureKey.precision};
-        setCommand(repeat, words + groupAndFlagOptionsOf(run.settings), {}, paths);
+        setCommand(repeat, words + optionsSharedWithScore(run.settings), {}, paths);
         return repeat;
     }
     const QString& pool = paths.pool();
@@ -156,6 +159,11 @@ Repeat repeatOf(const Findings& findings)
     if (wasSteered(run)) {
         repeat.remarks
             << u"This run was also corrected or stopped by hand, which the command leaves out, so its scores will differ."_s;
+    }
+    if (run.sources.isEmpty() &&
+        std::ranges::any_of(run.marks, [](const Mark& mark) { return !mark.boxes.isEmpty(); })) {
+        repeat.remarks
+            << u"This run also learned from boxes. Export them, and give that file as a second --positives."_s;
     }
     if (run.threshold != run.ownThreshold) {
         repeat.remarks

@@ -20,6 +20,8 @@ namespace {
 /// The tiles in one row of the page.
 constexpr qsizetype kRow = 8;
 constexpr qsizetype kMaxSlices = 31;
+/// It follows the examples.
+constexpr qsizetype kTopGallery = 1;
 
 class Galleries {
 public:
@@ -91,7 +93,8 @@ private:
         QList<Report::Tile> result;
         for (const ImageIndex i : images) {
             const QString& path = m_run->images[i].item.path();
-            result << Report::Tile{path, nameOf(path), scoreText(scoreOf(m_run->logits[i]))};
+            result << Report::Tile{path, nameOf(path), scoreText(scoreOf(m_run->logits[i])),
+                                   m_run->images[i].hash};
         }
         return result;
     }
@@ -123,6 +126,29 @@ void addSlices(const QString& by, QList<Slice> slices, Report& report)
 }
 
 } // namespace
+
+Report withHeatMaps(Report report, const Run& run, const Job& job)
+{
+    Report::Gallery where{
+        u"Where"_s,
+        u"The images from the top again. Color shows where the run saw something, and yellow is strongest."_s,
+        report.galleries.at(kTopGallery).tiles};
+    QList<RunImage> images;
+    for (const Report::Tile& tile : std::as_const(where.tiles)) {
+        images << RunImage{ItemId::of(tile.path), tile.hash};
+    }
+    FileHashes hashes;
+    const auto maps = HeatMapper::open(run, hashes, job).and_then([&](const HeatMapper& mapper) {
+        return mapper.mapsOf(images, job);
+    });
+    if (maps) {
+        for (auto&& [tile, map] : std::views::zip(where.tiles, *maps)) {
+            tile.map = map;
+        }
+        report.galleries.insert(kTopGallery + 1, where);
+    }
+    return report;
+}
 
 Report reportOf(const Findings& findings, const QList<Figure>& figures, const QString& note)
 {

@@ -261,6 +261,7 @@ ReportSummary::Facts factsOf(const Findings& findings, const Counts& counts)
         {u"Method"_s, withOptions(settings.method, settings.options)},
         {sourceTitle(settings.encoder),
          withOptions(portableName(settings.encoder), settings.encoder.settings)},
+        {u"Detail"_s, describeDetail(run)},
         {u"Preparation"_s, settings.encoder.preparation.text()},
         {u"Arithmetic"_s,
          u"%1 on %2"_s.arg(run.featureKey.precision,

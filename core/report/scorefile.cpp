@@ -34,7 +34,9 @@ Result<> writeScores(const QString& file, const Run& run, const Labels& labels, 
                      scored ? u"ok"_s : image.problem.text(),
                      isAnswer(label) ? QString::number(std::to_underlying(label)) : QString(),
                      image.pValue > 0 ? QString::number(image.pValue, 'g', 6) : QString(),
-                     QString(), QString(), scored ? group : QString(),
+                     image.peak.isValid() ? QString::number(image.peak.x, 'f', 4) : QString(),
+                     image.peak.isValid() ? QString::number(image.peak.y, 'f', 4) : QString(),
+                     scored ? group : QString(),
                      image.taken == 0 ? QString()
                                       : QDateTime::fromSecsSinceEpoch(image.taken, QTimeZone::UTC)
                                             .toString(Qt::ISODate)

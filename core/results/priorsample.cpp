@@ -7,7 +7,7 @@ SampleCount countSample(const Items& order, const Marks& marks)
     SampleCount counted;
     SampleCount seen;
     for (const ItemId item : order) {
-        const auto [label, origin] = marks.value(item);
+        const auto [label, origin, boxes] = marks.value(item);
         if (label == Label::None) {
             break;
         }

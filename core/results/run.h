@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/stringtable.h"
+#include "compute/patches/patchmodel.h"
 #include "dataset/contenthash.h"
 #include "dataset/marks.h"
 #include "results/history.h"
@@ -29,6 +30,8 @@ struct RunImage {
     QDate date{};
     /// When it was taken, in seconds since 1970 on the camera's own clock. 0 if EXIF does not say.
     qint64 taken = 0;
+    /// The hottest place of its heat map, in the upright image. Not valid without patches.
+    Spot peak{};
 
     bool operator==(const RunImage&) const = default;
 };
@@ -49,6 +52,8 @@ struct RunScores {
     QList<Correction> corrections;
     History history;
     Model model;
+    /// Empty unless its `detail` is patches.
+    PatchModel patchModel;
 };
 
 /// One run, finished or under way. Copies share the large arrays, so they are cheap.

@@ -49,4 +49,9 @@ QString nameOf(Ending ending)
     return QString::fromLatin1(kEndings.at(std::to_underlying(ending)));
 }
 
+QString nameOf(DetailOutcome outcome)
+{
+    return QString::fromLatin1(kDetailOutcomes.at(std::to_underlying(outcome)));
+}
+
 } // namespace kindred

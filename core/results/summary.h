@@ -3,6 +3,7 @@
 #include "compute/priors/cut.h"
 #include "compute/training/guard.h"
 #include "dataset/scanner.h"
+#include "features/detailplan.h"
 #include "results/settings.h"
 
 #include <QDateTime>
@@ -95,6 +96,7 @@ struct RunSummary {
     QDateTime started;
     RunSettings settings;
     FeatureKey featureKey;
+    DetailOutcome detail = DetailOutcome::Whole;
 
     /// The folder that a command or a saved model was given. Empty for a run of a project's pool.
     QString poolFolder;
@@ -145,6 +147,8 @@ struct RunSummary {
 
 /// "given", "estimated", "assumed" or "sampled".
 QString nameOf(Prior::Source source);
+/// "whole", "patches", "small_pictures", "large_pool" or "no_gain".
+QString nameOf(DetailOutcome outcome);
 /// "finished", "stopped", "collapsed" or "nan".
 QString nameOf(Ending ending);
 /// "no_drift", "drift" or "too_few".

@@ -169,6 +169,33 @@ QString describeScale(const RunSummary& run)
     return sentences.join(u' ');
 }
 
+QString describeDetail(const RunSummary& run)
+{
+    switch (run.detail) {
+    case DetailOutcome::Patches:
+        return u"It looked at the patches of each image, as well as the whole."_s;
+    case DetailOutcome::LargePool:
+        return u"It looked at whole images only, since the pool is too large to keep patches for. Small things may be missed."_s;
+    case DetailOutcome::NoGain:
+        return u"It looked at whole images only, since held-out picks ranked better that way."_s;
+    default:
+        return {};
+    }
+}
+
+QString whyNoHeatMaps(const RunSummary& run)
+{
+    if (run.settings.encoder.detail == Detail::Whole) {
+        return u"Heat maps come from patches, and this run had the detail whole. Set that to auto or patches, and run again."_s;
+    }
+    const QString reason = run.detail == DetailOutcome::SmallPictures
+                               ? u"The images are too small to gain from them."_s
+                               : describeDetail(run);
+    return u"Heat maps come from patches, which this run did not look at. %1"_s.arg(
+        reason.isEmpty() ? u"They need a frozen encoder, and in Find the method Dist-PU."_s
+                         : reason + u" Set the detail to patches to get them."_s);
+}
+
 QString stepNoun(const RunSummary& run)
 {
     if (run.settings.encoder.trainsNetwork()) {

@@ -45,6 +45,11 @@ QString describeStop(const RunSummary& run);
 /// nothing was.
 QString describeScale(const RunSummary& run);
 
+/// Whether the run looked at patches, or why not. Empty where it was never going to.
+QString describeDetail(const RunSummary& run);
+/// For a run that did not.
+QString whyNoHeatMaps(const RunSummary& run);
+
 /// "round", "epoch" or "step".
 QString stepNoun(const RunSummary& run);
 

@@ -201,8 +201,10 @@ void Pool::resume()
     const auto id = std::make_shared<JobRunner::Id>();
     const auto work = [items = images(), choice = m_encoder, hashes = m_hashes, post = m_post,
                        skipped = skipReporter()](const Job& job) -> Result<Finished> {
+        Job telling = job;
+        telling.tell = [&](const QString& sentence) { post->notice.put(sentence); };
         TRY_ASSIGN(const ReadySource ready,
-                   readySource(choice, FileSample(items), *hashes, job,
+                   readySource(choice, FileSample(items), *hashes, telling,
                                [&](const RangeSurvey& survey) { post->survey.put(survey); }));
         const auto publish = [&](EmbeddedPool soFar) {
             post->soFar.put(std::make_shared<EmbeddedPool>(std::move(soFar)));
@@ -307,6 +309,9 @@ SkipReporter Pool::skipReporter() const
 
 void Pool::collectSurvey()
 {
+    if (const QString notice = m_post->notice.take(); !notice.isEmpty()) {
+        Q_EMIT problem(notice);
+    }
     if (const auto survey = m_post->survey.take()) {
         if (std::exchange(m_encoder.preparation.rendering.range, survey->range) != survey->range) {
             Q_EMIT rangeChosen();

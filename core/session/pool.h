@@ -89,6 +89,7 @@ private:
     struct Post {
         Mailbox<Items> urgent;
         Mailbox<std::optional<RangeSurvey>> survey;
+        Mailbox<QString> notice;
         Mailbox<std::shared_ptr<const EmbeddedPool>> soFar;
     };
 

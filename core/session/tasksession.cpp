@@ -11,12 +11,14 @@ TaskSession::TaskSession(ProjectSession& project, const MethodRegistry& methods)
     : m_project(&project), m_methods(&methods),
       m_runs(project.jobs(), project.hashes(), methods, project.pool()),
       m_book(project.jobs(), project.pool(), project.hashes()),
-      m_recallGoal(project.jobs(), m_runs, m_auditor)
+      m_recallGoal(project.jobs(), m_runs, m_auditor),
+      m_heatMaps(project.jobs(), project.hashes(), m_runs)
 {
     m_settings.encoder.device = *chooseDevice("auto");
     const Pool* pool = &project.pool();
     connect(&m_runs, &Runs::problem, this, &TaskSession::problem);
     connect(&m_recallGoal, &RecallGoal::problem, this, &TaskSession::problem);
+    connect(&m_heatMaps, &HeatMaps::problem, this, &TaskSession::problem);
     connect(&m_book, &LabelBook::problem, this, &TaskSession::problem);
     connect(&m_book, &LabelBook::changed, this, &TaskSession::labelsChanged);
     connect(pool, &Pool::rangeChosen, this,

@@ -4,6 +4,7 @@
 #include "report/findings.h"
 #include "session/auditor.h"
 #include "session/gallerysnapshot.h"
+#include "session/heatmaps.h"
 #include "session/projectsession.h"
 #include "session/recallgoal.h"
 
@@ -75,6 +76,7 @@ public:
     const LabelBook& book() const { return m_book; }
     Auditor& auditor() { return m_auditor; }
     const Auditor& auditor() const { return m_auditor; }
+    HeatMaps& heatMaps() { return m_heatMaps; }
     RecallGoal& recallGoal() { return m_recallGoal; }
 
 Q_SIGNALS:
@@ -105,6 +107,7 @@ private:
     LabelBook m_book;
     Auditor m_auditor{m_book, m_runs};
     RecallGoal m_recallGoal;
+    HeatMaps m_heatMaps;
     TaskId m_taskId = TaskId::FirstConcept;
     QMap<Task, TaskId> m_lastOfKind;
     RunSettings m_settings;

@@ -1,6 +1,7 @@
 #include "session/thumbnails.h"
 
 #include "base/errors.h"
+#include "compute/patches/tilegrid.h"
 #include "dataset/decoding/decoder.h"
 #include "dataset/filehashes.h"
 #include "platform/locations.h"
@@ -9,6 +10,7 @@
 #include <QDir>
 #include <QSaveFile>
 #include <QThread>
+#include <QTransform>
 #include <Qt>
 
 using namespace Qt::StringLiterals;
@@ -50,6 +52,40 @@ Result<QImage> load(const QString& path, int longest, const Rendering& rendering
         copy.commit();
     }
     return image;
+}
+
+/// A square around `focus`.
+Result<Thumbnails::Picture> closeUp(const QString& path, Spot focus, int longest,
+                                    const Rendering& rendering)
+{
+    constexpr double kShareOfShorterSide = 0.4;
+    const QSizeF size = readSize(path).expandedTo({1, 1});
+    const auto [shorter, longer] = std::minmax({size.width(), size.height()});
+    // A strip is narrow already, so its close-up spans it.
+    const double side = shorter * (longer < kMinTiledAspect * shorter ? kShareOfShorterSide : 1);
+    TRY_ASSIGN(const QImage whole,
+               load(path, static_cast<int>(std::min(longer, longest * longer / side)), rendering));
+    const QSizeF span(side / size.width(), side / size.height());
+    const QRectF part({std::clamp(focus.x - span.width() / 2, 0.0, 1 - span.width()),
+                       std::clamp(focus.y - span.height() / 2, 0.0, 1 - span.height())},
+                      span);
+    return Thumbnails::Picture{
+        whole.copy(QTransform::fromScale(whole.width(), whole.height()).mapRect(part).toRect() &
+                   whole.rect()),
+        {},
+        focus,
+        part};
+}
+
+Thumbnails::Picture pictureFor(const QString& path, Spot focus, int longest,
+                               const Rendering& rendering)
+{
+    const auto picture = focus.isValid()
+                             ? closeUp(path, focus, longest, rendering)
+                             : load(path, longest, rendering).transform([](const QImage& image) {
+                                   return Thumbnails::Picture{image, {}};
+                               });
+    return picture ? *picture : Thumbnails::Picture{{}, messageOf(picture.error()), focus};
 }
 
 } // namespace
@@ -95,12 +131,16 @@ Thumbnails::~Thumbnails()
     }
 }
 
-void Thumbnails::want(const Items& items)
+void Thumbnails::want(const Items& items, const QHash<ItemId, Spot>& foci)
 {
     m_queue.update([&](Queue& queue) {
         queue.waiting = items;
-        queue.waiting.removeIf(
-            [&](ItemId item) { return m_pictures.contains(item) || queue.taken.contains(item); });
+        queue.foci = foci;
+        queue.waiting.removeIf([&](ItemId item) {
+            const Picture* held = find(item);
+            return (held != nullptr && held->focus == foci.value(item)) ||
+                   queue.taken.contains(item);
+        });
         const auto needed = std::min<qsizetype>(queue.waiting.size(), m_pool->maxThreadCount());
         for (; queue.workers < needed; ++queue.workers) {
             m_pool->start([this] { work(); });
@@ -112,6 +152,7 @@ void Thumbnails::work()
 {
     for (;;) {
         ItemId item;
+        Spot focus;
         Rendering rendering;
         int generation = 0;
         m_queue.update([&](Queue& queue) {
@@ -121,14 +162,14 @@ void Thumbnails::work()
                 --queue.workers;
             } else {
                 item = queue.waiting.takeFirst();
+                focus = queue.foci.value(item);
                 queue.taken << item;
             }
         });
         if (item.isNull()) {
             return;
         }
-        const auto image = load(item.path(), m_longest, rendering);
-        const Picture picture = image ? Picture{*image, {}} : Picture{{}, messageOf(image.error())};
+        const Picture picture = pictureFor(item.path(), focus, m_longest, rendering);
         QMetaObject::invokeMethod(
             this, [=, this] { deliver(item, picture, generation); }, Qt::QueuedConnection);
     }

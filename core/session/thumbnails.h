@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/mailbox.h"
+#include "compute/patches/box.h"
 #include "compute/rgbimage.h"
 #include "dataset/item.h"
 #include "dataset/rendering.h"
@@ -47,6 +48,10 @@ public:
         /// Null if the file cannot be shown.
         QImage image;
         QString problem;
+        /// The place that it is a close-up of, if it is one, and the part of the image that it
+        /// shows.
+        Spot focus{};
+        QRectF part{0, 0, 1, 1};
     };
 
     /// No side of a picture is longer than `longest` pixels. `supply` must outlive this.
@@ -56,8 +61,9 @@ public:
     /// Null until it has been asked for and decoded. Valid until control returns to the event loop.
     const Picture* find(ItemId item) const { return m_pictures.object(item); }
 
-    /// Asks for these, in order, in place of all earlier wishes.
-    void want(const Items& items);
+    /// Asks for these, in order, in place of all earlier wishes. One with a focus comes as a
+    /// close-up.
+    void want(const Items& items, const QHash<ItemId, Spot>& foci = {});
     void clear() { m_pictures.clear(); }
 
 Q_SIGNALS:
@@ -67,6 +73,7 @@ Q_SIGNALS:
 private:
     struct Queue {
         Items waiting;
+        QHash<ItemId, Spot> foci;
         /// Taken by a worker, and not yet delivered.
         QSet<ItemId> taken;
         int workers = 0;

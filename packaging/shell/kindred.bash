@@ -6,6 +6,7 @@ _kindred() {
     case $previous in
     --method) choices=$("$program" methods 2>/dev/null | sed -n 's/^\([a-z][^ ]*\) .*/\1/p') ;;
     --encoder) choices="dinov2-small vit-b16-block6 none" ;;
+    --detail) choices="auto whole patches" ;;
     --device) choices="auto cpu cuda" ;;
     --images) choices="predicted labelled all" ;;
     *)

@@ -1,5 +1,6 @@
 #include "distpu/distpu.h"
 
+#include "distpu/bags.h"
 #include "distpu/endtoend.h"
 
 namespace kindred {
@@ -61,6 +62,16 @@ void DistPu::fit(const Problem& problem, const Options& options, const std::stop
     } else {
         distpu::fitAnchored(problem, options, stop, observer);
     }
+}
+
+bool DistPu::learnsFromBags(const Options& options) const
+{
+    return options.text("recipe") != "paper";
+}
+
+Matrix DistPu::fitBags(const BagProblem& problem, const Options& options) const
+{
+    return toMatrix(distpu::fitBags(problem, options));
 }
 
 double DistPu::passes(const Problem& problem, const Options& options) const

@@ -71,6 +71,13 @@ private Q_SLOTS:
         QCOMPARE(workspace.session().book().picks().size(), 3);
         QCOMPARE(workspace.session().settings().encoder.preparation.crop.bottom,
                  format.endsWith("cropped") ? 0.2 : 0);
+        const bool patches = format == "format-3";
+        QCOMPARE(workspace.session()
+                     .book()
+                     .marks()
+                     .value(workspace.session().book().picks().first())
+                     .boxes,
+                 patches ? (QList<Box>{{0, 0, 0.5, 0.5}}) : QList<Box>());
         Desk::press(Qt::Key_F8);
         QCOMPARE(workspace.session().book().reference().size(), 64);
         const Run& drift = *workspace.session().runs().shown();
@@ -78,6 +85,7 @@ private Q_SLOTS:
                 !drift.history.entries().isEmpty());
         QVERIFY(drift.picks.size() == 64 && !drift.model.empty() &&
                 !drift.driftResult().groups.isEmpty());
+        QCOMPARE(!drift.patchModel.empty() && drift.images.first().peak.isValid(), patches);
     }
 
     void theModelScoresAsItDid()

@@ -191,7 +191,7 @@ private Q_SLOTS:
         QFile::link("pool", m_shell.path("tonight"));
         QCOMPARE(m_shell
                      .runTiny("drift pool --reference ref --set distill=no --set precision=fp32 "
-                              "--set block=1 --model banks --out banks.csv")
+                              "--set block=1 --detail whole --model banks --out banks.csv")
                      .status,
                  0);
         QCOMPARE(m_shell
@@ -270,7 +270,7 @@ private Q_SLOTS:
                      qPrintable(name));
         }
         const QJsonDocument json = QJsonDocument::fromJson(m_shell.read("plain/model.json"));
-        QCOMPARE(json["format_version"], 1);
+        QCOMPARE(json["format_version"], 3);
         QCOMPARE(json["input_size"], 224);
         QCOMPARE(json["threshold"], 0.5);
         QCOMPARE(json["method"], "distpu");
@@ -345,7 +345,7 @@ private Q_SLOTS:
                  {"model.safetensors", flip, "checksum"},
                  {"pipeline.onnx", cut, "checksum"},
                  {"model.json", cut, "damaged"},
-                 {"model.json", edit(R"("format_version": 1)", R"("format_version": 3)"),
+                 {"model.json", edit(R"("format_version": 3)", R"("format_version": 4)"),
                   "newer Kindred"},
                  {"model.json", edit(R"("threshold": 0.5)", R"("threshold": "high")"), "threshold"},
                  {"model.json", edit(R"("parts": 2)", R"("parts": 4)"), "is not the one in"},

@@ -44,7 +44,10 @@ QStringList imageChoices(const TaskSession& session, qsizetype selected)
 QString whyNotOffered(Output output, const Run* run)
 {
     if (run == nullptr) {
-        return output == Output::LabelList ? QString() : u"This needs a run."_s;
+        return comesFromRun(output) ? u"This needs a run."_s : QString();
+    }
+    if (output == Output::Maps && run->detail != DetailOutcome::Patches) {
+        return whyNoHeatMaps(*run);
     }
     if (output == Output::ModelFolder && run->applied) {
         return u"These scores are from a model that is saved already."_s;

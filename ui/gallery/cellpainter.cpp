@@ -1,6 +1,7 @@
 #include "ui/gallery/cellpainter.h"
 
 #include "base/words.h"
+#include "report/heatpicture.h"
 #include "ui/charts/look.h"
 
 #include <QPainter>
@@ -59,8 +60,31 @@ void paintBadge(QPainter& painter, const QRect& picture, Label label)
     painter.restore();
 }
 
+void paintOverlay(QPainter& painter, const QRectF& image, const Overlay& overlay)
+{
+    if (overlay.heatMap != nullptr) {
+        paintHeatMap(painter, image, *overlay.heatMap);
+    }
+    const QTransform toImage(image.width(), 0, 0, image.height(), image.left(), image.top());
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(Qt::NoBrush);
+    for (const Box& box : overlay.boxes) {
+        const QRectF edges =
+            toImage.mapRect(QRectF(QPointF(box.left, box.top), QPointF(box.right, box.bottom)));
+        // The dark line under the bright one keeps a box in sight on any picture.
+        for (const QPen& pen :
+             {QPen(QColor(0, 0, 0, 170), 3.5),
+              box.wanted ? QPen(QColor(0x2EE6A8), 1.5) : QPen(Qt::white, 1.5, Qt::DashLine)}) {
+            painter.setPen(pen);
+            edges.isNull() ? painter.drawEllipse(edges.center(), 5, 5) : painter.drawRect(edges);
+        }
+    }
+    painter.restore();
+}
+
 void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture* picture,
-                  const QPalette& palette)
+                  const QPalette& palette, const Overlay& overlay)
 {
     if (picture == nullptr || picture->image.isNull()) {
         painter.fillRect(box, QColor(128, 128, 128, 36));
@@ -73,6 +97,18 @@ void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture
     target.moveCenter(box.center());
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
     painter.drawImage(target, picture->image);
+    if (overlay.heatMap != nullptr || !overlay.boxes.isEmpty()) {
+        const QRectF& part = picture->part;
+        const QSizeF whole(target.width() / part.width(), target.height() / part.height());
+        painter.save();
+        painter.setClipRect(target, Qt::IntersectClip);
+        paintOverlay(
+            painter,
+            {target.topLeft() - QPointF(part.left() * whole.width(), part.top() * whole.height()),
+             whole},
+            overlay);
+        painter.restore();
+    }
 }
 
 CellPainter::CellPainter(const GalleryModel& model, const Thumbnails& thumbnails, QObject* parent)
@@ -100,7 +136,10 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->setBrush(selected ? option.palette.highlight() : Qt::NoBrush);
         painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     }
-    paintPicture(*painter, picture, m_thumbnails->find(cell.item), option.palette);
+    const Thumbnails::Picture* closeUp =
+        m_closeUps != nullptr && cell.peak.isValid() ? m_closeUps->find(cell.item) : nullptr;
+    paintPicture(*painter, picture, closeUp == nullptr ? m_thumbnails->find(cell.item) : closeUp,
+                 option.palette, {m_model->heatMapOf(cell), cell.boxes});
     painter->setPen(selected ? option.palette.highlightedText().color()
                              : mutedColor(option.palette));
     painter->drawText(caption, Qt::AlignCenter | Qt::TextSingleLine,

@@ -7,9 +7,18 @@
 
 namespace kindred {
 
+/// What goes over a picture.
+struct Overlay {
+    const HeatMap* heatMap = nullptr;
+    QList<Box> boxes{};
+};
+
+/// `image` is where the whole of the upright image lies, or would lie.
+void paintOverlay(QPainter& painter, const QRectF& image, const Overlay& overlay);
+
 /// Draws `picture` as large as fits in `box`, or the reason why it cannot be shown.
 void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture* picture,
-                  const QPalette& palette);
+                  const QPalette& palette, const Overlay& overlay = {});
 
 /// Draws a label's sign on the corner of `picture`: a tick, a cross, a bar for a veto, or R.
 void paintBadge(QPainter& painter, const QRect& picture, Label label);
@@ -28,6 +37,9 @@ public:
         m_paired = paired;
     }
 
+    /// The cells show these where they have one. Null for none.
+    void setCloseUps(const Thumbnails* closeUps) { m_closeUps = closeUps; }
+
     QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override
     {
         return m_size;
@@ -38,6 +50,7 @@ public:
 private:
     const GalleryModel* m_model;
     const Thumbnails* m_thumbnails;
+    const Thumbnails* m_closeUps = nullptr;
     QSize m_size;
     bool m_paired = false;
 };

@@ -41,6 +41,7 @@ GalleryModel::GalleryModel(TaskSession& session, QObject* parent)
     });
     connect(explorer, &Explorer::catalogChanged, this, [this] { refill(Refill::Below); });
     connect(explorer, &Explorer::datesChanged, this, [this] { refill(Refill::Whole); });
+    connect(&session.heatMaps(), &HeatMaps::changed, this, &GalleryModel::redraw);
     connect(runs, &Runs::shownChanged, this, &GalleryModel::followRun);
     connect(&session.runs(), &Runs::staleChanged, this, &GalleryModel::askMore);
     connect(runs, &Runs::roundChanged, this,
@@ -333,7 +334,8 @@ GalleryModel::CellFacts GalleryModel::factsAt(int row) const
                    .inPool = m_session->project().pool().holds(item),
                    .problem = m_session->project().pool().skipped().value(item.path()),
                    .behind = m_cells.behind.value(item),
-                   .tag = m_view == m_list.view ? m_list.tags.value(item) : QString()};
+                   .tag = m_view == m_list.view ? m_list.tags.value(item) : QString(),
+                   .boxes = m_session->book().marks().value(item).boxes};
     if (cell.rank >= 0) {
         cell.score = runs.scoreAt(cell.rank);
         cell.aboveThreshold = cell.score >= runs.shown()->threshold;
@@ -342,8 +344,14 @@ GalleryModel::CellFacts GalleryModel::factsAt(int row) const
         const RunImage& image = runs.shown()->images[runs.imageAt(cell.rank)];
         cell.group = image.group.text();
         cell.pValue = image.pValue;
+        cell.peak = image.peak;
     }
     return cell;
+}
+
+const HeatMap* GalleryModel::heatMapOf(const CellFacts& cell) const
+{
+    return cell.rank.isValid() ? m_session->heatMaps().fetch(cell.item) : nullptr;
 }
 
 int GalleryModel::rowCount(const QModelIndex& parent) const
@@ -370,6 +378,9 @@ QVariant GalleryModel::data(const QModelIndex& index, int role) const
         }
         if (image.label != Label::None) {
             parts << labelText(image.label, m_session->task());
+        }
+        if (!image.boxes.isEmpty()) {
+            parts << countText(image.boxes.size(), u"marked part"_s);
         }
         if (image.rank >= 0) {
             parts << u"score "_s + scoreText(image.score);

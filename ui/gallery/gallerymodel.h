@@ -44,6 +44,9 @@ public:
         /// As in `RunImage`.
         QString group{};
         double pValue = 0;
+        Spot peak{};
+        /// Those that a person has drawn.
+        QList<Box> boxes{};
     };
 
     explicit GalleryModel(TaskSession& session, QObject* parent = nullptr);
@@ -81,6 +84,9 @@ public:
     const Cells& cells() const { return m_cells; }
     const Items& items() const { return m_cells.items; }
     CellFacts factsAt(int row) const;
+    /// Null unless maps are on, and the cell has one that it may show.
+    const HeatMap* heatMapOf(const CellFacts& cell) const;
+    Task task() const { return m_session->task(); }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;

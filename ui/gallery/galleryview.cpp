@@ -16,14 +16,16 @@ namespace {
 
 constexpr int kNarrowestCell = 106;
 constexpr int kNarrowestPair = 230;
-constexpr int kThumbnailSide = 128;
+
+int thumbnailSide()
+{
+    return 128 * static_cast<int>(std::ceil(qGuiApp->devicePixelRatio()));
+}
 
 } // namespace
 
 GalleryView::GalleryView(GalleryModel& model, ThumbnailSupply& supply)
-    : m_model(&model),
-      m_thumbnails(kThumbnailSide * static_cast<int>(std::ceil(qGuiApp->devicePixelRatio())),
-                   supply),
+    : m_model(&model), m_thumbnails(thumbnailSide(), supply), m_closeUps(thumbnailSide(), supply),
       m_painter(new CellPainter(model, m_thumbnails, this))
 {
     setObjectName("gallery");
@@ -40,7 +42,9 @@ GalleryView::GalleryView(GalleryModel& model, ThumbnailSupply& supply)
         m_item = m_model->items().value(m_row);
     });
     connect(&model, &GalleryModel::modelReset, this, &GalleryView::restoreCursor);
-    connect(&m_thumbnails, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
+    for (const Thumbnails* pictures : {&m_thumbnails, &m_closeUps}) {
+        connect(pictures, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
+    }
 }
 
 Items GalleryView::selectedItems() const
@@ -110,6 +114,13 @@ void GalleryView::setPaired(bool paired)
     fitCells();
 }
 
+void GalleryView::setCloseUp(bool closeUp)
+{
+    m_closeUp = closeUp;
+    m_painter->setCloseUps(closeUp ? &m_closeUps : nullptr);
+    viewport()->update();
+}
+
 void GalleryView::fitCells()
 {
     const int room = std::max(kNarrowestCell, viewport()->width());
@@ -146,13 +157,20 @@ void GalleryView::paintEvent(QPaintEvent* event)
     noteShown();
     const auto [first, end] = rowsInSight();
     Items wanted;
+    Items focused;
+    QHash<ItemId, Spot> foci;
     for (int row = first; row < std::min(2 * end - first, m_model->rowCount()); ++row) {
         wanted << m_model->items()[row];
         if (m_paired) {
             wanted << m_model->factsAt(row).nearest;
         }
+        if (const Spot peak = m_closeUp ? m_model->factsAt(row).peak : Spot(); peak.isValid()) {
+            focused << m_model->items()[row];
+            foci.insert(focused.last(), peak);
+        }
     }
     wanted.removeAll(ItemId());
+    m_closeUps.want(focused, foci);
     m_thumbnails.want(wanted);
     Q_EMIT showed(wanted);
 }

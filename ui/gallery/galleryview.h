@@ -29,6 +29,8 @@ public:
     void setEmptyText(const QString& text);
     /// Shows each image beside its nearest reference image.
     void setPaired(bool paired);
+    /// Crops each thumbnail to the hottest place of its heat map.
+    void setCloseUp(bool closeUp);
     Thumbnails& thumbnails() { return m_thumbnails; }
 
     /// Letters are commands here, not a search.
@@ -51,12 +53,14 @@ private:
 
     const GalleryModel* m_model;
     Thumbnails m_thumbnails;
+    Thumbnails m_closeUps;
     CellPainter* m_painter;
 
     /// Where to put the cursor once the model has been reset.
     int m_row = 0;
     ItemId m_item;
     bool m_paired = false;
+    bool m_closeUp = false;
     QString m_emptyText;
     QSet<ItemId> m_shown;
 };

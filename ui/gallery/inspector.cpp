@@ -110,11 +110,11 @@ void Inspector::paintEvent(QPaintEvent*)
         return;
     }
     QPainter painter(this);
-    const auto paint = [&](const ItemId item, const QRect& box) {
+    const auto paint = [&](const ItemId item, const QRect& box, const Overlay& overlay) {
         // The gallery's thumbnail stands in until the large picture is ready.
         const Thumbnails::Picture* large = m_pictures.find(item);
         paintPicture(painter, box, large == nullptr ? m_gallery->thumbnails().find(item) : large,
-                     palette());
+                     palette(), overlay);
     };
     QRect box(kMargin, 2, width() - 2 * kMargin, m_name->y() - kMargin);
     if (!m_nearest.isNull()) {
@@ -123,11 +123,14 @@ void Inspector::paintEvent(QPaintEvent*)
         const int side = std::min(box.width(), box.height() - line);
         box = {box.left(), box.center().y() - (side + line) / 2, box.width(), side};
         const QRect second = box.translated(box.width() + kMargin, 0);
-        paint(m_nearest, second);
+        paint(m_nearest, second, {});
         painter.setPen(mutedColor(palette()));
         painter.drawText(second.translated(0, side), Qt::AlignHCenter, u"nearest reference"_s);
     }
-    paint(m_item, box);
+    const QModelIndex current = m_gallery->currentIndex();
+    const auto cell =
+        current.isValid() ? m_model->factsAt(current.row()) : GalleryModel::CellFacts{};
+    paint(m_item, box, {m_model->heatMapOf(cell), cell.boxes});
 }
 
 void Inspector::resizeEvent(QResizeEvent*)

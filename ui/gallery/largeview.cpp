@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "ui/gallery/cellpainter.h"
 
+#include <QApplication>
 #include <QGraphicsPixmapItem>
 #include <QKeyEvent>
 
@@ -35,7 +36,7 @@ LargeView::LargeView(ThumbnailSupply& supply, GalleryView& gallery, QWidget& win
     m_picture->setShapeMode(QGraphicsPixmapItem::BoundingRectShape);
     setBackgroundBrush(QColor(0x202020));
     setFrameShape(NoFrame);
-    setDragMode(ScrollHandDrag);
+    setContextMenuPolicy(Qt::PreventContextMenu);
     setViewportUpdateMode(FullViewportUpdate);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -69,6 +70,7 @@ void LargeView::dismiss()
         m_gallery->setFocus();
     }
     hide();
+    m_drag.reset();
     m_fitted.clear();
     m_detailed.clear();
 }
@@ -102,7 +104,12 @@ void LargeView::refresh()
     const double fit = std::min(width() / kSceneWidth, (height() - 2 * kCaptionHeight) /
                                                            std::max(1.0, sceneRect().height()));
     setTransform(QTransform::fromScale(fit * m_zoom, fit * m_zoom));
-    m_label = cell.label;
+    m_cell = cell;
+    const bool draws = m_zoom == 1 && model.task() == Task::Find;
+    setDragMode(draws ? NoDrag : ScrollHandDrag);
+    if (draws) {
+        viewport()->setCursor(Qt::CrossCursor);
+    }
     setAccessibleDescription(
         u"%1 of %2:  %3  %4"_s.arg(countText(current.row() + 1), countText(model.rowCount()),
                                    current.data(Qt::AccessibleTextRole).toString(), best.problem));
@@ -133,6 +140,10 @@ void LargeView::keyPressEvent(QKeyEvent* event)
     case Qt::Key_Escape:
         dismiss();
         break;
+    case Qt::Key_Delete:
+    case Qt::Key_Backspace:
+        Q_EMIT boxesCleared(m_cell.item);
+        break;
     case Qt::Key_Plus:
     case Qt::Key_Equal:
         setZoom(m_zoom * kZoomStep);
@@ -158,9 +169,93 @@ void LargeView::wheelEvent(QWheelEvent* event)
     setZoom(m_zoom * std::pow(kZoomStep, event->angleDelta().y() / 240.0), AnchorUnderMouse);
 }
 
-void LargeView::mouseDoubleClickEvent(QMouseEvent*)
+bool LargeView::Drag::isClick() const
 {
-    dismiss();
+    return (to - from).manhattanLength() < QApplication::startDragDistance();
+}
+
+QRectF LargeView::pictureRect() const
+{
+    return viewportTransform().mapRect(sceneRect());
+}
+
+Box LargeView::boxOf(const Drag& drag) const
+{
+    const QRectF picture = pictureRect();
+    const QRectF drawn = QRectF(QPointF(drag.from), QPointF(drag.isClick() ? drag.from : drag.to))
+                             .normalized()
+                             .translated(-picture.topLeft());
+    const auto share = [](double place, double size) {
+        return static_cast<float>(std::clamp(place / size, 0.0, 1.0));
+    };
+    return {share(drawn.left(), picture.width()), share(drawn.top(), picture.height()),
+            share(drawn.right(), picture.width()), share(drawn.bottom(), picture.height()),
+            drag.wanted};
+}
+
+void LargeView::mousePressEvent(QMouseEvent* event)
+{
+    const bool control = event->modifiers().testFlag(Qt::ControlModifier);
+    const bool right = event->button() == Qt::RightButton;
+    const bool left = event->button() == Qt::LeftButton;
+    if (m_gallery->images().task() == Task::Find && (right || (left && (control || m_zoom == 1)))) {
+        // A plain click labels nothing: it may be half of a double click, or only raise the window.
+        m_drag = {m_cell.item, event->pos(), event->pos(), left, control};
+    } else {
+        QGraphicsView::mousePressEvent(event);
+    }
+}
+
+void LargeView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_drag) {
+        m_drag->to = event->pos();
+        viewport()->update();
+    }
+    QGraphicsView::mouseMoveEvent(event);
+}
+
+void LargeView::mouseReleaseEvent(QMouseEvent* event)
+{
+    auto drag = std::exchange(m_drag, std::nullopt);
+    if (!drag) {
+        QGraphicsView::mouseReleaseEvent(event);
+        return;
+    }
+    drag->to = event->pos();
+    // A box at the picture's edge may well start beside it.
+    const bool marksPart = drag->isClick()
+                               ? drag->marksSpot && pictureRect().contains(drag->from)
+                               : pictureRect().intersects(QRect::span(drag->from, drag->to));
+    if (drag->item == m_cell.item && marksPart) {
+        Q_EMIT boxDrawn(drag->item, boxOf(*drag));
+    }
+    viewport()->update();
+}
+
+void LargeView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::LeftButton && event->modifiers() == Qt::NoModifier) {
+        dismiss();
+    }
+}
+
+QString LargeView::keysText() const
+{
+    QStringList keys{u"P, X, U: label"_s, u"H: heat map"_s, u"Wheel: zoom"_s};
+    const bool finds = m_gallery->images().task() == Task::Find;
+    if (m_zoom > 1) {
+        keys << u"Drag or Shift+arrows: pan"_s;
+    }
+    if (finds) {
+        keys << (m_zoom > 1 ? u"Ctrl+drag or Ctrl+click: this is it"_s
+                            : u"Drag or Ctrl+click: this is it"_s)
+             << u"Right drag: not this part"_s;
+    }
+    if (!m_cell.boxes.isEmpty()) {
+        keys << u"Delete: no boxes"_s;
+    }
+    return (keys << u"Space: close"_s).join(u"      "_s);
 }
 
 void LargeView::focusOutEvent(QFocusEvent* event)
@@ -175,6 +270,11 @@ void LargeView::paintEvent(QPaintEvent* event)
 {
     QGraphicsView::paintEvent(event);
     QPainter painter(viewport());
+    Overlay overlay{m_gallery->images().heatMapOf(m_cell), m_cell.boxes};
+    if (m_drag && !m_drag->isClick()) {
+        overlay.boxes << boxOf(*m_drag);
+    }
+    paintOverlay(painter, pictureRect(), overlay);
     const QRect top(0, 0, width(), kCaptionHeight);
     const QRect bottom = top.translated(0, height() - kCaptionHeight);
     painter.fillRect(top, QColor(32, 32, 32, 200));
@@ -182,13 +282,11 @@ void LargeView::paintEvent(QPaintEvent* event)
     painter.setPen(Qt::white);
     painter.drawText(top, Qt::AlignCenter | Qt::TextSingleLine, accessibleDescription());
     painter.setPen(Qt::lightGray);
-    painter.drawText(
-        bottom, Qt::AlignCenter,
-        u"P, X, U: label      Arrows: move on      +, −, 0 or the wheel: zoom      Shift+arrows or drag: pan      Space: close"_s);
+    painter.drawText(bottom, Qt::AlignCenter, keysText());
     paintBadge(painter,
                mapFromScene(sceneRect()).boundingRect() &
                    QRect(top.bottomLeft(), bottom.topRight()),
-               m_label);
+               m_cell.label);
 }
 
 } // namespace kindred

@@ -19,15 +19,39 @@ public:
     /// 1 fits the window.
     double zoom() const { return m_zoom; }
 
+Q_SIGNALS:
+    /// A person has pointed out a part of the image on show.
+    void boxDrawn(kindred::ItemId item, const kindred::Box& box);
+    void boxesCleared(kindred::ItemId item);
+
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void focusOutEvent(QFocusEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// A box that is being drawn, in the viewport's pixels.
+    struct Drag {
+        ItemId item;
+        QPoint from;
+        QPoint to;
+        bool wanted = true;
+        /// Whether it counts even if the mouse does not move.
+        bool marksSpot = false;
+
+        bool isClick() const;
+    };
+
+    /// Where the whole picture lies in the viewport.
+    QRectF pictureRect() const;
+    kindred::Box boxOf(const Drag& drag) const;
+    QString keysText() const;
     void refresh();
     void setZoom(double zoom, ViewportAnchor anchor = AnchorViewCenter);
 
@@ -37,7 +61,8 @@ private:
     Thumbnails m_detailed;
     QGraphicsPixmapItem* m_picture;
     qint64 m_imageKey = 0;
-    Label m_label = Label::None;
+    GalleryModel::CellFacts m_cell;
+    std::optional<Drag> m_drag;
     double m_zoom = 1;
 };
 

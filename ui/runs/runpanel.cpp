@@ -44,6 +44,7 @@ QString describe(const Ranking& ranking, const Labels& truth)
             ? u"Scores are calibrated on %1."_s.arg(countText(run.cut()->answers, u"answer"_s))
             : QString(),
         describeGrouping(run),
+        describeDetail(run),
         describeStop(run),
         describeScale(run)};
     if (run.applied) {
@@ -69,8 +70,9 @@ QString describe(const Ranking& ranking, const Labels& truth)
 RunPanel::RunPanel(TaskSession& session, Banner& banner)
     : m_session(&session), m_banner(&banner), m_method(new QComboBox), m_prior(new QLineEdit),
       m_groupBy(new QComboBox), m_falseFlags(new QLineEdit), m_encoder(new QComboBox),
-      m_seed(new QSpinBox), m_methodOptions(new OptionForm), m_encoderOptions(new OptionForm),
-      m_result(plainLabel()), m_resultJob(session.project().jobs(), JobRunner::Lane::ViewUpdates)
+      m_detail(new QComboBox), m_seed(new QSpinBox), m_methodOptions(new OptionForm),
+      m_encoderOptions(new OptionForm), m_result(plainLabel()),
+      m_resultJob(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_method->setObjectName("method");
     for (const auto& method : session.methods().methods()) {
@@ -197,6 +199,11 @@ QWidget* RunPanel::makeAdvanced()
     auto* encoderRow = new QHBoxLayout;
     encoderRow->addWidget(m_encoder, 1);
     encoderRow->addWidget(browse);
+    m_detail->setObjectName("detail");
+    m_detail->setAccessibleName(u"Detail"_s);
+    m_detail->addItems(detailNames());
+    m_detail->setToolTip(plainTip(
+        u"Whether to look at the small parts of each image too. Those find small things, and give heat maps."_s));
     m_seed->setAccessibleName(u"Seed"_s);
     m_seed->setRange(0, std::numeric_limits<int>::max());
 
@@ -204,6 +211,7 @@ QWidget* RunPanel::makeAdvanced()
     auto* form = new QFormLayout(advanced);
     form->setContentsMargins(0, 0, 0, 0);
     form->addRow(u"encoder"_s, encoderRow);
+    form->addRow(u"detail"_s, m_detail);
     form->addRow(m_encoderOptions);
     form->addRow(u"seed"_s, m_seed);
     form->addRow(m_methodOptions);
@@ -211,6 +219,7 @@ QWidget* RunPanel::makeAdvanced()
 
     connect(m_encoder, &QComboBox::activated, this, &RunPanel::onEncoderEdited);
     connect(m_encoder->lineEdit(), &QLineEdit::editingFinished, this, &RunPanel::onEncoderEdited);
+    connect(m_detail, &QComboBox::activated, this, &RunPanel::applyOrComplain);
     connect(m_seed, &QSpinBox::editingFinished, this, &RunPanel::applyOrComplain);
     connect(m_methodOptions, &OptionForm::edited, this, &RunPanel::applyOrComplain);
     connect(m_encoderOptions, &OptionForm::edited, this, &RunPanel::applyOrComplain);
@@ -230,6 +239,7 @@ void RunPanel::load()
     m_form->setRowVisible(m_falseFlags, settings.task == Task::Drift);
     m_seed->setValue(static_cast<int>(settings.seed));
     m_encoder->setCurrentText(settings.encoder.name);
+    m_detail->setCurrentText(nameOf(settings.encoder.detail));
     showMethodOptions(settings.options);
     showEncoderOptions(settings.encoder.settings);
     showResult();
@@ -278,6 +288,7 @@ Result<> RunPanel::apply()
         present.isImported() && present.name == settings.encoder.name) {
         settings.encoder = present;
     }
+    settings.encoder.detail = static_cast<Detail>(m_detail->currentIndex());
     settings.seed = m_seed->value();
     settings.groupBy = m_groupBy->currentData().toString();
     TRY_ASSIGN(const auto falseFlags, parseFalseFlags(m_falseFlags->text()));

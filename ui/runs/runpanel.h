@@ -50,6 +50,7 @@ private:
     QLineEdit* m_falseFlags;
     QFormLayout* m_form = nullptr;
     QComboBox* m_encoder;
+    QComboBox* m_detail;
     QSpinBox* m_seed;
     OptionForm* m_methodOptions;
     OptionForm* m_encoderOptions;

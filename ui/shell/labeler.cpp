@@ -84,6 +84,24 @@ void Labeler::addExamples(const Items& items)
           {m_session->task() == Task::Find ? Label::Positive : Label::Reference, Origin::Browsing});
 }
 
+void Labeler::addBox(ItemId item, const Box& box)
+{
+    Mark mark = m_session->book().marks().value(item);
+    if (box.wanted ? mark.label != Label::Positive : mark.label == Label::None) {
+        mark = {box.wanted ? Label::Positive : Label::Vetoed, m_gallery->images().origin(),
+                mark.boxes};
+    }
+    mark.boxes << box;
+    apply({{item, mark}}, u"a box"_s);
+}
+
+void Labeler::clearBoxes(ItemId item)
+{
+    Mark mark = m_session->book().marks().value(item);
+    mark.boxes.clear();
+    apply({{item, mark}}, u"removal of boxes"_s);
+}
+
 void Labeler::returnToShownRun()
 {
     const Run run = *m_session->runs().shown();
@@ -108,6 +126,11 @@ bool Labeler::label(const Items& items, Mark mark)
 {
     Marks marks;
     for (const ItemId item : items) {
+        // Boxes stay for as long as they agree with the label.
+        mark.boxes = m_session->book().marks().value(item).boxes;
+        mark.boxes.removeIf([&](const Box& box) {
+            return mark.label == Label::None || (box.wanted && mark.label != Label::Positive);
+        });
         marks.insert(item, mark);
     }
     return items.isEmpty() || apply(marks, countText(marks.size(), u"image"_s) + u' ' +
@@ -123,7 +146,8 @@ bool Labeler::apply(const Marks& marks, const QString& what)
     Marks before;
     Marks after;
     for (const auto& [item, mark] : marks.asKeyValueRange()) {
-        if (const Mark old = m_session->book().marks().value(item); old.label != mark.label) {
+        if (const Mark old = m_session->book().marks().value(item);
+            old.label != mark.label || old.boxes != mark.boxes) {
             before.insert(item, old);
             after.insert(item, mark);
         }

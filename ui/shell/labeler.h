@@ -22,9 +22,15 @@ public:
     void rejectUpToCursor();
     /// Makes files, which may lie outside the pool, picks or part of the reference.
     void addExamples(const Items& items);
+    /// A wanted box makes its image a pick. Any other gives an unlabeled image a veto, which claims
+    /// nothing about the rest of it.
+    void addBox(ItemId item, const Box& box);
+    /// The label stays.
+    void clearBoxes(ItemId item);
     /// Takes up the labels and settings of the run on show.
     void returnToShownRun();
-    /// One step, of those of `marks` that change a label. False if it could not be written.
+    /// One step, of those of `marks` that change a label or its boxes. False if it could not be
+    /// written.
     bool apply(const Marks& marks, const QString& what);
 
     QUndoGroup& history() { return m_history; }

@@ -90,6 +90,8 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     connect(sources, &SourceTree::folderChosen, &gallery->filters(), &FilterBar::setFolder);
     connect(&gallery->filters(), &FilterBar::cleared, sources, &SourceTree::clearSelection);
     connect(banner, &Banner::added, largeView, &LargeView::dismiss);
+    connect(largeView, &LargeView::boxDrawn, labeler, &Labeler::addBox);
+    connect(largeView, &LargeView::boxesCleared, labeler, &Labeler::clearBoxes);
     connect(project, &ProjectActions::examplesGiven, this, &MainWindow::takeExamples);
     connect(project, &ProjectActions::labelListGiven, importer, &Importer::fromList);
     connect(project, &ProjectActions::classFoldersGiven, importer, &Importer::fromFolders);

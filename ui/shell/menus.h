@@ -46,6 +46,7 @@ private:
     void addRoundCommands(QMenu* menu);
     void addHistoryCommands(QMenu* menu);
     void addTabs(QMenu* menu);
+    void addWhereCommands(QMenu* menu);
     void addHelpMenu();
     void addViewMenu(const QList<QDockWidget*>& docks);
     void addTool(QAction* action, const QString& icon, const QString& text);

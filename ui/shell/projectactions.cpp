@@ -19,7 +19,7 @@ namespace kindred {
 namespace {
 
 constexpr auto kProjectFilter = "Kindred projects (*.kindred)"_L1;
-constexpr auto kListPatterns = "*.csv *.tsv *.txt"_L1;
+constexpr auto kListPatterns = "*.csv *.tsv *.txt *.json"_L1;
 constexpr auto kListFilter = "Lists (*.csv *.tsv *.txt);;All files (*)"_L1;
 
 QString relinkButton()
@@ -194,8 +194,9 @@ void ProjectActions::chooseFeatureFiles()
 
 void ProjectActions::chooseLabelList()
 {
-    Q_EMIT labelListGiven(QFileDialog::getOpenFileName(m_window, u"Import labels from a list"_s,
-                                                       startFolder(), kListFilter));
+    Q_EMIT labelListGiven(QFileDialog::getOpenFileName(
+        m_window, u"Import labels from a list"_s, startFolder(),
+        u"Lists and COCO boxes (%1);;All files (*)"_s.arg(kListPatterns)));
 }
 
 void ProjectActions::chooseClassFolders()

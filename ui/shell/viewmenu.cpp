@@ -2,6 +2,7 @@
 
 #include "ui/shell/menus.h"
 
+#include "results/wording.h"
 #include "session/workspace.h"
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/gallerypage.h"
@@ -25,6 +26,28 @@ void Menus::addTabs(QMenu* menu)
             [=] { return gallery->hasTab(tab); });
         nameByTask(action, factsOf(tab).inFind, factsOf(tab).inDrift);
     }
+}
+
+void Menus::addWhereCommands(QMenu* menu)
+{
+    TaskSession* session = &m_parts.workspace->session();
+    const auto addSwitch = [=, this](const QString& text, const QString& key,
+                                     const std::function<void(bool)>& turn) {
+        QAction* action = addCommand(menu, text, key, [] {});
+        action->setCheckable(true);
+        action->setAutoRepeat(false);
+        connect(action, &QAction::toggled, this, [=, this](bool on) {
+            turn(on);
+            if (const Run* run = session->runs().shown();
+                on && (run == nullptr || run->detail != DetailOutcome::Patches)) {
+                m_parts.banner->add(run == nullptr ? u"Heat maps appear once there is a result."_s
+                                                   : whyNoHeatMaps(*run));
+            }
+        });
+    };
+    addSwitch(u"H&eat maps"_s, u"H"_s, [=](bool on) { session->heatMaps().setOn(on); });
+    addSwitch(u"&Zoom thumbnails to the hottest place"_s, u"Z"_s,
+              [this](bool on) { m_parts.gallery->view().setCloseUp(on); });
 }
 
 void Menus::addViewMenu(const QList<QDockWidget*>& docks)
@@ -52,6 +75,7 @@ void Menus::addViewMenu(const QList<QDockWidget*>& docks)
         gallery->showTab(View::All);
         gallery->filters().toggleRandom();
     });
+    addWhereCommands(menu);
     QAction* map = addCommand(menu, u"&Map"_s, u"M"_s, [] {});
     map->setCheckable(true);
     connect(map, &QAction::toggled, gallery, &GalleryPage::setMapShown);

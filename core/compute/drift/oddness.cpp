@@ -19,6 +19,14 @@ constexpr std::int64_t kMaxBank = 1000;
 constexpr float kSlopeAbove = 2;
 constexpr float kSlopeBelow = 12;
 
+/// A usual spread of the distance counts for this much of a usual spread of the heat.
+constexpr double kDistanceWeight = 0.3;
+
+Tensor upperSpread(const Tensor& values)
+{
+    return values.quantile(0.9) - values.median();
+}
+
 /// `distances` is [rows, bank], and `groups` [rows] starts with the bank's rows.
 Tensor oddnessWithoutOwnGroup(const Tensor& distances, const Tensor& groups)
 {
@@ -35,7 +43,7 @@ Tensor oddnessWithoutOwnGroup(const Tensor& distances, const Tensor& groups)
 } // namespace
 
 Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
-                             const std::stop_token& stop)
+                             const std::stop_token& stop, std::span<const float> heats)
 {
     if (const std::int64_t size = reference.features.rows(); size < kMinToTrain) {
         return failure(std::format("Too few images to tell: the reference has {} distinct {}. "
@@ -43,7 +51,8 @@ Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
                                    size, size == 1 ? "image" : "images", kMinToTrain));
     }
     return guarded([&]() -> Result<Oddness> {
-        const GroupedFeatures used = reference.first(kMaxReference);
+        const GroupedFeatures used =
+            reference.first(heats.empty() ? kMaxReference : std::ssize(heats));
         const auto rows = mapRows(used.features, torchDevice(device), unitRows, stop);
         if (!rows) {
             return stopped();
@@ -52,11 +61,21 @@ Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
         const Tensor distances = at::cdist(*rows, bank);
         Oddness oddness;
         oddness.m_bank = toMatrix(bank);
-        oddness.m_ofReference =
-            toVector(oddnessWithoutOwnGroup(distances, at::tensor(used.groups).to(bank.device())));
+        Tensor own =
+            oddnessWithoutOwnGroup(distances, at::tensor(used.groups).to(bank.device())).cpu();
+        oddness.m_farthest = own.max().item<float>();
+        if (!heats.empty()) {
+            const Tensor ofPatches = at::tensor(at::ArrayRef(heats.data(), heats.size()));
+            oddness.m_coldest = ofPatches.min().item<float>();
+            oddness.m_heatWeight = (upperSpread(own).clamp_min(kRoundingDistance) /
+                                    upperSpread(ofPatches).clamp_min(0.1) / kDistanceWeight)
+                                       .item<float>();
+            own += oddness.m_heatWeight * (ofPatches - oddness.m_coldest);
+        }
+        oddness.m_ofReference = toVector(own);
         oddness.m_descending = oddness.m_ofReference;
         std::ranges::sort(oddness.m_descending, std::greater());
-        if (oddness.highestOfReference() < kRoundingDistance) {
+        if (oddness.m_farthest < kRoundingDistance) {
             return failure("The reference's images all look the same, so they do not show how much "
                            "sound images vary.");
         }
@@ -67,7 +86,8 @@ Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
 }
 
 Result<Oddness::Measured> Oddness::measure(const Features& images, Device device,
-                                           const std::stop_token& stop) const
+                                           const std::stop_token& stop,
+                                           std::span<const float> heats) const
 {
     return guarded([&]() -> Result<Measured> {
         const auto nearest =
@@ -75,8 +95,13 @@ Result<Oddness::Measured> Oddness::measure(const Features& images, Device device
         if (!nearest) {
             return stopped();
         }
-        return Measured{toVector(nearest->distances.mean(1)),
-                        toIndices(nearest->indices.select(1, 0))};
+        const Tensor distances = nearest->distances.mean(1);
+        Measured measured{toVector(distances), toVector(distances / m_farthest),
+                          toIndices(nearest->indices.select(1, 0))};
+        for (std::size_t row = 0; row < heats.size(); ++row) {
+            measured.oddness[row] += m_heatWeight * (heats[row] - m_coldest);
+        }
+        return measured;
     });
 }
 
@@ -114,16 +139,27 @@ float Oddness::logit(float oddness, double falseFlags) const
     return above * (above >= 0 ? kSlopeAbove : kSlopeBelow);
 }
 
-Model Oddness::flagLayers(double falseFlags) const
+Model Oddness::logitLayers(const std::vector<float>& weights, float offset, double falseFlags) const
 {
     const Scale scale = scaleFor(falseFlags);
     const Tensor sides = at::tensor({1.0F, -1.0F}) / scale.unit;
-    return {{.kind = Layer::Kind::Normalize},
-            distancesLayer({viewOf(m_bank)}, kNeighbors),
-            {.weight = toMatrix(sides.unsqueeze(1).expand({2, kNeighbors}) / kNeighbors),
-             .bias = toMatrix(-scale.threshold * sides)},
+    return {{.weight = toMatrix(at::outer(sides, at::tensor(weights))),
+             .bias = toMatrix((offset - scale.threshold) * sides)},
             {.kind = Layer::Kind::Relu},
             {.weight = {1, 2, {kSlopeAbove, -kSlopeBelow}}, .bias = {1, 1, {0}}}};
+}
+
+Model Oddness::flagLayers(double falseFlags) const
+{
+    return joined({{.kind = Layer::Kind::Normalize}, distancesLayer({viewOf(m_bank)}, kNeighbors)},
+                  logitLayers(std::vector(kNeighbors, 1.0F / kNeighbors), 0, falseFlags));
+}
+
+Model Oddness::joinLayers(double falseFlags) const
+{
+    std::vector<float> weights(kNeighbors, 1.0F / kNeighbors);
+    weights.push_back(m_heatWeight);
+    return logitLayers(weights, -m_heatWeight * m_coldest, falseFlags);
 }
 
 } // namespace kindred

@@ -18,7 +18,7 @@ constexpr std::int64_t kMinReferenceGroups = 5;
 /// With fewer ways than this to deal the groups into two sets, only the most extreme of them would
 /// be significant.
 constexpr double kMinOrders = 100;
-/// An image is outlying at so many times the oddness of the reference's oddest.
+/// An image is outlying at so many times the distance of the reference's farthest.
 constexpr float kOutlying = 2;
 constexpr std::int64_t kMinOutlying = 3;
 
@@ -57,12 +57,13 @@ Prior flaggedShare(std::int64_t flagged, std::int64_t images, double falseFlagRa
             Prior::Source::Estimated};
 }
 
-/// Fills in the verdict on the new images, whose oddness is `ofFresh`.
+/// Fills in the verdict on the new images.
 void judge(const ScreenedImages& pool, const GroupedFeatures& reference, const Oddness& oddness,
-           std::span<const float> ofFresh, Device device, Screening& screening)
+           const Oddness::Measured& measured, Device device, Screening& screening)
 {
     Verdict& verdict = screening.verdict;
-    const std::int64_t fresh = std::ssize(ofFresh);
+    const std::int64_t fresh = verdict.pool.images;
+    const auto ofFresh = std::span(measured.oddness).first(fresh);
     if (verdict.reference.groups >= kMinReferenceGroups) {
         verdict.pValue =
             testGroups({reference.first(kMaxLearned), oddness.ofReference()},
@@ -70,8 +71,8 @@ void judge(const ScreenedImages& pool, const GroupedFeatures& reference, const O
     }
     const auto flagged = std::ranges::count_if(std::span(screening.logits).first(fresh),
                                                [](float logit) { return logit >= 0; });
-    const auto outlying = std::ranges::count_if(
-        ofFresh, [&](float value) { return value > kOutlying * oddness.highestOfReference(); });
+    const auto outlying = std::ranges::count_if(std::span(measured.farness).first(fresh),
+                                                [](float farness) { return farness > kOutlying; });
     // An alarm on a handful of images must be able to point at one of them.
     const bool significant =
         verdict.pValue <= kSignificance && (fresh >= kMinToClear || flagged > 0);
@@ -102,8 +103,9 @@ void flagFrozen(const ScreenedImages& pool, const std::vector<std::int64_t>& fro
 Result<Screening> screen(const ScreenedImages& pool, const GroupedFeatures& reference,
                          double falseFlags, Device device, const std::stop_token& stop)
 {
-    TRY_ASSIGN(const auto oddness, Oddness::fit(reference, device, stop));
-    TRY_ASSIGN(const auto measured, oddness.measure(pool.images.features, device, stop));
+    TRY_ASSIGN(const auto oddness, Oddness::fit(reference, device, stop, pool.referenceHeats));
+    TRY_ASSIGN(const auto measured,
+               oddness.measure(pool.images.features, device, stop, pool.heats));
     const std::int64_t fresh = pool.images.features.rows() - pool.copies;
     Screening screening{
         .verdict = {.pool = sizeOf(pool.images.first(fresh)), .reference = sizeOf(reference)},
@@ -121,8 +123,7 @@ Result<Screening> screen(const ScreenedImages& pool, const GroupedFeatures& refe
     }
     return guarded([&]() -> Result<Screening> {
         if (fresh > 0) {
-            judge(pool, reference, oddness, std::span(measured.oddness).first(fresh), device,
-                  screening);
+            judge(pool, reference, oddness, measured, device, screening);
         }
         flagFrozen(pool,
                    frozenRows(pool.images.features, pool.files, reference.features,

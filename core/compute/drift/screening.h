@@ -19,6 +19,9 @@ struct ScreenedImages {
     std::vector<std::int64_t> files{};
     /// How many of the images are in the reference.
     std::int64_t copies = 0;
+    /// With patches, the heat of each image, and `PatchModel::ofReference`.
+    std::vector<float> heats{};
+    std::vector<float> referenceHeats{};
 };
 
 struct Screening {

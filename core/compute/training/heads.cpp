@@ -22,16 +22,19 @@ Tensor learnsFrom(const Problem& problem)
 Tensor learnsFrom(const FeatureSpace& space, const std::vector<std::int32_t>& groups,
                   std::int64_t folds)
 {
-    const std::int64_t picks = space.positives().size(0);
-    const auto onDevice = space.pool().options();
+    return foldsOfPicks(space.positives().size(0), groups, folds).to(space.pool().options());
+}
+
+Tensor foldsOfPicks(std::int64_t picks, const std::vector<std::int32_t>& groups, std::int64_t folds)
+{
     if (picks < kMinPicksToHoldOut) {
-        return at::ones({picks, 1}, onDevice);
+        return at::ones({picks, 1});
     }
     const bool enough = countGroups(groups, picks) >= kMinPicksToHoldOut;
     const Tensor units = at::tensor(numberGroups(enough ? groups : GroupIds(), picks));
     folds = std::min(folds, units.max().item<std::int64_t>() + 1);
     const Tensor leftOutBy = units % folds + 1;
-    return leftOutBy.unsqueeze(1).ne(at::arange(folds + 1)).to(onDevice);
+    return leftOutBy.unsqueeze(1).ne(at::arange(folds + 1)).to(at::kFloat);
 }
 
 Tensor meanDirections(const FeatureSpace& space, const Tensor& learns)

@@ -32,6 +32,10 @@ Tensor learnsFrom(const Problem& problem);
 Tensor learnsFrom(const FeatureSpace& space, const std::vector<std::int32_t>& groups,
                   std::int64_t folds);
 
+/// The same on the CPU, for so many picks.
+Tensor foldsOfPicks(std::int64_t picks, const std::vector<std::int32_t>& groups,
+                    std::int64_t folds);
+
 /// The direction of each head's picks' mean, at unit deviation on the pool.
 Tensor meanDirections(const FeatureSpace& space, const Tensor& learns);
 

@@ -48,7 +48,8 @@ Picks picksOf(const TrainingInput& input, const FeatureSpace& space)
         space.compress(space.forPositives(input.positives.chosen(order).matrix()).positives()),
         space.compressedPool());
     Picks picks;
-    std::vector<std::int64_t> keptAs(order.size());
+    std::vector<std::int64_t>& keptAs = picks.keptAs;
+    keptAs.resize(order.size());
     for (std::int64_t i = 0; i < std::ssize(order); ++i) {
         keptAs[order[i]] = bursts[i] == i ? std::ssize(picks.rows) : keptAs[order[bursts[i]]];
         if (bursts[i] == i) {

@@ -19,6 +19,8 @@ struct Picks {
     std::int64_t fair = 0;
     /// Each row's group, numbered from 0.
     GroupIds groups{};
+    /// In Find, for each row of `TrainingInput::positives`, the row here that stands for it.
+    std::vector<std::int64_t> keptAs{};
 
     /// Whether the first `count` rows come from enough groups for held-out figures.
     bool canHoldOut(std::int64_t count) const

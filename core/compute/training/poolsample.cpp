@@ -49,17 +49,14 @@ PoolSample::PoolSample(const TrainingInput& whole)
 
 void PoolSample::widen(Step& step) const
 {
-    const auto inWhole = [this](std::int64_t row) {
-        return row < m_random ? row : m_answered[row - m_random];
-    };
     for (Join& join : step.joins) {
-        join.row = inWhole(join.row);
-        join.parent = inWhole(join.parent);
+        join.row = rowInWhole(join.row);
+        join.parent = rowInWhole(join.parent);
     }
     if (m_random < m_whole.rows() && !step.logits.empty()) {
         std::vector<float> logits(m_whole.rows(), NAN);
         for (std::int64_t row = 0; row < std::ssize(step.logits); ++row) {
-            logits[inWhole(row)] = step.logits[row];
+            logits[rowInWhole(row)] = step.logits[row];
         }
         step.logits = std::move(logits);
     }

@@ -17,6 +17,10 @@ public:
     /// The rest of them.
     Features answered() const { return m_whole.chosen(m_answered); }
 
+    std::int64_t rowInWhole(std::int64_t row) const
+    {
+        return row < m_random ? row : m_answered[row - m_random];
+    }
     /// Puts a step in terms of the whole pool. The rows that were left out get NaN as their logit.
     void widen(Step& step) const;
 

@@ -4,6 +4,7 @@
 #include "compute/drift/groups.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
+#include "compute/patches/patchjoin.h"
 #include "compute/training/driftcut.h"
 #include "compute/training/findcut.h"
 #include "compute/training/learner.h"
@@ -128,6 +129,33 @@ std::optional<FeatureSpace> spaceOf(const PoolSample& sample, const std::stop_to
         [&](const FeatureSpace& random) { return random.extended(sample.answered()); });
 }
 
+/// Empty if there are no patches, or if it is stopped.
+std::optional<PatchJoin> patchJoinOf(const Method& method, const Options& options,
+                                     const TrainingInput& whole, const PoolSample& sample,
+                                     const Picks& picks, double prior, const std::stop_token& stop)
+{
+    return (whole.patches
+                ? learnBags(dynamic_cast<const BagMethod&>(method), options, whole, picks, stop)
+                : std::nullopt)
+        .transform(
+            [&](LearnedBags learned) { return PatchJoin(std::move(learned), sample, prior); });
+}
+
+/// Settles Find's cut on the joined logits, if patches have a part in them. The step keeps its own
+/// model.
+void settleFind(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
+                const std::optional<PatchJoin>& patches, Trained& trained)
+{
+    Model ofWhole = trained.step.model;
+    const bool joined = patches && patches->join(trained.step);
+    settleCut(input, space, picks, trained);
+    if (joined) {
+        trained.patchModel = patches->learned().model;
+        trained.patchModel.join = std::exchange(trained.step.model, std::move(ofWhole));
+        trained.peaks = patches->learned().ofPool.peaks;
+    }
+}
+
 Result<Trained> trainOrThrow(const Method& method, const Options& options,
                              const TrainingInput& whole, const std::stop_token& stop,
                              const std::function<void(const Trained&)>& watch)
@@ -166,6 +194,8 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     const auto network = input.network ? std::optional(inTermsOfPicks(input, picks)) : std::nullopt;
     problem.network = network ? &*network : nullptr;
 
+    const auto patches =
+        patchJoinOf(method, options, whole, sample, picks, trained.prior.value, stop);
     Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
     method.fit(problem, options, stop, [&](Step step) {
         if (drift) {
@@ -174,6 +204,9 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
         }
         const bool finite = guard.admit(step);
         if (finite && watch) {
+            if (patches) {
+                patches->join(step);
+            }
             inTermsOfInput(picks, sample, step);
             trained.step = std::move(step);
             watch(trained);
@@ -184,10 +217,15 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
     TRY_ASSIGN(Step step, guard.result(stop.stop_requested()));
     trained.step = std::move(step);
     if (!drift) {
-        settleCut(input, *space, picks, trained);
+        settleFind(input, *space, picks, patches, trained);
     }
     inTermsOfInput(picks, sample, trained.step);
     score(whole, inSpace, trained);
+    if (!trained.patchModel.empty()) {
+        const Tensor both = at::stack(
+            {at::tensor(trained.step.logits), at::tensor(patches->learned().ofPool.heats)}, 1);
+        trained.step.logits = toVector(forward(trained.patchModel.join, both));
+    }
     if (drift) {
         cutDrift(input, comparison, trained);
         relate(comparison.contrast, whole.pool, search, stop, trained);

@@ -2,6 +2,8 @@
 
 #include "compute/drift/screening.h"
 #include "compute/groups/groups.h"
+#include "compute/patches/patchinput.h"
+#include "compute/patches/patchmodel.h"
 #include "compute/priors/cut.h"
 #include "compute/training/guard.h"
 
@@ -54,6 +56,8 @@ struct TrainingInput {
     /// size.
     std::optional<Search> search{};
     std::int64_t mostLearned = kMaxLearned;
+    /// For Find under a `BagMethod`.
+    std::optional<PatchInput> patches{};
 };
 
 struct Trained {
@@ -77,6 +81,10 @@ struct Trained {
     double threshold = 0.5;
     /// In Find, where `settleCut` has weighed the evidence.
     std::optional<Cut> cut{};
+    /// Both are empty unless patches have a part in the logits. The step's model then gives the
+    /// logit that `patchModel` joins with. The peaks are for each row, in the cropped picture.
+    PatchModel patchModel{};
+    std::vector<Spot> peaks{};
 };
 
 /// Settles the prior and Drift's verdict, runs a method, and keeps its last good step. `watch` gets

@@ -48,10 +48,9 @@ VImage converted(const VImage& stored, int longest, Shrink shrink)
     vips::VOption* options = VImage::option();
     int width = longest;
     if (shrink == Shrink::EachSide) {
-        const bool turned = vips_image_get_orientation_swap(stored.get_image()) != 0;
-        width = std::min(longest, turned ? stored.height() : stored.width());
-        options->set("height", std::min(longest, turned ? stored.width() : stored.height()))
-            ->set("size", VIPS_SIZE_FORCE);
+        const QSize upright = uprightSize(stored);
+        width = std::min(longest, upright.width());
+        options->set("height", std::min(longest, upright.height()))->set("size", VIPS_SIZE_FORCE);
     } else {
         options->set("size", VIPS_SIZE_DOWN);
     }
@@ -94,13 +93,16 @@ Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
     }
     const auto render = [&](const Raster& raster) {
         VImage image = raster.wide ? mapped(raster, rendering.rangeOrFull()) : raster.image;
+        const QSizeF upright = uprightSize(image);
         if (!isReady(image, longest)) {
             image = converted(image, longest, shrink);
         }
         std::size_t size = 0;
         const std::unique_ptr<void, decltype(&g_free)> memory(image.write_to_memory(&size), g_free);
         const auto* first = static_cast<const std::uint8_t*>(memory.get());
-        return Decoded{{image.width(), image.height(), {first, first + size}}, raster.wide};
+        return Decoded{{image.width(), image.height(), {first, first + size}},
+                       raster.wide,
+                       upright.width() / upright.height()};
     };
     return withVips([&] {
         return rasterOf(bytes, rendering.bands,
@@ -121,9 +123,15 @@ bool startsLikeImage(const QString& path)
     return hasCommonSignature(path);
 }
 
+QSize readSize(const QString& path)
+{
+    return headerOf(path).value_or(ImageHeader()).size;
+}
+
 qint64 countPixels(const QString& path)
 {
-    return headerOf(path).value_or(ImageHeader()).pixels;
+    const QSize size = readSize(path);
+    return qint64{size.width()} * size.height();
 }
 
 std::optional<Extremes> readExtremes(const QString& path, const QList<int>& bands)

@@ -4,6 +4,7 @@
 #include "dataset/preparation.h"
 
 #include <QByteArray>
+#include <QSize>
 #include <QString>
 
 #include <cstdint>
@@ -25,6 +26,8 @@ Result<QByteArray> readImageFile(const QString& path);
 struct Decoded : RgbImage {
     /// Whether the value range had a part in it.
     bool usedRange = false;
+    /// The width over the height of the upright picture in the file.
+    double aspect = 1;
 };
 
 /// The one decoder. Gives upright sRGB with no side longer than `longest`; smaller images keep
@@ -39,7 +42,8 @@ Result<Decoded> decodeFile(const QString& path, int longest, const Rendering& re
 /// Whether a regular file starts as a common kind of image does.
 bool startsLikeImage(const QString& path);
 
-/// By the file's header alone. It is 0 if that cannot be read.
+/// Both go by the file's header alone, and are 0 if that cannot be read. The size is upright.
+QSize readSize(const QString& path);
 qint64 countPixels(const QString& path);
 
 /// Of the `bands` that are shown, in a file that needs a value range. Empty for any other file.

@@ -50,7 +50,7 @@ VImage imageOf(const void* bytes, int width, int height, int bands)
 /// The fields of a BMP file's header. Its oldest version, with sides of 16 bits, reads as no
 /// pixels.
 struct BmpHeader {
-    qint64 pixels = 0;
+    QSize size{0, 0};
     /// Where its pixels end.
     qint64 end = 0;
 
@@ -67,7 +67,10 @@ struct BmpHeader {
         }
         const qint64 row = (field(18) * std::min(32LL, field(28) & 0xFFFF) + 31) / 32 * 4;
         const bool runLengths = field(30) == 1 || field(30) == 2;
-        return BmpHeader{field(18) * field(22),
+        const auto side = [&](int offset) {
+            return static_cast<int>(std::min<qint64>(field(offset), INT_MAX));
+        };
+        return BmpHeader{{side(18), side(22)},
                          field(10) +
                              (runLengths ? field(34) : row * std::min(field(22), kMaxPixels))};
     }
@@ -76,7 +79,7 @@ struct BmpHeader {
 /// libvips has no loader of its own for BMP.
 Result<Raster> loadBmp(const QByteArray& bytes, const BmpHeader& header)
 {
-    TRY(checkPixels(header.pixels));
+    TRY(checkPixels(qint64{header.size.width()} * header.size.height()));
     // Qt fills in what a cut file lacks.
     if (header.end > bytes.size()) {
         return undecodable(u"the file is cut short"_s);
@@ -172,6 +175,12 @@ Result<Raster> loadRaster(const QByteArray& bytes, const JpegShrink& shrinkFor)
     return raster;
 }
 
+QSize uprightSize(const VImage& image)
+{
+    const QSize stored(image.width(), image.height());
+    return vips_image_get_orientation_swap(image.get_image()) != 0 ? stored.transposed() : stored;
+}
+
 Result<ImageHeader> readHeader(const QString& path)
 {
     // Opening a pipe would wait for ever.
@@ -179,10 +188,10 @@ Result<ImageHeader> readHeader(const QString& path)
         return failure("not a file");
     }
     if (const auto bmp = BmpHeader::of(startOf(path))) {
-        return ImageHeader{bmp->pixels};
+        return ImageHeader{bmp->size};
     }
     TRY_ASSIGN(const VImage& header, streamed(vips::VSource::new_from_file(qUtf8Printable(path))));
-    return ImageHeader{pixelsOf(header), header.format() != VIPS_FORMAT_UCHAR};
+    return ImageHeader{uprightSize(header), header.format() != VIPS_FORMAT_UCHAR};
 }
 
 bool hasCommonSignature(const QString& path)

@@ -21,10 +21,13 @@ Result<Raster> loadRaster(const QByteArray& bytes, const JpegShrink& shrinkFor);
 
 /// What a file's header says. Nothing else of the file is read.
 struct ImageHeader {
-    qint64 pixels = 0;
+    /// Of the upright picture.
+    QSize size{0, 0};
     /// Whether it has more than 8 bits a sample.
     bool deep = false;
 };
+
+QSize uprightSize(const vips::VImage& image);
 
 Result<ImageHeader> readHeader(const QString& path);
 

@@ -125,6 +125,9 @@ Marks ImageList::marks() const
     for (const auto& [item, origin] : origins.asKeyValueRange()) {
         all[item].origin = origin == Origin::Audit ? Origin::Review : origin;
     }
+    for (const auto& [item, own] : boxes.asKeyValueRange()) {
+        all[item].boxes = own;
+    }
     return all;
 }
 

@@ -13,6 +13,8 @@ struct ImageList {
     QHash<ItemId, Origin> origins{};
     /// For `ListUse::Groups`, each image's group. A blank has no entry.
     QHash<ItemId, QString> groups{};
+    /// From a COCO file.
+    QHash<ItemId, QList<Box>> boxes{};
 
     /// A label with no origin is an import. One from an audit is an ordinary label here.
     Marks marks() const;

@@ -50,13 +50,24 @@ struct VitConfig {
     int tuned = 0;
     /// Empty where it is the usual one for the family.
     std::optional<Normalization> normalization{};
+    /// Whether the patches are an output too. They are not where blocks are fine-tuned.
+    bool patches = false;
 
     /// The features are this many vectors of `width` values, side by side.
     int parts() const { return pooling == Pooling::Both ? 2 : 1; }
     int featureSize() const { return parts() * width; }
-    int tokens() const
+    int patchesAcross() const { return kEncoderInputSize / patchSize; }
+    int tokens() const { return 1 + patchesAcross() * patchesAcross(); }
+    /// The block after which patches are read. The last block skips them if only the class token is
+    /// wanted of it.
+    int patchBlock() const { return pooling == Pooling::ClassToken ? block - 1 : block; }
+    /// The block after which all tokens are an output, or -1.
+    int keptBlock() const
     {
-        return 1 + kEncoderInputSize / patchSize * (kEncoderInputSize / patchSize);
+        if (tuned > 0) {
+            return block - tuned;
+        }
+        return patches ? patchBlock() : -1;
     }
 };
 

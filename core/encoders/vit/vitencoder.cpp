@@ -25,7 +25,7 @@ Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
 class VitEncoder : public Encoder {
 public:
     VitEncoder(const VitConfig& config, VitLayers layers, Precision precision, Device device)
-        : Encoder(device), m_pooledSize(config.featureSize())
+        : Encoder(device), m_config(config)
     {
         if (device == Device::Cpu && PackedVit::supports(config, precision)) {
             m_packed.emplace(config, std::move(layers), precision);
@@ -38,11 +38,17 @@ protected:
     Batch encode(std::span<RgbImage> images) const override
     {
         const Matrix rows = m_packed ? onPackedVit(images) : onLibTorch(images);
-        if (rows.cols == m_pooledSize) {
-            return {{EncoderOutput::Pooled, rows}};
+        const Tensor outputs = viewOf(rows);
+        const int pooled = m_config.featureSize();
+        Batch batch;
+        batch[EncoderOutput::Pooled] = toMatrix(outputs.slice(1, 0, pooled));
+        if (m_config.tuned > 0) {
+            batch[EncoderOutput::Tokens] = toMatrix(outputs.slice(1, pooled));
+        } else if (m_config.patches) {
+            // The class token comes first.
+            batch[EncoderOutput::Patches] = toMatrix(outputs.slice(1, pooled + m_config.width));
         }
-        return {{EncoderOutput::Pooled, toMatrix(viewOf(rows).slice(1, 0, m_pooledSize))},
-                {EncoderOutput::Tokens, toMatrix(viewOf(rows).slice(1, m_pooledSize))}};
+        return batch;
     }
 
 private:
@@ -66,7 +72,7 @@ private:
         return toMatrix(featuresOf(*m_network, at::cat(squares)));
     }
 
-    std::int64_t m_pooledSize;
+    VitConfig m_config;
     /// It has one of these two.
     std::optional<PackedVit> m_packed;
     std::optional<VitNetwork> m_network;

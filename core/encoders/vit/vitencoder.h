@@ -7,7 +7,7 @@
 
 namespace kindred {
 
-/// ViT or DINOv2. It has the output `Tokens` if `config` has tuned blocks.
+/// ViT or DINOv2. It has the output `Tokens` or `Patches` if `config` asks for one.
 Result<std::shared_ptr<const Encoder>>
 makeVitEncoder(const VitConfig& config, const Weights& weights, Precision precision, Device device);
 

@@ -54,10 +54,10 @@ VitNetwork::VitNetwork(const VitConfig& config, VitLayers layers, Precision prec
 Tensor VitNetwork::operator()(const Tensor& pixels) const
 {
     Tensor x = tokens(pixels);
-    Tensor tunedInput;
+    Tensor kept;
     for (const Block& block : m_blocks) {
-        if (&block - m_blocks.data() == m_config.block - m_config.tuned) {
-            tunedInput = x.flatten(1).clone();
+        if (&block - m_blocks.data() == m_config.keptBlock()) {
+            kept = x.flatten(1).clone();
         }
         const Tensor queryKeyValue = block.queryKeyValue(norm(x, block.attentionNorm));
         if (&block == &m_blocks.back() && m_config.pooling == Pooling::ClassToken) {
@@ -83,8 +83,8 @@ Tensor VitNetwork::operator()(const Tensor& pixels) const
     if (m_config.pooling != Pooling::ClassToken) {
         parts.push_back(x.slice(1, 1).mean(1));
     }
-    if (tunedInput.defined()) {
-        parts.push_back(tunedInput);
+    if (m_config.keptBlock() >= 0) {
+        parts.push_back(kept.defined() ? kept : x.flatten(1));
     }
     return at::cat(parts, 1);
 }

@@ -14,7 +14,7 @@ public:
     VitNetwork(const VitConfig& config, VitLayers layers, Precision precision, Device device);
 
     /// `pixels` is [N, 3, 224, 224] RGB bytes on any device. Returns [N, featureSize] in fp32,
-    /// followed in each row by the tokens that enter the tuned blocks, if there are any.
+    /// followed in each row by the tokens after the config's `keptBlock`, if it has one.
     Tensor operator()(const Tensor& pixels) const;
 
 private:

@@ -202,11 +202,13 @@ std::span<const float> PackedVit::operator()(const std::uint8_t* pixels) const
     thread_local Scratch scratch;
     scratch.output.resize(m_config.featureSize());
     Rows x = tokens(pixels, scratch);
-    for (int i = 0; i < m_config.block; ++i) {
-        for (std::int64_t token = 0; i == m_config.block - m_config.tuned && token < x.count;
-             ++token) {
+    const auto keepAfter = [&](int block) {
+        for (std::int64_t token = 0; block == m_config.keptBlock() && token < x.count; ++token) {
             scratch.output.insert(scratch.output.end(), x[token].begin(), x[token].end());
         }
+    };
+    for (int i = 0; i < m_config.block; ++i) {
+        keepAfter(i);
         // Where nothing reads the patches after the last block, they serve only as keys and values.
         const bool alone = i == m_config.block - 1 && m_config.pooling == Pooling::ClassToken;
         attend(m_blocks[i], x, alone ? 1 : x.count, scratch);
@@ -214,6 +216,8 @@ std::span<const float> PackedVit::operator()(const std::uint8_t* pixels) const
         feedForward(m_blocks[i], x, scratch);
     }
     pool(x, std::span(scratch.output).first(m_config.featureSize()));
+    // Pooling has applied the final norm in place.
+    keepAfter(m_config.block);
     return scratch.output;
 }
 
