@@ -140,10 +140,18 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
     request.pool = arguments.operand();
     request.settings.falseFlags = alarm.falseFlags.value_or(kDefaultFalseFlags);
     request.positives = arguments.values(examples);
+    request.settings.words =
+        task == Task::Find ? arguments.value(u"words"_s).simplified() : QString();
+    if (!request.settings.words.isEmpty() && !arguments.has(u"encoder"_s)) {
+        request.settings.encoder.name = kWordEncoder;
+    }
     request.delivery.truthFile = arguments.value(u"truth"_s);
     request.delivery.conceptName =
         arguments.value(task == Task::Find ? u"concept"_s : u"reference-name"_s);
     TRY_ASSIGN(request.featureFiles, featureFilesFrom(arguments));
+    if (!request.settings.words.isEmpty() && !request.featureFiles.isEmpty()) {
+        return usageError("Words need an encoder, so --words cannot go with --features.");
+    }
     TRY_ASSIGN(const BatchOutcome& outcome, runOnConsole(request, methods));
     const RunReport report = reportRun(outcome);
     arguments.has(u"json"_s) ? print(report.json) : print(report.text);
@@ -174,8 +182,11 @@ Result<> findCommand(const QStringList& words)
         u"Ranks the images under the folder POOL by how like your picks they are."_s);
     arguments.add(u"positives"_s, u"P"_s,
                   u"The picks: a folder, a text or CSV list of paths, boxes as COCO JSON, or one "
-                  u"image. Required. May "
-                  "be repeated."_s);
+                  u"image. May be repeated."_s);
+    arguments.add(
+        u"words"_s, u"TEXT"_s,
+        u"What you want, in words, with picks or without. The default encoder is then %1."_s.arg(
+            kWordEncoder));
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label), only to measure the result."_s);
     arguments.add(
@@ -186,8 +197,13 @@ Result<> findCommand(const QStringList& words)
         !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
-    if (!arguments.has(u"positives"_s)) {
-        return usageError("--positives is missing: name a folder or list of the images you want.");
+    if (!arguments.has(u"positives"_s) && arguments.value(u"words"_s).simplified().isEmpty()) {
+        return usageError("--positives is missing: name a folder or list of the images you want, "
+                          "or describe them with --words.");
+    }
+    if (!arguments.has(u"positives"_s) && arguments.has(u"maps"_s) &&
+        !arguments.has(u"project"_s)) {
+        return usageError("Heat maps are learned from picks, so --maps needs --positives.");
     }
     if (arguments.has(u"concept"_s) && !arguments.has(u"project"_s) &&
         std::ranges::none_of(arguments.values(u"positives"_s), isCocoFile)) {

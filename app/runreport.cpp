@@ -55,6 +55,7 @@ void addBest(const BatchOutcome& outcome, RunReport& report)
 
 void addPrior(const Run& run, RunReport& report)
 {
+    report.json[u"words"_s] = run.settings.words.isEmpty() ? QJsonValue() : run.settings.words;
     report.json[u"picks"_s] = run.pickCount;
     report.json[u"prior"_s] = run.prior.value;
     report.json[u"prior_low"_s] = run.prior.low;
@@ -177,9 +178,9 @@ RunReport opening(const BatchOutcome& outcome)
                           countText(run.images.size(), u"image"_s), countText(scored),
                           countText(skipped.size()), countText(run.embedded)),
                       run.passedOver.text()};
-    const QString model = u"%1 on %2 from %3"_s.arg(
-        run.settings.method, run.settings.encoder.name,
-        countText(run.pickCount, run.isDrift() ? u"reference image"_s : u"pick"_s));
+    const QString model =
+        u"%1 on %2 from %3"_s.arg(run.pickCount == 0 ? u"a search"_s : run.settings.method,
+                                  run.settings.encoder.name, describeQuery(run));
     if (run.applied) {
         json[u"task"_s] = nameOf(run.settings.task);
         if (!run.isDrift()) {

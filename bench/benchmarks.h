@@ -55,6 +55,8 @@ Result<BenchReport> benchSceneTuning(const Job& job);
 Result<BenchReport> benchSceneDefects(const Job& job);
 Result<BenchReport> benchSceneStrips(const Job& job);
 Result<BenchReport> benchDefectsPeer(const Job& job);
+Result<BenchReport> benchWords(const Job& job);
+Result<BenchReport> benchWordsTuning(const Job& job);
 Result<BenchReport> benchPatchCost(const Job& job);
 Result<BenchReport> benchPatchWindow(const Job& job);
 Result<BenchReport> benchSessionRounds(const Job& job);

@@ -146,6 +146,7 @@ RunSettings SceneRunner::settingsFor(Task task) const
 {
     RunSettings settings = RunSettings::defaults(task);
     settings.encoder.name = m_encoder.isEmpty() ? settings.encoder.name : m_encoder;
+    settings.words = m_words;
     settings.encoder.detail = m_detail;
     settings.encoder.settings["tiles"] = m_tiles;
     return settings;

@@ -50,7 +50,7 @@ struct SceneClass {
     QString title() const;
 };
 
-/// Makes runs with the default settings, but for the detail and the encoder.
+/// Makes runs with the default settings, but for the detail, the encoder and the words.
 class SceneRunner {
 public:
     explicit SceneRunner(Job job);
@@ -59,6 +59,8 @@ public:
     void setDetail(Detail detail, const std::string& tiles = "auto");
     /// An empty name stands for the task's default.
     void setEncoder(const QString& name) { m_encoder = name; }
+
+    void setWords(const QString& words) { m_words = words; }
 
     Result<Run> drift(const Items& pool, const Items& reference, const Marks& marks = {});
     /// The picks are the positives among `marks`. Runs on the same pool share its catalog.
@@ -72,6 +74,7 @@ private:
     Detail m_detail = Detail::Auto;
     std::string m_tiles = "auto";
     QString m_encoder;
+    QString m_words;
     MethodRegistry m_methods;
     FileHashes m_hashes;
     std::shared_ptr<const Catalog> m_catalog;

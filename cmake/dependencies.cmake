@@ -18,6 +18,7 @@ pkg_check_modules(Vips REQUIRED IMPORTED_TARGET vips-cpp>=8.18)
 pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(Heif REQUIRED IMPORTED_TARGET libheif)
 pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2>=0.28)
+find_library(KINDRED_SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
 
 # Debian's packages keep libraries here, a folder that conda's compiler does not search.
 set(multiarch ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)

@@ -14,7 +14,8 @@ target_compile_definitions(kindred_methods PRIVATE
 
 kindred_add_room(dataset USES cache
     LIBRARIES JPEG::JPEG libcsv PkgConfig::Exiv2 PkgConfig::Heif PkgConfig::Vips TIFF::TIFF)
-kindred_add_room(features USES dataset encoders LIBRARIES Qt6::Network)
+kindred_add_room(features USES dataset encoders
+    LIBRARIES Qt6::Network ${KINDRED_SENTENCEPIECE_LIBRARY})
 kindred_add_room(results USES features)
 kindred_add_room(project USES results)
 target_link_libraries(kindred_project PUBLIC Qt6::Sql)

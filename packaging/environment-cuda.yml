@@ -17,6 +17,7 @@ dependencies:
   - libdeflate
   - libheif
   - exiv2
+  - libsentencepiece
   # libonnx needs another protobuf than this LibTorch does.
   - onnx
   - expat

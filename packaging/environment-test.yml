@@ -13,5 +13,7 @@ dependencies:
   - python=3.12
   - pytorch=2.13=cpu_generic*
   - transformers
+  - sentencepiece
+  - protobuf
   - pillow
   - numpy

@@ -19,6 +19,7 @@ dependencies:
   - libdeflate
   - libheif
   - exiv2
+  - libsentencepiece
   - libonnx
   # Named by libvips's pkg-config file.
   - expat

@@ -49,6 +49,7 @@ requirements:
     - libdeflate
     - libheif
     - exiv2
+    - libsentencepiece
     - libprotobuf
     - libabseil
     - llvm-openmp

@@ -67,13 +67,13 @@ foreach(suite Audit Cache Choosing Coco Commands Cut CutWindow Damage Download D
         Housekeeping Images ImportedFeatures Install Jobs Kill Labeling LargeJpeg LargePool Limits
         Lists Log Manual Methods Metrics Model NetworkCommand NetworkWindow OddFiles OwnLabels
         PatchCommand Patches PatchWindow Pipeline Preparation Project Relink Results SafeExport
-        ScaleWindow Screening Scripts Session Sharing Steering Window)
+        ScaleWindow Screening Scripts Session Sharing Siglip Steering Window Words)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags Folders Formats
     Groups Housekeeping Images ImportedFeatures Install Kill Limits Log Model NetworkCommand
     NetworkWindow OddFiles OwnLabels PatchCommand PatchWindow Pipeline Preparation Relink Results
-    SafeExport ScaleWindow Scripts Session Sharing
+    SafeExport ScaleWindow Scripts Session Sharing Siglip Words
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)
 
 # It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.

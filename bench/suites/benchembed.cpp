@@ -119,7 +119,7 @@ Result<BenchReport> benchEmbed(const Job& job)
     QJsonArray rows;
     Peer peer(u"runtimes.py"_s);
     const std::string fastest(nameOf(*choosePrecision("auto", Device::Cpu)));
-    for (const QString& name : encoderNames()) {
+    for (const QString& name : usualEncoderNames()) {
         TRY_ASSIGN(const ResolvedEncoder& resolved,
                    resolveEncoder({name, {{"precision", fastest}}}, job));
         TRY_ASSIGN(const auto race, runRace(resolved, peer, scan.images, large, name, job));

@@ -22,7 +22,7 @@ Result<BenchReport> benchPatchCost(const Job& job)
         u"Embedding %1 photographs without patches and with them: images a second, and kB an image in the cache.\n\nencoder          without    with   share  kB without  kB with"_s
             .arg(count);
     QJsonArray rows;
-    for (const QString& name : encoderNames()) {
+    for (const QString& name : usualEncoderNames()) {
         std::array<EmbeddingCost, 2> totals{};
         for (qsizetype first = 0; first < count; first += kInTurn) {
             job.report({u"Timing "_s + name, first, count});

@@ -131,7 +131,7 @@ Result<> borrowWeights(const QString& cache)
 Result<BenchReport> benchAt(qsizetype size, const Job& job)
 {
     std::vector<ResolvedEncoder> encoders;
-    for (const QString& name : encoderNames()) {
+    for (const QString& name : usualEncoderNames()) {
         TRY_ASSIGN(const auto encoder, resolveEncoder({name, {}, *chooseDevice("auto")}, job));
         encoders.push_back(encoder);
     }

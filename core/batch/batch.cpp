@@ -69,7 +69,8 @@ Result<Marks> readLabels(const BatchRun& request, const QString& root, const Job
         }
         warnings << list.warning;
     }
-    if (!std::ranges::contains(labels, Label::Positive, &Mark::label)) {
+    if (request.settings.words.isEmpty() &&
+        !std::ranges::contains(labels, Label::Positive, &Mark::label)) {
         return fail("There is no usable positive: every row of %1 is labelled 0.",
                     request.positives.join(u", "_s));
     }
@@ -161,7 +162,7 @@ Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& met
     TRY_ASSIGN(const Marks labels, project.labelsWith(listed, settings.task, taskName, root, job));
 
     LearnRequest work = requestFor(scan.images, labels, settings);
-    if (work.picks.isEmpty() && labels != listed) {
+    if (!work.hasQuery() && labels != listed) {
         return fail("No example is left to learn from: %1 has another label for each, or is "
                     "auditing it. Pass --overrule to put the list's labels in place of a person's.",
                     request.delivery.projectFile);

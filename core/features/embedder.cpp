@@ -93,6 +93,19 @@ bool Embedder::holds(const ContentHash& hash) const
            (!m_patches || m_patches->contains(hash));
 }
 
+Result<std::vector<float>> Embedder::directionOf(const QString& words) const
+{
+    const std::scoped_lock lock(m_readingWords);
+    if (!m_wordEncoder) {
+        TRY_ASSIGN(m_wordEncoder, WordEncoder::load(m_resolved.pretrained));
+    }
+    if (m_lastWords.first != words) {
+        TRY_ASSIGN(m_lastWords.second, m_wordEncoder->embed(words));
+        m_lastWords.first = words;
+    }
+    return m_lastWords.second;
+}
+
 Result<> Embedder::checkIntact() const
 {
     TRY(m_cache.checkIntact());

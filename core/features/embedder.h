@@ -8,6 +8,7 @@
 #include "features/featurecache.h"
 #include "features/featuresource.h"
 #include "features/patchcache.h"
+#include "features/wordencoder.h"
 
 #include <QDateTime>
 
@@ -49,6 +50,7 @@ public:
     {
         return m_patches ? m_patches->rows(hashes) : Bags();
     }
+    Result<std::vector<float>> directionOf(const QString& words) const override;
     Result<> checkIntact() const override;
     QString trim() const override;
 
@@ -80,6 +82,10 @@ private:
     std::unique_ptr<FeatureCache> m_inputs;
     /// Null unless the encoder has patches.
     std::unique_ptr<PatchCache> m_patches;
+    /// The text tower is loaded for the first words. Each retraining asks for the last ones again.
+    mutable std::mutex m_readingWords;
+    mutable std::optional<WordEncoder> m_wordEncoder;
+    mutable std::pair<QString, std::vector<float>> m_lastWords;
     std::once_flag m_hashesRead;
     std::mutex m_loading;
     std::atomic<bool> m_loaded = false;

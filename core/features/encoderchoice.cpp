@@ -39,6 +39,9 @@ const std::vector<Preset>& presets()
           "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"},
          6,
          Pooling::ClassToken},
+        {kWordEncoder,
+         {u"google/siglip2-base-patch16-224"_s, u"main"_s,
+          "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"}},
     };
     return known;
 }
@@ -270,6 +273,25 @@ QStringList encoderNames()
     return names;
 }
 
+QStringList usualEncoderNames()
+{
+    QStringList names = encoderNames();
+    names.removeAll(kWordEncoder);
+    return names;
+}
+
+bool mayReadWords(const EncoderChoice& choice)
+{
+    return !choice.isImported() && !choice.trainsNetwork() &&
+           !usualEncoderNames().contains(choice.name);
+}
+
+qint64 bytesToDownloadForWords()
+{
+    constexpr qint64 kWordEncoderBytes = 1'505'000'000;
+    return isDownloaded(presetFor(kWordEncoder)->source) ? 0 : kWordEncoderBytes;
+}
+
 std::vector<OptionSpec> encoderOptions(const QString& name)
 {
     if (name == kNoEncoder) {
@@ -347,6 +369,14 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     }
     config.pooling =
         poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
+    if (pretrained.readsWords()) {
+        if (config.block < config.depth || config.tuned > 0 || options.text("pooling") != "auto") {
+            return misuse("%1 pools its last block by itself, so it takes none of the options "
+                          "block, pooling and tune.",
+                          choice.name);
+        }
+        config.pooling = Pooling::ClassToken;
+    }
     const ResolvedEncoder encoder{
         pretrained,         *choosePrecision(options.text("precision"), choice.device),
         choice.device,      {},

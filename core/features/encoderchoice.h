@@ -110,6 +110,15 @@ QString portableName(const EncoderChoice& choice);
 
 /// The pretrained ones.
 QStringList encoderNames();
+/// Those that Find and Drift take when nothing is set.
+QStringList usualEncoderNames();
+
+/// The encoder that a run with words takes, unless it is told of another.
+constexpr QLatin1StringView kWordEncoder("siglip2-base");
+/// False where the choice alone shows that it has no text tower.
+bool mayReadWords(const EncoderChoice& choice);
+/// The size of `kWordEncoder`, or 0 if that is on this machine.
+qint64 bytesToDownloadForWords();
 /// Those of all encoders, or those that apply to the named one.
 std::vector<OptionSpec> encoderOptions();
 std::vector<OptionSpec> encoderOptions(const QString& name);

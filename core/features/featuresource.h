@@ -51,6 +51,12 @@ public:
     /// The same, of those. It has no rows if there are no patches.
     virtual Result<Bags> patches(const ContentHashes&) const { return Bags(); }
 
+    /// The direction among the features that the words stand for, at length 1.
+    virtual Result<std::vector<float>> directionOf(const QString&) const
+    {
+        return failure("These features cannot be searched by words.");
+    }
+
     /// Call it before a result is handed on. It fails if rows that were in use have been damaged.
     virtual Result<> checkIntact() const { return {}; }
     /// As `trimCache`, sparing all that this has used.

@@ -111,6 +111,26 @@ public:
         return found ? Result<>() : writeFile(m_folder.filePath(kPreprocessorFile), "{}");
     }
 
+    Result<> fetchTokenizer() const
+    {
+        const QStringList files{kGemmaTokenizerFile, kT5TokenizerFile};
+        if (std::ranges::any_of(files, [this](const QString& file) {
+                return m_folder.exists(file) || copyFromHubCache(file);
+            })) {
+            return {};
+        }
+        TRY_ASSIGN(const std::optional<QByteArray>& found, fetch(files[0], {}));
+        if (!found) {
+            TRY(fetch(files[1], {}));
+        }
+        return {};
+    }
+
+    bool hasWeights() const
+    {
+        return m_folder.exists(kWeightsFile) || !copiesInHubCache(kWeightsFile).isEmpty();
+    }
+
     Result<QByteArray> fetchWeights() const
     {
         const QByteArray linked = linkWeightsInHubCache();
@@ -148,7 +168,9 @@ private:
     bool copyFromHubCache(const QString& file) const
     {
         const QStringList copies = copiesInHubCache(file);
-        return !copies.isEmpty() && writeFile(m_folder.filePath(file), textOf(copies.first()));
+        return !copies.isEmpty() &&
+               writeFile(m_folder.filePath(file),
+                         readFile(copies.first(), kMaxTextBytes).value_or(QByteArray()));
     }
 
     /// Returns their hash. Empty if that cache has no sound copy.
@@ -248,6 +270,17 @@ Result<ModelFiles> fetchFromHub(const HubModel& model,
         TRY_ASSIGN(hash, cached.fetchWeights());
     }
     return ModelFiles{folder, hash};
+}
+
+Result<> fetchTokenizer(const HubModel& model, const Job& job)
+{
+    return CachedModel(model, job).fetchTokenizer();
+}
+
+bool isDownloaded(const HubModel& model)
+{
+    const Job job;
+    return CachedModel(model, job).hasWeights();
 }
 
 } // namespace kindred

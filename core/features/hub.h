@@ -11,6 +11,9 @@ namespace kindred {
 constexpr QLatin1StringView kConfigFile("config.json");
 constexpr QLatin1StringView kPreprocessorFile("preprocessor_config.json");
 constexpr QLatin1StringView kWeightsFile("model.safetensors");
+/// The tokenizers of SigLIP 2 and of SigLIP.
+constexpr QLatin1StringView kGemmaTokenizerFile("tokenizer.model");
+constexpr QLatin1StringView kT5TokenizerFile("spiece.model");
 constexpr QLatin1StringView kAboutOtherWeights(
     "Kindred reads neither shards nor .bin files. Load the model with transformers, save it with "
     "save_pretrained(FOLDER, max_shard_size=\"100GB\"), and name that folder as the encoder.");
@@ -35,5 +38,11 @@ struct ModelFiles {
 Result<ModelFiles> fetchFromHub(const HubModel& model,
                                 const std::function<Result<>(const QString& folder)>& checkConfig,
                                 const Job& job);
+
+/// Brings the model's tokenizer into the folder that `fetchFromHub` gave, if it has one. Blocks.
+Result<> fetchTokenizer(const HubModel& model, const Job& job);
+
+/// Whether weights of the model are on this machine. They are not checked.
+bool isDownloaded(const HubModel& model);
 
 } // namespace kindred

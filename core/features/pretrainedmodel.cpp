@@ -79,12 +79,31 @@ Result<Normalization> normalizationIn(const QJsonObject& json, VitFamily family,
     return found;
 }
 
+/// SigLIP's config.json has a part for each tower, and leaves out the values that are transformers'
+/// defaults. This gives the image tower's keys as other families have them.
+QJsonObject flattened(const QJsonObject& json)
+{
+    if (json["model_type"_L1] != "siglip"_L1) {
+        return json;
+    }
+    QJsonObject flat = json["vision_config"_L1].toObject();
+    for (const auto& [key, usual] : {std::pair{"hidden_size"_L1, 768},
+                                     {"num_hidden_layers"_L1, 12},
+                                     {"num_attention_heads"_L1, 12},
+                                     {"patch_size"_L1, 16}}) {
+        flat[key] = flat.value(key).toInt(usual);
+    }
+    flat["model_type"_L1] = json["model_type"_L1];
+    return flat;
+}
+
 /// Leaves the weights out.
 Result<PretrainedModel> readConfig(const QDir& folder)
 {
     const QString path = folder.filePath(kConfigFile);
     const QString preprocessor = folder.filePath(kPreprocessorFile);
-    TRY_ASSIGN(const auto json, readObject(path));
+    TRY_ASSIGN(const QJsonObject whole, readObject(path));
+    const QJsonObject json = flattened(whole);
     TRY_ASSIGN(auto config, configFrom(json, path));
     TRY_ASSIGN(const QJsonObject& keys,
                QFileInfo::exists(preprocessor) ? readObject(preprocessor) : QJsonObject());
@@ -94,6 +113,7 @@ Result<PretrainedModel> readConfig(const QDir& folder)
                            "num_attention_heads"_L1, "patch_size"_L1}) {
         pretrained.description[key] = json.value(key);
     }
+    pretrained.textHeads = whole["text_config"_L1]["num_attention_heads"_L1].toInt(12);
     pretrained.useUsualNormalization();
     if (normalization != Normalization::usualFor(config.family)) {
         const auto& [mean, deviation] = *(pretrained.config.normalization = normalization);
@@ -130,21 +150,25 @@ void PretrainedModel::useUsualNormalization()
 Result<VitConfig> configFrom(const QJsonObject& description, const QString& path)
 {
     const QString type = description["model_type"_L1].toString();
-    if (type != "vit"_L1 && type != "dinov2"_L1) {
-        return fail("%1 has model_type \"%2\". Kindred runs vit and dinov2 models.", path, type);
+    // In the order of `VitFamily`.
+    const qsizetype family = QStringList{u"vit"_s, u"dinov2"_s, u"siglip"_s}.indexOf(type);
+    if (family < 0) {
+        return fail("%1 has model_type \"%2\". Kindred runs vit, dinov2 and siglip models.", path,
+                    type);
     }
-    const bool dino = type == "dinov2"_L1;
     const int depth = description["num_hidden_layers"_L1].toInt();
-    VitConfig config{.family = dino ? VitFamily::Dinov2 : VitFamily::Vit,
+    VitConfig config{.family = static_cast<VitFamily>(family),
                      .width = description["hidden_size"_L1].toInt(),
                      .depth = depth,
                      .heads = description["num_attention_heads"_L1].toInt(),
                      .patchSize = description["patch_size"_L1].toInt(),
-                     .normEpsilon = description["layer_norm_eps"_L1].toDouble(dino ? 1e-6 : 1e-12),
+                     .normEpsilon =
+                         description["layer_norm_eps"_L1].toDouble(type == "vit"_L1 ? 1e-12 : 1e-6),
                      .block = depth};
     if (std::min({config.width, depth, config.heads, config.patchSize}) <= 0 ||
         config.width % config.heads != 0 || kEncoderInputSize % config.patchSize != 0 ||
-        description["hidden_act"_L1].toString(u"gelu"_s) != "gelu"_L1) {
+        !QStringList{u"gelu"_s, u"gelu_pytorch_tanh"_s}.contains(
+            description["hidden_act"_L1].toString(u"gelu"_s))) {
         return fail("%1 describes a model that Kindred cannot run: it needs GELU, a width that its "
                     "heads divide and a patch size that divides 224.",
                     path);
@@ -173,6 +197,9 @@ Result<PretrainedModel> findPretrainedModel(const HubModel& source, const Job& j
                    ? checkConfig(source.name).and_then([&] { return filesIn(source.name, job); })
                    : fetchFromHub(source, checkConfig, job));
     TRY_ASSIGN(PretrainedModel pretrained, readConfig(files.folder));
+    if (pretrained.readsWords() && !QFileInfo(source.name).isDir()) {
+        TRY(fetchTokenizer(source, job));
+    }
     pretrained.weightsPath = QDir(files.folder).filePath(kWeightsFile);
     pretrained.hash = files.weightsHash;
     return pretrained;

@@ -18,7 +18,10 @@ struct PretrainedModel {
     /// The keys of its config.json that `config` was read from, and any unusual `image_mean` and
     /// `image_std`.
     QJsonObject description;
+    /// The heads of its text tower, if it `readsWords`.
+    int textHeads = 0;
 
+    bool readsWords() const { return config.family == VitFamily::Siglip; }
     /// For a run that was made with the family's means and deviations.
     void useUsualNormalization();
 };

@@ -80,7 +80,7 @@ void putLayers(Weights& tensors, const std::string& name, const Model& model)
 /// The oldest format whose readers give this model's scores.
 int formatFor(const SavedModel& model)
 {
-    if (!model.patches.empty()) {
+    if (!model.patches.empty() || model.encoder.config.family == VitFamily::Siglip) {
         return 3;
     }
     const auto& [range, bands] = model.settings.encoder.preparation.rendering;

@@ -37,8 +37,9 @@ Value tokensOf(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
     // The class token is added to a row of zeros, which fits any batch.
     std::vector<float> offsets = layers.classToken.values;
     offsets.insert(offsets.end(), layers.positions.values.begin(), layers.positions.values.end());
-    return graph.op("Add", {graph.op("Pad", {patches, graph.integers({0, 1, 0, 0, 0, 0})}),
-                            graph.floats(offsets, {layers.positions.rows + 1, config.width})});
+    return graph.op(
+        "Add", {graph.op("Pad", {patches, graph.integers({0, config.classTokens(), 0, 0, 0, 0})}),
+                graph.floats(offsets, {config.tokens(), config.width})});
 }
 
 /// What the encoder gives for each of some squares of pixels.
@@ -55,20 +56,17 @@ Encoded encode(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
     Value x = tokensOf(graph, pixels, config, layers);
     Value beforeLast;
     for (const auto& block : std::span(layers.blocks).first(config.block - config.tuned)) {
-        beforeLast =
-            std::exchange(x, addLayers(graph, x, blockLayers(config, block), config.normEpsilon));
+        beforeLast = std::exchange(
+            x, addLayers(graph, x, blockLayers(config.heads, block), config.normEpsilon));
     }
     if (config.tuned > 0) {
         return {x};
     }
-    Model pooling = poolingLayers(config, layers);
-    const Layer pool = pooling.back();
-    pooling.pop_back();
-    x = addLayers(graph, x, pooling, config.normEpsilon);
-    Encoded encoded{addLayers(graph, x, {pool})};
+    x = addLayers(graph, x, finalNormLayers(config, layers), config.normEpsilon);
+    Encoded encoded{addLayers(graph, x, poolingLayers(config, layers), config.normEpsilon)};
     if (withPatches) {
-        encoded.patches = rowsOf(graph, config.patchBlock() == config.block ? x : beforeLast, 1, 1,
-                                 config.tokens());
+        encoded.patches = rowsOf(graph, config.patchBlock() == config.block ? x : beforeLast, 1,
+                                 config.classTokens(), config.tokens());
     }
     return encoded;
 }

@@ -25,6 +25,10 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
         trained.prior.source == Prior::Source::Assumed
             ? u"the prior is assumed to be "_s + percentText(trained.prior.value)
             : QString();
+    if (run.pickCount == 0) {
+        return u"Words alone cannot tell how many images are wanted%1. Pick the right ones among the best, to learn from those too."_s
+            .arg(assumed.isEmpty() ? QString() : u", so "_s + assumed);
+    }
     if (trained.distinctPicks == 1 && run.pickCount > 1) {
         return u"The picks all come from one burst of near-copies, so they count as one. Pick "
                "images that differ."_s;
@@ -34,7 +38,7 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
         return u"The picks come from only %1, so %2. Pick from others too, or answer a few in the Cut tab."_s
             .arg(countText(run.grouping.pickGroups, u"group"_s), assumed);
     }
-    if (trained.distinctPicks < kMinPicksToHoldOut) {
+    if (trained.distinctPicks < kMinPicksToHoldOut && run.settings.words.isEmpty()) {
         return u"With only %1, the ranking is a rough guess%2. Pick ten or more for a better one."_s
             .arg(countText(trained.distinctPicks,
                            trained.distinctPicks < run.pickCount ? u"distinct pick"_s : u"pick"_s),
@@ -42,8 +46,10 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
     }
     return assumed.isEmpty()
                ? QString()
-               : u"Picks from the queues say nothing of the prior, so %1. A few answers in the Cut tab settle it."_s
-                     .arg(assumed);
+               : u"%1 say nothing of the prior, so %2. A few answers in the Cut tab settle it."_s
+                     .arg(run.settings.words.isEmpty() ? u"Picks from the queues"_s
+                                                       : u"Words and these picks"_s,
+                          assumed);
 }
 
 QString aboutFolders(const Run& run)

@@ -52,7 +52,7 @@ Result<> trainRun(const Method& method, const TrainingSet& set, const Job& job,
     if (run.isDrift() && set.imageOf.size() < kMinToTrain) {
         return recorder.finish(untrained(set));
     }
-    if (!run.corrections.isEmpty() && !method.info().steerable) {
+    if (!run.corrections.isEmpty() && run.pickCount > 0 && !method.info().steerable) {
         run.warn(
             "labels_unused",
             u"%1 learns from the examples alone. Your other labels still decide their own images' predictions."_s
@@ -120,7 +120,7 @@ QString aboutCroppedBoxes(const Run& run)
 
 Result<> checkLists(const LearnRequest& request)
 {
-    if (request.picks.isEmpty()) {
+    if (!request.hasQuery()) {
         return failure(request.settings.task == Task::Drift
                            ? "The reference is empty."
                            : "There is no usable positive: pick at least one.");
@@ -232,10 +232,15 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     const auto method = *methods.find(run.settings.method);
     // The first answers to a Drift run are too hurried for patches, which take a pass of their own.
     const bool takesPatches =
-        run.isDrift() ? !request.quick : learnsFromPatches(*method, run.settings);
+        run.isDrift() ? !request.quick
+                      : !request.picks.isEmpty() && learnsFromPatches(*method, run.settings);
     run.detail = takesPatches ? ready.detail : DetailOutcome::Whole;
     run.warn("white_level", ready.rangeWarnings);
 
+    if (!run.settings.words.isEmpty()) {
+        // Words that cannot be read show before the long wait.
+        TRY(source.directionOf(run.settings.words));
+    }
     TRY(takeImages(request, source, job, watcher.skipped, run));
     if (run.embedded > 0 && !request.quick) {
         run.warn("cache_limit", source.trim());

@@ -35,6 +35,9 @@ struct LearnRequest {
     bool describesShift = true;
     /// Whether a network writes and removes its checkpoint. It resumes from one in any case.
     bool keepsCheckpoint = true;
+
+    /// Whether it says what to look for.
+    bool hasQuery() const { return !picks.isEmpty() || !settings.words.isEmpty(); }
 };
 
 /// Called on the working threads as a run goes on.

@@ -81,6 +81,10 @@ Result<> checkSettings(const RunSettings& settings, const MethodRegistry& method
     TRY_ASSIGN(const auto& method, methods.find(settings.method));
     TRY(checkMethod(settings, *method));
     TRY(checkEncoder(settings.encoder));
+    if (!settings.words.isEmpty() && !mayReadWords(settings.encoder)) {
+        return misuse("%1 cannot read words. Use the encoder %2, or leave the words out.",
+                      settings.encoder.name, kWordEncoder);
+    }
     return checkGroupBy(settings.groupBy);
 }
 

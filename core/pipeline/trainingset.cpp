@@ -312,7 +312,7 @@ Result<> takeImages(const LearnRequest& request, FeatureSource& source, const Jo
     // Picks go first, so that useless ones show before the long wait.
     TRY_ASSIGN(const Embedded& picks, source.embed(request.picks, job, {skipped}));
     run.embedded += picks.computed;
-    TRY(takePicks(request.picks, picks, run));
+    TRY(request.picks.isEmpty() ? Result<>() : takePicks(request.picks, picks, run));
     TRY_ASSIGN(const Embedded& pool, request.quick && !run.isDrift()
                                          ? Embedded{request.catalog->embedded.files}
                                          : source.embed(request.pool, job, {skipped}));
@@ -387,6 +387,9 @@ Result<TrainingSet> gatherTrainingSet(const LearnRequest& request, const Feature
     set.source = &source;
     set.keepsCheckpoint = request.keepsCheckpoint;
     assertThat(input.pool.rows() == set.imageOf.size(), "a training set has an image for each row");
+    if (!run.settings.words.isEmpty()) {
+        TRY_ASSIGN(input.words, source.directionOf(run.settings.words));
+    }
     TRY(addNetwork(set));
     if (run.detail == DetailOutcome::Patches && !run.isDrift()) {
         TRY(addPatches(run, set));

@@ -261,6 +261,9 @@ QJsonObject toJson(const RunSettings& settings)
     if (settings.encoder.detail != Detail::Auto) {
         json[u"detail"_s] = nameOf(settings.encoder.detail);
     }
+    if (!settings.words.isEmpty()) {
+        json[u"words"_s] = settings.words;
+    }
     if (settings.falseFlags != kDefaultFalseFlags) {
         json[u"false_flags"_s] = settings.falseFlags;
     }
@@ -282,6 +285,7 @@ RunSettings settingsFrom(const QJsonObject& json, Task task)
     if (json["prior"_L1].isDouble()) {
         settings.prior = json["prior"_L1].toDouble();
     }
+    settings.words = json["words"_L1].toString();
     settings.seed = json["seed"_L1].toInteger();
     settings.groupBy = json["group_by"_L1].toString(settings.groupBy);
     settings.falseFlags =

@@ -73,6 +73,9 @@ QStringList optionsOf(const RunSettings& settings)
     if (!settings.encoder.isImported()) {
         words << u"--encoder"_s << lastingName(settings.encoder);
     }
+    if (!settings.words.isEmpty()) {
+        words << u"--words"_s << settings.words;
+    }
     words << u"--seed"_s << QString::number(settings.seed);
     words << optionsSharedWithScore(settings);
     if (settings.prior) {
@@ -138,7 +141,7 @@ Repeat repeatOf(const Findings& findings)
         for (const QString& path : std::as_const(listed)) {
             repeat.list += csvLine({csvPath(inList(path))});
         }
-    } else if (run.sources.isEmpty()) {
+    } else if (run.sources.isEmpty() && !run.marks.isEmpty()) {
         listed = pathsOf(run.marks.keys());
         repeat.listName = u"labels.csv"_s;
         repeat.list =
@@ -152,7 +155,7 @@ Repeat repeatOf(const Findings& findings)
     }
     QStringList words{nameOf(run.settings.task), pool};
     for (const QString& source :
-         run.sources.isEmpty() ? QStringList{repeat.listName} : run.sources) {
+         repeat.listName.isEmpty() ? run.sources : QStringList{repeat.listName}) {
         words << (run.isDrift() ? u"--reference"_s : u"--positives"_s) << source;
     }
     setCommand(repeat, words + optionsOf(run.settings), listed, paths);

@@ -48,6 +48,9 @@ QString questionOf(const Findings& findings, const Counts& counts)
         return u"Which of %1 are what the model %2 looks for?"_s.arg(
             pool, quotedName(run.applied->model));
     }
+    if (!run.settings.words.isEmpty()) {
+        return u"Which of %1 fit %2?"_s.arg(pool, describeQuery(run));
+    }
     const QString name = conceptOf(findings);
     return u"Which of %1 are like the %2%3?"_s.arg(pool, countText(run.pickCount, u"example"_s),
                                                    name.isEmpty() ? QString()
@@ -251,6 +254,7 @@ ReportSummary::Facts factsOf(const Findings& findings, const Counts& counts)
          u"%1 in %2, with %3 skipped"_s.arg(countText(counts.scored), quotedName(findings.root()),
                                             countText(run.images.size() - counts.scored))},
         {u"Saved model"_s, run.applied ? quotedName(run.applied->model) : QString()},
+        {u"Words"_s, settings.words},
         {run.isDrift() ? u"Reference images"_s : u"Examples"_s, countText(run.pickCount)},
         {u"Images marked as not %1"_s.arg(sideName(settings.task, Label::Positive)),
          run.negativeCount > 0 ? countText(run.negativeCount) : QString()},

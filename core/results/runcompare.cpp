@@ -37,6 +37,7 @@ RunSheet sheetOf(const RunSummary& run)
          settings.options.empty() ? u"default"_s : describeSettings(settings.options)},
         {u"Encoder"_s,
          (settings.encoder.name + u' ' + describeSettings(settings.encoder.settings)).trimmed()},
+        {u"Words"_s, settings.words.isEmpty() ? u"none"_s : settings.words},
         {u"Seed"_s, QString::number(settings.seed)},
         {u"Made"_s, run.started.toLocalTime().toString(u"yyyy-MM-dd hh:mm"_s)}};
     if (run.applied && !run.isDrift()) {

@@ -30,6 +30,8 @@ struct RunSettings {
     QString groupBy = QStringLiteral("auto");
     /// In Drift, the share of sound images that may be flagged for being odd.
     double falseFlags = kDefaultFalseFlags;
+    /// In Find, what is wanted, in a person's own words. It may be empty.
+    QString words{};
 
     static RunSettings defaults(Task task);
     bool operator==(const RunSettings&) const = default;

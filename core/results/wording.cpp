@@ -169,6 +169,16 @@ QString describeScale(const RunSummary& run)
     return sentences.join(u' ');
 }
 
+QString describeQuery(const RunSummary& run)
+{
+    QString picks = countText(run.pickCount, run.isDrift() ? u"reference image"_s : u"pick"_s);
+    if (run.settings.words.isEmpty()) {
+        return picks;
+    }
+    return u"the words “%1”%2"_s.arg(run.settings.words,
+                                     run.pickCount == 0 ? QString() : u" and "_s + picks);
+}
+
 QString describeDetail(const RunSummary& run)
 {
     switch (run.detail) {
@@ -185,6 +195,9 @@ QString describeDetail(const RunSummary& run)
 
 QString whyNoHeatMaps(const RunSummary& run)
 {
+    if (run.pickCount == 0) {
+        return u"Heat maps are learned from picks, and this run had only words."_s;
+    }
     if (run.settings.encoder.detail == Detail::Whole) {
         return u"Heat maps come from patches, and this run had the detail whole. Set that to auto or patches, and run again."_s;
     }

@@ -45,6 +45,9 @@ QString describeStop(const RunSummary& run);
 /// nothing was.
 QString describeScale(const RunSummary& run);
 
+/// What a run went by, such as "10 picks" or "the words “a fox” and 3 picks".
+QString describeQuery(const RunSummary& run);
+
 /// Whether the run looked at patches, or why not. Empty where it was never going to.
 QString describeDetail(const RunSummary& run);
 /// For a run that did not.

@@ -206,7 +206,7 @@ void Scheduler::retrainIfDue()
     const LearnRequest request = m_session->task() == Task::Find || m_runs->waiting()
                                      ? m_session->request()
                                      : LearnRequest();
-    if (request.catalog && !request.picks.isEmpty() && !request.settings.encoder.trainsNetwork() &&
+    if (request.catalog && request.hasQuery() && !request.settings.encoder.trainsNetwork() &&
         (m_runs->shown() == nullptr || !isCurrent(*m_runs->shown(), request))) {
         m_runs->retrain(request);
     }

@@ -170,6 +170,19 @@ Result<> TaskSession::setSettings(RunSettings settings)
     return {};
 }
 
+RunSettings TaskSession::settingsWith(const QString& words) const
+{
+    RunSettings settings = m_settings;
+    settings.words = words.simplified();
+    EncoderChoice& encoder = settings.encoder;
+    const bool ends = settings.words.isEmpty() && !m_settings.words.isEmpty();
+    if (ends ? encoder.name == kWordEncoder : !settings.words.isEmpty() && !mayReadWords(encoder)) {
+        encoder = {.name = ends ? EncoderChoice().name : QString(kWordEncoder),
+                   .detail = encoder.detail};
+    }
+    return settings;
+}
+
 Result<> TaskSession::useFeatureFiles(const QStringList& files)
 {
     TRY(checkIdle());
@@ -251,7 +264,7 @@ Result<LearnRequest> TaskSession::readyRequest() const
     }
     const bool drift = task() == Task::Drift;
     LearnRequest request = this->request();
-    if (request.picks.isEmpty()) {
+    if (!request.hasQuery()) {
         return failure(drift ? "Choose a reference first: tick its folder under Sources, or select "
                                "images and press R."
                              : "Pick at least one example first: click an image and press P.");

@@ -41,6 +41,9 @@ public:
     const RunSettings& settings() const { return m_settings; }
     /// The device, the preparation and the task stay, whatever `settings` says.
     Result<> setSettings(RunSettings settings);
+    /// The present settings with other words. They get an encoder that reads words if they need
+    /// one, and go back to the usual one when the words go.
+    RunSettings settingsWith(const QString& words) const;
     /// Takes NumPy files in place of the encoder.
     Result<> useFeatureFiles(const QStringList& files);
     /// It serves every task.

@@ -5,7 +5,7 @@ _kindred() {
     local program=$1 word=$2 previous=$3 choices=
     case $previous in
     --method) choices=$("$program" methods 2>/dev/null | sed -n 's/^\([a-z][^ ]*\) .*/\1/p') ;;
-    --encoder) choices="dinov2-small vit-b16-block6 none" ;;
+    --encoder) choices="dinov2-small vit-b16-block6 siglip2-base none" ;;
     --detail) choices="auto whole patches" ;;
     --device) choices="auto cpu cuda" ;;
     --images) choices="predicted labelled all" ;;

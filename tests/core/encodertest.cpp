@@ -52,7 +52,7 @@ private Q_SLOTS:
         for (qsizetype i = 0; i < all.size(); i += 20) {
             files << all[i];
         }
-        for (const QString& name : encoderNames()) {
+        for (const QString& name : usualEncoderNames()) {
             compare({name}, files, 0.999);
             compare({name, {{"precision", "fp32"}}}, files.first(3), 0.999);
             // A CPU without these formats emulates them, very slowly.

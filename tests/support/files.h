@@ -38,7 +38,7 @@ private:
 /// The paths of the images under a folder, in order.
 QStringList imagesIn(const QString& folder);
 
-/// A small checkpoint with random weights: "vit" or "dinov2-swiglu".
+/// A small checkpoint with random weights: "vit", "dinov2-swiglu" or "siglip".
 QString tinyEncoder(const QString& name = QStringLiteral("vit"));
 
 } // namespace kindred::test

@@ -77,7 +77,11 @@ void GalleryModel::followLabels()
 void GalleryModel::followRun()
 {
     const Run* run = m_session->runs().shown();
-    if (run == nullptr || run->id != 0) {
+    // Other words ask another question, so nothing keeps its place.
+    const bool reworded =
+        run != nullptr && std::exchange(m_words, run->settings.words) != run->settings.words;
+    m_fillsIn = run != nullptr && !reworded && run->pickCount == 0 && run->marks.isEmpty();
+    if (run == nullptr || run->id != 0 || reworded || m_fillsIn) {
         setGroup(-1);
     } else {
         refill(isQueue(m_view) || m_choice.filter.score ? Refill::Below : Refill::Counts);

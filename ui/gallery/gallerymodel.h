@@ -86,6 +86,9 @@ public:
     CellFacts factsAt(int row) const;
     /// Null unless maps are on, and the cell has one that it may show.
     const HeatMap* heatMapOf(const CellFacts& cell) const;
+    /// Whether a ranking by words alone has taken in more images. The best of those go to the top
+    /// at once, since nobody is labeling yet.
+    bool fillsIn() const { return m_fillsIn; }
     Task task() const { return m_session->task(); }
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -128,6 +131,9 @@ private:
     List m_list;
     Change m_change = Change::ToPositive;
     qsizetype m_group = -1;
+    /// Those of the run that was last followed.
+    QString m_words;
+    bool m_fillsIn = false;
     std::function<int()> m_rowsInUse = [] { return 0; };
     Cells m_cells;
     /// The images of each stack that was opened.

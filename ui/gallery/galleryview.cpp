@@ -7,6 +7,7 @@
 #include <QPainter>
 #include <QResizeEvent>
 
+#include <QScrollBar>
 #include <cmath>
 
 using namespace Qt::StringLiterals;
@@ -39,6 +40,7 @@ GalleryView::GalleryView(GalleryModel& model, ThumbnailSupply& supply)
     model.setRowsInUse([this] { return rowsInUse(); });
     connect(&model, &GalleryModel::modelAboutToBeReset, this, [this] {
         m_row = currentIndex().row();
+        m_scroll = verticalScrollBar()->value();
         m_item = m_model->items().value(m_row);
     });
     connect(&model, &GalleryModel::modelReset, this, &GalleryView::restoreCursor);
@@ -88,6 +90,13 @@ int GalleryView::rowsInUse() const
 
 void GalleryView::restoreCursor()
 {
+    if (const qsizetype moved = m_model->fillsIn() ? m_model->items().indexOf(m_item) : -1;
+        moved >= 0) {
+        // A key must still reach the image that the inspector shows.
+        goTo(static_cast<int>(moved));
+        verticalScrollBar()->setValue(m_scroll);
+        return;
+    }
     // Images that were labeled just now may have left the view, which moves the next ones up.
     constexpr int kMaxLeft = 200;
     const int first = std::max(0, m_row - kMaxLeft);

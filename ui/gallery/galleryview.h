@@ -59,6 +59,7 @@ private:
     /// Where to put the cursor once the model has been reset.
     int m_row = 0;
     ItemId m_item;
+    int m_scroll = 0;
     bool m_paired = false;
     bool m_closeUp = false;
     QString m_emptyText;

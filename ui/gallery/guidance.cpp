@@ -77,6 +77,9 @@ QString emptyQueueText(const Workspace& workspace, View view)
                    ? u"The images are being embedded. A partial result comes first."_s
                    : u"The run is under way."_s;
     }
+    if (run == nullptr && !workspace.session().settings().words.isEmpty()) {
+        return u"The best images for your words appear here as they are embedded."_s;
+    }
     if (run == nullptr) {
         return drift || !workspace.session().book().picks().isEmpty() ||
                        workspace.session().settings().encoder.trainsNetwork()

@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "results/runcompare.h"
+#include "results/wording.h"
 #include "ui/charts/look.h"
 
 #include <QFileInfo>
@@ -16,7 +17,7 @@ namespace {
 QString gistOf(const RunSummary& run)
 {
     if (!run.isDrift()) {
-        return run.applied ? u"saved model"_s : countText(run.pickCount, u"pick"_s);
+        return run.applied ? u"saved model"_s : describeQuery(run);
     }
     const Verdict& verdict = run.driftResult().verdict;
     return verdict.drift() ? percentText(verdict.share.value) + u" shifted"_s

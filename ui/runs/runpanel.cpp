@@ -37,7 +37,7 @@ QString describe(const Ranking& ranking, const Labels& truth)
     QStringList lines{
         u"Ranked %1 from %2."_s.arg(scored, run.isDrift()
                                                 ? u"a reference of "_s + countText(run.pickCount)
-                                                : countText(run.pickCount, u"pick"_s) + negatives),
+                                                : describeQuery(run) + negatives),
         run.isDrift() || run.foundNothing() ? QString()
                                             : u"Prior: %1."_s.arg(describePrior(run.prior)),
         run.isCalibrated()
@@ -289,6 +289,7 @@ Result<> RunPanel::apply()
         settings.encoder = present;
     }
     settings.encoder.detail = static_cast<Detail>(m_detail->currentIndex());
+    settings.words = m_session->settings().words;
     settings.seed = m_seed->value();
     settings.groupBy = m_groupBy->currentData().toString();
     TRY_ASSIGN(const auto falseFlags, parseFalseFlags(m_falseFlags->text()));

@@ -7,6 +7,7 @@
 #include "ui/shell/keylist.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
+#include "ui/shell/wordbox.h"
 #include "ui/sources/orphansdialog.h"
 #include "ui/sources/preparationdialog.h"
 #include "ui/sources/sourcetree.h"
@@ -34,6 +35,7 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     addRunMenu();
     addEditMenu(edit);
     addViewMenu(docks);
+    addWordBox(edit);
     addHelpMenu();
 
     Workspace* workspace = parts.workspace;
@@ -56,6 +58,26 @@ QAction* Menus::addCommand(QMenu* menu, const QString& text, const QKeySequence&
     QAction* action = menu->addAction(text, keys, this, act);
     m_conditions.emplace_back(action, std::move(possible));
     return action;
+}
+
+void Menus::addWordBox(QMenu* menu)
+{
+    TaskSession* session = &m_parts.workspace->session();
+    auto* box = new WordBox(*session, *m_parts.banner);
+    m_tools->addWidget(box);
+    addCommand(
+        menu, u"Search by &words"_s, u"/"_s,
+        [=] {
+            box->setFocus();
+            box->selectAll();
+        },
+        [=] { return session->task() == Task::Find; });
+    connect(box, &WordBox::searched, this,
+            [gallery = m_parts.gallery, workspace = m_parts.workspace] {
+                workspace->scheduler().catchUp();
+                gallery->showTab(View::Suggested);
+                gallery->view().setFocus();
+            });
 }
 
 void Menus::addTool(QAction* action, const QString& icon, const QString& text)

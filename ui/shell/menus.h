@@ -47,6 +47,7 @@ private:
     void addHistoryCommands(QMenu* menu);
     void addTabs(QMenu* menu);
     void addWhereCommands(QMenu* menu);
+    void addWordBox(QMenu* menu);
     void addHelpMenu();
     void addViewMenu(const QList<QDockWidget*>& docks);
     void addTool(QAction* action, const QString& icon, const QString& text);

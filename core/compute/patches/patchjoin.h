@@ -22,8 +22,6 @@ public:
 private:
     /// Those of the step's held-out images, in the order of their ranks.
     Tensor heldOutHeats(const Step& step) const;
-    /// The patches' share. Both are [images, 2], with each column at unit deviation on the pool.
-    double chooseShare(const Tensor& pool, const Tensor& heldOutPicks) const;
 
     LearnedBags m_learned;
     const PoolSample* m_sample;

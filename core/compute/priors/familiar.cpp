@@ -28,7 +28,9 @@ Result<Model> familiarityGuard(const Features& pool, const Features& picks, int 
         const Model layers{{.kind = Layer::Kind::Normalize, .parts = parts},
                            {.kind = Layer::Kind::Normalize}};
         const Tensor ofPool = forward(layers, pool, Device::Cpu);
-        const Tensor ofPicks = forward(layers, picks, Device::Cpu);
+        // A model from words alone has no picks, and any image of the pool can stand in for them.
+        const Tensor ofPicks =
+            picks.rows() > 0 ? forward(layers, picks, Device::Cpu) : ofPool.slice(0, 0, 1);
         const Tensor directions =
             cosineKMeans(ofPool, std::min(kMaxCentres, pool.rows() / kImagesPerCentre));
         const Tensor members =

@@ -69,7 +69,7 @@ void predictNothing(const Picks& picks, Cut::Finding finding, std::int64_t answe
 
 } // namespace
 
-void settleCut(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
+void settleCut(const TrainingInput& input, const FeatureSpace* space, const Picks& picks,
                Trained& trained)
 {
     const Step& step = trained.step;
@@ -86,7 +86,7 @@ void settleCut(const TrainingInput& input, const FeatureSpace& space, const Pick
     const bool picksSpeak = picks.canHoldOut(picks.fair);
     // A person who has confirmed a suggestion has seen that there is something to find.
     if (picksSpeak && input.steered.empty() && input.sample.hits == 0) {
-        if (const auto finding = findingOf(input, space, picks, step.heldOutRanks);
+        if (const auto finding = findingOf(input, *space, picks, step.heldOutRanks);
             finding != Cut::Finding::Found) {
             predictNothing(picks, finding, std::ssize(evidence.unwanted), trained);
             return;

@@ -11,7 +11,8 @@ namespace kindred {
 ///
 /// It leaves a step alone whose prior was given, or whose method has a cut of its own or no
 /// held-out models.
-void settleCut(const TrainingInput& input, const FeatureSpace& space, const Picks& picks,
+/// `space` may be null if there are no picks.
+void settleCut(const TrainingInput& input, const FeatureSpace* space, const Picks& picks,
                Trained& trained);
 
 } // namespace kindred

@@ -10,6 +10,7 @@
 #include "compute/training/learner.h"
 #include "compute/training/picks.h"
 #include "compute/training/poolsample.h"
+#include "compute/training/wordscore.h"
 #include "compute/try.h"
 
 #include <algorithm>
@@ -148,12 +149,24 @@ void settleFind(const TrainingInput& input, const FeatureSpace& space, const Pic
 {
     Model ofWhole = trained.step.model;
     const bool joined = patches && patches->join(trained.step);
-    settleCut(input, space, picks, trained);
+    settleCut(input, &space, picks, trained);
     if (joined) {
         trained.patchModel = patches->learned().model;
         trained.patchModel.join = std::exchange(trained.step.model, std::move(ofWhole));
         trained.peaks = patches->learned().ofPool.peaks;
     }
+}
+
+/// With no pick there is nothing to train. Answers still move the cut.
+Trained rankByWords(const TrainingInput& input)
+{
+    Trained trained;
+    trained.prior =
+        input.prior ? Prior::given(*input.prior) : priorFromRanks({}, input.pool.rows(), 1);
+    trained.step = stepOfWords(input, trained.prior.value);
+    trained.learnedFrom = input.pool.rows();
+    settleCut(input, nullptr, {}, trained);
+    return trained;
 }
 
 Result<Trained> trainOrThrow(const Method& method, const Options& options,
@@ -196,12 +209,14 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
 
     const auto patches =
         patchJoinOf(method, options, whole, sample, picks, trained.prior.value, stop);
+    const WordJoin words(input, picks, trained.prior.value);
     Guard guard(drift ? 1 - problem.prior.value : problem.prior.value);
     method.fit(problem, options, stop, [&](Step step) {
         if (drift) {
             flipClasses(step);
             step.search = search;
         }
+        words.join(step);
         const bool finite = guard.admit(step);
         if (finite && watch) {
             if (patches) {
@@ -238,6 +253,9 @@ Result<Trained> trainOrThrow(const Method& method, const Options& options,
 Result<Trained> train(const Method& method, const Options& options, const TrainingInput& input,
                       const std::stop_token& stop, const std::function<void(const Trained&)>& watch)
 {
+    if (!input.words.empty() && input.positives.rows() == 0 && input.pool.rows() >= 2) {
+        return guarded([&]() -> Result<Trained> { return rankByWords(input); });
+    }
     if (input.task == Task::Find && (input.pool.rows() < 2 || input.positives.rows() < 1)) {
         return failure("Training needs at least one pick and two images in the pool.");
     }

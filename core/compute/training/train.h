@@ -58,6 +58,9 @@ struct TrainingInput {
     std::int64_t mostLearned = kMaxLearned;
     /// For Find under a `BagMethod`.
     std::optional<PatchInput> patches{};
+    /// In Find, the direction among the features that a person's words stand for. With one, there
+    /// need be no `positives`.
+    std::vector<float> words{};
 };
 
 struct Trained {

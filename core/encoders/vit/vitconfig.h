@@ -17,8 +17,9 @@ constexpr int kEncoderInputSize = 224;
 /// Without an encoder, an image's features are a sketch on a square of this many pixels.
 constexpr int kSketchSize = 16;
 
-enum class VitFamily : std::uint8_t { Vit, Dinov2 };
+enum class VitFamily : std::uint8_t { Vit, Dinov2, Siglip };
 
+/// SigLIP has no class token. The token that its head pools from the patches stands in for one.
 enum class Pooling : std::uint8_t { ClassToken, PatchMean, Both };
 
 /// What is subtracted from red, green and blue in [0, 1], and what they are then divided by.
@@ -57,10 +58,14 @@ struct VitConfig {
     int parts() const { return pooling == Pooling::Both ? 2 : 1; }
     int featureSize() const { return parts() * width; }
     int patchesAcross() const { return kEncoderInputSize / patchSize; }
-    int tokens() const { return 1 + patchesAcross() * patchesAcross(); }
+    int classTokens() const { return family == VitFamily::Siglip ? 0 : 1; }
+    int tokens() const { return classTokens() + patchesAcross() * patchesAcross(); }
     /// The block after which patches are read. The last block skips them if only the class token is
     /// wanted of it.
-    int patchBlock() const { return pooling == Pooling::ClassToken ? block - 1 : block; }
+    int patchBlock() const
+    {
+        return pooling == Pooling::ClassToken ? block - classTokens() : block;
+    }
     /// The block after which all tokens are an output, or -1.
     int keptBlock() const
     {

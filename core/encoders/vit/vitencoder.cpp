@@ -1,5 +1,6 @@
 #include "encoders/vit/vitencoder.h"
 
+#include "compute/networks/layers.h"
 #include "compute/try.h"
 #include "encoders/squash.h"
 #include "encoders/vit/vitnetwork.h"
@@ -25,12 +26,18 @@ Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
 class VitEncoder : public Encoder {
 public:
     VitEncoder(const VitConfig& config, VitLayers layers, Precision precision, Device device)
-        : Encoder(device), m_config(config)
+        : Encoder(device), m_config(config), m_head(std::move(layers.head))
     {
+        VitConfig trunk = config;
+        if (!m_head.empty()) {
+            // The head reads every patch.
+            trunk.pooling = Pooling::PatchMean;
+            trunk.patches = true;
+        }
         if (device == Device::Cpu && PackedVit::supports(config, precision)) {
-            m_packed.emplace(config, std::move(layers), precision);
+            m_packed.emplace(trunk, std::move(layers), precision);
         } else {
-            m_network.emplace(config, std::move(layers), precision, device);
+            m_network.emplace(trunk, std::move(layers), precision, device);
         }
     }
 
@@ -41,12 +48,16 @@ protected:
         const Tensor outputs = viewOf(rows);
         const int pooled = m_config.featureSize();
         Batch batch;
-        batch[EncoderOutput::Pooled] = toMatrix(outputs.slice(1, 0, pooled));
+        batch[EncoderOutput::Pooled] = toMatrix(
+            m_head.empty()
+                ? outputs.slice(1, 0, pooled)
+                : forward(m_head, outputs.slice(1, pooled).unflatten(1, {-1, m_config.width})));
         if (m_config.tuned > 0) {
             batch[EncoderOutput::Tokens] = toMatrix(outputs.slice(1, pooled));
         } else if (m_config.patches) {
-            // The class token comes first.
-            batch[EncoderOutput::Patches] = toMatrix(outputs.slice(1, pooled + m_config.width));
+            // Any class token comes first.
+            batch[EncoderOutput::Patches] =
+                toMatrix(outputs.slice(1, pooled + m_config.classTokens() * m_config.width));
         }
         return batch;
     }
@@ -73,6 +84,8 @@ private:
     }
 
     VitConfig m_config;
+    /// As in `VitLayers`.
+    Model m_head;
     /// It has one of these two.
     std::optional<PackedVit> m_packed;
     std::optional<VitNetwork> m_network;

@@ -7,7 +7,8 @@
 
 namespace kindred {
 
-/// ViT or DINOv2. It has the output `Tokens` or `Patches` if `config` asks for one.
+/// ViT, DINOv2 or SigLIP's image tower. It has the output `Tokens` or `Patches` if `config` asks
+/// for one.
 Result<std::shared_ptr<const Encoder>>
 makeVitEncoder(const VitConfig& config, const Weights& weights, Precision precision, Device device);
 

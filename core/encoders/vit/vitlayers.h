@@ -11,6 +11,11 @@ struct Affine {
     Matrix bias;
 };
 
+inline Layer layerOf(Layer::Kind kind, const Affine& layer)
+{
+    return {kind, 1, layer.weight, layer.bias};
+}
+
 /// A checkpoint up to the configured block, in one form for every family. LayerScale is folded into
 /// the layer before it, and attention's 1 / sqrt(head size) into the query.
 struct VitLayers {
@@ -30,12 +35,14 @@ struct VitLayers {
     Matrix deviation;
     /// A patch's values go by color, then row, then column.
     Affine patches{};
-    /// [1, width], with its position added.
+    /// [1, width], with its position added. It has no row in SigLIP.
     Matrix classToken{};
     /// [patches, width], for an input of `kEncoderInputSize`.
     Matrix positions{};
     std::vector<Block> blocks{};
     Affine finalNorm{};
+    /// In SigLIP, the layers that pool the normed tokens to the features.
+    Model head{};
 };
 
 /// The encoder's tensors up to the configured block, under their names in a model with no head.
@@ -45,8 +52,9 @@ Weights encoderWeights(const VitConfig& config, const Weights& checkpoint);
 Result<VitLayers> readVitLayers(const VitConfig& config, const Weights& checkpoint);
 
 /// One block as layers on tokens.
-Model blockLayers(const VitConfig& config, const VitLayers::Block& block);
-/// From the tokens after the configured block to the features.
+Model blockLayers(int heads, const VitLayers::Block& block);
+/// These two lead from the tokens after the configured block to the features.
+Model finalNormLayers(const VitConfig& config, const VitLayers& layers);
 Model poolingLayers(const VitConfig& config, const VitLayers& layers);
 /// The blocks that `config` tunes, as a model from the tokens that enter them to the features.
 Model tunedLayers(const VitConfig& config, const VitLayers& layers);

@@ -123,9 +123,9 @@ Rows PackedVit::tokens(const std::uint8_t* pixels, Scratch& scratch) const
             }
         }
         scratch.normed.set(patch, {scratch.row.data(), 1, line * size});
-        std::ranges::copy(m_positions.row(patch), x[patch + 1].begin());
+        std::ranges::copy(m_positions.row(patch), x[patch + m_config.classTokens()].begin());
     }
-    m_patches.apply(scratch.normed, x.rows(1, x.count - 1), Finish::Add);
+    m_patches.apply(scratch.normed, x.rows(m_config.classTokens(), across * across), Finish::Add);
     return x;
 }
 
