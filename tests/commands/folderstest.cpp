@@ -17,6 +17,7 @@
 
 #include <sys/stat.h>
 
+#include <QDirListing>
 #include <csignal>
 #include <fstream>
 
@@ -213,7 +214,13 @@ private Q_SLOTS:
         shell.copySample("pool", {"Bag", "Coat", "Dress"}, 150);
         QProcess process;
         shell.launch(process, "find pool --positives pool/Bag/0.png --encoder tiny --json");
-        QVERIFY(QTest::qWaitFor([&] { return QFile::exists(shell.path("cache/features")); }));
+        // A file that changes before the pool has been looked up is simply read as it is then.
+        const auto poolHasBegun = [&] {
+            const QDirListing files(shell.path("cache/features"), {"*.records"},
+                                    QDirListing::IteratorFlag::Recursive);
+            return std::ranges::any_of(files, [](const auto& file) { return file.size() > 1000; });
+        };
+        QVERIFY(QTest::qWaitFor(poolHasBegun));
         kill(process.processId(), SIGSTOP);
         shell.write("pool/new.png", shell.read("pool/Bag/1.png"));
         shell.write("pool/Bag/0.png", shell.read("pool/Bag/2.png"));
