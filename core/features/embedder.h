@@ -45,7 +45,7 @@ public:
         return m_cache.rows(hashes);
     }
     Result<Features> modelInputs(const ContentHashes& hashes) const override;
-    bool hasPatches() const override { return m_patches != nullptr; }
+    
     Result<Bags> patches(const ContentHashes& hashes) const override
     {
         return m_patches ? m_patches->rows(hashes) : Bags();

@@ -46,9 +46,7 @@ public:
         return features(hashes);
     }
 
-    /// Whether `embed` makes the images' patches ready too.
-    virtual bool hasPatches() const { return false; }
-    /// The same, of those. It has no rows if there are no patches.
+    /// The same, of their patches. It has no rows if there are no patches.
     virtual Result<Bags> patches(const ContentHashes&) const { return Bags(); }
 
     /// The direction among the features that the words stand for, at length 1.

@@ -16,7 +16,7 @@ public:
     /// All must outlive this and its jobs.
     HeatMaps(JobRunner& jobs, FileHashes& hashes, const Runs& runs);
 
-    bool isOn() const { return m_on; }
+    
     void setOn(bool on);
 
     /// Null while they are off, or until it is made. Valid until control returns to the event loop.

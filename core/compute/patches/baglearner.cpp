@@ -2,7 +2,7 @@
 
 #include "compute/networks/layers.h"
 #include "compute/patches/bagproblem.h"
-#include "compute/patches/pickparts.h"
+#include "compute/patches/patchanchors.h"
 #include "compute/training/heads.h"
 
 #include <ranges>
@@ -10,70 +10,8 @@
 namespace kindred {
 namespace {
 
-/// An image's heat is the mean of so many of its patches.
-constexpr int kHottestPatches = 4;
-/// A pick stands for the mean of so many, which it chooses anew in each of a few rounds.
-constexpr std::int64_t kPatchesOfPick = 16;
-constexpr int kLocatingRounds = 3;
-constexpr std::int64_t kWhiteningPatches = 20'000;
-/// In mean eigenvalues.
-constexpr double kWhiteningRidge = 1;
 constexpr std::int64_t kBagsLearnedFrom = 1500;
-constexpr std::int64_t kMaxFrames = 12;
-/// Later picks are not compared with their frames, which takes far longer than all else about them.
-constexpr std::int64_t kMaxPicksWithFrames = 50;
 constexpr std::size_t kMaxNegatives = 1000;
-/// The most of the negatives' mean that is taken from the picks'.
-constexpr double kNegativesWeight = 0.5;
-
-/// Patches less the pool's mean, and whitened. They are not scaled again, since a defect is a long
-/// vector.
-class PatchSpace {
-public:
-    explicit PatchSpace(const Bags& pool)
-    {
-        const Matrix sample =
-            pool.sample(std::min(kWhiteningPatches, pool.rows() * pool[0].size()));
-        m_mean = viewOf(sample).mean(0);
-        const auto [variances, axes] =
-            at::linalg_eigh(scatterOf(viewOf(sample), m_mean) / sample.rows);
-        m_whitening =
-            axes / (variances.clamp_min(0) + kWhiteningRidge * variances.mean() + 1e-12).sqrt();
-    }
-
-    const Tensor& mean() const { return m_mean; }
-    Tensor whitened(const Tensor& patches) const { return (patches - m_mean).matmul(m_whitening); }
-    /// The same directions, as they act on patches that are not whitened.
-    Tensor unwhitened(const Tensor& directions) const { return directions.matmul(m_whitening.t()); }
-
-private:
-    Tensor m_mean;
-    Tensor m_whitening;
-};
-
-/// The other images of a pick's group that are most like it.
-std::vector<const Bag*> framesNear(const TrainingInput& input, std::int64_t row)
-{
-    std::vector<std::int64_t> mates;
-    for (std::int64_t other = 0; other < std::ssize(input.poolGroups); ++other) {
-        if (other != row && input.poolGroups[other] == input.poolGroups[row]) {
-            mates.push_back(other);
-        }
-    }
-    if (mates.empty()) {
-        return {};
-    }
-    const Tensor own = unitRows(blockOf(input.pool, row, row + 1, at::kCPU))[0];
-    const Tensor likeness = *mapRows(input.pool.chosen(mates), at::kCPU,
-                                     [&](const Tensor& block) { return unitRows(block).mv(own); });
-    std::vector<const Bag*> frames;
-    for (const std::int64_t mate :
-         toIndices(std::get<1>(likeness.topk(std::min(kMaxFrames, std::ssize(mates)))))) {
-        frames.push_back(&input.patches->pool[mates[mate]]);
-    }
-    return frames;
-}
-
 std::vector<Part> partsOfPicks(const TrainingInput& input, const Picks& picks)
 {
     std::map<std::int64_t, std::int64_t> rowInPool;
@@ -123,40 +61,6 @@ std::vector<Part> partsNotWanted(const TrainingInput& input,
     return parts;
 }
 
-/// [heads, parts, d], whitened. `directions` is [heads, parts, d], or [heads, 1, d] for all alike.
-Tensor bestOfEach(const PatchSpace& space, const std::vector<Part>& parts, const Tensor& directions,
-                  std::int64_t count)
-{
-    const Tensor each = space.unwhitened(directions).expand({-1, std::ssize(parts), -1});
-    const Tensor means = at::empty(each.sizes());
-    inParallel(std::ssize(parts), [&](std::int64_t i) {
-        means.select(1, i).copy_(parts[i].meanOfBest(each.select(1, i), count));
-    });
-    return space.whitened(means);
-}
-
-/// [heads, d]: the sum of the `rows` [heads, n, d] that each head `learns` [n, heads] from.
-Tensor sumLearned(const Tensor& rows, const Tensor& learns)
-{
-    return (rows * learns.t().unsqueeze(2)).sum(1);
-}
-
-/// [heads, picks, d]. Each pick turns to those of its patches that are most like the other picks.
-Tensor locatePicks(const PatchSpace& space, const std::vector<Part>& parts, const Tensor& learns)
-{
-    std::vector<Tensor> means(parts.size());
-    inParallel(std::ssize(parts), [&](std::int64_t i) { means[i] = parts[i].mean(); });
-    Tensor located = space.whitened(at::stack(means)).expand({learns.size(1), -1, -1});
-    for (int round = 0; round < kLocatingRounds; ++round) {
-        // A lone pick has only itself to go by.
-        const Tensor others = parts.size() == 1 ? located
-                                                : sumLearned(located, learns).unsqueeze(1) -
-                                                      located * learns.t().unsqueeze(2);
-        located = bestOfEach(space, parts, others, kPatchesOfPick);
-    }
-    return located;
-}
-
 /// [n, heads]: the first `heldOut` rows are left out by the later heads in turn.
 Tensor learnsInTurn(std::int64_t rows, std::int64_t heldOut, std::int64_t heads)
 {
@@ -164,28 +68,6 @@ Tensor learnsInTurn(std::int64_t rows, std::int64_t heldOut, std::int64_t heads)
     return (row.ge(heldOut) |
             (row % std::max<std::int64_t>(1, heads - 1) + 1).ne(at::arange(heads)))
         .to(at::kFloat);
-}
-
-/// [bags, heads], for directions that act on plain patches. It fills in the peaks of head 0 if
-/// `peaks` has room for them.
-Tensor heatsAlong(const Tensor& directions, const Bags& bags, const std::stop_token& stop,
-                  std::span<Spot> peaks = {})
-{
-    constexpr std::int64_t kBlock = 64;
-    const Matrix rows = toMatrix(directions);
-    Matrix heats = Matrix::zeros(bags.rows(), rows.rows);
-    forBlocks(bags.rows(), kBlock, at::kCPU, stop, [&](std::int64_t first, std::int64_t end) {
-        for (std::int64_t row = first; row < end; ++row) {
-            const Matrix products = bags[row].project(rows);
-            for (std::int64_t head = 0; head < rows.rows; ++head) {
-                heats.row(row)[head] = meanOfHighest(products.row(head), kHottestPatches);
-            }
-            if (!peaks.empty()) {
-                peaks[row] = peakOf(bags[row], products.row(0));
-            }
-        }
-    });
-    return viewOf(heats).clone();
 }
 
 /// The prior as the anchors' held-out picks give it, lowered since too high a one does more harm.
@@ -220,12 +102,9 @@ BagProblem bagProblemOf(const PatchSpace& space, const std::vector<Part>& wanted
     problem.learnsNegatives =
         learnsInTurn(std::ssize(unwanted), knownNegatives, problem.learnsPositives.size(1));
     problem.positives = locatePicks(space, wanted, problem.learnsPositives);
-    problem.anchors = sumLearned(problem.positives, problem.learnsPositives) /
-                      problem.learnsPositives.sum(0).unsqueeze(1);
+    problem.anchors = meanOfPicks(problem.positives, problem.learnsPositives);
     problem.negatives = bestOfEach(space, unwanted, problem.anchors.unsqueeze(1), kHottestPatches);
-    // A few negatives count for less than many.
-    problem.anchors -= kNegativesWeight * sumLearned(problem.negatives, problem.learnsNegatives) /
-                       (problem.learnsNegatives.sum(0).unsqueeze(1) + 3);
+    problem.anchors -= pullOfNegatives(problem.negatives, problem.learnsNegatives);
     std::vector<Part> sample;
     for (std::int64_t row = 0; row < std::min(kBagsLearnedFrom, input.pool.rows()); ++row) {
         sample.push_back(wholeOf(input.patches->pool[row]));

@@ -21,20 +21,21 @@ public:
     {
     }
 
-    std::vector<float> operator()(const Bag& bag) const
+    /// [classes, patches].
+    Matrix operator()(const Bag& bag) const
     {
         const Layer& first = m_layers->front();
         if (first.weight.cols != bag.shape.width) {
             throw std::runtime_error("The model does not fit the encoder's patches.");
         }
-        if (m_layers->size() == 1 && first.weight.rows == 1 && first.bias.values.size() == 1) {
-            std::vector<float> heats = bag.project(first.weight).values;
-            std::ranges::transform(heats, heats.begin(),
-                                   std::bind_front(std::plus(), first.bias.values[0]));
-            return heats;
-        }
+        if (m_layers->size() == 1 && first.weight.rows == std::ssize(first.bias.values)) {
+Matrix heats = bag.project(first.weight);
+for (std::int64_t row = 0; row < heats.rows; ++row) {
+std::ranges::transform(heats.row(row), heats.row(row).begin(), std::bind_front(std::plus(), first.bias.values[row]));
+}
+return heats; }
         const Matrix patches = bag.patches();
-        return toVector(m_map(viewOf(patches, m_device)).reshape(bag.size()));
+        return toMatrix(m_map(viewOf(patches, m_device)).reshape({bag.size(), -1}).t());
     }
 
 private:
@@ -71,6 +72,16 @@ std::pair<std::int64_t, std::int64_t> hottestCell(const Matrix& map)
                 hottest = {row, column};
             }
         }
+    }
+    return hottest;
+}
+
+/// Each patch's highest heat for any class.
+std::vector<float> hottestOfClasses(const Matrix& heats)
+{
+    std::vector<float> hottest(heats.cols, -INFINITY);
+    for (std::int64_t row = 0; row < heats.rows; ++row) {
+        std::ranges::transform(hottest, heats.row(row), hottest.begin(), [](float a, float b) { return std::max(a, b); });
     }
     return hottest;
 }
@@ -112,15 +123,19 @@ Result<BagHeats> heatsOf(const PatchModel& model, const Bags& bags, Device devic
 {
     return guarded([&]() -> Result<BagHeats> {
         const PatchHeat heatOf(model, device);
-        BagHeats found{std::vector<float>(bags.rows()), std::vector<Spot>(bags.rows())};
+        const std::int64_t classes = model.classes();
+BagHeats found{std::vector<float>(bags.rows() * classes), std::vector<Spot>(bags.rows())};
+const auto score = [&](std::int64_t row) {
+    const Matrix heats = heatOf(bags[row]);
+    for (std::int64_t k = 0; k < classes; ++k) {
+        found.heats[row * classes + k] = meanOfHighest(heats.row(k), model.top);
+    }
+    found.peaks[row] = peakOf(bags[row], hottestOfClasses(heats));
+};
         // The codes are read on the CPU, so its threads take the bags whatever the device.
         const bool whole = forBlocks(bags.rows(), kBagsInBlock, at::kCPU, stop,
                                      [&](std::int64_t first, std::int64_t end) {
-                                         for (std::int64_t row = first; row < end; ++row) {
-                                             const std::vector<float> heats = heatOf(bags[row]);
-                                             found.heats[row] = meanOfHighest(heats, model.top);
-                                             found.peaks[row] = peakOf(bags[row], heats);
-                                         }
+                                         std::ranges::for_each(std::views::iota(first, end), score);
                                      });
         return whole ? Result<BagHeats>(found) : stopped();
     });
@@ -129,7 +144,7 @@ Result<BagHeats> heatsOf(const PatchModel& model, const Bags& bags, Device devic
 Result<Matrix> heatMapOf(const PatchModel& model, const Bag& bag)
 {
     return guarded(
-        [&]() -> Result<Matrix> { return bag.asMap(PatchHeat(model, Device::Cpu)(bag)); });
+        [&]() -> Result<Matrix> { return bag.asMap(hottestOfClasses(PatchHeat(model, Device::Cpu)(bag))); });
 }
 
 } // namespace kindred
