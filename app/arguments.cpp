@@ -5,6 +5,8 @@
 #include "base/errors.h"
 #include "base/log.h"
 
+#include <QFileInfo>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -27,8 +29,8 @@ void Arguments::addEncoderOptions(const QString& defaultEncoder)
 {
     m_defaultEncoder = defaultEncoder;
     add(u"encoder"_s, u"E"_s,
-        u"%1, a Hugging Face name, a folder, or none to train on pixels. The default is %2."_s.arg(
-            encoderNames().join(u", "_s), defaultEncoder));
+        u"fast, best, %1, a Hugging Face name, a folder, two of those as A+B, or none to train on pixels. The default is %2."_s
+            .arg(encoderNames().join(u", "_s), defaultEncoder));
     add(u"crop"_s, u"EDGES"_s,
         u"Cut these shares off every image, as in bottom=8% or top=5%,left=2%."_s);
     add(u"range"_s, u"LOW:HIGH"_s,
@@ -131,6 +133,10 @@ Result<EncoderChoice> Arguments::encoder(std::vector<OptionSpec> otherOptions, S
     TRY_ASSIGN(const auto prepared, preparation());
     EncoderChoice choice{
         has(u"encoder"_s) ? value(u"encoder"_s) : m_defaultEncoder, {}, chosen, prepared};
+    const QHash<QString, QString> offered{{u"fast"_s, kFastEncoder}, {u"best"_s, kBestEncoder}};
+    if (!QFileInfo(choice.name).isDir()) {
+        choice.name = offered.value(choice.name, choice.name);
+    }
     TRY_ASSIGN(choice.detail, detail());
     for (const OptionSpec& option : encoderOptions()) {
         choice.settings.insert(rest.extract(option.name));

@@ -9,6 +9,7 @@ namespace kindred {
 // Each takes the words after the command's name.
 
 Result<> findCommand(const QStringList& words);
+Result<> sortCommand(const QStringList& words);
 Result<> driftCommand(const QStringList& words);
 Result<> scoreCommand(const QStringList& words);
 Result<> methodsCommand(const QStringList& words);

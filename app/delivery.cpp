@@ -5,6 +5,7 @@
 #include "pipeline/grouping.h"
 #include "pipeline/settingscheck.h"
 #include "platform/paths.h"
+#include "report/chosenimages.h"
 #include "results/measures.h"
 #include "results/wording.h"
 #include "ui/charts/figures.h"
@@ -18,8 +19,9 @@ namespace {
 
 QList<Output> outputsOfRun(bool trains)
 {
-    return trains ? QList{Output::Scores, Output::Report, Output::Maps, Output::ModelFolder}
-                  : QList{Output::Scores, Output::Report, Output::Maps};
+    const QList outputs{Output::Scores, Output::Report, Output::Maps, Output::MegaDetector,
+                        Output::Sidecars};
+    return trains ? outputs + QList{Output::ModelFolder} : outputs;
 }
 
 Result<std::optional<double>> alarmShare(const Arguments& arguments)
@@ -44,7 +46,8 @@ void addOutputOptions(Arguments& arguments, const QList<Output>& outputs)
 {
     for (const Output output : outputs) {
         const OutputKind& kind = kindOf(output);
-        arguments.add(kind.option, kind.isFolder() ? u"DIR"_s : kind.usualName, kind.help);
+        const QString value = kind.isFolder() ? u"DIR"_s : kind.usualName;
+        arguments.add(kind.option, kind.namings.isEmpty() ? value : u"NAMING"_s, kind.help);
     }
     arguments.add(u"note"_s, u"TEXT"_s,
                   u"A note for the reader of the report or the model card."_s);
@@ -144,12 +147,13 @@ Result<> Alarm::sound(const BatchOutcome& outcome) const
     const auto end = [](Error::Kind kind, const QString& message) {
         return std::unexpected(Error{kind, message.toStdString()});
     };
-    const Run& run = outcome.run;
+    const Run& run = outcome.findings.run;
     const Verdict verdict = run.isDrift() ? run.driftResult().verdict : Verdict();
     if (minShare && verdict.drift() && verdict.share.value >= *minShare) {
         return end(Error::Kind::Alarm, describeVerdict(run));
     }
-    if (const qint64 flagged = countPredicted(run, outcome.labels);
+    if (const qint64 flagged =
+            maxFlagged ? chooseImages(outcome.findings, Which::Predicted, {}).size() : 0;
         flagged > maxFlagged.value_or(flagged)) {
         return end(Error::Kind::Alarm, u"Flagged: %1, which is more than %2."_s.arg(
                                            countText(flagged, u"image"_s), countText(*maxFlagged)));

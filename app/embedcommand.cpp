@@ -5,6 +5,9 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "batch/batch.h"
+#include "dataset/scanner.h"
+#include "pipeline/embeddingcost.h"
+#include "platform/paths.h"
 
 #include <QElapsedTimer>
 #include <QJsonArray>
@@ -32,6 +35,31 @@ Result<BatchEmbed> requestFrom(const Arguments& arguments)
         arguments.operand(), encoder, {index % count, count}, arguments.value(u"out"_s)};
 }
 
+Result<> printEstimates(const BatchEmbed& request, const Arguments& arguments)
+{
+    for (const QString& option : {u"encoder"_s, u"set"_s, u"shard"_s, u"out"_s}) {
+        if (arguments.has(option)) {
+            return misuse("--%1 has no effect with --estimate.", option);
+        }
+    }
+    Console console;
+    FileHashes hashes;
+    TRY_ASSIGN(const Scan scan, scanFolder(normalPath(request.folder), console.job()));
+    TRY_ASSIGN(const auto offers,
+               offerEncoders(request.encoder, scan.images, hashes, console.job()));
+    QJsonObject json;
+    QStringList lines;
+    for (const EncoderOffer& offer : offers) {
+        json[offer.word] = QJsonObject{{u"encoder"_s, offer.encoder},
+                                       {u"images"_s, offer.images},
+                                       {u"seconds"_s, offer.seconds},
+                                       {u"download_bytes"_s, offer.bytesToDownload}};
+        lines << u"--encoder %1 (%2): %3."_s.arg(offer.word, offer.encoder, offer.describeCost());
+    }
+    arguments.has(u"json"_s) ? print(json) : print(lines.join(u'\n'));
+    return {};
+}
+
 } // namespace
 
 Result<> embedCommand(const QStringList& words)
@@ -42,6 +70,8 @@ Result<> embedCommand(const QStringList& words)
     arguments.add(u"shard"_s, u"I/N"_s, u"Take only part I of N. Count from 0 or from 1."_s);
     arguments.add(u"out"_s, u"features.npy"_s,
                   u"Write the features in sorted path order, and the paths to features.csv."_s);
+    arguments.add(u"estimate"_s, {},
+                  u"Embed nothing, and say how long the encoders fast and best would take."_s);
     const auto proceed =
         arguments.parse(words, describeOptions(u"Options of the encoder"_s, encoderOptions()));
     if (!proceed || !*proceed) {
@@ -50,6 +80,9 @@ Result<> embedCommand(const QStringList& words)
     QElapsedTimer clock;
     clock.start();
     TRY_ASSIGN(const auto request, requestFrom(arguments));
+    if (arguments.has(u"estimate"_s)) {
+        return printEstimates(request, arguments);
+    }
     TRY_ASSIGN(const auto outcome, batchEmbed(request, Console().job()));
     const double seconds = static_cast<double>(clock.elapsed()) / 1000;
     const EmbedOutcome& embedded = outcome.embedded;

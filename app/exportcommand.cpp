@@ -38,7 +38,7 @@ Result<> readImages(const Arguments& arguments, ExportRequest& exports)
     if (std::ranges::none_of(exports.targets.keys(),
                              [](Output output) { return kindOf(output).images.has_value(); })) {
         return usageError("--images has no effect without --paths, --features, --copy, --link, "
-                          "--fiftyone or --maps.");
+                          "--fiftyone, --maps, --megadetector or --xmp.");
     }
     exports.images = choices[choice];
     return {};
@@ -51,6 +51,15 @@ Result<BatchExport> requestFrom(const Arguments& arguments, const ExportRequest&
     if (exports.targets.isEmpty()) {
         return usageError("There is nothing to write: give --model, --report, --out, --labels or "
                           "another output that kindred export --help lists.");
+    }
+    request.ofSort = arguments.has(u"sort"_s);
+    if (request.ofSort && (arguments.has(u"run"_s) || arguments.has(u"concept"_s))) {
+        return usageError("--sort chooses the run, so it cannot go with --run or --concept.");
+    }
+    request.exports.keepsFolders = arguments.has(u"keep-folders"_s);
+    if (request.exports.keepsFolders && !exports.targets.contains(Output::Copies) &&
+        !exports.targets.contains(Output::Links)) {
+        return usageError("--keep-folders has no effect without --copy or --link.");
     }
     if (arguments.has(u"run"_s)) {
         request.run = arguments.value(u"run"_s).toLongLong();
@@ -102,10 +111,12 @@ Result<> exportCommand(const QStringList& words)
     addOutputOptions(arguments, allOutputs());
     arguments.add(
         u"images"_s, u"WHICH"_s,
-        u"predicted, labelled or all. The default is all for --features and --fiftyone, else predicted."_s);
+        u"predicted, labelled or all. The default is predicted for --paths, --copy, --link and --maps, else all."_s);
     arguments.add(
         u"run"_s, u"N"_s,
         u"The run, by its number. The default is the newest, or a new one if the labels have changed since."_s);
+    arguments.add(u"keep-folders"_s, {}, u"With --copy or --link: keep each image's subfolders."_s);
+    arguments.add(u"sort"_s, {}, u"Take Sort's run and labels, whatever the project opens on."_s);
     arguments.add(u"concept"_s, u"NAME"_s,
                   u"The concept or the reference. The default is what the project opens on."_s);
     if (const auto proceed = arguments.parse(words); !proceed || !*proceed) {

@@ -21,10 +21,11 @@ namespace kindred {
 namespace {
 
 constexpr auto kUsage =
-    R"(Kindred finds more images like your picks, and what has drifted from a reference.
+    R"(Kindred finds more images like your picks, sorts them into classes, and shows what has drifted.
 
   kindred [PROJECT.kindred | FOLDER]     open the window
   kindred find POOL --positives P        rank the images in POOL
+  kindred sort POOL --labels CLASSES     give each image in POOL a class, or none
   kindred drift POOL --reference R       say whether POOL has shifted, and where
   kindred score MODEL_DIR FOLDER         score new images with an exported model
   kindred embed FOLDER                   compute and cache features
@@ -60,12 +61,13 @@ Result<> benchCommand(const QStringList& words)
 Result<> dispatch(int& argc, char** argv)
 {
     const std::map<QString, Result<> (*)(const QStringList&)> commands{
-        {u"find"_s, findCommand},     {u"drift"_s, driftCommand},
-        {u"demo"_s, demoCommand},     {u"embed"_s, embedCommand},
-        {u"export"_s, exportCommand}, {u"bench"_s, benchCommand},
-        {u"score"_s, scoreCommand},   {u"methods"_s, methodsCommand},
-        {u"cache"_s, cacheCommand},   {u"preview"_s, previewCommand},
-        {u"relink"_s, relinkCommand}, {u"restore"_s, restoreCommand}};
+        {u"find"_s, findCommand},       {u"drift"_s, driftCommand},
+        {u"sort"_s, sortCommand},       {u"demo"_s, demoCommand},
+        {u"embed"_s, embedCommand},     {u"export"_s, exportCommand},
+        {u"bench"_s, benchCommand},     {u"score"_s, scoreCommand},
+        {u"methods"_s, methodsCommand}, {u"cache"_s, cacheCommand},
+        {u"preview"_s, previewCommand}, {u"relink"_s, relinkCommand},
+        {u"restore"_s, restoreCommand}};
     // The window's --verbose comes before or after its operand, and each command reads its own.
     if (argc > 1 && !commands.contains(QString::fromLocal8Bit(argv[1]))) {
         const auto removed =

@@ -13,6 +13,7 @@
 #include "dataset/truth.h"
 #include "pipeline/runassets.h"
 #include "platform/locations.h"
+#include "runoptions.h"
 
 #include <Qt>
 
@@ -49,16 +50,7 @@ Result<bool> parseRun(Arguments& arguments, const QStringList& words, const Meth
 
 Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& methods, Task task)
 {
-    TRY_ASSIGN(const auto delivery, deliveryFrom(arguments, true));
-    BatchRun request{{},
-                     {},
-                     RunSettings::defaults(task),
-                     delivery,
-                     arguments.has(u"crop"_s),
-                     arguments.has(u"bands"_s)};
-    RunSettings& settings = request.settings;
-    TRY_ASSIGN(const auto groupBy, groupByFrom(arguments));
-    settings.groupBy = groupBy.value_or(settings.groupBy);
+    RunSettings settings = RunSettings::defaults(task);
     if (arguments.has(u"method"_s)) {
         settings.method = arguments.value(u"method"_s);
     } else if (arguments.value(u"encoder"_s) == kNoEncoder) {
@@ -79,57 +71,12 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
         }
     }
     TRY_ASSIGN(const auto& method, methods.find(settings.method));
-    TRY_ASSIGN(const EncoderChoice& encoder,
-               arguments.encoder(method->info().options, settings.options));
-    settings.encoder = encoder;
-    if (arguments.has(u"maps"_s)) {
-        if (encoder.detail == Detail::Whole || arguments.has(u"features"_s)) {
-            return usageError(
-                "--maps needs patches, so it cannot go with --detail whole or --features.");
-        }
-        settings.encoder.detail = Detail::Patches;
-    }
-    return request;
+    return batchRunFrom(arguments, settings, method->info().options);
 }
 
 Result<BatchOutcome> runOnConsole(const BatchRun& request, const MethodRegistry& methods)
 {
     return batchRun(request, methods, Console().job());
-}
-
-void addFeaturesOption(Arguments& arguments)
-{
-    arguments.add(
-        u"features"_s, u"FILE.npy"_s,
-        u"Use these features in place of an encoder's. FILE.csv lists the path of each row's image. May be repeated."_s);
-}
-
-Result<QStringList> featureFilesFrom(const Arguments& arguments)
-{
-    QStringList files = arguments.values(u"features"_s);
-    if (files.isEmpty()) {
-        return files;
-    }
-    if (arguments.has(u"model"_s)) {
-        return misuse("--model cannot go with --features. %1", kNoModelOfImported);
-    }
-    for (const QString& option : {u"encoder"_s, u"crop"_s, u"range"_s, u"white"_s, u"bands"_s}) {
-        if (arguments.has(option)) {
-            return misuse("--%1 has no effect with --features.", option);
-        }
-    }
-    if (arguments.detail() == Detail::Patches) {
-        return usageError(
-            "Features from a file have no patches, so --detail patches cannot go with --features.");
-    }
-    TRY_ASSIGN(const Settings settings, arguments.settings());
-    for (const OptionSpec& option : encoderOptions()) {
-        if (settings.contains(option.name)) {
-            return misuse("--set %1 has no effect with --features.",
-                          QString::fromStdString(option.name));
-        }
-    }
-    return files;
 }
 
 /// `examples` is the option that names the picks or the reference.
@@ -143,18 +90,19 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
     request.settings.words =
         task == Task::Find ? arguments.value(u"words"_s).simplified() : QString();
     if (!request.settings.words.isEmpty() && !arguments.has(u"encoder"_s)) {
-        request.settings.encoder.name = kWordEncoder;
+        const bool hasPicks = !request.positives.isEmpty() || arguments.has(u"project"_s);
+        request.settings.encoder.name = hasPicks ? kWordAndPickEncoder : kWordEncoder;
     }
     request.delivery.truthFile = arguments.value(u"truth"_s);
     request.delivery.conceptName =
         arguments.value(task == Task::Find ? u"concept"_s : u"reference-name"_s);
     TRY_ASSIGN(request.featureFiles, featureFilesFrom(arguments));
+    request.settings.detections = task == Task::Find ? detectionsFrom(arguments) : QString();
     if (!request.settings.words.isEmpty() && !request.featureFiles.isEmpty()) {
         return usageError("Words need an encoder, so --words cannot go with --features.");
     }
     TRY_ASSIGN(const BatchOutcome& outcome, runOnConsole(request, methods));
-    const RunReport report = reportRun(outcome);
-    arguments.has(u"json"_s) ? print(report.json) : print(report.text);
+    printRun(outcome, arguments);
     return outcome;
 }
 
@@ -166,8 +114,9 @@ Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
     request.delivery.truthFile = sample.truth.file;
     TRY_ASSIGN(BatchOutcome outcome, runOnConsole(request, methods));
     if (sample.truth.file.isEmpty()) {
-        outcome.quality = measureRun(
-            outcome.run, truthFromFolders(itemsOf(outcome.run.images), sample.truth.folders));
+        outcome.quality =
+            measureRun(outcome.findings.run, truthFromFolders(itemsOf(outcome.findings.run.images),
+                                                              sample.truth.folders));
     }
     return reportRun(outcome);
 }
@@ -185,19 +134,26 @@ Result<> findCommand(const QStringList& words)
                   u"image. May be repeated."_s);
     arguments.add(
         u"words"_s, u"TEXT"_s,
-        u"What you want, in words, with picks or without. The default encoder is then %1."_s.arg(
-            kWordEncoder));
+        u"What you want, in words, with picks or without. The default encoder is then %1, or with picks or a project %2."_s
+            .arg(kWordEncoder, kWordAndPickEncoder));
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label), only to measure the result."_s);
     arguments.add(
         u"concept"_s, u"NAME"_s,
         u"With --project: the concept to add the run to. The default is the first. With a COCO file: the category that is wanted."_s);
+    addDetectionsOption(arguments);
     addFeaturesOption(arguments);
     if (const auto proceed = parseRun(arguments, words, methods, Task::Find);
         !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
-    if (!arguments.has(u"positives"_s) && arguments.value(u"words"_s).simplified().isEmpty()) {
+    const bool startsFromDetections =
+        !arguments.has(u"positives"_s) && arguments.value(u"words"_s).simplified().isEmpty();
+    if (startsFromDetections && arguments.has(u"model"_s) && arguments.has(u"detections"_s) &&
+        !arguments.has(u"project"_s)) {
+        return usageError("A model is learned from picks or words, so --model needs one of those.");
+    }
+    if (startsFromDetections && detectionsFrom(arguments).isEmpty()) {
         return usageError("--positives is missing: name a folder or list of the images you want, "
                           "or describe them with --words.");
     }

@@ -9,6 +9,7 @@
 #include "results/wording.h"
 
 #include "base/words.h"
+#include "sortsummary.h"
 
 #include <QJsonArray>
 #include <Qt>
@@ -41,14 +42,15 @@ QJsonObject toJson(const Quality& quality)
 
 void addBest(const BatchOutcome& outcome, RunReport& report)
 {
-    const Run& run = outcome.run;
+    const Run& run = outcome.findings.run;
     report.text += run.isDrift() ? u"\nMost shifted:"_s : u"\nBest suggestions:"_s;
     qsizetype shown = 0;
     for (const ImageIndex i : ranking(run)) {
         const RunImage& image = run.images[i];
         if (image.problem.isEmpty() && !image.picked && shown++ < kBestShown) {
-            report.text += u"\n  %1  %2"_s.arg(fixed(scoreOf(run.logits[i])),
-                                               pathWithin(image.item, outcome.run.poolFolder));
+            report.text +=
+                u"\n  %1  %2"_s.arg(fixed(scoreOf(run.logits[i])),
+                                    pathWithin(image.item, outcome.findings.run.poolFolder));
         }
     }
 }
@@ -94,13 +96,13 @@ void addVerdict(const Run& run, RunReport& report)
 
 void addGroups(const BatchOutcome& outcome, RunReport& report)
 {
-    const Run& run = outcome.run;
+    const Run& run = outcome.findings.run;
     QJsonArray groups;
     for (qsizetype group = 0; group < run.driftResult().groups.size(); ++group) {
         const ImageIndices members = membersOf(run, group);
         QStringList examples;
         for (const ImageIndex i : spreadOver(members, kExamplesShown)) {
-            examples << pathWithin(run.images[i].item, outcome.run.poolFolder);
+            examples << pathWithin(run.images[i].item, outcome.findings.run.poolFolder);
         }
         const QStringList& words = run.driftResult().groups[group];
         groups << QJsonObject{{u"images"_s, members.size()},
@@ -138,7 +140,7 @@ void addSlices(const QString& by, QList<Slice> slices, RunReport& report)
 
 void addQuality(const BatchOutcome& outcome, RunReport& report)
 {
-    const auto roc = estimatedRoc(outcome.run);
+    const auto roc = estimatedRoc(outcome.findings.run);
     const auto& quality = outcome.quality;
     report.json[u"estimated_auc"_s] = roc ? QJsonValue(roc->roc.auc) : QJsonValue();
     report.json[u"estimated_auc_low"_s] = roc ? QJsonValue(roc->aucLow) : QJsonValue();
@@ -157,11 +159,11 @@ void addQuality(const BatchOutcome& outcome, RunReport& report)
 
 RunReport opening(const BatchOutcome& outcome)
 {
-    const Run& run = outcome.run;
+    const Run& run = outcome.findings.run;
     const auto skipped = skippedIn(run);
     const qint64 scored = run.images.size() - skipped.size();
     QJsonObject json = reportFiles(scored, skipped, run.passedOver, run.poolFolder);
-    json[u"method"_s] = run.settings.method;
+    json[u"method"_s] = run.methodName();
     json[u"encoder"_s] = run.settings.encoder.name;
     json[u"device"_s] = QString::fromUtf8(nameOf(run.settings.encoder.device));
     addKeys(json, run.settings.encoder.preparation.toJson());
@@ -179,10 +181,10 @@ RunReport opening(const BatchOutcome& outcome)
                           countText(skipped.size()), countText(run.embedded)),
                       run.passedOver.text()};
     const QString model =
-        u"%1 on %2 from %3"_s.arg(run.pickCount == 0 ? u"a search"_s : run.settings.method,
+        u"%1 on %2 from %3"_s.arg(run.pickCount == 0 ? u"a search"_s : run.methodName(),
                                   run.settings.encoder.name, describeQuery(run));
     if (run.applied) {
-        json[u"task"_s] = nameOf(run.settings.task);
+        json[u"task"_s] = run.taskName();
         if (!run.isDrift()) {
             json[u"held_back"_s] = run.findResult().heldBack;
         }
@@ -204,20 +206,17 @@ RunReport opening(const BatchOutcome& outcome)
     return {lines.join(u'\n'), json};
 }
 
-} // namespace
-
-RunReport reportRun(const BatchOutcome& outcome)
+/// For Find and Drift.
+void addRanking(const BatchOutcome& outcome, RunReport& report)
 {
-    const Run& run = outcome.run;
-    RunReport report = opening(outcome);
-    printWarnings(run.warnings);
+    const Run& run = outcome.findings.run;
     if (run.isDrift()) {
         addVerdict(run, report);
     } else if (!run.applied) {
         addPrior(run, report);
     }
 
-    const qint64 predicted = countPredicted(run, outcome.labels);
+    const qint64 predicted = countPredicted(run, labelsOf(outcome.findings.marks));
     const double rate = static_cast<double>(predicted) / report.json[u"scored"_s].toDouble();
     report.json[u"positive_rate"_s] = rate;
     report.json[u"flagged"_s] = predicted;
@@ -226,17 +225,33 @@ RunReport reportRun(const BatchOutcome& outcome)
     addQuality(outcome, report);
     if (run.isDrift()) {
         addGroups(outcome, report);
-        addSlices(u"folder"_s, slicesByFolder(run, outcome.labels), report);
-        addSlices(u"date"_s, slicesByDate(run, outcome.labels), report);
+        addSlices(u"folder"_s, slicesByFolder(run, labelsOf(outcome.findings.marks)), report);
+        addSlices(u"date"_s, slicesByDate(run, labelsOf(outcome.findings.marks)), report);
     }
     if (run.isDrift() ? predicted > 0 : !run.foundNothing()) {
         addBest(outcome, report);
     }
+}
+
+} // namespace
+
+RunReport reportRun(const BatchOutcome& outcome)
+{
+    const Run& run = outcome.findings.run;
+    RunReport report = opening(outcome);
+    printWarnings(run.warnings);
+    run.isSort() ? addSorting(outcome.findings, report) : addRanking(outcome, report);
     for (const QString& sentence : outcome.disclosures) {
         report.text += u'\n' + sentence;
     }
     report.json[u"disclosures"_s] = QJsonArray::fromStringList(outcome.disclosures);
     return report;
+}
+
+void printRun(const BatchOutcome& outcome, const Arguments& arguments)
+{
+    const RunReport report = reportRun(outcome);
+    arguments.has(u"json"_s) ? print(report.json) : print(report.text);
 }
 
 } // namespace kindred

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arguments.h"
 #include "batch/batch.h"
 
 #include <QJsonObject>
@@ -14,5 +15,8 @@ struct RunReport {
 
 /// Also prints the run's warnings and skipped files on stderr.
 RunReport reportRun(const BatchOutcome& outcome);
+
+/// Prints that as text, or as JSON under --json.
+void printRun(const BatchOutcome& outcome, const Arguments& arguments);
 
 } // namespace kindred

@@ -62,13 +62,13 @@ Result<> scoreCommand(const QStringList& words)
     }
     TRY_ASSIGN(const Alarm& alarm, Alarm::from(arguments));
     if ((alarm.minShare || alarm.falseFlags) && taskOfModel(arguments.operand(0)) == Task::Find) {
-        return misuse("%1 needs a Drift model, and %2 is a Find model.",
+        return misuse("%1 needs a Drift model, and %2 is a %3 model.",
                       alarm.minShare ? u"--fail-on-drift"_s : u"--false-flags"_s,
-                      arguments.operand(0));
+                      arguments.operand(0),
+                      classesOfModel(arguments.operand(0)).isEmpty() ? u"Find"_s : u"Sort"_s);
     }
     TRY_ASSIGN(const BatchOutcome& outcome, score(arguments, alarm));
-    const RunReport report = reportRun(outcome);
-    arguments.has(u"json"_s) ? print(report.json) : print(report.text);
+    printRun(outcome, arguments);
     return alarm.sound(outcome);
 }
 

@@ -52,6 +52,14 @@ Result<BenchReport> benchSession(const Job& job)
     return together({{u"rounds"_s, benchSessionRounds}, {u"window"_s, benchSessionWindow}}, job);
 }
 
+Result<BenchReport> benchEncoders(const Job& job)
+{
+    return together({{u"find"_s, benchFindEncoders},
+                     {u"patches"_s, benchSceneEncoders},
+                     {u"defects"_s, benchDefectEncoders}},
+                    job);
+}
+
 } // namespace
 
 BenchReport joinReports(const QList<std::pair<QString, BenchReport>>& parts)
@@ -101,6 +109,13 @@ std::vector<Benchmark> benchmarks()
         {u"words"_s, u"Find from words, from picks and from both."_s, benchWords},
         {u"words-tuning"_s, u"The same on the classes that settings are chosen on."_s,
          benchWordsTuning},
+        {u"words-peer"_s, u"Find from words alone, beside transformers."_s, benchWordsPeer},
+        {u"words-window"_s, u"How soon the window answers words."_s, benchWordsWindow},
+        {u"encoders"_s, u"Find and Drift with the larger encoders, and with pairs."_s,
+         benchEncoders},
+        {u"sort"_s, u"Sort, beside separate Find runs and a logistic regression."_s, benchSort},
+        {u"sort-window"_s, u"How soon the window shows a retrain of 20 classes."_s,
+         benchSortWindow},
         {u"session"_s, u"The next two together."_s, benchSession},
         {u"session-rounds"_s, u"Labeling and audits, beside similarity and a random forest."_s,
          benchSessionRounds},

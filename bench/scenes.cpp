@@ -169,6 +169,14 @@ Result<Run> SceneRunner::find(const Items& pool, const Marks& marks)
     return learn(request, m_methods, m_hashes, {m_job.stop});
 }
 
+Result<Run> SceneRunner::sort(const Items& pool, const SortLabels& labels)
+{
+    LearnRequest request = sortRequestFor(pool, labels, settingsFor(Task::Find));
+    TRY_ASSIGN(request.catalog, catalogOf(pool));
+    request.quick = true;
+    return learn(request, m_methods, m_hashes, {m_job.stop});
+}
+
 Result<std::shared_ptr<const Catalog>> SceneRunner::catalogOf(const Items& pool)
 {
     if (m_catalog && m_catalog->items == pool &&
@@ -177,6 +185,13 @@ Result<std::shared_ptr<const Catalog>> SceneRunner::catalogOf(const Items& pool)
     }
     return makeCatalog(pool, settingsFor(Task::Find).encoder, m_hashes, m_job)
         .transform([&](const auto& catalog) { return m_catalog = catalog; });
+}
+
+QStringList encodersCompared(Task task)
+{
+    const QString usual = RunSettings::defaults(task).encoder.name;
+    return {usual, kWordEncoder, u"dinov2-base"_s, usual + u'+' + kWordEncoder,
+            usual + u"+dinov2-base"_s};
 }
 
 Marks picksAt(const Items& items)

@@ -65,6 +65,7 @@ public:
     Result<Run> drift(const Items& pool, const Items& reference, const Marks& marks = {});
     /// The picks are the positives among `marks`. Runs on the same pool share its catalog.
     Result<Run> find(const Items& pool, const Marks& marks);
+    Result<Run> sort(const Items& pool, const SortLabels& labels);
     Result<std::shared_ptr<const Catalog>> catalogOf(const Items& pool);
 
 private:
@@ -79,6 +80,10 @@ private:
     FileHashes m_hashes;
     std::shared_ptr<const Catalog> m_catalog;
 };
+
+/// The encoders that `bench encoders` sets beside a task's default: two others, and each of those
+/// as a pair with it. The default comes first.
+QStringList encodersCompared(Task task);
 
 /// As a person marks them while browsing.
 Marks picksAt(const Items& items);

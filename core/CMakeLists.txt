@@ -23,7 +23,7 @@ kindred_add_room(models USES project LIBRARIES ONNX::onnx_proto protobuf::libpro
 kindred_add_room(pipeline USES methods models)
 target_link_libraries(kindred_pipeline PUBLIC Qt6::Gui)
 
-kindred_add_room(report USES pipeline)
+kindred_add_room(report USES pipeline LIBRARIES Qt6::Xml)
 qt_add_resources(kindred_report report BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
     FILES ${PROJECT_SOURCE_DIR}/resources/report.html)
 

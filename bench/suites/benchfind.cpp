@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "bench/findtask.h"
+#include "bench/scenes.h"
 #include "compute/device.h"
 #include "compute/metrics/metrics.h"
 #include "compute/training/guard.h"
@@ -25,6 +26,7 @@ struct Column {
     QString method;
     Settings options;
     bool priorGiven = true;
+    QString encoder = EncoderChoice().name;
 };
 
 /// Means over the seeds, in points.
@@ -55,11 +57,11 @@ Result<Cell> measureCell(const TaskSpec& spec, const Column& column, const Metho
 {
     Cell cell;
     for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
-        const RunSettings settings{.method = column.method,
-                                   .options = column.options,
-                                   .prior =
-                                       column.priorGiven ? std::optional(spec.prior) : std::nullopt,
-                                   .seed = seed};
+        RunSettings settings{.method = column.method,
+                             .options = column.options,
+                             .prior = column.priorGiven ? std::optional(spec.prior) : std::nullopt,
+                             .seed = seed};
+        settings.encoder.name = column.encoder;
         const auto task = drawTask(spec, seed);
         const auto run = task.and_then([&](const FindTask& drawn) {
             return learn({drawn.pool, drawn.picks, settings}, methods, hashes, job);
@@ -114,6 +116,26 @@ Result<BenchReport> benchFind(const Job& job)
         rows << row;
     }
     return BenchReport{text, {{u"seeds"_s, kSeeds}, {u"cases"_s, rows}}};
+}
+
+Result<BenchReport> benchFindEncoders(const Job& job)
+{
+    const QStringList encoders = encodersCompared(Task::Find);
+    SceneTable table(
+        u"Average precision on the cases of bench find, with nothing else set, over 5 seeds."_s,
+        encoders);
+    const MethodRegistry methods(pluginFolders());
+    FileHashes hashes;
+    for (const auto& [name, spec] : cases()) {
+        QList<Mean> cells;
+        for (const QString& encoder : encoders) {
+            TRY_ASSIGN(const Cell cell, measureCell(spec, {{}, u"distpu"_s, {}, false, encoder},
+                                                    methods, hashes, job));
+            cells.emplaceBack().add(cell.ap / 100);
+        }
+        table.addRow(u"%1, %2 picks"_s.arg(name).arg(spec.picks), cells);
+    }
+    return table.report();
 }
 
 Result<BenchReport> benchTrain(const Job& job)

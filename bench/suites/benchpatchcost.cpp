@@ -1,9 +1,9 @@
 #include "bench/benchmarks.h"
 
 #include "base/errors.h"
-#include "bench/coldembedding.h"
 #include "bench/imagesets.h"
 #include "dataset/scanner.h"
+#include "pipeline/embeddingcost.h"
 
 #include <QJsonArray>
 

@@ -1,10 +1,10 @@
 #include "bench/suites/benchscale.h"
 
 #include "base/errors.h"
+#include "bench/benchwindow.h"
 #include "bench/driving.h"
 #include "bench/generatedpool.h"
 #include "bench/memorywatch.h"
-#include "bench/suites/benchwindow.h"
 #include "platform/paths.h"
 #include "platform/process.h"
 #include "ui/gallery/galleryview.h"

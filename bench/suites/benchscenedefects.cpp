@@ -1,8 +1,8 @@
 #include "base/errors.h"
-#include "bench/coldembedding.h"
 #include "bench/peer.h"
 #include "bench/scenes.h"
 #include "bench/strips.h"
+#include "pipeline/embeddingcost.h"
 #include "results/measures.h"
 
 #include <QElapsedTimer>
@@ -101,6 +101,26 @@ Result<BenchReport> benchSceneDefects(const Job& job)
                                                      {Detail::Auto, "2"},
                                                      {.encoder = u"dinov2-small"_s}}) {
             runner.setDetail(detail, tiles);
+            runner.setEncoder(encoder);
+            TRY_ASSIGN(cells.emplaceBack(),
+                       measureDefects(defect, images, kDefectReference, runner));
+        }
+        table.addRow(defect.title(), cells);
+    }
+    return table.report();
+}
+
+Result<BenchReport> benchDefectEncoders(const Job& job)
+{
+    const QStringList encoders = encodersCompared(Task::Drift) << kFastEncoder;
+    SceneRunner runner(job);
+    SceneTable table(u"Drift's AUROC on the cases of scenes-defects, with nothing else set."_s,
+                     encoders);
+    for (const SceneClass& defect : defectClasses()) {
+        job.report({defect.title()});
+        TRY_ASSIGN(const SceneImages images, sceneImages(defect.set));
+        QList<Mean> cells;
+        for (const QString& encoder : encoders) {
             runner.setEncoder(encoder);
             TRY_ASSIGN(cells.emplaceBack(),
                        measureDefects(defect, images, kDefectReference, runner));

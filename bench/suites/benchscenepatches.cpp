@@ -142,15 +142,52 @@ Result<BenchReport> benchPatchCases(const std::vector<PatchCase>& cases, const J
     return table.report();
 }
 
+std::vector<PatchCase> reportedCases()
+{
+    return {{u"voc, mean of these"_s, u"voc"_s,
+             u"bottle pottedplant tvmonitor chair bicycle dog bird car"_s},
+            {u"tiles, mean of these"_s, u"tiles"_s, u"Blowhole Crack Break"_s},
+            {{}, u"missouri"_s, u"!empty"_s}};
+}
+
+Result<Mean> meanPrecision(const PatchCase& ofSet, SceneRunner& runner, const Job& job)
+{
+    TRY_ASSIGN(const SceneImages images, sceneImages(ofSet.set));
+    Mean precision;
+    for (const QString& name : ofSet.classes.split(u' ')) {
+        const SceneClass wanted{ofSet.set, name};
+        job.report({wanted.title()});
+        for (int seed = 0; seed < kPatchSeeds; ++seed) {
+            const PatchTrial trial = drawPatchTrial(wanted, images, seed);
+            TRY_ASSIGN(const Run run, runner.find(trial.pool, picksAt(trial.picks)));
+            precision.add(measureRun(run, trial.truth).value_or(Quality()).averagePrecision);
+        }
+    }
+    return precision;
+}
+
 } // namespace
 
 Result<BenchReport> benchScenePatches(const Job& job)
 {
-    return benchPatchCases({{u"voc, mean of these"_s, u"voc"_s,
-                             u"bottle pottedplant tvmonitor chair bicycle dog bird car"_s},
-                            {u"tiles, mean of these"_s, u"tiles"_s, u"Blowhole Crack Break"_s},
-                            {{}, u"missouri"_s, u"!empty"_s}},
-                           job);
+    return benchPatchCases(reportedCases(), job);
+}
+
+Result<BenchReport> benchSceneEncoders(const Job& job)
+{
+    const QStringList encoders = encodersCompared(Task::Find);
+    SceneRunner runner(job);
+    SceneTable table(u"Average precision on the cases of scenes-patches, with nothing else set."_s,
+                     encoders);
+    for (const PatchCase& ofSet : reportedCases()) {
+        QList<Mean> cells;
+        for (const QString& encoder : encoders) {
+            runner.setEncoder(encoder);
+            TRY_ASSIGN(cells.emplaceBack(), meanPrecision(ofSet, runner, job));
+        }
+        table.addRow(ofSet.set, cells);
+    }
+    return table.report();
 }
 
 Result<BenchReport> benchSceneTuning(const Job& job)

@@ -1,16 +1,12 @@
 #include "bench/benchmarks.h"
 
 #include "base/errors.h"
+#include "bench/benchwindow.h"
 #include "bench/driving.h"
-#include "bench/imagesets.h"
-#include "bench/suites/benchwindow.h"
 #include "ui/gallery/galleryview.h"
 #include "ui/map/mapview.h"
 
 #include <QApplication>
-
-#include <QSettings>
-#include <QTemporaryDir>
 
 #include <random>
 
@@ -103,42 +99,25 @@ Milliseconds moveMap(const Workspace& workspace, const QPalette& palette)
 }
 
 /// Opens CIFAR-10 in a new project, with three cats picked.
-Result<> prepare(Workspace& workspace, const QString& file, Detail detail, const Job& job)
+Result<> prepare(BenchWindow& desk, Detail detail, const Job& job)
 {
-    // As wide as the last block's, so the work is the same, and much quicker to embed.
-    RunSettings settings;
-    settings.encoder.settings = {{"block", "1"}};
-    settings.encoder.detail = detail;
-    const auto settle = [&] {
-        runUntil([&] {
-            job.report(workspace.project().jobs().progress().value_or(Progress()));
-            return !workspace.busy() || job.stop.stop_requested();
-        });
-        return job.stop.stop_requested() ? stopped() : Result<>();
-    };
-    TRY(Project::openOrCreate(file));
-    TRY(workspace.open(file));
-    TRY(workspace.session().setSettings(settings));
-    TRY_ASSIGN(const QString root, imageSet(u"cifar10"_s));
-    TRY(workspace.addFolder(root));
-    TRY(settle());
+    TRY(desk.openCifar(detail, job));
+    Workspace& workspace = desk.workspace;
     Marks picks;
     for (const QString& path :
          pathsOf(workspace.project().pool().images()).filter(u"/cat/"_s).mid(0, 3)) {
         picks.insert(ItemId::of(path), {Label::Positive});
     }
     TRY(workspace.session().setLabels(picks));
-    return settle();
+    return desk.settle(job);
 }
 
 Result<BenchReport> benchWindow(Detail detail, const Job& job)
 {
-    const QTemporaryDir folder;
-    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     BenchWindow desk;
     Workspace& workspace = desk.workspace;
     const MainWindow& window = desk.window;
-    if (const auto ready = prepare(workspace, folder.filePath(u"bench.kindred"_s), detail, job);
+    if (const auto ready = prepare(desk, detail, job);
         !ready || workspace.session().runs().shown() == nullptr) {
         return ready ? fail("The window has no ranking. %1", desk.problem) : passOn(ready);
     }

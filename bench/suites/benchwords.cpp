@@ -1,6 +1,9 @@
 #include "base/errors.h"
+#include "bench/peer.h"
 #include "bench/scenes.h"
 #include "results/measures.h"
+
+#include <QFileInfo>
 
 using namespace Qt::StringLiterals;
 
@@ -42,20 +45,26 @@ Result<> measureWay(const Way& way, const SceneClass& wanted, const QString& wor
     return {};
 }
 
+Result<SceneImages> poolOf(const QString& set)
+{
+    TRY_ASSIGN(const SceneImages images, sceneImages(set));
+    std::mt19937_64 random(set.size());
+    return shuffled(images, random).mid(0, kMaxPool);
+}
+
 Result<BenchReport> benchWordCases(const QList<WordCase>& cases, const Job& job)
 {
     const QList<Way> ways{{kWordEncoder, true, false},
                           {{}, false, true},
                           {kWordEncoder, false, true},
-                          {kWordEncoder, true, true}};
+                          {kWordEncoder, true, true},
+                          {kWordAndPickEncoder, true, true}};
     SceneRunner runner(job);
     SceneTable table(
-        u"Average precision on up to 1,500 images, over 3 seeds: from words alone, from 10 picks with the default encoder and with SigLIP 2, and from words and those picks."_s,
-        {u"words"_s, u"picks"_s, u"picks_on_siglip"_s, u"both"_s});
+        u"Average precision on up to 1,500 images, over 3 seeds: from words alone, from 10 picks with the default encoder and with SigLIP 2, and from words and those picks with SigLIP 2 and with their default."_s,
+        {u"words"_s, u"picks"_s, u"picks_on_siglip"_s, u"both_on_siglip"_s, u"both"_s});
     for (const auto& [set, classes] : cases) {
-        TRY_ASSIGN(const SceneImages images, sceneImages(set));
-        std::mt19937_64 random(set.size());
-        const SceneImages pool = shuffled(images, random).mid(0, kMaxPool);
+        TRY_ASSIGN(const SceneImages pool, poolOf(set));
         QList<Mean> means(ways.size());
         for (const QString& entry : classes) {
             const SceneClass wanted{set, entry.section(u':', 0, 0)};
@@ -72,18 +81,65 @@ Result<BenchReport> benchWordCases(const QList<WordCase>& cases, const Job& job)
     return table.report();
 }
 
+QList<WordCase> namedThings()
+{
+    return {
+        {u"voc"_s,
+         u"bottle,pottedplant:potted plant,tvmonitor:tv monitor,chair,bicycle,dog,bird,car"_s.split(
+             u',')},
+        {u"cifar10/test"_s, u"cat,deer,ship,truck"_s.split(u',')}};
+}
+
+/// Adds the average precision of Kindred's ranking to the first cell, and the peer's to the second.
+Result<> raceWords(const SceneClass& wanted, const QString& words, SceneImages pool,
+                   SceneRunner& runner, Peer& peer, QList<Mean>& cells)
+{
+    runner.setWords(words);
+    const Items items = itemsOf(pool);
+    pool.removeIf([&](const SceneImage& image) { return image.difficult.contains(wanted.name); });
+    TRY_ASSIGN(Run run, runner.find(items, {}));
+    cells[0].add(measureRun(run, wanted.truth(pool)).value_or(Quality()).averagePrecision);
+    TRY_ASSIGN(
+        const QJsonObject reply,
+        peer.ask({{u"words"_s, words}, {u"files"_s, QJsonArray::fromStringList(pathsOf(items))}}));
+    for (const ImageIndex i : run.images.indices()) {
+        run.logits[i] = static_cast<float>(reply["cosines"_L1][i].toDouble());
+    }
+    cells[1].add(measureRun(run, wanted.truth(pool)).value_or(Quality()).averagePrecision);
+    return {};
+}
+
 } // namespace
 
 Result<BenchReport> benchWords(const Job& job)
 {
     return benchWordCases(
-        {{u"voc"_s,
-          u"bottle,pottedplant:potted plant,tvmonitor:tv monitor,chair,bicycle,dog,bird,car"_s
-              .split(u',')},
-         {u"cifar10/test"_s, u"cat,deer,ship,truck"_s.split(u',')},
-         {u"eurosat"_s, u"River:river,Highway:highway,Pasture:pasture"_s.split(u',')},
-         {u"kolektor"_s, {u"crack"_s}}},
+        namedThings() +
+            QList<WordCase>{
+                {u"eurosat"_s, u"River:river,Highway:highway,Pasture:pasture"_s.split(u',')},
+                {u"kolektor"_s, {u"crack"_s}}},
         job);
+}
+
+Result<BenchReport> benchWordsPeer(const Job& job)
+{
+    SceneRunner runner(job);
+    runner.setEncoder(kWordEncoder);
+    Peer peer(u"zeroshot.py"_s);
+    SceneTable table(
+        u"Average precision from words alone, on the images and classes of bench words. transformers runs in fp32, with the model's own processor."_s,
+        {u"kindred"_s, u"transformers"_s});
+    for (const auto& [set, classes] : namedThings()) {
+        TRY_ASSIGN(const SceneImages pool, poolOf(set));
+        QList<Mean> means(2);
+        for (const QString& entry : classes) {
+            const SceneClass wanted{set, entry.section(u':', 0, 0)};
+            job.report({wanted.title()});
+            TRY(raceWords(wanted, entry.section(u':', -1), pool, runner, peer, means));
+        }
+        table.addRow(set, means);
+    }
+    return table.report();
 }
 
 Result<BenchReport> benchWordsTuning(const Job& job)

@@ -25,7 +25,8 @@ struct Delivery {
 
 struct BatchRun {
     QString pool;
-    /// Find's picks or Drift's reference: folders, lists or single images.
+    /// Find's picks or Drift's reference: folders, lists or single images. For Sort, lists of
+    /// classes or folders of class folders.
     QStringList positives;
     RunSettings settings;
     Delivery delivery{};
@@ -35,21 +36,25 @@ struct BatchRun {
     bool bandsGiven = false;
     /// NumPy files to take in place of the encoder.
     QStringList featureFiles{};
+    /// Whether Sort's classes may overlap. Those of an existing project may do so anyway.
+    bool overlap = false;
 };
 
 struct BatchOutcome {
-    /// Its warnings include those about the folders and lists.
-    Run run;
-    Labels labels;
-    /// Against the truth file.
+    /// The run's warnings include those about the folders and lists.
+    Findings findings;
+    /// Against the truth file, outside Sort.
     std::optional<Quality> quality;
     /// As `disclosuresOf`.
     QStringList disclosures{};
 };
 
-/// In both, every input and output is checked before the long work starts.
+/// In each, every input and output is checked before the long work starts.
 Result<BatchOutcome> batchRun(const BatchRun& request, const MethodRegistry& methods,
                               const Job& job);
+Result<BatchOutcome> batchSort(const BatchRun& request, const MethodRegistry& methods,
+                               const Job& job);
+
 /// `request` has one batch.
 Result<BatchOutcome> batchScore(const ApplyRequest& request, const Delivery& delivery,
                                 const Job& job);

@@ -9,6 +9,7 @@
 #include "project/reference.h"
 #include "project/tasknames.h"
 #include "results/measures.h"
+#include "results/sortresults.h"
 
 #include <QFileInfo>
 #include <Qt>
@@ -24,9 +25,10 @@ Result<Run> chosenRun(const Project& project, const BatchExport& request)
     if (request.run) {
         return project.run(*request.run);
     }
-    TRY_ASSIGN(const auto taskId, request.conceptName.isEmpty()
-                                      ? project.taskId()
-                                      : taskNamed(project, request.conceptName));
+    TRY_ASSIGN(TaskId taskId, request.conceptName.isEmpty()
+                                  ? project.taskId()
+                                  : taskNamed(project, request.conceptName));
+    taskId = request.ofSort ? TaskId::Sort : taskId;
     TRY_ASSIGN(const QList<RunSummary>& history, project.runs());
     const auto newest = std::ranges::find(history, taskId, &RunSummary::taskId);
     Run none;
@@ -67,7 +69,9 @@ Result<Run> relearned(const Project& project, const Findings& old, const QString
     }
     RunSettings settings = withoutIgnoredOptions(old.run.settings, methods);
     settings.encoder.device = encoderChoiceOf(old.run).device;
-    LearnRequest request = requestFor(images, old.marks, settings);
+    LearnRequest request = old.run.taskId == TaskId::Sort
+                               ? sortRequestFor(images, old.sortLabels, settings)
+                               : requestFor(images, old.marks, settings);
     request.taskId = old.run.taskId;
     request.roots = roots;
     if (old.run.isDrift()) {
@@ -75,8 +79,9 @@ Result<Run> relearned(const Project& project, const Findings& old, const QString
     }
     TRY_ASSIGN(Run run, learn(request, methods, hashes, job));
     run.poolFolder = old.run.poolFolder;
-    if (old.run.threshold != old.run.ownThreshold) {
-        run.threshold = old.run.threshold;
+    keepMovedThresholds(old.run, run);
+    if (run.isSort()) {
+        run = withoutFocus(std::move(run));
     }
     return job.stop.stop_requested() ? stopped() : Result<Run>(run);
 }
@@ -156,15 +161,26 @@ Result<BatchExportOutcome> batchExport(const BatchExport& request, const MethodR
     TRY_ASSIGN(const auto labels,
                matchLabels(stored, hashes, lookupIn(stored.roots, hashes, job), job));
     TRY_ASSIGN(auto findings, findingsFor(*project, run, labels.marksOf(run.taskId)));
+    if (run.taskId == TaskId::Sort) {
+        TRY_ASSIGN(SortLabels classes, project->sortLabels());
+        for (ClassLabels& one : classes.classes) {
+            one.marks = labels.marksOf(one.taskId);
+        }
+        findings.setSortLabels(classes);
+    }
     BatchExportOutcome outcome{.exported = {}, .warnings = project->notices()};
     outcome.warnings << labels.warningFor(run.taskId);
+    for (const ClassLabels& one : std::as_const(findings.sortLabels.classes)) {
+        outcome.warnings << labels.warningFor(one.taskId);
+    }
     outcome.warnings.removeAll(QString());
     const bool scored = !run.images.isEmpty();
     if (!scored && exports.needsRun()) {
         return fail("%1", (outcome.warnings + QStringList{kNothingToExport}).join(u' '));
     }
-    const bool outdated = scored && !request.run && exports.needsRun() &&
-                          (run.pending > 0 || isOlderThanLabels(run, findings.marks));
+    const bool outdated =
+        scored && !request.run && exports.needsRun() &&
+        (run.pending > 0 || isOlderThanLabels(run, findings.marks, findings.sortLabels));
     const bool measured =
         scored && (exports.needsPlots() || exports.targets.contains(Output::ModelFolder));
     if (outdated) {

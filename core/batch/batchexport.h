@@ -12,6 +12,8 @@ struct BatchExport {
     QString conceptName{};
     ExportRequest exports{};
     DrawFigures draw{};
+    /// In place of `conceptName`.
+    bool ofSort = false;
 };
 
 struct BatchExportOutcome {

@@ -5,6 +5,7 @@
 #include "dataset/truth.h"
 #include "platform/files.h"
 #include "platform/paths.h"
+#include "project/classlists.h"
 #include "project/inputfiles.h"
 #include "project/labelmatch.h"
 #include "project/labelwriter.h"
@@ -20,21 +21,6 @@
 using namespace Qt::StringLiterals;
 
 namespace kindred {
-namespace {
-
-Result<QSet<ItemId>> drawnByAudit(const Project& project, TaskId taskId)
-{
-    const auto audit = project.audit(taskId);
-    if (!audit || !*audit) {
-        return audit.transform([](const auto&) { return QSet<ItemId>(); });
-    }
-    TRY_ASSIGN(const Run& run, project.run((*audit)->run));
-    const Items checks = AuditSample::of((*audit)->plan, run.images).checks;
-    return QSet<ItemId>(checks.begin(), checks.end());
-}
-
-} // namespace
-
 BatchProject::BatchProject(Delivery delivery, FileHashes& hashes)
     : m_delivery(std::move(delivery)), m_hashes(&hashes), m_inputFiles{m_delivery.projectFile}
 {
@@ -95,6 +81,78 @@ Result<QString> BatchProject::referenceNameFor(const QStringList& folders) const
     return firstIsFree ? QString() : name;
 }
 
+Result<MatchedLabels> BatchProject::matchedLabels(const QString& root, const Job& job)
+{
+    TRY_ASSIGN(const LabelsToMatch& stored, readLabelsToMatch(*m_project));
+    QStringList roots = stored.roots;
+    if (!roots.contains(root) && !isInsideAny(root, roots)) {
+        roots.removeIf([&](const QString& inner) { return isInside(inner, root); });
+        roots << root;
+    }
+    TRY_ASSIGN(MatchedLabels matched,
+               matchLabels(stored, *m_hashes, lookupIn(roots, *m_hashes, job), job));
+    TRY(m_project->amendLabels(matched.amended));
+    return matched;
+}
+
+Result<bool> BatchProject::classesOverlap() const
+{
+    return m_project ? m_project->sortLabels().transform(
+                           [](const SortLabels& labels) { return labels.overlap; })
+                     : false;
+}
+
+Result<SortLabels> BatchProject::classesToList() const
+{
+    TRY_ASSIGN(SortLabels present, m_project->sortLabels());
+    present.overlap = present.overlap || m_listedClasses.overlap;
+    return withClasses(present, m_listedClasses.names(), &*m_project);
+}
+
+Result<ClassChanges> BatchProject::classChangesTo(const SortLabels& present)
+{
+    ClassListEffect effect = effectOfList(present, m_listedClasses);
+    m_conflicts = m_delivery.overrule ? Items() : effect.conflicting;
+    for (const ClassLabels& one : present.classes) {
+        Marks& changes = effect.changes[one.taskId];
+        if (m_delivery.overrule) {
+            changes.insert(effect.conflicts.value(one.taskId));
+        }
+        TRY_ASSIGN(const QSet<ItemId> drawn, drawnByAudit(*m_project, one.taskId));
+        changes = claimedByAudit(changes, drawn);
+    }
+    return effect.changes;
+}
+
+Result<SortLabels> BatchProject::classesWith(const SortLabels& listed, const QString& root,
+                                             const Job& job)
+{
+    m_listedClasses = listed;
+    if (!m_project) {
+        return listed;
+    }
+    TRY_ASSIGN(const MatchedLabels matched, matchedLabels(root, job));
+    TRY_ASSIGN(const SortLabels present, classesToList());
+    for (const ClassLabels& one : present.classes) {
+        m_orphanWarning =
+            m_orphanWarning.isEmpty() ? matched.warningFor(one.taskId) : m_orphanWarning;
+    }
+    TRY_ASSIGN(const ClassChanges changes, classChangesTo(present));
+    return present.with(changes);
+}
+
+Result<> BatchProject::addClassLabels(Run& run, const QStringList& sources)
+{
+    TRY_ASSIGN(const SortLabels named, classesToList());
+    TRY_ASSIGN(const SortLabels present, storeClasses(*m_project, named));
+    TRY_ASSIGN(const ClassChanges changes, classChangesTo(present));
+    TRY(storeLabels(*m_project, changes, *m_hashes));
+    for (ClassLabels& one : run.sortLabels.classes) {
+        one.taskId = present.classes.value(present.indexOf(one.name)).taskId;
+    }
+    return rememberLists(*m_project, sources);
+}
+
 Result<Marks> BatchProject::labelsWith(const Marks& listed, Task task, const QString& conceptName,
                                        const QString& root, const Job& job)
 {
@@ -106,15 +164,7 @@ Result<Marks> BatchProject::labelsWith(const Marks& listed, Task task, const QSt
             return m_delivery.projectFile.isEmpty() ? listed : claimedByAudit(listed, {});
         });
     }
-    TRY_ASSIGN(const LabelsToMatch& stored, readLabelsToMatch(*m_project));
-    QStringList roots = stored.roots;
-    if (!roots.contains(root) && !isInsideAny(root, roots)) {
-        roots.removeIf([&](const QString& inner) { return isInside(inner, root); });
-        roots << root;
-    }
-    TRY_ASSIGN(const auto matched,
-               matchLabels(stored, *m_hashes, lookupIn(roots, *m_hashes, job), job));
-    TRY(m_project->amendLabels(matched.amended));
+    TRY_ASSIGN(const MatchedLabels matched, matchedLabels(root, job));
     m_orphanWarning = matched.warningFor(**taskId);
     Marks present = matched.marksOf(**taskId);
     // An earlier command's reference is not this one's.
@@ -157,7 +207,7 @@ Result<> BatchProject::addLabels(const Run& run, const QStringList& sources)
     changes.removeIf([&](Marks::iterator change) {
         return change->label == Label::None && !present.contains(change.key());
     });
-    TRY(storeLabels(*m_project, run.taskId, changes, *m_hashes));
+    TRY(storeLabels(*m_project, {{run.taskId, changes}}, *m_hashes));
     if (run.isDrift()) {
         TRY(setReferenceFolders(*m_project, run.taskId, folders.own));
     }
@@ -176,6 +226,10 @@ Result<> BatchProject::addSettings(const Run& run)
     if (!run.applied) {
         TRY(m_project->setPreparation(run.settings.encoder.preparation));
     }
+    // Sort's truth is no part of a project, but no export may replace it.
+    if (run.isSort()) {
+        return truth.isEmpty() ? Result<>() : rememberLists(*m_project, {normalPath(truth)});
+    }
     return truth.isEmpty() ? Result<>()
                            : m_project->setSetting(truthSetting(run.taskId),
                                                    TruthSource{normalPath(truth)}.encode());
@@ -193,14 +247,18 @@ Result<> BatchProject::add(const QStringList& sources, Findings& findings)
     if (!m_project) {
         TRY_ASSIGN(m_project, Project::openOrCreate(m_delivery.projectFile));
     }
-    TRY_ASSIGN(run.taskId, ensureTask(*m_project, run.settings.task, m_delivery.conceptName));
+    if (!run.isSort()) {
+        TRY_ASSIGN(run.taskId, ensureTask(*m_project, run.settings.task, m_delivery.conceptName));
+    }
     TRY(m_project->addFolder(findings.roots.first()));
-    TRY(addLabels(run, sources));
+    TRY(run.isSort() ? addClassLabels(run, sources) : addLabels(run, sources));
     TRY(addSettings(run));
     TRY_ASSIGN(run.id, m_project->addRun(run));
     TRY_ASSIGN(const Findings stored, findingsFor(*m_project, run, {}));
     findings.batches = stored.batches;
     findings.labeled = stored.labeled;
+    findings.conceptName =
+        findings.conceptName.isEmpty() ? stored.conceptName : findings.conceptName;
     if (const auto backedUp = m_project->backUp(); !backedUp) {
         findings.run.warn("no_backup", messageOf(backedUp.error()));
     }

@@ -3,6 +3,7 @@
 // What a command takes from an existing project, and what it adds to one.
 
 #include "batch/batch.h"
+#include "project/labelmatch.h"
 
 namespace kindred {
 
@@ -23,6 +24,10 @@ public:
     /// and those `listed` that no person contradicts. Blocks.
     Result<Marks> labelsWith(const Marks& listed, Task task, const QString& conceptName,
                              const QString& root, const Job& job);
+    /// The same for Sort, whose classes are the project's and then the others that are `listed`.
+    Result<SortLabels> classesWith(const SortLabels& listed, const QString& root, const Job& job);
+    Result<bool> classesOverlap() const;
+
     /// Sentences for the run, by their codes.
     void warn(Run& run) const;
 
@@ -36,6 +41,11 @@ private:
     /// What the list changes, as the project is now.
     Result<Marks> changesTo(const Marks& present, TaskId taskId);
     Result<> addLabels(const Run& run, const QStringList& sources);
+    Result<SortLabels> classesToList() const;
+    Result<ClassChanges> classChangesTo(const SortLabels& present);
+    /// Gives the run's labels the tasks that their classes now have.
+    Result<> addClassLabels(Run& run, const QStringList& sources);
+    Result<MatchedLabels> matchedLabels(const QString& root, const Job& job);
     Result<> addSettings(const Run& run);
 
     Delivery m_delivery;
@@ -44,6 +54,7 @@ private:
     QStringList m_inputFiles;
     Preparation m_preparation;
     Marks m_listed;
+    SortLabels m_listedClasses;
     Items m_conflicts;
     QString m_orphanWarning;
 };

@@ -61,4 +61,11 @@ Items itemsWith(const Labels& labels, Label label)
     return items;
 }
 
+Marks withChanges(Marks marks, const Marks& changes)
+{
+    marks.insert(changes);
+    marks.removeIf([](Marks::iterator mark) { return mark->label == Label::None; });
+    return marks;
+}
+
 } // namespace kindred

@@ -58,4 +58,7 @@ Marks teaching(Marks marks);
 /// The items that have `label`, in the order of their paths.
 Items itemsWith(const Labels& labels, Label label);
 
+/// `Label::None` clears a label.
+Marks withChanges(Marks marks, const Marks& changes);
+
 } // namespace kindred

@@ -53,7 +53,7 @@ void Encoder::embedBatch(std::size_t begin, std::size_t end, const Load& load,
         if (input->grid.count() > 1) {
             std::vector<RgbImage> tiles = tilesOf(*input);
             patchesOfTiles[std::ssize(images)] =
-                std::move(encode(tiles).at(EncoderOutput::Patches));
+                std::move(encodeTiles(tiles).at(EncoderOutput::Patches));
         }
         indices.push_back(index);
         images.push_back(std::move(input->whole));

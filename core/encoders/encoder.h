@@ -17,10 +17,11 @@ namespace kindred {
 
 /// What an encoder can give for an image.
 enum class EncoderOutput : std::uint8_t {
-    Pooled,  ///< One vector for the whole image. Every encoder has it.
-    Tokens,  ///< The tokens that enter the blocks which are to be fine-tuned.
-    Pixels,  ///< The planes of the squashed image, from 0 to 1.
-    Patches, ///< A vector for each patch, row by row, and tile after tile.
+    Pooled,       ///< One vector for the whole image. Every encoder has it.
+    Tokens,       ///< The tokens that enter the blocks which are to be fine-tuned.
+    Pixels,       ///< The planes of the squashed image, from 0 to 1.
+    Patches,      ///< A vector for each patch, row by row, and tile after tile.
+    SecondPooled, ///< In a pair of encoders, the second one's `Pooled`.
 };
 
 /// An image, and how to cut it into tiles for its patches.
@@ -63,8 +64,12 @@ protected:
     /// Called from several threads at once: with one image on the CPU, and with more on a GPU. May
     /// throw.
     virtual Batch encode(std::span<RgbImage> images) const = 0;
+    /// The same for tiles, of which only the patches are read.
+    virtual Batch encodeTiles(std::span<RgbImage> tiles) const { return encode(tiles); }
 
 private:
+    friend class EncoderPair;
+
     void embedBatch(std::size_t begin, std::size_t end, const Load& load, const Store& store) const;
 
     Device m_device;

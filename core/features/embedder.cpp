@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/log.h"
 #include "cache/upkeep.h"
+#include "encoders/encoderpair.h"
 #include "encoders/pixels/pixelencoder.h"
 #include "encoders/vit/vitencoder.h"
 #include "encoders/vit/vitlayers.h"
@@ -32,6 +33,15 @@ bool fitsHalfPrecision(const Encoding& encoding)
     });
 }
 
+Result<std::shared_ptr<const Encoder>> loadVit(const PretrainedModel& model, Precision precision,
+                                               Device device)
+{
+    TRY_ASSIGN(const TensorFile file, openWeights(model));
+    auto loaded = makeVitEncoder(model.config, file.tensors, precision, device);
+    return loaded ? loaded
+                  : fail("%1 cannot be used: %2", model.weightsPath, messageOf(loaded.error()));
+}
+
 } // namespace
 
 Result<std::shared_ptr<const Encoder>> loadEncoder(const ResolvedEncoder& encoder)
@@ -39,11 +49,12 @@ Result<std::shared_ptr<const Encoder>> loadEncoder(const ResolvedEncoder& encode
     if (encoder.pixels) {
         return makePixelEncoder(encoder.pixels->side);
     }
-    const QString& path = encoder.pretrained.weightsPath;
-    TRY_ASSIGN(const TensorFile file, openSafetensors(path));
-    auto loaded =
-        makeVitEncoder(encoder.pretrained.config, file.tensors, encoder.precision, encoder.device);
-    return loaded ? loaded : fail("%1 cannot be used: %2", path, messageOf(loaded.error()));
+    TRY_ASSIGN(auto first, loadVit(encoder.pretrained, encoder.precision, encoder.device));
+    if (!encoder.second) {
+        return first;
+    }
+    TRY_ASSIGN(const auto second, loadVit(*encoder.second, encoder.precision, encoder.device));
+    return std::make_shared<EncoderPair>(first, second);
 }
 
 Result<Model> loadTunedLayers(const PretrainedModel& pretrained)
@@ -67,9 +78,11 @@ Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& pre
 
 Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
     : m_resolved(std::move(encoder)), m_hashes(&hashes), m_cacheRoot(cacheRoot),
-      m_cache(joinPath(cacheRoot, u"features"_s, m_resolved.cacheKey().text()),
-              m_resolved.featureSize(), m_resolved.preparation.rendering.rangeKey())
+      m_cache(featureCacheOf(m_resolved, cacheRoot))
 {
+    if (m_resolved.second) {
+        m_pair = std::make_unique<PairCache>(m_resolved, cacheRoot);
+    }
     if (m_resolved.inputSize() > 0) {
         m_inputs = std::make_unique<FeatureCache>(
             joinPath(cacheRoot, u"inputs"_s, m_resolved.inputsKey().text()), m_resolved.inputSize(),
@@ -97,11 +110,15 @@ Result<std::vector<float>> Embedder::directionOf(const QString& words) const
 {
     const std::scoped_lock lock(m_readingWords);
     if (!m_wordEncoder) {
-        TRY_ASSIGN(m_wordEncoder, WordEncoder::load(m_resolved.pretrained));
+        TRY_ASSIGN(m_wordEncoder, WordEncoder::load(m_resolved.wordModel()));
     }
     if (m_lastWords.first != words) {
         TRY_ASSIGN(m_lastWords.second, m_wordEncoder->embed(words));
         m_lastWords.first = words;
+        // In a pair, the other encoder's features have no part in it.
+        std::vector<float>& direction = m_lastWords.second;
+        direction.insert(m_resolved.pretrained.readsWords() ? direction.end() : direction.begin(),
+                         m_resolved.featureSize() - direction.size(), 0);
     }
     return m_lastWords.second;
 }
@@ -121,16 +138,21 @@ Result<Features> Embedder::modelInputs(const ContentHashes& hashes) const
 Result<> Embedder::store(const ContentHash& hash, const Encoding& encoding, TileGrid grid,
                          bool usedRange)
 {
-    for (const auto& [output, values] : encoding) {
-        if (output == EncoderOutput::Patches) {
-            TRY(m_patches->contains(hash) ? Result<>()
-                                          : m_patches->add(hash, values, grid, usedRange));
-        } else if (FeatureCache& cache = output == EncoderOutput::Pooled ? m_cache : *m_inputs;
-                   !cache.contains(hash)) {
-            TRY(cache.add(hash, values, usedRange));
-        }
+    if (m_patches && !m_patches->contains(hash)) {
+        TRY(m_patches->add(hash, encoding.at(EncoderOutput::Patches), grid, usedRange));
     }
-    return {};
+    if (m_inputs && !m_inputs->contains(hash)) {
+        const EncoderOutput input =
+            m_resolved.pixels ? EncoderOutput::Pixels : EncoderOutput::Tokens;
+        TRY(m_inputs->add(hash, encoding.at(input), usedRange));
+    }
+    if (m_pair) {
+        TRY(m_pair->add(hash, encoding, usedRange));
+        return m_pair->join(hash, m_cache);
+    }
+    return m_cache.contains(hash)
+               ? Result<>()
+               : m_cache.add(hash, encoding.at(EncoderOutput::Pooled), usedRange);
 }
 
 Result<Embedder::Prepared> Embedder::decode(const QByteArray& bytes) const
@@ -163,6 +185,10 @@ std::optional<Embedder::Prepared> Embedder::prepare(const ItemId item, EmbeddedF
     }
     file.hash = contentHash(*bytes);
     m_hashes->remember(item, stamp, file.hash);
+    if (m_pair && m_pair->contains(file.hash)) {
+        // If this cannot be written, storing the image fails too, and says why.
+        std::ignore = m_pair->join(file.hash, m_cache);
+    }
     if (holds(file.hash)) {
         return std::nullopt;
     }

@@ -7,6 +7,7 @@
 #include "features/encoderchoice.h"
 #include "features/featurecache.h"
 #include "features/featuresource.h"
+#include "features/paircache.h"
 #include "features/patchcache.h"
 #include "features/wordencoder.h"
 
@@ -45,7 +46,7 @@ public:
         return m_cache.rows(hashes);
     }
     Result<Features> modelInputs(const ContentHashes& hashes) const override;
-    
+
     Result<Bags> patches(const ContentHashes& hashes) const override
     {
         return m_patches ? m_patches->rows(hashes) : Bags();
@@ -78,6 +79,8 @@ private:
     QString m_cacheRoot;
     QDateTime m_started = QDateTime::currentDateTimeUtc();
     FeatureCache m_cache;
+    /// Null unless the encoder is a pair.
+    std::unique_ptr<PairCache> m_pair;
     /// Null unless a network is trained.
     std::unique_ptr<FeatureCache> m_inputs;
     /// Null unless the encoder has patches.

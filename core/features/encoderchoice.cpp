@@ -24,6 +24,8 @@ struct Preset {
     QString name;
     /// Its name may be a folder's.
     HubModel source;
+    qint64 bytes = 0;
+    double gigaflops = 0;
     std::optional<int> block{};
     Pooling pooling = Pooling::Both;
 };
@@ -33,15 +35,26 @@ const std::vector<Preset>& presets()
     static const std::vector<Preset> known{
         {u"dinov2-small"_s,
          {u"facebook/dinov2-small"_s, u"ed25f3a31f01632728cabb09d1542f84ab7b0056"_s,
-          "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"}},
+          "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
+         88'000'000,
+         12.2},
         {u"vit-b16-block6"_s,
          {u"google/vit-base-patch16-224"_s, u"3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3"_s,
           "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"},
+         346'000'000,
+         15.2,
          6,
          Pooling::ClassToken},
         {kWordEncoder,
-         {u"google/siglip2-base-patch16-224"_s, u"main"_s,
-          "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"}},
+         {u"google/siglip2-base-patch16-224"_s, u"75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"_s,
+          "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"},
+         1'505'000'000,
+         35.4},
+        {u"dinov2-base"_s,
+         {u"facebook/dinov2-base"_s, u"f9e44c814b77203eaa57a6bdbbd535f21ede1415"_s,
+          "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841"},
+         346'000'000,
+         46.3},
     };
     return known;
 }
@@ -94,6 +107,12 @@ Result<> checkDetail(const EncoderChoice& choice)
     return {};
 }
 
+/// One name, or the two of a pair.
+QStringList encodersIn(const QString& name)
+{
+    return name.count(u'+') == 1 && !QFileInfo(name).isDir() ? name.split(u'+') : QStringList{name};
+}
+
 Result<Preset> presetFor(const QString& name)
 {
     if (const auto known = std::ranges::find(presets(), name, &Preset::name);
@@ -104,47 +123,8 @@ Result<Preset> presetFor(const QString& name)
         return Preset{name, {name}};
     }
     return misuse("Unknown encoder \"%1\": use %2, none, a Hugging Face name such as "
-                  "facebook/dinov2-base, or an existing folder.",
+                  "facebook/dinov2-large, or an existing folder.",
                   name, encoderNames().join(u", "_s));
-}
-
-QString normalizationKey(const VitConfig& config)
-{
-    const auto& own = config.normalization;
-    return own ? QString::fromLatin1(
-                     contentHash(std::as_bytes(std::span(&*own, 1))).toHex().left(12))
-               : QString();
-}
-
-QString preparationKey(const Preparation& preparation)
-{
-    QString key;
-    if (preparation.crop != Crop()) {
-        key += u'-' + preparation.crop.text().remove(u'%').remove(u'=').remove(u',');
-    }
-    if (const QList<int>& bands = preparation.rendering.bands; !bands.isEmpty()) {
-        key += u"-bands"_s + bandsText(bands).replace(u',', u'_');
-    }
-    return key;
-}
-
-FeatureKey vitKey(const ResolvedEncoder& encoder, int block, const QString& output)
-{
-    const PretrainedModel& pretrained = encoder.pretrained;
-    return {u"%1-block%2of%3-%4"_s.arg(QLatin1StringView(pretrained.hash.left(24)),
-                                       QString::number(block),
-                                       QString::number(pretrained.config.depth), output),
-            QString::fromUtf8(nameOf(encoder.precision)), kDecoderVersion,
-            normalizationKey(pretrained.config), preparationKey(encoder.preparation)};
-}
-
-FeatureKey pixelsKey(const ResolvedEncoder& encoder, int side)
-{
-    return {u"none-side%1-rgb"_s.arg(side),
-            u"fp32"_s,
-            kDecoderVersion,
-            {},
-            preparationKey(encoder.preparation)};
 }
 
 /// x86 CPUs differ in whether int16 or bf16 is faster, but all run both. Those that share a cache
@@ -159,6 +139,35 @@ ResolvedEncoder followingCache(const ResolvedEncoder& fastest)
     return fastest.device == Device::Cpu && hasAvx2() && !cached(fastest) && cached(other)
                ? other
                : fastest;
+}
+
+/// Downloads the weights if need be.
+Result<PretrainedModel> modelNamed(const QString& name, const Options& options, const Job& job)
+{
+    TRY_ASSIGN(const Preset preset, presetFor(name));
+    TRY_ASSIGN(auto pretrained, findPretrainedModel(preset.source, job));
+    VitConfig& config = pretrained.config;
+    config.block = options.integer("block").value_or(preset.block.value_or(config.depth));
+    if (config.block > config.depth) {
+        return misuse("%1 has only %2 blocks, so there is no block %3.", name,
+                      QString::number(config.depth), QString::number(config.block));
+    }
+    config.tuned = options.integer("tune").value_or(0);
+    if (config.tuned > config.block) {
+        return misuse("Features are read after block %1, so %2 blocks cannot be tuned.",
+                      QString::number(config.block), QString::number(config.tuned));
+    }
+    config.pooling =
+        poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
+    if (pretrained.readsWords()) {
+        if (config.block < config.depth || config.tuned > 0 || options.text("pooling") != "auto") {
+            return misuse("%1 pools its last block by itself, so it takes none of the options "
+                          "block, pooling and tune.",
+                          name);
+        }
+        config.pooling = Pooling::ClassToken;
+    }
+    return pretrained;
 }
 
 } // namespace
@@ -191,40 +200,6 @@ std::optional<Detail> detailNamed(const QString& name)
     return index < 0 ? std::nullopt : std::optional(static_cast<Detail>(index));
 }
 
-int ResolvedEncoder::featureSize() const
-{
-    return pixels ? 3 * kSketchSize * kSketchSize : pretrained.config.featureSize();
-}
-
-int ResolvedEncoder::inputSize() const
-{
-    const VitConfig& config = pretrained.config;
-    if (pixels) {
-        return 3 * pixels->side * pixels->side;
-    }
-    return config.tuned > 0 ? config.tokens() * config.width : 0;
-}
-
-FeatureKey ResolvedEncoder::inputsKey() const
-{
-    const VitConfig& config = pretrained.config;
-    return pixels ? pixelsKey(*this, pixels->side)
-                  : vitKey(*this, config.block - config.tuned, u"tokens"_s);
-}
-
-FeatureKey ResolvedEncoder::patchesKey() const
-{
-    return vitKey(*this, pretrained.config.patchBlock(),
-                  tilesAcross == 0 ? u"patches"_s : u"tiles%1"_s.arg(tilesAcross));
-}
-
-FeatureKey ResolvedEncoder::cacheKey() const
-{
-    const VitConfig& config = pretrained.config;
-    return pixels ? pixelsKey(*this, kSketchSize)
-                  : vitKey(*this, config.block, nameOf(config.pooling));
-}
-
 QString nameOf(NetworkKind kind)
 {
     return kNetworks.at(std::to_underlying(kind)).name;
@@ -255,15 +230,22 @@ Precision nearestPrecision(const QString& name, Device device)
 
 QString lastingName(const EncoderChoice& choice)
 {
-    const bool local = !choice.isImported() && choice.name != kNoEncoder &&
-                       !encoderNames().contains(choice.name) && QFileInfo(choice.name).isDir();
-    return local ? QDir(choice.name).absolutePath() : choice.name;
+    QStringList names = encodersIn(choice.name);
+    for (QString& name : names) {
+        const bool local =
+            name != kNoEncoder && !encoderNames().contains(name) && QFileInfo(name).isDir();
+        name = local ? QDir(name).absolutePath() : name;
+    }
+    return choice.isImported() ? choice.name : names.join(u'+');
 }
 
 QString portableName(const EncoderChoice& choice)
 {
-    const QString name = lastingName(choice);
-    return QDir::isAbsolutePath(name) ? QDir(name).dirName() : name;
+    QStringList names = encodersIn(lastingName(choice));
+    for (QString& name : names) {
+        name = QDir::isAbsolutePath(name) ? QDir(name).dirName() : name;
+    }
+    return names.join(u'+');
 }
 
 QStringList encoderNames()
@@ -275,21 +257,35 @@ QStringList encoderNames()
 
 QStringList usualEncoderNames()
 {
-    QStringList names = encoderNames();
-    names.removeAll(kWordEncoder);
-    return names;
+    return encoderNames().first(2);
 }
 
 bool mayReadWords(const EncoderChoice& choice)
 {
     return !choice.isImported() && !choice.trainsNetwork() &&
-           !usualEncoderNames().contains(choice.name);
+           std::ranges::any_of(encodersIn(choice.name), [](const QString& name) {
+               return name == kWordEncoder || !encoderNames().contains(name);
+           });
 }
 
-qint64 bytesToDownloadForWords()
+qint64 bytesToDownload(const QString& encoder)
 {
-    constexpr qint64 kWordEncoderBytes = 1'505'000'000;
-    return isDownloaded(presetFor(kWordEncoder)->source) ? 0 : kWordEncoderBytes;
+    qint64 bytes = 0;
+    for (const Preset& preset : presets()) {
+        bytes += encodersIn(encoder).contains(preset.name) && !isDownloaded(preset.source)
+                     ? preset.bytes
+                     : 0;
+    }
+    return bytes;
+}
+
+double gigaflopsOf(const QString& encoder)
+{
+    double gigaflops = 0;
+    for (const Preset& preset : presets()) {
+        gigaflops += encodersIn(encoder).contains(preset.name) ? preset.gigaflops : 0;
+    }
+    return gigaflops;
 }
 
 std::vector<OptionSpec> encoderOptions(const QString& name)
@@ -334,7 +330,13 @@ Result<> checkEncoder(const EncoderChoice& choice)
                             "file.",
                             QString::fromStdString(choice.settings.begin()->first));
     }
-    TRY(presetFor(choice.name));
+    const QStringList names = encodersIn(choice.name);
+    for (const QString& name : names) {
+        TRY(presetFor(name));
+    }
+    if (names.size() > 1 && (names.contains(kNoEncoder) || choice.trainsNetwork())) {
+        return usageError("A pair is of two frozen encoders, so it takes neither none nor tune.");
+    }
     TRY(checkOptionsApply(choice));
     TRY_ASSIGN(const Options& options, Options::parse(encoderOptions(), choice.settings));
     TRY(choosePrecision(options.text("precision"), choice.device));
@@ -344,7 +346,7 @@ Result<> checkEncoder(const EncoderChoice& choice)
 Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& job)
 {
     TRY(checkEncoder(choice));
-    const Preset preset = *presetFor(choice.name);
+
     const Options options = *Options::parse(encoderOptions(), choice.settings);
     if (choice.name == kNoEncoder) {
         const NetworkKind kind = *networkNamed(QString::fromStdString(options.text("network")));
@@ -355,33 +357,20 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
                                PixelNetwork{kind, options.integer("size").value_or(usual)},
                                choice.preparation};
     }
-    TRY_ASSIGN(auto pretrained, findPretrainedModel(preset.source, job));
-    VitConfig& config = pretrained.config;
-    config.block = options.integer("block").value_or(preset.block.value_or(config.depth));
-    if (config.block > config.depth) {
-        return misuse("%1 has only %2 blocks, so there is no block %3.", choice.name,
-                      QString::number(config.depth), QString::number(config.block));
-    }
-    config.tuned = options.integer("tune").value_or(0);
-    if (config.tuned > config.block) {
-        return misuse("Features are read after block %1, so %2 blocks cannot be tuned.",
-                      QString::number(config.block), QString::number(config.tuned));
-    }
-    config.pooling =
-        poolings().value(QString::fromStdString(options.text("pooling")), preset.pooling);
-    if (pretrained.readsWords()) {
-        if (config.block < config.depth || config.tuned > 0 || options.text("pooling") != "auto") {
-            return misuse("%1 pools its last block by itself, so it takes none of the options "
-                          "block, pooling and tune.",
-                          choice.name);
-        }
-        config.pooling = Pooling::ClassToken;
-    }
-    const ResolvedEncoder encoder{
+    const QStringList names = encodersIn(choice.name);
+    TRY_ASSIGN(const PretrainedModel pretrained, modelNamed(names.first(), options, job));
+    ResolvedEncoder encoder{
         pretrained,         *choosePrecision(options.text("precision"), choice.device),
         choice.device,      {},
         choice.preparation, choice.tilesAcross()};
-    return options.text("precision") == "auto" ? followingCache(encoder) : encoder;
+    if (options.text("precision") == "auto") {
+        encoder = followingCache(encoder);
+    }
+    if (names.size() > 1) {
+        TRY_ASSIGN(encoder.second,
+                   modelNamed(names.last(), *Options::parse(encoderOptions(), {}), job));
+    }
+    return encoder;
 }
 
 } // namespace kindred

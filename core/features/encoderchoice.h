@@ -34,7 +34,8 @@ std::optional<Detail> detailNamed(const QString& name);
 
 /// The encoder that a user asked for.
 struct EncoderChoice {
-    /// One of `encoderNames()`, `kNoEncoder`, a Hugging Face name or a folder.
+    /// One of `encoderNames()`, `kNoEncoder`, a Hugging Face name or a folder. A pair is two
+    /// pretrained ones with a plus sign between them.
     QString name = QStringLiteral("dinov2-small");
     /// Values for `encoderOptions()`.
     Settings settings{};
@@ -70,6 +71,17 @@ struct ResolvedEncoder {
     Preparation preparation{};
     /// As in `EncoderChoice`.
     int tilesAcross = 0;
+    /// In a pair. The features are then those of each, at length 1, and all else is the first's.
+    std::optional<PretrainedModel> second{};
+
+    /// One of a pair, as it would be by itself.
+    ResolvedEncoder firstAlone() const;
+    ResolvedEncoder secondAlone() const;
+    /// The model that has a text tower, or else the first.
+    const PretrainedModel& wordModel() const
+    {
+        return second && !pretrained.readsWords() ? *second : pretrained;
+    }
 
     bool hasPatches() const { return pretrained.config.patches; }
     PatchShape patchShape() const
@@ -77,7 +89,7 @@ struct ResolvedEncoder {
         return PatchShape::of(pretrained.config.patchesAcross(), pretrained.config.width);
     }
     /// The features are this many vectors side by side.
-    int parts() const { return pixels ? 1 : pretrained.config.parts(); }
+    int parts() const { return pixels || second ? 1 : pretrained.config.parts(); }
     int featureSize() const;
     /// Of what a network reads of an image: its pixels or tokens. 0 if no network is trained.
     int inputSize() const;
@@ -113,12 +125,22 @@ QStringList encoderNames();
 /// Those that Find and Drift take when nothing is set.
 QStringList usualEncoderNames();
 
-/// The encoder that a run with words takes, unless it is told of another.
+/// The encoders that a run with words takes, unless it is told of another: for words alone, and
+/// where there are picks or may come to be.
 constexpr QLatin1StringView kWordEncoder("siglip2-base");
+constexpr QLatin1StringView kWordAndPickEncoder("dinov2-small+siglip2-base");
+
+/// What "fast" and "best" stand for in Find and Sort.
+constexpr QLatin1StringView kFastEncoder("dinov2-small");
+constexpr QLatin1StringView kBestEncoder("dinov2-base");
+
 /// False where the choice alone shows that it has no text tower.
 bool mayReadWords(const EncoderChoice& choice);
-/// The size of `kWordEncoder`, or 0 if that is on this machine.
-qint64 bytesToDownloadForWords();
+/// Both know only `encoderNames()` and their pairs, and count any other as 0. The first is the size
+/// of the weights that are not on this machine, and the second the work for one image.
+qint64 bytesToDownload(const QString& encoder);
+double gigaflopsOf(const QString& encoder);
+
 /// Those of all encoders, or those that apply to the named one.
 std::vector<OptionSpec> encoderOptions();
 std::vector<OptionSpec> encoderOptions(const QString& name);

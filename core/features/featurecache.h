@@ -13,6 +13,7 @@ public:
     FeatureCache(const QString& folder, int featureSize, const QString& rangeKey = {});
 
     bool contains(const ContentHash& hash) const { return m_records.find(hash) != nullptr; }
+    bool usedRange(const ContentHash& hash) const { return m_records.usedRange(hash); }
     /// The record has left the process when this returns.
     Result<> add(const ContentHash& hash, std::span<const float> features, bool usedRange = false);
     /// One row for each hash, all of which must be present. The rows may outlive the cache.

@@ -13,6 +13,8 @@ public:
 
     /// Null if it is absent. It stays in place for as long as `owner()` lives.
     const char* find(const ContentHash& hash) const;
+    /// Whether a value that is there depends on the range.
+    bool usedRange(const ContentHash& hash) const { return m_store->find(hash.view()) == nullptr; }
     /// The record has left the process when this returns.
     Result<> add(const ContentHash& hash, QByteArrayView value, bool usedRange);
 

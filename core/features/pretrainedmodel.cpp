@@ -147,6 +147,17 @@ void PretrainedModel::useUsualNormalization()
     description.remove(kDeviationKey);
 }
 
+Result<TensorFile> openWeights(const PretrainedModel& pretrained)
+{
+    TRY_ASSIGN(TensorFile file, openSafetensors(pretrained.weightsPath));
+    for (const auto& [name, tensor] : std::exchange(file.tensors, {})) {
+        if (name.starts_with(pretrained.tensorPrefix)) {
+            file.tensors[name.substr(pretrained.tensorPrefix.size())] = tensor;
+        }
+    }
+    return file;
+}
+
 Result<VitConfig> configFrom(const QJsonObject& description, const QString& path)
 {
     const QString type = description["model_type"_L1].toString();
@@ -167,8 +178,9 @@ Result<VitConfig> configFrom(const QJsonObject& description, const QString& path
                      .block = depth};
     if (std::min({config.width, depth, config.heads, config.patchSize}) <= 0 ||
         config.width % config.heads != 0 || kEncoderInputSize % config.patchSize != 0 ||
-        !QStringList{u"gelu"_s, u"gelu_pytorch_tanh"_s}.contains(
-            description["hidden_act"_L1].toString(u"gelu"_s))) {
+        !QStringList{u"gelu"_s,
+                     config.family == VitFamily::Siglip ? u"gelu_pytorch_tanh"_s : u"gelu"_s}
+             .contains(description["hidden_act"_L1].toString(u"gelu"_s))) {
         return fail("%1 describes a model that Kindred cannot run: it needs GELU, a width that its "
                     "heads divide and a patch size that divides 224.",
                     path);

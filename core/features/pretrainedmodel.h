@@ -3,6 +3,7 @@
 #include "compute/result.h"
 #include "encoders/vit/vitconfig.h"
 #include "features/hub.h"
+#include "features/safetensors.h"
 
 #include <QJsonObject>
 
@@ -20,11 +21,16 @@ struct PretrainedModel {
     QJsonObject description;
     /// The heads of its text tower, if it `readsWords`.
     int textHeads = 0;
+    /// What the names of its tensors start with, where it shares a file with another model.
+    std::string tensorPrefix{};
 
     bool readsWords() const { return config.family == VitFamily::Siglip; }
     /// For a run that was made with the family's means and deviations.
     void useUsualNormalization();
 };
+
+/// Its tensors, under the names that transformers gives them.
+Result<TensorFile> openWeights(const PretrainedModel& pretrained);
 
 /// The shape in a `description`, which came from the file `path`.
 Result<VitConfig> configFrom(const QJsonObject& description, const QString& path);

@@ -25,12 +25,13 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr int kFormatVersion = 3;
+constexpr int kFormatVersion = 4;
 constexpr qint64 kMaxJsonBytes = 16 << 20;
 constexpr qsizetype kHashBytes = 32;
 constexpr qsizetype kFingerprintBytes = 8;
 constexpr auto kJsonFile = "model.json"_L1;
 constexpr auto kTensorFile = "model.safetensors"_L1;
+constexpr auto kSecondPrefix = "second.";
 constexpr auto kOnnxFile = "model.onnx"_L1;
 constexpr auto kPipelineFile = "pipeline.onnx"_L1;
 /// In the order of `Layer::Kind`.
@@ -80,12 +81,24 @@ void putLayers(Weights& tensors, const std::string& name, const Model& model)
 /// The oldest format whose readers give this model's scores.
 int formatFor(const SavedModel& model)
 {
+    if (!model.sort.classes.isEmpty() || model.second) {
+        return 4;
+    }
     if (!model.patches.empty() || model.encoder.config.family == VitFamily::Siglip) {
         return 3;
     }
     const auto& [range, bands] = model.settings.encoder.preparation.rendering;
     return (range && !range->white()) || !bands.isEmpty() || model.encoder.config.normalization ? 2
                                                                                                 : 1;
+}
+
+QJsonObject keysOfEncoder(const PretrainedModel& encoder)
+{
+    return {{u"encoder_hash"_s, QString::fromLatin1(encoder.hash)},
+            {u"encoder_config"_s, encoder.description},
+            {u"block"_s, encoder.config.block},
+            {u"tuned_blocks"_s, encoder.config.tuned},
+            {u"pooling"_s, nameOf(encoder.config.pooling)}};
 }
 
 /// All that decides a score or a verdict, besides tensors.
@@ -98,6 +111,14 @@ QJsonObject definitionOf(const SavedModel& model)
                      {u"precision"_s, model.precision},
                      {u"layers"_s, describeLayers(model.head)}};
     json[u"guard"_s] = describeLayers(model.guard);
+    if (!model.sort.classes.isEmpty()) {
+        QJsonArray names;
+        std::ranges::transform(model.sort.classes, std::back_inserter(names), &ClassResult::name);
+        json[u"task"_s] = u"sort"_s;
+        json[u"method"_s] = u"sort"_s;
+        json[u"classes"_s] = names;
+        json[u"overlap"_s] = model.sort.overlap;
+    }
     if (!model.patches.empty()) {
         json[u"patches"_s] = QJsonObject{{u"layers"_s, describeLayers(model.patches.layers)},
                                          {u"top"_s, model.patches.top},
@@ -112,14 +133,13 @@ QJsonObject definitionOf(const SavedModel& model)
     for (const QString& key : preparation.keys()) {
         json[key] = preparation[key];
     }
-    const auto ofEncoder = [&](const QString& key, const QJsonValue& value) {
-        json[key] = model.pixels ? QJsonValue() : value;
-    };
-    ofEncoder(u"encoder_hash"_s, QString::fromLatin1(model.encoder.hash));
-    ofEncoder(u"encoder_config"_s, model.encoder.description);
-    ofEncoder(u"block"_s, model.encoder.config.block);
-    ofEncoder(u"tuned_blocks"_s, model.encoder.config.tuned);
-    ofEncoder(u"pooling"_s, nameOf(model.encoder.config.pooling));
+    const QJsonObject ofEncoder = keysOfEncoder(model.encoder);
+    for (const QString& key : ofEncoder.keys()) {
+        json[key] = model.pixels ? QJsonValue() : ofEncoder[key];
+    }
+    if (model.second) {
+        json[u"second_encoder"_s] = keysOfEncoder(*model.second);
+    }
     return json;
 }
 
@@ -141,6 +161,12 @@ QJsonObject describe(const SavedModel& model, const VitLayers& encoder)
     json[u"kindred_version"_s] = QCoreApplication::applicationVersion();
     json[u"threshold"_s] = model.threshold;
     json[u"examples"_s] = model.examples;
+    if (!model.sort.classes.isEmpty()) {
+        QJsonArray thresholds;
+        std::ranges::transform(model.sort.classes, std::back_inserter(thresholds),
+                               &ClassResult::threshold);
+        json[u"thresholds"_s] = thresholds;
+    }
     json[u"preprocessing"_s] =
         QJsonObject{{u"colour"_s, u"sRGB, upright, with transparent parts on grey 128"_s},
                     {u"resize"_s, u"squash"_s},
@@ -154,9 +180,14 @@ QJsonObject describe(const SavedModel& model, const VitLayers& encoder)
     return json;
 }
 
-Result<> writeTensors(const QString& path, const SavedModel& model, const Weights& pretrained)
+Result<> writeTensors(const QString& path, const SavedModel& model, const Weights& pretrained,
+                      const Weights& ofSecond)
 {
     Weights tensors = encoderWeights(model.encoder.config, pretrained);
+    for (const auto& [name, tensor] :
+         model.second ? encoderWeights(model.second->config, ofSecond) : Weights()) {
+        tensors[kSecondPrefix + name] = tensor;
+    }
     putLayers(tensors, "head", model.head);
     putLayers(tensors, "guard", model.guard);
     putLayers(tensors, "patch", model.patches.layers);
@@ -262,16 +293,10 @@ Result<> checkFiles(const QString& folder, const QJsonObject& json, const Job& j
     return {};
 }
 
-Result<ResolvedEncoder> encoderIn(const QString& folder, const QJsonObject& json)
+/// `json` has the `keysOfEncoder`.
+Result<PretrainedModel> pretrainedIn(const QString& folder, const QJsonObject& json)
 {
     const QString path = joinPath(folder, kJsonFile);
-    if (const auto kind = networkNamed(json["network"_L1].toString())) {
-        const int side = json["input_size"_L1].toInt();
-        if (side < kSketchSize || side > kLargestNetworkSide) {
-            return damaged(path, u"its input_size is impossible"_s);
-        }
-        return ResolvedEncoder{.pretrained = {}, .pixels = PixelNetwork{*kind, side}};
-    }
     const QJsonObject description = json["encoder_config"_L1].toObject();
     TRY_ASSIGN(VitConfig config, configFrom(description, path));
     const auto pooling = poolingNamed(json["pooling"_L1].toString());
@@ -283,7 +308,28 @@ Result<ResolvedEncoder> encoderIn(const QString& folder, const QJsonObject& json
         return damaged(path, u"its encoder's block, pooling or hash is impossible"_s);
     }
     config.pooling = *pooling;
-    return ResolvedEncoder{{joinPath(folder, kTensorFile), hash.toHex(), config, description}};
+    return PretrainedModel{joinPath(folder, kTensorFile), hash.toHex(), config, description};
+}
+
+Result<ResolvedEncoder> encoderIn(const QString& folder, const QJsonObject& json)
+{
+    const QString path = joinPath(folder, kJsonFile);
+    if (const auto kind = networkNamed(json["network"_L1].toString())) {
+        const int side = json["input_size"_L1].toInt();
+        if (side < kSketchSize || side > kLargestNetworkSide) {
+            return damaged(path, u"its input_size is impossible"_s);
+        }
+        return ResolvedEncoder{.pretrained = {}, .pixels = PixelNetwork{*kind, side}};
+    }
+    ResolvedEncoder encoder;
+    TRY_ASSIGN(encoder.pretrained, pretrainedIn(folder, json));
+    if (json.contains("second_encoder"_L1)) {
+        TRY_ASSIGN(PretrainedModel second,
+                   pretrainedIn(folder, json["second_encoder"_L1].toObject()));
+        second.tensorPrefix = kSecondPrefix;
+        encoder.second = second;
+    }
+    return encoder;
 }
 
 /// Empty if a layer is unknown.
@@ -304,10 +350,10 @@ Model layersIn(const QJsonValue& list, const std::string& name, const Weights& t
     return head;
 }
 
-bool givesOneValue(const Model& layers, int inputs)
+bool gives(std::int64_t outputs, const Model& layers, std::int64_t inputs)
 {
     const auto trial = applyModel(layers, Matrix::zeros(1, inputs), Device::Cpu);
-    return !layers.empty() && trial && trial->values.size() == 1;
+    return !layers.empty() && trial && std::ssize(trial->values) == outputs;
 }
 
 GroupIds groupsIn(const Weights& tensors)
@@ -349,9 +395,10 @@ Result<PatchModel> patchesIn(const QJsonValue& json, const Weights& tensors,
                        layersIn(json["join"_L1], "join", tensors),
                        take(tensors, "reference.heats")};
     const bool drift = model.settings.task == Task::Drift;
-    if (model.shape().inputSize() > 0 || patches.top < 1 ||
-        !givesOneValue(patches.layers, model.shape().patchShape().width) ||
-        !givesOneValue(patches.join, drift ? 4 : 2) ||
+    const qsizetype outputs = model.outputs();
+    if (model.shape().inputSize() > 0 || patches.top < 1 || patches.classes() != outputs ||
+        !gives(outputs, patches.layers, model.shape().patchShape().width) ||
+        !gives(outputs, patches.join, drift ? 4 : 2 * outputs) ||
         drift == patches.ofReference.values.empty()) {
         return damaged(joinPath(model.folder, kTensorFile),
                        u"its layers do not lead from patches to a score"_s);
@@ -362,6 +409,28 @@ Result<PatchModel> patchesIn(const QJsonValue& json, const Weights& tensors,
 Task taskIn(const QJsonObject& json)
 {
     return json["task"_L1] == nameOf(Task::Drift) ? Task::Drift : Task::Find;
+}
+
+Result<SortResult> classesIn(const QJsonObject& json, const QString& folder)
+{
+    SortResult sort{.overlap = json["overlap"_L1].toBool()};
+    for (const QString& name : json["classes"_L1].toVariant().toStringList()) {
+        const double threshold = json["thresholds"_L1][sort.classes.size()].toDouble(-1);
+        if (threshold < 0 || threshold > 1 || taskIn(json) == Task::Drift) {
+            return damaged(joinPath(folder, kJsonFile),
+                           u"each of its classes needs a threshold from 0 to 1"_s);
+        }
+        sort.classes << ClassResult{name, 0, threshold, threshold};
+    }
+    return sort;
+}
+
+/// Empty if it cannot be read.
+QJsonObject peekAtModel(const QString& folder)
+{
+    return QJsonDocument::fromJson(
+               readFile(joinPath(folder, kJsonFile), kMaxJsonBytes).value_or(""))
+        .object();
 }
 
 Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, const TensorFile& file)
@@ -387,12 +456,14 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
                      .referenceGroupedBy = json["reference_grouped_by"_L1].toString(),
                      .flagsOddImages = json.contains("false_flags"_L1),
                      .guard = layersIn(json["guard"_L1], "guard", file.tensors),
+                     .second = encoder.second,
                      .folder = folder,
                      .id = json["sha256"_L1][kTensorFile].toString()};
     model.referenceFingerprints = fingerprintsIn(file.tensors);
+    TRY_ASSIGN(model.sort, classesIn(json, folder));
     const int inputs = encoder.modelInputSize();
-    if (!givesOneValue(model.head, inputs) ||
-        (!model.guard.empty() && !givesOneValue(model.guard, inputs))) {
+    if (!gives(model.outputs(), model.head, inputs) ||
+        (!model.guard.empty() && !gives(1, model.guard, inputs))) {
         return damaged(joinPath(folder, kTensorFile),
                        u"its layers do not lead from features to a score"_s);
     }
@@ -417,14 +488,19 @@ Result<> writeModel(const QString& folder, const SavedModel& model, const Job& j
     TRY_ASSIGN(const auto layers,
                model.pixels ? VitLayers{.mean = {1, 3, {0, 0, 0}}, .deviation = {1, 3, {1, 1, 1}}}
                             : readVitLayers(model.encoder.config, file.tensors));
+    TRY_ASSIGN(const auto secondFile, model.second ? openWeights(*model.second) : TensorFile());
+    TRY_ASSIGN(const auto secondLayers,
+               model.second ? readVitLayers(model.second->config, secondFile.tensors)
+                            : VitLayers());
     const auto writeGraph = [&](const QString& name, OnnxInput input) {
-        return onnxModel(model, layers, input).and_then([&](const std::string& bytes) {
-            return writePieces(joinPath(folder, name), {bytes});
-        });
+        return onnxModel(model, {layers, secondLayers}, input)
+            .and_then([&](const std::string& bytes) {
+                return writePieces(joinPath(folder, name), {bytes});
+            });
     };
     TRY(writeGraph(kOnnxFile, OnnxInput::Pixels));
     TRY(writeGraph(kPipelineFile, OnnxInput::Image));
-    TRY(writeTensors(joinPath(folder, kTensorFile), model, file.tensors));
+    TRY(writeTensors(joinPath(folder, kTensorFile), model, file.tensors, secondFile.tensors));
     if (!model.pixels) {
         TRY(copyConfig(model.encoder, folder));
     }
@@ -443,10 +519,13 @@ Result<SavedModel> readModel(const QString& folder, const Job& job)
 
 std::optional<Task> taskOfModel(const QString& folder)
 {
-    const QJsonObject json =
-        QJsonDocument::fromJson(readFile(joinPath(folder, kJsonFile), kMaxJsonBytes).value_or(""))
-            .object();
+    const QJsonObject json = peekAtModel(folder);
     return json.contains("kindred_version"_L1) ? std::optional(taskIn(json)) : std::nullopt;
+}
+
+QStringList classesOfModel(const QString& folder)
+{
+    return peekAtModel(folder).value("classes"_L1).toVariant().toStringList();
 }
 
 } // namespace kindred

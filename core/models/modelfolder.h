@@ -40,12 +40,25 @@ struct SavedModel {
     /// none.
     std::vector<float> referenceScores{};
 
+    /// Sort's classes, of which it keeps the names and thresholds. The head has a logit for each.
+    SortResult sort{};
+    /// As in `ResolvedEncoder`.
+    std::optional<PretrainedModel> second{};
     /// These two are set by `readModel`. The id is the same for every copy of the folder.
     QString folder{};
     QString id{};
 
-    /// For its sizes.
-    ResolvedEncoder shape() const { return {.pretrained = encoder, .pixels = pixels}; }
+    /// How many logits its head gives.
+    qsizetype outputs() const { return std::max<qsizetype>(1, sort.classes.size()); }
+    /// Its encoder. The precision and the device are left to the caller.
+    ResolvedEncoder shape() const
+    {
+        return {.pretrained = encoder,
+                .pixels = pixels,
+                .preparation = settings.encoder.preparation,
+                .tilesAcross = settings.encoder.tilesAcross(),
+                .second = second};
+    }
 };
 
 /// Tells a reference image when it comes again. It cannot be looked up, as the content `hash` can.
@@ -59,5 +72,8 @@ Result<SavedModel> readModel(const QString& folder, const Job& job);
 
 /// What a folder's model is for, from model.json alone. Empty if it holds no Kindred model.
 std::optional<Task> taskOfModel(const QString& folder);
+
+/// The names of a Sort model's classes, in the same way. Its task is Find.
+QStringList classesOfModel(const QString& folder);
 
 } // namespace kindred

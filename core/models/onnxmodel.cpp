@@ -71,6 +71,25 @@ Encoded encode(OnnxGraph& graph, const Value& pixels, const VitConfig& config,
     return encoded;
 }
 
+/// The features as the cache has them, from the first encoder's `ofFirst` for the same `pixels`.
+Value featuresOf(OnnxGraph& graph, const SavedModel& model, const EncoderLayers& layers,
+                 const Value& pixels, const Value& ofFirst)
+{
+    if (!model.second) {
+        return ofFirst;
+    }
+    const auto atUnitLength = [&](const Value& features, const VitConfig& config) {
+        return addLayers(graph, features,
+                         {{Layer::Kind::Normalize, config.parts()}, {Layer::Kind::Normalize}});
+    };
+    const Value ofSecond =
+        encode(graph, pixels, model.second->config, layers.second, false).features;
+    return graph.op(
+        "Concat",
+        {atUnitLength(ofFirst, model.encoder.config), atUnitLength(ofSecond, model.second->config)},
+        {{"axis", 1}});
+}
+
 /// The logit for features `x`, and the images' `heat` if the model has patches.
 Value logitOf(OnnxGraph& graph, const SavedModel& model, const Value& x, const Value& heat)
 {
@@ -91,6 +110,20 @@ Value logitOf(OnnxGraph& graph, const SavedModel& model, const Value& x, const V
                : graph.op(drift ? "Max" : "Min", {logit, addLayers(graph, x, model.guard)});
 }
 
+/// As `contest`, for `logits` [N, classes].
+Value afterContest(OnnxGraph& graph, const SortResult& sort, const Value& logits)
+{
+    std::vector<float> cuts;
+    std::ranges::transform(sort.classes, std::back_inserter(cuts), &ClassResult::cutLogit);
+    const Value excess =
+        graph.op("Relu", {graph.op("Sub", {logits, graph.floats(cuts, {std::ssize(cuts)})})});
+    const Value bestTwo = graph.op("TopK", {excess, graph.integers({2})}, {}, 2)[0];
+    const Value best = rowsOf(graph, bestTwo, 1, 0, 1);
+    const Value rival = graph.op(
+        "Where", {graph.op("Less", {excess, best}), best, rowsOf(graph, bestTwo, 1, 1, 2)});
+    return graph.op("Sub", {logits, rival});
+}
+
 /// `features` has a row for each image.
 void addScore(OnnxGraph& graph, const SavedModel& model, const Value& features, const Value& heat,
               OnnxGraph::Axis images)
@@ -100,29 +133,36 @@ void addScore(OnnxGraph& graph, const SavedModel& model, const Value& features, 
         graph.op("Cast", {graph.op("Flatten", {features})}, {{"to", OnnxGraph::kHalf}});
     const Value logit =
         logitOf(graph, model, graph.op("Cast", {half}, {{"to", OnnxGraph::kFloat}}), heat);
+    if (const SortResult& sort = model.sort; !sort.classes.isEmpty()) {
+        const Value logits =
+            sort.overlap || sort.classes.size() == 1 ? logit : afterContest(graph, sort, logit);
+        graph.addOutput(graph.op("Sigmoid", {logits}), "score",
+                        {images, static_cast<int>(model.outputs())});
+        return;
+    }
     graph.addOutput(graph.op("Reshape", {graph.op("Sigmoid", {logit}), graph.integers({-1})}),
                     "score", {images});
 }
 
 /// Scores each of `pixels` [N, 3, side, side] as one tile.
-void scoreSquares(OnnxGraph& graph, const SavedModel& model, const VitLayers& layers,
+void scoreSquares(OnnxGraph& graph, const SavedModel& model, const EncoderLayers& layers,
                   const Value& pixels, OnnxGraph::Axis images)
 {
     const bool withPatches = !model.patches.empty();
     const auto [features, patches] =
         model.pixels ? Encoded{pixels}
-                     : encode(graph, pixels, model.encoder.config, layers, withPatches);
+                     : encode(graph, pixels, model.encoder.config, layers.first, withPatches);
     Value heat;
     if (withPatches) {
         const PatchShape shape = model.shape().patchShape();
         heat = imageHeats(graph, patchHeats(graph, patches, shape, model.patches), shape,
                           model.patches);
     }
-    addScore(graph, model, features, heat, images);
+    addScore(graph, model, featuresOf(graph, model, layers, pixels, features), heat, images);
 }
 
 /// Scores one picture from its `planes` and its `whole` square, and gives its map too.
-void scoreWithTiles(OnnxGraph& graph, const SavedModel& model, const VitLayers& layers,
+void scoreWithTiles(OnnxGraph& graph, const SavedModel& model, const EncoderLayers& layers,
                     const Value& planes, const Value& whole)
 {
     const OnnxGrid grid = OnnxGrid::of(graph, planes, model.settings.encoder.tilesAcross());
@@ -136,19 +176,23 @@ void scoreWithTiles(OnnxGraph& graph, const SavedModel& model, const VitLayers& 
                                    {grid.cut(graph, planes, kEncoderInputSize),
                                     graph.op("Slice", {whole, zero, wholes, zero})},
                                    {{"axis", 0}});
-    const auto [features, patches] = encode(graph, squares, model.encoder.config, layers, true);
+    const auto [features, patches] =
+        encode(graph, squares, model.encoder.config, layers.first, true);
     const PatchShape shape = model.shape().patchShape();
     const Value heats =
         patchHeats(graph, graph.op("Slice", {patches, zero, count, zero}), shape, model.patches);
-    const Value heat = imageHeats(graph, graph.op("Reshape", {heats, graph.integers({1, -1})}),
-                                  shape, model.patches);
-    addScore(graph, model, rowsOf(graph, features, 0, -1, kMaxTiles + 1), heat, 1);
-    graph.addOutput(grid.asMap(graph, heats, shape), "map", {"rows", "columns"});
+    const Value heat =
+        imageHeats(graph, graph.op("Reshape", {heats, graph.integers({1, -1, model.outputs()})}),
+                   shape, model.patches);
+    const Value ofWhole = rowsOf(graph, features, 0, -1, kMaxTiles + 1);
+    addScore(graph, model, featuresOf(graph, model, layers, whole, ofWhole), heat, 1);
+    const Value hottest = graph.op("ReduceMax", {heats}, {{"axes", Sizes{2}}, {"keepdims", 0}});
+    graph.addOutput(grid.asMap(graph, hottest, shape), "map", {"rows", "columns"});
 }
 
 } // namespace
 
-Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers, OnnxInput input)
+Result<std::string> onnxModel(const SavedModel& model, const EncoderLayers& layers, OnnxInput input)
 {
     const int side = model.shape().side();
     OnnxGraph graph = input == OnnxInput::Image ? OnnxGraph("image", {"H", "W", 3})
@@ -163,8 +207,10 @@ Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers, 
         model.patches.empty() ? scoreSquares(graph, model, layers, whole, 1)
                               : scoreWithTiles(graph, model, layers, planes, whole);
     }
-    return graph.finish({{"task", nameOf(model.settings.task).toStdString()},
-                         {"threshold", std::format("{}", model.threshold)}});
+    return graph.finish(
+        {{"task",
+          model.sort.classes.isEmpty() ? nameOf(model.settings.task).toStdString() : "sort"},
+         {"threshold", std::format("{}", model.threshold)}});
 }
 
 } // namespace kindred

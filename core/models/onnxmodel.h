@@ -10,7 +10,14 @@ enum class OnnxInput : std::uint8_t {
     Image,  ///< For pipeline.onnx: `image` [H, W, 3] in the file's own values.
 };
 
-/// The bytes of one graph from that input to `score`. `layers` are the encoder's, if there is one.
-Result<std::string> onnxModel(const SavedModel& model, const VitLayers& layers, OnnxInput input);
+/// Those of a model's encoder, and of the second of a pair. They are empty where there is none.
+struct EncoderLayers {
+    std::reference_wrapper<const VitLayers> first;
+    std::reference_wrapper<const VitLayers> second;
+};
+
+/// The bytes of one graph from that input to `score`.
+Result<std::string> onnxModel(const SavedModel& model, const EncoderLayers& layers,
+                              OnnxInput input);
 
 } // namespace kindred

@@ -108,15 +108,15 @@ Value patchHeats(OnnxGraph& graph, const Value& tokens, PatchShape shape, const 
         "Slice", {tokens, graph.integers({0}), graph.integers({shape.width}), graph.integers({2})});
     const Value patches = graph.op(
         "Reshape", {roundedAsCached(graph, kept, shape), graph.integers({-1, shape.width})});
-    return graph.op("Reshape",
-                    {addLayers(graph, patches, model.layers), graph.integers({-1, shape.count()})});
+    return graph.op("Reshape", {addLayers(graph, patches, model.layers),
+                                graph.integers({-1, shape.count(), model.classes()})});
 }
 
 Value imageHeats(OnnxGraph& graph, const Value& heats, PatchShape shape, const PatchModel& model)
 {
-    const Value hottest =
-        graph.op("TopK", {heats, graph.integers({std::min(model.top, shape.count())})}, {}, 2)[0];
-    return graph.op("ReduceMean", {hottest}, {{"axes", Sizes{1}}});
+    const Value hottest = graph.op(
+        "TopK", {heats, graph.integers({std::min(model.top, shape.count())})}, {{"axis", 1}}, 2)[0];
+    return graph.op("ReduceMean", {hottest}, {{"axes", Sizes{1}}, {"keepdims", 0}});
 }
 
 } // namespace kindred

@@ -19,12 +19,12 @@ struct OnnxGrid {
     OnnxGraph::Value asMap(OnnxGraph& graph, const OnnxGraph::Value& heats, PatchShape shape) const;
 };
 
-/// Takes `tokens` [N, patches, width] to each patch's heat [N, patches]. They are first rounded as
-/// the cache rounds them, since the model was fitted to such patches.
+/// Takes `tokens` [N, patches, width] to each patch's heats [N, patches, classes]. They are first
+/// rounded as the cache rounds them, since the model was fitted to such patches.
 OnnxGraph::Value patchHeats(OnnxGraph& graph, const OnnxGraph::Value& tokens, PatchShape shape,
                             const PatchModel& model);
 
-/// Takes `heats` [N, any] to each row's heat [N, 1].
+/// Takes `heats` [N, any, classes] to each row's heats [N, classes].
 OnnxGraph::Value imageHeats(OnnxGraph& graph, const OnnxGraph::Value& heats, PatchShape shape,
                             const PatchModel& model);
 

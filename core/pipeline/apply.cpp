@@ -16,6 +16,7 @@
 #include "platform/locations.h"
 #include "platform/paths.h"
 #include "results/measures.h"
+#include "results/sortresults.h"
 
 #include <QElapsedTimer>
 #include <QFileInfo>
@@ -36,6 +37,9 @@ Result<SavedModel> modelFor(const ApplyRequest& request, const Job& job)
         return misuse("%1 has not learned from patches, so it cannot look at them.", request.model);
     }
     if (request.detail == Detail::Whole && !model.patches.empty()) {
+        if (!model.sort.classes.isEmpty()) {
+            return misuse("%1 sorts by patches, and cannot do without them.", request.model);
+        }
         model.patches = {};
         model.settings.encoder.settings.erase("tiles");
         // Find's threshold is for the joined score. Its head alone is cut at a half.
@@ -62,6 +66,8 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
     run.settings.falseFlags = request.falseFlags.value_or(model.settings.falseFlags);
     run.poolFolder = root;
     run.applied = {model.folder, model.id};
+    run.sort = model.sort;
+    run.taskId = run.isSort() ? TaskId::Sort : run.taskId;
     if (model.settings.task == Task::Drift) {
         run.taskId = std::min(request.taskId, TaskId::Drift);
         run.result = DriftResult();
@@ -75,15 +81,16 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
     return run;
 }
 
-/// Lowers the logits of the images that are unlike all that a Find model was trained on.
+/// Lowers the logits of the images that are unlike all that a Find or Sort model was trained on.
 Result<> holdBack(const SavedModel& model, const FeatureSource& source,
-                  const ImageIndices& readable, const Job& job, Run& run)
+                  const ImageIndices& readable, const Job& job, Matrix& logits, Run& run)
 {
-    const QList<float> ofHead = run.logits;
-    TRY(scoreImages(model.guard, source, readable, job, run));
-    for (const ImageIndex i : readable) {
-        run.findResult().heldBack += run.logits[i] < 0 ? 1 : 0;
-        run.logits[i] = std::min(run.logits[i], ofHead[i]);
+    TRY_ASSIGN(const Matrix ceilings, outputsFor(model.guard, source, readable, job, run));
+    for (std::int64_t row = 0; row < logits.rows; ++row) {
+        run.findResult().heldBack += ceilings.values[row] < 0 ? 1 : 0;
+        for (float& logit : logits.row(row)) {
+            logit = std::min(logit, ceilings.values[row]);
+        }
     }
     if (run.findResult().heldBack > 0) {
         run.warn(
@@ -97,7 +104,6 @@ Result<> holdBack(const SavedModel& model, const FeatureSource& source,
 
 Result<> scoreBatch(const SavedModel& model, const FeatureSource& source, const Job& job, Run& run)
 {
-    run.logits.fill(NAN, run.images.size());
     ImageIndices readable;
     for (const ImageIndex i : run.images.indices()) {
         if (run.images[i].problem.isEmpty()) {
@@ -108,13 +114,23 @@ Result<> scoreBatch(const SavedModel& model, const FeatureSource& source, const 
         return noneReadable(run.poolFolder, run.images.first().item.path(),
                             run.images.first().problem.text());
     }
-    TRY(scoreImages(model.head, source, readable, job, run));
+    TRY_ASSIGN(Matrix logits, outputsFor(model.head, source, readable, job, run));
     if (!run.isDrift() && !model.patches.empty()) {
-        TRY(addHeats(model.patches, source, readable, job, run));
+        TRY_ASSIGN(logits, joinedWithHeats(logits, model.patches, source, readable, job, run));
     }
     // Drift's guard is left to `judge`, which can flag at another rate.
-    return run.isDrift() || model.guard.empty() ? Result<>()
-                                                : holdBack(model, source, readable, job, run);
+    if (!run.isDrift() && !model.guard.empty()) {
+        TRY(holdBack(model, source, readable, job, logits, run));
+    }
+    QList<float>& all = run.isSort() ? run.classLogits : run.logits;
+    all.fill(NAN, run.images.size() * logits.cols);
+    for (std::int64_t row = 0; row < logits.rows; ++row) {
+        std::ranges::copy(logits.row(row), all.begin() + readable[row] * logits.cols);
+    }
+    if (run.isSort()) {
+        run = withoutFocus(std::move(run));
+    }
+    return {};
 }
 
 Result<> groupBatch(const SavedModel& model, const GroupBy& groupBy, const FeatureSource& source,
@@ -185,12 +201,9 @@ Result<> applySaved(const ApplyRequest& request, FileHashes& hashes, const Job& 
     TRY_ASSIGN(const auto precision, request.precision == "auto"
                                          ? nearestPrecision(model.precision, request.device)
                                          : choosePrecision(request.precision, request.device));
-    ResolvedEncoder encoder{model.encoder,
-                            precision,
-                            request.device,
-                            model.pixels,
-                            model.settings.encoder.preparation,
-                            model.settings.encoder.tilesAcross()};
+    ResolvedEncoder encoder = model.shape();
+    encoder.precision = precision;
+    encoder.device = request.device;
     encoder.pretrained.config.patches = !model.patches.empty();
     QStringList batches;
     std::ranges::transform(request.batches, std::back_inserter(batches), normalPath);

@@ -5,8 +5,10 @@
 #include "dataset/decoding/decoder.h"
 #include "dataset/lists/coco.h"
 #include "dataset/lists/imagelist.h"
+#include "dataset/lists/jsonfile.h"
 #include "dataset/scanner.h"
 #include "platform/paths.h"
+#include "project/classlists.h"
 
 #include <Qt>
 
@@ -51,6 +53,16 @@ Items copiesOf(const ItemId item, const Catalog* catalog)
 Result<ImportedLabels> importLabels(const LabelSource& source, const QStringList& roots,
                                     const Catalog* catalog, const Job& job)
 {
+    if (isCocoFile(source.file) &&
+        (source.ofSort ||
+         isMegaDetectorOutput(readJsonFile(source.file).value_or(QJsonObject())))) {
+        TRY_ASSIGN(const Detections read, readDetections(source.file, roots));
+        return ImportedLabels{{}, {read.warning}, std::make_shared<Detections>(read)};
+    }
+    if (source.ofSort) {
+        TRY_ASSIGN(const ClassList list, readClassLists({source.file}, roots, source.overlap, job));
+        return ImportedLabels{{}, list.warnings, {}, list.labels};
+    }
     TRY_ASSIGN(const auto given, readLabelSource(source, roots, job));
     ImportedLabels imported{{}, given.warnings};
     qint64 unused = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dataset/lists/detections.h"
 #include "pipeline/catalog.h"
 
 #include <QMap>
@@ -12,11 +13,19 @@ struct LabelSource {
     QMap<QString, Label> folders{};
     /// As `readCoco` takes it.
     QString category{};
+    /// Whether `file` is a list of Sort's classes or a folder of class folders, and whether they
+    /// overlap.
+    bool ofSort = false;
+    bool overlap = false;
 };
 
 struct ImportedLabels {
     Marks marks;
     QStringList warnings{};
+    /// In place of the marks, if the file is MegaDetector's.
+    std::shared_ptr<const Detections> detections{};
+    /// The same for Sort.
+    SortLabels classes{};
 };
 
 /// `roots` are the pool's. A file outside them that has a copy in `catalog`, which may be null,

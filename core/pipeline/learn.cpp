@@ -11,6 +11,7 @@
 #include "pipeline/screening.h"
 #include "pipeline/settingscheck.h"
 #include "pipeline/shiftwords.h"
+#include "pipeline/sorting.h"
 #include "pipeline/trainingcheckpoint.h"
 #include "platform/locations.h"
 #include "results/measures.h"
@@ -161,6 +162,8 @@ Run newTrainingRun(const LearnRequest& request, const FeatureSource& source)
     run.sources = request.sources;
     run.featureKey = source.key();
     run.marks = teaching(request.marks);
+    run.sortLabels = request.sortLabels;
+    run.sort.overlap = request.sortLabels.overlap;
     run.negativeCount = std::ranges::count(std::as_const(run.marks), Label::Negative, &Mark::label);
     if (request.settings.task == Task::Drift) {
         run.taskId = std::min(request.taskId, TaskId::Drift);
@@ -174,6 +177,61 @@ Run newTrainingRun(const LearnRequest& request, const FeatureSource& source)
     return run;
 }
 
+/// The scores with which Find and Sort start, until there is a pick.
+void rankByDetections(const Detections& detections, Run& run)
+{
+    constexpr double kNearCertain = 0.9999;
+    for (const RunImage& image : std::as_const(run.images)) {
+        const double score =
+            std::clamp(detections.scoreOf(image.item), 1 - kNearCertain, kNearCertain);
+        run.logits << (image.problem.isEmpty() ? static_cast<float>(logitOf(score)) : NAN);
+    }
+    // A confidence at the threshold must still reach it as a logit.
+    run.threshold = run.ownThreshold = detections.threshold - 1e-6;
+    run.prior = Prior::given(positiveRate(run.logits, run.threshold));
+    if (const qint64 missing = std::ranges::count_if(
+            run.images,
+            [&](const RunImage& image) { return !detections.ofImages.contains(image.item); });
+        missing > 0) {
+        run.warn("not_detected",
+                 u"The detector has no result for %1 of the pool. Those come last."_s.arg(
+                     countText(missing, u"image"_s)));
+    }
+}
+
+Result<> readDetectionsOf(LearnRequest& request)
+{
+    if (!request.detections && !request.settings.detections.isEmpty()) {
+        TRY_ASSIGN(Detections read, readDetections(request.settings.detections, request.roots));
+        request.detections = std::make_shared<Detections>(std::move(read));
+    }
+    return {};
+}
+
+bool takesPatches(const LearnRequest& request, const Method& method)
+{
+    // The first answers to a Drift run are too hurried for patches, which take a pass of their own.
+    if (request.settings.task == Task::Drift) {
+        return !request.quick;
+    }
+    return !request.picks.isEmpty() &&
+           (request.isSort() || learnsFromPatches(method, request.settings));
+}
+
+Result<> scoreRun(const LearnRequest& request, const Method& method, const TrainingSet& set,
+                  const Job& job, const LearnWatcher& watcher, Run& run)
+{
+    if (run.isDrift()) {
+        return runDrift(method, set, job, watcher, run);
+    }
+    if (request.picks.isEmpty() && request.settings.words.isEmpty()) {
+        rankByDetections(*request.detections, run);
+        return {};
+    }
+    return request.isSort() ? sortRun(request, set, job, run)
+                            : trainRun(method, set, job, watcher, run);
+}
+
 } // namespace
 
 LearnRequest requestFor(const Items& pool, const Marks& marks, const RunSettings& settings)
@@ -185,6 +243,32 @@ LearnRequest requestFor(const Items& pool, const Marks& marks, const RunSettings
             .settings = settings,
             .corrections = correctionsFrom(marks, 0),
             .marks = marks};
+}
+
+LearnRequest sortRequestFor(const Items& pool, const SortLabels& labels,
+                            const RunSettings& settings)
+{
+    LearnRequest request{.pool = pool,
+                         .picks = {},
+                         .settings = settings,
+                         .taskId = TaskId::Sort,
+                         .sortLabels = labels.withoutAudits()};
+    // In Sort, words only help a person to find examples.
+    request.settings.words.clear();
+    for (const ClassLabels& one : std::as_const(request.sortLabels.classes)) {
+        for (const auto& [item, mark] : one.marks.asKeyValueRange()) {
+            if (mark.label == Label::Positive ||
+                (!request.marks.contains(item) &&
+                 (isAnswer(mark.label) || !mark.boxes.isEmpty()))) {
+                request.marks.insert(item, mark);
+            }
+        }
+    }
+    if (std::ranges::contains(request.marks, Label::Positive, &Mark::label)) {
+        request.picks = request.marks.keys();
+        std::ranges::sort(request.picks);
+    }
+    return request;
 }
 
 LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks)
@@ -219,6 +303,8 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     LearnRequest request = asked.quick ? withinCatalog(asked) : asked;
     TRY(checkLists(request));
     TRY(checkSettings(request.settings, methods));
+    TRY(request.isSort() ? checkSortSettings(request.settings) : Result<>());
+    TRY(readDetectionsOf(request));
     TRY_ASSIGN(const ReadySource ready,
                request.quick ? ReadySource{request.settings.encoder,
                                            request.catalog->source,
@@ -230,12 +316,9 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     FeatureSource& source = *ready.source;
     Run run = newTrainingRun(request, source);
     const auto method = *methods.find(run.settings.method);
-    // The first answers to a Drift run are too hurried for patches, which take a pass of their own.
-    const bool takesPatches =
-        run.isDrift() ? !request.quick
-                      : !request.picks.isEmpty() && learnsFromPatches(*method, run.settings);
-    run.detail = takesPatches ? ready.detail : DetailOutcome::Whole;
+    run.detail = takesPatches(request, *method) ? ready.detail : DetailOutcome::Whole;
     run.warn("white_level", ready.rangeWarnings);
+    run.warn("unmatched_paths", request.detections ? request.detections->warning : QString());
 
     if (!run.settings.words.isEmpty()) {
         // Words that cannot be read show before the long wait.
@@ -248,8 +331,7 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     run.warn("boxes_cropped", aboutCroppedBoxes(run));
     const double beforeTraining = secondsOn(clock);
     TRY_ASSIGN(const TrainingSet set, gatherTrainingSet(request, source, run));
-    const Result<> trained = run.isDrift() ? runDrift(*method, set, job, watcher, run)
-                                           : trainRun(*method, set, job, watcher, run);
+    const Result<> trained = scoreRun(request, *method, set, job, watcher, run);
     if (trained && request.describesShift && run.isDrift() && run.driftResult().verdict.drift()) {
         describeShift(run, job);
     }
@@ -258,7 +340,7 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     // Damaged features would explain a failure of training too.
     TRY(source.checkIntact());
     TRY(trained);
-    qCInfo(logPipeline) << "Ran" << run.settings.method << "on" << run.images.size() << "files from"
+    qCInfo(logPipeline) << "Ran" << run.methodName() << "on" << run.images.size() << "files from"
                         << run.pickCount << "examples in" << run.seconds << "s, with the warnings"
                         << run.warningCodes.join(u' ');
     return run;

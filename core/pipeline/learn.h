@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/training/train.h"
+#include "dataset/lists/detections.h"
 #include "features/featuresource.h"
 #include "methods/methodregistry.h"
 #include "pipeline/catalog.h"
@@ -36,8 +37,18 @@ struct LearnRequest {
     /// Whether a network writes and removes its checkpoint. It resumes from one in any case.
     bool keepsCheckpoint = true;
 
+    /// In Sort, the labels to learn from. The `picks` are then the examples of any class or of
+    /// none.
+    SortLabels sortLabels{};
+    /// Those that the settings name, if they have been read already.
+    std::shared_ptr<const Detections> detections{};
+
+    bool isSort() const { return taskId == TaskId::Sort; }
     /// Whether it says what to look for.
-    bool hasQuery() const { return !picks.isEmpty() || !settings.words.isEmpty(); }
+    bool hasQuery() const
+    {
+        return !picks.isEmpty() || !settings.words.isEmpty() || !settings.detections.isEmpty();
+    }
 };
 
 /// Called on the working threads as a run goes on.
@@ -50,14 +61,18 @@ struct LearnWatcher {
 /// The request that learns from `marks`. In Drift, its reference is the images labeled so.
 LearnRequest requestFor(const Items& pool, const Marks& marks, const RunSettings& settings);
 
+/// The same for Sort. It has no picks until a class has one.
+LearnRequest sortRequestFor(const Items& pool, const SortLabels& labels,
+                            const RunSettings& settings);
+
 enum class Onward : std::uint8_t { StopThere, RunOn };
 
 /// The request that repeats `run` up to `step`, and from there heeds the labels made since.
 LearnRequest resumed(const Run& run, int step, Onward onward, const Marks& marks);
 
-/// Runs Find or Drift: embeds what the cache lacks, trains, and scores the pool. Blocks. If it is
-/// stopped once there is a model, the result is the run so far. A network has none until its end,
-/// and leaves a checkpoint instead.
+/// Runs Find, Sort or Drift: embeds what the cache lacks, trains, and scores the pool. Blocks. If
+/// it is stopped once there is a model, the result is the run so far. A network has none until its
+/// end, and leaves a checkpoint instead.
 Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, FileHashes& hashes,
                   const Job& job, const LearnWatcher& watcher = {});
 

@@ -117,7 +117,8 @@ Result<ResolvedEncoder> encoderOf(const Run& run, const Job& job)
         return ResolvedEncoder{
             model.encoder,      nearestPrecision(run.featureKey.precision, choice.device),
             choice.device,      model.pixels,
-            choice.preparation, choice.tilesAcross()};
+            choice.preparation, choice.tilesAcross(),
+            model.second};
     };
     if (!run.applied && !checkEncoder(choice)) {
         return fail("The run's encoder, %1, is no longer there.", choice.name);
@@ -189,11 +190,17 @@ Result<SavedModel> savedModelOf(const Run& run, const Job& job)
     if (run.applied) {
         return fail("This run trained nothing. Its model is in %1.", run.applied->model);
     }
+    if (run.model.empty()) {
+        return fail("%1", kNoModelOfDetections);
+    }
     TRY_ASSIGN(const ResolvedEncoder& encoder, encoderOf(run, job));
     SavedModel model{run.settings, encoder.pretrained, QString::fromUtf8(nameOf(encoder.precision)),
                      run.model,    run.threshold,      run.pickCount};
     model.pixels = encoder.pixels;
+    model.second = encoder.second;
     model.patches = run.patchModel;
+    model.sort = run.sort;
+    model.settings.detections.clear();
     model.settings.encoder.name = portableName(run.settings.encoder);
     if (!groupByNames().contains(model.settings.groupBy)) {
         // A list of groups is about the training images alone.

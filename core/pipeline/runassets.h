@@ -28,6 +28,9 @@ constexpr QLatin1StringView
     kNoModelOfImported("A model scores new pictures with its own encoder, so there is none to "
                        "export for features from a file.");
 
+constexpr QLatin1StringView kNoModelOfDetections(
+    "These scores are a detector's, and no model has been learned yet. Pick some images first.");
+
 /// Fails if the encoder's weights are no longer those that the run used.
 Result<SavedModel> savedModelOf(const Run& run, const Job& job);
 

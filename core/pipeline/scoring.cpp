@@ -8,11 +8,12 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<> scoreImages(const Model& model, const FeatureSource& source, const ImageIndices& images,
-                     const Job& job, Run& run)
+Result<Matrix> outputsFor(const Model& model, const FeatureSource& source,
+                          const ImageIndices& images, const Job& job, const Run& run)
 {
     const Device device = run.settings.encoder.device;
     const qsizetype block = rowsAtOnce(source.shape().modelInputSize(), device);
+    Matrix outputs;
     for (qsizetype first = 0; first < images.size(); first += block) {
         if (job.stop.stop_requested()) {
             return stopped();
@@ -25,14 +26,25 @@ Result<> scoreImages(const Model& model, const FeatureSource& source, const Imag
         TRY_ASSIGN(const Features& inputs, source.modelInputs(hashes));
         TRY_ASSIGN(const auto logits, applyModel(model, inputs.matrix(), device));
         for (qsizetype row = 0; row < hashes.size(); ++row) {
-            run.logits[images[first + row]] = logits.values[row];
+            outputs.append(logits.row(row));
         }
+    }
+    return outputs;
+}
+
+Result<> scoreImages(const Model& model, const FeatureSource& source, const ImageIndices& images,
+                     const Job& job, Run& run)
+{
+    TRY_ASSIGN(const Matrix logits, outputsFor(model, source, images, job, run));
+    for (qsizetype row = 0; row < images.size(); ++row) {
+        run.logits[images[row]] = logits.values[row];
     }
     return {};
 }
 
-Result<> addHeats(const PatchModel& model, const FeatureSource& source, const ImageIndices& images,
-                  const Job& job, Run& run)
+Result<Matrix> joinedWithHeats(const Matrix& logits, const PatchModel& model,
+                               const FeatureSource& source, const ImageIndices& images,
+                               const Job& job, Run& run)
 {
     job.report({u"Looking at patches"_s});
     ContentHashes hashes;
@@ -41,17 +53,14 @@ Result<> addHeats(const PatchModel& model, const FeatureSource& source, const Im
     }
     TRY_ASSIGN(const Bags bags, source.patches(hashes));
     TRY_ASSIGN(const BagHeats found, heatsOf(model, bags, run.settings.encoder.device, job.stop));
-    Matrix rows;
+    Matrix both = Matrix::zeros(logits.rows, 2 * logits.cols);
     for (qsizetype row = 0; row < images.size(); ++row) {
-        rows.append(std::array{run.logits.at(images[row]), found.heats[row]});
-    }
-    TRY_ASSIGN(const Matrix logits, applyModel(model.join, rows, Device::Cpu));
-    for (qsizetype row = 0; row < images.size(); ++row) {
-        run.logits[images[row]] = logits.values[row];
+        const auto heats = std::span(found.heats).subspan(row * logits.cols, logits.cols);
+        std::ranges::copy(heats, std::ranges::copy(logits.row(row), both.row(row).begin()).out);
         run.images[images[row]].peak =
             inWholeImage(found.peaks[row], run.settings.encoder.preparation.crop);
     }
-    return {};
+    return applyModel(model.join, both, Device::Cpu);
 }
 
 std::vector<Box> withinCrop(const QList<Box>& boxes, const Crop& crop)

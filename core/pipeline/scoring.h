@@ -5,14 +5,19 @@
 
 namespace kindred {
 
-/// Gives the run's `images`, which `source` holds, their logits under `model`. It reads them a
-/// block at a time.
+/// A row of the model's outputs for each of the run's `images`, which `source` holds. It reads them
+/// a block at a time.
+Result<Matrix> outputsFor(const Model& model, const FeatureSource& source,
+                          const ImageIndices& images, const Job& job, const Run& run);
+
+/// Makes the one output of the model those images' logit.
 Result<> scoreImages(const Model& model, const FeatureSource& source, const ImageIndices& images,
                      const Job& job, Run& run);
 
-/// Joins the heat of Find's `images` to their logits, and gives them their peaks.
-Result<> addHeats(const PatchModel& model, const FeatureSource& source, const ImageIndices& images,
-                  const Job& job, Run& run);
+/// Joins the heats of Find's or Sort's `images` to their `logits`, and gives them their peaks.
+Result<Matrix> joinedWithHeats(const Matrix& logits, const PatchModel& model,
+                               const FeatureSource& source, const ImageIndices& images,
+                               const Job& job, Run& run);
 
 /// The boxes in terms of the cropped picture. Those that the crop cuts off are left out.
 std::vector<Box> withinCrop(const QList<Box>& boxes, const Crop& crop);

@@ -88,6 +88,14 @@ Result<> checkSettings(const RunSettings& settings, const MethodRegistry& method
     return checkGroupBy(settings.groupBy);
 }
 
+Result<> checkSortSettings(const RunSettings& settings)
+{
+    return settings.encoder.trainsNetwork()
+               ? usageError(
+                     "Sort learns from a frozen encoder's features, and cannot train a network.")
+               : Result<>();
+}
+
 RunSettings withoutIgnoredOptions(RunSettings settings, const MethodRegistry& methods)
 {
     // Settings that are wrong in another way are refused when they are used.

@@ -12,6 +12,9 @@ Result<double> parseFalseFlags(const QString& text);
 /// one.
 Result<> checkSettings(const RunSettings& settings, const MethodRegistry& methods);
 
+/// The same for what Sort cannot do.
+Result<> checkSortSettings(const RunSettings& settings);
+
 /// Stored settings may hold such options, and give the same result without them.
 RunSettings withoutIgnoredOptions(RunSettings settings, const MethodRegistry& methods);
 

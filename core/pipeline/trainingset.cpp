@@ -91,7 +91,7 @@ Result<> takePool(const LearnRequest& request, const Embedded& embedded, Run& ru
         countCopies(run);
     } else if (distinct.size() == 1) {
         return failure("The pool has only one distinct image, so there is nothing to rank.");
-    } else if (!unpicked) {
+    } else if (!unpicked && !request.isSort()) {
         return failure("Every image of the pool is a pick, so there is nothing left to find.");
     }
     return {};
@@ -237,14 +237,14 @@ Result<> addNetwork(TrainingSet& set)
     return {};
 }
 
-Result<> addPatches(const Run& run, TrainingSet& set)
+Result<> addPatches(const LearnRequest& request, const Run& run, TrainingSet& set)
 {
     PatchInput& patches = set.input.patches.emplace();
     TRY_ASSIGN(patches.positives, set.source->patches(set.hashes.first(run.picks.size())));
     TRY_ASSIGN(patches.pool, set.source->patches(set.hashes.sliced(run.picks.size())));
     patches.forced = run.settings.encoder.detail == Detail::Patches;
     const auto boxesOf = [&](const RunImage& image) {
-        return withinCrop(run.marks.value(image.item).boxes, run.settings.encoder.preparation.crop);
+        return boxesToLearn(request, image.item, run.marks.value(image.item));
     };
     std::ranges::transform(run.picks, std::back_inserter(patches.positiveBoxes), boxesOf);
     // Of several copies of a pick, any may have the boxes.
@@ -263,6 +263,16 @@ Result<> addPatches(const Run& run, TrainingSet& set)
 }
 
 } // namespace
+
+std::vector<Box> boxesToLearn(const LearnRequest& request, ItemId item, const Mark& mark)
+{
+    QList<Box> boxes = mark.boxes;
+    if (request.detections && mark.label == Label::Positive &&
+        std::ranges::none_of(boxes, &Box::wanted)) {
+        boxes << request.detections->boxesIn(item);
+    }
+    return withinCrop(boxes, request.settings.encoder.preparation.crop);
+}
 
 PickIndex pickWith(const Run& run, const ContentHash& hash)
 {
@@ -392,7 +402,7 @@ Result<TrainingSet> gatherTrainingSet(const LearnRequest& request, const Feature
     }
     TRY(addNetwork(set));
     if (run.detail == DetailOutcome::Patches && !run.isDrift()) {
-        TRY(addPatches(run, set));
+        TRY(addPatches(request, run, set));
     }
     return set;
 }

@@ -32,6 +32,10 @@ Result<GroupedFeatures> referenceOf(const Run& run, const FeatureSource& source)
 Result<TrainingSet> gatherTrainingSet(const LearnRequest& request, const FeatureSource& source,
                                       const Run& run);
 
+/// A label's boxes in the cropped picture. A pick in which a person has drawn none takes the
+/// detector's.
+std::vector<Box> boxesToLearn(const LearnRequest& request, ItemId item, const Mark& mark);
+
 /// Counts and reports the pool's files that Drift's test leaves out.
 void countCopies(Run& run);
 

@@ -39,6 +39,9 @@ QStringList filesReadBy(const RunSettings& settings)
 {
     QStringList files =
         groupByNames().contains(settings.groupBy) ? QStringList() : QStringList{settings.groupBy};
+    if (!settings.detections.isEmpty()) {
+        files << settings.detections;
+    }
     for (const FeatureFile& file : settings.encoder.featureFiles) {
         files << file.path << rowListFor(file.path);
     }
@@ -52,8 +55,9 @@ Result<QStringList> inputFilesOf(const Project& project)
     for (const RunSummary& run : runs) {
         files << run.sources << filesReadBy(run.settings);
     }
-    TRY_ASSIGN(const QList<NamedTask> tasks, project.allTasks());
-    for (const NamedTask& known : tasks) {
+    TRY_ASSIGN(QList<NamedTask> tasks, project.allTasks());
+    tasks << NamedTask{TaskId::Sort, {}};
+    for (const NamedTask& known : std::as_const(tasks)) {
         TRY_ASSIGN(const QByteArray truth, project.setting(truthSetting(known.taskId)));
         TRY_ASSIGN(const RunSettings settings, project.runSettings(known.taskId));
         files << TruthSource::decode(truth).file << filesReadBy(settings);

@@ -6,7 +6,8 @@
 
 namespace kindred {
 
-/// The list of groups, and the imported features with their lists, where the settings name any.
+/// The list of groups, the detections, and the imported features with their lists, where the
+/// settings name any.
 QStringList filesReadBy(const RunSettings& settings);
 
 /// The project itself, its backups, its truth files, and its lists of labels and of groups.

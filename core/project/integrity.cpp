@@ -74,8 +74,14 @@ bool isConsistent(const Run& run)
     const auto paired = [](const Series& series) {
         return series.steps.size() == series.values.size();
     };
-    return images > 0 && run.isDrift() == (run.settings.task == Task::Drift) &&
-           all_of(run.images, soundImage) && all_of(run.history.entries(), soundEntry) &&
+    const auto soundCluster = [&](const UnnamedCluster& cluster) {
+        return all_of(cluster.members,
+                      [&](ImageIndex image) { return isWithin(image, 0, images); });
+    };
+    return images > 0 && run.classLogits.size() == images * run.sort.classes.size() &&
+           !(run.isSort() && run.isDrift()) && all_of(run.clusters, soundCluster) &&
+           run.isDrift() == (run.settings.task == Task::Drift) && all_of(run.images, soundImage) &&
+           all_of(run.history.entries(), soundEntry) &&
            all_of(run.corrections,
                   [&](const Correction& one) { return isWithin(one.row, 0, images); }) &&
            all_of(run.history.rounds(),

@@ -1,5 +1,7 @@
 #include "project/labelwriter.h"
 
+#include "results/auditsample.h"
+
 namespace kindred {
 namespace {
 
@@ -38,27 +40,41 @@ Marks claimedByAudit(Marks changes, const QSet<ItemId>& drawn)
     return changes;
 }
 
-Marks withChanges(Marks marks, const Marks& changes)
+Result<QSet<ItemId>> drawnByAudit(const Project& project, TaskId taskId)
 {
-    marks.insert(changes);
-    marks.removeIf([](Marks::iterator mark) { return mark->label == Label::None; });
-    return marks;
+    const auto audit = project.audit(taskId);
+    if (!audit || !*audit) {
+        return audit.transform([](const auto&) { return QSet<ItemId>(); });
+    }
+    TRY_ASSIGN(const Run& run, project.run((*audit)->run));
+    const Items checks = AuditSample::of((*audit)->plan, run.images).checks;
+    return QSet<ItemId>(checks.begin(), checks.end());
 }
 
-Result<bool> storeLabels(Project& project, TaskId taskId, const Marks& changes, FileHashes& hashes)
+Result<bool> storeLabels(Project& project, const QMap<TaskId, Marks>& changes, FileHashes& hashes)
 {
-    QList<LabelChange> rows;
-    for (const auto& [item, mark] : changes.asKeyValueRange()) {
-        rows << LabelChange{item, mark};
-        if (changes.size() <= kMaxFilesRead) {
-            rows.last().hash = hashes.findOrRead(item);
-        } else if (changes.size() <= kMaxFilesLookedUp) {
-            rows.last().hash = hashes.find(item, FileStamp::of(item.path()));
+    QHash<ItemId, ContentHash> hashOf;
+    for (const Marks& marks : changes) {
+        for (const ItemId item : marks.keys()) {
+            hashOf.insert(item, {});
         }
     }
-    return project.setLabels(taskId, rows).transform([&] {
-        return std::ranges::none_of(rows, &ContentHash::isEmpty, &LabelChange::hash);
-    });
+    for (const auto& [item, hash] : hashOf.asKeyValueRange()) {
+        if (hashOf.size() <= kMaxFilesRead) {
+            hash = hashes.findOrRead(item);
+        } else if (hashOf.size() <= kMaxFilesLookedUp) {
+            hash = hashes.find(item, FileStamp::of(item.path()));
+        }
+    }
+    QMap<TaskId, QList<LabelChange>> rows;
+    for (const auto& [taskId, marks] : changes.asKeyValueRange()) {
+        QList<LabelChange>& ofTask = rows[taskId];
+        for (const auto& [item, mark] : marks.asKeyValueRange()) {
+            ofTask << LabelChange{item, mark, hashOf[item]};
+        }
+    }
+    TRY(project.setLabels(rows));
+    return std::ranges::none_of(hashOf, &ContentHash::isEmpty);
 }
 
 } // namespace kindred

@@ -23,12 +23,12 @@ ListEffect effectOfList(const Marks& present, const Marks& listed);
 /// `drawn` belongs to the audit, wherever it is made.
 Marks claimedByAudit(Marks changes, const QSet<ItemId>& drawn);
 
-/// `Label::None` clears a label.
-Marks withChanges(Marks marks, const Marks& changes);
+/// The images that the task's open audit has drawn, if it has one. It reads a whole run.
+Result<QSet<ItemId>> drawnByAudit(const Project& project, TaskId taskId);
 
 /// Writes each label with the hash of the picture that its file holds. Of many files only those
 /// that `hashes` knows get one, since reading the rest would take long. Returns whether all have
 /// one.
-Result<bool> storeLabels(Project& project, TaskId taskId, const Marks& changes, FileHashes& hashes);
+Result<bool> storeLabels(Project& project, const QMap<TaskId, Marks>& changes, FileHashes& hashes);
 
 } // namespace kindred

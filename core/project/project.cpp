@@ -8,6 +8,7 @@
 #include "project/runformat.h"
 #include "project/runparts.h"
 #include "project/sourcetable.h"
+#include "results/sortresults.h"
 
 #include <QJsonDocument>
 #include <QSet>
@@ -125,7 +126,7 @@ Result<Run> Project::run(qint64 id) const
         if (!isConsistent(run)) {
             throw std::runtime_error("run " + std::to_string(id) + " is malformed");
         }
-        return run;
+        return run.isSort() ? withoutFocus(std::move(run)) : run;
     });
 }
 
@@ -182,6 +183,17 @@ Result<> Project::setThreshold(qint64 run, double threshold)
     return m_database->transaction([&] {
         m_database->run(u"UPDATE runs SET threshold = ?, checksum = NULL WHERE id = ?"_s,
                         {threshold, run});
+        sealRuns(*m_database);
+    });
+}
+
+Result<> Project::setClassThreshold(qint64 run, qsizetype index, double threshold)
+{
+    return m_database->transaction([&] {
+        m_database->run(
+            u"UPDATE runs SET summary = json_set(summary, ?, json(?)), checksum = NULL WHERE id = ?"_s,
+            {u"$.sort.classes[%1].threshold"_s.arg(index), QString::number(threshold, 'g', 17),
+             run});
         sealRuns(*m_database);
     });
 }

@@ -40,6 +40,7 @@ constexpr qsizetype kMaxNameLength = 100;
 
 /// "Concept 2" or "Reference 1".
 QString defaultTaskName(TaskId taskId);
+bool isDefaultConceptName(const QString& name);
 
 struct StoredAudit {
     /// The plan's images are indices into this run's.
@@ -100,10 +101,18 @@ public:
     Result<> renameTask(TaskId taskId, const QString& name);
     /// With its labels, runs and settings. The last of its kind stays.
     Result<> deleteTask(TaskId taskId);
+    /// The concepts that are Sort's classes, in their order, with their labels.
+    Result<SortLabels> sortLabels() const;
+    /// Takes the order of the classes and whether they overlap, and changes no label.
+    Result<> setSortClasses(const SortLabels& labels);
 
     Result<Marks> labels(TaskId taskId) const;
     /// A label that belongs to another picture under the same name is kept as an orphan.
-    Result<> setLabels(TaskId taskId, const QList<LabelChange>& changes);
+    Result<> setLabels(const QMap<TaskId, QList<LabelChange>>& changes);
+    Result<> setLabels(TaskId taskId, const QList<LabelChange>& changes)
+    {
+        return setLabels({{taskId, changes}});
+    }
     /// Of every question, orphans too.
     Result<QList<StoredLabel>> storedLabels() const;
     /// Gives each its path, its hash and whether it is an orphan. One that has changed since it was
@@ -122,6 +131,8 @@ public:
     /// Returns the run's id. Writes in short transactions, so that labels can go in between.
     Result<qint64> addRun(const Run& run);
     Result<> setThreshold(qint64 run, double threshold);
+    /// `index` is into the run's own classes.
+    Result<> setClassThreshold(qint64 run, qsizetype index, double threshold);
     /// A blank name takes the name away.
     Result<> renameRun(qint64 run, const QString& name);
     /// No later run gets its number. A run that an open audit was drawn from stays.

@@ -3,6 +3,7 @@
 #include "project/project.h"
 
 #include "base/errors.h"
+#include "base/log.h"
 #include "project/checksums.h"
 #include "project/runformat.h"
 #include "project/sourcetable.h"
@@ -49,6 +50,37 @@ std::vector<std::int64_t> imagesFrom(const QCborValue& array)
     return images;
 }
 
+void writeLabelRows(const Database& database, TaskId taskId, const QList<LabelChange>& changes)
+{
+    const int id = std::to_underlying(taskId);
+    // Another process may have deleted the task meanwhile, and the labels must not be lost.
+    database.run(u"INSERT OR IGNORE INTO concepts VALUES (?, ?)"_s, {id, defaultTaskName(taskId)});
+    SourceTable sources(database);
+    QList<QVariantList> old;
+    QList<QVariantList> others;
+    QList<QVariantList> rows;
+    for (const auto& [item, mark, hash] : changes) {
+        for (const auto& place : sources.placesOf(item)) {
+            old << QVariantList{place.source, place.path, id};
+            others << old.last() + QVariantList{hash.toByteArray()};
+        }
+        if (mark.label != Label::None) {
+            const auto place = sources.placeFor(item);
+            rows << QVariantList{id,
+                                 place.source,
+                                 place.path,
+                                 hash.toByteArray(),
+                                 int{std::to_underlying(mark.label)},
+                                 int{std::to_underlying(mark.origin)},
+                                 encodeBoxes(mark.boxes)};
+        }
+    }
+    const QString there = u" WHERE source = ? AND path = ? AND question = ? AND orphan = 0"_s;
+    database.runEach(kMakeOrphan + there + u" AND hash != ?"_s, others);
+    database.runEach(u"DELETE FROM labels"_s + there, old);
+    database.runEach(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, 0, NULL, ?)"_s, rows);
+}
+
 } // namespace
 
 Result<Marks> Project::labels(TaskId taskId) const
@@ -66,37 +98,13 @@ Result<Marks> Project::labels(TaskId taskId) const
     });
 }
 
-Result<> Project::setLabels(TaskId taskId, const QList<LabelChange>& changes)
+Result<> Project::setLabels(const QMap<TaskId, QList<LabelChange>>& changes)
 {
-    const int id = std::to_underlying(taskId);
+    assertThat(!changes.contains(TaskId::Sort), "Sort's labels belong to its classes");
     return m_database->transaction([&] {
-        // Another process may have deleted the task meanwhile, and the labels must not be lost.
-        m_database->run(u"INSERT OR IGNORE INTO concepts VALUES (?, ?)"_s,
-                        {id, defaultTaskName(taskId)});
-        SourceTable sources(*m_database);
-        QList<QVariantList> old;
-        QList<QVariantList> others;
-        QList<QVariantList> rows;
-        for (const auto& [item, mark, hash] : changes) {
-            for (const auto& place : sources.placesOf(item)) {
-                old << QVariantList{place.source, place.path, id};
-                others << old.last() + QVariantList{hash.toByteArray()};
-            }
-            if (mark.label != Label::None) {
-                const auto place = sources.placeFor(item);
-                rows << QVariantList{id,
-                                     place.source,
-                                     place.path,
-                                     hash.toByteArray(),
-                                     int{std::to_underlying(mark.label)},
-                                     int{std::to_underlying(mark.origin)},
-                                     encodeBoxes(mark.boxes)};
-            }
+        for (const auto& [taskId, ofTask] : changes.asKeyValueRange()) {
+            writeLabelRows(*m_database, taskId, ofTask);
         }
-        const QString there = u" WHERE source = ? AND path = ? AND question = ? AND orphan = 0"_s;
-        m_database->runEach(kMakeOrphan + there + u" AND hash != ?"_s, others);
-        m_database->runEach(u"DELETE FROM labels"_s + there, old);
-        m_database->runEach(u"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, 0, NULL, ?)"_s, rows);
         sealLabels(*m_database);
     });
 }

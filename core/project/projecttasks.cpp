@@ -6,6 +6,8 @@
 #include "project/project.h"
 #include "project/runformat.h"
 
+#include <QRegularExpression>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -28,6 +30,14 @@ Result<> checkTaskName(const Project& project, const QString& name, std::optiona
     return {};
 }
 
+constexpr auto kOverlapSetting = "sort_overlap"_L1;
+
+/// It holds a class's place in their order, and is deleted with the concept.
+QString classSetting(TaskId taskId)
+{
+    return settingFor(taskId) + u"_class"_s;
+}
+
 } // namespace
 
 QString defaultTaskName(TaskId taskId)
@@ -35,6 +45,12 @@ QString defaultTaskName(TaskId taskId)
     const int number = std::to_underlying(taskId);
     return taskOf(taskId) == Task::Find ? u"Concept %1"_s.arg(number)
                                         : u"Reference %1"_s.arg(1 - number);
+}
+
+bool isDefaultConceptName(const QString& name)
+{
+    static const QRegularExpression form(uR"(^Concept \d+$)"_s);
+    return name.contains(form);
 }
 
 Result<QList<NamedTask>> Project::allTasks() const
@@ -86,6 +102,8 @@ Result<TaskId> Project::addTask(Task task, const QString& name)
 Result<> Project::renameTask(TaskId taskId, const QString& name)
 {
     TRY(checkTaskName(*this, name.simplified(), taskId));
+    TRY_ASSIGN(const QByteArray placeAsClass, setting(classSetting(taskId)));
+    TRY(placeAsClass.isEmpty() ? Result<>() : checkClassName(name.simplified()));
     return m_database->transaction([&] {
         m_database->run(u"REPLACE INTO concepts VALUES (?, ?)"_s,
                         {std::to_underlying(taskId), name.simplified()});
@@ -113,6 +131,33 @@ Result<> Project::deleteTask(TaskId taskId)
             {settingFor(taskId), referenceSetting(taskId), settingFor(taskId) + u"_*"_s});
         m_database->run(u"REPLACE INTO settings VALUES ('question', ?)"_s,
                         {QString::number(std::to_underlying(others.first().taskId))});
+    });
+}
+
+Result<SortLabels> Project::sortLabels() const
+{
+    TRY_ASSIGN(const QList<NamedTask> concepts, tasks(Task::Find));
+    QMultiMap<int, ClassLabels> byPlace;
+    for (const auto& [taskId, name] : concepts) {
+        TRY_ASSIGN(const QByteArray place, setting(classSetting(taskId)));
+        if (!place.isEmpty()) {
+            TRY_ASSIGN(const Marks marks, labels(taskId));
+            byPlace.insert(place.toInt(), {taskId, name, marks});
+        }
+    }
+    TRY_ASSIGN(const QByteArray overlap, setting(kOverlapSetting));
+    return SortLabels{byPlace.values(), overlap == "1"};
+}
+
+Result<> Project::setSortClasses(const SortLabels& labels)
+{
+    QList<QVariantList> rows{{QString(kOverlapSetting), QString::number(labels.overlap ? 1 : 0)}};
+    for (const ClassLabels& one : labels.classes) {
+        rows << QVariantList{classSetting(one.taskId), QString::number(rows.size())};
+    }
+    return m_database->transaction([&] {
+        m_database->run(u"DELETE FROM settings WHERE name GLOB 'find*_class'"_s);
+        m_database->runEach(u"REPLACE INTO settings VALUES (?, ?)"_s, rows);
     });
 }
 

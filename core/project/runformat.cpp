@@ -176,6 +176,33 @@ Cut cutFrom(const QJsonValue& json)
             bandFrom(json["roc"_L1])};
 }
 
+QJsonObject toJson(const SortResult& sort)
+{
+    QJsonArray classes;
+    for (const ClassResult& one : sort.classes) {
+        classes << QJsonObject{
+            {u"name"_s, one.name},           {u"picks"_s, one.pickCount},
+            {u"threshold"_s, one.threshold}, {u"own_threshold"_s, one.ownThreshold},
+            {u"prior"_s, toJson(one.prior)}, {u"cut"_s, one.cut ? toJson(*one.cut) : QJsonValue()}};
+    }
+    return {{u"classes"_s, classes}, {u"overlap"_s, sort.overlap}};
+}
+
+SortResult sortFrom(const QJsonValue& json)
+{
+    SortResult sort{.overlap = json["overlap"_L1].toBool()};
+    for (const QJsonValue one : json["classes"_L1].toArray()) {
+        const QJsonValue cut = one["cut"_L1];
+        sort.classes << ClassResult{one["name"_L1].toString(),
+                                    one["picks"_L1].toInteger(),
+                                    one["threshold"_L1].toDouble(),
+                                    one["own_threshold"_L1].toDouble(),
+                                    priorFrom(one["prior"_L1]),
+                                    cut.isObject() ? std::optional(cutFrom(cut)) : std::nullopt};
+    }
+    return sort;
+}
+
 QCborArray toCbor(const Matrix& matrix)
 {
     return {qint64{matrix.rows}, qint64{matrix.cols},
@@ -218,6 +245,9 @@ QJsonValue toJson(const std::optional<Applied>& applied)
 
 QString settingFor(TaskId taskId)
 {
+    if (taskId == TaskId::Sort) {
+        return u"sort"_s;
+    }
     return nameOf(taskOf(taskId)) + (taskId == TaskId::FirstConcept || taskId == TaskId::Drift
                                          ? QString()
                                          : QString::number(std::to_underlying(taskId)));
@@ -264,6 +294,9 @@ QJsonObject toJson(const RunSettings& settings)
     if (!settings.words.isEmpty()) {
         json[u"words"_s] = settings.words;
     }
+    if (!settings.detections.isEmpty()) {
+        json[u"detections"_s] = settings.detections;
+    }
     if (settings.falseFlags != kDefaultFalseFlags) {
         json[u"false_flags"_s] = settings.falseFlags;
     }
@@ -286,6 +319,7 @@ RunSettings settingsFrom(const QJsonObject& json, Task task)
         settings.prior = json["prior"_L1].toDouble();
     }
     settings.words = json["words"_L1].toString();
+    settings.detections = json["detections"_L1].toString();
     settings.seed = json["seed"_L1].toInteger();
     settings.groupBy = json["group_by"_L1].toString(settings.groupBy);
     settings.falseFlags =
@@ -333,6 +367,9 @@ QByteArray encodeSummary(const RunSummary& run)
                      {u"embedded"_s, run.embedded},
                      {u"seconds"_s, run.seconds},
                      {u"training_seconds"_s, run.training.seconds}};
+    if (run.taskId == TaskId::Sort) {
+        json[u"sort"_s] = toJson(run.sort);
+    }
     for (const auto& [name, series] : run.training.curves.asKeyValueRange()) {
         json[name] = toJson(series);
     }
@@ -365,6 +402,7 @@ RunSummary decodeSummary(const QByteArray& json)
         run.result = FindResult{cut.isObject() ? std::optional(cutFrom(cut)) : std::nullopt,
                                 summary["held_back"_L1].toInteger()};
     }
+    run.sort = sortFrom(summary["sort"_L1]);
     run.training.stop = {summary["stop_step"_L1].toInt(),
                          summary["stop_reason"_L1].toString().toStdString()};
     run.training.ending = enumFrom<Ending>(kEndings, summary["ending"_L1]);

@@ -90,6 +90,53 @@ std::pair<QList<RunImage>, QList<float>> decodeImages(const QCborArray& entries,
     return {images, logits};
 }
 
+QCborArray encodeMark(ItemId item, const Mark& mark, SourceTable& sources)
+{
+    const auto place = sources.placeFor(item);
+    return {place.source, place.path, std::to_underlying(mark.label),
+            std::to_underlying(mark.origin), encodeBoxes(mark.boxes)};
+}
+
+Mark decodeMark(const QCborValue& entry)
+{
+    return {static_cast<Label>(integer(entry[2])), static_cast<Origin>(integer(entry[3])),
+            decodeBoxes(entry[4].toString())};
+}
+
+std::vector<Part> partsOfSort(const Run& run)
+{
+    const QList<ClassLabels>& classes = run.sortLabels.classes;
+    QList<std::pair<qsizetype, ItemId>> labels;
+    for (qsizetype k = 0; k < classes.size(); ++k) {
+        for (const ItemId item : classes[k].marks.keys()) {
+            labels.emplaceBack(k, item);
+        }
+    }
+    constexpr qsizetype kLogitsInItem = kChunkBytes / sizeof(float);
+    return {{u"classes"_s, classes.size(),
+             [&](qsizetype k, SourceTable&) {
+                 return QCborArray{std::to_underlying(classes[k].taskId), classes[k].name};
+             }},
+            {u"class_labels"_s, labels.size(),
+             [&classes, labels](qsizetype i, SourceTable& sources) {
+                 const auto [k, item] = labels[i];
+                 return encodeMark(item, classes[k].marks[item], sources) << k;
+             }},
+            {u"class_logits"_s, (run.classLogits.size() + kLogitsInItem - 1) / kLogitsInItem,
+             [&](qsizetype i, SourceTable&) {
+                 const QList<float> logits = run.classLogits.mid(i * kLogitsInItem, kLogitsInItem);
+                 return QCborArray{QByteArrayView(std::as_bytes(std::span(logits))).toByteArray()};
+             },
+             1},
+            {u"clusters"_s, run.clusters.size(), [&](qsizetype i, SourceTable&) {
+                 QCborArray members;
+                 for (const ImageIndex image : run.clusters[i].members) {
+                     members << qint64{image};
+                 }
+                 return QCborArray{run.clusters[i].size, members};
+             }}};
+}
+
 std::vector<Part> partsOf(const Run& run)
 {
     const History& history = run.history;
@@ -107,10 +154,7 @@ std::vector<Part> partsOf(const Run& run)
          }},
         {u"labels"_s, run.marks.size(),
          [&run, items = run.marks.keys()](qsizetype i, SourceTable& sources) {
-             const auto place = sources.placeFor(items[i]);
-             const auto [label, origin, boxes] = run.marks[items[i]];
-             return QCborArray{place.source, place.path, std::to_underlying(label),
-                               std::to_underlying(origin), encodeBoxes(boxes)};
+             return encodeMark(items[i], run.marks[items[i]], sources);
          }},
         {u"joins"_s, history.entries().size(),
          [&](qsizetype i, SourceTable&) {
@@ -169,13 +213,40 @@ void readImages(const Database& database, const SourceTable& sources, Run& run)
     }
 }
 
+void readSortParts(const Database& database, const SourceTable& sources, Run& run)
+{
+    QList<ClassLabels>& classes = run.sortLabels.classes;
+    run.sortLabels.overlap = run.sort.overlap;
+    forEachItem(database, run.id, u"classes"_s, [&](const QCborValue& item) {
+        classes << ClassLabels{static_cast<TaskId>(integer(item[0])), item[1].toString()};
+    });
+    forEachItem(database, run.id, u"class_labels"_s, [&](const QCborValue& item) {
+        if (const qint64 k = item[5].toInteger(); k >= 0 && k < classes.size()) {
+            classes[k].marks.insert(ItemId::of(pathIn(item, sources)), decodeMark(item));
+        }
+    });
+    forEachItem(database, run.id, u"class_logits"_s, [&](const QCborValue& item) {
+        const QByteArray bytes = item[0].toByteArray();
+        const Matrix logits = matrixFromBytes(bytes.size() / qsizetype{sizeof(float)}, 1, bytes);
+        run.classLogits << QList<float>(logits.values.begin(), logits.values.end());
+    });
+    forEachItem(database, run.id, u"clusters"_s, [&](const QCborValue& item) {
+        UnnamedCluster& cluster = run.clusters.emplaceBack(item[0].toInteger());
+        for (const QCborValue image : item[1].toArray()) {
+            cluster.members << ImageIndex(integer(image));
+        }
+    });
+}
+
 } // namespace
 
 Result<> writeRunParts(const Database& database, qint64 id, const Run& run)
 {
     QElapsedTimer held;
     held.start();
-    for (const Part& part : partsOf(run)) {
+    std::vector<Part> parts = partsOf(run);
+    std::ranges::move(partsOfSort(run), std::back_inserter(parts));
+    for (const Part& part : parts) {
         for (qsizetype first = 0; first < part.count; first += part.chunk) {
             TRY(database.transaction([&] {
                 SourceTable sources(database);
@@ -208,9 +279,7 @@ void readRunParts(const Database& database, Run& run)
                                       integer(item[2])};
     });
     forEachItem(database, run.id, u"labels"_s, [&](const QCborValue& item) {
-        run.marks.insert(ItemId::of(pathIn(item, sources)),
-                         {static_cast<Label>(integer(item[2])),
-                          static_cast<Origin>(integer(item[3])), decodeBoxes(item[4].toString())});
+        run.marks.insert(ItemId::of(pathIn(item, sources)), decodeMark(item));
     });
     QList<History::Entry> entries;
     forEachItem(database, run.id, u"joins"_s, [&](const QCborValue& item) {
@@ -223,6 +292,7 @@ void readRunParts(const Database& database, Run& run)
         rounds << History::Round{integer(item[0]), item[1].toByteArray()};
     });
     run.history = {rounds, entries};
+    readSortParts(database, sources, run);
 }
 
 QList<RunImage> sampleOfRunImages(const Database& database, const QString& root)
@@ -241,9 +311,9 @@ QList<RunImage> sampleOfRunImages(const Database& database, const QString& root)
 void replaceSourceInRuns(const Database& database, qint64 from, qint64 into)
 {
     QVariantList rows;
-    QSqlQuery query =
-        database.run(u"SELECT run_parts.rowid FROM run_parts JOIN runs ON id = run WHERE "
-                     "checksum IS NULL AND kind IN ('images', 'picks', 'labels')"_s);
+    QSqlQuery query = database.run(
+        u"SELECT run_parts.rowid FROM run_parts JOIN runs ON id = run WHERE "
+        "checksum IS NULL AND kind IN ('images', 'picks', 'labels', 'class_labels')"_s);
     while (nextRow(query)) {
         rows << query.value(0);
     }

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "compute/drift/oddness.h"
+#include "dataset/lists/coco.h"
 #include "pipeline/runassets.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -11,10 +12,12 @@
 #include "report/heatpicture.h"
 #include "report/imageexport.h"
 #include "report/labelfile.h"
+#include "report/megadetector.h"
 #include "report/modelcard.h"
 #include "report/reporting.h"
 #include "report/reportsummary.h"
 #include "report/scorefile.h"
+#include "report/sidecars.h"
 #include "results/measures.h"
 #include "results/predictions.h"
 #include "results/wording.h"
@@ -26,38 +29,6 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
-
-/// Best first. Images that were labeled or selected but have no score come last.
-QList<ChosenImage> choose(const Findings& findings, Which which, const Items& selection)
-{
-    const Run& run = findings.run;
-    const Labels labels = labelsOf(findings.marks);
-    Items named;
-    if (which == Which::Labeled || which == Which::Selected) {
-        named = which == Which::Selected
-                    ? selection
-                    : itemsWith(labels, Label::Positive) + itemsWith(labels, Label::Negative);
-    }
-    QSet<ItemId> waiting(named.begin(), named.end());
-    QList<ChosenImage> chosen;
-    for (const ImageIndex i : ranking(run)) {
-        const RunImage& image = run.images[i];
-        const bool positive = isPredicted(run, i, labels);
-        if (image.problem.isEmpty() &&
-            (which == Which::All || (which == Which::Predicted && positive) ||
-             waiting.remove(image.item))) {
-            chosen << ChosenImage{image.item, image.hash, scoreOf(run.logits[i]), positive,
-                                  isAnswer(labels.value(image.item, Label::None))};
-        }
-    }
-    for (const ItemId item : std::as_const(named)) {
-        if (const Label label = labels.value(item, Label::None); waiting.remove(item)) {
-            chosen << ChosenImage{
-                .item = item, .positive = label == Label::Positive, .labeled = isAnswer(label)};
-        }
-    }
-    return chosen;
-}
 
 Result<> exportFeatures(const QString& file, const Findings& findings,
                         const QList<ChosenImage>& chosen, const Job& job)
@@ -82,25 +53,25 @@ Result<> exportModel(const QString& folder, const Findings& findings, const QStr
     return writeFile(joinPath(folder, u"README.md"_s), modelCard(model, summaryOf(findings, note)));
 }
 
-/// `path` is the file to write, or an empty folder to fill.
+/// `path` is the file to write, an empty folder to fill, or the naming of sidecars.
 Result<qsizetype> write(Output output, const QString& path, const Findings& findings,
                         const ExportRequest& request, const QList<Figure>& figures, const Job& job)
 {
     const Run& run = findings.run;
     const auto usual = kindOf(output).images;
-    const auto chosen = usual ? choose(findings, request.images.value_or(*usual), request.selection)
-                              : QList<ChosenImage>();
-    const QStringList classes{sideName(run.settings.task, Label::Negative),
-                              sideName(run.settings.task, Label::Positive)};
+    const auto chosen =
+        usual ? chooseImages(findings, request.images.value_or(*usual), request.selection)
+              : QList<ChosenImage>();
     const auto counted = [](qsizetype count, const Result<>& written) {
         return written.transform([count] { return count; });
     };
     switch (output) {
     case Output::Scores:
-        return counted(run.images.size(),
-                       writeScores(path, run, labelsOf(findings.marks), findings.root()));
+        return counted(run.images.size(), writeScores(path, findings));
     case Output::LabelList:
-        return writeLabels(path, findings.marks, findings.roots);
+        return run.taskId == TaskId::Sort
+                   ? writeClassLabels(path, findings.sortLabels, findings.roots)
+                   : writeLabels(path, findings.marks, findings.roots);
     case Output::Paths:
         return counted(chosen.size(), writePathList(path, chosen));
     case Output::Features:
@@ -108,10 +79,11 @@ Result<qsizetype> write(Output output, const QString& path, const Findings& find
     case Output::Copies:
     case Output::Links:
         return counted(chosen.size(),
-                       placeImages(path, chosen, classes,
-                                   output == Output::Links ? Placing::Link : Placing::Copy, job));
+                       placeImages(path, chosen,
+                                   output == Output::Links ? Placing::Link : Placing::Copy,
+                                   request.keepsFolders ? findings.root() : QString(), job));
     case Output::FiftyOne:
-        return counted(chosen.size(), writeFiftyOne(path, chosen, classes, job));
+        return counted(chosen.size(), writeFiftyOne(path, findings, chosen, job));
     case Output::Plots:
         return counted(figures.size(), writeFigures(path, figures));
     case Output::Report:
@@ -121,7 +93,15 @@ Result<qsizetype> write(Output output, const QString& path, const Findings& find
     case Output::Maps:
         return writeHeatMaps(path, run, chosen, job);
     case Output::Boxes:
-        return writeBoxes(path, findings.marks, findings.roots);
+        return writeBoxes(path,
+                          run.taskId == TaskId::Sort
+                              ? findings.sortLabels.classes
+                              : QList<ClassLabels>{{run.taskId, kWantedCategory, findings.marks}},
+                          findings.roots);
+    case Output::MegaDetector:
+        return counted(chosen.size(), writeMegaDetector(path, findings, chosen, job));
+    case Output::Sidecars:
+        return writeSidecars(path, findings, chosen, job);
     case Output::ModelFolder:
         break;
     }
@@ -193,6 +173,10 @@ QStringList disclosuresOf(const QList<Output>& outputs, const Run& run)
 QString describeExport(Output output, qsizetype count, const QString& target)
 {
     const OutputKind& kind = kindOf(output);
+    if (output == Output::Sidecars) {
+        return u"Wrote keywords for %1 into sidecars beside them."_s.arg(
+            countText(count, kind.unit));
+    }
     return u"Wrote %1%2."_s.arg(
         target, kind.unit.isEmpty() ? QString() : u", with "_s + countText(count, kind.unit));
 }

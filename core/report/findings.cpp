@@ -7,6 +7,7 @@
 #include "results/auditsample.h"
 #include "results/measures.h"
 #include "results/predictions.h"
+#include "results/sortresults.h"
 
 #include <Qt>
 
@@ -36,7 +37,47 @@ Result<> addAudit(const Project& project, const StoredAudit& audit, Findings& fi
     return {};
 }
 
+/// Those of its open audit, or of one that ended on this very result.
+Result<std::optional<AuditFigures>> auditOfClass(const Project& project, const Findings& findings,
+                                                 qsizetype k)
+{
+    const ClassLabels& one = findings.sortLabels.classes[k];
+    const double threshold =
+        findings.run.sort.classes.value(findings.run.sort.indexOf(one.name)).threshold;
+    TRY_ASSIGN(const std::optional<StoredAudit> open, project.audit(one.taskId));
+    if (open) {
+        Findings ofClass{focusedOn(findings.run, one.name), findings.sortLabels.marksFor(k)};
+        TRY(addAudit(project, *open, ofClass));
+        return ofClass.audit.empty() ? std::nullopt
+                                     : std::optional(auditFigures(ofClass.audit, threshold));
+    }
+    TRY_ASSIGN(const std::optional<EndedAudit> ended, EndedAudit::load(project, one.taskId));
+    return ended && ended->run == findings.run.id && ended->threshold == threshold
+               ? std::optional(ended->figures)
+               : std::nullopt;
+}
+
+Result<> addClassAudits(const Project& project, Findings& findings)
+{
+    for (qsizetype k = 0; k < findings.sortLabels.classes.size(); ++k) {
+        TRY_ASSIGN(const auto figures, auditOfClass(project, findings, k));
+        if (figures) {
+            findings.classAudits[findings.sortLabels.classes.at(k).name] = *figures;
+        }
+    }
+    return {};
+}
+
 } // namespace
+
+void Findings::setSortLabels(const SortLabels& labels)
+{
+    sortLabels = labels;
+    marks = labels.overallMarks();
+    if (run.isSort()) {
+        run = withoutFocus(std::move(run));
+    }
+}
 
 QString Findings::root() const
 {
@@ -69,6 +110,9 @@ Result<Findings> findingsFor(const Project& project, const Run& run, const Marks
 
 Result<> addMeasures(const Project& project, Findings& findings)
 {
+    if (findings.run.isSort()) {
+        return addClassAudits(project, findings);
+    }
     const TaskId taskId = findings.run.taskId;
     TRY_ASSIGN(const QByteArray& truth, project.setting(truthSetting(taskId)));
     addTruth(TruthSource::decode(truth), findings);
@@ -78,10 +122,13 @@ Result<> addMeasures(const Project& project, Findings& findings)
     return audit ? addAudit(project, *audit, findings) : Result<>();
 }
 
-bool isOlderThanLabels(const Run& run, const Marks& marks)
+bool isOlderThanLabels(const Run& run, const Marks& marks, const SortLabels& sortLabels)
 {
     if (run.applied) {
         return false;
+    }
+    if (run.taskId == TaskId::Sort) {
+        return run.sortLabels != sortLabels.withoutAudits();
     }
     const auto isNewReference = [&](const auto& entry) {
         const auto& [item, mark] = entry;

@@ -28,6 +28,13 @@ struct Findings {
     /// The images that have a label under any question. No export may replace one.
     Items labeled{};
 
+    /// In Sort: the labels as they are now, each audited class's figures by name, and any truth.
+    /// The run then has no focus, and `marks` are the overall ones.
+    SortLabels sortLabels{};
+    QMap<QString, AuditFigures> classAudits{};
+    QHash<ItemId, QStringList> classTruth{};
+
+    void setSortLabels(const SortLabels& labels);
     /// The folder that paths are given relative to.
     QString root() const;
     /// For a run that is older than the labels and cannot be made again. Returns the warning.
@@ -40,6 +47,7 @@ Result<Findings> findingsFor(const Project& project, const Run& run, const Marks
 Result<> addMeasures(const Project& project, Findings& findings);
 
 /// Whether a run would now learn from other labels than this one did.
-bool isOlderThanLabels(const Run& run, const Marks& marks);
+/// A run of Sort goes by `sortLabels`, and any other by `marks`.
+bool isOlderThanLabels(const Run& run, const Marks& marks, const SortLabels& sortLabels);
 
 } // namespace kindred

@@ -97,6 +97,15 @@ QString markupOf(const QStringList& header, const QList<QStringList>& rows)
     return around("table", markup);
 }
 
+QString markupOf(const QList<Report::Table>& tables)
+{
+    QString markup;
+    for (const Report::Table& table : tables) {
+        markup += around("section", text("h2", table.title) + markupOf(table.header, table.rows));
+    }
+    return markup;
+}
+
 QString markupOf(const QList<Figure>& figures)
 {
     QString markup;
@@ -144,13 +153,11 @@ Result<> writeReport(const QString& file, const Report& report, const Job& job)
     const QString opening = text("h1", summary.question) +
                             text("p", summary.answer, attribute("class", u"answer"_s)) +
                             text("blockquote", summary.note) + each("p", summary.figures);
-    QString evidence;
+    QString evidence = markupOf(report.opening);
     for (const Report::Gallery& gallery : report.galleries) {
         evidence += gallery.tiles.isEmpty() ? QString() : markupOf(gallery, report.rendering, job);
     }
-    for (const Report::Table& table : report.tables) {
-        evidence += around("section", text("h2", table.title) + markupOf(table.header, table.rows));
-    }
+    evidence += markupOf(report.tables);
     QString facts;
     for (const auto& [name, value] : summary.facts) {
         facts += each("dt", {name}) + each("dd", {value});

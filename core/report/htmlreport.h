@@ -55,6 +55,8 @@ struct Report {
 
     ReportSummary summary;
     Repeat repeat;
+    /// These tables come before the galleries, and the others after them.
+    QList<Table> opening{};
     QList<Gallery> galleries{};
     QList<Table> tables{};
     QList<Figure> figures{};

@@ -4,6 +4,7 @@
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
 #include "platform/paths.h"
+#include "report/foundboxes.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -12,10 +13,13 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QMap>
+#include <QRegularExpression>
 #include <QSet>
+#include <QUrl>
 #include <Qt>
 
 #include <filesystem>
+#include <ranges>
 
 using namespace Qt::StringLiterals;
 
@@ -53,31 +57,93 @@ Result<> place(const QString& source, const QString& target, Placing placing)
     }
 }
 
-/// `subfolders` are for the negative, the positive and the undecided. Returns each image's place,
-/// relative to `folder`.
-Result<QStringList> placeAll(const QString& folder, const QList<ChosenImage>& images,
-                             const QStringList& subfolders, Placing placing, const Job& job)
+/// Pairs of an image and its place, which is relative to `folder`.
+using Places = QList<std::pair<const ChosenImage*, QString>>;
+
+Result<> placeAll(const QString& folder, const Places& places, Placing placing, const Job& job)
 {
-    QStringList places;
-    std::ranges::transform(images, std::back_inserter(places),
-                           [](const ChosenImage& image) { return image.item.path(); });
-    places = distinctNames(places);
-    for (qsizetype i = 0; i < images.size(); ++i) {
+    for (const auto& [done, entry] : std::views::enumerate(places)) {
         if (job.stop.stop_requested()) {
             return stopped();
         }
-        job.report({placing == Placing::Link ? u"Linking"_s : u"Copying"_s, i, images.size(),
+        job.report({placing == Placing::Link ? u"Linking"_s : u"Copying"_s, done, places.size(),
                     Progress::Unit::Images});
-        places[i] = joinPath(
-            subfolders[images[i].decided() ? static_cast<int>(images[i].positive) : 2], places[i]);
-        TRY(place(images[i].item.path(), joinPath(folder, places[i]), placing));
+        TRY(place(entry.first->item.path(), joinPath(folder, entry.second), placing));
     }
-    return places;
+    return {};
 }
 
-QString deciderOf(const ChosenImage& image)
+QStringList flatNames(const QList<ChosenImage>& images)
 {
-    return image.labeled ? u"person"_s : u"model"_s;
+    QStringList paths;
+    std::ranges::transform(images, std::back_inserter(paths),
+                           [](const ChosenImage& image) { return image.item.path(); });
+    return distinctNames(paths);
+}
+
+/// A name that leads nowhere else, and that no other class has.
+QString folderNameOf(const QString& prediction)
+{
+    static const QRegularExpression unsafe(uR"(^\.|[/\\%:*?"<>|])"_s);
+    QString name;
+    qsizetype done = 0;
+    for (const auto& match : unsafe.globalMatch(prediction)) {
+        name += prediction.sliced(done, match.capturedStart() - done) +
+                QString::fromLatin1(QUrl::toPercentEncoding(match.captured(), {}, "."));
+        done = match.capturedEnd();
+    }
+    return name + prediction.sliced(done);
+}
+
+QJsonValue classificationsOf(const ChosenImage& image, const QStringList& classes, bool several)
+{
+    QJsonArray all;
+    for (const auto& [name, confidence] : image.predictions) {
+        QJsonObject attributes{{u"decided_by"_s, image.decider()}};
+        QJsonObject entry{{u"label"_s, classes.indexOf(name)}};
+        if (image.score && confidence) {
+            attributes[u"score"_s] = *image.score;
+            entry[u"confidence"_s] = *confidence;
+        }
+        entry[u"attributes"_s] = attributes;
+        all << entry;
+    }
+    if (all.isEmpty()) {
+        return {};
+    }
+    return several ? all : all.at(0);
+}
+
+QJsonArray detectionsOf(const QList<FoundBox>& boxes, const QStringList& classes)
+{
+    static const QStringList sources{u"person"_s, u"detector"_s, u"heat_map"_s};
+    QJsonArray all;
+    for (const FoundBox& found : boxes) {
+        const Box& box = found.box;
+        for (const ChosenImage::Prediction& prediction : found.predictions) {
+            all << QJsonObject{
+                {u"label"_s, classes.indexOf(prediction.name)},
+                {u"bounding_box"_s,
+                 QJsonArray{box.left, box.top, box.right - box.left, box.bottom - box.top}},
+                {u"confidence"_s, found.confidence},
+                {u"attributes"_s,
+                 QJsonObject{{u"drawn_by"_s, sources[std::to_underlying(found.source)]}}}};
+        }
+    }
+    return all;
+}
+
+Result<> writeFiftyOneLabels(const QString& file, const QStringList& classes,
+                             const QMap<QString, QJsonValue>& sorted)
+{
+    // A QJsonObject fills in linear time only from sorted keys.
+    QJsonObject labels;
+    for (const auto& [name, entry] : sorted.asKeyValueRange()) {
+        labels.insert(name, entry);
+    }
+    return writeFile(file, QJsonDocument({{u"classes"_s, QJsonArray::fromStringList(classes)},
+                                          {u"labels"_s, labels}})
+                               .toJson());
 }
 
 } // namespace
@@ -126,50 +192,52 @@ Result<> writePathList(const QString& file, const QList<ChosenImage>& images)
     return writeFile(file, text);
 }
 
-Result<> placeImages(const QString& folder, const QList<ChosenImage>& images,
-                     const QStringList& classes, Placing placing, const Job& job)
+Result<> placeImages(const QString& folder, const QList<ChosenImage>& images, Placing placing,
+                     const QString& keptRoot, const Job& job)
 {
-    TRY_ASSIGN(const QStringList& places,
-               placeAll(folder, images, classes + QStringList{u"unscored"_s}, placing, job));
+    Places places;
     QByteArray table =
         csvLine({u"path"_s, u"original"_s, u"score"_s, u"prediction"_s, u"decided_by"_s});
-    for (qsizetype i = 0; i < images.size(); ++i) {
-        const ChosenImage& image = images[i];
-        table += csvLine({places[i], image.item.path(),
-                          image.score ? QString::number(*image.score, 'g', 15) : QString(),
-                          image.decided() ? QString::number(image.positive ? 1 : 0) : QString(),
-                          image.decided() ? deciderOf(image) : QString()});
+    for (const QStringList names = flatNames(images);
+         const auto& [image, flatName] : std::views::zip(images, names)) {
+        const bool decided = !image.predictions.isEmpty();
+        QString name = flatName;
+        if (!keptRoot.isEmpty()) {
+            name = isInside(image.item, keptRoot) ? pathWithin(image.item, keptRoot)
+                                                  : joinPath(u"outside the pool"_s, flatName);
+        }
+        for (const auto& prediction :
+             decided ? image.predictions : QList<ChosenImage::Prediction>{{u"unscored"_s}}) {
+            places.emplaceBack(&image, joinPath(folderNameOf(prediction.name), name));
+            table += csvLine({csvPath(places.last().second), image.item.path(),
+                              image.score ? QString::number(*image.score, 'g', 15) : QString(),
+                              decided ? QString::number(image.positive ? 1 : 0) : QString(),
+                              decided ? image.decider() : QString()});
+        }
     }
+    TRY(placeAll(folder, places, placing, job));
     return writeFile(joinPath(folder, u"files.csv"_s), table);
 }
 
-Result<> writeFiftyOne(const QString& folder, const QList<ChosenImage>& images,
-                       const QStringList& classes, const Job& job)
+Result<> writeFiftyOne(const QString& folder, const Findings& findings,
+                       const QList<ChosenImage>& images, const Job& job)
 {
-    const QString data = u"data"_s;
-    QDir(folder).mkdir(data);
-    TRY_ASSIGN(const QStringList& places,
-               placeAll(folder, images, {data, data, data}, Placing::Link, job));
-    // A QJsonObject fills in linear time only from sorted keys.
-    QMap<QString, QJsonValue> sorted;
-    for (qsizetype i = 0; i < images.size(); ++i) {
-        const ChosenImage& image = images[i];
-        QJsonObject attributes{{u"decided_by"_s, deciderOf(image)}};
-        QJsonObject entry{{u"label"_s, image.positive ? 1 : 0}};
-        if (image.score) {
-            attributes[u"score"_s] = *image.score;
-            entry[u"confidence"_s] = image.positive ? *image.score : 1 - *image.score;
-        }
-        entry[u"attributes"_s] = attributes;
-        sorted[QFileInfo(places[i]).completeBaseName()] = image.decided() ? entry : QJsonValue();
+    TRY_ASSIGN(const QList<QList<FoundBox>> boxes, findBoxes(findings, images, job));
+    const QStringList classes = predictionNames(findings);
+    const QStringList names = flatNames(images);
+    Places places;
+    QMap<QString, QJsonValue> labels;
+    QMap<QString, QJsonValue> detections;
+    for (const auto& [image, name, own] : std::views::zip(images, names, boxes)) {
+        places.emplaceBack(&image, joinPath(u"data"_s, name));
+        const QString key = QFileInfo(name).completeBaseName();
+        labels[key] = classificationsOf(image, classes, findings.run.sort.overlap);
+        detections[key] = detectionsOf(own, classes);
     }
-    QJsonObject labels;
-    for (const auto& [name, entry] : sorted.asKeyValueRange()) {
-        labels.insert(name, entry);
-    }
-    const QJsonObject json{{u"classes"_s, QJsonArray::fromStringList(classes)},
-                           {u"labels"_s, labels}};
-    return writeFile(joinPath(folder, u"labels.json"_s), QJsonDocument(json).toJson());
+    QDir(folder).mkdir(u"data"_s);
+    TRY(placeAll(folder, places, Placing::Link, job));
+    TRY(writeFiftyOneLabels(joinPath(folder, u"labels.json"_s), classes, labels));
+    return writeFiftyOneLabels(joinPath(folder, u"detections.json"_s), classes, detections);
 }
 
 } // namespace kindred

@@ -2,30 +2,9 @@
 
 // Chosen images as a list, as folders, or as a FiftyOne dataset.
 
-#include "base/job.h"
-#include "compute/result.h"
-#include "dataset/contenthash.h"
-#include "dataset/item.h"
-
-#include <QList>
-#include <QStringList>
-
-#include <optional>
+#include "report/chosenimages.h"
 
 namespace kindred {
-
-struct ChosenImage {
-    ItemId item;
-    /// Empty if the run has none.
-    ContentHash hash{};
-    std::optional<double> score{};
-    /// The prediction, and whether a person's label decided it.
-    bool positive = false;
-    bool labeled = false;
-
-    /// Whether there is a prediction at all.
-    bool decided() const { return score || labeled; }
-};
 
 enum class Placing : std::uint8_t { Copy, Link };
 
@@ -36,13 +15,14 @@ QStringList distinctNames(const QStringList& paths);
 /// One absolute path on each line.
 Result<> writePathList(const QString& file, const QList<ChosenImage>& images);
 
-/// Fills `folder` with a subfolder for each of `classes`, the negative and the positive, that has
-/// images, and "unscored" for any that are not decided. files.csv says where each came from.
-Result<> placeImages(const QString& folder, const QList<ChosenImage>& images,
-                     const QStringList& classes, Placing placing, const Job& job);
+/// Fills `folder` with a subfolder for each prediction, and "unscored" for images without one.
+/// Those inside `keptRoot` keep their path from there, unless it is empty. files.csv says where
+/// each came from.
+Result<> placeImages(const QString& folder, const QList<ChosenImage>& images, Placing placing,
+                     const QString& keptRoot, const Job& job);
 
-/// Fills `folder` with labels.json, and links to the images in data/.
-Result<> writeFiftyOne(const QString& folder, const QList<ChosenImage>& images,
-                       const QStringList& classes, const Job& job);
+/// Fills `folder` with labels.json, detections.json, and links to the images in data/.
+Result<> writeFiftyOne(const QString& folder, const Findings& findings,
+                       const QList<ChosenImage>& images, const Job& job);
 
 } // namespace kindred

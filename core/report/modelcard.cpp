@@ -79,6 +79,26 @@ QString aboutInput(const Rendering& rendering)
             : u" The three channels are the file's bands %1."_s.arg(bandsText(rendering.bands)));
 }
 
+QString aboutScore(const SavedModel& model)
+{
+    if (!model.sort.classes.isEmpty()) {
+        return u"This Kindred model gives an image a score from 0 to 1 for each of these classes, in this order. An image that reaches no threshold is none of these."_s;
+    }
+    return u"This Kindred model gives an image a score from 0 to 1. From %1 upwards, it counts as %2."_s
+        .arg(QString::number(model.threshold, 'g', 3), model.settings.task == Task::Find
+                                                           ? u"like the examples"_s
+                                                           : u"shifted from the reference"_s);
+}
+
+QString aboutClasses(const SortResult& sort)
+{
+    QStringList classes;
+    for (const ClassResult& one : sort.classes) {
+        classes << u"“%1”, from %2 upwards"_s.arg(one.name, QString::number(one.threshold, 'g', 3));
+    }
+    return classes.isEmpty() ? QString() : u"\n\n"_s + bullets(classes).trimmed();
+}
+
 } // namespace
 
 QByteArray modelCard(const SavedModel& model, const ReportSummary& training)
@@ -89,7 +109,7 @@ QByteArray modelCard(const SavedModel& model, const ReportSummary& training)
     }
     return uR"(# Model card: %1
 
-This Kindred model gives an image a score from 0 to 1. From %2 upwards, it counts as %3.
+%2%3
 %4
 ## What it was trained on
 
@@ -104,11 +124,9 @@ This Kindred model gives an image a score from 0 to 1. From %2 upwards, it count
 
 Run `kindred score MODEL_DIR FOLDER --out scores.csv`, or give `pipeline.onnx` to any ONNX runtime.
 Its input `image` is one upright picture of any size, as float32 H x W x 3 in RGB. It does the
-cropping and resizing itself, and its output `score` has one value. %8%9
+cropping and resizing itself, and its output is `score`. %8%9
 )"_s.arg(
-        literal(training.title), QString::number(model.threshold, 'g', 3),
-        model.settings.task == Task::Find ? u"like the examples"_s
-                                          : u"shifted from the reference"_s,
+        literal(training.title), aboutScore(model), aboutClasses(model.sort),
         training.note.isEmpty() ? QString() : u"\nNote: "_s + literal(training.note) + u'\n',
         bullets(facts),
         bullets(QStringList{training.question + u' ' + training.answer} + training.figures +

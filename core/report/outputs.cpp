@@ -7,6 +7,7 @@
 #include "platform/paths.h"
 #include "report/exportfolder.h"
 #include "report/featurefile.h"
+#include "report/sidecars.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -65,8 +66,7 @@ const QList<OutputKind>& outputKinds()
          u"A folder of symbolic links, sorted by prediction. Equal names get numbers."_s, image,
          Which::Predicted},
         {Output::FiftyOne, u"fiftyone"_s, u"fiftyone"_s, u"FiftyOne dataset"_s, u"fiftyone"_s,
-         u"A folder with labels.json for image classification, and links to the images."_s, image,
-         Which::All},
+         u"A folder with the classes, the boxes and links to the images."_s, image, Which::All},
         {Output::Plots, u"plots"_s, u"plots"_s, u"Plots"_s, u"plots"_s,
          u"A folder with each plot as PNG, SVG and CSV."_s, u"plot"_s},
         {Output::Report, u"report"_s, u"report"_s, u"Report"_s, u"report.html"_s,
@@ -77,7 +77,20 @@ const QList<OutputKind>& outputKinds()
          u"A folder of pictures that show where in each image the run saw something."_s, image,
          Which::Predicted},
         {Output::Boxes, u"boxes"_s, u"boxes"_s, u"Boxes"_s, u"boxes.json"_s,
-         u"The boxes that you have drawn, as COCO JSON."_s, image}};
+         u"The boxes that you have drawn, as COCO JSON."_s, image},
+        {Output::MegaDetector, u"megadetector"_s, u"megadetector"_s, u"MegaDetector JSON"_s,
+         u"recognitions.json"_s,
+         u"Each image's boxes and classes in MegaDetector's format, which Timelapse reads."_s,
+         image, Which::All},
+        {Output::Sidecars,
+         u"xmp"_s,
+         u"sidecars"_s,
+         u"XMP sidecars"_s,
+         kDigikamNaming,
+         u"Keywords in a sidecar beside each predicted image, named a.jpg.xmp for digikam or a.xmp for lightroom. All else in a sidecar stays."_s,
+         u"image"_s,
+         Which::All,
+         {kDigikamNaming, kLightroomNaming}}};
     return kinds;
 }
 
@@ -97,6 +110,13 @@ Result<> checkTargets(const ExportRequest& request, const QStringList& inputs,
         const OutputKind& kind = kindOf(output);
         if (name.isEmpty()) {
             return misuse("The name for --%1 is empty.", kind.option);
+        }
+        if (!kind.namings.isEmpty()) {
+            if (!kind.namings.contains(name)) {
+                return misuse("--%1 takes %2, not \"%3\".", kind.option,
+                              kind.namings.join(u" or "_s), name);
+            }
+            continue;
         }
         const QString target = normalPath(QDir::cleanPath(name));
         for (const QString& path : output == Output::Features

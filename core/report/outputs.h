@@ -28,7 +28,9 @@ enum class Output : std::uint8_t {
     Report,
     ModelFolder,
     Maps,
-    Boxes
+    Boxes,
+    MegaDetector,
+    Sidecars
 };
 
 /// The others are a person's labels.
@@ -53,7 +55,10 @@ struct OutputKind {
     /// The images that it takes unless told. Empty if it offers no choice.
     std::optional<Which> images{};
 
-    bool isFolder() const { return !usualName.contains(u'.'); }
+    /// An output that goes beside each image has one of these as its target, and no path.
+    QStringList namings{};
+
+    bool isFolder() const { return namings.isEmpty() && !usualName.contains(u'.'); }
 };
 
 const QList<OutputKind>& outputKinds();
@@ -66,6 +71,8 @@ struct ExportRequest {
     Items selection{};
     /// Goes into the report and the model card.
     QString note{};
+    /// Whether copies and links keep their subfolders.
+    bool keepsFolders = false;
 
     bool needsRun() const { return std::ranges::any_of(targets.keys(), comesFromRun); }
     bool needsPlots() const

@@ -64,9 +64,16 @@ QStringList optionsSharedWithScore(const RunSettings& settings)
     return words;
 }
 
-QStringList optionsOf(const RunSettings& settings)
+QStringList optionsOf(const Run& run)
 {
-    QStringList words{u"--method"_s, settings.method};
+    const RunSettings& settings = run.settings;
+    QStringList words = run.isSort() ? QStringList() : QStringList{u"--method"_s, settings.method};
+    if (run.isSort() && run.sort.overlap) {
+        words << u"--overlap"_s;
+    }
+    if (!settings.detections.isEmpty()) {
+        words << u"--detections"_s << settings.detections;
+    }
     for (const FeatureFile& file : settings.encoder.featureFiles) {
         words << u"--features"_s << file.path;
     }
@@ -76,7 +83,9 @@ QStringList optionsOf(const RunSettings& settings)
     if (!settings.words.isEmpty()) {
         words << u"--words"_s << settings.words;
     }
-    words << u"--seed"_s << QString::number(settings.seed);
+    if (!run.isSort()) {
+        words << u"--seed"_s << QString::number(settings.seed);
+    }
     words << optionsSharedWithScore(settings);
     if (settings.prior) {
         words << u"--prior"_s
@@ -101,6 +110,14 @@ QStringList optionsOf(const RunSettings& settings)
         }
     }
     return words;
+}
+
+QString examplesOption(const Run& run)
+{
+    if (run.isSort()) {
+        return u"--labels"_s;
+    }
+    return run.isDrift() ? u"--reference"_s : u"--positives"_s;
 }
 
 /// Whether a person did something that no option says.
@@ -141,6 +158,11 @@ Repeat repeatOf(const Findings& findings)
         for (const QString& path : std::as_const(listed)) {
             repeat.list += csvLine({csvPath(inList(path))});
         }
+    } else if (run.sources.isEmpty() && run.isSort()) {
+        listed = pathsOf(run.sortLabels.items());
+        repeat.listName = u"labels.csv"_s;
+        repeat.list = classLabelsCsv(run.sortLabels,
+                                     [&](ItemId item) { return csvPath(inList(item.path())); });
     } else if (run.sources.isEmpty() && !run.marks.isEmpty()) {
         listed = pathsOf(run.marks.keys());
         repeat.listName = u"labels.csv"_s;
@@ -153,12 +175,12 @@ Repeat repeatOf(const Findings& findings)
         repeat.remarks
             << u"The images came from several folders, and the command takes the one that holds them all. If that has other images too, gather copies or links to the right ones first."_s;
     }
-    QStringList words{nameOf(run.settings.task), pool};
+    QStringList words{run.taskName(), pool};
     for (const QString& source :
          repeat.listName.isEmpty() ? run.sources : QStringList{repeat.listName}) {
-        words << (run.isDrift() ? u"--reference"_s : u"--positives"_s) << source;
+        words << examplesOption(run) << source;
     }
-    setCommand(repeat, words + optionsOf(run.settings), listed, paths);
+    setCommand(repeat, words + optionsOf(run), listed, paths);
     if (wasSteered(run)) {
         repeat.remarks
             << u"This run was also corrected or stopped by hand, which the command leaves out, so its scores will differ."_s;
@@ -166,7 +188,15 @@ Repeat repeatOf(const Findings& findings)
     if (run.sources.isEmpty() &&
         std::ranges::any_of(run.marks, [](const Mark& mark) { return !mark.boxes.isEmpty(); })) {
         repeat.remarks
-            << u"This run also learned from boxes. Export them, and give that file as a second --positives."_s;
+            << (run.isSort()
+                    ? u"This run also learned from boxes, which the command leaves out."_s
+                    : u"This run also learned from boxes. Export them, and give that file as a second --positives."_s);
+    }
+    if (std::ranges::any_of(run.sort.classes, [](const ClassResult& one) {
+            return one.threshold != one.ownThreshold;
+        })) {
+        repeat.remarks
+            << u"Its predictions use a threshold of 0.5 for every class, and some were moved for this report."_s;
     }
     if (run.threshold != run.ownThreshold) {
         repeat.remarks

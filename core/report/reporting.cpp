@@ -5,6 +5,7 @@
 #include "report/repeat.h"
 #include "report/reportsummary.h"
 #include "report/sharedpaths.h"
+#include "report/sortreport.h"
 #include "results/measures.h"
 #include "results/predictions.h"
 #include "results/slices.h"
@@ -82,6 +83,16 @@ public:
                 tiles(spreadOver(members, kRow))};
     }
 
+    Report::Gallery of(const SortGallery& chosen) const
+    {
+        Report::Gallery gallery{chosen.title, chosen.text, tiles(chosen.images)};
+        for (qsizetype i = 0; i < gallery.tiles.size(); ++i) {
+            gallery.tiles[i].caption =
+                i < chosen.scores.size() ? scoreText(chosen.scores[i]) : QString();
+        }
+        return gallery;
+    }
+
     QString nameOf(const QString& path) const
     {
         return isInside(path, m_root) ? pathWithin(path, m_root) : QFileInfo(path).fileName();
@@ -129,6 +140,9 @@ void addSlices(const QString& by, QList<Slice> slices, Report& report)
 
 Report withHeatMaps(Report report, const Run& run, const Job& job)
 {
+    if (run.isSort()) {
+        return report;
+    }
     Report::Gallery where{
         u"Where"_s,
         u"The images from the top again. Color shows where the run saw something, and yellow is strongest."_s,
@@ -158,6 +172,13 @@ Report reportOf(const Findings& findings, const QList<Figure>& figures, const QS
                   .repeat = repeatOf(findings),
                   .galleries = {galleries.examples(), galleries.top(), galleries.borderline()},
                   .figures = figures};
+    if (run.isSort()) {
+        report.galleries.clear();
+        for (const SortGallery& gallery : galleriesOfSort(findings, kRow)) {
+            report.galleries << galleries.of(gallery);
+        }
+        report.opening = tablesOfSort(findings);
+    }
     if (run.isDrift() && run.driftResult().verdict.drift()) {
         for (qsizetype group = 0; group < run.driftResult().groups.size(); ++group) {
             report.galleries << galleries.group(group);

@@ -2,12 +2,12 @@
 
 #include "base/words.h"
 #include "report/sharedpaths.h"
+#include "report/sortreport.h"
 #include "results/measures.h"
 #include "results/runcompare.h"
 #include "results/wording.h"
 
 #include <QDir>
-#include <QRegularExpression>
 #include <Qt>
 
 #include <cmath>
@@ -30,9 +30,9 @@ QString quotedName(const QString& folder)
 /// Empty for a concept that was never named.
 QString conceptOf(const Findings& findings)
 {
-    static const QRegularExpression unnamed(uR"(^Concept \d+$)"_s);
-    return findings.run.applied || findings.conceptName.contains(unnamed) ? QString()
-                                                                          : findings.conceptName;
+    return findings.run.applied || isDefaultConceptName(findings.conceptName)
+               ? QString()
+               : findings.conceptName;
 }
 
 QString questionOf(const Findings& findings, const Counts& counts)
@@ -44,11 +44,15 @@ QString questionOf(const Findings& findings, const Counts& counts)
         return u"%1 %2 shifted from a trusted reference of %3?"_s.arg(
             counts.scored == 1 ? u"Has"_s : u"Have"_s, pool, countText(run.pickCount, u"image"_s));
     }
+    if (run.isSort()) {
+        return u"Which of %1 belong to which of %2?"_s.arg(pool,
+                                                           classCountText(run.sort.classes.size()));
+    }
     if (run.applied) {
         return u"Which of %1 are what the model %2 looks for?"_s.arg(
             pool, quotedName(run.applied->model));
     }
-    if (!run.settings.words.isEmpty()) {
+    if (!run.settings.words.isEmpty() || run.pickCount == 0) {
         return u"Which of %1 fit %2?"_s.arg(pool, describeQuery(run));
     }
     const QString name = conceptOf(findings);
@@ -116,7 +120,7 @@ QString howMany(const Run& run, const Counts& counts)
     const auto images = [&](double share) {
         return countText(std::llround(share * static_cast<double>(counts.scored)));
     };
-    if (run.applied) {
+    if (run.applied || run.model.empty()) {
         return u"How many of those are right has not been measured."_s;
     }
     switch (prior.source) {
@@ -255,14 +259,16 @@ ReportSummary::Facts factsOf(const Findings& findings, const Counts& counts)
                                             countText(run.images.size() - counts.scored))},
         {u"Saved model"_s, run.applied ? quotedName(run.applied->model) : QString()},
         {u"Words"_s, settings.words},
+        {u"Detections"_s, QFileInfo(settings.detections).fileName()},
         {run.isDrift() ? u"Reference images"_s : u"Examples"_s, countText(run.pickCount)},
         {u"Images marked as not %1"_s.arg(sideName(settings.task, Label::Positive)),
          run.negativeCount > 0 ? countText(run.negativeCount) : QString()},
-        {u"Share wanted"_s, run.isDrift() || run.applied || run.foundNothing() || auditOf(findings)
-                                ? QString()
-                                : describePrior(run.prior)},
+        {u"Share wanted"_s,
+         run.isDrift() || run.isSort() || run.applied || run.foundNothing() || auditOf(findings)
+             ? QString()
+             : describePrior(run.prior)},
         {u"Groups"_s, SharedPaths(findings).within(describeGrouping(run))},
-        {u"Method"_s, withOptions(settings.method, settings.options)},
+        {u"Method"_s, withOptions(run.methodName(), settings.options)},
         {sourceTitle(settings.encoder),
          withOptions(portableName(settings.encoder), settings.encoder.settings)},
         {u"Detail"_s, describeDetail(run)},
@@ -284,15 +290,21 @@ ReportSummary summaryOf(const Findings& findings, const QString& note)
     const Counts counts{run.images.size() - skippedIn(run).size(),
                         countPredicted(run, labelsOf(findings.marks))};
     const QString subject =
-        run.isDrift() ? u"Drift"_s : (u"Find "_s + conceptOf(findings)).trimmed();
+        run.isDrift()
+            ? u"Drift"_s
+            : (u"%1 %2"_s.arg(run.isSort() ? u"Sort"_s : u"Find"_s, conceptOf(findings))).trimmed();
     ReportSummary summary{.title = u"%1 in %2"_s.arg(subject, quotedName(findings.root())),
                           .question = questionOf(findings, counts),
                           .answer = {},
                           .note = note.trimmed(),
                           .facts = factsOf(findings, counts),
                           .limits = limitsOf(findings)};
-    run.isDrift() ? answerDrift(run, counts, summary) : answerFind(findings, counts, summary);
-    addQuality(findings, summary);
+    if (run.isSort()) {
+        answerSort(findings, summary);
+    } else {
+        run.isDrift() ? answerDrift(run, counts, summary) : answerFind(findings, counts, summary);
+        addQuality(findings, summary);
+    }
     if (const QString scale = describeScale(run); !scale.isEmpty()) {
         summary.limits << scale;
     }

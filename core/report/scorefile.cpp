@@ -3,44 +3,71 @@
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
 #include "results/predictions.h"
+#include "results/sortresults.h"
 
 #include <QDir>
 #include <QTimeZone>
-#include <Qt>
-
-#include <cmath>
-#include <numeric>
-#include <ranges>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
+namespace {
 
-Result<> writeScores(const QString& file, const Run& run, const Labels& labels, const QString& root)
+QString scoreCell(float logit)
 {
-    const QDir base(root);
-    QByteArray text = csvLine({u"path"_s, u"score"_s, u"prediction"_s, u"status"_s, u"label"_s,
-                               u"p_value"_s, u"x"_s, u"y"_s, u"group"_s, u"time"_s});
+    return std::isnan(logit) ? QString() : QString::number(scoreOf(logit), 'g', 15);
+}
+
+QStringList cellsOfImage(const RunImage& image, float logit, bool predicted, Label label,
+                         const QDir& root)
+{
+    const bool scored = image.problem.isEmpty();
+    const QString path = csvPath(root.relativeFilePath(image.item.path()));
+    const QString group = image.group.isEmpty() ? path : csvPath(image.group.text());
+    return {path,
+            scored ? scoreCell(logit) : QString(),
+            scored || isAnswer(label) ? QString::number(predicted ? 1 : 0) : QString(),
+            scored ? u"ok"_s : image.problem.text(),
+            isAnswer(label) ? QString::number(std::to_underlying(label)) : QString(),
+            image.pValue > 0 ? QString::number(image.pValue, 'g', 6) : QString(),
+            image.peak.isValid() ? QString::number(image.peak.x, 'f', 4) : QString(),
+            image.peak.isValid() ? QString::number(image.peak.y, 'f', 4) : QString(),
+            scored ? group : QString(),
+            image.taken == 0 ? QString()
+                             : QDateTime::fromSecsSinceEpoch(image.taken, QTimeZone::UTC)
+                                   .toString(Qt::ISODate)
+                                   .chopped(1)};
+}
+
+} // namespace
+
+Result<> writeScores(const QString& file, const Findings& findings)
+{
+    const Run& run = findings.run;
+    const Labels labels = labelsOf(findings.marks);
+    const ClassDecider decider(run, findings.sortLabels);
+    const QDir root(findings.root());
+    QStringList header{u"path"_s,    u"score"_s, u"prediction"_s, u"status"_s, u"label"_s,
+                       u"p_value"_s, u"x"_s,     u"y"_s,          u"group"_s,  u"time"_s};
+    if (run.isSort()) {
+        header << u"class"_s;
+        for (const ClassResult& one : run.sort.classes) {
+            header << u"score_"_s + one.name;
+        }
+    }
+    QByteArray text = csvLine(header);
     for (const ImageIndex i : ranking(run)) {
         const RunImage& image = run.images[i];
-        const bool scored = image.problem.isEmpty();
-        const Label label = labels.value(image.item, Label::None);
-        const bool predicted = scored || isAnswer(label);
-        const QString path = csvPath(base.relativeFilePath(image.item.path()));
-        const QString group = image.group.isEmpty() ? path : csvPath(image.group.text());
-        text +=
-            csvLine({path, scored ? QString::number(scoreOf(run.logits[i]), 'g', 15) : QString(),
-                     predicted ? QString::number(isPredicted(run, i, labels) ? 1 : 0) : QString(),
-                     scored ? u"ok"_s : image.problem.text(),
-                     isAnswer(label) ? QString::number(std::to_underlying(label)) : QString(),
-                     image.pValue > 0 ? QString::number(image.pValue, 'g', 6) : QString(),
-                     image.peak.isValid() ? QString::number(image.peak.x, 'f', 4) : QString(),
-                     image.peak.isValid() ? QString::number(image.peak.y, 'f', 4) : QString(),
-                     scored ? group : QString(),
-                     image.taken == 0 ? QString()
-                                      : QDateTime::fromSecsSinceEpoch(image.taken, QTimeZone::UTC)
-                                            .toString(Qt::ISODate)
-                                            .chopped(1)});
+        const QStringList classes =
+            run.isSort() ? decider.decide(image.item, i).classes : QStringList();
+        QStringList cells = cellsOfImage(
+            image, run.logits[i], run.isSort() ? !classes.isEmpty() : isPredicted(run, i, labels),
+            labels.value(image.item, Label::None), root);
+        if (run.isSort()) {
+            cells << csvText(classes.join(u';'));
+            std::ranges::transform(decider.logitsOf(i), std::back_inserter(cells), scoreCell);
+        }
+        text += csvLine(cells);
     }
     return writeFile(file, text);
 }

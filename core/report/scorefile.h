@@ -1,11 +1,10 @@
 #pragma once
 
-#include "results/run.h"
+#include "report/findings.h"
 
 namespace kindred {
 
-/// Writes scores.csv, whole or not at all. Paths are relative to `root`.
-Result<> writeScores(const QString& file, const Run& run, const Labels& labels,
-                     const QString& root);
+/// Writes scores.csv, whole or not at all.
+Result<> writeScores(const QString& file, const Findings& findings);
 
 } // namespace kindred

@@ -5,6 +5,7 @@
 #include "dataset/contenthash.h"
 #include "dataset/marks.h"
 #include "results/history.h"
+#include "results/sortlabels.h"
 #include "results/summary.h"
 
 #include <QDate>
@@ -38,6 +39,13 @@ struct RunImage {
 static_assert(std::is_trivially_copyable_v<RunImage>,
               "A million of them are freed within a frame.");
 
+/// Images that Sort gave no class, and that are like each other.
+struct UnnamedCluster {
+    qint64 size = 0;
+    /// Some of them, with the most typical first.
+    ImageIndices members{};
+};
+
 /// The parts of a run that grow with its images.
 struct RunScores {
     /// The distinct examples that were learned from, inside the pool or not, in the order of their
@@ -54,6 +62,11 @@ struct RunScores {
     Model model;
     /// Empty unless its `detail` is patches.
     PatchModel patchModel;
+    /// In Sort: image by image, the logit of each class before their `contest`, and the labels that
+    /// it learned from.
+    QList<float> classLogits;
+    SortLabels sortLabels;
+    QList<UnnamedCluster> clusters;
 };
 
 /// One run, finished or under way. Copies share the large arrays, so they are cheap.

@@ -32,7 +32,7 @@ RunSheet sheetOf(const RunSummary& run)
          run.isDrift() ? describeVerdict(run) : describePrior(run.prior)},
         {u"Est. AUC"_s, roc ? describeAuc(*roc) : u"none"_s},
         {u"Threshold"_s, QString::number(run.threshold, 'g', 3)},
-        {u"Method"_s, settings.method},
+        {u"Method"_s, run.methodName()},
         {u"Options"_s,
          settings.options.empty() ? u"default"_s : describeSettings(settings.options)},
         {u"Encoder"_s,

@@ -7,9 +7,10 @@
 namespace kindred {
 
 /// What labels, settings and runs belong to. Find's concepts count up from the first, and Drift's
-/// references count down from `Drift`. The values are stored in projects.
+/// references count down from `Drift`. Sort has settings and runs of its own, and the labels of the
+/// concepts that are its classes. The values are stored in projects.
 // NOLINTNEXTLINE(performance-enum-size)
-enum class TaskId : qint32 { Drift = 0, FirstConcept = 1 };
+enum class TaskId : qint32 { Drift = 0, FirstConcept = 1, Sort = 1 << 30 };
 
 constexpr Task taskOf(TaskId taskId)
 {
@@ -32,6 +33,8 @@ struct RunSettings {
     double falseFlags = kDefaultFalseFlags;
     /// In Find, what is wanted, in a person's own words. It may be empty.
     QString words{};
+    /// The path of MegaDetector's output for the pool. It may be empty.
+    QString detections{};
 
     static RunSettings defaults(Task task);
     bool operator==(const RunSettings&) const = default;

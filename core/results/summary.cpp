@@ -14,6 +14,27 @@ const std::optional<Cut>& RunSummary::cut() const
     return isDrift() ? none : findResult().cut;
 }
 
+float ClassResult::cutLogit() const
+{
+    return static_cast<float>(std::clamp(logitOf(threshold), -100.0, 100.0));
+}
+
+qsizetype SortResult::indexOf(const QString& name) const
+{
+    const auto found = std::ranges::find_if(classes, [&](const ClassResult& known) {
+        return known.name.compare(name, Qt::CaseInsensitive) == 0;
+    });
+    return found == classes.end() ? -1 : found - classes.begin();
+}
+
+void RunSummary::setThreshold(double value)
+{
+    threshold = value;
+    if (sort.focus >= 0) {
+        sort.classes[sort.focus].threshold = value;
+    }
+}
+
 void RunSummary::warn(const char* code, const QStringList& sentences)
 {
     for (const QString& sentence : sentences) {

@@ -68,6 +68,34 @@ struct DriftResult {
     bool tested = true;
 };
 
+/// What Sort finds for one class.
+struct ClassResult {
+    QString name;
+    qint64 pickCount = 0;
+    /// These four are as in `RunSummary`.
+    double threshold = 0.5;
+    double ownThreshold = 0.5;
+    Prior prior{};
+    std::optional<Cut> cut{};
+
+    /// The threshold as a finite logit.
+    float cutLogit() const;
+};
+
+/// Sort is a Find of several classes at once. Its run reads as a Find of the class in focus, or
+/// without one, of all classes together.
+struct SortResult {
+    /// Those that had an example.
+    QList<ClassResult> classes{};
+    /// Whether an image may have several.
+    bool overlap = false;
+    /// Its index in `classes`, or -1. A project does not keep it.
+    qsizetype focus = -1;
+
+    /// -1 if there is none of that name, in any case of letters.
+    qsizetype indexOf(const QString& name) const;
+};
+
 /// How a run's images were put into groups.
 struct Grouping {
     /// As `GroupSources::text()`. Empty for a run from a Kindred that had no groups.
@@ -117,6 +145,8 @@ struct RunSummary {
     double ownThreshold = 0.5;
     Prior prior;
     std::variant<FindResult, DriftResult> result;
+    /// It has no classes unless this is a run of Sort.
+    SortResult sort;
     TrainingRecord training;
     /// Sentences, and a stable word for each. `warn` adds to both.
     QStringList warnings;
@@ -129,6 +159,13 @@ struct RunSummary {
     double seconds = 0;
 
     bool isDrift() const { return std::holds_alternative<DriftResult>(result); }
+    bool isSort() const { return !sort.classes.isEmpty(); }
+    /// "find", "drift" or "sort".
+    QString taskName() const { return isSort() ? QStringLiteral("sort") : nameOf(settings.task); }
+    /// Sort has one method, which is no plugin.
+    QString methodName() const { return isSort() ? taskName() : settings.method; }
+    /// In Sort it is that of the class in focus too.
+    void setThreshold(double value);
     /// Each throws for a run of the other task.
     auto& findResult(this auto& self) { return std::get<FindResult>(self.result); }
     auto& driftResult(this auto& self) { return std::get<DriftResult>(self.result); }

@@ -121,9 +121,13 @@ QString describeShares(const Interval& share)
 
 QString describeCount(const Interval& count)
 {
-    return u"about %1 (%2 to %3)"_s.arg(countText(std::llround(count.value)),
-                                        countText(std::llround(count.low)),
-                                        countText(std::llround(count.high)));
+    return u"about %1 (%2)"_s.arg(countText(std::llround(count.value)), describeRange(count));
+}
+
+QString describeRange(const Interval& count)
+{
+    return u"%1 to %2"_s.arg(countText(std::llround(count.low)),
+                             countText(std::llround(count.high)));
 }
 
 QString stopReason(const RunSummary& run)
@@ -172,11 +176,21 @@ QString describeScale(const RunSummary& run)
 QString describeQuery(const RunSummary& run)
 {
     QString picks = countText(run.pickCount, run.isDrift() ? u"reference image"_s : u"pick"_s);
+    if (run.isSort()) {
+        return u"%1 in %2"_s.arg(picks, classCountText(run.sort.classes.size()));
+    }
     if (run.settings.words.isEmpty()) {
-        return picks;
+        return run.pickCount == 0 && !run.settings.detections.isEmpty()
+                   ? u"a detector’s confidences"_s
+                   : picks;
     }
     return u"the words “%1”%2"_s.arg(run.settings.words,
                                      run.pickCount == 0 ? QString() : u" and "_s + picks);
+}
+
+QString classCountText(qsizetype count)
+{
+    return countText(count) + (count == 1 ? u" class"_s : u" classes"_s);
 }
 
 QString describeDetail(const RunSummary& run)
@@ -196,7 +210,7 @@ QString describeDetail(const RunSummary& run)
 QString whyNoHeatMaps(const RunSummary& run)
 {
     if (run.pickCount == 0) {
-        return u"Heat maps are learned from picks, and this run had only words."_s;
+        return u"Heat maps are learned from picks, and this run had none."_s;
     }
     if (run.settings.encoder.detail == Detail::Whole) {
         return u"Heat maps come from patches, and this run had the detail whole. Set that to auto or patches, and run again."_s;

@@ -35,6 +35,9 @@ QString describeShares(const Interval& share);
 /// "about 40 (21 to 75)".
 QString describeCount(const Interval& count);
 
+/// "21 to 75".
+QString describeRange(const Interval& count);
+
 /// The method's reason, or else the name of the run's ending.
 QString stopReason(const RunSummary& run);
 
@@ -47,6 +50,9 @@ QString describeScale(const RunSummary& run);
 
 /// What a run went by, such as "10 picks" or "the words “a fox” and 3 picks".
 QString describeQuery(const RunSummary& run);
+
+/// "1 class", "6 classes".
+QString classCountText(qsizetype count);
 
 /// Whether the run looked at patches, or why not. Empty where it was never going to.
 QString describeDetail(const RunSummary& run);

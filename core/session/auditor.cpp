@@ -37,9 +37,9 @@ Result<> Auditor::load(const Project& project, TaskId taskId)
         // An audit whose run was damaged has left its answers, which nothing would learn
         // from.
         const bool stranded = std::ranges::contains(m_book->marks(), Origin::Audit, &Mark::origin);
-        return stranded ? m_project->endAudit(m_taskId).and_then(
-                              [this] { return m_book->load(*m_project, m_taskId); })
-                        : Result<>();
+        return stranded
+                   ? m_project->endAudit(m_taskId).and_then([this] { return m_book->reload(); })
+                   : Result<>();
     }
     const Run* shown = m_runs->shown();
     TRY_ASSIGN(const Run& run,
@@ -57,14 +57,9 @@ void Auditor::adopt(StoredAudit audit, const QList<RunImage>& images)
     Q_EMIT changed();
 }
 
-Marks Auditor::claim(Marks changes) const
-{
-    return claimedByAudit(std::move(changes), m_drawn);
-}
-
 Result<StoredAudit> Auditor::stratify(std::uint64_t seed)
 {
-    if (m_runs->shown() == nullptr) {
+    if (m_runs->shown() == nullptr || m_taskId == TaskId::Sort) {
         return failure("There is nothing to audit yet: pick some images first.");
     }
     if (m_runs->shown()->pending > 0) {
@@ -107,7 +102,7 @@ Result<> Auditor::end()
         TRY(m_ended->save(*m_project, m_taskId));
     }
     TRY(m_project->endAudit(m_taskId));
-    TRY(m_book->load(*m_project, m_taskId));
+    TRY(m_book->reload());
     adopt({}, {});
     Q_EMIT m_book->changed();
     return {};

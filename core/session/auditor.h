@@ -31,8 +31,7 @@ public:
     /// The images drawn, in the order in which to answer them.
     const Items& checks() const { return m_sample.checks; }
     qsizetype answered() const { return m_sample.answered(m_book->labels()); }
-    /// As `claimedByAudit`.
-    Marks claim(Marks changes) const;
+    const QSet<ItemId>& drawn() const { return m_drawn; }
 
     /// The run on show as the audit sees it. Empty until there are enough answers.
     std::vector<AuditImage> images() const { return measuring()(); }

@@ -17,6 +17,8 @@ struct GallerySnapshot {
     Ranking ranking;
     std::shared_ptr<const Catalog> catalog;
     ItemMap<QDate> dates;
+    /// Empty outside Sort.
+    SortLabels classes{};
 };
 
 } // namespace kindred

@@ -16,7 +16,6 @@ public:
     /// All must outlive this and its jobs.
     HeatMaps(JobRunner& jobs, FileHashes& hashes, const Runs& runs);
 
-    
     void setOn(bool on);
 
     /// Null while they are off, or until it is made. Valid until control returns to the event loop.

@@ -25,6 +25,8 @@ Result<> LabelBook::load(const Project& project, TaskId taskId)
 {
     TRY_ASSIGN(const auto folders, ReferenceFolders::load(project, taskId));
     TRY_ASSIGN(const Marks& marks, project.labels(taskId));
+    TRY_ASSIGN(const SortLabels classes,
+               taskId == TaskId::Sort ? project.sortLabels() : SortLabels());
     if (!m_project || m_project->path() != project.path()) {
         m_matching.drop();
         m_orphans.clear();
@@ -35,26 +37,48 @@ Result<> LabelBook::load(const Project& project, TaskId taskId)
     m_marks = marks;
     m_labels = labelsOf(marks);
     m_referenceFolders = folders;
+    m_classes = classes;
+    setFocus(m_focus);
     return {};
+}
+
+void LabelBook::setFocus(TaskId taskId)
+{
+    if (m_classes.classes.isEmpty()) {
+        m_focus = m_taskId;
+        return;
+    }
+    const qsizetype k = std::max<qsizetype>(0, m_classes.indexOf(taskId));
+    m_focus = m_classes.classes.at(k).taskId;
+    m_marks = m_classes.marksFor(k);
+    m_labels = labelsOf(m_marks);
+}
+
+Mark LabelBook::markIn(TaskId taskId, ItemId item) const
+{
+    const qsizetype k = m_classes.indexOf(taskId);
+    return (k < 0 ? m_marks : m_classes.classes[k].marks).value(item);
 }
 
 Result<> LabelBook::refresh()
 {
-    const auto before = std::pair(m_marks, m_referenceFolders);
-    TRY(load(*m_project, m_taskId));
-    if (before != std::pair(m_marks, m_referenceFolders)) {
+    const auto before = std::tuple(m_marks, m_referenceFolders, m_classes);
+    TRY(reload());
+    if (before != std::tie(m_marks, m_referenceFolders, m_classes)) {
         Q_EMIT changed();
     }
     return {};
 }
 
-Result<> LabelBook::set(const Marks& changes)
+Result<> LabelBook::set(const QMap<TaskId, Marks>& changes)
 {
     if (!m_project) {
         return failure("Open a folder to search first.");
     }
-    TRY_ASSIGN(const bool hashed, storeLabels(*m_project, m_taskId, changes, *m_hashes));
-    for (const auto& [item, mark] : changes.asKeyValueRange()) {
+    TRY_ASSIGN(const bool hashed, storeLabels(*m_project, changes, *m_hashes));
+    m_classes = m_classes.with(changes);
+    setFocus(m_focus);
+    for (const auto& [item, mark] : changes.value(m_taskId).asKeyValueRange()) {
         if (mark.label == Label::None) {
             m_marks.remove(item);
             m_labels.remove(item);
@@ -66,8 +90,10 @@ Result<> LabelBook::set(const Marks& changes)
     if (!hashed && !m_matching.active()) {
         followContent(nullptr);
     }
-    Q_EMIT changed(std::ranges::any_of(
-        changes, [](const Mark& mark) { return mark.origin != Origin::Audit; }));
+    Q_EMIT changed(std::ranges::any_of(changes, [](const Marks& marks) {
+        return std::ranges::any_of(marks,
+                                   [](const Mark& mark) { return mark.origin != Origin::Audit; });
+    }));
     return {};
 }
 
@@ -110,10 +136,11 @@ Result<> LabelBook::followContentNow(const std::shared_ptr<const Catalog>& catal
 Result<> LabelBook::adopt(const MatchedLabels& matched, bool searched)
 {
     const Marks before = m_marks;
+    const SortLabels classesBefore = m_classes;
     const auto written =
         m_project->amendLabels(matched.amended).and_then([this] { return refresh(); });
     m_orphans = matched.orphans();
-    if (before != m_marks) {
+    if (before != m_marks || classesBefore != m_classes) {
         Q_EMIT moved();
     }
     if (searched && std::exchange(m_orphansTold, m_orphans.size()) != m_orphans.size() &&
@@ -121,7 +148,11 @@ Result<> LabelBook::adopt(const MatchedLabels& matched, bool searched)
         Q_EMIT orphaned();
     }
     // A hash that cannot be written now is found again next time.
-    return matched.marksOf(m_taskId) == before ? Result<>() : written;
+    const bool same = matched.marksOf(m_taskId) == (m_taskId == TaskId::Sort ? Marks() : before) &&
+                      std::ranges::all_of(classesBefore.classes, [&](const ClassLabels& one) {
+                          return matched.marksOf(one.taskId) == one.marks;
+                      });
+    return same ? Result<>() : written;
 }
 
 Result<> LabelBook::forgetOrphans()

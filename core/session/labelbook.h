@@ -8,7 +8,8 @@
 
 namespace kindred {
 
-/// The labels of the current question. A change is in the project file before it shows here.
+/// The labels of the current question, or in Sort those of all classes, of which one is in focus. A
+/// change is in the project file before it shows here.
 class LabelBook : public QObject {
     Q_OBJECT
 
@@ -19,9 +20,21 @@ public:
     Result<> load(const Project& project, TaskId taskId);
     /// Takes in what another process has changed.
     Result<> refresh();
+    /// The same, without a signal.
+    Result<> reload() { return load(*m_project, m_taskId); }
     /// The same project is now in another file.
     void followProject(const Project& project) { m_project = project; }
 
+    /// Empty outside Sort.
+    const SortLabels& classes() const { return m_classes; }
+    /// The current task, or in Sort the class in focus. It is `TaskId::Sort` if there is no class.
+    TaskId focus() const { return m_focus; }
+    /// For one of the classes, or else the first. It emits nothing.
+    void setFocus(TaskId taskId);
+    /// An image's own mark for the current task or one of the classes.
+    Mark markIn(TaskId taskId, ItemId item) const;
+
+    /// Those of the focus. In Sort they include what the picks of other classes imply.
     const Marks& marks() const { return m_marks; }
     const Labels& labels() const { return m_labels; }
     /// The image's own label, else `Label::Reference` if its folder makes it that.
@@ -29,7 +42,7 @@ public:
     /// The images that are labeled wanted, or shifted.
     Items picks() const { return itemsWith(m_labels, Label::Positive); }
     /// `Label::None` clears a label. The images need not be in the pool.
-    Result<> set(const Marks& changes);
+    Result<> set(const QMap<TaskId, Marks>& changes);
 
     /// Keeps every question's labels with their pictures, as `matchLabels` does, in the background.
     /// Without the whole `catalog` it looks for no picture elsewhere.
@@ -66,6 +79,8 @@ private:
     qsizetype m_orphansTold = 0;
     std::optional<Project> m_project;
     TaskId m_taskId = TaskId::FirstConcept;
+    TaskId m_focus = TaskId::FirstConcept;
+    SortLabels m_classes;
     Marks m_marks;
     Labels m_labels;
     ReferenceFolders m_referenceFolders;

@@ -197,7 +197,7 @@ void Pool::resume()
     if (m_embedded || embedding() || scanning() || imageCount() == 0) {
         return;
     }
-    m_post->urgent.put(m_labeled + m_visible);
+    m_post->urgent.put(m_labeled + m_visible + m_likely);
     const auto id = std::make_shared<JobRunner::Id>();
     const auto work = [items = images(), choice = m_encoder, hashes = m_hashes, post = m_post,
                        skipped = skipReporter()](const Job& job) -> Result<Finished> {
@@ -236,7 +236,7 @@ void Pool::resume()
 void Pool::preferVisible(const Items& items)
 {
     if (std::exchange(m_visible, items) != items && embedding()) {
-        m_post->urgent.put(m_labeled + m_visible);
+        m_post->urgent.put(m_labeled + m_visible + m_likely);
     }
 }
 
@@ -244,7 +244,15 @@ void Pool::preferLabeled(const Items& items)
 {
     m_labeled = items;
     if (embedding()) {
-        m_post->urgent.put(m_labeled + m_visible);
+        m_post->urgent.put(m_labeled + m_visible + m_likely);
+    }
+}
+
+void Pool::preferLikely(const Items& items)
+{
+    m_likely = items;
+    if (embedding()) {
+        m_post->urgent.put(m_labeled + m_visible + m_likely);
     }
 }
 

@@ -46,9 +46,11 @@ public:
     void resume();
     /// What is done is kept.
     void pause();
-    /// These go first, in place of those named before: what is on screen, or has a label.
+    /// These go first, in place of those named before: what has a label, is on screen, or is likely
+    /// to be wanted.
     void preferVisible(const Items& items);
     void preferLabeled(const Items& items);
+    void preferLikely(const Items& items);
 
     const EncoderChoice& encoder() const { return m_encoder; }
     const QList<Folder>& folders() const { return m_folders; }
@@ -116,6 +118,7 @@ private:
     std::shared_ptr<const EmbeddedPool> m_soFar;
     Items m_visible;
     Items m_labeled;
+    Items m_likely;
     /// Shared with the job that embeds. It is replaced when that job's results stop counting.
     std::shared_ptr<Post> m_post;
     QMap<QString, QString> m_skipped;

@@ -5,6 +5,9 @@
 #include "platform/paths.h"
 #include "project/reference.h"
 #include "results/slices.h"
+#include "results/sortresults.h"
+
+#include <QSet>
 
 namespace kindred {
 namespace {
@@ -40,6 +43,49 @@ Items itemsAt(const Ranking& ranking, const QList<Rank>& ranks)
     Items items(ranks.size());
     std::ranges::transform(ranks, items.begin(), [&](Rank rank) { return ranking.items[rank]; });
     return items;
+}
+
+/// For each class, and last for the clusters, the images to ask about in order.
+QList<ImageIndices> questionsOfClasses(const GallerySnapshot& snapshot)
+{
+    constexpr std::size_t kAskedOfClass = 100;
+    const Run& run = snapshot.ranking.run;
+    const SortLabels& labels = snapshot.classes;
+    const Items all = labels.items();
+    const QSet<ItemId> labeled(all.begin(), all.end());
+    const auto isOpen = [&](ItemId item, const QString& name) {
+        const qsizetype k = labeled.contains(item) ? labels.indexOf(name) : -1;
+        return isInsideAny(item, snapshot.roots) &&
+               (k < 0 || !isAnswer(labels.markFor(item, k).label));
+    };
+    const ClassDecider decider(run, labels);
+    std::vector<std::multimap<float, ImageIndex>> nearest(run.sort.classes.size());
+    for (const ImageIndex i : run.images.indices()) {
+        for (const std::vector<float> margins = decider.marginsOf(i);
+             auto&& [own, margin, one] : std::views::zip(nearest, margins, run.sort.classes)) {
+            const bool isNear = !std::isnan(margin) && (own.size() < kAskedOfClass ||
+                                                        std::abs(margin) < own.rbegin()->first);
+            if (isNear && isOpen(run.images[i].item, one.name)) {
+                own.emplace(std::abs(margin), i);
+            }
+            if (own.size() > kAskedOfClass) {
+                own.erase(std::prev(own.end()));
+            }
+        }
+    }
+    QList<ImageIndices> lanes;
+    for (const auto& own : nearest) {
+        const auto images = own | std::views::values;
+        lanes.emplaceBack(images.begin(), images.end());
+    }
+    ImageIndices& typical = lanes.emplaceBack();
+    for (const UnnamedCluster& cluster : run.clusters) {
+        if (const ImageIndex first = cluster.members.value(0);
+            first.isValid() && !labeled.contains(run.images[first].item)) {
+            typical << first;
+        }
+    }
+    return lanes;
 }
 
 } // namespace
@@ -104,6 +150,32 @@ Items cutQuestions(const Ranking& ranking, const Labels& labels)
         }
     }
     return chosen;
+}
+
+Items askQueue(const GallerySnapshot& snapshot)
+{
+    const Run& run = snapshot.ranking.run;
+    if (!run.isSort()) {
+        return {};
+    }
+    const QList<ImageIndices> lanes = questionsOfClasses(snapshot);
+    const qsizetype longest = std::ranges::max(lanes, {}, &ImageIndices::size).size();
+    Items first;
+    Items later;
+    QSet<ItemId> asked;
+    QSet<SharedText> groups;
+    for (qsizetype turn = 0; turn < longest; ++turn) {
+        for (const ImageIndices& lane : lanes) {
+            if (turn < lane.size() && !asked.contains(run.images[lane[turn]].item)) {
+                const RunImage& image = run.images[lane[turn]];
+                (image.group.isEmpty() || !groups.contains(image.group) ? first : later)
+                    << image.item;
+                asked << image.item;
+                groups << image.group;
+            }
+        }
+    }
+    return first + later;
 }
 
 Items diverseQueue(const GallerySnapshot& snapshot)

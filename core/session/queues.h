@@ -17,6 +17,10 @@ Items unsureQueue(const GallerySnapshot& snapshot);
 /// the unlabeled image nearest to that rank. They come from different groups where they can.
 Items cutQuestions(const Ranking& ranking, const Labels& labels);
 
+/// What is most worth asking in Sort. In turn, each class offers the image nearest to its cut, and
+/// an unnamed cluster a typical one. Groups that have not come up yet go first.
+Items askQueue(const GallerySnapshot& snapshot);
+
 /// Likely positives, each the least like the picks and those before it. Empty without a catalog.
 Items diverseQueue(const GallerySnapshot& snapshot);
 

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "pipeline/settingscheck.h"
+#include "results/sortresults.h"
 
 #include <Qt>
 
@@ -26,6 +27,19 @@ Run saved(Run run, const QString& projectPath)
         run.warn("not_saved", u"This run is not saved. "_s + messageOf(id.error()));
     }
     return run;
+}
+
+Ranking rankingWithFocus(Run run, const QString& focus)
+{
+    return Ranking::of(run.isSort() ? focusedOn(std::move(run), focus) : std::move(run));
+}
+
+QList<double> thresholdsOf(const RunSummary& run)
+{
+    QList<double> thresholds;
+    std::ranges::transform(run.sort.classes, std::back_inserter(thresholds),
+                           &ClassResult::threshold);
+    return thresholds;
 }
 
 } // namespace
@@ -72,7 +86,7 @@ Result<> Runs::setProject(const Project& project, TaskId taskId)
     TRY(loaded);
     if (!m_history.isEmpty()) {
         TRY_ASSIGN(Run newest, load(m_history.first().id));
-        setShown(Ranking::of(std::move(newest)));
+        setShown(rankingWithFocus(std::move(newest), m_focus));
         Q_EMIT wentBack();
     }
     return {};
@@ -104,10 +118,10 @@ Result<> Runs::start(const LearnRequest& request, bool ofPool)
     m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
     const LearnWatcher watcher{m_pool->skipReporter(),
                                [steps = m_steps](const Run& run) { steps->put(run); }};
-    const auto work = [request, watcher, methods = m_methods, hashes = m_hashes,
+    const auto work = [request, watcher, focus = m_focus, methods = m_methods, hashes = m_hashes,
                        path = m_project->path()](const Job& job) {
         return learn(request, *methods, *hashes, job, watcher).transform([&](const Run& run) {
-            return Ranking::of(saved(run, path));
+            return rankingWithFocus(saved(run, path), focus);
         });
     };
     launch(work, ofPool && !request.settings.encoder.trainsNetwork());
@@ -118,13 +132,13 @@ void Runs::start(const ApplyRequest& request)
 {
     m_steps = std::make_shared<Mailbox<std::optional<Run>>>();
     launch(
-        [request, skipped = m_pool->skipReporter(), hashes = m_hashes,
+        [request, focus = m_focus, skipped = m_pool->skipReporter(), hashes = m_hashes,
          path = m_project->path()](const Job& job) {
             Run last;
             return applySaved(
                        request, *hashes, job, [&](const Run& run) { last = saved(run, path); },
                        skipped)
-                .transform([&] { return Ranking::of(last); });
+                .transform([&] { return rankingWithFocus(last, focus); });
         },
         false);
 }
@@ -143,19 +157,28 @@ void Runs::retrain(LearnRequest request)
 {
     request.quick = true;
     const auto work = [request, methods = m_methods, hashes = m_hashes,
+                       earlier = RunSummary(m_shown.run), focus = m_focus,
                        beside = m_pool->embedding()](const Job& job) -> Result<Ranking> {
         job.report({u"Learning from your labels"_s});
-        const auto run =
+        auto run =
             sharingCores(beside, [&] { return learn(request, *methods, *hashes, {job.stop}); });
-        return job.stop.stop_requested() ? stopped() : run.transform(Ranking::of);
+        if (!run || job.stop.stop_requested()) {
+            return job.stop.stop_requested() ? stopped() : passOn(run);
+        }
+        if (run->isSort()) {
+            keepMovedThresholds(earlier, *run);
+        }
+        return rankingWithFocus(*std::move(run), focus);
     };
     m_retrain.start<Ranking>(
         work, [this, partial = request.catalog->pending > 0](Result<Ranking> result) {
             if (result) {
-                if (m_shown.run.threshold != m_shown.run.ownThreshold) {
-                    result->run.threshold = m_shown.run.threshold;
-                }
-                setShown(*result);
+                // A threshold may have moved while it learned.
+                const QList<double> thresholds = thresholdsOf(result->run);
+                keepMovedThresholds(m_shown.run, result->run);
+                setShown(thresholds == thresholdsOf(result->run)
+                             ? *result
+                             : rankingWithFocus(result->run, m_focus));
             } else if (!partial) {
                 // What is too little to learn from now may be enough later.
                 complain(result.error());
@@ -225,9 +248,9 @@ void Runs::show(qint64 id)
 void Runs::showStored(qint64 id, bool chosen)
 {
     m_retrain.drop();
-    const auto work = [load = loader(id)](const Job& job) {
+    const auto work = [load = loader(id), focus = m_focus](const Job& job) {
         job.report({u"Opening the run"_s});
-        return load().transform(Ranking::of);
+        return load().transform([&](Run run) { return rankingWithFocus(std::move(run), focus); });
     };
     m_loading.run<Ranking>(isLarge() || m_pool->imageCount() > kMaxImagesInFrame, work,
                            [this, chosen](Result<Ranking> ranking) {
@@ -271,9 +294,19 @@ void Runs::setStale(bool stale)
     }
 }
 
+void Runs::setFocus(const QString& name)
+{
+    if (std::exchange(m_focus, name) != name && m_shown.run.isSort()) {
+        m_shown = rankingWithFocus(m_shown.run, name);
+        Q_EMIT shownChanged();
+    }
+}
+
 void Runs::setShown(Ranking ranking)
 {
-    m_shown = std::move(ranking);
+    const SortResult& sort = ranking.run.sort;
+    m_shown = sort.focus == sort.indexOf(m_focus) ? std::move(ranking)
+                                                  : rankingWithFocus(ranking.run, m_focus);
     m_loading.drop();
     m_chosen = false;
     m_round = m_shown.run.history.roundAt(m_shown.run.training.stop.step);
@@ -291,15 +324,25 @@ void Runs::setRound(qsizetype round)
 void Runs::setThreshold(double threshold)
 {
     if (shown() != nullptr) {
-        m_shown.run.threshold = threshold;
+        m_shown.run.setThreshold(threshold);
         Q_EMIT thresholdChanged();
     }
+}
+
+Result<> Runs::storeThreshold(qint64 id)
+{
+    const Run& run = m_shown.run;
+    if (!run.isSort()) {
+        return m_project->setThreshold(id, run.threshold);
+    }
+    return run.sort.focus < 0 ? Result<>()
+                              : m_project->setClassThreshold(id, run.sort.focus, run.threshold);
 }
 
 Result<> Runs::saveThreshold()
 {
     if (m_shown.run.id != 0) {
-        return m_project->setThreshold(m_shown.run.id, m_shown.run.threshold);
+        return storeThreshold(m_shown.run.id);
     }
     if (isLarge() && !m_saving) {
         keepInBackground();
@@ -338,11 +381,13 @@ Result<> Runs::adoptSaved(Saving& saving)
 {
     TRY_ASSIGN(const qint64 kept, saving.finish());
     // The threshold may have moved on, and another run may be on show.
-    if (m_shown.run.id == 0 && m_shown.run.logits.isSharedWith(saving.run.logits)) {
+    if (m_shown.run.id == 0 &&
+        (saving.run.isSort() ? m_shown.run.classLogits.isSharedWith(saving.run.classLogits)
+                             : m_shown.run.logits.isSharedWith(saving.run.logits))) {
         m_shown.run.id = kept;
     }
-    if (m_shown.run.id == 0 || m_shown.run.id == kept) {
-        TRY(m_project->setThreshold(kept, m_shown.run.threshold));
+    if ((m_shown.run.id == 0 && !m_shown.run.isSort()) || m_shown.run.id == kept) {
+        TRY(storeThreshold(kept));
     }
     return loadHistory();
 }

@@ -67,6 +67,9 @@ public:
     Result<> remove(qint64 id);
     /// Whether a person went back to the run on show, and so wants it as it is.
     bool wasChosen() const { return m_chosen; }
+    /// A run of Sort is shown as a Find of the class with this name.
+    void setFocus(const QString& name);
+
     /// Null before the first run.
     const Run* shown() const { return m_shown.items.isEmpty() ? nullptr : &m_shown.run; }
     /// The run that is training, else the one on show.
@@ -126,6 +129,7 @@ private:
     void end(const Result<Ranking>& result);
     void complain(const Error& error);
     void setShown(Ranking ranking);
+    Result<> storeThreshold(qint64 id);
 
     FileHashes* m_hashes;
     const MethodRegistry* m_methods;
@@ -142,6 +146,7 @@ private:
     std::shared_ptr<Mailbox<std::optional<Run>>> m_steps;
     std::optional<Run> m_live;
     Ranking m_shown;
+    QString m_focus;
     QList<RunSummary> m_history;
     qsizetype m_round = 0;
     bool m_ofPool = false;

@@ -10,7 +10,9 @@ constexpr std::chrono::milliseconds kPause(300);
 bool isCurrent(const Run& run, const LearnRequest& request)
 {
     const Catalog& catalog = *request.catalog;
-    if (run.applied || run.settings != request.settings || run.marks != teaching(request.marks)) {
+    const bool sameLabels = request.isSort() ? run.sortLabels == request.sortLabels
+                                             : run.marks == teaching(request.marks);
+    if (run.applied || run.settings != request.settings || !sameLabels) {
         return run.applied.has_value();
     }
     if (run.settings.encoder.isImported() && run.featureKey != catalog.source->key()) {

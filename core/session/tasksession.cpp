@@ -12,7 +12,8 @@ TaskSession::TaskSession(ProjectSession& project, const MethodRegistry& methods)
       m_runs(project.jobs(), project.hashes(), methods, project.pool()),
       m_book(project.jobs(), project.pool(), project.hashes()),
       m_recallGoal(project.jobs(), m_runs, m_auditor),
-      m_heatMaps(project.jobs(), project.hashes(), m_runs)
+      m_heatMaps(project.jobs(), project.hashes(), m_runs),
+      m_readingDetections(project.jobs(), JobRunner::Lane::Files)
 {
     m_settings.encoder.device = *chooseDevice("auto");
     const Pool* pool = &project.pool();
@@ -20,7 +21,13 @@ TaskSession::TaskSession(ProjectSession& project, const MethodRegistry& methods)
     connect(&m_recallGoal, &RecallGoal::problem, this, &TaskSession::problem);
     connect(&m_heatMaps, &HeatMaps::problem, this, &TaskSession::problem);
     connect(&m_book, &LabelBook::problem, this, &TaskSession::problem);
-    connect(&m_book, &LabelBook::changed, this, &TaskSession::labelsChanged);
+    connect(&m_book, &LabelBook::changed, this, [this] {
+        // Another process may have changed the classes.
+        if (sorts() && m_followed != m_book.focus()) {
+            std::ignore = followFocus();
+        }
+        Q_EMIT labelsChanged();
+    });
     connect(pool, &Pool::rangeChosen, this,
             [this, pool] { keepRange(pool->encoder().preparation.rendering.range); });
     connect(&m_runs, &Runs::finished, this, [this] {
@@ -60,15 +67,22 @@ Result<> TaskSession::load(TaskId taskId)
     TRY_ASSIGN(const QByteArray truthSource, file.setting(truthSetting(taskId)));
     TRY_ASSIGN(settings.encoder.preparation, file.preparation());
     TRY(m_book.load(file, taskId));
-    m_taskId = m_lastOfKind[taskOf(taskId)] = taskId;
+    m_taskId = taskId;
+    if (!sorts()) {
+        m_lastOfKind[task()] = taskId;
+    }
+    m_followed = m_book.focus();
+    m_drawnForClass.clear();
     m_truth.clear();
     settings.encoder.device = m_settings.encoder.device;
     m_settings = withoutIgnoredOptions(settings, *m_methods);
     applySettings();
     // The task is current from here on, even if its run or its audit cannot be read.
+    readDetections();
+    m_runs.setFocus(focusName());
     const auto shown = m_runs.setProject(file, taskId);
-    const auto audited = m_auditor.load(file, taskId);
-    const auto aimed = m_recallGoal.load(file, taskId);
+    const auto audited = m_auditor.load(file, m_followed);
+    const auto aimed = m_recallGoal.load(file, m_followed);
     m_truthSource = TruthSource::decode(truthSource);
     Q_EMIT taskChanged();
     if (const auto truth = loadTruth(m_truthSource)) {
@@ -96,6 +110,11 @@ Result<> TaskSession::setTaskId(TaskId taskId)
     if (taskId == m_taskId) {
         return {};
     }
+    TRY_ASSIGN(const QByteArray stored, m_project->file().setting(settingFor(taskId)));
+    if (taskId == TaskId::Sort && stored.isEmpty() && task() == Task::Find &&
+        !m_settings.encoder.trainsNetwork()) {
+        TRY(m_project->file().setRunSettings(taskId, settingsToStartWith()));
+    }
     TRY(m_project->file().setTaskId(taskId));
     return load(taskId);
 }
@@ -112,23 +131,36 @@ Result<QList<NamedTask>> TaskSession::siblings() const
     return m_project->isOpen() ? m_project->file().tasks(task()) : QList<NamedTask>();
 }
 
-Result<> TaskSession::addTask(const QString& name)
+RunSettings TaskSession::settingsToStartWith() const
 {
-    TRY(checkIdle());
     RunSettings settings = RunSettings::defaults(task());
-    settings.encoder = m_settings.encoder;
+    settings.encoder = settingsWith({}).encoder;
     settings.groupBy = m_settings.groupBy;
+    settings.detections = m_settings.detections;
     if (settings.encoder.trainsNetwork()) {
         settings.method = RunSettings().method;
     }
+    return settings;
+}
+
+Result<> TaskSession::addTask(const QString& name)
+{
+    TRY(checkIdle());
     TRY_ASSIGN(const TaskId added, m_project->file().addTask(task(), name));
-    TRY(m_project->file().setRunSettings(added, settings));
+    TRY(m_project->file().setRunSettings(added, settingsToStartWith()));
     return setTaskId(added);
 }
 
 Result<> TaskSession::renameTask(const QString& name)
 {
-    TRY(m_project->file().renameTask(m_taskId, name));
+    if (m_book.focus() == TaskId::Sort) {
+        return failure("There is no class yet.");
+    }
+    TRY(m_project->file().renameTask(m_book.focus(), name));
+    if (sorts()) {
+        TRY(m_book.refresh());
+        TRY(followFocus());
+    }
     Q_EMIT taskRenamed();
     return {};
 }
@@ -157,6 +189,7 @@ Result<> TaskSession::setSettings(RunSettings settings)
     settings.encoder.preparation = m_settings.encoder.preparation;
     settings.task = task();
     TRY(checkSettings(settings, *m_methods));
+    TRY(sorts() ? checkSortSettings(settings) : Result<>());
     // Run applies them each time, and must work on a full disk too.
     if (settings == m_settings) {
         return {};
@@ -164,8 +197,12 @@ Result<> TaskSession::setSettings(RunSettings settings)
     if (m_project->isOpen()) {
         TRY(m_project->file().setRunSettings(m_taskId, settings));
     }
-    m_settings = settings;
+    const bool sameDetections =
+        std::exchange(m_settings, settings).detections == settings.detections;
     applySettings();
+    if (!sameDetections) {
+        readDetections();
+    }
     Q_EMIT settingsChanged();
     return {};
 }
@@ -176,8 +213,9 @@ RunSettings TaskSession::settingsWith(const QString& words) const
     settings.words = words.simplified();
     EncoderChoice& encoder = settings.encoder;
     const bool ends = settings.words.isEmpty() && !m_settings.words.isEmpty();
-    if (ends ? encoder.name == kWordEncoder : !settings.words.isEmpty() && !mayReadWords(encoder)) {
-        encoder = {.name = ends ? EncoderChoice().name : QString(kWordEncoder),
+    if (ends ? encoder.name == kWordAndPickEncoder || encoder.name == kWordEncoder
+             : !settings.words.isEmpty() && !mayReadWords(encoder)) {
+        encoder = {.name = ends ? EncoderChoice().name : QString(kWordAndPickEncoder),
                    .detail = encoder.detail};
     }
     return settings;
@@ -192,6 +230,42 @@ Result<> TaskSession::useFeatureFiles(const QStringList& files)
                                   m_project->pool().roots() + m_book.referenceFolders()));
     m_project->pool().followFeatureFiles();
     return setSettings(settings);
+}
+
+Result<> TaskSession::useDetections(const QString& file, std::shared_ptr<const Detections> read)
+{
+    if (task() == Task::Drift) {
+        return failure("Detections are for Find and Sort.");
+    }
+    RunSettings settings = m_settings;
+    settings.detections = file;
+    TRY(setSettings(settings));
+    m_readingDetections.drop();
+    m_detections = std::move(read);
+    Q_EMIT detectionsChanged();
+    return {};
+}
+
+void TaskSession::readDetections()
+{
+    m_readingDetections.drop();
+    m_detections.reset();
+    Q_EMIT detectionsChanged();
+    if (m_settings.detections.isEmpty()) {
+        return;
+    }
+    m_readingDetections.start<Detections>(
+        [file = m_settings.detections, roots = m_project->pool().roots()](const Job& job) {
+            job.report({QStringLiteral("Reading detections")});
+            return kindred::readDetections(file, roots);
+        },
+        [this](Result<Detections> read) {
+            // A run reads them for itself, and says so if it cannot.
+            if (read) {
+                m_detections = std::make_shared<Detections>(*std::move(read));
+                Q_EMIT detectionsChanged();
+            }
+        });
 }
 
 Result<> TaskSession::setPreparation(const Preparation& preparation)
@@ -245,7 +319,10 @@ Result<> TaskSession::setTruth(const TruthSource& source)
 
 LearnRequest TaskSession::request() const
 {
-    LearnRequest request = requestFor(m_project->pool().images(), m_book.marks(), m_settings);
+    const Items& pool = m_project->pool().images();
+    LearnRequest request = sorts() ? sortRequestFor(pool, m_book.classes(), m_settings)
+                                   : requestFor(pool, m_book.marks(), m_settings);
+    request.detections = m_detections;
     request.taskId = m_taskId;
     request.roots = m_project->pool().roots();
     request.catalog = m_project->explorer().catalog();
@@ -264,6 +341,9 @@ Result<LearnRequest> TaskSession::readyRequest() const
     }
     const bool drift = task() == Task::Drift;
     LearnRequest request = this->request();
+    if (!request.hasQuery() && sorts()) {
+        return failure("Give an image a class first: click it and press K.");
+    }
     if (!request.hasQuery()) {
         return failure(drift ? "Choose a reference first: tick its folder under Sources, or select "
                                "images and press R."
@@ -307,7 +387,8 @@ GallerySnapshot TaskSession::snapshot() const
             m_book.referenceFolders(),
             m_runs.ranking(),
             m_project->explorer().catalog(),
-            m_project->explorer().dates()};
+            m_project->explorer().dates(),
+            m_book.classes()};
 }
 
 Result<Findings> TaskSession::findings() const
@@ -315,6 +396,11 @@ Result<Findings> TaskSession::findings() const
     Run run = m_runs.ranking().run;
     run.taskId = m_taskId;
     TRY_ASSIGN(Findings findings, findingsFor(m_project->file(), run, m_book.marks()));
+    if (sorts()) {
+        findings.setSortLabels(m_book.classes());
+        TRY(addMeasures(m_project->file(), findings));
+        return findings;
+    }
     findings.truth = m_truth;
     findings.audit = m_auditor.images();
     findings.auditLeftOut = m_auditor.sample().describeLeftOut(m_runs.ranking());

@@ -10,8 +10,9 @@
 
 namespace kindred {
 
-/// The current concept or reference of the open project, with its labels, settings, truth, runs and
-/// audit. It lives on the GUI thread. A change is in the project file before it shows here.
+/// The current concept or reference of the open project, or its Sort, with its labels, settings,
+/// truth, runs and audit. It lives on the GUI thread. A change is in the project file before it
+/// shows here.
 class TaskSession : public QObject {
     Q_OBJECT
 
@@ -26,6 +27,8 @@ public:
 
     TaskId taskId() const { return m_taskId; }
     Task task() const { return taskOf(m_taskId); }
+    /// Sort's task is Find, of the class in focus.
+    bool sorts() const { return m_taskId == TaskId::Sort; }
     Result<> setTaskId(TaskId taskId);
     /// Goes to the concept, or the reference, that was last current.
     Result<> setTask(Task task);
@@ -35,8 +38,23 @@ public:
     Result<> renameTask(const QString& name);
     Result<> deleteTask();
 
-    /// As `LabelBook::set`, with the audit's images kept to the audit.
-    Result<> setLabels(const Marks& changes) { return m_book.set(m_auditor.claim(changes)); }
+    /// These four are for Sort. A class with the name of a concept is that concept, and one that is
+    /// removed stays a concept.
+    Result<> addClasses(const QStringList& names);
+    Result<> removeClass(TaskId taskId);
+    Result<> setOverlap(bool overlap);
+    Result<> setFocus(TaskId taskId);
+    /// Empty outside Sort, and while it has no class.
+    QString focusName() const;
+
+    /// All that these labels for the focus change, in any task.
+    Result<QMap<TaskId, Marks>> changesFor(const Marks& marks) const;
+    /// Adds the answer that a pick for one class gives to the audit of another.
+    Result<ClassChanges> withAuditAnswers(ClassChanges changes);
+    /// As `LabelBook::set`, with each audit's images kept to that audit.
+    Result<> setTaskLabels(QMap<TaskId, Marks> changes);
+    /// The same for the focus.
+    Result<> setLabels(const Marks& marks);
 
     const RunSettings& settings() const { return m_settings; }
     /// The device, the preparation and the task stay, whatever `settings` says.
@@ -46,6 +64,10 @@ public:
     RunSettings settingsWith(const QString& words) const;
     /// Takes NumPy files in place of the encoder.
     Result<> useFeatureFiles(const QStringList& files);
+    /// `read` is what `file` holds. Both are empty to do without.
+    Result<> useDetections(const QString& file, std::shared_ptr<const Detections> read);
+    /// Null if the settings name none, or until they have been read.
+    const Detections* detections() const { return m_detections.get(); }
     /// It serves every task.
     Result<> setPreparation(const Preparation& preparation);
 
@@ -88,6 +110,9 @@ Q_SIGNALS:
     /// Another project is open. It comes after `taskChanged`.
     void opened();
     void taskRenamed();
+    /// Sort has other classes, or another in focus.
+    void classesChanged();
+    void detectionsChanged();
     void taskDeleted(TaskId taskId);
     void settingsChanged();
     void labelsChanged();
@@ -98,6 +123,13 @@ Q_SIGNALS:
 private:
     Result<> load(TaskId taskId);
     Result<> checkIdle() const;
+    /// Gives the runs, the audit and the recall to the class in focus.
+    Result<> followFocus();
+    Result<> setClasses(const SortLabels& labels);
+    Result<QSet<ItemId>> drawnFor(TaskId taskId);
+    /// The present encoder, groups and detections, for a task of the same kind that starts now.
+    RunSettings settingsToStartWith() const;
+    void readDetections();
     /// Hands the settings on to the parts that the tasks share.
     void applySettings();
     /// Records the value range that the images have called for.
@@ -116,6 +148,12 @@ private:
     RunSettings m_settings;
     TruthSource m_truthSource;
     Labels m_truth;
+    /// Of the classes that are not in focus, as far as they have been needed.
+    QMap<TaskId, QSet<ItemId>> m_drawnForClass;
+    /// The class that the audit and the recall are of.
+    TaskId m_followed = TaskId::FirstConcept;
+    std::shared_ptr<const Detections> m_detections;
+    LatestJob m_readingDetections;
 };
 
 } // namespace kindred

@@ -38,6 +38,7 @@ Workspace::Workspace(const MethodRegistry& methods, QObject* parent)
     m_othersTimer.start(std::chrono::seconds(2));
     connect(&m_project, &ProjectSession::problem, this, &Workspace::problem);
     connect(&m_session, &TaskSession::problem, this, &Workspace::problem);
+    connect(&m_wordSearch, &WordSearch::problem, this, &Workspace::problem);
 }
 
 Workspace::~Workspace()
@@ -211,6 +212,9 @@ Result<> Workspace::apply(const QString& model, const QString& folder, bool bySu
     }
     if (task == Task::Drift) {
         TRY(m_session.setTask(Task::Drift));
+    } else if (const QStringList classes = classesOfModel(model); !classes.isEmpty()) {
+        TRY(m_session.setTaskId(TaskId::Sort));
+        TRY(m_session.addClasses(classes));
     } else {
         TRY_ASSIGN(const TaskId named,
                    ensureTask(m_project.file(), Task::Find, conceptNameFor(model)));

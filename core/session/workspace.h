@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/scheduler.h"
+#include "session/wordsearch.h"
 
 namespace kindred {
 
@@ -29,7 +30,8 @@ public:
     /// As `kindred::relink`. The project then opens anew.
     Result<> relink(const QString& root, const QString& folder);
     /// Scores `folder` with a saved model, as one batch or as one for each subfolder. The folder
-    /// joins the pool. The runs go to Drift, or to a concept that is named after the model.
+    /// joins the pool. The runs go to Drift, to Sort, or to a concept that is named after the
+    /// model.
     Result<> apply(const QString& model, const QString& folder, bool bySubfolder);
 
     /// Whether any work is under way, or about to start.
@@ -41,6 +43,7 @@ public:
     ProjectSession& project() const { return m_session.project(); }
     TaskSession& session() { return m_session; }
     const TaskSession& session() const { return m_session; }
+    WordSearch& wordSearch() { return m_wordSearch; }
     Scheduler& scheduler() { return m_scheduler; }
     const Scheduler& scheduler() const { return m_scheduler; }
 
@@ -61,6 +64,7 @@ private:
     ProjectSession m_project;
     TaskSession m_session;
     Scheduler m_scheduler{m_session};
+    WordSearch m_wordSearch{m_session};
     LatestJob m_copying{m_project.jobs(), JobRunner::Lane::Files};
     QTimer m_othersTimer;
 };

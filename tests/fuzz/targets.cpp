@@ -135,7 +135,7 @@ void use(const Run& run, const std::optional<StoredAudit>& audit, const Scratch&
     summaryOf({run, run.marks, {"/srv"}}, {});
     resumed(run, run.training.stop.step, Onward::RunOn, run.marks);
     estimatedRoc(run);
-    std::ignore = writeScores(folder.path("absent/scores.csv"), run, {}, "/srv");
+    std::ignore = writeScores(folder.path("absent/scores.csv"), {run, run.marks, {"/srv"}});
     std::ignore = applyModel(run.model, Matrix::zeros(1, 64), Device::Cpu);
     for (qsizetype round = 0; round < run.history.rounds().size(); ++round) {
         for (const ImageIndex image :

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
+#include "results/sortresults.h"
 #include "ui/charts/runcharts.h"
 
 #include <QDialog>
@@ -64,6 +65,17 @@ QList<Figure> drawFigures(const Findings& findings)
                 name, chart.title, help, Chart::pngOf(chart), Chart::svgOf(chart), csvOf(chart)};
         }
     };
+    if (run->isSort()) {
+        for (const ClassResult& one : run->sort.classes) {
+            const Run ofClass = focusedOn(*run, one.name);
+            ChartData chart = histogramChart(&ofClass, task);
+            chart.title = u"Scores for "_s + one.name;
+            add(u"scores-%1"_s.arg(figures.size() + 1), chart,
+                u"How many images have each score for “%1”. A valley at the threshold means a clear split."_s
+                    .arg(one.name));
+        }
+        return figures;
+    }
     add(u"batches"_s, batchChart(run, findings.batches),
         u"The shifted share of each batch that this model has scored, with its range."_s);
     add(u"scores"_s, histogramChart(run, task),

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "models/modelfolder.h"
+#include "results/wording.h"
 #include "session/workspace.h"
 #include "ui/charts/look.h"
 #include "ui/widgets/pathfield.h"
@@ -63,6 +64,10 @@ void ApplyDialog::showModel()
     m_bySubfolder->setEnabled(task == Task::Drift);
     if (!task) {
         m_remark->setText(u"A model is a folder that Export has written. It holds model.json."_s);
+    } else if (const qsizetype classes = classesOfModel(m_model->path()).size(); classes > 0) {
+        m_remark->setText(
+            u"This Sort model gives the images its %1. They join the project, and so do the classes."_s
+                .arg(classCountText(classes)));
     } else {
         m_remark->setText(
             task == Task::Drift

@@ -5,11 +5,13 @@
 #include "pipeline/runassets.h"
 #include "report/exporter.h"
 #include "results/measures.h"
+#include "results/sortresults.h"
 #include "results/wording.h"
 #include "session/tasksession.h"
 #include "ui/charts/look.h"
 #include "ui/widgets/pathfield.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -28,12 +30,16 @@ namespace {
 QStringList imageChoices(const TaskSession& session, qsizetype selected)
 {
     const Run& run = session.runs().ranking().run;
-    const Labels& labels = session.book().labels();
-    QStringList choices{
-        u"Predicted %1 (%2)"_s.arg(sideName(session.task(), Label::Positive),
-                                   countText(countPredicted(run, labels))),
-        u"Labelled (%1)"_s.arg(countText(std::ranges::count_if(labels, isAnswer))),
-        u"All that have a score (%1)"_s.arg(countText(session.runs().ranked().size()))};
+    const Labels labels = session.sorts() ? labelsOf(session.book().classes().overallMarks())
+                                          : session.book().labels();
+    const qint64 scored = session.runs().ranked().size();
+    QStringList choices{run.isSort()
+                            ? u"With a class (%1)"_s.arg(countText(
+                                  scored - countClasses(run, session.book().classes()).value({})))
+                            : u"Predicted %1 (%2)"_s.arg(sideName(session.task(), Label::Positive),
+                                                         countText(countPredicted(run, labels))),
+                        u"Labelled (%1)"_s.arg(countText(std::ranges::count_if(labels, isAnswer))),
+                        u"All that have a score (%1)"_s.arg(countText(scored))};
     if (selected > 0) {
         choices << u"Selected in the gallery (%1)"_s.arg(countText(selected));
     }
@@ -52,6 +58,9 @@ QString whyNotOffered(Output output, const Run* run)
     if (output == Output::ModelFolder && run->applied) {
         return u"These scores are from a model that is saved already."_s;
     }
+    if (output == Output::ModelFolder && run->model.empty()) {
+        return kNoModelOfDetections;
+    }
     return output == Output::ModelFolder && run->settings.encoder.isImported() ? kNoModelOfImported
                                                                                : QString();
 }
@@ -64,10 +73,14 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
       m_help(plainLabel()),
       m_target(new PathField("exportTarget", folder,
                              [this](const QString& start) { return browse(start); })),
-      m_images(new QComboBox), m_note(new QPlainTextEdit(m_last.note)), m_remark(boldLabel()),
-      m_form(new QFormLayout)
+      m_naming(new QComboBox), m_images(new QComboBox),
+      m_keepFolders(new QCheckBox(u"&Keep each image’s subfolders"_s)),
+      m_note(new QPlainTextEdit(m_last.note)), m_remark(boldLabel()), m_form(new QFormLayout)
 {
     setWindowTitle(u"Export"_s);
+    m_naming->setObjectName("exportNaming");
+    m_keepFolders->setObjectName("keepFolders");
+    m_keepFolders->setChecked(m_last.keepsFolders);
     m_images->setObjectName("exportImages");
     m_images->addItems(imageChoices(session, m_last.selection.size()));
     m_note->setObjectName("exportNote");
@@ -80,7 +93,9 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
 
     m_form->addRow(m_help);
     m_form->addRow(u"&To"_s, m_target);
+    m_form->addRow(u"Named &for"_s, m_naming);
     m_form->addRow(u"&Images"_s, m_images);
+    m_form->addRow(QString(), m_keepFolders);
     m_form->addRow(u"&Note"_s, m_note);
     m_form->addRow(m_remark);
     auto* right = new QVBoxLayout;
@@ -91,12 +106,15 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
     layout->setSpacing(12);
     layout->addWidget(m_kinds);
     layout->addLayout(right, 1);
-    resize(700, 320);
+    resize(700, 380);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_target, &PathField::changed, this, &ExportDialog::showTarget);
-    m_target->setPath(m_last.targets.isEmpty() ? u"name"_s : m_last.targets.first());
+    m_target->setPath(
+        QFileInfo(m_last.targets.isEmpty() ? QString() : m_last.targets.first()).isAbsolute()
+            ? m_last.targets.first()
+            : u"name"_s);
     addKinds();
 }
 
@@ -132,8 +150,19 @@ void ExportDialog::showKind()
 {
     const QStringList disclosures = disclosuresOf({kind().output}, m_session->runs().ranking().run);
     m_help->setText((QStringList{kind().help} + disclosures).join(u' '));
-    m_target->setPath(m_last.targets.value(
-        kind().output, QFileInfo(m_target->path()).dir().filePath(kind().usualName)));
+    const bool hasPath = kind().namings.isEmpty();
+    if (hasPath) {
+        m_target->setPath(m_last.targets.value(
+            kind().output, QFileInfo(m_target->path()).dir().filePath(kind().usualName)));
+    }
+    m_naming->clear();
+    m_naming->addItems(kind().namings);
+    m_naming->setCurrentText(m_last.targets.value(kind().output));
+    m_form->setRowVisible(m_target, hasPath);
+    m_form->setRowVisible(m_naming, !hasPath);
+    m_form->setRowVisible(m_keepFolders,
+                          kind().output == Output::Copies || kind().output == Output::Links);
+    showTarget();
     m_form->setRowVisible(m_images, kind().images.has_value());
     m_images->setCurrentIndex(std::to_underlying(kind().images.value_or(Which::All)));
     m_form->setRowVisible(m_note,
@@ -143,10 +172,12 @@ void ExportDialog::showKind()
 void ExportDialog::showTarget()
 {
     const QFileInfo target(m_target->path());
-    const bool taken = target.isDir() ? !QDir(target.filePath()).isEmpty() : target.exists();
+    const bool hasPath = m_naming->count() == 0;
+    const bool taken =
+        hasPath && (target.isDir() ? !QDir(target.filePath()).isEmpty() : target.exists());
     m_remark->setText(taken ? u"That name is taken."_s : QString());
     m_export->setText(taken ? u"&Replace"_s : u"&Export"_s);
-    m_export->setEnabled(!target.filePath().isEmpty());
+    m_export->setEnabled(!hasPath || !target.filePath().isEmpty());
 }
 
 QString ExportDialog::browse(const QString& start)
@@ -162,16 +193,18 @@ QString ExportDialog::browse(const QString& start)
 
 ExportRequest ExportDialog::request() const
 {
-    return {{{kind().output, m_target->path()}},
-            static_cast<Which>(m_images->currentIndex()),
-            m_last.selection,
-            m_note->toPlainText()};
+    return {
+        {{kind().output, kind().namings.isEmpty() ? m_target->path() : m_naming->currentText()}},
+        static_cast<Which>(m_images->currentIndex()),
+        m_last.selection,
+        m_note->toPlainText(),
+        m_keepFolders->isChecked()};
 }
 
 void ExportDialog::accept()
 {
     if (const QString path = m_target->path();
-        !kind().isFolder() && QFileInfo(path).suffix().isEmpty()) {
+        kind().namings.isEmpty() && !kind().isFolder() && QFileInfo(path).suffix().isEmpty()) {
         m_target->setPath(QFileInfo(path).isDir()
                               ? QDir(path).filePath(kind().usualName)
                               : path + u'.' + QFileInfo(kind().usualName).suffix());

@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
@@ -40,7 +41,9 @@ private:
     QListWidget* m_kinds;
     QLabel* m_help;
     PathField* m_target;
+    QComboBox* m_naming;
     QComboBox* m_images;
+    QCheckBox* m_keepFolders;
     QPlainTextEdit* m_note;
     QLabel* m_remark;
     QFormLayout* m_form;

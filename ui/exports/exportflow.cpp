@@ -55,7 +55,7 @@ bool ExportFlow::isOutdated() const
 {
     const Runs& runs = m_session->runs();
     return runs.shown() != nullptr && !runs.wasChosen() &&
-           isOlderThanLabels(*runs.shown(), m_session->book().marks());
+           isOlderThanLabels(*runs.shown(), m_session->book().marks(), m_session->book().classes());
 }
 
 void ExportFlow::advance()

@@ -18,12 +18,13 @@ void paintTag(QPainter& painter, const QRect& picture, const QString& text, bool
               const QPalette& palette)
 {
     const QFontMetrics metrics = painter.fontMetrics();
-    QRectF tag(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2);
+    const QString shown = metrics.elidedText(text, Qt::ElideMiddle, picture.width() - 17);
+    QRectF tag(0, 0, metrics.horizontalAdvance(shown) + 10, metrics.height() + 2);
     tag.moveBottomLeft(QRectF(picture).bottomLeft() + QPointF(3.5, -3.5));
     painter.setPen(strong ? palette.base().color() : mutedColor(palette));
     painter.setBrush(strong ? seriesColor(0, palette) : palette.base().color());
     painter.drawRoundedRect(tag, 4, 4);
-    painter.drawText(tag, Qt::AlignCenter, text);
+    painter.drawText(tag, Qt::AlignCenter | Qt::TextSingleLine, shown);
 }
 
 } // namespace
@@ -69,9 +70,15 @@ void paintOverlay(QPainter& painter, const QRectF& image, const Overlay& overlay
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setBrush(Qt::NoBrush);
+    const auto edgesOf = [&](const Box& box) {
+        return toImage.mapRect(QRectF(QPointF(box.left, box.top), QPointF(box.right, box.bottom)));
+    };
+    painter.setPen(QPen(QColor(0xFFB000), 1));
+    for (const Box& box : overlay.detected) {
+        painter.drawRect(edgesOf(box));
+    }
     for (const Box& box : overlay.boxes) {
-        const QRectF edges =
-            toImage.mapRect(QRectF(QPointF(box.left, box.top), QPointF(box.right, box.bottom)));
+        const QRectF edges = edgesOf(box);
         // The dark line under the bright one keeps a box in sight on any picture.
         for (const QPen& pen :
              {QPen(QColor(0, 0, 0, 170), 3.5),
@@ -97,7 +104,7 @@ void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture
     target.moveCenter(box.center());
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
     painter.drawImage(target, picture->image);
-    if (overlay.heatMap != nullptr || !overlay.boxes.isEmpty()) {
+    if (overlay.heatMap != nullptr || !overlay.boxes.isEmpty() || !overlay.detected.isEmpty()) {
         const QRectF& part = picture->part;
         const QSizeF whole(target.width() / part.width(), target.height() / part.height());
         painter.save();
@@ -139,7 +146,7 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const Thumbnails::Picture* closeUp =
         m_closeUps != nullptr && cell.peak.isValid() ? m_closeUps->find(cell.item) : nullptr;
     paintPicture(*painter, picture, closeUp == nullptr ? m_thumbnails->find(cell.item) : closeUp,
-                 option.palette, {m_model->heatMapOf(cell), cell.boxes});
+                 option.palette, {m_model->heatMapOf(cell), cell.boxes, cell.detected});
     painter->setPen(selected ? option.palette.highlightedText().color()
                              : mutedColor(option.palette));
     painter->drawText(caption, Qt::AlignCenter | Qt::TextSingleLine,
@@ -156,6 +163,11 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
                  option.palette);
     } else if (!cell.tag.isEmpty()) {
         paintTag(*painter, picture, cell.tag, false, option.palette);
+    } else if (!m_model->describeSorted(cell).isEmpty() &&
+               (m_model->showsAllClasses() || cell.sorted.byPerson)) {
+        paintTag(*painter, picture,
+                 cell.sorted.classes.isEmpty() ? u"none"_s : cell.sorted.classes.join(u", "_s),
+                 !cell.sorted.classes.isEmpty(), option.palette);
     } else if (cell.rank >= 0) {
         paintTag(*painter, picture, scoreText(cell.score), cell.aboveThreshold, option.palette);
     }

@@ -11,6 +11,8 @@ namespace kindred {
 struct Overlay {
     const HeatMap* heatMap = nullptr;
     QList<Box> boxes{};
+    /// A detector's.
+    QList<Box> detected{};
 };
 
 /// `image` is where the whole of the upright image lies, or would lie.

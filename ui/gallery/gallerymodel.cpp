@@ -33,6 +33,8 @@ GalleryModel::GalleryModel(TaskSession& session, QObject* parent)
         m_asked.clear();
         m_counts.clear();
     });
+    connect(&session, &TaskSession::classesChanged, this, [this] { m_asked.clear(); });
+    connect(&session, &TaskSession::detectionsChanged, this, &GalleryModel::redraw);
     connect(&session, &TaskSession::labelsChanged, this, &GalleryModel::followLabels);
     connect(&session.project().pool(), &Pool::changed, this, &GalleryModel::followPool);
     connect(&session.project().pool(), &Pool::skippedChanged, this, &GalleryModel::redraw);
@@ -81,7 +83,9 @@ void GalleryModel::followRun()
     const bool reworded =
         run != nullptr && std::exchange(m_words, run->settings.words) != run->settings.words;
     m_fillsIn = run != nullptr && !reworded && run->pickCount == 0 && run->marks.isEmpty();
-    if (run == nullptr || run->id != 0 || reworded || m_fillsIn) {
+    if (showsAllClasses() && m_view != View::Ask) {
+        refill(Refill::Counts);
+    } else if (run == nullptr || run->id != 0 || reworded || m_fillsIn) {
         setGroup(-1);
     } else {
         refill(isQueue(m_view) || m_choice.filter.score ? Refill::Below : Refill::Counts);
@@ -131,7 +135,11 @@ void GalleryModel::setList(List list)
 
 Listing GalleryModel::listing() const
 {
-    return {m_session->snapshot(), m_choice, m_group};
+    GallerySnapshot snapshot = m_session->snapshot();
+    if (showsAllClasses()) {
+        snapshot.labels = labelsOf(snapshot.classes.overallMarks());
+    }
+    return {snapshot, m_choice, m_group};
 }
 
 void GalleryModel::setView(View view)
@@ -328,72 +336,9 @@ void GalleryModel::redraw()
     }
 }
 
-GalleryModel::CellFacts GalleryModel::factsAt(int row) const
-{
-    const ItemId item = items()[row];
-    const Runs& runs = m_session->runs();
-    CellFacts cell{.item = item,
-                   .label = m_session->book().labelOf(item),
-                   .rank = isBlind(m_view) ? Rank() : runs.rankOf(item),
-                   .inPool = m_session->project().pool().holds(item),
-                   .problem = m_session->project().pool().skipped().value(item.path()),
-                   .behind = m_cells.behind.value(item),
-                   .tag = m_view == m_list.view ? m_list.tags.value(item) : QString(),
-                   .boxes = m_session->book().marks().value(item).boxes};
-    if (cell.rank >= 0) {
-        cell.score = runs.scoreAt(cell.rank);
-        cell.aboveThreshold = cell.score >= runs.shown()->threshold;
-        const PickIndex nearest = runs.shown()->images[runs.imageAt(cell.rank)].nearest;
-        cell.nearest = !nearest.isValid() ? ItemId() : runs.shown()->picks[nearest].item;
-        const RunImage& image = runs.shown()->images[runs.imageAt(cell.rank)];
-        cell.group = image.group.text();
-        cell.pValue = image.pValue;
-        cell.peak = image.peak;
-    }
-    return cell;
-}
-
-const HeatMap* GalleryModel::heatMapOf(const CellFacts& cell) const
-{
-    return cell.rank.isValid() ? m_session->heatMaps().fetch(cell.item) : nullptr;
-}
-
 int GalleryModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : m_rows;
-}
-
-QVariant GalleryModel::data(const QModelIndex& index, int role) const
-{
-    if (!index.isValid()) {
-        return {};
-    }
-    const ItemId item = items()[index.row()];
-    switch (role) {
-    case Qt::DisplayRole:
-        return item.fileName();
-    case Qt::ToolTipRole:
-        return plainTip(pathsOf(m_cells.imagesIn(index.row(), 1).mid(0, 12)).join(u'\n'));
-    case Qt::AccessibleTextRole: {
-        const CellFacts image = factsAt(index.row());
-        QStringList parts{item.fileName()};
-        if (!image.behind.isEmpty()) {
-            parts << u"with %1 more in its stack"_s.arg(countText(image.behind.size()));
-        }
-        if (image.label != Label::None) {
-            parts << labelText(image.label, m_session->task());
-        }
-        if (!image.boxes.isEmpty()) {
-            parts << countText(image.boxes.size(), u"marked part"_s);
-        }
-        if (image.rank >= 0) {
-            parts << u"score "_s + scoreText(image.score);
-        }
-        return parts.join(u", "_s);
-    }
-    default:
-        return {};
-    }
 }
 
 } // namespace kindred

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/sortresults.h"
 #include "session/tasksession.h"
 #include "ui/gallery/listing.h"
 
@@ -24,6 +25,8 @@ public:
         Items items{};
         /// Shown in place of the score.
         QHash<ItemId, QString> tags{};
+        /// For `View::Chosen`.
+        QString title{};
     };
 
     /// What is known about one image.
@@ -47,6 +50,10 @@ public:
         Spot peak{};
         /// Those that a person has drawn.
         QList<Box> boxes{};
+        /// Those that a detector has found.
+        QList<Box> detected{};
+        /// In Sort, its classes, and whether a person gave them. A blind view shows no others.
+        Decision sorted{};
     };
 
     explicit GalleryModel(TaskSession& session, QObject* parent = nullptr);
@@ -84,11 +91,16 @@ public:
     const Cells& cells() const { return m_cells; }
     const Items& items() const { return m_cells.items; }
     CellFacts factsAt(int row) const;
+    /// "labeled “fox”" or "sorted as none of these". Empty if nothing has sorted the image.
+    QString describeSorted(const CellFacts& cell) const;
     /// Null unless maps are on, and the cell has one that it may show.
     const HeatMap* heatMapOf(const CellFacts& cell) const;
     /// Whether a ranking by words alone has taken in more images. The best of those go to the top
     /// at once, since nobody is labeling yet.
     bool fillsIn() const { return m_fillsIn; }
+    /// Whether it is a view of Sort that is about all classes.
+    bool showsAllClasses() const { return m_session->sorts() && isOfAllClasses(m_view); }
+    bool sorts() const { return m_session->sorts(); }
     Task task() const { return m_session->task(); }
 
     int rowCount(const QModelIndex& parent = {}) const override;

@@ -117,7 +117,7 @@ void GalleryPage::connectWorkspace()
     const Runs* runs = &m_workspace->session().runs();
     connect(runs, &Runs::finished, this, [this] {
         // Whoever is correcting the rounds or settling the cut wants to see what became of that.
-        showTab(isOfRounds(tab()) || tab() == View::Cut ? tab() : View::Suggested);
+        showTab(isOfRounds(tab()) || tab() == View::Cut ? tab() : firstQueue());
     });
     connect(runs, &Runs::roundChanged, this, [this] {
         if (tab() == View::Round) {
@@ -128,10 +128,26 @@ void GalleryPage::connectWorkspace()
     connect(runs, &Runs::runningChanged, this, &GalleryPage::refreshTexts);
     connect(&m_workspace->session().runs(), &Runs::staleChanged, this, &GalleryPage::refreshTexts);
     connect(&m_workspace->session(), &TaskSession::taskChanged, this,
-            [this, runs] { showTab(runs->shown() == nullptr ? View::All : View::Suggested); });
+            [this, runs] { showTab(runs->shown() == nullptr ? View::All : firstQueue()); });
+    connect(&m_workspace->session(), &TaskSession::classesChanged, this,
+            [this] { isOfAllClasses(tab()) ? refreshTexts() : enterTab(); });
+    connect(&m_workspace->wordSearch(), &WordSearch::listed, this, [this](const Items& items) {
+        // Someone who has gone on to another tab has seen enough.
+        if (tab() == View::Similar) {
+            m_model->setList({View::Similar, items});
+            enterTab();
+        }
+    });
+    connect(&m_workspace->project().explorer(), &Explorer::foundAlike, &m_workspace->wordSearch(),
+            &WordSearch::stopListing);
 
     connect(&m_workspace->project().explorer(), &Explorer::foundAlike, this,
             [this](const Items& items) { showList({View::Similar, items}); });
+}
+
+View GalleryPage::firstQueue() const
+{
+    return m_workspace->session().runs().ranking().run.isSort() ? View::Ask : View::Suggested;
 }
 
 View GalleryPage::tab() const
@@ -234,7 +250,8 @@ void GalleryPage::refreshTexts()
     // A saved model has no reference images to show.
     m_view->setPaired(m_model->view() == View::Suggested &&
                       m_workspace->session().task() == Task::Drift && !runs.ranking().run.applied);
-    m_thresholdBar->setVisible(runs.shown() != nullptr && !isOfRounds(tab()) && tab() != View::How);
+    m_thresholdBar->setVisible(runs.shown() != nullptr && !isOfRounds(tab()) &&
+                               tab() != View::How && !m_model->showsAllClasses());
     m_roundBar->setVisible(runs.hasRounds() && isOfRounds(tab()));
     m_view->setEmptyText(m_model->rowCount() == 0 ? emptyTextFor(*m_workspace, *m_model)
                                                   : QString());

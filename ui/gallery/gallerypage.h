@@ -28,6 +28,7 @@ public:
     bool hasTab(View tab) const;
     /// Also gives it the keyboard.
     void showTab(View tab);
+    void showList(GalleryModel::List list);
     /// Keeps the strip, or else goes to the round's own tab.
     void showRound(qsizetype round);
     /// Opens the stack under the cursor in place, or closes it again.
@@ -43,8 +44,10 @@ Q_SIGNALS:
 private:
     QWidget* makeMiddle(Banner& banner);
     void connectWorkspace();
+    /// The tab that shows a new run.
+    View firstQueue() const;
     void enterTab();
-    void showList(GalleryModel::List list);
+
     void showPane();
     void refreshTexts();
     /// Starts at the top of whatever `change` makes the model show, or in a blind view at the

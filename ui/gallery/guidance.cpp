@@ -21,8 +21,30 @@ QString driftHint(const Workspace& workspace)
                : u"Press Run to compare the other images with the reference."_s;
 }
 
+QString sortHint(const Workspace& workspace, View view)
+{
+    const TaskSession& session = workspace.session();
+    const Run* run = session.runs().shown();
+    if (session.book().classes().classes.isEmpty()) {
+        return u"Choose an image and press K to name its class. A few examples of each class are enough."_s;
+    }
+    if (!isOfAllClasses(view)) {
+        return u"This tab is about “%1”. P says that an image is that, X that it is not, and F6 goes to the next class."_s
+            .arg(session.focusName());
+    }
+    const QString keys = u"1 to 9 give a class, K finds or adds one, and N is none of these."_s;
+    if (run == nullptr || !run->isSort()) {
+        return keys;
+    }
+    return keys + (view == View::Ask ? u" P agrees with the class shown."_s
+                                     : u" A shows what is most worth asking."_s);
+}
+
 QString findHint(const Workspace& workspace, View view)
 {
+    if (workspace.session().sorts()) {
+        return sortHint(workspace, view);
+    }
     if (const Run* run = workspace.session().runs().shown(); run != nullptr && run->applied) {
         return u"These are a saved model’s scores. P and X correct the result, and Run trains a new model on your picks."_s;
     }
@@ -77,6 +99,9 @@ QString emptyQueueText(const Workspace& workspace, View view)
                    ? u"The images are being embedded. A partial result comes first."_s
                    : u"The run is under way."_s;
     }
+    if (workspace.session().sorts() && (run == nullptr || (view == View::Ask && !run->isSort()))) {
+        return u"Give a few images their classes, and suggestions appear here."_s;
+    }
     if (run == nullptr && !workspace.session().settings().words.isEmpty()) {
         return u"The best images for your words appear here as they are embedded."_s;
     }
@@ -110,6 +135,9 @@ Headline headlineFor(const Workspace& workspace, View view)
                    ? Headline{batch + describeVerdict(*run) + flaggedText(workspace),
                               Headline::Kind::Verdict}
                    : Headline{driftHint(workspace)};
+    }
+    if (workspace.session().sorts()) {
+        return {sortHint(workspace, view)};
     }
     if (isBlind(view) || isOfRounds(view) || view == View::Compare) {
         return {factsOf(view).help};
@@ -160,6 +188,9 @@ QString emptyTextFor(const Workspace& workspace, const GalleryModel& model)
     case View::Audit:
         return u"Draw a sample, and its images appear here."_s;
     default:
+        if (view == View::Similar && !workspace.session().settings().words.isEmpty()) {
+            return u"The best images for your words appear here as they are embedded."_s;
+        }
         return isList(view) ? u"None."_s : emptyQueueText(workspace, view);
     }
 }

@@ -18,12 +18,14 @@ constexpr int kLargestSide = 1024;
 constexpr int kMargin = 6;
 constexpr int kMinPicture = 90;
 
-QString describe(const GalleryModel::CellFacts& cell, Task task, qsizetype ranked, bool blind,
+QString describe(const GalleryModel::CellFacts& cell, const GalleryModel& model, qsizetype ranked,
                  const Thumbnails::Picture* picture)
 {
     QStringList facts;
-    if (cell.label != Label::None) {
-        facts << capitalized(labelText(cell.label, task)) + u'.';
+    if (const QString sorted = model.describeSorted(cell); !sorted.isEmpty()) {
+        facts << capitalized(sorted) + u'.';
+    } else if (cell.label != Label::None) {
+        facts << capitalized(labelText(cell.label, model.task())) + u'.';
     }
     const QString problem =
         cell.problem.isEmpty() && picture != nullptr ? picture->problem : cell.problem;
@@ -31,11 +33,13 @@ QString describe(const GalleryModel::CellFacts& cell, Task task, qsizetype ranke
         facts << u"Skipped: %1."_s.arg(problem);
     } else if (!cell.inPool) {
         facts << u"It lies outside the pool."_s;
+    } else if (cell.rank >= 0 && model.showsAllClasses()) {
+        facts << u"Score %1."_s.arg(scoreText(cell.score));
     } else if (cell.rank >= 0) {
         facts << u"Score %1, rank %2 of %3."_s.arg(scoreText(cell.score), countText(cell.rank + 1),
                                                    countText(ranked));
     } else if (cell.label != Label::Reference) {
-        facts << (blind ? u"Its score is hidden here."_s : u"No score yet."_s);
+        facts << (isBlind(model.view()) ? u"Its score is hidden here."_s : u"No score yet."_s);
     }
     if (cell.pValue > 0) {
         facts << u"At most %1 of sound images are this odd (%2)."_s.arg(percentText(cell.pValue),
@@ -92,10 +96,9 @@ void Inspector::refresh()
     m_name->setText(m_name->fontMetrics().elidedText(shortPath(m_item.path()).simplified(),
                                                      Qt::ElideLeft, width() - 2 * kMargin));
     m_name->setToolTip(plainTip(m_item.path()));
-    m_facts->setText(current.isValid()
-                         ? describe(cell, m_session->task(), m_session->runs().ranked().size(),
-                                    isBlind(m_model->view()), m_pictures.find(m_item))
-                         : QString());
+    m_facts->setText(current.isValid() ? describe(cell, *m_model, m_session->runs().ranked().size(),
+                                                  m_pictures.find(m_item))
+                                       : QString());
     m_nearest = m_session->task() == Task::Drift ? cell.nearest : ItemId();
     m_trail->showImage(cell.rank < 0 ? ItemId() : m_item);
     Items wanted{m_item, m_nearest};
@@ -130,7 +133,7 @@ void Inspector::paintEvent(QPaintEvent*)
     const QModelIndex current = m_gallery->currentIndex();
     const auto cell =
         current.isValid() ? m_model->factsAt(current.row()) : GalleryModel::CellFacts{};
-    paint(m_item, box, {m_model->heatMapOf(cell), cell.boxes});
+    paint(m_item, box, {m_model->heatMapOf(cell), cell.boxes, cell.detected});
 }
 
 void Inspector::resizeEvent(QResizeEvent*)

@@ -242,7 +242,9 @@ void LargeView::mouseDoubleClickEvent(QMouseEvent* event)
 
 QString LargeView::keysText() const
 {
-    QStringList keys{u"P, X, U: label"_s, u"H: heat map"_s, u"Wheel: zoom"_s};
+    QStringList keys{m_gallery->images().sorts() ? u"1 to 9, K, N, U: label"_s
+                                                 : u"P, X, U: label"_s,
+                     u"H: heat map"_s, u"Wheel: zoom"_s};
     const bool finds = m_gallery->images().task() == Task::Find;
     if (m_zoom > 1) {
         keys << u"Drag or Shift+arrows: pan"_s;
@@ -270,7 +272,7 @@ void LargeView::paintEvent(QPaintEvent* event)
 {
     QGraphicsView::paintEvent(event);
     QPainter painter(viewport());
-    Overlay overlay{m_gallery->images().heatMapOf(m_cell), m_cell.boxes};
+    Overlay overlay{m_gallery->images().heatMapOf(m_cell), m_cell.boxes, m_cell.detected};
     if (m_drag && !m_drag->isClick()) {
         overlay.boxes << boxOf(*m_drag);
     }

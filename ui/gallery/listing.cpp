@@ -17,6 +17,8 @@ Items Listing::imagesOf(View view) const
     switch (view) {
     case View::Suggested:
         return suggestedQueue(snapshot, group);
+    case View::Ask:
+        return askQueue(snapshot);
     case View::Unsure:
         return unsureQueue(snapshot);
     case View::Diverse:

@@ -10,6 +10,7 @@ const ViewFacts& factsOf(View view)
 {
     static const std::array<ViewFacts, kViewCount> facts{{
         {u"All"_s, u"All"_s, u"Ctrl+1"_s, Origin::Browsing, u"Every image of the pool."_s},
+        {u"Ask"_s, {}, u"A"_s, Origin::Unsure, u"The images that would teach Sort most."_s},
         {u"Positives"_s, u"Marked"_s, u"Ctrl+2"_s, Origin::Review,
          u"The images that you pressed P on."_s},
         {u"Suggested"_s, u"Shifted"_s, u"Ctrl+3"_s, Origin::Suggested,
@@ -51,6 +52,11 @@ const ViewFacts& factsOf(View view)
          u"The images that you circled on the map."_s},
         {u"Compare"_s, u"Compare"_s, u"Ctrl+0"_s, Origin::Review,
          u"The images that only one of two runs puts above its threshold."_s},
+        {u"Chosen"_s,
+         {},
+         {},
+         Origin::Review,
+         u"The images of the row that you chose under Classes."_s},
     }};
     return facts.at(std::to_underlying(view));
 }

@@ -9,6 +9,7 @@ namespace kindred {
 /// The gallery's tabs, in their order.
 enum class View : std::uint8_t {
     All,
+    Ask,       ///< What is most worth asking in Sort.
     Positives, ///< Images labeled wanted or shifted, inside the pool or not.
     Suggested,
     Unsure,
@@ -23,9 +24,10 @@ enum class View : std::uint8_t {
     Similar,
     Lassoed,
     Compare,
+    Chosen, ///< A cluster, close calls or the images without a class, in Sort.
 };
 
-constexpr int kViewCount = std::to_underlying(View::Compare) + 1;
+constexpr int kViewCount = std::to_underlying(View::Chosen) + 1;
 
 struct ViewFacts {
     /// Its names. A task that has none lacks the view.
@@ -50,7 +52,8 @@ constexpr bool isBlind(View view)
 
 constexpr bool isQueue(View view)
 {
-    return view == View::Suggested || view == View::Unsure || view == View::Diverse;
+    return view == View::Ask || view == View::Suggested || view == View::Unsure ||
+           view == View::Diverse;
 }
 
 constexpr bool isOfRounds(View view)
@@ -62,6 +65,12 @@ constexpr bool isOfRounds(View view)
 constexpr bool isList(View view)
 {
     return view >= View::Similar;
+}
+
+/// In Sort it is about all classes, where any other view is about the one in focus.
+constexpr bool isOfAllClasses(View view)
+{
+    return view == View::All || view == View::Ask || isList(view);
 }
 
 } // namespace kindred

@@ -18,12 +18,17 @@ ViewTabs::ViewTabs(const TaskSession& session, const GalleryModel& model)
     for (int index = 0; index < kViewCount; ++index) {
         const ViewFacts& facts = factsOf(static_cast<View>(index));
         addTab({});
-        setTabToolTip(index, plainTip(u"%1 (%2)"_s.arg(facts.help, facts.keys)));
+        setTabToolTip(
+            index,
+            plainTip(facts.keys.isEmpty() ? facts.help : u"%1 (%2)"_s.arg(facts.help, facts.keys)));
     }
 }
 
 bool ViewTabs::has(View view) const
 {
+    if (view == View::Ask || (view == View::Prior && m_session->sorts())) {
+        return view == View::Ask && m_session->sorts();
+    }
     if (isOfRounds(view)) {
         return m_session->task() == Task::Drift || m_session->runs().hasRounds();
     }
@@ -46,6 +51,9 @@ QString ViewTabs::textOf(View view) const
     if (view == View::Suggested && m_session->task() == Task::Drift) {
         return u"%1  %2%3"_s.arg(name, countText(m_model->countOf(view)),
                                  m_model->group() >= 0 ? u" in a group"_s : QString());
+    }
+    if (view == View::Chosen) {
+        return QString(m_model->list().title).replace(u'&', u"&&"_s);
     }
     const bool counted = view == View::All || view == View::Positives || view == View::Reference;
     return counted ? u"%1  %2"_s.arg(name, countText(m_model->countOf(view))) : name;

@@ -79,8 +79,9 @@ void PlotsPanel::refresh()
     m_batches->setData(
         batchChart(run, applied ? batchesLike(*run, runs.history()) : QList<RunSummary>()));
     m_batches->setVisible(!m_batches->data().isEmpty());
-    m_rate->setVisible(!applied);
-    m_loss->setVisible(!banks && !applied);
+    const bool hasSteps = !applied && !m_session->sorts();
+    m_rate->setVisible(hasSteps);
+    m_loss->setVisible(!banks && hasSteps);
     m_entropy->setVisible(banks);
     m_banks->setVisible(banks);
     showSteps(m_rate, rateChart(run, task));
@@ -114,7 +115,8 @@ void PlotsPanel::refreshRoc()
         },
         [this](ChartData chart) {
             m_roc->setData(std::move(chart));
-            m_roc->setVisible(!m_roc->data().isEmpty() || m_batches->data().isEmpty());
+            m_roc->setVisible(!m_roc->data().isEmpty() ||
+                              (m_batches->data().isEmpty() && !m_session->sorts()));
         });
 }
 

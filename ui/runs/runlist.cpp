@@ -29,7 +29,7 @@ QString titleOf(const RunSummary& run)
     if (!run.name.isEmpty()) {
         return run.name;
     }
-    return run.applied ? QFileInfo(run.poolFolder).fileName() : run.settings.method;
+    return run.applied ? QFileInfo(run.poolFolder).fileName() : run.methodName();
 }
 
 } // namespace

@@ -35,11 +35,12 @@ QString describe(const Ranking& ranking, const Labels& truth)
                                   : QString();
     const QString scored = countText(ranking.items.size(), u"image"_s);
     QStringList lines{
-        u"Ranked %1 from %2."_s.arg(scored, run.isDrift()
-                                                ? u"a reference of "_s + countText(run.pickCount)
-                                                : describeQuery(run) + negatives),
-        run.isDrift() || run.foundNothing() ? QString()
-                                            : u"Prior: %1."_s.arg(describePrior(run.prior)),
+        (run.isSort() ? u"Sorted %1 from %2."_s : u"Ranked %1 from %2."_s)
+            .arg(scored, run.isDrift() ? u"a reference of "_s + countText(run.pickCount)
+                                       : describeQuery(run) + negatives),
+        run.isDrift() || run.isSort() || run.model.empty() || run.foundNothing()
+            ? QString()
+            : u"Prior: %1."_s.arg(describePrior(run.prior)),
         run.isCalibrated()
             ? u"Scores are calibrated on %1."_s.arg(countText(run.cut()->answers, u"answer"_s))
             : QString(),
@@ -237,6 +238,9 @@ void RunPanel::load()
     showGroupBy(settings.groupBy);
     m_falseFlags->setText(QString::number(100 * settings.falseFlags, 'g', 10) + u'%');
     m_form->setRowVisible(m_falseFlags, settings.task == Task::Drift);
+    m_form->setRowVisible(m_method, !m_session->sorts());
+    m_form->setRowVisible(m_prior, !m_session->sorts());
+    m_methodOptions->setVisible(!m_session->sorts());
     m_seed->setValue(static_cast<int>(settings.seed));
     m_encoder->setCurrentText(settings.encoder.name);
     m_detail->setCurrentText(nameOf(settings.encoder.detail));
@@ -290,6 +294,7 @@ Result<> RunPanel::apply()
     }
     settings.encoder.detail = static_cast<Detail>(m_detail->currentIndex());
     settings.words = m_session->settings().words;
+    settings.detections = m_session->settings().detections;
     settings.seed = m_seed->value();
     settings.groupBy = m_groupBy->currentData().toString();
     TRY_ASSIGN(const auto falseFlags, parseFalseFlags(m_falseFlags->text()));

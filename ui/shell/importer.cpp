@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "project/classlists.h"
 #include "project/labelwriter.h"
 #include "results/wording.h"
 #include "ui/charts/look.h"
@@ -62,6 +63,8 @@ Importer::Importer(TaskSession& session, Labeler& labeler, Banner& banner, QWidg
     : QObject(window), m_session(&session), m_labeler(&labeler), m_banner(&banner),
       m_window(window), m_job(session.project().jobs(), JobRunner::Lane::Files)
 {
+    connect(&session, &TaskSession::taskDeleted, this,
+            [this] { m_banner->withdrawOffer(kOverrule); });
     connect(&session, &TaskSession::taskChanged, this, [this] {
         m_banner->withdrawOffer(kOverrule);
         if (m_job.active()) {
@@ -77,13 +80,17 @@ void Importer::fromList(const QString& file)
     const QList<NamedTask> tasks = m_session->siblings().value_or(QList<NamedTask>());
     const auto current = std::ranges::find(tasks, m_session->taskId(), &NamedTask::taskId);
     if (!file.isEmpty()) {
-        start({.file = file, .category = current == tasks.end() ? QString() : current->name});
+        start({.file = file,
+               .category = current == tasks.end() ? QString() : current->name,
+               .ofSort = m_session->sorts(),
+               .overlap = m_session->book().classes().overlap});
     }
 }
 
 void Importer::fromFolders(const QString& parent)
 {
-    if (parent.isEmpty()) {
+    if (parent.isEmpty() || m_session->sorts()) {
+        fromList(parent);
         return;
     }
     const QStringList names = QDir(parent).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
@@ -109,29 +116,52 @@ void Importer::start(const LabelSource& source)
             if (imported && !source.file.isEmpty()) {
                 m_banner->check(m_session->project().rememberList(source.file));
             }
-            imported ? apply(*imported) : m_banner->add(messageOf(imported.error()));
+            imported ? apply(*imported, source) : m_banner->add(messageOf(imported.error()));
         });
 }
 
-void Importer::apply(const ImportedLabels& imported)
+void Importer::apply(const ImportedLabels& imported, const LabelSource& source)
 {
     for (const QString& warning : imported.warnings) {
-        m_banner->add(warning);
+        if (!warning.isEmpty()) {
+            m_banner->add(warning);
+        }
     }
-    const auto [changes, conflicts] = effectOfList(m_session->book().marks(), imported.marks);
-    const QString count = countText(imported.marks.size() - conflicts.size(), u"label"_s);
-    if (!m_labeler->apply(changes, u"import of "_s + count)) {
+    if (imported.detections) {
+        if (m_banner->check(
+                m_session->useDetections(normalPath(source.file), imported.detections))) {
+            Q_EMIT announced(u"Took in the detections of %1."_s.arg(
+                countText(imported.detections->ofImages.size(), u"image"_s)));
+        }
+    } else if (!source.ofSort) {
+        const auto [changes, conflicts] = effectOfList(m_session->book().marks(), imported.marks);
+        const TaskId taskId = m_session->taskId();
+        applyEffect({{taskId, changes}}, imported.marks.size() - conflicts.size(),
+                    {{taskId, conflicts}}, conflicts.size());
+    } else if (m_banner->check(m_session->addClasses(imported.classes.names()))) {
+        const auto [changes, conflicts, conflicting] =
+            effectOfList(m_session->book().classes(), imported.classes);
+        applyEffect(changes, imported.classes.items().size() - conflicting.size(), conflicts,
+                    conflicting.size());
+    }
+}
+
+void Importer::applyEffect(const QMap<TaskId, Marks>& changes, qsizetype taken,
+                           const QMap<TaskId, Marks>& conflicts, qsizetype conflicting)
+{
+    const QString count = countText(taken, u"label"_s);
+    if (!m_labeler->applyToTasks(changes, u"import of "_s + count)) {
         return;
     }
     Q_EMIT announced(u"Imported %1."_s.arg(count));
-    if (conflicts.isEmpty()) {
+    if (conflicting == 0) {
         return;
     }
-    const QString kept = countText(conflicts.size(), u"label"_s);
+    const QString kept = countText(conflicting, u"label"_s);
     m_banner->offer(u"The import contradicts %1 of yours. Yours were kept."_s.arg(kept), kOverrule,
                     [this, conflicts, kept] {
                         m_banner->withdrawOffer(kOverrule);
-                        if (m_labeler->apply(conflicts, u"overruling of "_s + kept)) {
+                        if (m_labeler->applyToTasks(conflicts, u"overruling of "_s + kept)) {
                             Q_EMIT announced(u"Changed %1. Ctrl+Z takes that back."_s.arg(kept));
                         }
                     });

@@ -22,7 +22,10 @@ Q_SIGNALS:
 
 private:
     void start(const LabelSource& source);
-    void apply(const ImportedLabels& imported);
+    void apply(const ImportedLabels& imported, const LabelSource& source);
+    /// Applies the `changes`, and offers to apply the `conflicts`. The counts are of images.
+    void applyEffect(const QMap<TaskId, Marks>& changes, qsizetype taken,
+                     const QMap<TaskId, Marks>& conflicts, qsizetype conflicting);
 
     TaskSession* m_session;
     Labeler* m_labeler;

@@ -12,8 +12,8 @@ namespace {
 /// A step that cannot be written drops out of the history, since it did not happen.
 class LabelStep : public QUndoCommand {
 public:
-    LabelStep(const QString& text, Marks before, Marks after,
-              std::function<bool(const Marks&, bool undoing)> write)
+    LabelStep(const QString& text, ClassChanges before, ClassChanges after,
+              std::function<bool(const ClassChanges&, bool undoing)> write)
         : QUndoCommand(text), m_before(std::move(before)), m_after(std::move(after)),
           m_write(std::move(write))
     {
@@ -23,9 +23,9 @@ public:
     void undo() override { setObsolete(!m_write(m_before, true)); }
 
 private:
-    Marks m_before;
-    Marks m_after;
-    std::function<bool(const Marks&, bool)> m_write;
+    ClassChanges m_before;
+    ClassChanges m_after;
+    std::function<bool(const ClassChanges&, bool)> m_write;
 };
 
 } // namespace
@@ -38,8 +38,11 @@ Labeler::Labeler(TaskSession& session, GalleryView& gallery, Banner& banner, QOb
     };
     connect(&session, &TaskSession::opened, this, forgetSteps);
     connect(&session.book(), &LabelBook::moved, this, forgetSteps);
-    connect(&session, &TaskSession::taskDeleted, this,
-            [this](TaskId taskId) { m_steps[taskId].clear(); });
+    connect(&session, &TaskSession::taskDeleted, this, [this](TaskId taskId) {
+        m_steps[taskId].clear();
+        // The task may have been a class.
+        m_steps[TaskId::Sort].clear();
+    });
     connect(&session, &TaskSession::taskChanged, this, [this] {
         QUndoStack& steps = m_steps[m_session->taskId()];
         m_history.addStack(&steps);
@@ -49,11 +52,41 @@ Labeler::Labeler(TaskSession& session, GalleryView& gallery, Banner& banner, QOb
 
 void Labeler::labelSelection(Label label, bool moveOn)
 {
+    labelAndMoveOn(
+        [&](const Items& items) {
+            return this->label(items, {label, m_gallery->images().origin()});
+        },
+        moveOn);
+}
+
+void Labeler::giveClass(qsizetype k)
+{
+    const SortLabels labels = m_session->book().classes();
+    labelAndMoveOn(
+        [&](const Items& items) {
+            return applyToTasks(labels.picking(items, k, m_gallery->images().origin()),
+                                countText(items.size(), u"image"_s) + u" as "_s +
+                                    labels.classes[k].name);
+        },
+        !labels.overlap);
+}
+
+void Labeler::giveNoClass()
+{
+    labelAndMoveOn(
+        [&](const Items& items) {
+            return labelForAllClasses(items, {Label::Negative, m_gallery->images().origin()});
+        },
+        true);
+}
+
+void Labeler::labelAndMoveOn(const std::function<bool(const Items&)>& act, bool moveOn)
+{
     const GalleryModel& model = m_gallery->images();
     const auto [first, last] = m_gallery->selectedRows();
     const ItemId next = model.items().value(last + 1);
     const ItemId current = model.items().value(last);
-    if (first < 0 || !this->label(m_gallery->selectedItems(), {label, model.origin()}) || !moveOn) {
+    if (first < 0 || !act(m_gallery->selectedItems()) || !moveOn) {
         return;
     }
     // The labeled images may have left the view.
@@ -69,7 +102,7 @@ void Labeler::rejectUpToCursor()
     Items items;
     for (int above = 0; above <= row; ++above) {
         const ItemId item = model.items()[above];
-        if (m_gallery->hasShown(above) && m_session->book().labelOf(item) == Label::None) {
+        if (m_gallery->hasShown(above) && model.factsAt(above).label == Label::None) {
             items << item;
         }
     }
@@ -80,12 +113,20 @@ void Labeler::rejectUpToCursor()
 
 void Labeler::addExamples(const Items& items)
 {
-    label(items,
-          {m_session->task() == Task::Find ? Label::Positive : Label::Reference, Origin::Browsing});
+    const Mark mark{m_session->task() == Task::Find ? Label::Positive : Label::Reference,
+                    Origin::Browsing};
+    labelForFocus(items, mark);
 }
 
 void Labeler::addBox(ItemId item, const Box& box)
 {
+    // The box is of the class that the cell shows.
+    if (const qsizetype k = m_gallery->images().showsAllClasses() ? classOf(item) : -1; k >= 0) {
+        m_banner->check(m_session->setFocus(m_session->book().classes().classes[k].taskId));
+    } else if (m_gallery->images().showsAllClasses()) {
+        m_banner->add(u"Give the image its class first, and then draw the box."_s);
+        return;
+    }
     Mark mark = m_session->book().marks().value(item);
     if (box.wanted ? mark.label != Label::Positive : mark.label == Label::None) {
         mark = {box.wanted ? Label::Positive : Label::Vetoed, m_gallery->images().origin(),
@@ -97,9 +138,15 @@ void Labeler::addBox(ItemId item, const Box& box)
 
 void Labeler::clearBoxes(ItemId item)
 {
-    Mark mark = m_session->book().marks().value(item);
-    mark.boxes.clear();
-    apply({{item, mark}}, u"removal of boxes"_s);
+    const LabelBook& book = m_session->book();
+    QList<TaskId> tasks{book.focus()};
+    std::ranges::transform(book.classes().classes, std::back_inserter(tasks), &ClassLabels::taskId);
+    ClassChanges changes;
+    for (const TaskId taskId : std::as_const(tasks)) {
+        const Mark mark = book.markIn(taskId, item);
+        changes[taskId].insert(item, {mark.label, mark.origin});
+    }
+    applyToTasks(changes, u"removal of boxes"_s);
 }
 
 void Labeler::returnToShownRun()
@@ -122,7 +169,54 @@ void Labeler::returnToShownRun()
     }
 }
 
-bool Labeler::label(const Items& items, Mark mark)
+qsizetype Labeler::classOf(ItemId item) const
+{
+    const Runs& runs = m_session->runs();
+    const SortLabels& labels = m_session->book().classes();
+    const Rank rank = runs.rankOf(item);
+    const Decision decision = ClassDecider(runs.ranking().run, labels)
+                                  .decide(item, rank.isValid() ? runs.imageAt(rank) : ImageIndex());
+    return labels.indexOf(decision.classes.value(0));
+}
+
+bool Labeler::labelForAllClasses(const Items& items, const Mark& mark)
+{
+    const SortLabels& labels = m_session->book().classes();
+    const QString count = countText(items.size(), u"image"_s);
+    if (labels.classes.isEmpty()) {
+        return labelForFocus(items, mark);
+    }
+    if (mark.label != Label::Positive) {
+        return applyToTasks(
+            labels.markingAll(items, mark),
+            count + (mark.label == Label::None ? u" cleared"_s : u" as none of these"_s));
+    }
+    ClassChanges changes;
+    for (const ItemId item : items) {
+        const qsizetype k = classOf(item);
+        if (k < 0 && !m_session->runs().rankOf(item).isValid() &&
+            labels.overallLabel(item) == Label::None) {
+            m_banner->add(
+                u"That image has no class to agree with yet. Give it one with 1 to 9, or K."_s);
+            return false;
+        }
+        const ClassChanges own = k < 0 ? labels.markingAll({item}, {Label::Negative, mark.origin})
+                                       : labels.picking({item}, k, mark.origin);
+        for (const auto& [taskId, marks] : own.asKeyValueRange()) {
+            changes[taskId].insert(marks);
+        }
+    }
+    return applyToTasks(changes, count + u" confirmed"_s);
+}
+
+bool Labeler::label(const Items& items, const Mark& mark)
+{
+    const bool ofAll =
+        m_gallery->images().showsAllClasses() || (m_session->sorts() && mark.label == Label::None);
+    return ofAll ? labelForAllClasses(items, mark) : labelForFocus(items, mark);
+}
+
+bool Labeler::labelForFocus(const Items& items, Mark mark)
 {
     Marks marks;
     for (const ItemId item : items) {
@@ -139,17 +233,29 @@ bool Labeler::label(const Items& items, Mark mark)
 
 bool Labeler::apply(const Marks& marks, const QString& what)
 {
+    const auto changes = m_session->changesFor(marks);
+    return changes ? applyToTasks(*changes, what) : m_banner->check(passOn(changes));
+}
+
+bool Labeler::applyToTasks(const QMap<TaskId, Marks>& changes, const QString& what)
+{
     if (m_history.activeStack() == nullptr) {
         m_banner->add(u"Open a folder first."_s);
         return false;
     }
-    Marks before;
-    Marks after;
-    for (const auto& [item, mark] : marks.asKeyValueRange()) {
-        if (const Mark old = m_session->book().marks().value(item);
-            old.label != mark.label || old.boxes != mark.boxes) {
-            before.insert(item, old);
-            after.insert(item, mark);
+    const auto all = m_session->withAuditAnswers(changes);
+    if (!all) {
+        return m_banner->check(passOn(all));
+    }
+    ClassChanges before;
+    ClassChanges after;
+    for (const auto& [taskId, marks] : all->asKeyValueRange()) {
+        for (const auto& [item, mark] : marks.asKeyValueRange()) {
+            if (const Mark old = m_session->book().markIn(taskId, item);
+                old.label != mark.label || old.boxes != mark.boxes) {
+                before[taskId].insert(item, old);
+                after[taskId].insert(item, mark);
+            }
         }
     }
     if (after.isEmpty()) {
@@ -160,13 +266,15 @@ bool Labeler::apply(const Marks& marks, const QString& what)
     return m_written;
 }
 
-bool Labeler::write(const Marks& marks, bool undoing)
+bool Labeler::write(const QMap<TaskId, Marks>& changes, bool undoing)
 {
-    m_written = m_banner->check(m_session->setLabels(marks));
+    m_written = m_banner->check(m_session->setTaskLabels(changes));
     if (m_written && undoing) {
         const Items& items = m_gallery->images().items();
-        const auto first =
-            std::ranges::find_if(items, [&](const ItemId item) { return marks.contains(item); });
+        const auto first = std::ranges::find_if(items, [&](const ItemId item) {
+            return std::ranges::any_of(changes,
+                                       [item](const Marks& marks) { return marks.contains(item); });
+        });
         if (first != items.end()) {
             m_gallery->goTo(static_cast<int>(first - items.begin()));
         }

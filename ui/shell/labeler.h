@@ -17,6 +17,9 @@ public:
 
     /// Labels the gallery's selection. If `moveOn`, the cursor then goes to the next image.
     void labelSelection(Label label, bool moveOn);
+    /// Both are for Sort, and move on. `k` is an index into its classes.
+    void giveClass(qsizetype k);
+    void giveNoClass();
     /// Makes negatives of the unlabeled images from the top down to the cursor, and moves on. Those
     /// that a jump has passed over unseen are left alone.
     void rejectUpToCursor();
@@ -32,12 +35,22 @@ public:
     /// One step, of those of `marks` that change a label or its boxes. False if it could not be
     /// written.
     bool apply(const Marks& marks, const QString& what);
+    /// The same for several classes.
+    bool applyToTasks(const QMap<TaskId, Marks>& changes, const QString& what);
 
     QUndoGroup& history() { return m_history; }
 
 private:
-    bool label(const Items& items, Mark mark);
-    bool write(const Marks& marks, bool undoing);
+    bool label(const Items& items, const Mark& mark);
+    bool labelForFocus(const Items& items, Mark mark);
+    /// Where a view is about all classes: Positive agrees with the class that an image has been
+    /// given, and Negative is none of these.
+    bool labelForAllClasses(const Items& items, const Mark& mark);
+    /// Calls `act` with the selection, and moves on if it succeeds.
+    void labelAndMoveOn(const std::function<bool(const Items&)>& act, bool moveOn);
+    /// The class that an image has been given, by a person or by the run on show, or -1.
+    qsizetype classOf(ItemId item) const;
+    bool write(const QMap<TaskId, Marks>& changes, bool undoing);
 
     TaskSession* m_session;
     GalleryView* m_gallery;

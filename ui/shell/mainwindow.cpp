@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "ui/classes/classpanel.h"
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/gallery/inspector.h"
@@ -75,6 +76,7 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
     setStatusBar(status);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addPanel(u"Sources"_s, sources, Qt::LeftDockWidgetArea);
+    addClassPanel();
     addPanel(u"Runs"_s, runList, Qt::LeftDockWidgetArea);
     addPanel(u"Inspector"_s, new Inspector(workspace.session(), gallery->model(), gallery->view()),
              Qt::RightDockWidgetArea);
@@ -142,6 +144,35 @@ void MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetAr
     m_docks << dock;
 }
 
+void MainWindow::addClassPanel()
+{
+    TaskSession* session = &m_parts.workspace->session();
+    GalleryPage* gallery = m_parts.gallery;
+    auto* panel = new ClassPanel(*session, *m_parts.banner);
+    addPanel(u"Classes"_s, panel, Qt::LeftDockWidgetArea);
+    // It comes and goes with Sort, so the View menu does not list it.
+    m_classDock = m_docks.takeLast();
+    m_classDock->setFeatures(QDockWidget::DockWidgetMovable);
+    connect(session, &TaskSession::taskChanged, this, &MainWindow::showClassPanel);
+    connect(panel, &ClassPanel::listChosen, gallery, &GalleryPage::showList);
+    connect(panel, &ClassPanel::classChosen, gallery, [gallery] {
+        gallery->showTab(isOfAllClasses(gallery->tab()) ? View::Suggested : gallery->tab());
+    });
+}
+
+void MainWindow::showClassPanel()
+{
+    const bool sorts = m_parts.workspace->session().sorts();
+    const bool comes = sorts && m_classDock->isHidden();
+    m_classDock->setVisible(sorts);
+    if (comes) {
+        const QSize wanted = m_classDock->widget()->sizeHint();
+        resizeDocks({m_classDock}, {std::max(wanted.width(), m_classDock->width())},
+                    Qt::Horizontal);
+        resizeDocks({m_classDock}, {std::min(wanted.height(), height() * 3 / 5)}, Qt::Vertical);
+    }
+}
+
 void MainWindow::showProject()
 {
     const QString path = m_parts.workspace->project().path();
@@ -153,6 +184,7 @@ void MainWindow::showProject()
             dock->show();
         }
         restoreState(QSettings().value(kDocksKey).toByteArray());
+        showClassPanel();
     }
     m_parts.gallery->view().setFocus();
 }

@@ -29,6 +29,8 @@ protected:
 
 private:
     void addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+    void addClassPanel();
+    void showClassPanel();
     void showProject();
     bool confirmQuit(const QString& loss);
     /// In Find, the gallery also shows the images most like them.
@@ -38,6 +40,7 @@ private:
     WindowParts m_parts;
     QStackedWidget* m_pages;
     QList<QDockWidget*> m_docks;
+    QDockWidget* m_classDock = nullptr;
     bool m_asksBeforeLoss = true;
 };
 

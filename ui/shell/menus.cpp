@@ -41,6 +41,8 @@ Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWid
     Workspace* workspace = parts.workspace;
     connect(&workspace->session(), &TaskSession::opened, this, &Menus::refresh);
     connect(&workspace->session(), &TaskSession::truthChanged, this, &Menus::refresh);
+    connect(&workspace->session(), &TaskSession::classesChanged, this, &Menus::refresh);
+    connect(&workspace->session(), &TaskSession::settingsChanged, this, &Menus::refresh);
     connect(&workspace->project().jobs(), &JobRunner::tick, this, &Menus::refresh);
     connect(&workspace->project().pool(), &Pool::changed, this, &Menus::refresh);
     connect(&workspace->session().runs(), &Runs::runningChanged, this, &Menus::refresh);
@@ -74,8 +76,13 @@ void Menus::addWordBox(QMenu* menu)
         [=] { return session->task() == Task::Find; });
     connect(box, &WordBox::searched, this,
             [gallery = m_parts.gallery, workspace = m_parts.workspace] {
-                workspace->scheduler().catchUp();
-                gallery->showTab(View::Suggested);
+                if (workspace->session().sorts()) {
+                    gallery->showList({View::Similar});
+                    workspace->wordSearch().startListing();
+                } else {
+                    workspace->scheduler().catchUp();
+                    gallery->showTab(View::Suggested);
+                }
                 gallery->view().setFocus();
             });
 }
@@ -91,10 +98,13 @@ void Menus::addTool(QAction* action, const QString& icon, const QString& text)
     m_tools->addAction(action);
 }
 
-void Menus::nameByTask(QAction* action, const QString& inFind, const QString& inDrift)
+void Menus::nameByTask(QAction* action, const QString& inFind, const QString& inDrift,
+                       const std::optional<QString>& inSort)
 {
     connect(&m_parts.workspace->session(), &TaskSession::taskChanged, this, [=, this] {
-        const QString text = m_parts.workspace->session().task() == Task::Find ? inFind : inDrift;
+        const TaskSession& session = m_parts.workspace->session();
+        const QString ofTask = session.task() == Task::Find ? inFind : inDrift;
+        const QString text = session.sorts() ? inSort.value_or(inFind) : ofTask;
         action->setVisible(!text.isEmpty());
         action->setText(text);
         action->setIconText(QString(text).remove(u'&'));
@@ -178,6 +188,15 @@ void Menus::addFileMenu()
     addCommand(menu, u"&Use features from files…"_s, {}, [=] {
         project->chooseFeatureFiles();
     })->setObjectName("useFeatures");
+    addCommand(
+        menu, u"Use MegaDetector’s detectio&ns…"_s, {}, [=] { project->chooseDetections(); },
+        [=] { return workspace->session().task() == Task::Find; });
+    addCommand(
+        menu, u"Forget t&he detections"_s, {},
+        [this, workspace] {
+            m_parts.banner->check(workspace->session().useDetections({}, nullptr));
+        },
+        [=] { return !workspace->session().settings().detections.isEmpty(); });
     menu->addAction(u"Apply a saved &model…"_s, u"Ctrl+M"_s, project,
                     [=] { project->applyModel(); });
     menu->addSeparator();

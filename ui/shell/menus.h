@@ -40,6 +40,7 @@ private:
                         const std::function<void()>& act, std::function<bool()> possible = {});
     void addFileMenu();
     void addEditMenu(QMenu* menu);
+    void addClassCommands(QMenu* menu);
     void addTaskSwitch(QMenu* menu);
     void addConcepts(QMenu* menu);
     void addRunMenu();
@@ -51,8 +52,10 @@ private:
     void addHelpMenu();
     void addViewMenu(const QList<QDockWidget*>& docks);
     void addTool(QAction* action, const QString& icon, const QString& text);
-    /// Gives the action the text that suits the current task.
-    void nameByTask(QAction* action, const QString& inFind, const QString& inDrift);
+    /// Gives the action the text that suits the current task, and hides it where that is empty.
+    /// Without `inSort` it has Find's there.
+    void nameByTask(QAction* action, const QString& inFind, const QString& inDrift,
+                    const std::optional<QString>& inSort = {});
     void refresh();
 
     QMainWindow* m_window;

@@ -199,6 +199,12 @@ void ProjectActions::chooseLabelList()
         u"Lists and COCO boxes (%1);;All files (*)"_s.arg(kListPatterns)));
 }
 
+void ProjectActions::chooseDetections()
+{
+    Q_EMIT labelListGiven(QFileDialog::getOpenFileName(m_window, u"Choose MegaDetector’s output"_s,
+                                                       startFolder(), u"JSON files (*.json)"_s));
+}
+
 void ProjectActions::chooseClassFolders()
 {
     Q_EMIT classFoldersGiven(QFileDialog::getExistingDirectory(

@@ -36,6 +36,7 @@ public:
     void chooseExamples();
     void chooseLabelList();
     void chooseClassFolders();
+    void chooseDetections();
 
 Q_SIGNALS:
     /// Something is done that does not show otherwise.

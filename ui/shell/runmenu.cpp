@@ -6,6 +6,7 @@
 #include "ui/charts/look.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/rounds/roundbar.h"
+#include "ui/runs/encoderdialog.h"
 #include "ui/runs/methodsdialog.h"
 #include "ui/runs/runlist.h"
 #include "ui/runs/runpanel.h"
@@ -26,21 +27,33 @@ void Menus::addTaskSwitch(QMenu* menu)
     Workspace* workspace = m_parts.workspace;
     auto* group = new QActionGroup(this);
     m_tools->addSeparator();
-    for (const Task task : {Task::Find, Task::Drift}) {
-        const QString name = capitalized(nameOf(task));
+    TaskSession* session = &workspace->session();
+    const auto add = [&](const QString& name, const QString& key,
+                         const std::function<Result<>()>& enter,
+                         const std::function<bool()>& isCurrent) {
         QAction* action = addCommand(
-            menu, u'&' + name, task == Task::Find ? u"F7"_s : u"F8"_s,
+            menu, name, key,
             [=, this] {
                 m_parts.banner->clear();
-                m_parts.banner->check(workspace->session().setTask(task));
+                m_parts.banner->check(enter());
             },
-            [=] { return !workspace->session().runs().running(); });
+            [=] { return !session->runs().running(); });
         action->setCheckable(true);
         group->addAction(action);
-        addTool(action, nameOf(task), name);
-        connect(&workspace->session(), &TaskSession::taskChanged, action,
-                [=] { action->setChecked(workspace->session().task() == task); });
-    }
+        const QString plain = QString(name).remove(u'&').section(u' ', 0, 0);
+        addTool(action, plain.toLower(), plain);
+        connect(session, &TaskSession::taskChanged, action,
+                [=] { action->setChecked(isCurrent()); });
+    };
+    add(
+        u"&Find"_s, u"F7"_s, [=] { return session->setTask(Task::Find); },
+        [=] { return session->task() == Task::Find && !session->sorts(); });
+    add(
+        u"Sort into &classes"_s, u"F9"_s, [=] { return session->setTaskId(TaskId::Sort); },
+        [=] { return session->sorts(); });
+    add(
+        u"&Drift"_s, u"F8"_s, [=] { return session->setTask(Task::Drift); },
+        [=] { return session->task() == Task::Drift; });
 }
 
 void Menus::addConcepts(QMenu* menu)
@@ -50,7 +63,8 @@ void Menus::addConcepts(QMenu* menu)
         QAction* action =
             addCommand(menu, text.arg(u"concept"_s), keys, std::bind_front(act, box),
                        [this] { return !m_parts.workspace->session().runs().running(); });
-        nameByTask(action, text.arg(u"concept"_s), text.arg(u"reference"_s));
+        nameByTask(action, text.arg(u"concept"_s), text.arg(u"reference"_s),
+                   text.arg(u"class"_s).replace("Delete"_L1, "Remove"_L1));
     };
     add(u"Ne&w %1…"_s, u"Ctrl+N"_s, &TaskBox::add);
     add(u"Ren&ame %1…"_s, u"F2"_s, &TaskBox::rename);
@@ -61,14 +75,15 @@ void Menus::addConcepts(QMenu* menu)
 
 void Menus::addHistoryCommands(QMenu* menu)
 {
-    const Runs* runs = &m_parts.workspace->session().runs();
+    const TaskSession* session = &m_parts.workspace->session();
+    const Runs* runs = &session->runs();
     m_parts.runList->addAction(addCommand(
         menu, u"Co&mpare runs"_s, u"Ctrl+K"_s, [this] { m_parts.gallery->showComparison(); },
-        [runs] { return runs->shown() != nullptr; }));
+        [=] { return runs->shown() != nullptr && !session->sorts(); }));
     m_parts.runList->addAction(addCommand(
         menu, u"Ret&urn to this run’s labels and options"_s, u"Ctrl+U"_s,
         [this] { m_parts.labeler->returnToShownRun(); },
-        [runs] { return runs->shown() != nullptr && runs->shown()->id != 0; }));
+        [=] { return runs->shown() != nullptr && runs->shown()->id != 0 && !session->sorts(); }));
     const auto isSaved = [runs] {
         return runs->shown() != nullptr && runs->shown()->id != 0 && !runs->running();
     };
@@ -129,17 +144,30 @@ void Menus::addRunMenu()
     retrain->setCheckable(true);
     retrain->setChecked(workspace->scheduler().retrains());
     menu->addSeparator();
-    addCommand(menu, u"Compar&e methods…"_s, u"Ctrl+Shift+K"_s, [this, workspace] {
-        auto* dialog = m_window->findChild<MethodsDialog*>();
-        dialog = dialog == nullptr ? new MethodsDialog(workspace->session(), m_window) : dialog;
-        dialog->show();
-        dialog->activateWindow();
-    });
+    addCommand(
+        menu, u"Compar&e methods…"_s, u"Ctrl+Shift+K"_s,
+        [this, workspace] {
+            auto* dialog = m_window->findChild<MethodsDialog*>();
+            dialog = dialog == nullptr ? new MethodsDialog(workspace->session(), m_window) : dialog;
+            dialog->show();
+            dialog->activateWindow();
+        },
+        [=] { return !workspace->session().sorts(); });
+    auto* encoders = new EncoderDialog(workspace->session(), m_window);
+    addCommand(
+        menu, u"Fast or &best…"_s, u"Ctrl+B"_s, [encoders] { encoders->offer(); },
+        [=] {
+            const TaskSession& session = workspace->session();
+            return session.task() == Task::Find && !session.runs().running() &&
+                   session.settings().words.isEmpty();
+        });
     addHistoryCommands(menu);
     menu->addSeparator();
     addRoundCommands(menu);
     menu->addSeparator();
-    addCommand(menu, u"Measure against a &truth file…"_s, {}, [=] { project->chooseTruthFile(); });
+    addCommand(
+        menu, u"Measure against a &truth file…"_s, {}, [=] { project->chooseTruthFile(); },
+        [=] { return !workspace->session().sorts(); });
     addCommand(
         menu, u"For&get the truth"_s, {},
         [this, workspace] { m_parts.banner->check(workspace->session().setTruth({})); },

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "ui/charts/look.h"
+#include "ui/classes/classsearch.h"
 
 #include <QInputDialog>
 #include <QMessageBox>
@@ -19,20 +20,34 @@ TaskBox::TaskBox(TaskSession& session, Banner& banner) : m_session(&session), m_
     setMinimumContentsLength(11);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setEnabled(false);
+    setPlaceholderText(u"No class yet"_s);
     connect(this, &QComboBox::activated, this, &TaskBox::choose);
     connect(&session, &TaskSession::taskChanged, this, &TaskBox::refresh);
+    connect(&session, &TaskSession::classesChanged, this, &TaskBox::refresh);
     connect(&session, &TaskSession::taskRenamed, this, &TaskBox::refresh);
 }
 
 QString TaskBox::noun() const
 {
+    if (m_session->sorts()) {
+        return u"class"_s;
+    }
     return m_session->task() == Task::Find ? u"concept"_s : u"reference"_s;
+}
+
+Result<QList<NamedTask>> TaskBox::choices() const
+{
+    QList<NamedTask> classes;
+    for (const ClassLabels& one : m_session->book().classes().classes) {
+        classes << NamedTask{one.taskId, one.name};
+    }
+    return m_session->sorts() ? classes : m_session->siblings();
 }
 
 void TaskBox::refresh()
 {
     clear();
-    const auto tasks = m_session->siblings();
+    const auto tasks = choices();
     if (!tasks) {
         m_banner->add(messageOf(tasks.error()));
     }
@@ -40,10 +55,12 @@ void TaskBox::refresh()
         addItem(name, std::to_underlying(taskId));
     }
     insertSeparator(count());
-    addItems({u"New…"_s, u"Rename…"_s, u"Delete…"_s});
-    setCurrentIndex(findData(std::to_underlying(m_session->taskId())));
+    addItems({u"New…"_s, u"Rename…"_s, m_session->sorts() ? u"Remove"_s : u"Delete…"_s});
+    setCurrentIndex(findData(std::to_underlying(m_session->book().focus())));
     setAccessibleName(capitalized(noun()));
-    setToolTip(plainTip(u"Each %1 has its own labels and runs."_s.arg(noun())));
+    setToolTip(plainTip(m_session->sorts()
+                            ? u"The class that the tabs after Ask are about."_s
+                            : u"Each %1 has its own labels and runs."_s.arg(noun())));
     setEnabled(true);
 }
 
@@ -54,7 +71,9 @@ void TaskBox::choose(int index)
     refresh();
     if (taskId.isValid()) {
         m_banner->clear();
-        m_banner->check(m_session->setTaskId(static_cast<TaskId>(taskId.toInt())));
+        const auto chosen = static_cast<TaskId>(taskId.toInt());
+        m_banner->check(m_session->sorts() ? m_session->setFocus(chosen)
+                                           : m_session->setTaskId(chosen));
     } else {
         std::invoke(std::array{&TaskBox::remove, &TaskBox::rename, &TaskBox::add}.at(fromEnd),
                     this);
@@ -63,11 +82,22 @@ void TaskBox::choose(int index)
 
 void TaskBox::goToNext()
 {
+    if (currentIndex() < 0) {
+        return;
+    }
     choose(itemData(currentIndex() + 1).isValid() ? currentIndex() + 1 : 0);
 }
 
 void TaskBox::add()
 {
+    if (m_session->sorts()) {
+        const QString name = ClassSearch::ask(*m_session, 0, window());
+        if (!name.isEmpty() && m_banner->check(m_session->addClasses({name}))) {
+            const SortLabels& labels = m_session->book().classes();
+            m_banner->check(m_session->setFocus(labels.classes[labels.indexOf(name)].taskId));
+        }
+        return;
+    }
     bool accepted = false;
     const QString name =
         QInputDialog::getText(window(), u"New "_s + noun(),
@@ -91,6 +121,15 @@ void TaskBox::rename()
 
 void TaskBox::remove()
 {
+    if (m_session->sorts()) {
+        const QString name = m_session->focusName();
+        if (!name.isEmpty() && m_banner->check(m_session->removeClass(m_session->book().focus()))) {
+            m_banner->add(
+                u"“%1” is no longer a class. It stays a concept in Find with its labels, and K brings it back."_s
+                    .arg(name));
+        }
+        return;
+    }
     if (!itemData(1).isValid()) {
         m_banner->add(u"A project keeps at least one %1. Add another first."_s.arg(noun()));
         return;

@@ -7,7 +7,8 @@
 
 namespace kindred {
 
-/// Chooses among the project's concepts in Find, and among its references in Drift.
+/// Chooses among the project's concepts in Find, among its classes in Sort, and among its
+/// references in Drift.
 class TaskBox : public QComboBox {
     Q_OBJECT
 
@@ -21,9 +22,10 @@ public:
     void goToNext();
 
 private:
-    /// "concept" or "reference".
+    /// "concept", "class" or "reference".
     QString noun() const;
     void choose(int index);
+    Result<QList<NamedTask>> choices() const;
     void refresh();
 
     TaskSession* m_session;

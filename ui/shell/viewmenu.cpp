@@ -24,7 +24,10 @@ void Menus::addTabs(QMenu* menu)
         QAction* action = addCommand(
             menu, factsOf(tab).inFind, factsOf(tab).keys, [=] { gallery->showTab(tab); },
             [=] { return gallery->hasTab(tab); });
-        nameByTask(action, factsOf(tab).inFind, factsOf(tab).inDrift);
+        const ViewFacts& facts = factsOf(tab);
+        const bool onlyInSort = tab == View::Ask || tab == View::Chosen;
+        nameByTask(action, onlyInSort ? QString() : facts.inFind, facts.inDrift,
+                   tab == View::Prior ? QString() : facts.inFind);
     }
 }
 

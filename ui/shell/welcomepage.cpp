@@ -24,6 +24,7 @@ WelcomePage::WelcomePage(ProjectActions& actions)
     auto* steps =
         new QLabel(u"Open a folder of images, or drop one here.\n"
                    "Find: press P on a few that you want, and the rest are ranked as you go.\n"
+                   "Sort: give a few images their classes, and the rest get theirs.\n"
                    "Drift: tick the folder that you trust, then Run to check the others."_s);
     steps->setAlignment(Qt::AlignCenter);
 

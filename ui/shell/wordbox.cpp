@@ -25,7 +25,7 @@ WordBox::WordBox(TaskSession& session, Banner& banner) : m_session(&session), m_
 
 bool WordBox::mayUse(const EncoderChoice& encoder)
 {
-    const qint64 bytes = encoder.name == kWordEncoder ? bytesToDownloadForWords() : 0;
+    const qint64 bytes = encoder.name.contains(kWordEncoder) ? bytesToDownload(kWordEncoder) : 0;
     return bytes == 0 ||
            QMessageBox::question(
                this, u"Search by words"_s,

@@ -190,6 +190,7 @@ void SourceTree::showTicks()
     const QSignalBlocker quiet(this);
     m_ticked = m_session->book().referenceFolders();
     setColumnHidden(Reference, m_session->task() != Task::Drift);
+    setColumnHidden(Truth, m_session->sorts());
     for (QTreeWidgetItem* item : std::as_const(m_items)) {
         showTicksOf(item);
     }

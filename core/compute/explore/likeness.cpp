@@ -1,6 +1,7 @@
 #include "compute/explore/likeness.h"
 
 #include "compute/device.h"
+#include "compute/networks/layers.h"
 #include "compute/ordering.h"
 
 #include <algorithm>
@@ -59,6 +60,16 @@ std::vector<std::int64_t> leastAlike(const Features& points,
         meet(candidates[chosen.back()]);
     }
     return chosen;
+}
+
+Result<std::vector<std::int64_t>> mostAlong(const Features& features,
+                                            const std::vector<float>& direction, std::int64_t count)
+{
+    return guarded([&]() -> Result<std::vector<std::int64_t>> {
+        const Model cosine{{.kind = Layer::Kind::Normalize},
+                           linearLayer(at::tensor(direction), at::zeros(1))};
+        return highestFirst(toVector(forward(cosine, features, Device::Cpu)), count);
+    });
 }
 
 } // namespace kindred

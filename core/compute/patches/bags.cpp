@@ -83,13 +83,6 @@ Matrix Bags::sample(std::int64_t count) const
     return patches;
 }
 
-Bags Bags::first(std::int64_t count) const
-{
-    Bags part = *this;
-    part.m_rows = std::min(m_rows, count);
-    return part;
-}
-
 Bags Bags::chosen(std::span<const std::int64_t> rows) const
 {
     std::vector<Bag> bags;

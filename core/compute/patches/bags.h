@@ -43,8 +43,7 @@ public:
 
     /// [count, width]: patches drawn at random, as many from each bag as from any other.
     Matrix sample(std::int64_t count) const;
-    /// It gives fewer where the rows run out.
-    Bags first(std::int64_t count) const;
+
     Bags chosen(std::span<const std::int64_t> rows) const;
 
 private:

@@ -1,7 +1,7 @@
 #include "compute/patches/patchanchors.h"
 
-#include "compute/networks/layers.h"
 #include "compute/blocks.h"
+#include "compute/networks/layers.h"
 
 namespace kindred {
 namespace {
@@ -79,7 +79,6 @@ Tensor locatePicks(const PatchSpace& space, const std::vector<Part>& parts, cons
     }
     return located;
 }
-
 
 Tensor meanOfPicks(const Tensor& rows, const Tensor& learns)
 {

@@ -145,13 +145,13 @@ void appendLevels(std::span<const float> patches, std::span<const float> patchSc
 }
 
 #ifdef __x86_64__
-#define KINDRED_ALSO_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default")]]
+#define KINDRED_ALSO_FOR_AVX [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
 #else
-#define KINDRED_ALSO_FOR_AVX2
+#define KINDRED_ALSO_FOR_AVX
 #endif
 
 /// Fills `levels` [kChannelsInWord, count] from one word of every patch.
-KINDRED_ALSO_FOR_AVX2 void unpackWord(const CodeView& code, std::int64_t word, float* levels)
+KINDRED_ALSO_FOR_AVX void unpackWord(const CodeView& code, std::int64_t word, float* levels)
 {
     const std::int64_t count = code.count;
     const int bits = code.bits;
@@ -170,9 +170,9 @@ KINDRED_ALSO_FOR_AVX2 void unpackWord(const CodeView& code, std::int64_t word, f
     }
 }
 
-KINDRED_ALSO_FOR_AVX2 void addProducts(const float* levels,
-                                       std::array<float, kChannelsInWord> weights,
-                                       std::int64_t count, float* sums)
+KINDRED_ALSO_FOR_AVX void addProducts(const float* levels,
+                                      std::array<float, kChannelsInWord> weights,
+                                      std::int64_t count, float* sums)
 {
 #pragma omp simd
     for (std::int64_t patch = 0; patch < count; ++patch) {

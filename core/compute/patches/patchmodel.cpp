@@ -29,11 +29,13 @@ public:
             throw std::runtime_error("The model does not fit the encoder's patches.");
         }
         if (m_layers->size() == 1 && first.weight.rows == std::ssize(first.bias.values)) {
-Matrix heats = bag.project(first.weight);
-for (std::int64_t row = 0; row < heats.rows; ++row) {
-std::ranges::transform(heats.row(row), heats.row(row).begin(), std::bind_front(std::plus(), first.bias.values[row]));
-}
-return heats; }
+            Matrix heats = bag.project(first.weight);
+            for (std::int64_t row = 0; row < heats.rows; ++row) {
+                std::ranges::transform(heats.row(row), heats.row(row).begin(),
+                                       std::bind_front(std::plus(), first.bias.values[row]));
+            }
+            return heats;
+        }
         const Matrix patches = bag.patches();
         return toMatrix(m_map(viewOf(patches, m_device)).reshape({bag.size(), -1}).t());
     }
@@ -81,7 +83,8 @@ std::vector<float> hottestOfClasses(const Matrix& heats)
 {
     std::vector<float> hottest(heats.cols, -INFINITY);
     for (std::int64_t row = 0; row < heats.rows; ++row) {
-        std::ranges::transform(hottest, heats.row(row), hottest.begin(), [](float a, float b) { return std::max(a, b); });
+        std::ranges::transform(hottest, heats.row(row), hottest.begin(),
+                               [](float a, float b) { return std::max(a, b); });
     }
     return hottest;
 }
@@ -124,14 +127,14 @@ Result<BagHeats> heatsOf(const PatchModel& model, const Bags& bags, Device devic
     return guarded([&]() -> Result<BagHeats> {
         const PatchHeat heatOf(model, device);
         const std::int64_t classes = model.classes();
-BagHeats found{std::vector<float>(bags.rows() * classes), std::vector<Spot>(bags.rows())};
-const auto score = [&](std::int64_t row) {
-    const Matrix heats = heatOf(bags[row]);
-    for (std::int64_t k = 0; k < classes; ++k) {
-        found.heats[row * classes + k] = meanOfHighest(heats.row(k), model.top);
-    }
-    found.peaks[row] = peakOf(bags[row], hottestOfClasses(heats));
-};
+        BagHeats found{std::vector<float>(bags.rows() * classes), std::vector<Spot>(bags.rows())};
+        const auto score = [&](std::int64_t row) {
+            const Matrix heats = heatOf(bags[row]);
+            for (std::int64_t k = 0; k < classes; ++k) {
+                found.heats[row * classes + k] = meanOfHighest(heats.row(k), model.top);
+            }
+            found.peaks[row] = peakOf(bags[row], hottestOfClasses(heats));
+        };
         // The codes are read on the CPU, so its threads take the bags whatever the device.
         const bool whole = forBlocks(bags.rows(), kBagsInBlock, at::kCPU, stop,
                                      [&](std::int64_t first, std::int64_t end) {
@@ -143,8 +146,9 @@ const auto score = [&](std::int64_t row) {
 
 Result<Matrix> heatMapOf(const PatchModel& model, const Bag& bag)
 {
-    return guarded(
-        [&]() -> Result<Matrix> { return bag.asMap(hottestOfClasses(PatchHeat(model, Device::Cpu)(bag))); });
+    return guarded([&]() -> Result<Matrix> {
+        return bag.asMap(hottestOfClasses(PatchHeat(model, Device::Cpu)(bag)));
+    });
 }
 
 } // namespace kindred

@@ -47,7 +47,8 @@ ClassPicks picksOfClass(const SortInput& input, std::int64_t k)
     const Tensor weights = at::tensor(weightsWithinGroups(groups, count));
     const bool holdsOut = countGroups(groups, count) > 1;
     picks.leftOutBy = at::tensor(numberGroups(groups, count)).to(at::kLong) % kPickFolds + 1;
-    picks.learns = weights.unsqueeze(1) * picks.leftOutBy.unsqueeze(1).ne(at::arange(kHeadsOfClass));
+    picks.learns =
+        weights.unsqueeze(1) * picks.leftOutBy.unsqueeze(1).ne(at::arange(kHeadsOfClass));
     // Picks that a ranking led to are no fair sample of their class, but are better than none.
     const Tensor ofFair = weights * at::tensor(fair);
     picks.judges = (ofFair.sum().item<float>() >= 2 ? ofFair : weights) * (holdsOut ? 1 : 0);
@@ -62,7 +63,9 @@ Tensor scoresOfWhole(const SortSpace& space, const std::vector<ClassPicks>& clas
     std::vector<Tensor> sums;
     double groups = 0;
     for (const ClassPicks& picks : classes) {
-        sums.push_back(examples.index_select(0, indexTensor(picks.examples, examples)).t().mm(picks.learns.to(examples.device())));
+        sums.push_back(examples.index_select(0, indexTensor(picks.examples, examples))
+                           .t()
+                           .mm(picks.learns.to(examples.device())));
         groups += picks.learns.select(1, 0).sum().item<double>();
     }
     // More picks bear more whitening.
@@ -75,10 +78,13 @@ Tensor scoresOfWhole(const SortSpace& space, const std::vector<ClassPicks>& clas
 
 std::vector<Box> boxesOfExample(const SortInput& input, std::int64_t k, std::int64_t example)
 {
-    return k < std::ssize(input.boxes) && input.boxes[k].contains(example) ? input.boxes[k].at(example) : std::vector<Box>();
+    return k < std::ssize(input.boxes) && input.boxes[k].contains(example)
+               ? input.boxes[k].at(example)
+               : std::vector<Box>();
 }
 
-std::vector<Part> partsOfClass(const SortInput& input, std::int64_t k, std::span<const std::int64_t> examples)
+std::vector<Part> partsOfClass(const SortInput& input, std::int64_t k,
+                               std::span<const std::int64_t> examples)
 {
     const TrainingInput& images = input.images;
     std::map<std::int64_t, std::int64_t> rowInPool;
@@ -89,8 +95,9 @@ std::vector<Part> partsOfClass(const SortInput& input, std::int64_t k, std::span
     inParallel(std::ssize(parts), [&](std::int64_t pick) {
         const std::int64_t example = examples[pick];
         const bool framed = pick < kMaxPicksWithFrames && rowInPool.contains(example);
-        parts[pick] = wantedPart(images.patches->positives[example], boxesOfExample(input, k, example),
-                                 framed ? framesNear(images, rowInPool.at(example)) : std::vector<const Bag*>());
+        parts[pick] = wantedPart(
+            images.patches->positives[example], boxesOfExample(input, k, example),
+            framed ? framesNear(images, rowInPool.at(example)) : std::vector<const Bag*>());
     });
     return parts;
 }
@@ -103,28 +110,35 @@ std::vector<Part> partsNotOfClass(const SortInput& input, std::int64_t k)
     for (std::int64_t example = 0; example < input.targets.rows; ++example) {
         const Bag& bag = input.images.patches->positives[example];
         const auto targets = input.targets.row(example);
-        if (targets[k] == 0 && std::ssize(parts) < kMaxRejectsLocated && (input.images.steered.contains(example) || std::ranges::max(targets) < 1)) {
+        if (targets[k] == 0 && std::ssize(parts) < kMaxRejectsLocated &&
+            (input.images.steered.contains(example) || std::ranges::max(targets) < 1)) {
             parts.push_back(wholeOf(bag));
         }
-        std::ranges::move(unwantedParts(bag, boxesOfExample(input, k, example)), std::back_inserter(parts));
+        std::ranges::move(unwantedParts(bag, boxesOfExample(input, k, example)),
+                          std::back_inserter(parts));
     }
     return parts;
 }
 
 /// [heads, width], as they act on plain patches.
-Tensor patchDirections(const SortInput& input, const PatchSpace& space, std::int64_t k, const ClassPicks& picks)
+Tensor patchDirections(const SortInput& input, const PatchSpace& space, std::int64_t k,
+                       const ClassPicks& picks)
 {
     const std::int64_t count = std::min(kMaxPicksLocated, std::ssize(picks.examples));
     const Tensor learns = picks.learns.slice(0, 0, count);
-    const Tensor located = locatePicks(space, partsOfClass(input, k, std::span(picks.examples).first(count)), learns);
+    const Tensor located =
+        locatePicks(space, partsOfClass(input, k, std::span(picks.examples).first(count)), learns);
     const Tensor anchors = meanOfPicks(located, learns);
-    const Tensor rejects = bestOfEach(space, partsNotOfClass(input, k), anchors.slice(0, 0, 1).unsqueeze(1), kHottestPatches);
+    const Tensor rejects = bestOfEach(space, partsNotOfClass(input, k),
+                                      anchors.slice(0, 0, 1).unsqueeze(1), kHottestPatches);
     return space.unwhitened(anchors - pullOfNegatives(rejects, at::ones({rejects.size(1), 1})));
 }
 
 /// Gives `anchors` its model of patches and its heats. Returns the examples' heats under every
 /// head, as [examples, classes, heads].
-Result<Tensor> addClassHeats(const SortInput& input, const SortSpace& space, const std::vector<ClassPicks>& classes, const std::stop_token& stop, ClassAnchors& anchors)
+Result<Tensor> addClassHeats(const SortInput& input, const SortSpace& space,
+                             const std::vector<ClassPicks>& classes, const std::stop_token& stop,
+                             ClassAnchors& anchors)
 {
     const PatchInput& patches = *input.images.patches;
     const PatchSpace patchSpace(patches.pool);
@@ -137,22 +151,27 @@ Result<Tensor> addClassHeats(const SortInput& input, const SortSpace& space, con
     const Tensor usual = heatsAlong(directions, patches.pool.chosen(scaleRows), stop);
     const Tensor means = usual.mean(0);
     const Tensor deviations = usual.std(0).clamp_min(1e-9);
-    const Tensor ofExamples = ((heatsAlong(directions, patches.positives, stop) - means) / deviations).unflatten(1, {-1, kHeadsOfClass});
+    const Tensor ofExamples =
+        ((heatsAlong(directions, patches.positives, stop) - means) / deviations)
+            .unflatten(1, {-1, kHeadsOfClass});
 
-    
     const auto firstHeads = [](const Tensor& all) { return all.slice(0, 0, {}, kHeadsOfClass); };
     const Tensor span = kDeviationsInHeat * firstHeads(deviations);
-    anchors.patchModel = {{linearLayer(firstHeads(directions) / span.unsqueeze(1), -firstHeads(means) / span)}, kHottestPatches};
+    anchors.patchModel = {
+        {linearLayer(firstHeads(directions) / span.unsqueeze(1), -firstHeads(means) / span)},
+        kHottestPatches};
     TRY_ASSIGN(anchors.ofPool, heatsOf(anchors.patchModel, patches.pool, Device::Cpu, stop));
     const Tensor ofPool = at::tensor(anchors.ofPool.heats).view({patches.pool.rows(), -1});
-    anchors.heats = at::cat({kDeviationsInHeat * ofPool.slice(0, 0, space.sampleSize()),
-                             ofExamples.select(2, 0).index_select(0, indexTensor(space.outside(), ofPool))});
+    anchors.heats =
+        at::cat({kDeviationsInHeat * ofPool.slice(0, 0, space.sampleSize()),
+                 ofExamples.select(2, 0).index_select(0, indexTensor(space.outside(), ofPool))});
     return ofExamples;
 }
 
 } // namespace
 
-Result<ClassAnchors> anchorClasses(const SortInput& input, const SortSpace& space, const std::stop_token& stop)
+Result<ClassAnchors> anchorClasses(const SortInput& input, const SortSpace& space,
+                                   const std::stop_token& stop)
 {
     std::vector<ClassPicks> classes;
     classes.reserve(input.targets.cols);
@@ -161,7 +180,8 @@ Result<ClassAnchors> anchorClasses(const SortInput& input, const SortSpace& spac
     for (std::int64_t k = 0; k < input.targets.cols; ++k) {
         const ClassPicks& picks = classes.emplace_back(picksOfClass(input, k));
         leftOutBy.select(1, k).index_copy_(0, at::tensor(picks.examples), picks.leftOutBy);
-        anchors.heldOutWeights.select(1, k).index_copy_(0, at::tensor(picks.examples), picks.judges);
+        anchors.heldOutWeights.select(1, k).index_copy_(0, at::tensor(picks.examples),
+                                                        picks.judges);
     }
 
     const Tensor ofWhole = scoresOfWhole(space, classes);

@@ -32,14 +32,18 @@ Tensor softLabels(const SortInput& input, const SortSpace& space, const Tensor& 
 {
     const Tensor logits = kSharpness * margins;
     // The column of zeros stands for "none of these".
-    const Tensor labels = input.overlap ? logits.sigmoid() : at::constant_pad_nd(logits, {0, 1}).softmax(1).slice(1, 0, -1);
+    const Tensor labels = input.overlap
+                              ? logits.sigmoid()
+                              : at::constant_pad_nd(logits, {0, 1}).softmax(1).slice(1, 0, -1);
     const Tensor targets = viewOf(input.targets);
     const Tensor guessed = labels.index_select(0, space.exampleRows());
-    return labels.index_copy(0, space.exampleRows(), at::where(targets.eq(kNoTarget), guessed, targets));
+    return labels.index_copy(0, space.exampleRows(),
+                             at::where(targets.eq(kNoTarget), guessed, targets));
 }
 
 /// The mean of each column of `scores`, with `usual` as if it had been seen with `usualWeight`.
-Tensor shrunkMean(const Tensor& scores, const Tensor& weights, const Tensor& usual, double usualWeight)
+Tensor shrunkMean(const Tensor& scores, const Tensor& weights, const Tensor& usual,
+                  double usualWeight)
 {
     return ((weights * scores).sum(0) + usualWeight * usual) / (weights.sum(0) + usualWeight);
 }
@@ -69,13 +73,16 @@ Tensor ClassHeads::scores(const SortSpace& space, const ClassAnchors& anchors) c
     return onHeats.defined() ? ofWhole + anchors.heats.mm(onHeats) : ofWhole;
 }
 
-ClassHeads learnFromPool(const SortInput& input, const SortSpace& space, const ClassAnchors& anchors)
+ClassHeads learnFromPool(const SortInput& input, const SortSpace& space,
+                         const ClassAnchors& anchors)
 {
     const auto unseen = [&](const Tensor& all) { return all.index_select(0, space.unseenRows()); };
     const bool withPatches = anchors.heats.defined();
     // A class that fills much of the pool cannot stand far above the pool's mean.
-    const Tensor usual = enoughRows(unseen(anchors.scores)).quantile(0.995, 0).clamp_max(kUsualScore);
-    const Tensor cutByPicks = kCutByPicks * shrunkMean(anchors.heldOut, anchors.heldOutWeights, usual, 0.5);
+    const Tensor usual =
+        enoughRows(unseen(anchors.scores)).quantile(0.995, 0).clamp_max(kUsualScore);
+    const Tensor cutByPicks =
+        kCutByPicks * shrunkMean(anchors.heldOut, anchors.heldOutWeights, usual, 0.5);
 
     // Whole images learn their background along with a small thing, so patches keep more say.
     const double keptOfAnchors = withPatches ? 0.7 : 0.3;
@@ -84,12 +91,15 @@ ClassHeads learnFromPool(const SortInput& input, const SortSpace& space, const C
     for (int round = 0; round < kSelfTrainingRounds; ++round) {
         const Tensor labels = softLabels(input, space, scores - cuts);
         const Tensor learned = space.scoresAlong(space.directionsFor(labels, 0.2));
-        scores = at::lerp(space.standardized(space.diffused(learned, 0.7, 6)), anchors.scores, keptOfAnchors);
-        cuts = (cutByPicks + kCutByMembers * shrunkMean(unseen(scores), unseen(labels), usual, 5)) / 2;
+        scores = at::lerp(space.standardized(space.diffused(learned, 0.7, 6)), anchors.scores,
+                          keptOfAnchors);
+        cuts =
+            (cutByPicks + kCutByMembers * shrunkMean(unseen(scores), unseen(labels), usual, 5)) / 2;
     }
 
     // The heads are linear, so they need no neighbors to score a new image.
-    ClassHeads heads{{}, withPatches ? at::eye(scores.size(1)) / 2 : Tensor(), at::zeros_like(cuts)};
+    ClassHeads heads{
+        {}, withPatches ? at::eye(scores.size(1)) / 2 : Tensor(), at::zeros_like(cuts)};
     heads.weight = space.directionsFor(withPatches ? scores - anchors.heats / 2 : scores, 0.02);
     const Tensor fitted = heads.scores(space, anchors);
     heads.bias = (scores - fitted).mean(0) - cuts;
@@ -100,8 +110,9 @@ ClassHeads learnFromPool(const SortInput& input, const SortSpace& space, const C
     return heads;
 }
 
-ClassHeads learnFromAnswers(const SortInput& input, const SortSpace& space, const ClassAnchors& anchors,
-                            const ClassHeads& heads, const Tensor& scores)
+ClassHeads learnFromAnswers(const SortInput& input, const SortSpace& space,
+                            const ClassAnchors& anchors, const ClassHeads& heads,
+                            const Tensor& scores)
 {
     // The examples are in a random order.
     const auto fitted = [](const Tensor& all) { return all.slice(0, 0, kMaxAnswersFitted); };
@@ -116,11 +127,14 @@ ClassHeads learnFromAnswers(const SortInput& input, const SortSpace& space, cons
         kernel += kHeatVariance * heats.mm(heats.t());
     }
 
-    const double answers = static_cast<double>(input.images.steered.size()) / static_cast<double>(input.targets.cols);
+    const double answers =
+        static_cast<double>(input.images.steered.size()) / static_cast<double>(input.targets.cols);
     const double kept = kAnswersToHalve / (kAnswersToHalve + answers);
-    const Tensor weights = supportWeights(kernel, kept * scores.index_select(0, rows), (2 * targets - 1) * targets.ne(kNoTarget));
+    const Tensor weights = supportWeights(kernel, kept * scores.index_select(0, rows),
+                                          (2 * targets - 1) * targets.ne(kNoTarget));
     return {kept * heads.weight + basis.mm(weights.to(basis.device())),
-            heats.defined() ? kept * heads.onHeats + kHeatVariance * heats.t().mm(weights) : Tensor(),
+            heats.defined() ? kept * heads.onHeats + kHeatVariance * heats.t().mm(weights)
+                            : Tensor(),
             kept * heads.bias + kBiasVariance * weights.sum(0)};
 }
 

@@ -18,10 +18,12 @@ struct ClassHeads {
 };
 
 /// Lets the pool's own structure improve the anchors, and finds where each class ends.
-ClassHeads learnFromPool(const SortInput& input, const SortSpace& space, const ClassAnchors& anchors);
+ClassHeads learnFromPool(const SortInput& input, const SortSpace& space,
+                         const ClassAnchors& anchors);
 
 /// Corrects heads wherever they contradict the examples. `scores` are those of the heads.
-ClassHeads learnFromAnswers(const SortInput& input, const SortSpace& space, const ClassAnchors& anchors,
-                            const ClassHeads& heads, const Tensor& scores);
+ClassHeads learnFromAnswers(const SortInput& input, const SortSpace& space,
+                            const ClassAnchors& anchors, const ClassHeads& heads,
+                            const Tensor& scores);
 
 } // namespace kindred

@@ -22,7 +22,8 @@ std::vector<Cluster> clustersOfNone(const SortSpace& space, const Matrix& logits
         return {};
     }
     const Tensor points = space.features().compressedPool().cpu().index_select(0, rows);
-    const auto count = std::clamp<std::int64_t>(rows.size(0) / (3 * kMinClusterSize), 1, kMaxClusters);
+    const auto count =
+        std::clamp<std::int64_t>(rows.size(0) / (3 * kMinClusterSize), 1, kMaxClusters);
     const Tensor centers = cosineKMeans(points.slice(0, 0, kMaxClustered), count);
     const auto [likeness, nearest] = points.mm(centers.t()).max(1);
 
@@ -30,7 +31,8 @@ std::vector<Cluster> clustersOfNone(const SortSpace& space, const Matrix& logits
     for (std::int64_t center = 0; center < count; ++center) {
         const Tensor members = nearest.eq(center).nonzero().flatten();
         if (members.size(0) >= kMinClusterSize) {
-            const Tensor typical = std::get<1>(likeness.take(members).topk(std::min(kMembersKept, members.size(0))));
+            const Tensor typical =
+                std::get<1>(likeness.take(members).topk(std::min(kMembersKept, members.size(0))));
             clusters.push_back({members.size(0), toIndices(rows.take(members.take(typical)))});
         }
     }

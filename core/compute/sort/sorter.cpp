@@ -16,9 +16,12 @@ constexpr float kAnswerReach = 1.5;
 
 /// What the examples say of each class's cut, without its logits. `unanswered` [rows, classes] are
 /// the scores from before the answers were fitted, which would all lie on the right side.
-std::vector<CutEvidence> evidenceOfClasses(const SortInput& input, const SortSpace& space, const ClassAnchors& anchors, const Tensor& unanswered)
+std::vector<CutEvidence> evidenceOfClasses(const SortInput& input, const SortSpace& space,
+                                           const ClassAnchors& anchors, const Tensor& unanswered)
 {
-    const auto ofSample = [&](const Tensor& all) { return enoughRows(all.slice(0, 0, space.sampleSize())); };
+    const auto ofSample = [&](const Tensor& all) {
+        return enoughRows(all.slice(0, 0, space.sampleSize()));
+    };
     const Matrix contest = contested(toMatrix(unanswered), input.overlap);
     const Matrix margins = toMatrix(viewOf(contest).index_select(0, space.exampleRows()));
     const Matrix answerRanks = toMatrix(ranksIn(ofSample(viewOf(contest)), viewOf(margins)));
@@ -43,7 +46,8 @@ std::vector<CutEvidence> evidenceOfClasses(const SortInput& input, const SortSpa
 }
 
 /// Each class's count is the images that it takes, and its range comes from the evidence.
-std::vector<CutEstimate> estimateCounts(const std::vector<CutEvidence>& classes, const Matrix& logits, bool overlap, std::int64_t sampleSize)
+std::vector<CutEstimate> estimateCounts(const std::vector<CutEvidence>& classes,
+                                        const Matrix& logits, bool overlap, std::int64_t sampleSize)
 {
     const Matrix contest = contested(logits, overlap);
     const Matrix byClass = toMatrix(viewOf(contest).slice(0, 0, sampleSize).t());
@@ -53,7 +57,9 @@ std::vector<CutEstimate> estimateCounts(const std::vector<CutEvidence>& classes,
         evidence.logits = byClass.row(k);
         const CutEstimate estimate = estimateCut(evidence);
         const double share = positiveRate(evidence.logits, 0.5);
-        estimates[k] = {estimate.cut, {share, std::min(share, estimate.prior.low), std::max(share, estimate.prior.high), Prior::Source::Estimated}};
+        estimates[k] = {estimate.cut,
+                        {share, std::min(share, estimate.prior.low),
+                         std::max(share, estimate.prior.high), Prior::Source::Estimated}};
         estimates[k].cut.calibrated = false;
         estimates[k].cut.roc.reset();
     });
@@ -61,20 +67,25 @@ std::vector<CutEstimate> estimateCounts(const std::vector<CutEvidence>& classes,
 }
 
 /// The model of the heads, and its logits for the whole pool.
-Sorted sortedBy(const ClassHeads& heads, const SortInput& input, const SortSpace& space, const ClassAnchors& anchors)
+Sorted sortedBy(const ClassHeads& heads, const SortInput& input, const SortSpace& space,
+                const ClassAnchors& anchors)
 {
     const TrainingInput& images = input.images;
     const FeatureSpace& features = space.features();
-    Sorted sorted{.model = features.model(kLogitsInDeviation * heads.weight.t(), kLogitsInDeviation * heads.bias),
+    Sorted sorted{.model = features.model(kLogitsInDeviation * heads.weight.t(),
+                                          kLogitsInDeviation * heads.bias),
                   .learnedFrom = space.sampleSize(),
                   .search = space.search()};
-    Tensor logits = (space.sampleSize() == images.pool.rows()
-                         ? forward({sorted.model.back()}, features.pool().slice(0, 0, space.sampleSize()))
-                         : forward(sorted.model, images.pool, images.device)).cpu();
+    Tensor logits =
+        (space.sampleSize() == images.pool.rows()
+             ? forward({sorted.model.back()}, features.pool().slice(0, 0, space.sampleSize()))
+             : forward(sorted.model, images.pool, images.device))
+            .cpu();
     if (heads.onHeats.defined()) {
         const Tensor onHeats = kLogitsInDeviation * kDeviationsInHeat * heads.onHeats.t();
         sorted.patchModel = anchors.patchModel;
-        sorted.patchModel.join = {linearLayer(at::cat({at::eye(onHeats.size(0)), onHeats}, 1), at::zeros_like(heads.bias))};
+        sorted.patchModel.join = {linearLayer(at::cat({at::eye(onHeats.size(0)), onHeats}, 1),
+                                              at::zeros_like(heads.bias))};
         sorted.peaks = anchors.ofPool.peaks;
         const Tensor heats = at::tensor(anchors.ofPool.heats).view(logits.sizes());
         logits = forward(sorted.patchModel.join, at::cat({logits, heats}, 1));
@@ -96,11 +107,13 @@ Result<Sorted> sortOrThrow(const SortInput& input, const std::stop_token& stop)
     }
     const ClassHeads fromPool = learnFromPool(input, *space, anchors);
     const Tensor unanswered = fromPool.scores(*space, anchors);
-    Sorted sorted = sortedBy(learnFromAnswers(input, *space, anchors, fromPool, unanswered), input, *space, anchors);
+    Sorted sorted = sortedBy(learnFromAnswers(input, *space, anchors, fromPool, unanswered), input,
+                             *space, anchors);
     if (!viewOf(sorted.logits).isfinite().all().item<bool>()) {
         return failure("The features do not tell these images apart, so they cannot be sorted.");
     }
-    sorted.cuts = estimateCounts(evidenceOfClasses(input, *space, anchors, unanswered), sorted.logits, input.overlap, space->sampleSize());
+    sorted.cuts = estimateCounts(evidenceOfClasses(input, *space, anchors, unanswered),
+                                 sorted.logits, input.overlap, space->sampleSize());
     sorted.clusters = clustersOfNone(*space, sorted.logits);
     return sorted;
 }

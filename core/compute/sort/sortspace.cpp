@@ -32,9 +32,10 @@ std::optional<SortSpace> SortSpace::create(const SortInput& input, const std::st
 {
     const TrainingInput& images = input.images;
     const std::int64_t size = std::min(images.pool.rows(), images.mostLearned);
-    const auto sample = images.space && images.space->pool().size(0) == size
-                            ? *images.space
-                            : FeatureSpace::create(images.pool.first(size), images.parts, images.device, stop);
+    const auto sample =
+        images.space && images.space->pool().size(0) == size
+            ? *images.space
+            : FeatureSpace::create(images.pool.first(size), images.parts, images.device, stop);
     if (!sample) {
         return std::nullopt;
     }
@@ -50,7 +51,8 @@ std::optional<SortSpace> SortSpace::create(const SortInput& input, const std::st
         }
     }
 
-    SortSpace space(sample->extended(images.positives.chosen(outside)).forPositives(images.positives.matrix()));
+    SortSpace space(
+        sample->extended(images.positives.chosen(outside)).forPositives(images.positives.matrix()));
     space.m_search = searchFor(size, images.device);
     space.m_sampleSize = size;
     space.m_exampleRows = at::tensor(rows);
@@ -94,7 +96,8 @@ Tensor SortSpace::diffused(const Tensor& scores, double reach, int steps) const
     const Tensor weights = reach / m_degrees.to(at::kFloat).unsqueeze(1);
     Tensor spread = scores.contiguous();
     for (int step = 0; step < steps; ++step) {
-        spread = std::get<0>(at::embedding_bag(spread, m_linked, m_firstLinks)).mul_(weights).add_(own);
+        spread =
+            std::get<0>(at::embedding_bag(spread, m_linked, m_firstLinks)).mul_(weights).add_(own);
     }
     return spread;
 }

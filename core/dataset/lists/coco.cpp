@@ -3,6 +3,8 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "dataset/decoding/decoder.h"
+#include "dataset/lists/detections.h"
+#include "dataset/lists/jsonfile.h"
 #include "dataset/lists/pathresolver.h"
 #include "platform/files.h"
 
@@ -16,8 +18,6 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr qint64 kMaxCocoBytes = 256 << 20;
-constexpr auto kWantedCategory = "wanted"_L1;
 constexpr auto kUnwantedCategory = "not wanted"_L1;
 
 /// An id may be a number or a string.
@@ -28,16 +28,11 @@ QString idIn(const QJsonValue& value)
 
 Result<QJsonObject> parseCoco(const QString& file)
 {
-    const auto bytes = readFile(file, kMaxCocoBytes);
-    if (!bytes) {
-        return fail("Cannot read %1: %2.", file, messageOf(bytes.error()));
-    }
-    QJsonParseError error;
-    QJsonObject json =
-        QJsonDocument::fromJson(QTextStream(*bytes).readAll().toUtf8(), &error).object();
-    if (error.error != QJsonParseError::NoError) {
-        return fail("%1 is not JSON: %2, at byte %3.", file, error.errorString(),
-                    countText(error.offset));
+    TRY_ASSIGN(QJsonObject json, readJsonFile(file));
+    if (isMegaDetectorOutput(json)) {
+        return fail(
+            "%1 holds MegaDetector's detections, which are no labels. Pass it as --detections.",
+            file);
     }
     for (const auto key : {"images"_L1, "annotations"_L1, "categories"_L1}) {
         if (!json.value(key).isArray()) {
@@ -160,6 +155,17 @@ Label labelOfEntry(const QJsonValue& image, const QList<Box>& boxes)
     return written == 0 ? Label::Negative : Label::Vetoed;
 }
 
+QJsonObject annotationOf(const Box& box, QSize size)
+{
+    const auto pixels = [](double share, int side) { return std::round(100 * share * side) / 100; };
+    const double width = pixels(box.right - box.left, size.width());
+    const double height = pixels(box.bottom - box.top, size.height());
+    return {{u"bbox"_s, QJsonArray{pixels(box.left, size.width()), pixels(box.top, size.height()),
+                                   width, height}},
+            {u"area"_s, width * height},
+            {u"iscrowd"_s, 0}};
+}
+
 } // namespace
 
 bool isCocoFile(const QString& file)
@@ -223,48 +229,50 @@ Result<ImageList> readCoco(const QString& file, const QStringList& roots, const 
     return list;
 }
 
-Result<QByteArray> cocoOf(const Marks& marks, const std::function<QString(ItemId)>& nameOf)
+Result<QByteArray> cocoOf(const QList<std::pair<QString, Marks>>& categories,
+                          const std::function<QString(ItemId)>& nameOf)
 {
-    Items items = marks.keys();
-    items.removeIf([&](ItemId item) { return marks[item].boxes.isEmpty(); });
-    std::ranges::sort(items);
+    QJsonArray names;
+    QMap<ItemId, QList<std::pair<qsizetype, Mark>>> boxed;
+    for (const auto& [name, marks] : categories) {
+        names << QJsonObject{{u"id"_s, names.size() + 1}, {u"name"_s, name}};
+        for (const auto& [item, mark] : marks.asKeyValueRange()) {
+            if (!mark.boxes.isEmpty()) {
+                boxed[item].emplaceBack(names.size(), mark);
+            }
+        }
+    }
+    names << QJsonObject{{u"id"_s, names.size() + 1}, {u"name"_s, kUnwantedCategory}};
+
     QJsonArray images;
     QJsonArray annotations;
-    for (const ItemId item : std::as_const(items)) {
+    for (const auto& [item, marks] : boxed.asKeyValueRange()) {
         const QSize size = readSize(item.path());
         if (size.isEmpty()) {
             return fail("The boxes of %1 cannot be given in pixels, since it cannot be read.",
                         item.path());
         }
-        const Mark& mark = marks[item];
+        // Among several categories, an image has no one label.
+        const Label label = categories.size() == 1 ? marks.first().second.label : Label::None;
         images << QJsonObject{{u"id"_s, images.size() + 1},
                               {u"file_name"_s, nameOf(item)},
                               {u"width"_s, size.width()},
                               {u"height"_s, size.height()},
-                              {u"label"_s, isAnswer(mark.label)
-                                               ? QJsonValue(mark.label == Label::Positive ? 1 : 0)
+                              {u"label"_s, isAnswer(label)
+                                               ? QJsonValue(int{std::to_underlying(label)})
                                                : QJsonValue()}};
-        const auto pixels = [](double share, int side) {
-            return std::round(100 * share * side) / 100;
-        };
-        for (const Box& box : mark.boxes) {
-            const double width = pixels(box.right - box.left, size.width());
-            const double height = pixels(box.bottom - box.top, size.height());
-            annotations << QJsonObject{
-                {u"id"_s, annotations.size() + 1},
-                {u"image_id"_s, images.size()},
-                {u"category_id"_s, box.wanted ? 1 : 2},
-                {u"bbox"_s, QJsonArray{pixels(box.left, size.width()),
-                                       pixels(box.top, size.height()), width, height}},
-                {u"area"_s, width * height},
-                {u"iscrowd"_s, 0}};
+        for (const auto& [category, mark] : marks) {
+            for (const Box& box : mark.boxes) {
+                QJsonObject annotation = annotationOf(box, size);
+                annotation[u"id"_s] = annotations.size() + 1;
+                annotation[u"image_id"_s] = images.size();
+                annotation[u"category_id"_s] = box.wanted ? category : names.size();
+                annotations << annotation;
+            }
         }
     }
-    const QJsonArray categories{QJsonObject{{u"id"_s, 1}, {u"name"_s, kWantedCategory}},
-                                QJsonObject{{u"id"_s, 2}, {u"name"_s, kUnwantedCategory}}};
-    return QJsonDocument({{u"images"_s, images},
-                          {u"annotations"_s, annotations},
-                          {u"categories"_s, categories}})
+    return QJsonDocument(
+               {{u"images"_s, images}, {u"annotations"_s, annotations}, {u"categories"_s, names}})
         .toJson();
 }
 

@@ -8,6 +8,9 @@
 
 namespace kindred {
 
+/// The category of what Find looks for.
+constexpr QLatin1StringView kWantedCategory("wanted");
+
 /// By its ending.
 bool isCocoFile(const QString& file);
 
@@ -16,8 +19,9 @@ bool isCocoFile(const QString& file);
 /// Paths are read as in `readImageList`.
 Result<ImageList> readCoco(const QString& file, const QStringList& roots, const QString& category);
 
-/// The marks that have boxes, in pixels of the upright images. `nameOf` gives an image's file_name.
-/// Fails if one's size cannot be read.
-Result<QByteArray> cocoOf(const Marks& marks, const std::function<QString(ItemId)>& nameOf);
+/// Those of each category's marks that have boxes, in pixels of the upright images. `nameOf` gives
+/// an image's file_name. Fails if one's size cannot be read.
+Result<QByteArray> cocoOf(const QList<std::pair<QString, Marks>>& categories,
+                          const std::function<QString(ItemId)>& nameOf);
 
 } // namespace kindred

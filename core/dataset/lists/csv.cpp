@@ -72,4 +72,14 @@ QString csvPath(const QString& path)
     return path.contains(formula) ? u"./"_s + path : path;
 }
 
+QString csvText(const QString& text)
+{
+    return csvPath(text) == text ? text : u'\'' + text;
+}
+
+QString fromCsvText(const QString& cell)
+{
+    return cell.startsWith(u'\'') && csvText(cell.sliced(1)) == cell ? cell.sliced(1) : cell;
+}
+
 } // namespace kindred

@@ -26,4 +26,8 @@ QByteArray csvLine(const QStringList& cells);
 /// A relative path, with ./ in front if a spreadsheet would take it for a formula.
 QString csvPath(const QString& path);
 
+/// Any other text of a user's, with an apostrophe in front in that case, and the reverse.
+QString csvText(const QString& text);
+QString fromCsvText(const QString& cell);
+
 } // namespace kindred

@@ -41,6 +41,13 @@ public:
                         files[0], files[1]);
         }
         const ItemId item = ItemId::of(files[0]);
+        if (m_use == ListUse::Classes) {
+            const QString names = row.cells.value(m_layout.classColumn).simplified();
+            if (names.isEmpty() || names.contains(QChar::ReplacementCharacter)) {
+                return names.isEmpty() ? Result<>() : notUtf8(names, line);
+            }
+            m_list.classCells.emplaceBack(item, names);
+        }
         const QString word = row.cells.value(m_layout.labelColumn);
         const auto label = m_layout.labelColumn < 0 ? Label::Positive : labelInCell(word);
         if (!label) {
@@ -84,13 +91,17 @@ public:
     }
 
 private:
+    Result<> notUtf8(const QString& cell, const QString& line) const
+    {
+        return fail("Line %1 of %2 is not in UTF-8, so the name \"%3\" cannot be read. Save the "
+                    "list as UTF-8, which Excel calls \"CSV UTF-8\".",
+                    line, m_file, cell);
+    }
+
     Result<> addUnmatched(const QString& cell, const QString& line)
     {
         if (cell.contains(QChar::ReplacementCharacter)) {
-            return fail(
-                "Line %1 of %2 is not in UTF-8, so the name \"%3\" cannot be read. Save the "
-                "list as UTF-8, which Excel calls \"CSV UTF-8\".",
-                line, m_file, cell);
+            return notUtf8(cell, line);
         }
         if (m_unmatched++ < kUnmatchedShown) {
             m_shown << u"\"%1\" (line %2)"_s.arg(cell, line);

@@ -15,6 +15,8 @@ struct ImageList {
     QHash<ItemId, QString> groups{};
     /// From a COCO file.
     QHash<ItemId, QList<Box>> boxes{};
+    /// For `ListUse::Classes`, each row's image and its cell of classes, in the list's order.
+    QList<std::pair<ItemId, QString>> classCells{};
 
     /// A label with no origin is an import. One from an audit is an ordinary label here.
     Marks marks() const;
@@ -25,6 +27,7 @@ enum class ListUse : std::uint8_t {
     Reference, ///< Every row is positive, whatever other columns say.
     Truth,     ///< Labels are required.
     Groups,    ///< As a reference, with a column of groups.
+    Classes,   ///< As a reference, with a column of class names.
 };
 
 /// Reads a text or CSV list of image paths, as people and spreadsheets save them. Relative paths

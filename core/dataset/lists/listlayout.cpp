@@ -70,7 +70,8 @@ struct FirstRows {
                 return;
             }
             // A row of units or notes may lie between the header and the images.
-            if (!cell.trimmed().isEmpty() && !header.contains("label"_L1)) {
+            if (!cell.trimmed().isEmpty() && !header.contains("label"_L1) &&
+                !header.contains("class"_L1) && !header.contains("species"_L1)) {
                 header = rows.first().cells;
                 for (QString& name : header) {
                     name = name.trimmed().toLower();
@@ -123,7 +124,7 @@ QList<qsizetype> labelLikeColumns(const FirstRows& sample)
 
 Result<qsizetype> labelColumnOf(const FirstRows& sample, const QString& file, ListUse use)
 {
-    if (use == ListUse::Reference || use == ListUse::Groups) {
+    if (use != ListUse::Picks && use != ListUse::Truth) {
         return -1;
     }
     const QString line = QString::number(sample.layout.firstLine);
@@ -163,6 +164,30 @@ Result<qsizetype> groupColumnOf(const FirstRows& sample, qsizetype pathColumn, c
         return 1 - pathColumn;
     }
     return fail("From line %1 on, %2 needs the columns path and group, with one of each name.",
+                QString::number(sample.layout.firstLine), file);
+}
+
+Result<qsizetype> classColumnOf(const FirstRows& sample, qsizetype pathColumn, const QString& file)
+{
+    for (const auto name : {"class"_L1, "label"_L1, "species"_L1, "category"_L1}) {
+        if (sample.header.contains(name)) {
+            return sample.header.count(name) == 1
+                       ? Result<qsizetype>(sample.header.indexOf(name))
+                       : fail("%1 has several columns named \"%2\". Keep one.", file, name);
+        }
+    }
+    QList<qsizetype> others;
+    for (const qsizetype column : std::views::keys(sample.evidence)) {
+        const auto isBlank = [&](const CsvRow& row) { return row.cells.value(column).isEmpty(); };
+        if (column != pathColumn && !std::ranges::all_of(sample.rows, isBlank)) {
+            others << column;
+        }
+    }
+    if (others.size() == 1) {
+        return others.first();
+    }
+    return fail("From line %1 on, %2 needs a column of paths and one of class names. Give that one "
+                "the heading \"class\".",
                 QString::number(sample.layout.firstLine), file);
 }
 
@@ -224,6 +249,9 @@ Result<ListLayout> ListLayout::of(const QByteArray& text, const QString& file,
     TRY_ASSIGN(layout.labelColumn, labelColumnOf(sample, file, use));
     if (use == ListUse::Groups) {
         TRY_ASSIGN(layout.groupColumn, groupColumnOf(sample, layout.pathColumn, file));
+    }
+    if (use == ListUse::Classes) {
+        TRY_ASSIGN(layout.classColumn, classColumnOf(sample, layout.pathColumn, file));
     }
     return layout;
 }

@@ -16,6 +16,7 @@ struct ListLayout {
     qsizetype labelColumn = -1;
     qsizetype sourceColumn = -1;
     qsizetype groupColumn = -1;
+    qsizetype classColumn = -1;
     /// The first line that names an image. Titles and the header come before it.
     qsizetype firstLine = 0;
 

@@ -3,6 +3,8 @@
 #include "platform/locations.h"
 #include "ui/shell/mainwindow.h"
 
+#include <QTemporaryDir>
+
 namespace kindred {
 
 /// The real window, shown at 1366 x 768.
@@ -16,6 +18,15 @@ struct BenchWindow {
         window.activateWindow();
     }
 
+    /// Lets the window go on until it has nothing left to do.
+    Result<> settle(const Job& job);
+    /// Starts a project with these settings on a folder, and does not wait for it.
+    Result<> openFolder(const QString& root, const RunSettings& settings);
+    /// The same on all of CIFAR-10, and waits.
+    Result<> openCifar(Detail detail, const Job& job);
+
+    /// It holds the project and the window's own settings.
+    QTemporaryDir scratch;
     MethodRegistry methods;
     Workspace workspace;
     MainWindow window;
