@@ -25,23 +25,10 @@ class PatchCommandTest : public QObject {
         writeClutter(shell, "trusted", 100, 50, false, size);
     }
 
-    /// The rows of a scores file, each by its columns' names.
-    static QList<QMap<QString, QString>> rowsOf(const Shell& shell, const QString& file)
-    {
-        const QList<QStringList> table = shell.table(file);
-        QList<QMap<QString, QString>> rows(table.size() - 1);
-        for (qsizetype row = 1; row < table.size(); ++row) {
-            for (const auto& [column, cell] : std::views::zip(table.first(), table[row])) {
-                rows[row - 1][column] = cell;
-            }
-        }
-        return rows;
-    }
-
     /// The marked images come first, and each one's peak lies on its mark.
     static void verifyFound(const Shell& shell, const QString& file)
     {
-        for (const auto& row : rowsOf(shell, file).first(kMarked)) {
+        for (const auto& row : shell.records(file).first(kMarked)) {
             VERIFY_HAS(row["path"], "marked/");
             COMPARE_NEAR(row["x"].toDouble(), markIn(row["path"]).x(), 0.15);
             COMPARE_NEAR(row["y"].toDouble(), markIn(row["path"]).y(), 0.17);
@@ -153,7 +140,7 @@ private Q_SLOTS:
                      .json["detail"],
                  "whole");
         QVERIFY(!QFile::exists(shell.path("cache/patches")));
-        QCOMPARE(rowsOf(shell, "whole.csv").first()["x"], "");
+        QCOMPARE(shell.records("whole.csv").first()["x"], "");
         QCOMPARE(QJsonDocument::fromJson(shell.read("plain/model.json"))["format_version"], 1);
         VERIFY_HAS(shell.run("score plain pool --maps maps").err, "has not learned from patches");
 
@@ -237,7 +224,7 @@ private Q_SLOTS:
                      .status,
                  0);
         QCOMPARE_LT(
-            std::ranges::count_if(rowsOf(m_shell, "beside.csv"),
+            std::ranges::count_if(m_shell.records("beside.csv"),
                                   [](const auto& row) {
                                       const QPointF peak(row["x"].toDouble(), row["y"].toDouble());
                                       return row["path"].startsWith("marked") &&

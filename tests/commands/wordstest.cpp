@@ -4,6 +4,7 @@
 
 #include "features/wordencoder.h"
 #include "pipeline/embed.h"
+#include "session/wordsearch.h"
 
 #include <QMessageBox>
 
@@ -85,6 +86,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("options");
         QTest::newRow("words") << "";
         QTest::newRow("words, picks and patches") << "--positives picks.txt --detail patches";
+        QTest::newRow("a pair") << "--positives picks.txt --detail patches --encoder tiny+siglip";
     }
 
     void aWordModelExportsLikeAnyOther()
@@ -123,6 +125,45 @@ private Q_SLOTS:
         QVERIFY(rankingIn("fox.csv") != rankingIn("picks.csv"));
         QVERIFY(rankingIn("fox.csv") != rankingIn("dog.csv"));
         QVERIFY(rankingIn("fox.csv") != rankingFor("fox"));
+    }
+
+    void aPairJoinsWhatEachEncoderHasCached()
+    {
+        const ScopedVariable cache("KINDRED_CACHE", m_shell.path("pairs"));
+        for (const QString name : {"tiny", "siglip"}) {
+            QCOMPARE(m_shell
+                         .run(QString("embed pool --set precision=fp32 --encoder %1 --out %1.npy")
+                                  .arg(name))
+                         .status,
+                     0);
+        }
+        QCOMPARE(
+            m_shell
+                .run("embed pool --set precision=fp32 --encoder tiny+siglip --out pair.npy --json")
+                .json["embedded"],
+            0);
+        const auto compared =
+            m_shell.readWith("compare_pair.py", {"tiny.npy", "siglip.npy", "pair.npy"});
+        QVERIFY2(compared.status == 0, qPrintable(compared.err));
+
+        // Words see only the half that has a text tower. Half precision may swap two near ties.
+        for (const QString pair : {"tiny+siglip", "siglip+tiny"}) {
+            QCOMPARE(
+                m_shell.run(QString(kFind) + "--words fox --out pair-scores.csv --encoder " + pair)
+                    .status,
+                0);
+            QCOMPARE(rankingIn("pair-scores.csv").first(3), rankingFor("fox").first(3));
+        }
+        VERIFY_HAS(m_shell.run("embed pool --encoder tiny+none").err, "two frozen encoders");
+    }
+
+    void whatLiesBesideAHitIsEmbeddedNext()
+    {
+        const Items pool = ItemId::ofEach(
+            {"/a/1.jpg", "/b/1.jpg", "/b/2.jpg", "/b/3.jpg", "/b/4.jpg", "/b/5.jpg"});
+        Catalog embedded;
+        embedded.rowOf.insert(pool[3], Row(0));
+        QCOMPARE(nearHits({pool[2]}, pool, embedded, nullptr, 10), (Items{pool[1], pool[4]}));
     }
 
     void whatCannotTakeWordsIsRefused()

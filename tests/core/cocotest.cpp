@@ -71,7 +71,7 @@ private Q_SLOTS:
              {Label::Positive, Origin::Import, {{0.25, 0.5, 0.25, 0.5}, {0, 0, 0.5, 0.25, false}}}},
             {m_b, {Label::Vetoed, Origin::Import, {{0.5, 0.5, 1, 1, false}}}},
             {m_turned, {Label::Negative, Origin::Import, {{0, 0.25, 0.5, 1, false}}}}};
-        const QByteArray json = cocoOf(marks, &ItemId::path).value();
+        const QByteArray json = cocoOf({{kWantedCategory, marks}}, &ItemId::path).value();
         QCOMPARE(read(json)->marks(), marks);
         // The turned file's pixels are those of the upright picture, which is 240 x 320.
         QCOMPARE(QJsonDocument::fromJson(json)["annotations"][3]["bbox"].toArray(),

@@ -138,8 +138,8 @@ private Q_SLOTS:
                        .pValue = 0.25,
                        .taken = 86'401}};
         run.logits = {-1000, NAN, 0, 1000};
-        VERIFY_OK(writeScores(m_folder.path("scores.csv"), run,
-                              {{ItemId::of("/p/low.png"), Label::Positive}}, "/p"));
+        VERIFY_OK(writeScores(m_folder.path("scores.csv"),
+                              {run, {{ItemId::of("/p/low.png"), {Label::Positive}}}, {"/p"}}));
         QCOMPARE(m_folder.read("scores.csv"),
                  "path,score,prediction,status,label,p_value,x,y,group,time\n"
                  "\"a/\"\"q\"\".png\",1,1,ok,,0.25,,,./=day,1970-01-02T00:00:01\n"

@@ -86,6 +86,19 @@ QList<QStringList> Shell::table(const QString& name) const
     return rows;
 }
 
+QList<QMap<QString, QString>> Shell::records(const QString& name) const
+{
+    const QList<QStringList> rows = table(name);
+    QList<QMap<QString, QString>> named;
+    for (const QStringList& row : rows.mid(1)) {
+        QMap<QString, QString>& record = named.emplaceBack();
+        for (const auto& [column, cell] : std::views::zip(rows.first(), row)) {
+            record[column] = cell;
+        }
+    }
+    return named;
+}
+
 QMap<QString, double> Shell::scores(const QString& name) const
 {
     QMap<QString, double> byPath;

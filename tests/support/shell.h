@@ -33,6 +33,8 @@ public:
     static Outcome finish(QProcess& process);
 
     QList<QStringList> table(const QString& name) const;
+    /// The rows after the header, each by its columns' names.
+    QList<QMap<QString, QString>> records(const QString& name) const;
     /// The second column of a CSV file by its first, where that is a number.
     QMap<QString, double> scores(const QString& name) const;
     /// The paths that a scores file predicts as wanted or shifted.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <numeric>
 
 namespace kindred {
@@ -151,7 +152,8 @@ void appendLevels(std::span<const float> patches, std::span<const float> patchSc
 #endif
 
 /// Fills `levels` [kChannelsInWord, count] from one word of every patch.
-KINDRED_ALSO_FOR_AVX void unpackWord(const CodeView& code, std::int64_t word, float* levels)
+[[gnu::always_inline]] inline void unpackWord(const CodeView& code, std::int64_t word,
+                                              float* levels)
 {
     const std::int64_t count = code.count;
     const int bits = code.bits;
@@ -170,10 +172,11 @@ KINDRED_ALSO_FOR_AVX void unpackWord(const CodeView& code, std::int64_t word, fl
     }
 }
 
-KINDRED_ALSO_FOR_AVX void addProducts(const float* levels,
-                                      std::array<float, kChannelsInWord> weights,
-                                      std::int64_t count, float* sums)
+[[gnu::always_inline]] inline void addProducts(const float* levels, const float* ofWord,
+                                               std::int64_t count, float* sums)
 {
+    std::array<float, kChannelsInWord> weights{};
+    std::copy_n(ofWord, kChannelsInWord, weights.begin());
 #pragma omp simd
     for (std::int64_t patch = 0; patch < count; ++patch) {
         float sum = sums[patch];
@@ -182,6 +185,75 @@ KINDRED_ALSO_FOR_AVX void addProducts(const float* levels,
             sum += weights[i] * levels[i * count + patch];
         }
         sums[patch] = sum;
+    }
+}
+
+[[gnu::always_inline]] inline float dot(const float* values, const std::vector<float>& others)
+{
+    // Sixteen sums side by side fill a register, and add up alike in every instruction set.
+    std::array<float, 16> sums{};
+    std::size_t done = 0;
+    for (; done + sums.size() <= others.size(); done += sums.size()) {
+#pragma omp simd
+        for (std::size_t lane = 0; lane < sums.size(); ++lane) {
+            sums[lane] += values[done + lane] * others[done + lane];
+        }
+    }
+    return std::inner_product(others.begin() + done, others.end(), values + done,
+                              std::reduce(sums.begin(), sums.end()));
+}
+
+/// Wide registers load and store at half speed across cache lines.
+float* onCacheLine(std::vector<float>& buffer, std::size_t count)
+{
+    constexpr std::size_t kLineBytes = 64;
+    buffer.resize(count + kLineBytes / sizeof(float));
+    void* start = buffer.data();
+    std::size_t room = buffer.size() * sizeof(float);
+    return static_cast<float*>(std::align(kLineBytes, count * sizeof(float), start, room));
+}
+
+KINDRED_ALSO_FOR_AVX void projectTile(const CodeView& view, PatchShape shape,
+                                      std::span<const float> directions, std::span<float> products)
+{
+    const std::int64_t heads = std::ssize(directions) / shape.width;
+    const std::int64_t count = view.count;
+    std::vector<float> means(shape.width);
+    std::vector<float> scales(shape.width);
+    for (int channel = 0; channel < shape.width; ++channel) {
+        means[channel] = view.meanOf(channel);
+        scales[channel] = view.channelScale(channel);
+    }
+    thread_local std::vector<float> buffer;
+    float* levels = onCacheLine(buffer, (kChannelsInWord + heads) * count);
+    float* sums = levels + kChannelsInWord * count;
+
+    // The last word is filled up with channels that count for nothing.
+    const std::int64_t padded = std::int64_t{wordsOf(shape)} * kChannelsInWord;
+    std::vector<float> weights(heads * padded);
+    std::vector<float> ofMeans(heads);
+    for (std::int64_t head = 0; head < heads; ++head) {
+        const float* direction = &directions[head * shape.width];
+        float* own = &weights[head * padded];
+        std::transform(scales.begin(), scales.end(), direction, own, std::multiplies());
+        ofMeans[head] = dot(direction, means);
+        std::fill_n(sums + head * count, count, -view.middle * dot(direction, scales));
+    }
+    for (std::int64_t word = 0; word < wordsOf(shape); ++word) {
+        unpackWord(view, word, levels);
+        for (std::int64_t head = 0; head < heads; ++head) {
+            addProducts(levels, &weights[head * padded + word * kChannelsInWord], count,
+                        sums + head * count);
+        }
+    }
+
+    for (std::int64_t patch = 0; patch < count; ++patch) {
+        levels[patch] = view.patchScale(patch);
+    }
+    for (std::int64_t head = 0; head < heads; ++head) {
+        std::transform(
+            levels, levels + count, sums + head * count, &products[head * count],
+            [ofMean = ofMeans[head]](float scale, float sum) { return ofMean + scale * sum; });
     }
 }
 
@@ -273,38 +345,7 @@ void decodePatch(const std::byte* code, PatchShape shape, int patch, std::span<f
 void projectPatches(const std::byte* code, PatchShape shape, std::span<const float> directions,
                     std::span<float> products)
 {
-    const CodeView view(code, shape);
-    const std::int64_t heads = std::ssize(directions) / shape.width;
-    thread_local std::vector<float> levels;
-    levels.resize(kChannelsInWord * view.count);
-    std::ranges::fill(products, 0);
-    for (std::int64_t word = 0; word < wordsOf(shape); ++word) {
-        unpackWord(view, word, levels.data());
-        const std::int64_t first = word * kChannelsInWord;
-        for (std::int64_t head = 0; head < heads; ++head) {
-            std::array<float, kChannelsInWord> weights{};
-            for (int i = 0; i < std::min<std::int64_t>(kChannelsInWord, shape.width - first); ++i) {
-                weights[i] =
-                    directions[head * shape.width + first + i] * view.channelScale(first + i);
-            }
-            addProducts(levels.data(), weights, view.count, &products[head * view.count]);
-        }
-    }
-    for (std::int64_t head = 0; head < heads; ++head) {
-        const float* direction = &directions[head * shape.width];
-        float ofMean = 0;
-        float ofMiddle = 0;
-#pragma omp simd reduction(+ : ofMean, ofMiddle)
-        for (int channel = 0; channel < shape.width; ++channel) {
-            ofMean += direction[channel] * view.meanOf(channel);
-            ofMiddle += direction[channel] * view.channelScale(channel) * view.middle;
-        }
-        float* sums = &products[head * view.count];
-#pragma omp simd
-        for (std::int64_t patch = 0; patch < view.count; ++patch) {
-            sums[patch] = ofMean + (sums[patch] - ofMiddle) * view.patchScale(patch);
-        }
-    }
+    projectTile(CodeView(code, shape), shape, directions, products);
 }
 
 } // namespace kindred

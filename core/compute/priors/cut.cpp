@@ -292,7 +292,9 @@ CutEstimate estimateCut(const CutEvidence& evidence)
     const std::int64_t wanted = std::ssize(evidence.wanted) + evidence.sample.hits;
     cut.answers =
         std::ssize(evidence.wanted) + std::ssize(evidence.unwanted) + evidence.sample.size;
-    cut.roc = posterior.roc();
+    if (evidence.wantsRoc) {
+        cut.roc = posterior.roc();
+    }
     if (evidence.sample.size > 0) {
         estimate.prior.source = Prior::Source::Sampled;
     }

@@ -52,6 +52,8 @@ struct CutEvidence {
     SampleCount sample{};
     /// So many images of the pool are sure to be wanted.
     std::int64_t known = 0;
+    /// The estimated ROC takes most of the time.
+    bool wantsRoc = true;
 };
 
 struct CutEstimate {

@@ -71,7 +71,7 @@ Tensor scoresOfWhole(const SortSpace& space, const std::vector<ClassPicks>& clas
     // More picks bear more whitening.
     const double ridge = 15 / (5 + groups / static_cast<double>(classes.size()));
     const Tensor plain = features.atUnitDeviation(at::cat(sums, 1));
-    const Tensor whitened = features.atUnitDeviation(features.whiten(plain, ridge));
+    const Tensor whitened = features.atUnitDeviation(space.whitened(plain, ridge));
     const Tensor scores = space.scoresAlong(at::lerp(plain, whitened, kWhitenedShare));
     return space.standardized(space.diffused(scores, 0.8, 10)).unflatten(1, {-1, kHeadsOfClass});
 }

@@ -55,13 +55,13 @@ std::vector<CutEstimate> estimateCounts(const std::vector<CutEvidence>& classes,
     inParallel(std::ssize(classes), [&](std::int64_t k) {
         CutEvidence evidence = classes[k];
         evidence.logits = byClass.row(k);
+        evidence.wantsRoc = false;
         const CutEstimate estimate = estimateCut(evidence);
         const double share = positiveRate(evidence.logits, 0.5);
         estimates[k] = {estimate.cut,
                         {share, std::min(share, estimate.prior.low),
                          std::max(share, estimate.prior.high), Prior::Source::Estimated}};
         estimates[k].cut.calibrated = false;
-        estimates[k].cut.roc.reset();
     });
     return estimates;
 }

@@ -22,7 +22,11 @@ std::vector<std::int64_t> rowsOutsidePicksGroups(const SortInput& input, std::in
     std::vector<std::int64_t> all(size);
     std::ranges::iota(all, 0);
     std::vector<std::int64_t> unseen = all;
-    std::erase_if(unseen, [&](std::int64_t row) { return picked.contains(groups[row]); });
+    std::erase_if(unseen, [&](std::int64_t row) {
+        const auto example = images.picksInPool.find(row);
+        return picked.contains(groups[row]) ||
+               (example != images.picksInPool.end() && !images.steered.contains(example->second));
+    });
     return 3 * std::ssize(unseen) > size + 3 ? unseen : all;
 }
 
@@ -83,11 +87,18 @@ Tensor SortSpace::scoresAlong(const Tensor& directions) const
     return m_features.pool().mm(directions).cpu();
 }
 
+Tensor SortSpace::whitened(const Tensor& directions, double ridge) const
+{
+    const double scarcity =
+        static_cast<double>(directions.size(0)) / static_cast<double>(m_sampleSize);
+    return m_features.whiten(directions, ridge * (1 + scarcity * scarcity));
+}
+
 Tensor SortSpace::directionsFor(const Tensor& scores, double ridge) const
 {
     const Tensor& pool = m_features.pool();
     const Tensor centered = (scores - scores.mean(0)).to(pool.device());
-    return m_features.whiten(centered.t().mm(pool).t() / pool.size(0), ridge);
+    return whitened(centered.t().mm(pool).t() / pool.size(0), ridge);
 }
 
 Tensor SortSpace::diffused(const Tensor& scores, double reach, int steps) const

@@ -22,12 +22,15 @@ public:
     const Tensor& exampleRows() const { return m_exampleRows; }
     /// The examples that follow the sample, in order.
     const std::vector<std::int64_t>& outside() const { return m_outside; }
-    /// The rows of the sample that share no group with a pick. A pick's own burst scores high
-    /// whatever it shows, and would hide how the class stands out elsewhere.
+    /// The rows of the sample without the first examples, and without any pick's group. Those score
+    /// high whatever they show, and would hide how the class stands out elsewhere.
     const Tensor& unseenRows() const { return m_unseenRows; }
 
     Tensor scoresAlong(const Tensor& directions) const;
-    /// Ridge regression. `ridge` is in mean eigenvalues.
+    /// As `FeatureSpace::whiten`. Where there are fewer rows than dimensions, `ridge` grows, or
+    /// every row would be made unlike all others.
+    Tensor whitened(const Tensor& directions, double ridge) const;
+    /// Ridge regression, with `ridge` as above.
     Tensor directionsFor(const Tensor& scores, double ridge) const;
     /// Spreads scores along the graph. In each step a row takes the share `reach` of its score from
     /// its neighbors, and the rest from its own first score.
