@@ -91,7 +91,7 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
         task == Task::Find ? arguments.value(u"words"_s).simplified() : QString();
     if (!request.settings.words.isEmpty() && !arguments.has(u"encoder"_s)) {
         const bool hasPicks = !request.positives.isEmpty() || arguments.has(u"project"_s);
-        request.settings.encoder.name = hasPicks ? kWordAndPickEncoder : kWordEncoder;
+        request.settings.encoder.name = hasPicks ? kBestEncoder : kWordEncoder;
     }
     request.delivery.truthFile = arguments.value(u"truth"_s);
     request.delivery.conceptName =
@@ -135,7 +135,7 @@ Result<> findCommand(const QStringList& words)
     arguments.add(
         u"words"_s, u"TEXT"_s,
         u"What you want, in words, with picks or without. The default encoder is then %1, or with picks or a project %2."_s
-            .arg(kWordEncoder, kWordAndPickEncoder));
+            .arg(kWordEncoder, kBestEncoder));
     arguments.add(u"truth"_s, u"FILE.csv"_s,
                   u"Known answers (path,label), only to measure the result."_s);
     arguments.add(

@@ -58,7 +58,7 @@ Result<BenchReport> benchWordCases(const QList<WordCase>& cases, const Job& job)
                           {{}, false, true},
                           {kWordEncoder, false, true},
                           {kWordEncoder, true, true},
-                          {kWordAndPickEncoder, true, true}};
+                          {kBestEncoder, true, true}};
     SceneRunner runner(job);
     SceneTable table(
         u"Average precision on up to 1,500 images, over 3 seeds: from words alone, from 10 picks with the default encoder and with SigLIP 2, and from words and those picks with SigLIP 2 and with their default."_s,

@@ -48,7 +48,7 @@ Result<> timeQueries(const ResolvedEncoder& encoder, const Job& job, BenchReport
                generatePool(joinPath(cacheFolder(), u"generated"_s), kGeneratedImages, {encoder},
                             cacheFolder(), job));
     BenchWindow desk;
-    TRY(desk.openFolder(made.pool, {.encoder = {kWordAndPickEncoder}}));
+    TRY(desk.openFolder(made.pool, {.encoder = {kBestEncoder}}));
     Milliseconds times;
     for (
         const QString& words :
@@ -68,7 +68,7 @@ Result<> timeQueries(const ResolvedEncoder& encoder, const Job& job, BenchReport
 Result<BenchReport> benchWordsWindow(const Job& job)
 {
     TRY_ASSIGN(const QString photographs, imageSet(u"voc"_s));
-    TRY(resolveEncoder({kWordAndPickEncoder}, job));
+    TRY(resolveEncoder({kBestEncoder}, job));
     // A cache that has the weights and nothing else.
     const QTemporaryDir cache;
     const QString usual = cacheFolder();
@@ -82,7 +82,7 @@ Result<BenchReport> benchWordsWindow(const Job& job)
             kTimesHeading,
         {}};
     TRY(timeFirstHits(photographs, job, report));
-    TRY_ASSIGN(const ResolvedEncoder encoder, resolveEncoder({kWordAndPickEncoder}, job));
+    TRY_ASSIGN(const ResolvedEncoder encoder, resolveEncoder({kBestEncoder}, job));
     TRY(timeQueries(encoder, job, report));
     return report;
 }

@@ -125,14 +125,12 @@ QStringList encoderNames();
 /// Those that Find and Drift take when nothing is set.
 QStringList usualEncoderNames();
 
-/// The encoders that a run with words takes, unless it is told of another: for words alone, and
-/// where there are picks or may come to be.
-constexpr QLatin1StringView kWordEncoder("siglip2-base");
-constexpr QLatin1StringView kWordAndPickEncoder("dinov2-small+siglip2-base");
-
-/// What "fast" and "best" stand for in Find and Sort.
+/// What "fast" and "best" stand for. Words take the latter too, where there are picks or may come
+/// to be.
 constexpr QLatin1StringView kFastEncoder("dinov2-small");
-constexpr QLatin1StringView kBestEncoder("dinov2-base");
+constexpr QLatin1StringView kBestEncoder("dinov2-small+siglip2-base");
+/// The encoder for words alone.
+constexpr QLatin1StringView kWordEncoder("siglip2-base");
 
 /// False where the choice alone shows that it has no text tower.
 bool mayReadWords(const EncoderChoice& choice);

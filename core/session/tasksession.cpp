@@ -212,10 +212,11 @@ RunSettings TaskSession::settingsWith(const QString& words) const
     RunSettings settings = m_settings;
     settings.words = words.simplified();
     EncoderChoice& encoder = settings.encoder;
-    const bool ends = settings.words.isEmpty() && !m_settings.words.isEmpty();
-    if (ends ? encoder.name == kWordAndPickEncoder || encoder.name == kWordEncoder
-             : !settings.words.isEmpty() && !mayReadWords(encoder)) {
-        encoder = {.name = ends ? EncoderChoice().name : QString(kWordAndPickEncoder),
+    // Once the pool is embedded for words, going back to the fast encoder would save nothing.
+    const bool ends =
+        settings.words.isEmpty() && !m_settings.words.isEmpty() && !m_project->pool().embedded();
+    if (ends ? encoder.name == kBestEncoder : !settings.words.isEmpty() && !mayReadWords(encoder)) {
+        encoder = {.name = ends ? EncoderChoice().name : QString(kBestEncoder),
                    .detail = encoder.detail};
     }
     return settings;

@@ -5,9 +5,10 @@ _kindred() {
     local program=$1 word=$2 previous=$3 choices=
     case $previous in
     --method) choices=$("$program" methods 2>/dev/null | sed -n 's/^\([a-z][^ ]*\) .*/\1/p') ;;
-    --encoder) choices="dinov2-small vit-b16-block6 siglip2-base none" ;;
+    --encoder) choices="fast best dinov2-small dinov2-base vit-b16-block6 siglip2-base none" ;;
     --detail) choices="auto whole patches" ;;
     --device) choices="auto cpu cuda" ;;
+    --xmp) choices="digikam lightroom" ;;
     --images) choices="predicted labelled all" ;;
     *)
         if ((COMP_CWORD == 1)); then

@@ -3,8 +3,9 @@
 
 case $words[CURRENT-1] in
 --method) compadd -- $($words[1] methods 2>/dev/null | sed -n 's/^\([a-z][^ ]*\) .*/\1/p') ;;
---encoder) compadd dinov2-small vit-b16-block6 || _files -/ ;;
+--encoder) compadd fast best dinov2-small dinov2-base vit-b16-block6 siglip2-base || _files -/ ;;
 --device) compadd auto cpu cuda ;;
+--xmp) compadd digikam lightroom ;;
 --images) compadd predicted labelled all ;;
 *)
     if ((CURRENT == 2)); then

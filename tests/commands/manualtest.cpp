@@ -65,6 +65,7 @@ private Q_SLOTS:
         const Shell shell;
         shell.copySample("tiles", {"Bag", "Sneaker", "Trouser"}, 10);
         shell.write("picks.txt", "Bag/0.png\nBag/1.png\nBag/2.png\n");
+        shell.write("classes.csv", "Bag/0.png,bag\nBag/1.png,bag\nTrouser/0.png,trousers\n");
         shell.writeMixed("trusted", 0, 60);
         shell.writeMixed("tonight", 60, 60);
         const Shell::Outcome outcome = shell.start("bash", {"-exc", script});

@@ -164,6 +164,7 @@ private Q_SLOTS:
         openSorted(desk);
         TaskSession& session = desk.workspace().session();
         QTRY_COMPARE(column(desk, "classes", 0).size(), 4);
+        QCOMPARE(desk.gallery().images().countOf(View::Positives), 4);
         clickRow(desk, "classes", 1);
         QCOMPARE(desk.shown().first(8).filter("/Sneaker/").size(), 8);
         QTest::keyClick(&desk.find("threshold"), Qt::Key_End);

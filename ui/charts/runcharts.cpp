@@ -176,6 +176,9 @@ ChartData histogramChart(const Run* run, Task task)
     if (run == nullptr) {
         return chart;
     }
+    if (run->sort.focus >= 0) {
+        chart.xLabel = u"score for “%1”"_s.arg(run->sort.classes[run->sort.focus].name);
+    }
     if (run->isCalibrated()) {
         chart.title = u"Scores, calibrated"_s;
     }

@@ -234,7 +234,9 @@ qsizetype GalleryModel::countOf(View view) const
     if (view == View::All && m_choice.filter == Filter()) {
         return m_session->project().pool().imageCount();
     }
-    return Listing::covers(view) ? m_counts.value(view) : listing().countOf(view);
+    // The positives are those of the class in focus, whichever view is on show.
+    return Listing::covers(view) ? m_counts.value(view)
+                                 : Listing{m_session->snapshot(), m_choice, m_group}.countOf(view);
 }
 
 void GalleryModel::refill(Refill what)

@@ -34,7 +34,7 @@ void EncoderDialog::offer()
     m_fast->setText(u"&Fast: timing…"_s);
     m_best->setText(u"&Best: timing…"_s);
     m_remark->setText(
-        u"Best finds a little more from the same picks. Each image is embedded once for either, your labels stay, and you can go on working meanwhile."_s);
+        u"Best finds more from the same picks, and can search by words. Each image is embedded once for either, your labels stay, and you can go on working meanwhile."_s);
     (m_session->settings().encoder.name == kBestEncoder ? m_best : m_fast)->setChecked(true);
 
     Pool* pool = &m_session->project().pool();

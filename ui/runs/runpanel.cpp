@@ -181,7 +181,7 @@ QWidget* RunPanel::makeAdvanced()
     m_encoder->setObjectName("encoder");
     m_encoder->setAccessibleName(u"Encoder"_s);
     m_encoder->setEditable(true);
-    m_encoder->addItems(encoderNames() << kNoEncoder);
+    m_encoder->addItems(encoderNames() << kBestEncoder << kNoEncoder);
     m_encoder->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_encoder->setToolTip(plainTip(
         u"One of these, the Hugging Face name of a ViT or DINOv2 model, "
