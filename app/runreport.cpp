@@ -66,8 +66,11 @@ void addPrior(const Run& run, RunReport& report)
     report.json[u"pick_groups"_s] = run.grouping.pickGroups;
     report.json[u"finding"_s] = nameOf(run.cut() ? run.cut()->finding : Cut::Finding::Found);
     report.json[u"calibrated"_s] = run.isCalibrated();
-    report.text += u'\n' + (run.foundNothing() ? describeNothingFound(run)
-                                               : u"Prior: %1."_s.arg(describePrior(run.prior)));
+    // A detector's confidences alone rest on no prior.
+    if (run.pickCount > 0 || !run.settings.words.isEmpty() || run.settings.detections.isEmpty()) {
+        report.text += u'\n' + (run.foundNothing() ? describeNothingFound(run)
+                                                   : u"Prior: %1."_s.arg(describePrior(run.prior)));
+    }
     if (run.isCalibrated()) {
         report.text += u'\n' + describeCalibration(run);
     }

@@ -38,7 +38,7 @@ QString textOf(const Report::Table& table)
 QJsonObject classJson(const Run& run, const QString& name, qint64 count)
 {
     const ClassResult one = run.sort.classes.value(run.sort.indexOf(name));
-    const auto range = rangeOfClass(run, name, count);
+    const auto range = rangeOfClass(run, name);
     return {{u"name"_s, name},
             {u"count"_s, count},
             {u"count_low"_s, range ? QJsonValue(range->low) : QJsonValue()},

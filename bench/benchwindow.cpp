@@ -10,7 +10,7 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Result<> BenchWindow::settle(const Job& job)
+Result<> BenchWindow::settle(const Job& job) const
 {
     runUntil([&] {
         job.report(workspace.project().jobs().progress().value_or(Progress()));

@@ -19,7 +19,7 @@ struct BenchWindow {
     }
 
     /// Lets the window go on until it has nothing left to do.
-    Result<> settle(const Job& job);
+    Result<> settle(const Job& job) const;
     /// Starts a project with these settings on a folder, and does not wait for it.
     Result<> openFolder(const QString& root, const RunSettings& settings);
     /// The same on all of CIFAR-10, and waits.

@@ -11,11 +11,11 @@ from typing import Any
 import torch
 from PIL import Image
 from torch.nn.functional import normalize
-from transformers import AutoImageProcessor, Siglip2Tokenizer, SiglipModel
+from transformers import Siglip2Tokenizer, SiglipImageProcessorPil, SiglipModel
 
 NAME = "google/siglip2-base-patch16-224"
 model: Any = SiglipModel.from_pretrained(NAME, dtype=torch.float32).eval()
-processor: Any = AutoImageProcessor.from_pretrained(NAME)
+processor: Any = SiglipImageProcessorPil.from_pretrained(NAME)
 tokenizer: Any = Siglip2Tokenizer.from_pretrained(NAME)
 
 
@@ -34,7 +34,8 @@ def cosines(request: dict[str, Any]) -> list[float]:
         [request["words"]], padding="max_length", max_length=64, return_tensors="pt"
     ).input_ids
     direction = normalize(model.text_model(tokens).pooler_output)[0]
-    return (features_of(tuple(request["files"])) @ direction).tolist()
+    values: list[float] = (features_of(tuple(request["files"])) @ direction).tolist()
+    return values
 
 
 if __name__ == "__main__":

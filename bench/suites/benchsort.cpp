@@ -39,9 +39,9 @@ struct SortTrial {
     QHash<ItemId, QStringList> truth{};
 };
 
-/// Where a set has sequences, a class's picks come from as few as possible, and those sequences are
-/// not measured.
-Result<SortTrial> drawSortTrial(const SceneImages& images, QStringList names, int seed)
+/// Where a set has sequences, a class's picks come from as few as possible, or if `spread`
+/// one from each of all but one. Those sequences are not measured.
+Result<SortTrial> drawSortTrial(const SceneImages& images, QStringList names, bool spread, int seed)
 {
     std::mt19937_64 random(seed);
     if (names.isEmpty()) {
@@ -59,7 +59,16 @@ Result<SortTrial> drawSortTrial(const SceneImages& images, QStringList names, in
         const QString sequence = members.first().camera;
         std::ranges::stable_partition(
             members, [&](const SceneImage& image) { return image.camera == sequence; });
-        members.resize(kPicksOfClass);
+        if (spread) {
+            QSet<QString> taken;
+            members.removeIf([&](const SceneImage& image) {
+                const bool known = taken.contains(image.camera);
+                taken << image.camera;
+                return known;
+            });
+            members.removeLast();
+        }
+        members = members.mid(0, kPicksOfClass);
         one.marks = picksAt(itemsOf(members));
         for (const SceneImage& pick : std::as_const(members)) {
             seen << pick.camera;
@@ -154,9 +163,9 @@ Result<double> macroF1AfterAnswers(Run run, const SortTrial& trial, SceneRunner&
 
 void countRanges(const Run& run, const SortTrial& trial, Mean& holds)
 {
-    const QMap<QString, qint64> counts = countClasses(run, trial.labels);
+
     for (const QString& name : trial.labels.names()) {
-        const Interval range = rangeOfClass(run, name, counts[name]).value_or(Interval());
+        const Interval range = rangeOfClass(run, name).value_or(Interval());
         const auto actual = static_cast<double>(SceneClass{{}, name}.select(trial.pool).size());
         holds.count(range.low <= actual && actual <= range.high);
     }
@@ -194,19 +203,20 @@ Result<BenchReport> benchSort(const Job& job)
         u"Macro F1 from 5 picks for each class, over 10 draws: of Sort, of Sort with --detail whole, of one Find run for each class, of those with the other picks as negatives, of a logistic regression that is tuned on the answers, and of Sort after 50 answers. Then how often a class's range holds its count."_s,
         {u"sort"_s, u"whole"_s, u"find"_s, u"find_with_negatives"_s, u"logistic"_s,
          u"after_answers"_s, u"range_holds"_s});
-    for (const auto& [set, names] :
-         {std::pair{u"eurosat"_s, QString()},
-          {u"cifar10/test"_s, {}},
-          {u"missouri"_s, u"Agouti Paca White_Tailed_Deer Ocelot Roe_Deer Red_Brocket_Deer"_s}}) {
+    const QString species = u"Agouti Paca White_Tailed_Deer Ocelot Roe_Deer Red_Brocket_Deer"_s;
+    for (const auto& [set, names, spread] : {std::tuple{u"eurosat"_s, QString(), false},
+                                             {u"cifar10/test"_s, {}, false},
+                                             {u"missouri"_s, species, false},
+                                             {u"missouri"_s, species, true}}) {
         TRY_ASSIGN(const SceneImages images, sceneImages(set));
         QList<Mean> cells(SortColumns);
         for (int seed = 0; seed < kSortSeeds; ++seed) {
             job.report({set, seed, kSortSeeds});
             TRY_ASSIGN(const SortTrial trial,
-                       drawSortTrial(images, names.split(u' ', Qt::SkipEmptyParts), seed));
+                       drawSortTrial(images, names.split(u' ', Qt::SkipEmptyParts), spread, seed));
             TRY(measureSortTrial(trial, runner, peer, cells));
         }
-        table.addRow(set, cells);
+        table.addRow(spread ? set + u", a pick from each sequence"_s : set, cells);
     }
     return table.report();
 }

@@ -115,7 +115,8 @@ struct Truth {
 Result<Truth> readTruth(const Delivery& delivery, const QString& root, bool ofSort, const Job& job)
 {
     if (ofSort && !delivery.truthFile.isEmpty()) {
-        TRY_ASSIGN(const ClassList list, readClassLists({delivery.truthFile}, {root}, true, job));
+        TRY_ASSIGN(const ClassList list,
+                   readClassLists({delivery.truthFile}, {root}, {.overlap = true}, job));
         return Truth{{}, list.classesOfImages(), list.warnings};
     }
     TRY_ASSIGN(const ImageList list, TruthSource{delivery.truthFile}.read({}, {root}));
@@ -250,9 +251,10 @@ Result<BatchOutcome> batchSort(const BatchRun& request, const MethodRegistry& me
 {
     FileHashes hashes;
     TRY_ASSIGN(RunInput input, readRunInput(request, methods, hashes, job));
-    TRY_ASSIGN(const bool overlapped, input.project.classesOverlap());
+    TRY_ASSIGN(const SortLabels present, input.project.classes());
     TRY_ASSIGN(const ClassList listed,
-               readClassLists(input.sources, {input.root}, request.overlap || overlapped, job));
+               readClassLists(input.sources, {input.root},
+                              {present.names(), request.overlap || present.overlap}, job));
     TRY_ASSIGN(const Truth truth, readTruth(request.delivery, input.root, true, job));
     TRY(chooseFeatures(request, input));
 

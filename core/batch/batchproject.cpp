@@ -95,11 +95,9 @@ Result<MatchedLabels> BatchProject::matchedLabels(const QString& root, const Job
     return matched;
 }
 
-Result<bool> BatchProject::classesOverlap() const
+Result<SortLabels> BatchProject::classes() const
 {
-    return m_project ? m_project->sortLabels().transform(
-                           [](const SortLabels& labels) { return labels.overlap; })
-                     : false;
+    return m_project ? m_project->sortLabels() : SortLabels();
 }
 
 Result<SortLabels> BatchProject::classesToList() const

@@ -26,7 +26,7 @@ public:
                              const QString& root, const Job& job);
     /// The same for Sort, whose classes are the project's and then the others that are `listed`.
     Result<SortLabels> classesWith(const SortLabels& listed, const QString& root, const Job& job);
-    Result<bool> classesOverlap() const;
+    Result<SortLabels> classes() const;
 
     /// Sentences for the run, by their codes.
     void warn(Run& run) const;

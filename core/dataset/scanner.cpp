@@ -34,7 +34,8 @@ bool isLitter(const QString& name)
         u"__MACOSX"_s,     u"Thumbs.db"_s,   u"ehthumbs.db"_s,
         u"desktop.ini"_s,  u"Desktop.ini"_s, u"@eaDir"_s,
         u"$RECYCLE.BIN"_s, u"lost+found"_s,  u"System Volume Information"_s};
-    return name.startsWith(u'.') || known.contains(name);
+    return name.startsWith(u'.') || name.endsWith(u".xmp", Qt::CaseInsensitive) ||
+           known.contains(name);
 }
 
 bool isVideo(const QString& ending)

@@ -18,6 +18,7 @@ namespace {
 
 constexpr qsizetype kTimedOnEachThread = 12;
 constexpr qsizetype kMaxLookedUp = 1000;
+constexpr qsizetype kMaxRead = 30;
 
 double secondsSince(const QElapsedTimer& clock)
 {
@@ -44,10 +45,15 @@ Result<qint64> countUncached(const EncoderChoice& choice, bool withPatches, cons
     }
     TRY_ASSIGN(const auto source, openFeatureSource(choice, withPatches, hashes, job));
     const Items sample = spreadOver(pool, kMaxLookedUp);
-    const auto lacking = std::ranges::count_if(sample, [&](ItemId item) {
-        return !source->holds(hashes.find(item, FileStamp::of(item.path())));
-    });
-    return lacking * pool.size() / sample.size();
+    Items lacking = sample;
+    lacking.removeIf(
+        [&](ItemId item) { return source->holds(hashes.find(item, FileStamp::of(item.path()))); });
+    // A file that is new under its name may be a copy of one that is cached.
+    const Items read = spreadOver(lacking, kMaxRead);
+    const auto uncached = std::ranges::count_if(
+        read, [&](ItemId item) { return !source->holds(hashes.findOrRead(item)); });
+    return uncached == 0 ? 0
+                         : lacking.size() * uncached * pool.size() / (read.size() * sample.size());
 }
 
 } // namespace

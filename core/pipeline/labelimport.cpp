@@ -60,7 +60,7 @@ Result<ImportedLabels> importLabels(const LabelSource& source, const QStringList
         return ImportedLabels{{}, {read.warning}, std::make_shared<Detections>(read)};
     }
     if (source.ofSort) {
-        TRY_ASSIGN(const ClassList list, readClassLists({source.file}, roots, source.overlap, job));
+        TRY_ASSIGN(const ClassList list, readClassLists({source.file}, roots, source.classes, job));
         return ImportedLabels{{}, list.warnings, {}, list.labels};
     }
     TRY_ASSIGN(const auto given, readLabelSource(source, roots, job));

@@ -2,6 +2,7 @@
 
 #include "dataset/lists/detections.h"
 #include "pipeline/catalog.h"
+#include "project/classlists.h"
 
 #include <QMap>
 
@@ -13,10 +14,9 @@ struct LabelSource {
     QMap<QString, Label> folders{};
     /// As `readCoco` takes it.
     QString category{};
-    /// Whether `file` is a list of Sort's classes or a folder of class folders, and whether they
-    /// overlap.
+    /// Whether `file` is a list of Sort's classes or a folder of class folders.
     bool ofSort = false;
-    bool overlap = false;
+    KnownClasses classes{};
 };
 
 struct ImportedLabels {

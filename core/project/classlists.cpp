@@ -77,14 +77,17 @@ Result<> addFolderEntries(const QString& folder, const Job& job, QList<ClassEntr
     return {};
 }
 
-/// In the order in which they first come. "not fox" is no class where "fox" is one.
-Result<QStringList> classNamesIn(const QList<ClassEntry>& entries)
+/// `names`, and then the others in the order in which they first come. "not fox" is no class where
+/// "fox" is one.
+Result<QStringList> classNamesIn(const QList<ClassEntry>& entries, QStringList names)
 {
     QSet<QString> folded;
+    for (const QString& name : std::as_const(names)) {
+        folded << name.toCaseFolded();
+    }
     for (const ClassEntry& entry : entries) {
         folded << entry.name.toCaseFolded();
     }
-    QStringList names;
     for (const ClassEntry& entry : entries) {
         const bool negates = entry.name.startsWith(kNegation, Qt::CaseInsensitive) &&
                              folded.contains(entry.name.sliced(kNegation.size()).toCaseFolded());
@@ -157,10 +160,10 @@ QHash<ItemId, QStringList> ClassList::classesOfImages() const
     return classes;
 }
 
-Result<ClassList> readClassLists(const QStringList& sources, const QStringList& roots, bool overlap,
-                                 const Job& job)
+Result<ClassList> readClassLists(const QStringList& sources, const QStringList& roots,
+                                 const KnownClasses& known, const Job& job)
 {
-    ClassList list{{.overlap = overlap}};
+    ClassList list{{.overlap = known.overlap}};
     QList<ClassEntry> entries;
     for (const QString& source : sources) {
         TRY(QFileInfo(source).isDir()
@@ -171,7 +174,7 @@ Result<ClassList> readClassLists(const QStringList& sources, const QStringList& 
         entry.name = entry.name.simplified().normalized(QString::NormalizationForm_C);
     }
     entries.removeIf([](const ClassEntry& entry) { return entry.name.isEmpty(); });
-    TRY_ASSIGN(const QStringList names, classNamesIn(entries));
+    TRY_ASSIGN(const QStringList names, classNamesIn(entries, known.names));
     TRY_ASSIGN(list.labels, withClasses(list.labels, names, nullptr));
     for (const ClassEntry& entry : std::as_const(entries)) {
         TRY(addEntry(entry, names, list.labels));

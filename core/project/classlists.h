@@ -7,6 +7,12 @@
 
 namespace kindred {
 
+/// What a project says of its classes before a list is read.
+struct KnownClasses {
+    QStringList names{};
+    bool overlap = false;
+};
+
 /// The classes that a list or a folder of class folders names.
 struct ClassList {
     /// Its classes have no task of their own yet.
@@ -18,9 +24,10 @@ struct ClassList {
 };
 
 /// `sources` are lists with a path and a class on each row, or folders with a subfolder for each
-/// class. Without `overlap`, an image with two classes is refused. Blocks.
-Result<ClassList> readClassLists(const QStringList& sources, const QStringList& roots, bool overlap,
-                                 const Job& job);
+/// class. "none" covers the `known` classes too, which come first. Unless those may overlap, an
+/// image with two classes is refused. Blocks.
+Result<ClassList> readClassLists(const QStringList& sources, const QStringList& roots,
+                                 const KnownClasses& known, const Job& job);
 
 /// `labels` with a class for each of `names` too. A concept of `project` with such a name brings
 /// its labels along. Any other class has no task yet. `project` may be null.

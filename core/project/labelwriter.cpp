@@ -1,5 +1,6 @@
 #include "project/labelwriter.h"
 
+#include "compute/try.h"
 #include "results/auditsample.h"
 
 namespace kindred {

@@ -115,6 +115,8 @@ public:
     }
     /// Of every question, orphans too.
     Result<QList<StoredLabel>> storedLabels() const;
+    /// False too if the file cannot be read.
+    bool hasLabels() const;
     /// Gives each its path, its hash and whether it is an orphan. One that has changed since it was
     /// read is left alone, and one whose new path has a label stays an orphan.
     Result<> amendLabels(const QList<StoredLabel>& labels);

@@ -83,6 +83,16 @@ void writeLabelRows(const Database& database, TaskId taskId, const QList<LabelCh
 
 } // namespace
 
+bool Project::hasLabels() const
+{
+    return m_database
+        ->attempt([&] {
+            QSqlQuery query = m_database->run(u"SELECT 1 FROM labels LIMIT 1"_s);
+            return nextRow(query);
+        })
+        .value_or(false);
+}
+
 Result<Marks> Project::labels(TaskId taskId) const
 {
     return m_database->attempt([&] {

@@ -108,14 +108,16 @@ QRect hottestRegion(const Matrix& heat)
     return region;
 }
 
-Result<QList<QList<FoundBox>>> findBoxes(const Findings& findings, const QList<ChosenImage>& images,
-                                         const Job& job)
+Result<Detections> detectionsOf(const Findings& findings)
+{
+    const QString& file = findings.run.settings.detections;
+    return file.isEmpty() ? Detections() : readDetections(file, findings.roots);
+}
+
+Result<QList<QList<FoundBox>>> findBoxes(const Findings& findings, const Detections& detections,
+                                         const QList<ChosenImage>& images, const Job& job)
 {
     const Run& run = findings.run;
-    TRY_ASSIGN(const Detections detections,
-               run.settings.detections.isEmpty()
-                   ? Detections()
-                   : readDetections(run.settings.detections, findings.roots));
     QList<QList<FoundBox>> boxes;
     QList<qsizetype> wanting;
     for (const ChosenImage& image : images) {

@@ -222,7 +222,8 @@ Result<> placeImages(const QString& folder, const QList<ChosenImage>& images, Pl
 Result<> writeFiftyOne(const QString& folder, const Findings& findings,
                        const QList<ChosenImage>& images, const Job& job)
 {
-    TRY_ASSIGN(const QList<QList<FoundBox>> boxes, findBoxes(findings, images, job));
+    TRY_ASSIGN(const Detections detected, detectionsOf(findings));
+    TRY_ASSIGN(const QList<QList<FoundBox>> boxes, findBoxes(findings, detected, images, job));
     const QStringList classes = predictionNames(findings);
     const QStringList names = flatNames(images);
     Places places;

@@ -82,14 +82,15 @@ QJsonObject detectionJson(const FoundBox& found, const ChosenImage& image, const
 Result<> writeMegaDetector(const QString& file, const Findings& findings,
                            const QList<ChosenImage>& images, const Job& job)
 {
-    TRY_ASSIGN(QList<QList<FoundBox>> boxes, findBoxes(findings, images, job));
+    TRY_ASSIGN(const Detections detected, detectionsOf(findings));
+    TRY_ASSIGN(QList<QList<FoundBox>> boxes, findBoxes(findings, detected, images, job));
     Categories kinds({u"animal"_s, u"person"_s, u"vehicle"_s});
     QStringList names = predictionNames(findings).sliced(1);
     std::ranges::transform(names, names.begin(), std::bind_front(keywordFor, std::cref(findings)));
     Categories classes(names);
 
     const QDir root(findings.root());
-    QMap<QString, QJsonArray> byPath;
+    QMap<QString, QJsonObject> byPath;
     for (auto&& [image, own] : std::views::zip(images, boxes)) {
         if (image.positive && (own.isEmpty() || own.first().predictions.isEmpty())) {
             own.prepend({{{0, 0, 1, 1}, image.labeled ? 1 : image.score.value_or(1)},
@@ -97,14 +98,20 @@ Result<> writeMegaDetector(const QString& file, const Findings& findings,
                          image.predictions});
         }
         std::ranges::stable_sort(own, std::greater(), &FoundBox::confidence);
-        QJsonArray& detections = byPath[root.relativeFilePath(image.item.path())];
+        QJsonArray detections;
         for (const FoundBox& found : std::as_const(own)) {
             detections << detectionJson(found, image, findings, kinds, classes);
         }
+        const QString path = root.relativeFilePath(image.item.path());
+        byPath[path] = {
+            {u"file"_s, path},
+            own.isEmpty() && detected.failures.contains(image.item)
+                ? std::pair<QString, QJsonValue>{u"failure"_s, detected.failures[image.item]}
+                : std::pair<QString, QJsonValue>{u"detections"_s, detections}};
     }
     QJsonArray entries;
-    for (const auto& [path, detections] : byPath.asKeyValueRange()) {
-        entries << QJsonObject{{u"file"_s, path}, {u"detections"_s, detections}};
+    for (const QJsonObject& entry : std::as_const(byPath)) {
+        entries << entry;
     }
     const QString maker = u"Kindred "_s + QCoreApplication::applicationVersion();
     return writeFile(file, QJsonDocument({{u"info"_s, QJsonObject{{u"format_version"_s, u"1.6"_s},

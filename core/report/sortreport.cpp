@@ -28,9 +28,7 @@ Report::Table tableOfClasses(const Findings& findings)
     for (const QString& name : ClassDecider(run, findings.sortLabels).names()) {
         QStringList row{name, countText(counts[name])};
         if (!run.applied) {
-            row << rangeOfClass(run, name, counts[name])
-                       .transform(describeRange)
-                       .value_or(QString())
+            row << rangeOfClass(run, name).transform(describeRange).value_or(QString())
                 << countText(run.sort.classes.value(run.sort.indexOf(name)).pickCount);
         }
         if (findings.classAudits.contains(name)) {

@@ -93,6 +93,15 @@ public:
     }
     bool contains(const QString& text) const { return !itemWith(text).isNull(); }
 
+    /// Whether it has `keyword` by itself, or at the end of a path such as "Animals|Ocelot".
+    bool hasLeaf(const QString& keyword) const
+    {
+        return std::ranges::any_of(childrenNamed(container(), rdf("li"_L1)),
+                                   [&](const QDomElement& item) {
+                                       return item.text().trimmed().section(u'|', -1) == keyword;
+                                   });
+    }
+
     void add(const QString& text)
     {
         if (!exists()) {
@@ -155,9 +164,13 @@ Result<QByteArray> withKeywords(const QByteArray& packet, const QStringList& key
     for (const QString& keyword : keywords) {
         const QString inTree = u"Kindred|"_s + keyword;
         const QString inTags = u"Kindred/"_s + keyword;
-        if (wanted.contains(keyword) && !flat.contains(keyword)) {
-            flat.add(keyword);
-            tree.remove(inTree);
+        if (wanted.contains(keyword) && !tree.contains(inTree)) {
+            // The user's own keyword gets a place in the tree, by which it outlasts Kindred's.
+            if (!flat.contains(keyword)) {
+                flat.add(keyword);
+            } else if (!tree.hasLeaf(keyword)) {
+                tree.add(keyword);
+            }
             tree.add(inTree);
             // Where digiKam's own list is there, it reads no other.
             if (tags.exists() && !tags.contains(inTags)) {
@@ -165,8 +178,10 @@ Result<QByteArray> withKeywords(const QByteArray& packet, const QStringList& key
             }
             changed = true;
         } else if (!wanted.contains(keyword) && tree.contains(inTree)) {
-            flat.remove(keyword);
             tree.remove(inTree);
+            if (!tree.hasLeaf(keyword)) {
+                flat.remove(keyword);
+            }
             tags.remove(inTags);
             changed = true;
         }

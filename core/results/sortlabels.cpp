@@ -24,6 +24,13 @@ QStringList SortLabels::names() const
     return all;
 }
 
+QList<TaskId> SortLabels::tasks() const
+{
+    QList<TaskId> all;
+    std::ranges::transform(classes, std::back_inserter(all), &ClassLabels::taskId);
+    return all;
+}
+
 Mark SortLabels::markFor(ItemId item, qsizetype k) const
 {
     Mark own = classes[k].marks.value(item);

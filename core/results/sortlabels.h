@@ -31,6 +31,7 @@ struct SortLabels {
     qsizetype indexOf(TaskId taskId) const;
     qsizetype indexOf(const QString& name) const;
     QStringList names() const;
+    QList<TaskId> tasks() const;
 
     /// The image's own label for class `k`, or the one that another class's pick implies.
     Mark markFor(ItemId item, qsizetype k) const;

@@ -212,7 +212,7 @@ QMap<QString, qint64> countClasses(const Run& run, const SortLabels& labels)
     return counts;
 }
 
-std::optional<Interval> rangeOfClass(const Run& run, const QString& name, qint64 count)
+std::optional<Interval> rangeOfClass(const Run& run, const QString& name)
 {
     const ClassResult one = run.sort.classes.value(run.sort.indexOf(name));
     if (!one.cut) {
@@ -220,9 +220,15 @@ std::optional<Interval> rangeOfClass(const Run& run, const QString& name, qint64
     }
     const auto scored = static_cast<double>(
         std::ranges::count_if(run.images, &SharedText::isEmpty, &RunImage::problem));
-    const auto value = static_cast<double>(count);
-    return Interval{value, std::min(value, std::floor(one.prior.low * scored)),
-                    std::max(value, std::ceil(one.prior.high * scored))};
+    // Picks from outside the pool are no part of its count.
+    const auto picked =
+        static_cast<double>(std::ranges::count_if(run.images, [&](const RunImage& image) {
+            return image.picked && run.sortLabels.picksOf(image.item).contains(one.name);
+        }));
+    return Interval{one.prior.value * scored,
+                    std::min(std::round(one.prior.value * scored),
+                             std::max(picked, std::round(one.prior.low * scored))),
+                    std::round(one.prior.high * scored)};
 }
 
 std::optional<SortQuality> measureSort(const Run& run, const SortLabels& labels,

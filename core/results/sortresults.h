@@ -64,9 +64,9 @@ QList<CloseCalls> closeCallsOf(const Run& run, const SortLabels& labels);
 /// How many of the run's images each class has, by name. The empty name has those without a class.
 QMap<QString, qint64> countClasses(const Run& run, const SortLabels& labels);
 
-/// `count` with the range in which the class's true number of images likely lies. Empty if the run
+/// The range in which the class's true number of images likely lies. Empty if the run
 /// has no estimate.
-std::optional<Interval> rangeOfClass(const Run& run, const QString& name, qint64 count);
+std::optional<Interval> rangeOfClass(const Run& run, const QString& name);
 
 /// A run measured against known classes, on the images that have no label.
 struct SortQuality {

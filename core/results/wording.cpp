@@ -175,7 +175,8 @@ QString describeScale(const RunSummary& run)
 
 QString describeQuery(const RunSummary& run)
 {
-    QString picks = countText(run.pickCount, run.isDrift() ? u"reference image"_s : u"pick"_s);
+    const QString picks =
+        countText(run.pickCount, run.isDrift() ? u"reference image"_s : u"pick"_s);
     if (run.isSort()) {
         return u"%1 in %2"_s.arg(picks, classCountText(run.sort.classes.size()));
     }

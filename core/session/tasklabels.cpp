@@ -22,14 +22,13 @@ Result<> TaskSession::addClasses(const QStringList& names)
     return setClasses(labels);
 }
 
-Result<> TaskSession::removeClass(TaskId taskId)
+Result<> TaskSession::setClassTasks(const QList<TaskId>& tasks)
 {
-    SortLabels labels = m_book.classes();
-    labels.classes.removeIf([taskId](const ClassLabels& one) { return one.taskId == taskId; });
-    TRY(setClasses(labels));
-    // The steps that labeled it can no longer be undone from here.
-    Q_EMIT taskDeleted(TaskId::Sort);
-    return {};
+    SortLabels labels{.overlap = m_book.classes().overlap};
+    for (const TaskId taskId : tasks) {
+        labels.classes << ClassLabels{taskId, {}};
+    }
+    return tasks == m_book.classes().tasks() ? Result<>() : setClasses(labels);
 }
 
 Result<> TaskSession::setOverlap(bool overlap)

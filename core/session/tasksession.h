@@ -41,7 +41,7 @@ public:
     /// These four are for Sort. A class with the name of a concept is that concept, and one that is
     /// removed stays a concept.
     Result<> addClasses(const QStringList& names);
-    Result<> removeClass(TaskId taskId);
+    Result<> setClassTasks(const QList<TaskId>& tasks);
     Result<> setOverlap(bool overlap);
     Result<> setFocus(TaskId taskId);
     /// Empty outside Sort, and while it has no class.

@@ -1,3 +1,4 @@
+#include "report/xmp.h"
 #include "support/clutter.h"
 #include "support/shell.h"
 #include "support/suite.h"
@@ -33,7 +34,8 @@ class HandoverTest : public QObject {
     /// As MegaDetector writes it on Windows, with an animal at each mark.
     static QByteArray detections()
     {
-        QJsonArray images{QJsonObject{{"file", "broken.jpg"}, {"failure", "Failure image access"}}};
+        QJsonArray images{QJsonObject{{"file", "broken.jpg"}, {"failure", "Failure image access"}},
+                          QJsonObject{{"file", "plain/49.png"}, {"failure", "Failure inference"}}};
         for (int number = 0; number < 10; ++number) {
             const QJsonObject animal{
                 {"category", "1"}, {"conf", 0.9 - number * 0.05}, {"bbox", boxAround(number)}};
@@ -100,6 +102,16 @@ private Q_SLOTS:
         QCOMPARE(xmpValue(sidecar, "Xmp.dc.subject"), "Zürich");
     }
 
+    void aKeywordThatTheUserGaveTooOutlastsKindreds()
+    {
+        const QByteArray own = withKeywords({}, {"fox"}, {"fox"})->replace("Kindred|fox", "cat");
+        const QByteArray both = *withKeywords(own, {"fox"}, {"fox"});
+        VERIFY_HAS(both, "Kindred|fox");
+        m_shell.write("own.xmp", *withKeywords(both, {"fox"}, {}));
+        QCOMPARE(xmpValue("own.xmp", "Xmp.dc.subject"), "fox");
+        QCOMPARE(xmpValue("own.xmp", "Xmp.lr.hierarchicalSubject"), "cat, fox");
+    }
+
     void aDamagedSidecarIsLeftAloneAndCostsNoOther()
     {
         m_shell.write("pool/marked/1.xmp", "<x:xmpmeta");
@@ -150,6 +162,7 @@ private Q_SLOTS:
         COMPARE_NEAR(detection["bbox"][0].toDouble(), boxAround(7)[0].toDouble(), 1e-4);
         QCOMPARE(detection["classifications"][0][0], "1");
         QCOMPARE(entryOf("plain/20.png")["detections"], QJsonArray());
+        QCOMPARE(entryOf("plain/49.png")["failure"], "Failure inference");
     }
 
     void withoutDetectionsTheHeatMapGivesTheBox()

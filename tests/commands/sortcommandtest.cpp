@@ -153,6 +153,19 @@ private Q_SLOTS:
         QCOMPARE(m_shell.read("again.csv"), m_shell.read("kept.csv"));
     }
 
+    void noneInALaterListCoversTheProjectsClasses()
+    {
+        QCOMPARE(m_shell.run("sort pool --labels classes.csv --project later.kindred").status, 0);
+        m_shell.write("later.csv", "path,species\nBag/9.png,none\n");
+        QCOMPARE(
+            m_shell
+                .run("sort pool --labels later.csv --project later.kindred --out later-scores.csv")
+                .status,
+            0);
+        QCOMPARE(classesIn("later-scores.csv")["Bag/9.png"], "");
+        QCOMPARE(classesIn("later-scores.csv")["Bag/0.png"], "Bag");
+    }
+
     void overlappingClassesShareAnImage()
     {
         m_shell.write("both.csv",

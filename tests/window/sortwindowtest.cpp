@@ -143,6 +143,38 @@ private Q_SLOTS:
         QVERIFY(desk.workspace().session().runs().shown()->sort.overlap);
     }
 
+    void addingAndRemovingAClassAreStepsToUndo()
+    {
+        Desk desk;
+        openSorted(desk);
+        desk.clickImage(m_pool + "/Coat/0.png");
+        Desk::press(Qt::Key_N);
+        nameClass("Coat");
+        QTRY_COMPARE(column(desk, "classes", 1), (QStringList{"4", "4", "4", "1", "0"}));
+        Desk::press(Qt::Key_Z, kCtrl);
+        QTRY_COMPARE(column(desk, "classes", 1), (QStringList{"4", "4", "4", "1"}));
+
+        Desk::press(Qt::Key_R, Qt::AltModifier);
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_I);
+        QTRY_COMPARE(column(desk, "classes", 0).size(), 3);
+        desk.window().activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&desk.window()));
+        Desk::press(Qt::Key_Z, kCtrl);
+        Desk::press(Qt::Key_Z, kCtrl);
+        QTRY_COMPARE(column(desk, "classes", 1), (QStringList{"4", "4", "4", "0"}));
+    }
+
+    void aFolderThatHasLabelsOffersItsProject()
+    {
+        {
+            Desk desk;
+            openSorted(desk);
+        }
+        Desk desk;
+        desk.drop(m_pool);
+        VERIFY_HAS(desk.text("banner"), "You have labels for this folder");
+    }
+
     void aClusterBecomesAClass()
     {
         Desk desk;
@@ -167,8 +199,10 @@ private Q_SLOTS:
         QCOMPARE(desk.gallery().images().countOf(View::Positives), 4);
         clickRow(desk, "classes", 1);
         QCOMPARE(desk.shown().first(8).filter("/Sneaker/").size(), 8);
+        const QStringList ranges = column(desk, "classes", 3);
         QTest::keyClick(&desk.find("threshold"), Qt::Key_End);
         QTRY_COMPARE(column(desk, "classes", 2)[1], "4");
+        QCOMPARE(column(desk, "classes", 3), ranges);
         QCOMPARE(session.runs().shown()->sort.classes[0].threshold, 0.5);
 
         clickRow(desk, "classes", 0);

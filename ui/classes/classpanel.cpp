@@ -143,7 +143,7 @@ ClassPanel::Tally ClassPanel::tallyOf(const Run& run, const SortLabels& labels)
     }
     tally.counts = countClasses(run, labels);
     for (const ClassLabels& one : labels.classes) {
-        if (const auto range = rangeOfClass(run, one.name, tally.counts.value(one.name))) {
+        if (const auto range = rangeOfClass(run, one.name)) {
             tally.ranges.insert(one.name, *range);
         }
     }

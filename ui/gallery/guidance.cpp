@@ -32,7 +32,7 @@ QString sortHint(const Workspace& workspace, View view)
         return u"This tab is about “%1”. P says that an image is that, X that it is not, and F6 goes to the next class."_s
             .arg(session.focusName());
     }
-    const QString keys = u"1 to 9 give a class, K finds or adds one, and N is none of these."_s;
+    QString keys = u"1 to 9 give a class, K finds or adds one, and N is none of these."_s;
     if (run == nullptr || !run->isSort()) {
         return keys;
     }

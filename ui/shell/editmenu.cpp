@@ -97,8 +97,10 @@ void Menus::addClassCommands(QMenu* menu)
         const bool large = m_parts.largeView->isVisible();
         const QString name =
             ClassSearch::ask(*session, m_parts.gallery->view().selectedItems().size(), m_window);
-        if (!name.isEmpty() && m_parts.banner->check(session->addClasses({name}))) {
-            m_parts.labeler->giveClass(session->book().classes().indexOf(name));
+        if (!name.isEmpty()) {
+            m_parts.labeler->addClasses({name}, [&] {
+                m_parts.labeler->giveClass(session->book().classes().indexOf(name));
+            });
         }
         if (large) {
             m_parts.largeView->open();

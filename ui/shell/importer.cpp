@@ -83,7 +83,8 @@ void Importer::fromList(const QString& file)
         start({.file = file,
                .category = current == tasks.end() ? QString() : current->name,
                .ofSort = m_session->sorts(),
-               .overlap = m_session->book().classes().overlap});
+               .classes = {m_session->book().classes().names(),
+                           m_session->book().classes().overlap}});
     }
 }
 
@@ -138,11 +139,13 @@ void Importer::apply(const ImportedLabels& imported, const LabelSource& source)
         const TaskId taskId = m_session->taskId();
         applyEffect({{taskId, changes}}, imported.marks.size() - conflicts.size(),
                     {{taskId, conflicts}}, conflicts.size());
-    } else if (m_banner->check(m_session->addClasses(imported.classes.names()))) {
-        const auto [changes, conflicts, conflicting] =
-            effectOfList(m_session->book().classes(), imported.classes);
-        applyEffect(changes, imported.classes.items().size() - conflicting.size(), conflicts,
-                    conflicting.size());
+    } else {
+        m_labeler->addClasses(imported.classes.names(), [&] {
+            const auto [changes, conflicts, conflicting] =
+                effectOfList(m_session->book().classes(), imported.classes);
+            applyEffect(changes, imported.classes.items().size() - conflicting.size(), conflicts,
+                        conflicting.size());
+        });
     }
 }
 

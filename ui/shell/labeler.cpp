@@ -10,11 +10,12 @@ namespace kindred {
 namespace {
 
 /// A step that cannot be written drops out of the history, since it did not happen.
-class LabelStep : public QUndoCommand {
+template <typename State>
+class UndoStep : public QUndoCommand {
 public:
-    LabelStep(const QString& text, ClassChanges before, ClassChanges after,
-              std::function<bool(const ClassChanges&, bool undoing)> write)
-        : QUndoCommand(text), m_before(std::move(before)), m_after(std::move(after)),
+    UndoStep(const QString& text, State before, State after,
+             std::function<bool(const State&, bool undoing)> write)
+        : QUndoCommand(u"“%1”"_s.arg(text)), m_before(std::move(before)), m_after(std::move(after)),
           m_write(std::move(write))
     {
     }
@@ -23,9 +24,9 @@ public:
     void undo() override { setObsolete(!m_write(m_before, true)); }
 
 private:
-    ClassChanges m_before;
-    ClassChanges m_after;
-    std::function<bool(const ClassChanges&, bool)> m_write;
+    State m_before;
+    State m_after;
+    std::function<bool(const State&, bool)> m_write;
 };
 
 } // namespace
@@ -69,6 +70,43 @@ void Labeler::giveClass(qsizetype k)
                                     labels.classes[k].name);
         },
         !labels.overlap);
+}
+
+bool Labeler::addClasses(const QStringList& names, const std::function<void()>& label)
+{
+    const QList<TaskId> before = m_session->book().classes().tasks();
+    if (!m_banner->check(m_session->addClasses(names))) {
+        return false;
+    }
+    const SortLabels labels = m_session->book().classes();
+    if (labels.tasks() == before) {
+        label();
+        return true;
+    }
+    const QString what = u"adding "_s + labels.names().sliced(before.size()).join(u", "_s);
+    m_history.activeStack()->beginMacro(u"“%1”"_s.arg(what));
+    changeClasses(what, before, labels.tasks());
+    label();
+    m_history.activeStack()->endMacro();
+    return true;
+}
+
+bool Labeler::removeClass()
+{
+    const QList<TaskId> before = m_session->book().classes().tasks();
+    QList<TaskId> after = before;
+    return after.removeOne(m_session->book().focus()) &&
+           changeClasses(u"removal of "_s + m_session->focusName(), before, after);
+}
+
+bool Labeler::changeClasses(const QString& what, const QList<TaskId>& before,
+                            const QList<TaskId>& after)
+{
+    m_history.activeStack()->push(
+        new UndoStep<QList<TaskId>>(what, before, after, [this](const QList<TaskId>& tasks, bool) {
+            return m_written = m_banner->check(m_session->setClassTasks(tasks));
+        }));
+    return m_written;
 }
 
 void Labeler::giveNoClass()
@@ -139,10 +177,8 @@ void Labeler::addBox(ItemId item, const Box& box)
 void Labeler::clearBoxes(ItemId item)
 {
     const LabelBook& book = m_session->book();
-    QList<TaskId> tasks{book.focus()};
-    std::ranges::transform(book.classes().classes, std::back_inserter(tasks), &ClassLabels::taskId);
     ClassChanges changes;
-    for (const TaskId taskId : std::as_const(tasks)) {
+    for (const TaskId taskId : book.classes().tasks() << book.focus()) {
         const Mark mark = book.markIn(taskId, item);
         changes[taskId].insert(item, {mark.label, mark.origin});
     }
@@ -262,7 +298,7 @@ bool Labeler::applyToTasks(const QMap<TaskId, Marks>& changes, const QString& wh
         return true;
     }
     m_history.activeStack()->push(
-        new LabelStep(u"“%1”"_s.arg(what), before, after, std::bind_front(&Labeler::write, this)));
+        new UndoStep<ClassChanges>(what, before, after, std::bind_front(&Labeler::write, this)));
     return m_written;
 }
 

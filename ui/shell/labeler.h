@@ -20,6 +20,10 @@ public:
     /// Both are for Sort, and move on. `k` is an index into its classes.
     void giveClass(qsizetype k);
     void giveNoClass();
+    /// What `label` does belongs to the same step. It is called unless the classes cannot be added.
+    bool addClasses(const QStringList& names, const std::function<void()>& label);
+    /// Removes the class in focus.
+    bool removeClass();
     /// Makes negatives of the unlabeled images from the top down to the cursor, and moves on. Those
     /// that a jump has passed over unseen are left alone.
     void rejectUpToCursor();
@@ -50,6 +54,8 @@ private:
     void labelAndMoveOn(const std::function<bool(const Items&)>& act, bool moveOn);
     /// The class that an image has been given, by a person or by the run on show, or -1.
     qsizetype classOf(ItemId item) const;
+    bool changeClasses(const QString& what, const QList<TaskId>& before,
+                       const QList<TaskId>& after);
     bool write(const QMap<TaskId, Marks>& changes, bool undoing);
 
     TaskSession* m_session;

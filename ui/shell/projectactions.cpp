@@ -9,6 +9,7 @@
 #include "project/recovery.h"
 #include "ui/exports/applydialog.h"
 #include "ui/exports/exportdialog.h"
+#include "ui/shell/recent.h"
 #include "ui/sources/orphansdialog.h"
 
 #include <QFileDialog>
@@ -67,6 +68,13 @@ void ProjectActions::open(const QString& path)
         m_banner->clear();
         if (const auto opened = m_workspace->open(path); !opened) {
             offerBackup(QFileInfo(path).absoluteFilePath(), opened.error());
+        } else if (const QString earlier =
+                       QFileInfo(path).isDir() ? recentProjectOf(normalPath(path)) : QString();
+                   !earlier.isEmpty()) {
+            m_banner->offer(
+                u"This is a new project. You have labels for this folder in “%1”."_s.arg(
+                    projectTitle(earlier)),
+                u"&Open that one"_s, [this, earlier] { open(earlier); });
         }
     }
 }
@@ -109,9 +117,9 @@ void ProjectActions::take(const QStringList& paths)
         if (taskOfModel(path)) {
             // The file manager waits until the drop has returned.
             QTimer::singleShot(0, this, [this, path] { applyModel(path); });
-        } else if (info.isDir()) {
+        } else if (info.isDir() && m_workspace->project().isOpen()) {
             m_banner->check(m_workspace->addFolder(path));
-        } else if (info.suffix() == "kindred"_L1) {
+        } else if (info.isDir() || info.suffix() == "kindred"_L1) {
             open(path);
         } else if (hasImageSuffix(path)) {
             images << ItemId::of(normalPath(path));

@@ -2,6 +2,7 @@
 
 #include "platform/locations.h"
 #include "platform/paths.h"
+#include "project/project.h"
 
 #include <QFileInfo>
 #include <QSettings>
@@ -28,6 +29,18 @@ void rememberProject(const QString& path)
     QStringList paths = QStringList{path} + recentProjects();
     paths.removeDuplicates();
     QSettings().setValue(kKey, paths.mid(0, kRemembered));
+}
+
+QString recentProjectOf(const QString& folder)
+{
+    for (const QString& path : recentProjects()) {
+        const auto project = Project::reopen(path);
+        if (project && project->folders().value_or(QStringList()).contains(folder) &&
+            project->hasLabels()) {
+            return path;
+        }
+    }
+    return {};
 }
 
 QString projectTitle(const QString& path)

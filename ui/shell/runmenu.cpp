@@ -58,13 +58,13 @@ void Menus::addTaskSwitch(QMenu* menu)
 
 void Menus::addConcepts(QMenu* menu)
 {
-    auto* box = new TaskBox(m_parts.workspace->session(), *m_parts.banner);
+    auto* box = new TaskBox(m_parts.workspace->session(), *m_parts.labeler, *m_parts.banner);
     const auto add = [&](const QString& text, const QString& keys, void (TaskBox::*act)()) {
         QAction* action =
             addCommand(menu, text.arg(u"concept"_s), keys, std::bind_front(act, box),
                        [this] { return !m_parts.workspace->session().runs().running(); });
         nameByTask(action, text.arg(u"concept"_s), text.arg(u"reference"_s),
-                   text.arg(u"class"_s).replace("Delete"_L1, "Remove"_L1));
+                   text.startsWith("Delete"_L1) ? u"Remove th&is class"_s : text.arg(u"class"_s));
     };
     add(u"Ne&w %1…"_s, u"Ctrl+N"_s, &TaskBox::add);
     add(u"Ren&ame %1…"_s, u"F2"_s, &TaskBox::rename);
@@ -155,11 +155,16 @@ void Menus::addRunMenu()
         [=] { return !workspace->session().sorts(); });
     auto* encoders = new EncoderDialog(workspace->session(), m_window);
     addCommand(
-        menu, u"Fast or &best…"_s, u"Ctrl+B"_s, [encoders] { encoders->offer(); },
+        menu, u"Fast or &best…"_s, u"Ctrl+B"_s,
+        [=, this] {
+            workspace->session().settings().words.isEmpty()
+                ? encoders->offer()
+                : m_parts.banner->add(
+                      u"Words need the best encoder. Clear the search box to choose another."_s);
+        },
         [=] {
             const TaskSession& session = workspace->session();
-            return session.task() == Task::Find && !session.runs().running() &&
-                   session.settings().words.isEmpty();
+            return session.task() == Task::Find && !session.runs().running();
         });
     addHistoryCommands(menu);
     menu->addSeparator();

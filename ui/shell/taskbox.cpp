@@ -12,7 +12,8 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-TaskBox::TaskBox(TaskSession& session, Banner& banner) : m_session(&session), m_banner(&banner)
+TaskBox::TaskBox(TaskSession& session, Labeler& labeler, Banner& banner)
+    : m_session(&session), m_labeler(&labeler), m_banner(&banner)
 {
     setObjectName("concepts");
     setAccessibleName(u"Concept"_s);
@@ -92,9 +93,11 @@ void TaskBox::add()
 {
     if (m_session->sorts()) {
         const QString name = ClassSearch::ask(*m_session, 0, window());
-        if (!name.isEmpty() && m_banner->check(m_session->addClasses({name}))) {
-            const SortLabels& labels = m_session->book().classes();
-            m_banner->check(m_session->setFocus(labels.classes[labels.indexOf(name)].taskId));
+        if (!name.isEmpty()) {
+            m_labeler->addClasses({name}, [&] {
+                const SortLabels& labels = m_session->book().classes();
+                m_banner->check(m_session->setFocus(labels.classes[labels.indexOf(name)].taskId));
+            });
         }
         return;
     }
@@ -123,9 +126,9 @@ void TaskBox::remove()
 {
     if (m_session->sorts()) {
         const QString name = m_session->focusName();
-        if (!name.isEmpty() && m_banner->check(m_session->removeClass(m_session->book().focus()))) {
+        if (m_labeler->removeClass()) {
             m_banner->add(
-                u"“%1” is no longer a class. It stays a concept in Find with its labels, and K brings it back."_s
+                u"“%1” is no longer a class. It stays a concept in Find with its labels, and Ctrl+Z or K brings it back."_s
                     .arg(name));
         }
         return;

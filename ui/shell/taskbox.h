@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/tasksession.h"
+#include "ui/shell/labeler.h"
 #include "ui/widgets/banner.h"
 
 #include <QComboBox>
@@ -13,7 +14,7 @@ class TaskBox : public QComboBox {
     Q_OBJECT
 
 public:
-    TaskBox(TaskSession& session, Banner& banner);
+    TaskBox(TaskSession& session, Labeler& labeler, Banner& banner);
 
     /// Each of these three asks first.
     void add();
@@ -29,6 +30,7 @@ private:
     void refresh();
 
     TaskSession* m_session;
+    Labeler* m_labeler;
     Banner* m_banner;
 };
 

@@ -235,7 +235,7 @@ KINDRED_ALSO_FOR_AVX void projectTile(const CodeView& view, PatchShape shape,
     for (std::int64_t head = 0; head < heads; ++head) {
         const float* direction = &directions[head * shape.width];
         float* own = &weights[head * padded];
-        std::transform(scales.begin(), scales.end(), direction, own, std::multiplies());
+        std::ranges::transform(scales, std::span(direction, scales.size()), own, std::multiplies());
         ofMeans[head] = dot(direction, means);
         std::fill_n(sums + head * count, count, -view.middle * dot(direction, scales));
     }

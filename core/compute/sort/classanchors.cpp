@@ -151,9 +151,8 @@ Result<Tensor> addClassHeats(const SortInput& input, const SortSpace& space,
     const Tensor usual = heatsAlong(directions, patches.pool.chosen(scaleRows), stop);
     const Tensor means = usual.mean(0);
     const Tensor deviations = usual.std(0).clamp_min(1e-9);
-    const Tensor ofExamples =
-        ((heatsAlong(directions, patches.positives, stop) - means) / deviations)
-            .unflatten(1, {-1, kHeadsOfClass});
+    Tensor ofExamples = ((heatsAlong(directions, patches.positives, stop) - means) / deviations)
+                            .unflatten(1, {-1, kHeadsOfClass});
 
     const auto firstHeads = [](const Tensor& all) { return all.slice(0, 0, {}, kHeadsOfClass); };
     const Tensor span = kDeviationsInHeat * firstHeads(deviations);

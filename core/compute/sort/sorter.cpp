@@ -1,5 +1,6 @@
 #include "compute/sort/sorter.h"
 
+#include "compute/metrics/interval.h"
 #include "compute/networks/layers.h"
 #include "compute/sort/classheads.h"
 #include "compute/sort/clusters.h"
@@ -13,6 +14,10 @@ namespace {
 constexpr double kLogitsInDeviation = 4;
 /// An answer that lies farther below a class's cut than this says nothing about that cut.
 constexpr float kAnswerReach = 1.5;
+/// With so many answers near a class's cut, they count as much as its picks in the low end of its
+/// range.
+constexpr double kAnswersToTrust = 3;
+constexpr double kManyImages = 1e6;
 
 /// What the examples say of each class's cut, without its logits. `unanswered` [rows, classes] are
 /// the scores from before the answers were fitted, which would all lie on the right side.
@@ -45,6 +50,22 @@ std::vector<CutEvidence> evidenceOfClasses(const SortInput& input, const SortSpa
     return classes;
 }
 
+/// The least part of a class's images that likely belong to it. Until there are answers, the only
+/// sign of that is how many held-out picks rank among those images. `share` is the part of the pool
+/// that they make up.
+double leastPrecision(const CutEvidence& evidence, double share)
+{
+    double found = 0;
+    double picks = 0;
+    for (const Ranked& pick : evidence.picks) {
+        found += pick.rank <= share ? pick.weight : 0;
+        picks += pick.weight;
+    }
+    const auto answers = static_cast<double>(evidence.wanted.size() + evidence.unwanted.size());
+    return std::lerp(picks > 0 ? countFromSample(found, picks, kManyImages).low / kManyImages : 0,
+                     1.0, answers / (answers + kAnswersToTrust));
+}
+
 /// Each class's count is the images that it takes, and its range comes from the evidence.
 std::vector<CutEstimate> estimateCounts(const std::vector<CutEvidence>& classes,
                                         const Matrix& logits, bool overlap, std::int64_t sampleSize)
@@ -59,7 +80,8 @@ std::vector<CutEstimate> estimateCounts(const std::vector<CutEvidence>& classes,
         const CutEstimate estimate = estimateCut(evidence);
         const double share = positiveRate(evidence.logits, 0.5);
         estimates[k] = {estimate.cut,
-                        {share, std::min(share, estimate.prior.low),
+                        {share,
+                         std::min(share * leastPrecision(evidence, share), estimate.prior.low),
                          std::max(share, estimate.prior.high), Prior::Source::Estimated}};
         estimates[k].cut.calibrated = false;
     });

@@ -104,6 +104,10 @@ Result<Detections> readDetections(const QString& file, const QStringList& roots)
         }
         if (paths.isEmpty() || !entry["detections"_L1].isArray()) {
             unusable << name.left(200);
+            if (!paths.isEmpty()) {
+                detections.failures[ItemId::of(paths.first())] =
+                    entry["failure"_L1].toString(u"Failure"_s);
+            }
             continue;
         }
         TRY_ASSIGN(detections.ofImages[ItemId::of(paths.first())],

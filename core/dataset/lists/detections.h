@@ -18,6 +18,8 @@ struct Detection {
 struct Detections {
     /// The surest first. An image that the detector found empty has an empty list.
     QHash<ItemId, QList<Detection>> ofImages{};
+    /// The reason for each image that the detector could not read.
+    QHash<ItemId, QString> failures{};
     /// The confidence from which a detection is believed.
     double threshold = 0.2;
     /// About the entries that matched no file, or that the detector could not read.
