@@ -345,7 +345,7 @@ private Q_SLOTS:
                  {"model.safetensors", flip, "checksum"},
                  {"pipeline.onnx", cut, "checksum"},
                  {"model.json", cut, "damaged"},
-                 {"model.json", edit(R"("format_version": 3)", R"("format_version": 4)"),
+                 {"model.json", edit(R"("format_version": 3)", R"("format_version": 99)"),
                   "newer Kindred"},
                  {"model.json", edit(R"("threshold": 0.5)", R"("threshold": "high")"), "threshold"},
                  {"model.json", edit(R"("parts": 2)", R"("parts": 4)"), "is not the one in"},
