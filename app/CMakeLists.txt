@@ -5,7 +5,7 @@ list(REMOVE_ITEM sources ${program_sources})
 add_library(kindred_commands STATIC ${sources})
 target_include_directories(kindred_commands PUBLIC .)
 target_compile_definitions(kindred_commands PRIVATE KINDRED_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kindred_commands PUBLIC kindred_batch kindred_charts)
+target_link_libraries(kindred_commands PUBLIC kindred_batch kindred_charts kindred_watch)
 kindred_use_qt(kindred_commands)
 
 add_executable(kindred ${program_sources})

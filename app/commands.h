@@ -12,6 +12,7 @@ Result<> findCommand(const QStringList& words);
 Result<> sortCommand(const QStringList& words);
 Result<> driftCommand(const QStringList& words);
 Result<> scoreCommand(const QStringList& words);
+Result<> watchCommand(const QStringList& words);
 Result<> methodsCommand(const QStringList& words);
 Result<> demoCommand(const QStringList& words);
 Result<> embedCommand(const QStringList& words);

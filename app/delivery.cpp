@@ -19,8 +19,8 @@ namespace {
 
 QList<Output> outputsOfRun(bool trains)
 {
-    const QList outputs{Output::Scores, Output::Report, Output::Maps, Output::MegaDetector,
-                        Output::Sidecars};
+    const QList outputs{Output::Scores,       Output::Report,   Output::Maps,
+                        Output::MegaDetector, Output::Sidecars, Output::Events};
     return trains ? outputs + QList{Output::ModelFolder} : outputs;
 }
 

@@ -28,6 +28,7 @@ constexpr auto kUsage =
   kindred sort POOL --labels CLASSES     give each image in POOL a class, or none
   kindred drift POOL --reference R       say whether POOL has shifted, and where
   kindred score MODEL_DIR FOLDER         score new images with an exported model
+  kindred watch MODEL_DIR FOLDER ...     score what arrives, and raise alarms
   kindred embed FOLDER                   compute and cache features
   kindred export PROJECT --model DIR     write a model, a report or results
   kindred preview IMAGE --out FILE.png   show what the model sees of an image
@@ -67,7 +68,7 @@ Result<> dispatch(int& argc, char** argv)
         {u"bench"_s, benchCommand},     {u"score"_s, scoreCommand},
         {u"methods"_s, methodsCommand}, {u"cache"_s, cacheCommand},
         {u"preview"_s, previewCommand}, {u"relink"_s, relinkCommand},
-        {u"restore"_s, restoreCommand}};
+        {u"restore"_s, restoreCommand}, {u"watch"_s, watchCommand}};
     // The window's --verbose comes before or after its operand, and each command reads its own.
     if (argc > 1 && !commands.contains(QString::fromLocal8Bit(argv[1]))) {
         const auto removed =

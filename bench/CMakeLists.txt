@@ -16,8 +16,8 @@ file(GLOB suites suites/*.cpp)
 set_source_files_properties(${suites} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(kindred-bench PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${KINDRED_BENCHMARKS}>>)
 
-foreach(file peers/anomalydino.py peers/forest.py peers/logistic.py peers/peer.py peers/runtimes.py
-        peers/siglip.py peers/zeroshot.py published.csv)
+foreach(file peers/anomalydino.py peers/forest.py peers/logistic.py peers/mmd.py peers/peer.py
+        peers/runtimes.py peers/siglip.py peers/zeroshot.py published.csv)
     cmake_path(GET file FILENAME name)
     configure_file(${file} ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/${name} COPYONLY)
 endforeach()

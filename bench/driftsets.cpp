@@ -124,6 +124,15 @@ Result<DriftSet> driftSet(ShiftKind shift, int block, const Job& job)
     return DriftSet{first, second};
 }
 
+Result<StreamSet> streamSet(ShiftKind shift)
+{
+    TRY_ASSIGN(const Items all, imagesOf(u"eurosat"_s));
+    TRY_ASSIGN(const Items shifted,
+               corruptedCopies(
+                   all.mid(kClean, shift == ShiftKind::Mixed ? kShifted : kShiftedAtHalf), shift));
+    return StreamSet{all.first(kClean) + all.sliced(kClean + kShifted), shifted};
+}
+
 DriftCase drawCase(const DriftSet& set, double share, std::uint64_t seed)
 {
     std::mt19937_64 random(seed);

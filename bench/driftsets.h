@@ -27,6 +27,14 @@ struct DriftSet {
 /// Writes the corrupted images into the cache once, and embeds them with ViT-B/16 to `block`.
 Result<DriftSet> driftSet(ShiftKind shift, int block, const Job& job);
 
+/// Corrupted images of EuroSAT, and all its others. The two share no original.
+struct StreamSet {
+    Items clean;
+    Items shifted;
+};
+
+Result<StreamSet> streamSet(ShiftKind shift);
+
 /// A reference and a pool of 1,000 each, and up to 500 of each kind that are in neither.
 struct DriftCase {
     Matrix reference;

@@ -31,10 +31,11 @@ Result<QJsonObject> Peer::ask(const QJsonObject& request)
     m_process.write(QJsonDocument(request).toJson(QJsonDocument::Compact) + '\n');
     while (!m_process.canReadLine()) {
         if (!m_process.waitForReadyRead(-1)) {
-            return fail("The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
-                        "transformers, Pillow, and scikit-learn. For embed it needs OpenVINO and "
-                        "onnxruntime, and for defects-peer anomalib. %1",
-                        QString::fromUtf8(m_process.readAllStandardError().right(1000)));
+            return fail(
+                "The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
+                "transformers, Pillow, and scikit-learn. For embed it needs OpenVINO and "
+                "onnxruntime, for defects-peer anomalib, and for watch-delay alibi-detect. %1",
+                QString::fromUtf8(m_process.readAllStandardError().right(1000)));
         }
     }
     return QJsonDocument::fromJson(m_process.readLine()).object();

@@ -12,6 +12,25 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/${KINDRED_DATA_DIR}/ DESTINATION ${KINDR
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/kindred)
 install(DIRECTORY docs examples DESTINATION share/doc/kindred)
 
+# FFmpeg cannot share the package's environment, so it goes along with the libraries that it loads.
+set(KINDRED_FFMPEG_PREFIX "" CACHE PATH "A conda environment whose FFmpeg is installed with Kindred")
+if(KINDRED_FFMPEG_PREFIX)
+    set(programs ${KINDRED_FFMPEG_PREFIX}/bin/ffmpeg ${KINDRED_FFMPEG_PREFIX}/bin/ffprobe)
+    install(PROGRAMS ${programs} DESTINATION libexec/kindred/ffmpeg/bin)
+    execute_process(COMMAND ldd ${programs} OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "=> [^\n]+ \\(0x" found "${listing}")
+    list(TRANSFORM found REPLACE "^=> | \\(0x$" "")
+    list(REMOVE_DUPLICATES found)
+    foreach(library IN LISTS found)
+        cmake_path(IS_PREFIX KINDRED_FFMPEG_PREFIX ${library} NORMALIZE own)
+        if(own)
+            cmake_path(GET library FILENAME name)
+            file(REAL_PATH ${library} real)
+            install(FILES ${real} DESTINATION libexec/kindred/ffmpeg/lib RENAME ${name})
+        endif()
+    endforeach()
+endif()
+
 # Libraries that were unpacked for the build are on no other machine, so they go along.
 if(KINDRED_UNPACKED_PREFIX)
     set(unpacked ${KINDRED_UNPACKED_PREFIX}/lib/${multiarch})

@@ -27,7 +27,9 @@ kindred_add_room(report USES pipeline LIBRARIES Qt6::Xml)
 qt_add_resources(kindred_report report BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
     FILES ${PROJECT_SOURCE_DIR}/resources/report.html)
 
+kindred_add_room(watch USES report)
+
 kindred_add_room(batch USES report)
 
-kindred_add_room(session USES report)
+kindred_add_room(session USES watch)
 set_target_properties(kindred_session PROPERTIES AUTOMOC ON)

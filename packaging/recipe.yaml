@@ -16,14 +16,19 @@ source:
 
 build:
   string: ${{ device }}_h${{ hash }}_0
+  # FFmpeg and its libraries find each other beside themselves, and must not be pointed at the prefix.
+  dynamic_linking:
+    binary_relocation: ["bin/*", "lib/**"]
   script:
     env:
       UNPACKED: ${{ env.get("KINDRED_UNPACKED_PREFIX") }}
+      FFMPEG: ${{ env.get("KINDRED_FFMPEG_PREFIX") }}
     content:
       - >-
         cmake -S . -B conda-build -G Ninja ${CMAKE_ARGS} -DBUILD_TESTING=OFF -DKINDRED_BENCHMARKS=ON
         -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
         "-DCMAKE_PREFIX_PATH=${PREFIX};${UNPACKED}" "-DKINDRED_UNPACKED_PREFIX=${UNPACKED}"
+        "-DKINDRED_FFMPEG_PREFIX=${FFMPEG}"
         -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=BOTH -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=BOTH
       - cmake --build conda-build -j "${CPU_COUNT}"
       - cmake --install conda-build
@@ -79,12 +84,14 @@ tests:
       files:
         - bin/kindred
         - bin/kindred-slurm
+        - libexec/kindred/ffmpeg/bin/ffprobe
         - lib/kindred/libQCustomPlotQt6.so.*
         - share/kindred/sample/CREDIT.txt
         - share/kindred/drift-sample/CREDIT.txt
   - script:
       - kindred methods | grep distpu
       - kindred methods | grep spuna
+      - "$PREFIX/libexec/kindred/ffmpeg/bin/ffmpeg -v error -f lavfi -i testsrc=d=1 -f null -"
 
 about:
   summary: A workbench that learns from positive and unlabeled images

@@ -89,6 +89,11 @@ ensure_debian_packages() {
     printf '%s\n' "${packages[*]}" >"$target/.made"
 }
 
+# Installs FFmpeg. The build links to it from where an installed Kindred has its own.
+ensure_ffmpeg() {
+    ensure_environment ffmpeg-env environment-ffmpeg.yml
+}
+
 # Runs a command with the environment's compiler and tools first on PATH.
 in_environment() {
     env -u CFLAGS -u CXXFLAGS -u LDFLAGS -u LIBRARY_PATH -u CPATH PATH="$work/env$variant/bin:$PATH" \
@@ -106,6 +111,8 @@ build_target() {
             die "CMake could not configure the build: see its message above."
         touch "$build/.made"
     fi
+    mkdir -p "$build/libexec/kindred"
+    ln -sfn "$work/ffmpeg-env" "$build/libexec/kindred/ffmpeg"
     in_environment ninja -C "$build" -j "$(nproc)" "$1" |
         sed -u '/^ninja: \(no work to do\|Entering directory\)/d' >&2 ||
         die "The build failed: see the compiler's message above."

@@ -62,19 +62,20 @@ add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 add_test(NAME TensorWithoutAmx COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorWithoutAmx PROPERTIES ENVIRONMENT KINDRED_AMX=0)
-foreach(suite Audit Cache Choosing Coco Commands Cut CutWindow Damage Download Drift DriftCommand
+foreach(suite Audit Cache ChangeTest Choosing Coco Commands Cut CutWindow Damage Download Drift DriftCommand
         DriftWindow Encoder Explore ExportWindow Fixtures Flags Folders Formats Fuzz Groups Handover
         History
         Housekeeping Images ImportedFeatures Install Jobs Kill Labeling LargeJpeg LargePool Limits
         Lists Log Manual Methods Metrics Model NetworkCommand NetworkWindow OddFiles OwnLabels
         PatchCommand Patches PatchWindow Pipeline Preparation Project Relink Results SafeExport
-        ScaleWindow Screening Scripts Session Sharing Siglip Sort SortCommand SortWindow Steering Window Words)
+        ScaleWindow Screening Scripts Session Sharing Siglip Sort SortCommand SortWindow Steering
+        Video Watch Window Words)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags Folders Formats
     Groups Handover Housekeeping Images ImportedFeatures Install Kill Limits Log Model NetworkCommand
     NetworkWindow OddFiles OwnLabels PatchCommand PatchWindow Pipeline Preparation Relink Results
-    SafeExport ScaleWindow Scripts Session Sharing Siglip SortCommand SortWindow Words
+    SafeExport ScaleWindow Scripts Session Sharing Siglip SortCommand SortWindow Video Watch Words
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)
 
 # It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.

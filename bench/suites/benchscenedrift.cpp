@@ -105,8 +105,8 @@ QList<Split> eachCameraAgainstTheRest(const SceneImages& images)
 QList<Split> nightAgainstDay(const SceneImages& images)
 {
     const auto [night, day] = splitBy(images, [](const SceneImage& image) {
-        const auto pixels = readImageFile(image.item.path()).and_then([](const QByteArray& file) {
-            return decodeImage(file, 64, Shrink::KeepShape, {});
+        const auto pixels = readImageFile(image.item.path()).and_then([](const ImageFile& file) {
+            return decodeImage(file.bytes, 64, Shrink::KeepShape, {});
         });
         return pixels && measureTraits(*pixels).values[Traits::Color] < 0.01;
     });

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 
+#include <QHash>
 #include <QLocale>
 #include <QRegularExpression>
 
@@ -30,6 +31,19 @@ QString durationText(double seconds)
     }
     return minutes < 90 ? u"%1 min"_s.arg(minutes)
                         : u"%1 h %2 min"_s.arg(minutes / 60).arg(minutes % 60);
+}
+
+std::optional<qint64> parseDuration(const QString& text)
+{
+    static const QRegularExpression form(
+        uR"(^(\d{1,6}(?:[.,]\d{1,2})?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)$)"_s);
+    static const QHash<QChar, double> units{{u's', 1}, {u'm', 60}, {u'h', 3600}, {u'd', 86'400}};
+    const auto match = form.match(text.simplified().toLower());
+    const qint64 seconds = match.hasMatch()
+                               ? std::llround(match.captured(1).replace(u',', u'.').toDouble() *
+                                              units[match.captured(2).front()])
+                               : 0;
+    return seconds > 0 ? std::optional(seconds) : std::nullopt;
 }
 
 QString bytesText(qint64 bytes)

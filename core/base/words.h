@@ -17,6 +17,9 @@ QString countText(qint64 count, const QString& noun);
 /// "45 s", "10 min", "2 h 5 min".
 QString durationText(double seconds);
 
+/// Reads a time typed as 90s, 10 min, 1.5h or 2d, in seconds.
+std::optional<qint64> parseDuration(const QString& text);
+
 /// "1.5 GB", in powers of 1,000.
 QString bytesText(qint64 bytes);
 

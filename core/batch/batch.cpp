@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "batch/batchproject.h"
 #include "dataset/changes.h"
+#include "dataset/containers/container.h"
 #include "dataset/lists/coco.h"
 #include "dataset/rangesurvey.h"
 #include "dataset/truth.h"
@@ -32,13 +33,22 @@ Result<ImageList> readPositives(const QString& source, const QString& root, cons
 {
     const Task task = request.settings.task;
     const QFileInfo info(source);
-    if (!info.exists()) {
+    if (!QFileInfo::exists(fileOf(source))) {
         return fail(task == Task::Find ? "There is no usable positive: %1 does not exist."
                                        : "The reference %1 does not exist.",
                     source);
     }
-    if (info.isFile() && hasImageSuffix(source)) {
-        return ImageList{{{ItemId::of(normalPath(source)), Label::Positive}}, {}};
+    const auto allPositive = [](const Items& items, const QString& warning) {
+        ImageList list{{}, warning};
+        for (const ItemId item : items) {
+            list.labels.insert(item, Label::Positive);
+        }
+        return list;
+    };
+    if (!info.isDir() && (hasImageSuffix(fileOf(source)) || hasVideoSuffix(fileOf(source)))) {
+        const Items items = itemsAt(normalPath(source), job.stop);
+        return items.isEmpty() ? fail("%1 has no such frame or page.", source)
+                               : Result<ImageList>(allPositive(items, {}));
     }
     if (info.isFile() && isCocoFile(source) && task == Task::Find) {
         return readCoco(normalPath(source), {root}, request.delivery.conceptName);
@@ -48,11 +58,7 @@ Result<ImageList> readPositives(const QString& source, const QString& root, cons
                              task == Task::Find ? ListUse::Picks : ListUse::Reference);
     }
     TRY_ASSIGN(const Scan& scan, scanFolder(normalPath(source), job));
-    ImageList list{{}, scan.passedOver.warning()};
-    for (const ItemId image : scan.images) {
-        list.labels.insert(image, Label::Positive);
-    }
-    return list;
+    return allPositive(scan.images, scan.passedOver.warning());
 }
 
 /// Drift's examples get `Label::Reference`.

@@ -53,11 +53,13 @@ QList<Piece> piecesIn(const QString& root)
 {
     static const QRegularExpression own(
         uR"(^(?:(?:(?:features|inputs|patches)/[^/]+|hashes|levels|times)/[0-9a-f]{32}\.records|)"
+        uR"(containers/[0-9a-f]{64}\.container(?:\.\w{6})?|)"
         uR"(thumbnails/../[0-9a-f]{64}\.jpg|(?:checkpoints|indexes)/[0-9a-f]{64}\.safetensors|models/.+)$)"_s);
     using Flag = QDirListing::IteratorFlag;
     QList<Piece> pieces;
-    for (const auto top : {"checkpoints"_L1, "features"_L1, "hashes"_L1, "indexes"_L1, "inputs"_L1,
-                           "levels"_L1, "models"_L1, "patches"_L1, "thumbnails"_L1, "times"_L1}) {
+    for (const auto top :
+         {"checkpoints"_L1, "containers"_L1, "features"_L1, "hashes"_L1, "indexes"_L1, "inputs"_L1,
+          "levels"_L1, "models"_L1, "patches"_L1, "thumbnails"_L1, "times"_L1}) {
         for (const auto& entry :
              QDirListing(joinPath(root, top), Flag::FilesOnly | Flag::Recursive)) {
             if (own.match(pathWithin(entry.filePath(), root)).hasMatch()) {

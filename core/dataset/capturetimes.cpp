@@ -32,7 +32,7 @@ qint64 rememberedTime(RecordStore& store, const ItemId item, const ContentHash& 
     const QDateTime taken = readMetadata(item.path()).taken;
     const qint64 time = taken.isValid() ? taken.toSecsSinceEpoch() : 0;
     // A file that cannot be read just now may have a time after all.
-    if (QFileInfo(item.path()).isReadable()) {
+    if (QFileInfo(item.file()).isReadable()) {
         std::ignore = store.add(key, std::as_bytes(std::span(&time, 1)));
     }
     return time;

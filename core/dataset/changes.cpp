@@ -54,7 +54,7 @@ Result<FolderState> FolderState::next(const QString& root, KnownContent& known,
         if (job.stop.stop_requested()) {
             break;
         }
-        const auto stamp = FileStamp::of(item.path());
+        const auto stamp = FileStamp::of(item.file());
         now.stamps.push_back(qHashMulti(0, stamp.size, stamp.modified, stamp.changed));
         while (old < before.size() && before[old] != item && before[old] < item) {
             ++old;

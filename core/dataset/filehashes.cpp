@@ -33,11 +33,11 @@ ContentHash FileHashes::find(ItemId item, const FileStamp& stamp) const
 
 ContentHash FileHashes::findOrRead(ItemId item)
 {
-    const FileStamp stamp = FileStamp::of(item.path());
+    const FileStamp stamp = FileStamp::of(item.file());
     if (const ContentHash known = find(item, stamp); !known.isEmpty()) {
         return known;
     }
-    const auto hash = readImageFile(item.path()).transform(contentHash);
+    const auto hash = readImageFile(item.path()).transform(&ImageFile::hash);
     if (hash) {
         remember(item, stamp, *hash);
     }

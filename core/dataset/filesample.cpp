@@ -20,8 +20,9 @@ void FileSample::add(const QString& path)
 {
     ++m_total;
     const QStringView name = fileNameOf(path);
+    const QStringView file = Fragment::of(name).file;
     const QStringView ending =
-        name.right(5).contains(u'.') ? name.sliced(name.lastIndexOf(u'.')) : QStringView();
+        file.right(5).contains(u'.') ? file.sliced(file.lastIndexOf(u'.')) : QStringView();
     auto drawn = m_byEnding.find(ending);
     if (drawn == m_byEnding.end()) {
         drawn = m_byEnding.emplace(ending.toString(), Drawn()).first;

@@ -36,6 +36,15 @@ const QString& ItemId::path() const
     return itemTable().textOf(m_number);
 }
 
+std::strong_ordering ItemId::operator<=>(const ItemId& other) const
+{
+    const Fragment own = Fragment::of(path());
+    const Fragment others = Fragment::of(other.path());
+    const int byFile = own.file.compare(others.file);
+    return byFile != 0 ? byFile <=> 0
+                       : std::tie(own.kind, own.number) <=> std::tie(others.kind, others.number);
+}
+
 QStringList pathsOf(const Items& items)
 {
     QStringList paths(items.size());

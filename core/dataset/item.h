@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dataset/fragment.h"
 #include "platform/paths.h"
 
 #include <QDebug>
@@ -16,21 +17,21 @@ class ItemId {
 public:
     /// No image. Its path is empty.
     ItemId() = default;
-    /// `path` is a `normalPath`.
+    /// `path` is a `normalPath`, and may end in a `Fragment`.
     static ItemId of(const QString& path);
     static QList<ItemId> ofEach(const QStringList& paths);
 
     bool isNull() const { return m_number == 0; }
     const QString& path() const;
+    /// The same without any fragment.
+    QString file() const { return fileOf(path()); }
     QString fileName() const { return fileNameOf(path()).toString(); }
     QStringView folder() const { return folderOf(path()); }
 
     bool operator==(const ItemId&) const = default;
-    /// By path, so that no order depends on when an item was first met.
-    std::strong_ordering operator<=>(const ItemId& other) const
-    {
-        return path().compare(other.path()) <=> 0;
-    }
+    /// By path, so that no order depends on when an item was first met. A file's fragments go by
+    /// their numbers.
+    std::strong_ordering operator<=>(const ItemId& other) const;
     friend std::size_t qHash(ItemId item, std::size_t seed = 0)
     {
         return qHash(item.m_number, seed);

@@ -4,6 +4,7 @@
 #include "compute/device.h"
 #include "dataset/decoding/decoder.h"
 #include "dataset/filehashes.h"
+#include "dataset/fragment.h"
 #include "platform/paths.h"
 
 #include <Qt>
@@ -32,7 +33,7 @@ std::optional<Extremes> rememberedExtremes(RecordStore& store, const QString& pa
 {
     // The third value is 1 for floating point, 0 for whole numbers and -1 for a narrow file.
     using Record = std::array<float, 3>;
-    const auto stamp = FileStamp::of(path);
+    const auto stamp = FileStamp::of(fileOf(path));
     const QByteArray key =
         contentHash((u"%1 %2 %3 "_s.arg(stamp.size).arg(stamp.modified).arg(stamp.changed) +
                      bandsText(bands) + path)

@@ -2,6 +2,8 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "compute/device.h"
+#include "dataset/containers/container.h"
 #include "dataset/decoding/decoder.h"
 #include "platform/files.h"
 #include "platform/folders.h"
@@ -27,29 +29,13 @@ constexpr qint64 kBatchMilliseconds = 200;
 constexpr qsizetype kMaxDepth = 100;
 /// After so many files with one ending that were no images, the rest are not opened.
 constexpr int kMaxMisses = 20;
-
-bool isLitter(const QString& name)
-{
-    static const QSet<QString> known{
-        u"__MACOSX"_s,     u"Thumbs.db"_s,   u"ehthumbs.db"_s,
-        u"desktop.ini"_s,  u"Desktop.ini"_s, u"@eaDir"_s,
-        u"$RECYCLE.BIN"_s, u"lost+found"_s,  u"System Volume Information"_s};
-    return name.startsWith(u'.') || name.endsWith(u".xmp", Qt::CaseInsensitive) ||
-           known.contains(name);
-}
-
-bool isVideo(const QString& ending)
-{
-    static const QStringList known =
-        u"3gp asf avi flv h264 lrv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv webm wmv"_s.split(
-            u' ');
-    return known.contains(ending);
-}
+/// So many videos or TIFFs are looked into side by side.
+constexpr qsizetype kContainersAtOnce = 16;
 
 /// These may hold a picture that is not one of the user's, or not yet.
 bool isSidecar(const QString& ending)
 {
-    static const QStringList known = u"bak crdownload lrf ovr part thm tmp"_s.split(u' ');
+    static const QStringList known = u"bak crdownload lrf lrv ovr part thm tmp"_s.split(u' ');
     return known.contains(ending);
 }
 
@@ -65,6 +51,7 @@ public:
         qsizetype announced = 0;
         QElapsedTimer sinceBatch;
         const auto announce = [&] {
+            takeWaiting();
             if (found && announced < m_scan.images.size()) {
                 found(m_scan.images.sliced(announced));
             }
@@ -77,6 +64,9 @@ public:
             const QString path = pending.takeLast();
             if (!path.endsWith(kSeparator)) {
                 takeFile(path);
+                if (m_waitingContainers >= kContainersAtOnce) {
+                    sinceBatch.hasExpired(kBatchMilliseconds) ? announce() : takeWaiting();
+                }
                 continue;
             }
             if (announced == 0 || sinceBatch.hasExpired(kBatchMilliseconds)) {
@@ -84,6 +74,7 @@ public:
             }
             std::ranges::reverse_copy(sortedEntries(path), std::back_inserter(pending));
         }
+        takeWaiting();
         if (m_job->stop.stop_requested()) {
             return stopped();
         }
@@ -116,14 +107,34 @@ private:
 
     void takeFile(const QString& path)
     {
-        if (!hasImageSuffix(path) && !isUnnamedImage(path)) {
+        const bool video = hasVideoSuffix(path);
+        if (!video && !hasImageSuffix(path) && !isUnnamedImage(path)) {
             return;
         }
+        m_scan.passedOver.videos += video ? 1 : 0;
         if (m_shard.count > 1) {
             m_scan.ofAllShards.add(path);
         }
         if (m_seen++ % m_shard.count == m_shard.index) {
-            m_scan.images << ItemId::of(path);
+            m_waiting << path;
+            m_waitingContainers += video || hasTiffSuffix(path) ? 1 : 0;
+        }
+    }
+
+    /// Turns the files that wait into items. A clip is decoded for that, unless the cache has it.
+    void takeWaiting()
+    {
+        const QStringList files = std::exchange(m_waiting, {});
+        if (std::exchange(m_waitingContainers, 0) == 0) {
+            m_scan.images << ItemId::ofEach(files);
+            return;
+        }
+        std::vector<Items> ofFiles(files.size());
+        inParallel(files.size(),
+                   [&](std::int64_t i) { ofFiles[i] = itemsAt(files[i], m_job->stop); });
+        for (const Items& items : ofFiles) {
+            m_scan.images << items;
+            m_listed += (items.size() - 1) * m_shard.count;
         }
     }
 
@@ -138,11 +149,9 @@ private:
         if (name.contains(u".kindred")) {
             return false;
         }
-        if (isVideo(ending)) {
-            ++m_scan.passedOver.videos;
-            return false;
-        }
-        if (!isSidecar(ending) && m_misses.value(ending) < kMaxMisses) {
+
+        if (!isSidecar(ending) && !Fragment::of(name).exists() &&
+            m_misses.value(ending) < kMaxMisses) {
             if (startsLikeImage(path)) {
                 m_misses[ending] = std::numeric_limits<int>::min();
                 ++m_listed;
@@ -207,7 +216,7 @@ private:
         } else if (entry.kind == FolderEntry::Kind::Folder ||
                    (!regular && QFileInfo(path).isDir())) {
             entries << path + kSeparator;
-        } else if (hasImageSuffix(name)) {
+        } else if (hasImageSuffix(name) || hasVideoSuffix(name)) {
             // One that is no file is skipped later, and so has a row that says why.
             entries << path;
             ++m_listed;
@@ -225,22 +234,28 @@ private:
     /// Images of all shards that have been listed, and that have had their turn.
     qsizetype m_listed = 0;
     qsizetype m_seen = 0;
+    /// Files of this shard that are not among its images yet.
+    QStringList m_waiting;
+    qsizetype m_waitingContainers = 0;
     QSet<QString> m_entered;
     QHash<QString, int> m_misses;
 };
 
 } // namespace
 
+bool isLitter(const QString& name)
+{
+    static const QSet<QString> known{
+        u"__MACOSX"_s,     u"Thumbs.db"_s,   u"ehthumbs.db"_s,
+        u"desktop.ini"_s,  u"Desktop.ini"_s, u"@eaDir"_s,
+        u"$RECYCLE.BIN"_s, u"lost+found"_s,  u"System Volume Information"_s};
+    return name.startsWith(u'.') || name.endsWith(u".xmp", Qt::CaseInsensitive) ||
+           known.contains(name);
+}
+
 QString PassedOver::text() const
 {
-    QStringList parts;
-    if (videos > 0) {
-        parts << countText(videos, u"video"_s);
-    }
-    if (others > 0) {
-        parts << countText(others, u"other file"_s);
-    }
-    return parts.isEmpty() ? QString() : u"Not images: %1."_s.arg(parts.join(u" and "_s));
+    return others == 0 ? QString() : u"Not images: %1."_s.arg(countText(others, u"other file"_s));
 }
 
 QString PassedOver::warning() const

@@ -13,12 +13,13 @@ namespace kindred {
 
 /// What a folder holds besides images.
 struct PassedOver {
+    /// Their frames are among the images.
     qint64 videos = 0;
     qint64 others = 0;
     /// Why each of these could not be looked into: folders, dead links, pipes.
     QMap<QString, QString> unreadable{};
 
-    /// "Not images: 2 videos and 1 other file." Empty if there are neither.
+    /// "Not images: 1 other file." Empty if there are none.
     QString text() const;
     /// About the unreadable. Empty if there are none.
     QString warning() const;
@@ -52,10 +53,14 @@ struct Shard {
 };
 
 /// Lists the image files under `root`, which is a `normalPath`: those with an image's ending, and
-/// those that turn out to be images without. Hidden files and what operating systems leave behind
+/// those that turn out to be images without. A video gives its frames, and a stack its pages.
+/// Hidden files and what operating systems leave behind
 /// are ignored, and a linked folder is entered once. `found` gets the images in batches as they
 /// appear. Fails if the folder is missing, or holds no image or too many.
 Result<Scan> scanFolder(const QString& root, const Job& job,
                         const std::function<void(const Items&)>& found = {}, Shard shard = {});
+
+/// Whether a file or folder with this name is hidden, or the system's own, or an XMP sidecar.
+bool isLitter(const QString& name);
 
 } // namespace kindred

@@ -76,9 +76,10 @@ Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& pre
     return Decoded{crop.cut(std::move(image)), usedRange, aspect};
 }
 
-Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot)
+Embedder::Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot,
+                   std::shared_ptr<const Encoder> network)
     : m_resolved(std::move(encoder)), m_hashes(&hashes), m_cacheRoot(cacheRoot),
-      m_cache(featureCacheOf(m_resolved, cacheRoot))
+      m_cache(featureCacheOf(m_resolved, cacheRoot)), m_encoder(std::move(network))
 {
     if (m_resolved.second) {
         m_pair = std::make_unique<PairCache>(m_resolved, cacheRoot);
@@ -155,6 +156,15 @@ Result<> Embedder::store(const ContentHash& hash, const Encoding& encoding, Tile
                : m_cache.add(hash, encoding.at(EncoderOutput::Pooled), usedRange);
 }
 
+Result<> Embedder::keep(EmbeddedFile& file, const Encoding& encoding, TileGrid grid, bool usedRange)
+{
+    if (!fitsHalfPrecision(encoding)) {
+        file.problem = u"the encoder gave values out of range"_s;
+        return {};
+    }
+    return store(file.hash, encoding, grid, usedRange);
+}
+
 Result<Embedder::Prepared> Embedder::decode(const QByteArray& bytes) const
 {
     const auto& [crop, rendering] = m_resolved.preparation;
@@ -176,15 +186,23 @@ Result<Embedder::Prepared> Embedder::decode(const QByteArray& bytes) const
 
 std::optional<Embedder::Prepared> Embedder::prepare(const ItemId item, EmbeddedFile& file)
 {
-    const auto stamp = FileStamp::of(item.path());
+    const auto stamp = FileStamp::of(item.file());
 
-    const auto bytes = readImageFile(item.path());
-    if (!bytes) {
-        file.problem = messageOf(bytes.error());
+    auto image = prepare(item.path(), file);
+    if (!file.hash.isEmpty()) {
+        m_hashes->remember(item, stamp, file.hash);
+    }
+    return image;
+}
+
+std::optional<Embedder::Prepared> Embedder::prepare(const QString& path, EmbeddedFile& file)
+{
+    const auto read = readImageFile(path);
+    if (!read) {
+        file.problem = messageOf(read.error());
         return std::nullopt;
     }
-    file.hash = contentHash(*bytes);
-    m_hashes->remember(item, stamp, file.hash);
+    file.hash = read->hash();
     if (m_pair && m_pair->contains(file.hash)) {
         // If this cannot be written, storing the image fails too, and says why.
         std::ignore = m_pair->join(file.hash, m_cache);
@@ -192,7 +210,7 @@ std::optional<Embedder::Prepared> Embedder::prepare(const ItemId item, EmbeddedF
     if (holds(file.hash)) {
         return std::nullopt;
     }
-    auto image = decode(*bytes);
+    auto image = decode(read->bytes);
     if (!image) {
         file.problem = messageOf(image.error());
         return std::nullopt;
@@ -208,7 +226,7 @@ Embedded Embedder::lookUp(const Items& items, const Job& job) const
     inParallel(items.size() / kStretch + 1, [&](std::int64_t stretch) {
         const qsizetype end = std::min<qsizetype>(items.size(), (stretch + 1) * kStretch);
         for (qsizetype i = stretch * kStretch; i < end && !job.stop.stop_requested(); ++i) {
-            if (const ContentHash hash = m_hashes->find(items[i], FileStamp::of(items[i].path()));
+            if (const ContentHash hash = m_hashes->find(items[i], FileStamp::of(items[i].file()));
                 holds(hash)) {
                 files[i].hash = hash;
             }
@@ -253,19 +271,15 @@ Result<> Embedder::compute(const Items& items, EmbedQueue& queue, const Job& job
         usedRange = image->usedRange;
         return std::move(image->input);
     };
-    const auto keep = [&](std::size_t turn, const Encoding& encoding) -> Result<> {
+    const auto finish = [&](std::size_t turn, const Encoding& encoding) -> Result<> {
         auto& [index, file, grid, usedRange] = turns[turn];
-        if (!fitsHalfPrecision(encoding)) {
-            file.problem = u"the encoder gave values out of range"_s;
-        } else {
-            TRY(store(file.hash, encoding, grid, usedRange));
-        }
+        TRY(keep(file, encoding, grid, usedRange));
         queue.finish(index, file, true);
         return {};
     };
     TRY(loadNetwork(job));
     queue.startClock();
-    return m_encoder->embed(turns.size(), load, keep, job.stop);
+    return m_encoder->embed(turns.size(), load, finish, job.stop);
 }
 
 Result<Embedded> Embedder::embed(const Items& items, const Job& job, const EmbedWatcher& watcher)
@@ -301,6 +315,24 @@ Result<Embedded> Embedder::embed(const Items& items, const Job& job, const Embed
         queue.publish();
     }
     return done.transform([&] { return queue.result(); });
+}
+
+Result<QList<EmbeddedFile>> Embedder::embedPassing(const QStringList& paths, const Job& job)
+{
+    std::vector<EmbeddedFile> files(paths.size());
+    std::vector<std::pair<TileGrid, bool>> details(paths.size());
+    const auto load = [&](std::size_t i) {
+        return prepare(paths[static_cast<qsizetype>(i)], files[i]).transform([&](Prepared image) {
+            details[i] = {image.input.grid, image.usedRange};
+            return std::move(image.input);
+        });
+    };
+    const auto finish = [&](std::size_t i, const Encoding& encoding) {
+        return keep(files[i], encoding, details[i].first, details[i].second);
+    };
+    TRY(loadNetwork(job));
+    TRY(m_encoder->embed(files.size(), load, finish, job.stop));
+    return QList<EmbeddedFile>(files.begin(), files.end());
 }
 
 } // namespace kindred

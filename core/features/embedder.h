@@ -29,8 +29,14 @@ Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& pre
 /// Takes files through an encoder to features, by way of the cache.
 class Embedder : public FeatureSource {
 public:
-    /// `hashes` must outlive it. `cacheRoot` is usually `cacheFolder()`.
-    Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot);
+    /// `hashes` must outlive it. `cacheRoot` is usually `cacheFolder()`. Without a `network`, it
+    /// loads one when it needs it.
+    Embedder(ResolvedEncoder encoder, FileHashes& hashes, const QString& cacheRoot,
+             std::shared_ptr<const Encoder> network = {});
+
+    /// As `embed`, for files that pass by once. They never enter the table of items, which only
+    /// grows.
+    Result<QList<EmbeddedFile>> embedPassing(const QStringList& paths, const Job& job);
 
     FeatureKey key() const override { return m_resolved.cacheKey(); }
     FeatureShape shape() const override
@@ -67,10 +73,13 @@ private:
     Embedded lookUp(const Items& items, const Job& job) const;
     /// Fills in `file`, and returns its pixels if they have yet to be embedded.
     std::optional<Prepared> prepare(ItemId item, EmbeddedFile& file);
+    std::optional<Prepared> prepare(const QString& path, EmbeddedFile& file);
     Result<Prepared> decode(const QByteArray& bytes) const;
     Result<> loadNetwork(const Job& job);
     Result<> compute(const Items& items, EmbedQueue& queue, const Job& job);
 
+    /// Stores what the encoder gave, or gives `file` its problem.
+    Result<> keep(EmbeddedFile& file, const Encoding& encoding, TileGrid grid, bool usedRange);
     Result<> store(const ContentHash& hash, const Encoding& encoding, TileGrid grid,
                    bool usedRange);
 

@@ -460,6 +460,9 @@ Result<SavedModel> assemble(const QString& folder, const QJsonObject& json, cons
                      .folder = folder,
                      .id = json["sha256"_L1][kTensorFile].toString()};
     model.referenceFingerprints = fingerprintsIn(file.tensors);
+    for (const QJsonValue score : json["reference_scores"_L1].toArray()) {
+        model.referenceScores.push_back(static_cast<float>(score.toDouble()));
+    }
     TRY_ASSIGN(model.sort, classesIn(json, folder));
     const int inputs = encoder.modelInputSize();
     if (!gives(model.outputs(), model.head, inputs) ||

@@ -36,8 +36,7 @@ struct SavedModel {
     /// Empty unless it looks at patches. In Find, the join's logit takes the place of the head's.
     /// In Drift, it takes the place of the guard's.
     PatchModel patches{};
-    /// About what new images like the reference score. There may be none, and `readModel` gives
-    /// none.
+    /// About what new images like the reference score. There may be none.
     std::vector<float> referenceScores{};
 
     /// Sort's classes, of which it keeps the names and thresholds. The head has a logit for each.

@@ -30,8 +30,8 @@ double secondsToDecode(const Items& items, const Preparation& preparation)
     QElapsedTimer clock;
     clock.start();
     inParallel(items.size(), [&](std::int64_t i) {
-        if (const auto bytes = readImageFile(items[i].path())) {
-            std::ignore = decodeForEncoder(*bytes, preparation);
+        if (const auto file = readImageFile(items[i].path())) {
+            std::ignore = decodeForEncoder(file->bytes, preparation);
         }
     });
     return secondsSince(clock);
@@ -47,7 +47,7 @@ Result<qint64> countUncached(const EncoderChoice& choice, bool withPatches, cons
     const Items sample = spreadOver(pool, kMaxLookedUp);
     Items lacking = sample;
     lacking.removeIf(
-        [&](ItemId item) { return source->holds(hashes.find(item, FileStamp::of(item.path()))); });
+        [&](ItemId item) { return source->holds(hashes.find(item, FileStamp::of(item.file()))); });
     // A file that is new under its name may be a copy of one that is cached.
     const Items read = spreadOver(lacking, kMaxRead);
     const auto uncached = std::ranges::count_if(

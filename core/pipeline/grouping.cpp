@@ -27,24 +27,6 @@ constexpr double kSceneSpread = 0.4;
 constexpr double kMixedSpread = 0.8;
 constexpr qint64 kSecondsInDay = 86'400;
 
-/// The path with each number in the file's name padded, so that frame 9 sorts before frame 10.
-/// QCollator's numeric mode does nothing in the C locale, in which scripts often run.
-QString sortKeyOf(const QString& path)
-{
-    constexpr qsizetype kDigits = 12;
-    const QStringView folder = folderOf(path);
-    QString key = folder + QChar();
-    const auto sameKind = [](QChar a, QChar b) { return a.isDigit() == b.isDigit(); };
-    for (const auto part :
-         QStringView(path).sliced(folder.size()) | std::views::chunk_by(sameKind)) {
-        if (part.front().isDigit()) {
-            key.resize(key.size() + std::max<qsizetype>(0, kDigits - std::ssize(part)), u'0');
-        }
-        key += QStringView(part.begin(), part.end());
-    }
-    return key;
-}
-
 /// A set's readable images, folder by folder and in the order of their names.
 class OrderedSet {
 public:
@@ -54,7 +36,7 @@ public:
         for (RunImage& image : images) {
             image.group = {};
             if (image.problem.isEmpty()) {
-                keyed.emplace_back(sortKeyOf(image.item.path()), &image);
+                keyed.emplace_back(naturalSortKey(image.item.path()), &image);
             }
         }
         std::ranges::stable_sort(keyed, {},
@@ -94,7 +76,7 @@ public:
         return days.size();
     }
 
-    // Each of the next four groups only images that have no group yet, and says whether it did.
+    // Each of the next five groups only images that have no group yet, and says whether it did.
 
     bool groupByDay(bool fileTimesToo)
     {
@@ -102,9 +84,14 @@ public:
             if (image.taken == 0 && !fileTimesToo) {
                 return QString();
             }
-            const QDateTime time = image.taken == 0
-                                       ? QFileInfo(image.item.path()).lastModified()
-                                       : QDateTime::fromSecsSinceEpoch(image.taken, QTimeZone::UTC);
+            const QDateTime time =
+                image.taken == 0
+                    ? QFileInfo(image.item.file()).lastModified()
+                    // A clip belongs to the day on which it began.
+                    : QDateTime::fromSecsSinceEpoch(
+                          image.taken -
+                              static_cast<qint64>(Fragment::of(image.item.path()).seconds()),
+                          QTimeZone::UTC);
             const QString day = time.date().toString(Qt::ISODate);
             return image.item.folder() == m_root ? day : folderName(image) + kSeparator + day;
         });
@@ -116,6 +103,14 @@ public:
             const auto end =
                 std::ranges::upper_bound(m_folderEnds, static_cast<std::int64_t>(place));
             return isScene(end - m_folderEnds.begin()) ? folderName(image) : QString();
+        });
+    }
+
+    bool groupByContainer()
+    {
+        return groupBy([&](const RunImage& image, std::size_t) {
+            return Fragment::of(image.item.path()).exists() ? pathWithin(image.item.file(), m_root)
+                                                            : QString();
         });
     }
 
@@ -196,7 +191,8 @@ Result<GroupSources> groupAutomatically(OrderedSet& set, const FeatureSource& so
         sources.folder = set.groupByFolder(
             [&](std::size_t folder) { return likeness.folderSpreads[folder] < mixed; });
     }
-    sources.sequence = set.groupBySequence(likeness.continues);
+    sources.sequence = set.groupByContainer();
+    sources.sequence = set.groupBySequence(likeness.continues) || sources.sequence;
     return sources;
 }
 
@@ -247,8 +243,25 @@ Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupB
         return GroupSources{.day = set.groupByDay(true)};
     }
     // A list may be of the other set alone, or of the run that a saved model came from.
-    return set.groupByList(groupBy.listed) ? GroupSources{.list = true}
-                                           : groupAutomatically(set, source, job, trusted);
+    return set.groupByList(groupBy.listed)
+               ? GroupSources{.sequence = set.groupByContainer(), .list = true}
+               : groupAutomatically(set, source, job, trusted);
+}
+
+QString naturalSortKey(const QString& path)
+{
+    constexpr qsizetype kDigits = 12;
+    const QStringView folder = folderOf(path);
+    QString key = folder + QChar();
+    const auto sameKind = [](QChar a, QChar b) { return a.isDigit() == b.isDigit(); };
+    for (const auto part :
+         QStringView(path).sliced(folder.size()) | std::views::chunk_by(sameKind)) {
+        if (part.front().isDigit()) {
+            key.resize(key.size() + std::max<qsizetype>(0, kDigits - std::ssize(part)), u'0');
+        }
+        key += QStringView(part.begin(), part.end());
+    }
+    return key;
 }
 
 } // namespace kindred

@@ -42,10 +42,10 @@ Result<ImportedLabels> readLabelSource(const LabelSource& source, const QStringL
 
 Items copiesOf(const ItemId item, const Catalog* catalog)
 {
-    return catalog == nullptr
-               ? Items()
-               : catalog->itemsWith(
-                     readImageFile(item.path()).transform(contentHash).value_or(ContentHash()));
+    return catalog == nullptr ? Items()
+                              : catalog->itemsWith(readImageFile(item.path())
+                                                       .transform(&ImageFile::hash)
+                                                       .value_or(ContentHash()));
 }
 
 } // namespace

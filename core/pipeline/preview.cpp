@@ -37,7 +37,7 @@ Result<QImage> seenByModel(const QString& path, const EncoderChoice& encoder)
     const auto resolved =
         encoder.name == kNoEncoder ? resolveEncoder(encoder, {}) : ResolvedEncoder();
     const auto image = readImageFile(path).and_then(
-        [&](const QByteArray& bytes) { return decodeForEncoder(bytes, encoder.preparation); });
+        [&](const ImageFile& file) { return decodeForEncoder(file.bytes, encoder.preparation); });
     if (!resolved || !image) {
         return resolved ? fail("%1 cannot be read: %2.", path, messageOf(image.error()))
                         : passOn(resolved);

@@ -48,11 +48,8 @@ ImageIndices blankAmong(const Run& run, const ImageIndices& images, const Job& j
         if (job.stop.stop_requested()) {
             return;
         }
-        const auto image =
-            readImageFile(run.images[images[i]].item.path()).and_then([&](const QByteArray& file) {
-                return decodeImage(file, kSide, Shrink::KeepShape,
-                                   run.settings.encoder.preparation.rendering);
-            });
+        const auto image = decodeFile(run.images[images[i]].item.path(), kSide,
+                                      run.settings.encoder.preparation.rendering);
         if (image && measureTraits(*image).values[Traits::Contrast] < kMaxContrast) {
             blank[i] = images[i];
         }

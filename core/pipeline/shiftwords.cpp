@@ -24,9 +24,9 @@ constexpr int kTraitSide = 512;
 /// Empty if the file cannot be read any more.
 std::optional<Traits> traitsOf(const ItemId item, const Preparation& preparation)
 {
-    const auto bytes = readImageFile(item.path());
-    const auto image = bytes.and_then([&](const QByteArray& file) {
-        return decodeImage(file, kTraitSide, Shrink::KeepShape, preparation.rendering);
+    const auto file = readImageFile(item.path());
+    const auto image = file.and_then([&](const ImageFile& read) {
+        return decodeImage(read.bytes, kTraitSide, Shrink::KeepShape, preparation.rendering);
     });
     if (!image) {
         return std::nullopt;
@@ -34,7 +34,7 @@ std::optional<Traits> traitsOf(const ItemId item, const Preparation& preparation
     const qint64 pixels = countPixels(item.path());
     Traits traits = measureTraits(preparation.crop.cut(*image));
     traits.values[Traits::Size] = static_cast<float>(pixels);
-    traits.values[Traits::Quantization] = static_cast<float>(quantizationStep(*bytes));
+    traits.values[Traits::Quantization] = static_cast<float>(quantizationStep(file->bytes));
     // Shrinking or cropping would move the blocks off their grid.
     const bool whole = pixels == qint64{image->width} * image->height;
     traits.values[Traits::Blockiness] = whole ? measureBlockiness(*image) : 1;

@@ -23,4 +23,9 @@ struct FileStamp {
 /// Sets a file's times to now, if it may be written.
 void touchFile(const QString& path);
 
+inline bool isSameState(const FileStamp& a, const FileStamp& b)
+{
+    return a.size == b.size && a.modified == b.modified && a.inode == b.inode;
+}
+
 } // namespace kindred

@@ -54,6 +54,13 @@ QString installedProgram(const QString& name)
     return QStandardPaths::findExecutable(name, {QCoreApplication::applicationDirPath()});
 }
 
+QString ffmpegProgram(const QString& name)
+{
+    const QString own =
+        QStandardPaths::findExecutable(name, {underPrefix(u"libexec/kindred/ffmpeg/bin"_s)});
+    return own.isEmpty() ? QStandardPaths::findExecutable(name) : own;
+}
+
 QString installedLibrary(const QString& name)
 {
     return underPrefix(u"lib/lib%1.so"_s.arg(name));

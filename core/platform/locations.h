@@ -18,6 +18,10 @@ QString installedPath(const QString& name);
 
 /// A program that is installed beside this one, such as "kindred-bench". Empty if it is not there.
 QString installedProgram(const QString& name);
+/// "ffmpeg" or "ffprobe": the one that is installed with Kindred, or else one on the PATH. Empty if
+/// there is none.
+QString ffmpegProgram(const QString& name);
+
 /// One of Kindred's own shared libraries, such as "kindred_compute".
 QString installedLibrary(const QString& name);
 

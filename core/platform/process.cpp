@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <sys/prctl.h>
 
 namespace kindred {
 namespace {
@@ -62,6 +63,18 @@ qint64 peakResidentBytes()
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     return qint64{usage.ru_maxrss} * 1024;
+}
+
+void limitThisProcess(qint64 heapBytes, qint64 cpuSeconds)
+{
+    const auto limit = [](auto resource, rlim_t most) {
+        const rlimit both{most, most};
+        setrlimit(resource, &both);
+    };
+    limit(RLIMIT_DATA, heapBytes);
+    limit(RLIMIT_CPU, cpuSeconds);
+    limit(RLIMIT_CORE, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // NOLINT(cppcoreguidelines-pro-type-vararg)
 }
 
 bool stderrIsTerminal()

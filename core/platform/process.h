@@ -17,6 +17,10 @@ qint64 allocatedBytes(qint64 process);
 /// The most that this process has held, with mapped files.
 qint64 peakResidentBytes();
 
+/// For a process that has just been forked. It is killed if it takes more, or if its parent's
+/// thread ends.
+void limitThisProcess(qint64 heapBytes, qint64 cpuSeconds);
+
 bool stderrIsTerminal();
 
 /// From now on, the first Ctrl+C or request to end only makes `wasInterrupted` true.

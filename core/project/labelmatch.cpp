@@ -43,7 +43,7 @@ ItemId newPlaceOf(const StoredLabel& label, const ContentHash& now, const QStrin
         return label.item;
     }
     const bool gone =
-        now.isEmpty() && isInsideAny(label.item, roots) && !QFileInfo::exists(label.item.path());
+        now.isEmpty() && isInsideAny(label.item, roots) && !QFileInfo::exists(label.item.file());
     // An audit knows its images by their old paths.
     if (!(label.orphan || gone) || label.mark.origin == Origin::Audit || label.hash.isEmpty() ||
         !lookup) {

@@ -64,7 +64,7 @@ Result<bool> storeLabels(Project& project, const QMap<TaskId, Marks>& changes, F
         if (hashOf.size() <= kMaxFilesRead) {
             hash = hashes.findOrRead(item);
         } else if (hashOf.size() <= kMaxFilesLookedUp) {
-            hash = hashes.find(item, FileStamp::of(item.path()));
+            hash = hashes.find(item, FileStamp::of(item.file()));
         }
     }
     QMap<TaskId, QList<LabelChange>> rows;

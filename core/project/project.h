@@ -156,6 +156,8 @@ public:
     Result<> setSetting(const QString& name, const QByteArray& value);
 
 private:
+    friend class WatchLedger;
+
     /// `file` is `path`, or a working copy of it.
     Project(const QString& file, const QString& path);
 

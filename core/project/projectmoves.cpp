@@ -123,6 +123,17 @@ void moveSourcesAndLabels(const Database& database, const Move& move)
     }
 }
 
+void moveWatches(const Database& database, const Move& move)
+{
+    QList<QVariantList> rows;
+    QSqlQuery query = database.run(u"SELECT folder, model, id FROM watches"_s);
+    while (nextRow(query)) {
+        rows << QVariantList{move(query.value(0).toString()), move(query.value(1).toString()),
+                             query.value(2)};
+    }
+    database.runEach(u"UPDATE watches SET folder = ?, model = ? WHERE id = ?"_s, rows);
+}
+
 } // namespace
 
 Result<> Project::relocate(const Move& move)
@@ -138,6 +149,7 @@ Result<> Project::relocate(const Move& move)
         moveSourcesAndLabels(*m_database, move);
         moveInJson(*m_database, u"settings"_s, u"value"_s, move);
         moveInJson(*m_database, u"runs"_s, u"summary"_s, move);
+        moveWatches(*m_database, move);
         sealLabels(*m_database);
         sealRuns(*m_database);
     });

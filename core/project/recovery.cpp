@@ -90,6 +90,28 @@ Result<QList<qint64>> copyRuns(const Database& from, const Database& to)
     return lost;
 }
 
+/// Rows that cannot be read are left out, a stretch at a time. A watch then scores those files
+/// again.
+void copyWatches(const Database& from, const Database& to)
+{
+    constexpr qint64 kStretch = 1000;
+    constexpr qint64 kMaxRowId = 1'000'000'000;
+    for (const QString& table : {u"watches"_s, u"arrivals"_s, u"watch_trails"_s, u"watch_events"_s,
+                                 u"accepted_changes"_s}) {
+        const qint64 last =
+            from.attempt(
+                    [&] { return from.value(u"SELECT max(rowid) FROM "_s + table).toLongLong(); })
+                .value_or(0);
+        for (qint64 first = 1; first <= std::min(last, kMaxRowId); first += kStretch) {
+            std::ignore = to.transaction([&] {
+                copyRows(from, to,
+                         u"%1 WHERE rowid BETWEEN %2 AND %3"_s.arg(table).arg(first).arg(
+                             first + kStretch - 1));
+            });
+        }
+    }
+}
+
 /// Differs whenever the labels do.
 QVariant digestOfLabels(const Database& database)
 {
@@ -206,6 +228,7 @@ Result<QList<qint64>> salvage(const Database& damaged, int format, const QString
 {
     const Database sound(target, Database::Access::Write, damaged.path());
     TRY(copyLabelsAndSettings(damaged, sound, format));
+    copyWatches(damaged, sound);
     return copyRuns(damaged, sound);
 }
 
@@ -235,6 +258,7 @@ Result<QString> restoreProject(const QString& project)
         const Database restored(partial, Database::Access::Write, project);
         TRY(migrate(restored));
         const qsizetype own = addSoundRows(damaged, restored);
+        copyWatches(damaged, restored);
         TRY(copyRuns(damaged, restored));
         return restored.attempt([&] {
             const qint64 labels = restored.value(u"SELECT count(*) FROM labels"_s).toLongLong();

@@ -31,10 +31,11 @@ QString newPlaceOf(const QString& path, QString from, QString to)
         return isInside(to, from) && (path == to || isInside(path, to)) ? path
                                                                         : swapped(path, from, to);
     }
-    while (!isRootFolder(from) && !isRootFolder(to) && !QFileInfo::exists(path)) {
+    while (!isRootFolder(from) && !isRootFolder(to) && !QFileInfo::exists(fileOf(path))) {
         from = QFileInfo(from).path();
         to = QFileInfo(to).path();
-        if ((path == from || isInside(path, from)) && QFileInfo::exists(swapped(path, from, to))) {
+        if ((path == from || isInside(path, from)) &&
+            QFileInfo::exists(swapped(fileOf(path), from, to))) {
             return swapped(path, from, to);
         }
     }
@@ -52,13 +53,13 @@ Result<> checkHolds(const Project::Hashes& known, const QString& old, const QStr
     for (qsizetype i = 0; i < sought; ++i) {
         const ItemId item = items[i * items.size() / sought];
         const QString there = swapped(item.path(), old, root);
-        if (!QFileInfo(there).isFile()) {
+        if (!QFileInfo(fileOf(there)).isFile()) {
             continue;
         }
         ++found;
         if (!known[item].isEmpty() && compared < kMaxCompared) {
             ++compared;
-            same += readImageFile(there).transform(contentHash) == known[item] ? 1 : 0;
+            same += readImageFile(there).transform(&ImageFile::hash) == known[item] ? 1 : 0;
         }
     }
     if (sought > 0 && found == 0) {

@@ -42,7 +42,27 @@ DROP TABLE labels;
 ALTER TABLE new_labels RENAME TO labels;
 CREATE INDEX unsealed_labels ON labels (checksum) WHERE checksum IS NULL;
 ALTER TABLE runs ADD COLUMN checksum INTEGER)"_L1,
-    "ALTER TABLE labels ADD COLUMN boxes TEXT"_L1};
+    "ALTER TABLE labels ADD COLUMN boxes TEXT"_L1,
+    R"(
+CREATE TABLE watches (
+    id INTEGER PRIMARY KEY, folder TEXT NOT NULL, model TEXT NOT NULL, model_id TEXT NOT NULL,
+    revision INTEGER NOT NULL, state BLOB NOT NULL);
+CREATE TABLE arrivals (
+    id INTEGER PRIMARY KEY, watch INTEGER NOT NULL REFERENCES watches, file TEXT NOT NULL,
+    size INTEGER NOT NULL, modified INTEGER NOT NULL, fragment TEXT, problem TEXT, number INTEGER,
+    first_of_group INTEGER, score REAL, p_value REAL, flagged INTEGER, classes TEXT, evidence REAL,
+    flagged_so_far INTEGER);
+CREATE INDEX arrivals_by_file ON arrivals (watch, file, modified, size);
+CREATE INDEX arrivals_by_number ON arrivals (watch, number);
+CREATE TABLE watch_trails (
+    watch INTEGER NOT NULL REFERENCES watches, folder TEXT NOT NULL, trail BLOB NOT NULL,
+    PRIMARY KEY (watch, folder));
+CREATE TABLE watch_events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, watch INTEGER NOT NULL REFERENCES watches,
+    reported INTEGER NOT NULL, event TEXT NOT NULL);
+CREATE INDEX events_to_report ON watch_events (watch, reported);
+CREATE TABLE accepted_changes (
+    id INTEGER PRIMARY KEY, watch INTEGER NOT NULL REFERENCES watches, images BLOB NOT NULL))"_L1};
 
 void takeSteps(const Database& database, int target)
 {

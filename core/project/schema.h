@@ -7,7 +7,7 @@
 
 namespace kindred {
 
-constexpr int kProjectFormat = 3;
+constexpr int kProjectFormat = 4;
 
 /// The file's format. Fails if it is another program's, or from a newer Kindred.
 Result<int> formatOf(const Database& database);

@@ -100,6 +100,8 @@ Result<qsizetype> write(Output output, const QString& path, const Findings& find
                           findings.roots);
     case Output::MegaDetector:
         return counted(chosen.size(), writeMegaDetector(path, findings, chosen, job));
+    case Output::Events:
+        return writeEvents(path, findings);
     case Output::Sidecars:
         return writeSidecars(path, findings, chosen, job);
     case Output::ModelFolder:

@@ -1,6 +1,7 @@
 #include "report/imageexport.h"
 
 #include "base/errors.h"
+#include "dataset/decoding/decoder.h"
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -37,6 +38,13 @@ QString keyOf(const QString& stem)
 
 Result<> place(const QString& source, const QString& target, Placing placing)
 {
+    if (Fragment::of(source).exists()) {
+        // There is no file to link to.
+        const auto bytes = fragmentAsFile(source);
+        TRY(ensureFolder(folderOf(target).toString()));
+        return bytes ? writeFile(target, *bytes)
+                     : fail("Cannot copy %1: %2.", source, messageOf(bytes.error()));
+    }
     namespace fs = std::filesystem;
     const fs::path from = source.toStdString();
     const fs::path to = target.toStdString();
@@ -79,6 +87,14 @@ QStringList flatNames(const QList<ChosenImage>& images)
     std::ranges::transform(images, std::back_inserter(paths),
                            [](const ChosenImage& image) { return image.item.path(); });
     return distinctNames(paths);
+}
+
+/// A fragment keeps its file's whole name, as a folder, since a.avi and a.mp4 may lie side by side.
+QString keptPathOf(ItemId item)
+{
+    const Fragment fragment = Fragment::of(item.path());
+    return fragment.exists() ? joinPath(item.file(), fileNameOf(fragment.pathAsFile()).toString())
+                             : item.path();
 }
 
 /// A name that leads nowhere else, and that no other class has.
@@ -152,12 +168,12 @@ QStringList distinctNames(const QStringList& paths)
 {
     QSet<QString> taken;
     for (const QString& path : paths) {
-        taken << keyOf(QFileInfo(path).completeBaseName());
+        taken << keyOf(QFileInfo(Fragment::of(path).pathAsFile()).completeBaseName());
     }
     QHash<QString, int> lastNumber;
     QStringList names;
     for (const QString& path : paths) {
-        const QFileInfo info(path);
+        const QFileInfo info(Fragment::of(path).pathAsFile());
         QString stem = info.completeBaseName();
         int& number = lastNumber[keyOf(stem)];
         if (++number == 1) {
@@ -203,7 +219,7 @@ Result<> placeImages(const QString& folder, const QList<ChosenImage>& images, Pl
         const bool decided = !image.predictions.isEmpty();
         QString name = flatName;
         if (!keptRoot.isEmpty()) {
-            name = isInside(image.item, keptRoot) ? pathWithin(image.item, keptRoot)
+            name = isInside(image.item, keptRoot) ? pathWithin(keptPathOf(image.item), keptRoot)
                                                   : joinPath(u"outside the pool"_s, flatName);
         }
         for (const auto& prediction :

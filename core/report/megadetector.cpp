@@ -1,6 +1,7 @@
 #include "report/megadetector.h"
 
 #include "compute/try.h"
+#include "dataset/containers/container.h"
 #include "platform/files.h"
 #include "report/foundboxes.h"
 
@@ -10,6 +11,7 @@
 #include <QJsonDocument>
 
 #include <ranges>
+#include <set>
 
 using namespace Qt::StringLiterals;
 
@@ -77,6 +79,53 @@ QJsonObject detectionJson(const FoundBox& found, const ChosenImage& image, const
     return json;
 }
 
+/// The format has one entry for a whole video, whose detections each name their frame.
+class FileEntry {
+public:
+    void add(ItemId item, const QJsonArray& detections, const QString& failure)
+    {
+        m_failure = failure;
+        const Fragment frame = Fragment::of(item.path());
+        const bool isFrame = frame.kind == Fragment::Kind::Frame;
+        if (isFrame && m_frames.empty()) {
+            const auto clip = openContainer(item.file());
+            m_frameRate = clip ? (*clip)->frameRate : 0;
+        }
+        const qint64 number = std::llround(frame.seconds() * m_frameRate);
+        for (const QJsonValue detection : detections) {
+            QJsonObject json = detection.toObject();
+            if (isFrame) {
+                json[u"frame_number"_s] = number;
+            }
+            m_detections << json;
+        }
+        if (isFrame) {
+            m_frames.insert(number);
+        }
+    }
+
+    QJsonObject toJson(const QString& path) const
+    {
+        if (m_detections.isEmpty() && !m_failure.isEmpty()) {
+            return {{u"file"_s, path}, {u"failure"_s, m_failure}};
+        }
+        QJsonObject json{{u"file"_s, path}, {u"detections"_s, m_detections}};
+        if (!m_frames.empty()) {
+            QJsonArray frames;
+            std::ranges::copy(m_frames, std::back_inserter(frames));
+            json[u"frames_processed"_s] = frames;
+            json[u"frame_rate"_s] = m_frameRate;
+        }
+        return json;
+    }
+
+private:
+    QJsonArray m_detections;
+    QString m_failure;
+    std::set<qint64> m_frames;
+    double m_frameRate = 0;
+};
+
 } // namespace
 
 Result<> writeMegaDetector(const QString& file, const Findings& findings,
@@ -90,7 +139,7 @@ Result<> writeMegaDetector(const QString& file, const Findings& findings,
     Categories classes(names);
 
     const QDir root(findings.root());
-    QMap<QString, QJsonObject> byPath;
+    QMap<QString, FileEntry> byPath;
     for (auto&& [image, own] : std::views::zip(images, boxes)) {
         if (image.positive && (own.isEmpty() || own.first().predictions.isEmpty())) {
             own.prepend({{{0, 0, 1, 1}, image.labeled ? 1 : image.score.value_or(1)},
@@ -102,16 +151,12 @@ Result<> writeMegaDetector(const QString& file, const Findings& findings,
         for (const FoundBox& found : std::as_const(own)) {
             detections << detectionJson(found, image, findings, kinds, classes);
         }
-        const QString path = root.relativeFilePath(image.item.path());
-        byPath[path] = {
-            {u"file"_s, path},
-            own.isEmpty() && detected.failures.contains(image.item)
-                ? std::pair<QString, QJsonValue>{u"failure"_s, detected.failures[image.item]}
-                : std::pair<QString, QJsonValue>{u"detections"_s, detections}};
+        byPath[root.relativeFilePath(image.item.file())].add(image.item, detections,
+                                                             detected.failures.value(image.item));
     }
     QJsonArray entries;
-    for (const QJsonObject& entry : std::as_const(byPath)) {
-        entries << entry;
+    for (const auto& [path, entry] : byPath.asKeyValueRange()) {
+        entries << entry.toJson(path);
     }
     const QString maker = u"Kindred "_s + QCoreApplication::applicationVersion();
     return writeFile(file, QJsonDocument({{u"info"_s, QJsonObject{{u"format_version"_s, u"1.6"_s},

@@ -38,7 +38,8 @@ Result<> checkFolder(const OutputKind& kind, const QString& target, const QStrin
 Result<> checkFile(const OutputKind& kind, const QString& target)
 {
     const QString ending = QFileInfo(target).suffix().toLower();
-    if (QFileInfo::exists(target) && (imageSuffixes().contains(ending) || ending == "kindred"_L1)) {
+    if (QFileInfo::exists(target) &&
+        (imageSuffixes().contains(ending) || hasVideoSuffix(target) || ending == "kindred"_L1)) {
         return misuse("The export would overwrite %1. Choose another name.", target);
     }
     return kind.output == Output::Features ? checkFeaturesFile(target) : checkWritable(target);
@@ -90,7 +91,10 @@ const QList<OutputKind>& outputKinds()
          u"Keywords in a sidecar beside each predicted image, named a.jpg.xmp for digikam or a.xmp for lightroom. All else in a sidecar stays."_s,
          u"image"_s,
          Which::All,
-         {kDigikamNaming, kLightroomNaming}}};
+         {kDigikamNaming, kLightroomNaming}},
+        {Output::Events, u"events"_s, u"events"_s, u"Events"_s, u"events.csv"_s,
+         u"A table with a row for each group: its start, its end, its best image and its class."_s,
+         u"event"_s}};
     return kinds;
 }
 

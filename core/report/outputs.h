@@ -30,7 +30,8 @@ enum class Output : std::uint8_t {
     Maps,
     Boxes,
     MegaDetector,
-    Sidecars
+    Sidecars,
+    Events
 };
 
 /// The others are a person's labels.

@@ -1,12 +1,15 @@
 #include "report/scorefile.h"
 
+#include "base/errors.h"
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
+#include "report/chosenimages.h"
+#include "results/events.h"
 #include "results/predictions.h"
 #include "results/sortresults.h"
+#include "results/wording.h"
 
 #include <QDir>
-#include <QTimeZone>
 
 using namespace Qt::StringLiterals;
 
@@ -33,10 +36,7 @@ QStringList cellsOfImage(const RunImage& image, float logit, bool predicted, Lab
             image.peak.isValid() ? QString::number(image.peak.x, 'f', 4) : QString(),
             image.peak.isValid() ? QString::number(image.peak.y, 'f', 4) : QString(),
             scored ? group : QString(),
-            image.taken == 0 ? QString()
-                             : QDateTime::fromSecsSinceEpoch(image.taken, QTimeZone::UTC)
-                                   .toString(Qt::ISODate)
-                                   .chopped(1)};
+            timeText(image.taken)};
 }
 
 } // namespace
@@ -70,6 +70,27 @@ Result<> writeScores(const QString& file, const Findings& findings)
         text += csvLine(cells);
     }
     return writeFile(file, text);
+}
+
+Result<qsizetype> writeEvents(const QString& file, const Findings& findings)
+{
+    const Run& run = findings.run;
+    const QDir root(findings.root());
+    const QList<Event> events = eventsOf(run, labelsOf(findings.marks), findings.sortLabels);
+    QByteArray text = csvLine({u"group"_s, u"start"_s, u"end"_s, u"images"_s, u"hits"_s, u"best"_s,
+                               u"score"_s, u"class"_s});
+    const QString keyword = keywordFor(findings, sideName(run.settings.task, Label::Positive));
+    for (const Event& event : events) {
+        const QString outsideSort = event.hits > 0 ? keyword : QString();
+        text += csvLine({csvPath(nameOf(event, run, root.path())), timeText(event.start),
+                         timeText(event.end), QString::number(event.images.size()),
+                         QString::number(event.hits),
+                         csvPath(root.relativeFilePath(run.images[event.best].item.path())),
+                         scoreCell(run.logits[event.best]),
+                         csvText(run.isSort() ? event.classes.join(u';') : outsideSort)});
+    }
+    TRY(writeFile(file, text));
+    return events.size();
 }
 
 } // namespace kindred

@@ -16,9 +16,9 @@ constexpr qint64 kMaxSidecarBytes = 16 << 20;
 
 QString sidecarOf(ItemId item, const QString& naming)
 {
-    const QFileInfo image(item.path());
+    const QFileInfo image(item.file());
     const QString stem =
-        naming == kDigikamNaming ? item.path() : joinPath(image.path(), image.completeBaseName());
+        naming == kDigikamNaming ? item.file() : joinPath(image.path(), image.completeBaseName());
     return stem + (!QFileInfo::exists(stem + u".xmp"_s) && QFileInfo::exists(stem + u".XMP"_s)
                        ? u".XMP"_s
                        : u".xmp"_s);
@@ -49,10 +49,10 @@ Result<qsizetype> writeSidecars(const QString& naming, const Findings& findings,
     QStringList keywords = predictionNames(findings).sliced(1);
     std::ranges::transform(keywords, keywords.begin(),
                            std::bind_front(keywordFor, std::cref(findings)));
-    // Under Lightroom's naming, a.jpg and a.png share a sidecar.
+    // Under Lightroom's naming, a.jpg and a.png share a sidecar. So do all frames of a clip.
     QMap<QString, QStringList> wantedIn;
     for (const ChosenImage& image : images) {
-        if (!image.predictions.isEmpty() && QFileInfo::exists(image.item.path())) {
+        if (!image.predictions.isEmpty() && QFileInfo::exists(image.item.file())) {
             QStringList& wanted = wantedIn[sidecarOf(image.item, naming)];
             for (const auto& prediction :
                  image.positive ? image.predictions : decltype(image.predictions)()) {

@@ -67,6 +67,7 @@ Items filtered(Items items, const Filter& filter, const GallerySnapshot& snapsho
                (filter.label &&
                 labelIn(snapshot.labels, snapshot.referenceFolders, item) != *filter.label) ||
                (filter.score && !scored(item)) ||
+               (filter.chosen && !filter.chosen->contains(item)) ||
                (filter.date && !within(snapshot.dates.value(item), *filter.date));
     });
     return items;

@@ -2,6 +2,8 @@
 
 #include "session/gallerysnapshot.h"
 
+#include <QSet>
+
 namespace kindred {
 
 /// Both ends are included.
@@ -18,6 +20,8 @@ struct Filter {
     Span<double> score{};
     /// It needs `Explorer::dates`, and lets nothing through before they are there.
     Span<QDate> date{};
+    /// The images that were chosen in a plot or a table.
+    std::shared_ptr<const QSet<ItemId>> chosen{};
 
     bool operator==(const Filter&) const = default;
 };

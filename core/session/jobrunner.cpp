@@ -48,8 +48,8 @@ JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
     const Id id = ++m_lastId;
     const auto active = m_jobs[id] = std::make_shared<Active>();
     active->progress.put({u"Starting"_s});
-    active->quiet = lane == Lane::ViewUpdates || lane == Lane::Watch;
-    active->awaited = lane != Lane::Watch;
+    active->quiet = lane == Lane::ViewUpdates || lane == Lane::Watch || lane == Lane::Stream;
+    active->awaited = lane != Lane::Watch && lane != Lane::Stream;
     pool(lane).start([this, id, lane, active, work = std::move(work)] {
         if (lane != Lane::Files) {
             lowerThreadPriority();

@@ -26,7 +26,9 @@ public:
         Interactive, ///< Short answers to a person, which embedding must not hold up.
         ViewUpdates, ///< What the window needs to show itself. It has no progress, and `stopAll`
                      ///< spares it.
-        Watch, ///< As `ViewUpdates`, for work that nobody waits for. It does not count as `busy`.
+        Watch,  ///< As `ViewUpdates`, for work that nobody waits for. It does not count as `busy`.
+        Stream, ///< As `Watch`, for the one job that watches a folder with a model until it is
+                ///< stopped.
     };
     /// Never 0.
     using Id = quint64;
@@ -82,7 +84,7 @@ private:
     std::map<Id, std::shared_ptr<Active>> m_jobs;
     Id m_lastId = 0;
     QTimer m_timer;
-    std::array<QThreadPool, std::to_underlying(Lane::Watch) + 1> m_lanes;
+    std::array<QThreadPool, std::to_underlying(Lane::Stream) + 1> m_lanes;
     QThreadPool m_small;
 };
 

@@ -4,6 +4,7 @@
 #include "compute/patches/tilegrid.h"
 #include "dataset/decoding/decoder.h"
 #include "dataset/filehashes.h"
+#include "dataset/fragment.h"
 #include "platform/locations.h"
 #include "platform/paths.h"
 
@@ -30,8 +31,10 @@ Result<QImage> pictureOf(const QString& path, int longest, const Rendering& rend
 
 Result<QImage> load(const QString& path, int longest, const Rendering& rendering)
 {
-    const auto stamp = FileStamp::of(path);
-    if (stamp.size < kStoreFromBytes || longest > kStoreUpToPixels) {
+    const auto stamp = FileStamp::of(fileOf(path));
+    // A frame is a small JPEG in the cache already.
+    if (stamp.size < kStoreFromBytes || Fragment::of(path).kind == Fragment::Kind::Frame ||
+        longest > kStoreUpToPixels) {
         return pictureOf(path, longest, rendering);
     }
     const QString key = u"%1 %2 %3 %4 %5 %6 "_s.arg(kDecoderVersion)
@@ -80,11 +83,14 @@ Result<Thumbnails::Picture> closeUp(const QString& path, Spot focus, int longest
 Thumbnails::Picture pictureFor(const QString& path, Spot focus, int longest,
                                const Rendering& rendering)
 {
-    const auto picture = focus.isValid()
-                             ? closeUp(path, focus, longest, rendering)
-                             : load(path, longest, rendering).transform([](const QImage& image) {
-                                   return Thumbnails::Picture{image, {}};
-                               });
+    auto picture = focus.isValid()
+                       ? closeUp(path, focus, longest, rendering)
+                       : load(path, longest, rendering).transform([](const QImage& image) {
+                             return Thumbnails::Picture{image, {}};
+                         });
+    if (picture) {
+        picture->metadata = readMetadata(path);
+    }
     return picture ? *picture : Thumbnails::Picture{{}, messageOf(picture.error()), focus};
 }
 

@@ -3,6 +3,7 @@
 #include "base/mailbox.h"
 #include "compute/patches/box.h"
 #include "compute/rgbimage.h"
+#include "dataset/decoding/metadata.h"
 #include "dataset/item.h"
 #include "dataset/rendering.h"
 
@@ -52,6 +53,7 @@ public:
         /// shows.
         Spot focus{};
         QRectF part{0, 0, 1, 1};
+        Metadata metadata{};
     };
 
     /// No side of a picture is longer than `longest` pixels. `supply` must outlive this.

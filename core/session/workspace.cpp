@@ -177,6 +177,7 @@ Result<> Workspace::moveTo(const QString& path)
     for (const QString& file : obsolete) {
         QFile::remove(file);
     }
+    m_watch.followProject();
     Q_EMIT moved();
     return {};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/scheduler.h"
+#include "session/watchsession.h"
 #include "session/wordsearch.h"
 
 namespace kindred {
@@ -44,6 +45,7 @@ public:
     TaskSession& session() { return m_session; }
     const TaskSession& session() const { return m_session; }
     WordSearch& wordSearch() { return m_wordSearch; }
+    WatchSession& watch() { return m_watch; }
     Scheduler& scheduler() { return m_scheduler; }
     const Scheduler& scheduler() const { return m_scheduler; }
 
@@ -65,6 +67,7 @@ private:
     TaskSession m_session;
     Scheduler m_scheduler{m_session};
     WordSearch m_wordSearch{m_session};
+    WatchSession m_watch{m_session};
     LatestJob m_copying{m_project.jobs(), JobRunner::Lane::Files};
     QTimer m_othersTimer;
 };

@@ -3,6 +3,7 @@
 #include "support/suite.h"
 
 #include "project/schema.h"
+#include "project/watchledger.h"
 
 #include <filesystem>
 
@@ -71,7 +72,7 @@ private Q_SLOTS:
         QCOMPARE(workspace.session().book().picks().size(), 3);
         QCOMPARE(workspace.session().settings().encoder.preparation.crop.bottom,
                  format.endsWith("cropped") ? 0.2 : 0);
-        const bool patches = format == "format-3";
+        const bool patches = format >= "format-3";
         QCOMPARE(workspace.session()
                      .book()
                      .marks()
@@ -86,6 +87,24 @@ private Q_SLOTS:
         QVERIFY(drift.picks.size() == 64 && !drift.model.empty() &&
                 !drift.driftResult().groups.isEmpty());
         QCOMPARE(!drift.patchModel.empty() && drift.images.first().peak.isValid(), patches);
+    }
+
+    void itsWatchGoesOn()
+    {
+        QFETCH_GLOBAL(const QString, format);
+        const Shell shell;
+        copy(shell, format);
+        const auto project = Project::open(shell.path("old/project.kindred"));
+        const WatchLedger ledger(*project);
+        const QList<Watch> watches = ledger.watches().value();
+        QCOMPARE(watches.size(), format >= "format-4" ? 1 : 0);
+        for (const Watch& watch : watches) {
+            QCOMPARE(watch.state.images, 64);
+            QCOMPARE(ledger.acceptedChanges(watch)->first().heats.size(),
+                     ledger.acceptedChanges(watch)->first().groups.size());
+            QVERIFY(!ledger.trail(watch.id, ".")->last.empty());
+            QCOMPARE(ledger.latestEvents(watch.id, 1)->first().kind(), "accepted");
+        }
     }
 
     void theModelScoresAsItDid()

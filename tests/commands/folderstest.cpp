@@ -104,7 +104,7 @@ private Q_SLOTS:
         QStringList expected = oddNames() << "link1/linked.png";
         expected.replaceInStrings(QRegularExpression("^([= ])"), "./\\1").sort();
         QCOMPARE(shell.scores("s.csv").keys(), expected);
-        QCOMPARE(found.json["found"], expected.size() + 2);
+        QCOMPARE(found.json["found"], expected.size() + 4);
         QCOMPARE(found.json["videos"], 2);
         QCOMPARE(found.json["other_files"], 2);
         const auto skipped = reasonsIn(found.json["skipped_files"]);
@@ -127,9 +127,8 @@ private Q_SLOTS:
         VERIFY_OK(desk.workspace().session().setSettings({.encoder = {tinyEncoder()}}));
         QVERIFY(desk.waitUntilIdle());
         removeLatin(folder);
-        QCOMPARE(desk.shown().size(), oddNames().size() + 3);
-        QCOMPARE(desk.find<QToolButton>("skipped").text(),
-                 "6 files skipped, 2 videos, 2 other files");
+        QCOMPARE(desk.shown().size(), oddNames().size() + 5);
+        QCOMPARE(desk.find<QToolButton>("skipped").text(), "8 files skipped, 2 other files");
 
         const QString marked = folder.path("pool/<b>bold<img=x>.png");
         desk.clickImage(marked);

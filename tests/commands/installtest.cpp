@@ -118,7 +118,7 @@ private Q_SLOTS:
         const QString manual = m_shell.read("prefix/share/doc/kindred/docs/commands.md");
         const QStringList commands =
             completions({""}).split(' ').filter(QRegularExpression("^\\w"));
-        QCOMPARE(commands.size(), 13);
+        QCOMPARE(commands.size(), 14);
         for (const QString& command : commands) {
             VERIFY_HAS(page, "kindred " + command);
             for (const QString& option : completions({command, "--"}).split(' ')) {

@@ -88,7 +88,7 @@ private Q_SLOTS:
         int skimmedFiles = 0;
         const Scan scan = scanFolder(*formats, {}).value();
         for (const QString& path : pathsOf(scan.images)) {
-            const QByteArray bytes = readImageFile(path).value();
+            const QByteArray bytes = readImageFile(path).value().bytes;
             if (const auto skimmed = skimJpeg(bytes)) {
                 ++skimmedFiles;
                 QVERIFY2(gapFromWhole(*skimmed, bytes) < 1.5, qPrintable(path));

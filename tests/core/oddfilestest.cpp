@@ -39,7 +39,7 @@ class OddFilesTest : public QObject {
             surveyRange(FileSample(ItemId::ofEach(paths)), {}, {}).value().range};
         QList<QImage> images;
         for (const QString& path : paths) {
-            images << shown(readImageFile(path).value(), rendering);
+            images << shown(readImageFile(path).value().bytes, rendering);
         }
         return images;
     }

@@ -85,7 +85,7 @@ QPoint Chart::pointAt(double x) const
 
 void Chart::mousePressEvent(QMouseEvent* event)
 {
-    if (m_data.cursor && event->button() == Qt::LeftButton) {
+    if ((m_data.cursor || !m_data.barNames.isEmpty()) && event->button() == Qt::LeftButton) {
         Q_EMIT clicked(m_plot->xAxis->pixelToCoord(m_plot->mapFromParent(event->position()).x()));
     }
 }
@@ -93,7 +93,7 @@ void Chart::mousePressEvent(QMouseEvent* event)
 void Chart::resizeEvent(QResizeEvent*)
 {
     // How many names fit depends on the width.
-    if (!m_data.points.isEmpty()) {
+    if (!m_data.points.isEmpty() || !m_data.barNames.isEmpty()) {
         draw();
     }
 }
@@ -114,7 +114,8 @@ void Chart::draw()
     m_placeholder->setText(m_data.placeholder);
     m_placeholder->setVisible(empty);
     m_plot->setVisible(!empty);
-    setCursor(m_data.cursor ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setCursor(m_data.cursor || !m_data.barNames.isEmpty() ? Qt::PointingHandCursor
+                                                          : Qt::ArrowCursor);
     if (empty) {
         return;
     }
@@ -138,7 +139,7 @@ void Chart::drawAxes()
     const QColor muted = mutedColor(palette());
     QColor faint = muted;
     faint.setAlpha(28);
-    const bool logarithmic = !m_data.bars.isEmpty();
+    const bool logarithmic = !m_data.bars.isEmpty() && m_data.barNames.isEmpty();
     m_plot->yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     if (logarithmic) {
         m_plot->yAxis->setTicker(QSharedPointer<QCPAxisTickerLog>::create());
@@ -374,6 +375,25 @@ void Chart::drawBars()
         bars->addData(m_data.x.low + (static_cast<double>(i) + 0.5) * width,
                       std::max(0.0, m_data.bars[i] - m_data.y.low));
     }
+    if (m_data.barNames.isEmpty()) {
+        return;
+    }
+    QStringList names = m_data.barNames;
+    const QFontMetrics metrics(m_plot->xAxis->tickLabelFont());
+    qsizetype widest = 0;
+    for (QString& name : names) {
+        name = metrics.elidedText(name.simplified(), Qt::ElideMiddle, 110);
+        widest = std::max<qsizetype>(widest, metrics.horizontalAdvance(name + u"   "));
+    }
+    const auto ticks = QSharedPointer<QCPAxisTickerText>::create();
+    const qsizetype stride = names.size() * widest / std::max(110, this->width() - 70) + 1;
+    for (qsizetype i = stride / 2; i < names.size(); i += stride) {
+        ticks->addTick(m_data.x.low + (static_cast<double>(i) + 0.5) * width, names[i]);
+    }
+    m_plot->xAxis->setTicker(ticks);
+    const auto whole = QSharedPointer<QCPAxisTickerFixed>::create();
+    whole->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+    m_plot->yAxis->setTicker(whole);
 }
 
 } // namespace kindred

@@ -57,6 +57,8 @@ struct ChartData {
     std::optional<double> stop{};
     std::optional<double> cursor{};
     QList<Point> points{};
+    /// With a name for each bar, the axis is linear, and a bar can be clicked.
+    QStringList barNames{};
 
     bool isEmpty() const { return lines.isEmpty() && bars.isEmpty() && points.isEmpty(); }
 };

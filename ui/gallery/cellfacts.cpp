@@ -78,6 +78,32 @@ QString GalleryModel::describeSorted(const CellFacts& cell) const
            (classes.isEmpty() ? u"none of these"_s : u"“%1”"_s.arg(classes.join(u"” and “"_s)));
 }
 
+QList<QPointF> GalleryModel::scoresAlongClip(ItemId frame) const
+{
+    const Runs& runs = m_session->runs();
+    const Fragment own = Fragment::of(frame.path());
+    if (own.kind != Fragment::Kind::Frame || isBlind(m_view) || !runs.rankOf(frame).isValid()) {
+        return {};
+    }
+    // A clip's frames follow each other in a run.
+    const Run& run = *runs.shown();
+    const auto isOfClip = [&](const RunImage& image) {
+        return Fragment::of(image.item.path()).file == own.file;
+    };
+    qsizetype index = runs.imageAt(runs.rankOf(frame));
+    while (index > 0 && isOfClip(run.images[index - 1])) {
+        --index;
+    }
+    QList<QPointF> scores;
+    for (; index < run.images.size() && isOfClip(run.images[index]); ++index) {
+        if (!std::isnan(run.logits[index])) {
+            scores.emplaceBack(Fragment::of(run.images[index].item.path()).seconds(),
+                               scoreOf(run.logits[index]));
+        }
+    }
+    return scores;
+}
+
 const HeatMap* GalleryModel::heatMapOf(const CellFacts& cell) const
 {
     return cell.rank.isValid() ? m_session->heatMaps().fetch(cell.item) : nullptr;

@@ -25,6 +25,22 @@ Cells Cells::folded(Items images, const GallerySnapshot& snapshot)
     return cells;
 }
 
+Cells Cells::withBestOnTop(const Ranking& ranking) const
+{
+    Cells cells{items};
+    for (qsizetype row = 0; row < items.size(); ++row) {
+        if (behind.contains(items[row])) {
+            Items stack = imagesIn(row, 1);
+            const auto best = std::ranges::min_element(stack, {}, [&](ItemId item) {
+                return ranking.ranks.value(item, Rank(ranking.items.size()));
+            });
+            cells.items[row] = stack.takeAt(best - stack.begin());
+            cells.behind.insert(cells.items[row], stack);
+        }
+    }
+    return cells;
+}
+
 Cells Cells::opened(qsizetype row) const
 {
     Cells cells = *this;

@@ -14,6 +14,8 @@ struct Cells {
 
     /// Puts each image behind the first of its stack that has its label.
     static Cells folded(Items images, const GallerySnapshot& snapshot);
+    /// Each stack shows its image with the highest score.
+    Cells withBestOnTop(const Ranking& ranking) const;
 
     /// With the images behind the cell in `row` in cells of their own, right after it.
     Cells opened(qsizetype row) const;

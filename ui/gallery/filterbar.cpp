@@ -112,8 +112,16 @@ void FilterBar::setFolder(const QString& folder)
     apply();
 }
 
+void FilterBar::setChosen(const Items& items, const QString& name)
+{
+    m_chosen = std::make_shared<QSet<ItemId>>(items.begin(), items.end());
+    m_chosenName = name;
+    apply();
+}
+
 void FilterBar::clear()
 {
+    m_chosen.reset();
     for (QLineEdit* field : {m_name, m_score, m_date}) {
         field->clear();
     }
@@ -151,7 +159,8 @@ void FilterBar::apply()
     GalleryModel::Choice choice{.filter = {.folder = m_folder,
                                            .name = m_name->text().trimmed(),
                                            .score = scores.value_or(std::nullopt),
-                                           .date = dates.value_or(std::nullopt)},
+                                           .date = dates.value_or(std::nullopt),
+                                           .chosen = m_chosen},
                                 .fold = m_fold->isChecked()};
     if (m_label->currentIndex() > 0) {
         choice.filter.label = static_cast<Label>(m_label->currentData().toInt());
@@ -177,6 +186,9 @@ void FilterBar::recount()
     }
     if (!m_folder.isEmpty()) {
         text += u", from “%1”"_s.arg(fileNameOf(m_folder));
+    }
+    if (m_chosen) {
+        text += u", from “%1”"_s.arg(m_chosenName);
     }
     m_count->setText(m_mistake.isEmpty() ? text : m_mistake);
     m_clear->setVisible(m_model->choice().filter != Filter());

@@ -21,6 +21,8 @@ public:
 
     /// Empty for all folders.
     void setFolder(const QString& folder);
+    /// Lets only these through, and shows their `name`.
+    void setChosen(const Items& items, const QString& name);
     /// Lets every image through.
     void clear();
     void toggleRandom();
@@ -44,6 +46,8 @@ private:
     TaskSession* m_session;
     const GalleryModel* m_model;
     QString m_folder;
+    std::shared_ptr<const QSet<ItemId>> m_chosen;
+    QString m_chosenName;
     /// Why a field cannot be read. It is then left out of the filter.
     QString m_mistake;
     QTimer m_pause;

@@ -117,15 +117,23 @@ int GalleryModel::toggleStack(int row)
         take({m_cells.opened(row), m_hidden, true});
         return row;
     }
-    for (const Items& stack : std::as_const(m_opened)) {
-        const qsizetype first = row - stack.indexOf(item);
-        if (stack.contains(item) && first >= 0 && items().mid(first, stack.size()) == stack) {
-            m_job.drop();
-            take({m_cells.closed(first, stack.size()), m_hidden, true});
-            return static_cast<int>(first);
+    const auto [first, count] = openStackAt(row);
+    if (count > 0) {
+        m_job.drop();
+        take({m_cells.closed(first, count), m_hidden, true});
+    }
+    return first;
+}
+
+std::pair<int, int> GalleryModel::openStackAt(int row) const
+{
+    for (const Items& stack : m_opened) {
+        const qsizetype place = stack.indexOf(items().value(row));
+        if (place >= 0 && place <= row && items().mid(row - place, stack.size()) == stack) {
+            return {row - place, stack.size()};
         }
     }
-    return row;
+    return {row, 0};
 }
 
 void GalleryModel::setList(List list)

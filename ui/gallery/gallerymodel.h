@@ -69,6 +69,8 @@ public:
     /// Gives each image of the stack in `row` a cell, in place, or closes the open stack that `row`
     /// is part of. Returns the stack's first row, or `row` if there is none.
     int toggleStack(int row);
+    /// The first row and the size of the open stack that `row` is part of, or else `row` and 0.
+    std::pair<int, int> openStackAt(int row) const;
     /// Narrows Drift's suggestions to one group, or to none for -1.
     void setGroup(qsizetype group);
     qsizetype group() const { return m_group; }
@@ -93,6 +95,9 @@ public:
     CellFacts factsAt(int row) const;
     /// "labeled “fox”" or "sorted as none of these". Empty if nothing has sorted the image.
     QString describeSorted(const CellFacts& cell) const;
+    /// For a frame, the seconds and the score of each scored frame of its clip, in order. Empty in
+    /// a blind view.
+    QList<QPointF> scoresAlongClip(ItemId frame) const;
     /// Null unless maps are on, and the cell has one that it may show.
     const HeatMap* heatMapOf(const CellFacts& cell) const;
     /// Whether a ranking by words alone has taken in more images. The best of those go to the top

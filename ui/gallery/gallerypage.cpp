@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "ui/charts/look.h"
 #include "ui/drift/howpage.h"
+#include "ui/gallery/filmstrip.h"
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/guidance.h"
 #include "ui/gallery/thresholdbar.h"
@@ -41,6 +42,8 @@ GalleryPage::GalleryPage(Workspace& workspace, Banner& banner)
     layout->addWidget(m_tabs);
     layout->addWidget(m_filters);
     layout->addWidget(makeMiddle(banner), 1);
+    layout->addWidget(
+        new Filmstrip(*new PictureSource(workspace.project().thumbnails(), this), *m_view));
     layout->addWidget(m_thresholdBar);
     layout->addWidget(m_roundBar);
 

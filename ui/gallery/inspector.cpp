@@ -45,6 +45,12 @@ QString describe(const GalleryModel::CellFacts& cell, const GalleryModel& model,
         facts << u"At most %1 of sound images are this odd (%2)."_s.arg(percentText(cell.pValue),
                                                                         pValueText(cell.pValue));
     }
+    if (picture != nullptr && picture->metadata.taken.isValid()) {
+        facts << u"Taken %1."_s.arg(picture->metadata.taken.toString(u"yyyy-MM-dd hh:mm:ss"));
+    }
+    if (picture != nullptr && !picture->metadata.camera.isEmpty()) {
+        facts << u"Camera: %1."_s.arg(picture->metadata.camera.left(100));
+    }
     if (!cell.group.isEmpty()) {
         facts << u"Group: %1."_s.arg(cell.group);
     }

@@ -1,6 +1,7 @@
 #include "ui/gallery/largeview.h"
 
 #include "base/words.h"
+#include "dataset/decoding/decoder.h"
 #include "ui/gallery/cellpainter.h"
 
 #include <QApplication>
@@ -50,6 +51,7 @@ LargeView::LargeView(ThumbnailSupply& supply, GalleryView& gallery, QWidget& win
     connect(&m_fitted, &Thumbnails::ready, this, &LargeView::refresh);
     connect(&m_detailed, &Thumbnails::ready, this, &LargeView::refresh);
     connect(&gallery, &GalleryView::doubleClicked, this, &LargeView::open);
+    connect(&m_player, &ClipPlayer::changed, viewport(), qOverload<>(&QWidget::update));
 }
 
 void LargeView::open()
@@ -62,6 +64,22 @@ void LargeView::open()
     raise();
     setFocus();
     refresh();
+    if (isVisible()) {
+        togglePlaying();
+    }
+}
+
+void LargeView::togglePlaying()
+{
+    if (m_player.isPlaying()) {
+        m_player.stop();
+    } else if (const QSize size = Fragment::of(m_cell.item.path()).kind == Fragment::Kind::Frame
+                                      ? readSize(m_cell.item.path())
+                                      : QSize();
+               !size.isEmpty()) {
+        // Without FFmpeg there is the still frame, which is in the cache.
+        std::ignore = m_player.play(m_cell.item, size);
+    }
 }
 
 void LargeView::dismiss()
@@ -70,6 +88,7 @@ void LargeView::dismiss()
         m_gallery->setFocus();
     }
     hide();
+    m_player.stop();
     m_drag.reset();
     m_fitted.clear();
     m_detailed.clear();
@@ -104,6 +123,13 @@ void LargeView::refresh()
     const double fit = std::min(width() / kSceneWidth, (height() - 2 * kCaptionHeight) /
                                                            std::max(1.0, sceneRect().height()));
     setTransform(QTransform::fromScale(fit * m_zoom, fit * m_zoom));
+    // A label belongs to the still frame, so that comes back as soon as anything is done to it.
+    if (cell.item != m_cell.item || cell.label != m_cell.label) {
+        m_player.stop();
+    }
+    if (cell.item != m_cell.item || cell.score != m_cell.score || cell.rank != m_cell.rank) {
+        m_timeline = model.scoresAlongClip(cell.item);
+    }
     m_cell = cell;
     const bool draws = m_zoom == 1 && model.task() == Task::Find;
     setDragMode(draws ? NoDrag : ScrollHandDrag);
@@ -139,6 +165,10 @@ void LargeView::keyPressEvent(QKeyEvent* event)
     case Qt::Key_Space:
     case Qt::Key_Escape:
         dismiss();
+        break;
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        togglePlaying();
         break;
     case Qt::Key_Delete:
     case Qt::Key_Backspace:
@@ -195,6 +225,10 @@ Box LargeView::boxOf(const Drag& drag) const
 
 void LargeView::mousePressEvent(QMouseEvent* event)
 {
+    if (m_player.isPlaying()) {
+        m_player.stop();
+        return;
+    }
     const bool control = event->modifiers().testFlag(Qt::ControlModifier);
     const bool right = event->button() == Qt::RightButton;
     const bool left = event->button() == Qt::LeftButton;
@@ -254,6 +288,9 @@ QString LargeView::keysText() const
                             : u"Drag or Ctrl+click: this is it"_s)
              << u"Right drag: not this part"_s;
     }
+    if (Fragment::of(m_cell.item.path()).kind == Fragment::Kind::Frame) {
+        keys << (m_player.isPlaying() ? u"Enter: stop"_s : u"Enter: play"_s);
+    }
     if (!m_cell.boxes.isEmpty()) {
         keys << u"Delete: no boxes"_s;
     }
@@ -276,9 +313,19 @@ void LargeView::paintEvent(QPaintEvent* event)
     if (m_drag && !m_drag->isClick()) {
         overlay.boxes << boxOf(*m_drag);
     }
-    paintOverlay(painter, pictureRect(), overlay);
+    if (m_player.picture().isNull()) {
+        paintOverlay(painter, pictureRect(), overlay);
+    } else {
+        painter.setRenderHint(QPainter::SmoothPixmapTransform);
+        painter.drawImage(pictureRect(), m_player.picture());
+    }
     const QRect top(0, 0, width(), kCaptionHeight);
     const QRect bottom = top.translated(0, height() - kCaptionHeight);
+    if (const Fragment frame = Fragment::of(m_cell.item.path());
+        frame.kind == Fragment::Kind::Frame) {
+        paintTimeline(painter, bottom.translated(0, -kCaptionHeight), m_timeline,
+                      m_player.isPlaying() ? m_player.seconds() : frame.seconds());
+    }
     painter.fillRect(top, QColor(32, 32, 32, 200));
     painter.fillRect(bottom, QColor(32, 32, 32, 200));
     painter.setPen(Qt::white);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/gallery/clipplayer.h"
 #include "ui/gallery/galleryview.h"
 
 #include <QGraphicsView>
@@ -14,10 +15,14 @@ class LargeView : public QGraphicsView {
 public:
     LargeView(ThumbnailSupply& supply, GalleryView& gallery, QWidget& window);
 
+    /// At a frame of a clip, it plays the clip from there.
     void open();
     void dismiss();
     /// 1 fits the window.
     double zoom() const { return m_zoom; }
+    const ClipPlayer& player() const { return m_player; }
+    /// As `GalleryModel::scoresAlongClip`, for the image on show.
+    const QList<QPointF>& timeline() const { return m_timeline; }
 
 Q_SIGNALS:
     /// A person has pointed out a part of the image on show.
@@ -53,6 +58,7 @@ private:
     kindred::Box boxOf(const Drag& drag) const;
     QString keysText() const;
     void refresh();
+    void togglePlaying();
     void setZoom(double zoom, ViewportAnchor anchor = AnchorViewCenter);
 
     GalleryView* m_gallery;
@@ -62,6 +68,8 @@ private:
     QGraphicsPixmapItem* m_picture;
     qint64 m_imageKey = 0;
     GalleryModel::CellFacts m_cell;
+    ClipPlayer m_player;
+    QList<QPointF> m_timeline;
     std::optional<Drag> m_drag;
     double m_zoom = 1;
 };

@@ -54,8 +54,10 @@ Listed Listing::cellsOf(View view, Items images, const Cells& old, qsizetype sta
     }
     const bool fold =
         choice.fold && snapshot.task == Task::Find && !isBlind(view) && view != View::Round;
-    listed.cells.append(fold ? Cells::folded(std::move(images), snapshot)
-                             : Cells{std::move(images)});
+    Cells rest = fold ? Cells::folded(std::move(images), snapshot) : Cells{std::move(images)};
+    // A queue has already put first what it wants to be seen.
+    listed.cells.append(fold && view == View::All ? rest.withBestOnTop(snapshot.ranking)
+                                                  : std::move(rest));
     listed.keepsPlaces =
         !old.items.isEmpty() &&
         (staying > 0 || std::ranges::mismatch(old.items, std::as_const(listed.cells.items)).in1 ==

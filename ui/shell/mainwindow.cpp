@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/words.h"
 #include "ui/classes/classpanel.h"
+#include "ui/events/eventspanel.h"
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/gallery/inspector.h"
@@ -17,6 +18,7 @@
 #include "ui/shell/statusstrip.h"
 #include "ui/shell/welcomepage.h"
 #include "ui/sources/sourcetree.h"
+#include "ui/watch/watchpanel.h"
 
 #include <QBoxLayout>
 #include <QDockWidget>
@@ -87,6 +89,8 @@ MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
                             Qt::Vertical);
             });
     addPanel(u"Plots"_s, plots, Qt::BottomDockWidgetArea);
+    addEventsPanel();
+    addWatchPanel();
     new Menus(*this, m_parts, m_docks);
 
     connect(sources, &SourceTree::folderChosen, &gallery->filters(), &FilterBar::setFolder);
@@ -141,7 +145,44 @@ void MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetAr
     dock->setWidget(panel);
     dock->hide();
     addDockWidget(area, dock);
+    if (area == Qt::BottomDockWidgetArea) {
+        shareBottom(dock);
+    }
     m_docks << dock;
+}
+
+void MainWindow::shareBottom(QDockWidget* dock)
+{
+    m_bottomDocks << dock;
+    connect(dock->toggleViewAction(), &QAction::triggered, this, [this, dock](bool shown) {
+        for (QDockWidget* other : std::as_const(m_bottomDocks)) {
+            if (other != dock && dockWidgetArea(other) == dockWidgetArea(dock) &&
+                !other->isFloating() && !dock->isFloating()) {
+                other->setVisible(!shown && other == m_bottomDocks.first());
+            }
+        }
+    });
+}
+
+void MainWindow::addWatchPanel()
+{
+    WatchSession& watch = m_parts.workspace->watch();
+    auto* panel = new WatchPanel(watch, *m_parts.banner);
+    addPanel(u"Watch"_s, panel, Qt::BottomDockWidgetArea);
+    QAction* toggle = m_docks.last()->toggleViewAction();
+    toggle->setShortcut(Qt::Key_W);
+    // A project that has just been opened gets its docks back first.
+    connect(
+        &watch, &WatchSession::appeared, this,
+        [toggle] {
+            if (!toggle->isChecked()) {
+                toggle->trigger();
+            }
+        },
+        Qt::QueuedConnection);
+    connect(panel, &WatchPanel::listChosen, this, [this](const Items& items, const QString& title) {
+        m_parts.gallery->showList({View::Chosen, items, {}, title});
+    });
 }
 
 void MainWindow::addClassPanel()
@@ -158,6 +199,20 @@ void MainWindow::addClassPanel()
     connect(panel, &ClassPanel::classChosen, gallery, [gallery] {
         gallery->showTab(isOfAllClasses(gallery->tab()) ? View::Suggested : gallery->tab());
     });
+}
+
+void MainWindow::addEventsPanel()
+{
+    GalleryPage* gallery = m_parts.gallery;
+    auto* panel = new EventsPanel(m_parts.workspace->session());
+
+    addPanel(u"Events"_s, panel, Qt::BottomDockWidgetArea);
+    m_docks.last()->toggleViewAction()->setShortcut(Qt::Key_E);
+    connect(panel, &EventsPanel::chosen, gallery,
+            [gallery](const Items& items, const QString& name) {
+                gallery->filters().setChosen(items, name);
+                gallery->showTab(View::All);
+            });
 }
 
 void MainWindow::showClassPanel()
@@ -181,7 +236,7 @@ void MainWindow::showProject()
     if (m_pages->currentWidget() != m_parts.gallery) {
         m_pages->setCurrentWidget(m_parts.gallery);
         for (QDockWidget* dock : std::as_const(m_docks)) {
-            dock->show();
+            dock->setVisible(m_bottomDocks.indexOf(dock) <= 0);
         }
         restoreState(QSettings().value(kDocksKey).toByteArray());
         showClassPanel();

@@ -31,6 +31,10 @@ private:
     void addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void addClassPanel();
     void showClassPanel();
+    void addEventsPanel();
+    void addWatchPanel();
+    /// The panels at the bottom take turns, and the plots come back when another is closed.
+    void shareBottom(QDockWidget* dock);
     void showProject();
     bool confirmQuit(const QString& loss);
     /// In Find, the gallery also shows the images most like them.
@@ -40,6 +44,8 @@ private:
     WindowParts m_parts;
     QStackedWidget* m_pages;
     QList<QDockWidget*> m_docks;
+    /// The plots are first.
+    QList<QDockWidget*> m_bottomDocks;
     QDockWidget* m_classDock = nullptr;
     bool m_asksBeforeLoss = true;
 };

@@ -199,6 +199,8 @@ void Menus::addFileMenu()
         [=] { return !workspace->session().settings().detections.isEmpty(); });
     menu->addAction(u"Apply a saved &model…"_s, u"Ctrl+M"_s, project,
                     [=] { project->applyModel(); });
+    menu->addAction(u"&Watch a folder…"_s, u"Ctrl+Shift+W"_s, project,
+                    &ProjectActions::watchFolder);
     menu->addSeparator();
     m_export = addCommand(menu, u"&Export…"_s, u"Ctrl+E"_s, [=, this] {
         project->chooseExport(m_parts.gallery->view().selectedItems());

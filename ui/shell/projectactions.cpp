@@ -11,6 +11,7 @@
 #include "ui/exports/exportdialog.h"
 #include "ui/shell/recent.h"
 #include "ui/sources/orphansdialog.h"
+#include "ui/watch/watchdialog.h"
 
 #include <QFileDialog>
 
@@ -121,6 +122,8 @@ void ProjectActions::take(const QStringList& paths)
             m_banner->check(m_workspace->addFolder(path));
         } else if (info.isDir() || info.suffix() == "kindred"_L1) {
             open(path);
+        } else if (hasVideoSuffix(path)) {
+            m_banner->add(u"To work on a video, open or add the folder that holds it."_s);
         } else if (hasImageSuffix(path)) {
             images << ItemId::of(normalPath(path));
         } else if (info.suffix() == "npy"_L1) {
@@ -263,15 +266,22 @@ void ProjectActions::chooseExport(const Items& selection)
     }
 }
 
-void ProjectActions::applyModel(QString model)
+void ProjectActions::applyModel(const QString& model)
 {
-    if (const auto& applied = m_workspace->session().runs().ranking().run.applied;
-        model.isEmpty()) {
-        model =
-            m_lastExport.targets.value(Output::ModelFolder, applied ? applied->model : QString());
-    }
     m_banner->clear();
-    ApplyDialog(*m_workspace, model, startFolder(), m_window).exec();
+    ApplyDialog(*m_workspace, model.isEmpty() ? lastModel() : model, startFolder(), m_window)
+        .exec();
+}
+
+void ProjectActions::watchFolder()
+{
+    WatchDialog(*m_workspace, lastModel(), startFolder(), m_window).exec();
+}
+
+QString ProjectActions::lastModel() const
+{
+    const auto& applied = m_workspace->session().runs().ranking().run.applied;
+    return m_lastExport.targets.value(Output::ModelFolder, applied ? applied->model : QString());
 }
 
 } // namespace kindred

@@ -30,7 +30,8 @@ public:
     /// `selection` is the gallery's.
     void chooseExport(const Items& selection);
     /// Without a model, it offers the one last exported or applied.
-    void applyModel(QString model = {});
+    void applyModel(const QString& model = {});
+    void watchFolder();
     void exportLabels();
     bool exporting() const { return m_exports->active(); }
     void chooseExamples();
@@ -48,6 +49,8 @@ Q_SIGNALS:
 
 private:
     QString startFolder() const;
+    /// The one that was last exported or applied. It may be empty.
+    QString lastModel() const;
     void offerBackup(const QString& project, const Error& damage);
     QString chooseTarget(const QString& title, const QString& filter, const QString& name);
 

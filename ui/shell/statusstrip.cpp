@@ -88,9 +88,7 @@ void StatusStrip::refresh()
     if (const qsizetype unread = skipped + rest.unreadable.size(); unread > 0) {
         left << countText(unread, u"file"_s) + u" skipped"_s;
     }
-    if (rest.videos > 0) {
-        left << countText(rest.videos, u"video"_s);
-    }
+
     if (rest.others > 0) {
         left << countText(rest.others, u"other file"_s);
     }

@@ -71,6 +71,14 @@ bool PictureRow::event(QEvent* event)
     return QWidget::event(event);
 }
 
+void PictureRow::mousePressEvent(QMouseEvent* event)
+{
+    if (const ItemId item = m_entries.value(event->pos().x() / pitch()).item; !item.isNull()) {
+        Q_EMIT clicked(item);
+    }
+    QWidget::mousePressEvent(event);
+}
+
 void PictureRow::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
@@ -81,6 +89,10 @@ void PictureRow::paintEvent(QPaintEvent*)
     for (const Entry& entry : std::as_const(m_entries)) {
         if (!entry.item.isNull()) {
             paintPicture(painter, box, m_source->fetch(entry.item), palette());
+        }
+        if (entry.framed) {
+            painter.setPen(QPen(palette().highlight(), 3));
+            painter.drawRect(box.adjusted(1, 1, -2, -2));
         }
         painter.setPen(mutedColor(palette()));
         painter.drawText(entry.item.isNull() ? box : box.translated(0, box.height()),

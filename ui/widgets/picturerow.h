@@ -29,6 +29,7 @@ public:
         /// Null for a gap that shows only its caption.
         ItemId item;
         QString caption{};
+        bool framed = false;
     };
 
     /// `source` must outlive this. A picture is at most `side` pixels wide.
@@ -37,7 +38,11 @@ public:
     void setEntries(const QList<Entry>& entries);
     const QList<Entry>& entries() const { return m_entries; }
 
+Q_SIGNALS:
+    void clicked(ItemId item);
+
 protected:
+    void mousePressEvent(QMouseEvent* event) override;
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 

@@ -42,12 +42,17 @@ Cluster largestCluster(const Features& images, const Tensor& files, double radiu
 
 } // namespace
 
+double samePictureDistance(double closeDistance)
+{
+    return std::max<double>(kRoundingDistance, kSamePicture * closeDistance);
+}
+
 std::vector<std::int64_t> frozenRows(const Features& pool, const std::vector<std::int64_t>& files,
                                      const Features& reference, double closeDistance, Device device)
 {
     constexpr std::int64_t kEnoughOfReference = 2000;
     const at::Device where = torchDevice(device);
-    const double radius = std::max<double>(kRoundingDistance, kSamePicture * closeDistance);
+    const double radius = samePictureDistance(closeDistance);
     const Tensor counts =
         (files.empty() ? at::ones(pool.rows()) : at::tensor(files)).to(where, at::kFloat);
     const Cluster cluster = largestCluster(pool, counts, radius);

@@ -5,6 +5,9 @@
 
 namespace kindred {
 
+/// Within this distance, two frames are the same picture. `closeDistance` is as in `Oddness`.
+double samePictureDistance(double closeDistance);
+
 /// The rows of `pool` that a frozen camera made, or none. They fill a tenth of its files or more,
 /// and are far more alike than any such part of `reference`. Their picture may be a usual one.
 ///

@@ -64,6 +64,7 @@ Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
         Tensor own =
             oddnessWithoutOwnGroup(distances, at::tensor(used.groups).to(bank.device())).cpu();
         oddness.m_farthest = own.max().item<float>();
+        oddness.m_usualDistance = own.median().item<double>();
         if (!heats.empty()) {
             const Tensor ofPatches = at::tensor(at::ArrayRef(heats.data(), heats.size()));
             oddness.m_coldest = ofPatches.min().item<float>();
@@ -73,8 +74,7 @@ Result<Oddness> Oddness::fit(const GroupedFeatures& reference, Device device,
             own += oddness.m_heatWeight * (ofPatches - oddness.m_coldest);
         }
         oddness.m_ofReference = toVector(own);
-        oddness.m_descending = oddness.m_ofReference;
-        std::ranges::sort(oddness.m_descending, std::greater());
+        oddness.calibrateOnFirst(own.numel());
         if (oddness.m_farthest < kRoundingDistance) {
             return failure("The reference's images all look the same, so they do not show how much "
                            "sound images vary.");
@@ -103,6 +103,13 @@ Result<Oddness::Measured> Oddness::measure(const Features& images, Device device
         }
         return measured;
     });
+}
+
+void Oddness::calibrateOnFirst(std::int64_t rows)
+{
+    m_ofReference.resize(rows);
+    m_descending = m_ofReference;
+    std::ranges::sort(m_descending, std::greater());
 }
 
 double Oddness::pValue(float oddness) const

@@ -10,6 +10,11 @@ namespace kindred {
 /// Oddness is calibrated on at most so many images of a reference, and a saved model keeps as many.
 constexpr std::int64_t kMaxReference = 5000;
 
+/// An image is outlying at so many times the distance of the reference's farthest.
+constexpr float kOutlying = 2;
+/// A reference of fewer groups does not show how much groups differ.
+constexpr std::int64_t kMinReferenceGroups = 5;
+
 /// Judges one image at a time. An image's oddness is its mean distance to the three nearest of the
 /// reference. The reference's own images, each measured without its group, say what is usual, so
 /// the p-values are conformal ones and need no example of a shift. Where there are patches, the
@@ -38,6 +43,11 @@ public:
 
     /// One in twenty images of the reference has another this near.
     double closeDistance() const { return m_closeDistance; }
+
+    /// The middle oddness of the reference's images, without their heats.
+    double usualDistance() const { return m_usualDistance; }
+    /// From now on, only the first `rows` of the reference say what is usual.
+    void calibrateOnFirst(std::int64_t rows);
 
     /// The chance that an image like the reference is at least this odd.
     double pValue(float oddness) const;
@@ -68,6 +78,7 @@ private:
     std::vector<float> m_ofReference;
     std::vector<float> m_descending;
     double m_closeDistance = 0;
+    double m_usualDistance = 0;
     float m_farthest = 0;
     /// Heat above the second adds to the oddness at the rate of the first.
     float m_heatWeight = 0;

@@ -13,13 +13,10 @@
 namespace kindred {
 namespace {
 
-/// A reference of fewer groups does not show how much groups differ.
-constexpr std::int64_t kMinReferenceGroups = 5;
 /// With fewer ways than this to deal the groups into two sets, only the most extreme of them would
 /// be significant.
 constexpr double kMinOrders = 100;
-/// An image is outlying at so many times the distance of the reference's farthest.
-constexpr float kOutlying = 2;
+
 constexpr std::int64_t kMinOutlying = 3;
 
 SetSize sizeOf(const GroupedFeatures& set)

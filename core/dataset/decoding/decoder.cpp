@@ -1,12 +1,14 @@
 #include "dataset/decoding/decoder.h"
 
 #include "base/errors.h"
+#include "dataset/containers/stacks.h"
 #include "dataset/decoding/loaders.h"
 #include "platform/files.h"
 
 #include <algorithm>
 #include <bit>
 #include <memory>
+#include <ranges>
 
 #include <QFileInfo>
 
@@ -73,16 +75,88 @@ Result<Raster> rasterOf(const QByteArray& bytes, const QList<int>& bands,
 
 Result<ImageHeader> headerOf(const QString& path)
 {
-    return withVips([&] { return readHeader(path); });
+    if (Fragment::of(path).kind != Fragment::Kind::Frame) {
+        // A stack's pages are all of one size.
+        return withVips([&] { return readHeader(fileOf(path)); });
+    }
+    TRY_ASSIGN(const ImageFile frame, readImageFile(path));
+    return withVips([&] { return readHeader(frame.bytes); });
+}
+
+/// `path` is a fragment, or a video.
+Result<ImageFile> readFromContainer(const QString& path)
+{
+    const Fragment fragment = Fragment::of(path);
+    TRY_ASSIGN(const auto container, openContainer(fileOf(path)));
+    if (container && !container->problem.isEmpty()) {
+        return fail("%1", container->problem);
+    }
+    const Container::Entry* entry =
+        container && fragment.exists() ? container->entryFor(fragment) : nullptr;
+    if (entry == nullptr) {
+        return failure(fragment.exists()
+                           ? "the file has no such frame or page"
+                           : "it is a video, and a frame of it is named like clip.mp4#t=0");
+    }
+    const ContentHash hash =
+        contentHash(container->hash.toByteArray() + fragment.suffix().toUtf8());
+    if (fragment.kind == Fragment::Kind::Page) {
+        TRY_ASSIGN(const MappedPage page, mapPage(fileOf(path), *entry));
+        return ImageFile{page.bytes, hash, page.file};
+    }
+    QFile frames(container->cacheFile);
+    if (!frames.open(QIODevice::ReadOnly) || !frames.seek(entry->offset)) {
+        return fail("its frames cannot be read from the cache (%1)", frames.errorString());
+    }
+    return ImageFile{frames.read(std::min(entry->size, frames.size())), hash};
 }
 
 } // namespace
 
-Result<QByteArray> readImageFile(const QString& path)
+Result<ImageFile> readImageFile(const QString& path)
 {
+    if (Fragment::of(path).exists() || hasVideoSuffix(path)) {
+        return readFromContainer(path);
+    }
     const qint64 size = QFileInfo(path).size();
     TRY(checkPixels(size > kLargeFileBytes && size <= kMaxFileBytes ? countPixels(path) : 0));
-    return readFile(path, kMaxFileBytes);
+    TRY_ASSIGN(QByteArray bytes, readFile(path, kMaxFileBytes));
+    return ImageFile{std::move(bytes)};
+}
+
+Result<QByteArray> fragmentAsFile(const QString& path)
+{
+    TRY_ASSIGN(const ImageFile file, readImageFile(path));
+    if (Fragment::of(path).kind == Fragment::Kind::Frame) {
+        return file.bytes;
+    }
+    return withVips([&]() -> Result<QByteArray> {
+        TRY_ASSIGN(const Raster page, loadRaster(file.bytes, [](QSize) { return 1; }));
+        void* start = nullptr;
+        std::size_t size = 0;
+        const VipsInterpretation plain =
+            page.image.bands() < 3 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
+        (page.image.interpretation() == VIPS_INTERPRETATION_MULTIBAND
+             ? withInterpretation(page.image, plain)
+             : page.image)
+            .write_to_buffer(".tif[compression=deflate]", &start, &size);
+        const std::unique_ptr<void, decltype(&g_free)> memory(start, g_free);
+        return QByteArray(static_cast<const char*>(start), static_cast<qsizetype>(size));
+    });
+}
+
+bool isFlat(const QByteArray& bytes)
+{
+    const auto measure = [](const Raster& raster) {
+        // After a row for all bands together, each has one that starts with its lowest and highest
+        // value.
+        const VImage statistics = raster.image.stats();
+        return std::ranges::all_of(std::views::iota(1, statistics.height()), [&](int row) {
+            return statistics(0, row) == statistics(1, row);
+        });
+    };
+    return withVips([&] { return loadRaster(bytes, [](QSize) { return 1; }).transform(measure); })
+        .value_or(false);
 }
 
 Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
@@ -113,8 +187,8 @@ Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
 
 Result<Decoded> decodeFile(const QString& path, int longest, const Rendering& rendering)
 {
-    TRY_ASSIGN(const QByteArray& bytes, readImageFile(path));
-    return decodeImage(bytes, longest, Shrink::KeepShape, rendering);
+    TRY_ASSIGN(const ImageFile file, readImageFile(path));
+    return decodeImage(file.bytes, longest, Shrink::KeepShape, rendering);
 }
 
 bool startsLikeImage(const QString& path)
@@ -139,9 +213,9 @@ std::optional<Extremes> readExtremes(const QString& path, const QList<int>& band
     if (!headerOf(path).value_or(ImageHeader()).deep) {
         return std::nullopt;
     }
-    const auto measure = [&](const QByteArray& bytes) {
+    const auto measure = [&](const ImageFile& file) {
         return withVips([&] {
-            return rasterOf(bytes, bands, [](QSize) { return 1; })
+            return rasterOf(file.bytes, bands, [](QSize) { return 1; })
                 .transform([](const Raster& raster) {
                     return raster.wide ? extremesOf(raster) : std::nullopt;
                 });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/result.h"
+#include "dataset/contenthash.h"
 #include "dataset/preparation.h"
 
 #include <QByteArray>
@@ -8,6 +9,7 @@
 #include <QString>
 
 #include <cstdint>
+#include <memory>
 
 namespace kindred {
 
@@ -20,8 +22,26 @@ enum class Shrink : std::uint8_t {
     EachSide, ///< For an encoder, which squashes the image anyway. It may come out a third smaller.
 };
 
-/// Reads an image file's bytes. The error is a short reason without the file's name.
-Result<QByteArray> readImageFile(const QString& path);
+/// An image as a file holds it, or would hold it if it were no frame or page.
+struct ImageFile {
+    /// They last only as long as this does.
+    QByteArray bytes;
+    /// A fragment's hash comes from its whole file and its place there. So labels and features
+    /// outlast another FFmpeg, whose pixels may differ.
+    ContentHash ofFragment{};
+    std::shared_ptr<const void> owner{};
+
+    ContentHash hash() const { return ofFragment.isEmpty() ? contentHash(bytes) : ofFragment; }
+};
+
+/// `path` may end in a `Fragment`. The error is a short reason without the file's name.
+Result<ImageFile> readImageFile(const QString& path);
+
+/// A frame or a page as a JPEG or TIFF file of its own. The error is as above.
+Result<QByteArray> fragmentAsFile(const QString& path);
+
+/// Whether each band of an image has one value throughout.
+bool isFlat(const QByteArray& bytes);
 
 struct Decoded : RgbImage {
     /// Whether the value range had a part in it.

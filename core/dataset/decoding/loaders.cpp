@@ -194,6 +194,13 @@ Result<ImageHeader> readHeader(const QString& path)
     return ImageHeader{uprightSize(header), header.format() != VIPS_FORMAT_UCHAR};
 }
 
+Result<ImageHeader> readHeader(const QByteArray& bytes)
+{
+    TRY_ASSIGN(const VImage header,
+               streamed(vips::VSource::new_from_memory(bytes.data(), bytes.size())));
+    return ImageHeader{uprightSize(header), header.format() != VIPS_FORMAT_UCHAR};
+}
+
 bool hasCommonSignature(const QString& path)
 {
     const QByteArray start = startOf(path);

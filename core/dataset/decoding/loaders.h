@@ -30,6 +30,7 @@ struct ImageHeader {
 QSize uprightSize(const vips::VImage& image);
 
 Result<ImageHeader> readHeader(const QString& path);
+Result<ImageHeader> readHeader(const QByteArray& bytes);
 
 /// Whether a regular file starts as a JPEG, PNG, WebP, GIF or HEIF does.
 bool hasCommonSignature(const QString& path);

@@ -1,5 +1,6 @@
 #include "dataset/decoding/metadata.h"
 
+#include "dataset/containers/container.h"
 #include "dataset/decoding/decoder.h"
 
 #include <QFileInfo>
@@ -66,13 +67,17 @@ Metadata readMetadata(const QString& path)
         Exiv2::LogMsg::setLevel(Exiv2::LogMsg::mute);
         Exiv2::XmpParser::initialize();
     });
+    if (const Fragment frame = Fragment::of(path); frame.kind == Fragment::Kind::Frame) {
+        const auto clip = openContainer(fileOf(path));
+        return {{}, clip ? (*clip)->started.addMSecs(frame.number) : QDateTime()};
+    }
     // Exiv2 knows more formats than Kindred takes.
     if (countPixels(path) == 0) {
         return {};
     }
     try {
         const auto image =
-            Exiv2::ImageFactory::open(std::make_unique<Exiv2::FileIo>(path.toStdString()));
+            Exiv2::ImageFactory::open(std::make_unique<Exiv2::FileIo>(fileOf(path).toStdString()));
         if (!image) {
             return {};
         }
@@ -85,7 +90,7 @@ Metadata readMetadata(const QString& path)
 
 QDate dateOf(const QString& path, const QDateTime& taken)
 {
-    return taken.isValid() ? taken.date() : QFileInfo(path).lastModified().date();
+    return taken.isValid() ? taken.date() : QFileInfo(fileOf(path)).lastModified().date();
 }
 
 } // namespace kindred

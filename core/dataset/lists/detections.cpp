@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "compute/try.h"
+#include "dataset/containers/container.h"
 #include "dataset/lists/jsonfile.h"
 #include "dataset/lists/pathresolver.h"
 
@@ -37,21 +38,47 @@ std::optional<Detection> detectionIn(const QJsonValue& json, const QJsonObject& 
                      categories[category].toString(category)};
 }
 
-Result<QList<Detection>> detectionsOfEntry(const QJsonValue& entry, const QJsonObject& categories,
-                                           const QString& file)
+Result<QList<Detection>> detectionsOfEntry(const QString& name, const QJsonArray& list,
+                                           const QJsonObject& categories, const QString& file)
 {
     QList<Detection> found;
-    for (const QJsonValue json : entry["detections"_L1].toArray()) {
+    for (const QJsonValue json : list) {
         const auto detection = detectionIn(json, categories);
         if (!detection) {
             return fail("A detection of \"%1\" in %2 lacks a conf from 0 to 1, or a bbox of left, "
                         "top, width and height as shares of the image.",
-                        entry["file"_L1].toString().left(200), file);
+                        name.left(200), file);
         }
         found << *detection;
     }
     std::ranges::stable_sort(found, std::greater(), &Detection::confidence);
     return found;
+}
+
+/// A video has one entry, whose detections name their frames. Each of Kindred's frames takes those
+/// of the detector's frame that is nearest to it in time. Each page of a stack takes them all.
+QHash<ItemId, QJsonArray> detectionsByImage(const QString& path, const QJsonValue& entry)
+{
+    const QJsonArray all = entry["detections"_L1].toArray();
+    const auto clip =
+        hasVideoSuffix(path) ? openContainer(fileOf(path)).value_or(nullptr) : nullptr;
+    QMap<double, QJsonArray> byFrame;
+    for (const QJsonValue number : clip ? entry["frames_processed"_L1].toArray() : QJsonArray()) {
+        byFrame[number.toDouble()];
+    }
+    for (const QJsonValue detection : clip ? all : QJsonArray()) {
+        byFrame[detection["frame_number"_L1].toDouble()] << detection;
+    }
+    const QList<double> numbers = byFrame.keys();
+    QHash<ItemId, QJsonArray> byImage;
+    for (const ItemId item : itemsAt(path)) {
+        const auto distance = [&](double number) {
+            return std::abs(number - Fragment::of(item.path()).seconds() *
+                                         entry["frame_rate"_L1].toDouble(clip->frameRate));
+        };
+        byImage[item] = numbers.isEmpty() ? all : byFrame[std::ranges::min(numbers, {}, distance)];
+    }
+    return byImage;
 }
 
 } // namespace
@@ -110,8 +137,9 @@ Result<Detections> readDetections(const QString& file, const QStringList& roots)
             }
             continue;
         }
-        TRY_ASSIGN(detections.ofImages[ItemId::of(paths.first())],
-                   detectionsOfEntry(entry, categories, file));
+        for (const auto& [item, list] : detectionsByImage(paths.first(), entry).asKeyValueRange()) {
+            TRY_ASSIGN(detections.ofImages[item], detectionsOfEntry(name, list, categories, file));
+        }
     }
     if (!unusable.isEmpty()) {
         detections.warning =

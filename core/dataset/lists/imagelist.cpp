@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
+#include "dataset/containers/container.h"
 #include "dataset/lists/listlayout.h"
 #include "platform/files.h"
 
@@ -40,7 +41,15 @@ public:
             return fail("Line %1 of %2 could mean %3 or %4. Give the full path.", line, m_file,
                         files[0], files[1]);
         }
-        const ItemId item = ItemId::of(files[0]);
+        for (const ItemId item : itemsAt(files[0])) {
+            TRY(addItem(item, row, line));
+        }
+        return {};
+    }
+
+    Result<> addItem(ItemId item, const CsvRow& row, const QString& line)
+    {
+        const QString cell = row.cells.value(m_layout.pathColumn);
         if (m_use == ListUse::Classes) {
             const QString names = row.cells.value(m_layout.classColumn).simplified();
             if (names.isEmpty() || names.contains(QChar::ReplacementCharacter)) {

@@ -23,7 +23,8 @@ constexpr char kWholeLines = '\x1f';
 
 bool looksLikeImage(QString cell)
 {
-    return hasImageSuffix(cell.remove(u'\'').remove(u'"').trimmed());
+    const QString file = fileOf(cell.remove(u'\'').remove(u'"').trimmed());
+    return hasImageSuffix(file) || hasVideoSuffix(file);
 }
 
 /// The first rows under one delimiter.

@@ -1,5 +1,6 @@
 #include "dataset/lists/pathresolver.h"
 
+#include "dataset/containers/container.h"
 #include "dataset/scanner.h"
 #include "platform/paths.h"
 
@@ -50,6 +51,21 @@ bool PathResolver::isInPool(const QString& file) const
 
 QStringList PathResolver::filesFor(const QString& cell) const
 {
+    // A URL's fragment would be lost along with what a browser has added.
+    const QString plain = cell.trimmed().startsWith("file:"_L1) ? cell.trimmed() : plainPath(cell);
+    const Fragment fragment = Fragment::of(plain);
+    if (!fragment.exists()) {
+        return wholeFilesFor(cell);
+    }
+    QStringList paths;
+    for (const QString& file : wholeFilesFor(fragment.file.toString())) {
+        paths << pathsOf(itemsAt(file + fragment.suffix()));
+    }
+    return paths;
+}
+
+QStringList PathResolver::wholeFilesFor(const QString& cell) const
+{
     if (cell.isEmpty() || cell.size() > PATH_MAX || cell.contains(QChar::Null)) {
         return {};
     }
@@ -64,7 +80,7 @@ QStringList PathResolver::filesFor(const QString& cell) const
             }
         }
     }
-    if (!hasImageSuffix(slashed)) {
+    if (!hasImageSuffix(slashed) && !hasVideoSuffix(slashed)) {
         return {};
     }
     const QStringList files = loosely(m_bases, slashed);

@@ -19,6 +19,7 @@ public:
     bool isInPool(const QString& file) const;
 
 private:
+    QStringList wholeFilesFor(const QString& cell) const;
     QStringList exactly(const QStringList& bases, const QString& path) const;
     /// In any case of letters, and with accents composed or not.
     QStringList loosely(const QStringList& bases, const QString& path) const;

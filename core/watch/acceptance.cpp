@@ -1,0 +1,122 @@
+#include "watch/acceptance.h"
+
+#include "base/errors.h"
+#include "base/words.h"
+#include "compute/drift/verdict.h"
+#include "watch/openwatch.h"
+#include "watch/streamreference.h"
+
+#include <QFileInfo>
+
+#include <ranges>
+
+using namespace Qt::StringLiterals;
+
+namespace kindred {
+namespace {
+
+constexpr qint64 kMaxAcceptedImages = 300;
+
+Result<OpenWatch> openDriftWatch(const WatchRequest& request, const Job& job)
+{
+    if (!QFileInfo::exists(request.project)) {
+        return fail("The project %1 does not exist.", request.project);
+    }
+    return taskOfModel(request.model.model) == Task::Find
+               ? misuse("%1 is no Drift model, so it has no reference.", request.model.model)
+               : OpenWatch::of(request, job);
+}
+
+/// A sample of the images from number `began` on, as far as their files are still the same.
+Result<AcceptedChange> imagesSince(qint64 began, OpenWatch& open, const Job& job)
+{
+    TRY_ASSIGN(
+        QList<Arrival> arrivals,
+        open.ledger.arrivals(open.watch.id, began, open.watch.state.images, kMaxAcceptedImages));
+    arrivals.removeIf([&](const Arrival& one) {
+        return FileStamp::of(joinPath(open.watch.folder, one.file.path)).modified !=
+               one.file.stamp.modified;
+    });
+    QStringList paths;
+    for (const Arrival& one : std::as_const(arrivals)) {
+        paths << joinPath(open.watch.folder, one.path());
+    }
+    job.report({u"Accepting the change"_s});
+    TRY_ASSIGN(const QList<StreamImage> images, open.scorer.score(paths, job));
+    AcceptedChange change;
+    for (const auto& [arrival, image] : std::views::zip(std::as_const(arrivals), images)) {
+        if (image.problem.isEmpty()) {
+            change.features.append(image.features);
+            change.heats.push_back(image.heat);
+            change.groups.push_back(static_cast<std::int32_t>(arrival.group));
+        }
+    }
+    change.heats.resize(open.scorer.model().patches.empty() ? 0 : change.heats.size());
+    return change;
+}
+
+/// Starts the test anew on the reference with `added`, or else without its last accepted change.
+Result<QJsonObject> changeReference(const OpenWatch& open,
+                                    const std::optional<AcceptedChange>& added,
+                                    const QString& message, const Job& job)
+{
+    TRY_ASSIGN(QList<AcceptedChange> changes, open.ledger.acceptedChanges(open.watch));
+    added ? changes.append(*added) : changes.removeLast();
+    TRY_ASSIGN(const StreamReference reference,
+               StreamReference::of(open.scorer.model(), changes, open.watch.state.settings, job));
+    // The watch may go on meanwhile.
+    while (!job.stop.stop_requested()) {
+        TRY_ASSIGN(Watch watch, open.ledger.watch(open.watch.id));
+        if (watch.state.accepted != open.watch.state.accepted) {
+            return failure("Someone else has just changed this watch's reference.");
+        }
+        watch.state.test = reference.test.start();
+        watch.state.accepted.resize(watch.state.accepted.size() - (added ? 0 : 1));
+        const QJsonObject event =
+            WatchEvent::make(added ? u"accepted"_s : u"reverted"_s, watch,
+                             {{u"image"_s, watch.state.images}, {u"message"_s, message}});
+        TRY_ASSIGN(const bool written,
+                   open.ledger.commit({.watch = watch, .events = {event}, .accepted = added}));
+        if (written) {
+            return event;
+        }
+    }
+    return stopped();
+}
+
+} // namespace
+
+Result<QJsonObject> acceptChange(const WatchRequest& request, const Job& job)
+{
+    TRY_ASSIGN(OpenWatch open, openDriftWatch(request, job));
+    const auto& alarm = open.watch.state.test->alarm;
+    if (!alarm) {
+        return fail("There is no change to accept: no alarm of drift stands for %1.",
+                    request.folder);
+    }
+    TRY_ASSIGN(const AcceptedChange change, imagesSince(alarm->began, open, job));
+    const qint64 images = change.features.rows;
+    if (const qint64 groups = countGroups(change.groups, images);
+        images < kMinToClear || groups < kMinReferenceGroups) {
+        return fail("The change is too new to accept. That takes %1 from %2, and the folder holds "
+                    "%3 from %4 since it began.",
+                    countText(kMinToClear, u"image"_s), countText(kMinReferenceGroups, u"group"_s),
+                    countText(images), countText(groups));
+    }
+    return changeReference(open, change,
+                           u"The change is accepted, and %1 have joined the reference."_s.arg(
+                               countText(images, u"image"_s)),
+                           job);
+}
+
+Result<QJsonObject> revertChange(const WatchRequest& request, const Job& job)
+{
+    TRY_ASSIGN(const OpenWatch open, openDriftWatch(request, job));
+    if (open.watch.state.accepted.isEmpty()) {
+        return fail("No change has been accepted for %1.", request.folder);
+    }
+    return changeReference(open, std::nullopt,
+                           u"The last accepted change has left the reference."_s, job);
+}
+
+} // namespace kindred
