@@ -59,14 +59,14 @@ public:
     void pass(T& value)
     {
         if constexpr (requires { fieldsOf(value); }) {
-            std::apply([this](auto&... fields) { (pass(fields), ...); }, fieldsOf(value));
+            std::apply([this](auto&... fields) { (this->pass(fields), ...); }, fieldsOf(value));
         } else if constexpr (requires { value.has_value(); }) {
             if (passed(value.has_value())) {
                 pass(value ? *value : value.emplace());
             }
         } else if constexpr (requires { value.resize(0); }) {
             value.resize(passed(static_cast<qint32>(value.size())));
-            std::ranges::for_each(value, [this](auto& element) { pass(element); });
+            std::ranges::for_each(value, [this](auto& element) { this->pass(element); });
         } else if constexpr (std::is_same_v<T, std::int64_t>) {
             value = passed(qint64{value});
         } else {

@@ -130,6 +130,52 @@ private:
     bool m_isAttribute = false;
 };
 
+/// The three properties in which programs keep an image's keywords. A place under "Kindred" in the
+/// tree marks a keyword as Kindred's to take away again.
+class KeywordLists {
+public:
+    explicit KeywordLists(const QList<QDomElement>& descriptions)
+        : m_flat(descriptions, kSubject), m_tree(descriptions, kHierarchy),
+          m_tags(descriptions, kTagsList)
+    {
+    }
+
+    bool areLists() const { return m_flat.isList() && m_tree.isList() && m_tags.isList(); }
+    bool hasFromKindred(const QString& keyword) const { return m_tree.contains(inTree(keyword)); }
+
+    void add(const QString& keyword)
+    {
+        // The user's own keyword gets a place in the tree, by which it outlasts Kindred's.
+        if (!m_flat.contains(keyword)) {
+            m_flat.add(keyword);
+        } else if (!m_tree.hasLeaf(keyword)) {
+            m_tree.add(keyword);
+        }
+        m_tree.add(inTree(keyword));
+        // Where digiKam's own list is there, it reads no other.
+        if (m_tags.exists() && !m_tags.contains(inTags(keyword))) {
+            m_tags.add(inTags(keyword));
+        }
+    }
+
+    void remove(const QString& keyword)
+    {
+        m_tree.remove(inTree(keyword));
+        if (!m_tree.hasLeaf(keyword)) {
+            m_flat.remove(keyword);
+        }
+        m_tags.remove(inTags(keyword));
+    }
+
+private:
+    static QString inTree(const QString& keyword) { return u"Kindred|"_s + keyword; }
+    static QString inTags(const QString& keyword) { return u"Kindred/"_s + keyword; }
+
+    TextList m_flat;
+    TextList m_tree;
+    TextList m_tags;
+};
+
 } // namespace
 
 Result<QByteArray> withKeywords(const QByteArray& packet, const QStringList& keywords,
@@ -152,40 +198,22 @@ Result<QByteArray> withKeywords(const QByteArray& packet, const QStringList& key
         addChild(graph, rdf("Description"_L1));
     }
     const QList<QDomElement> descriptions = childrenNamed(graph, rdf("Description"_L1));
-    TextList flat(descriptions, kSubject);
-    TextList tree(descriptions, kHierarchy);
-    TextList tags(descriptions, kTagsList);
-    if (!flat.isList() || !tree.isList() || !tags.isList()) {
+    KeywordLists lists(descriptions);
+    if (!lists.areLists()) {
         return failure("its keywords are not a list");
     }
 
-    // A place under "Kindred" in the tree of keywords marks one as Kindred's to take away again.
     bool changed = false;
     for (const QString& keyword : keywords) {
-        const QString inTree = u"Kindred|"_s + keyword;
-        const QString inTags = u"Kindred/"_s + keyword;
-        if (wanted.contains(keyword) && !tree.contains(inTree)) {
-            // The user's own keyword gets a place in the tree, by which it outlasts Kindred's.
-            if (!flat.contains(keyword)) {
-                flat.add(keyword);
-            } else if (!tree.hasLeaf(keyword)) {
-                tree.add(keyword);
-            }
-            tree.add(inTree);
-            // Where digiKam's own list is there, it reads no other.
-            if (tags.exists() && !tags.contains(inTags)) {
-                tags.add(inTags);
-            }
+        if (wanted.contains(keyword) && !lists.hasFromKindred(keyword)) {
+            lists.add(keyword);
             changed = true;
-        } else if (!wanted.contains(keyword) && tree.contains(inTree)) {
-            tree.remove(inTree);
-            if (!tree.hasLeaf(keyword)) {
-                flat.remove(keyword);
-            }
-            tags.remove(inTags);
+        } else if (!wanted.contains(keyword) && lists.hasFromKindred(keyword)) {
+            lists.remove(keyword);
             changed = true;
         }
     }
+
     if (QDomProcessingInstruction first = document.firstChild().toProcessingInstruction();
         first.target() == "xml"_L1) {
         first.setData(uR"(version="1.0" encoding="UTF-8")"_s);

@@ -72,7 +72,7 @@ Result<QJsonObject> changeReference(const OpenWatch& open,
         }
         watch.state.test = reference.test.start();
         watch.state.accepted.resize(watch.state.accepted.size() - (added ? 0 : 1));
-        const QJsonObject event =
+        QJsonObject event =
             WatchEvent::make(added ? u"accepted"_s : u"reverted"_s, watch,
                              {{u"image"_s, watch.state.images}, {u"message"_s, message}});
         TRY_ASSIGN(const bool written,

@@ -130,6 +130,18 @@ Result<> Inbox::addFiles(const QStringList& paths, QList<ArrivedFile>& fresh) co
     return {};
 }
 
+void Inbox::enqueue(QList<ArrivedFile> fresh)
+{
+    sortByArrival(fresh);
+    for (const ArrivedFile& file : std::as_const(fresh)) {
+        if (!m_paths.contains(file.path)) {
+            m_paths << file.path;
+            // Another machine's clock may be ahead.
+            m_waiting.push_back({file, std::min(file.stamp.changed, nanosecondsNow())});
+        }
+    }
+}
+
 Result<> Inbox::gather(QStringList paths, const Job& job)
 {
     QList<ArrivedFile> fresh;
@@ -161,14 +173,7 @@ Result<> Inbox::gather(QStringList paths, const Job& job)
     }
     TRY(added);
     TRY(addFiles(files, fresh));
-    sortByArrival(fresh);
-    for (const ArrivedFile& file : std::as_const(fresh)) {
-        if (!m_paths.contains(file.path)) {
-            m_paths << file.path;
-            // Another machine's clock may be ahead.
-            m_waiting.push_back({file, std::min(file.stamp.changed, nanosecondsNow())});
-        }
-    }
+    enqueue(std::move(fresh));
     return job.stop.stop_requested() ? stopped() : Result<>();
 }
 

@@ -44,6 +44,7 @@ private:
     /// Adds what is new under each of `paths` that is a folder, and each that is a new file.
     Result<> gather(QStringList paths, const Job& job);
     Result<> addFiles(const QStringList& paths, QList<ArrivedFile>& fresh) const;
+    void enqueue(QList<ArrivedFile> fresh);
     bool enters(const QString& folder, QSet<QString>& linked);
     /// Brings it up to date with `stamp`.
     bool isReady(Waiting& waiting, const FileStamp& stamp) const;

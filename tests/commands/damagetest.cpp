@@ -3,6 +3,7 @@
 #include "support/suite.h"
 
 #include "project/database.h"
+#include "project/schema.h"
 
 #include <QDirListing>
 
@@ -82,7 +83,9 @@ private Q_SLOTS:
                             "a label has the wrong checksum");
         refusedAndUntouched(desk, edited("DROP TABLE audits"), "a table is missing");
         refusedAndUntouched(desk, edited("UPDATE labels SET label = 9"), "a label is impossible");
-        refusedAndUntouched(desk, edited("PRAGMA user_version = 4"), "newer Kindred");
+        refusedAndUntouched(desk,
+                            edited(QString("PRAGMA user_version = %1").arg(kProjectFormat + 1)),
+                            "newer Kindred");
         refusedAndUntouched(desk, m_shell.read("pool/Bag/0.png"), "not a database");
     }
 

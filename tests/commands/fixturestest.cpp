@@ -57,7 +57,8 @@ private Q_SLOTS:
             }
             QCOMPARE(now, old);
         }
-        QCOMPARE(shell.read("labels.csv"),
+        // A project that has moved along with its images follows them by itself.
+        QCOMPARE(shell.read("labels.csv").replace(shell.path().toUtf8(), "/srv"),
                  "path,label,source\n/srv/images/batch/0.png,0,import\n/srv/images/batch/"
                  "28.png,1,import\n"
                  "/srv/images/batch/29.png,1,import\n/srv/images/batch/30.png,1,import\n");

@@ -143,7 +143,8 @@ private Q_SLOTS:
         for (const Variant& variant : std::as_const(m_variants)) {
             paths << folder.write(variant.name, variant.bytes);
         }
-        QCOMPARE(imagesIn(folder.path()).size(), paths.size());
+        // Each of the two pages of pages.tif is an image.
+        QCOMPARE(imagesIn(folder.path()).size(), paths.size() + 1);
         const Matrix features =
             featuresOf(paths << folder.write("turned.png", byQt(stored(6), "PNG")));
         QCOMPARE(features.rows, paths.size());
@@ -236,7 +237,7 @@ private Q_SLOTS:
             embedPool(ItemId::ofEach(paths), EncoderChoice{tinyEncoder()}, hashes, {})
                 .value()
                 .skipped();
-        QCOMPARE(paths.size(), 247);
+        QCOMPARE(paths.size(), 248);
         QVERIFY2(skipped.size() <= 4, qPrintable(skipped.keys().join('\n')));
         for (const QString& reason : skipped) {
             VERIFY_HAS(reason, "unsupported");

@@ -88,10 +88,10 @@ private Q_SLOTS:
         int skimmedFiles = 0;
         const Scan scan = scanFolder(*formats, {}).value();
         for (const QString& path : pathsOf(scan.images)) {
-            const QByteArray bytes = readImageFile(path).value().bytes;
-            if (const auto skimmed = skimJpeg(bytes)) {
+            const ImageFile file = readImageFile(path).value();
+            if (const auto skimmed = skimJpeg(file.bytes)) {
                 ++skimmedFiles;
-                QVERIFY2(gapFromWhole(*skimmed, bytes) < 1.5, qPrintable(path));
+                QVERIFY2(gapFromWhole(*skimmed, file.bytes) < 1.5, qPrintable(path));
             }
         }
         QCOMPARE_GE(skimmedFiles, 10);

@@ -204,10 +204,10 @@ Result<Container> sampleClip(const QString& file, const QString& framesFile,
         run(u"ffmpeg"_s, file, decoding + inputOptions(file) + samplingOptions(framesFile), stop));
 
     const QString rate = facts["streams"_L1][0]["avg_frame_rate"_L1].toString();
-    const Container clip{.entries = framesIn(sampled.text),
-                         .started = startIn(facts["format"_L1]["tags"_L1]),
-                         .frameRate = rate.section(u'/', 0, 0).toDouble() /
-                                      std::max(1.0, rate.section(u'/', 1).toDouble())};
+    Container clip{.entries = framesIn(sampled.text),
+                   .started = startIn(facts["format"_L1]["tags"_L1]),
+                   .frameRate = rate.section(u'/', 0, 0).toDouble() /
+                                std::max(1.0, rate.section(u'/', 1).toDouble())};
     if (!sampled.problem.isEmpty() || clip.entries.isEmpty()) {
         return Container{.problem =
                              sampled.problem.isEmpty() ? u"it has no frames"_s : sampled.problem};
