@@ -4,6 +4,7 @@
 #include "support/suite.h"
 
 #include "dataset/containers/container.h"
+#include "dataset/decoding/blankness.h"
 #include "dataset/decoding/decoder.h"
 #include "platform/locations.h"
 #include "results/events.h"
@@ -15,6 +16,8 @@
 #include <QAbstractItemView>
 #include <QJsonArray>
 #include <QJsonDocument>
+
+#include <random>
 
 namespace kindred::test {
 
@@ -156,6 +159,31 @@ private Q_SLOTS:
         QCOMPARE(differenceOf(toQImage(*decodeFile(m_shell.path("copy.tif"), 320, {})), inverted),
                  0);
         QVERIFY(pathsAt(m_shell.path("stack.tif#page=3")).isEmpty());
+    }
+
+    void onlyNoiseMakesAPageBlank()
+    {
+        std::mt19937 random(1);
+        const auto pageWith = [&](const std::function<double(int, int)>& signal) {
+            std::normal_distribution<double> noise(1000, 10);
+            QImage page(96, 64, QImage::Format_Grayscale16);
+            for (int y = 0; y < page.height(); ++y) {
+                auto* line = reinterpret_cast<quint16*>(page.scanLine(y));
+                for (int x = 0; x < page.width(); ++x) {
+                    line[x] = static_cast<quint16>(noise(random) + signal(x, y));
+                }
+            }
+            return saved(page, ".png");
+        };
+        for (int draw = 0; draw < 20; ++draw) {
+            QVERIFY(isBlank(pageWith([](int, int) { return 0; })));
+        }
+        QVERIFY(!isBlank(pageWith([](int x, int y) { return x == 9 && y == 9 ? 100 : 0; })));
+        QVERIFY(!isBlank(pageWith([](int x, int y) { return x / 8 == 3 && y / 8 == 3 ? 12 : 0; })));
+        QVERIFY(!isBlank(pageWith([](int x, int) { return x / 12.0; })));
+        QImage flat(96, 64, QImage::Format_RGB32);
+        flat.fill(Qt::darkCyan);
+        QVERIFY(isBlank(saved(flat, ".png")));
     }
 
     void spacePlaysAClipAndAPlotFiltersTheGallery()

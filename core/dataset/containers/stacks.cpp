@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 #include "base/words.h"
-#include "dataset/decoding/decoder.h"
+#include "dataset/decoding/blankness.h"
 
 #include <QFile>
 
@@ -73,7 +73,7 @@ Result<Container> listPages(const QString& file, const std::stop_token& stop)
             return stopped();
         }
         const auto mapped = mapPage(file, page);
-        page.blank = mapped && isFlat(mapped->bytes);
+        page.blank = mapped && isBlank(mapped->bytes);
     }
     if (std::ranges::all_of(stack.entries, &Container::Entry::blank)) {
         for (Container::Entry& page : stack.entries) {

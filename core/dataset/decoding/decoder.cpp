@@ -145,20 +145,6 @@ Result<QByteArray> fragmentAsFile(const QString& path)
     });
 }
 
-bool isFlat(const QByteArray& bytes)
-{
-    const auto measure = [](const Raster& raster) {
-        // After a row for all bands together, each has one that starts with its lowest and highest
-        // value.
-        const VImage statistics = raster.image.stats();
-        return std::ranges::all_of(std::views::iota(1, statistics.height()), [&](int row) {
-            return statistics(0, row) == statistics(1, row);
-        });
-    };
-    return withVips([&] { return loadRaster(bytes, [](QSize) { return 1; }).transform(measure); })
-        .value_or(false);
-}
-
 Result<Decoded> decodeImage(const QByteArray& bytes, int longest, Shrink shrink,
                             const Rendering& rendering)
 {

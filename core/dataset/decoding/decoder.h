@@ -40,9 +40,6 @@ Result<ImageFile> readImageFile(const QString& path);
 /// A frame or a page as a JPEG or TIFF file of its own. The error is as above.
 Result<QByteArray> fragmentAsFile(const QString& path);
 
-/// Whether each band of an image has one value throughout.
-bool isFlat(const QByteArray& bytes);
-
 struct Decoded : RgbImage {
     /// Whether the value range had a part in it.
     bool usedRange = false;
