@@ -1,6 +1,7 @@
 #include "session/watchsession.h"
 
 #include "base/errors.h"
+#include "base/words.h"
 #include "project/watchledger.h"
 #include "watch/acceptance.h"
 
@@ -191,33 +192,36 @@ void WatchSession::revert()
     changeReference(revertChange);
 }
 
-Items WatchSession::itemsOf(const QList<Arrival>& arrivals) const
-{
-    Items items;
-    QSet<ItemId> seen;
-    for (const Arrival& arrival : arrivals) {
-        // A camera may write each picture under the same name.
-        if (const ItemId item = ItemId::of(joinPath(m_view.shown->folder, arrival.path()));
-            !seen.contains(item)) {
-            seen << item;
-            items << item;
-        }
-    }
-    return items;
-}
-
-Result<Items> WatchSession::imagesBetween(qint64 first, qint64 last) const
+Result<WatchSession::Images> WatchSession::imagesBetween(qint64 first, qint64 last) const
 {
     return WatchLedger(m_session->project().file())
         .arrivals(m_view.shown ? m_view.shown->id : 0, first, last, kImagesListed)
-        .transform(std::bind_front(&WatchSession::itemsOf, this));
+        .transform(std::bind_front(&WatchSession::imagesOf, this));
 }
 
-Result<Items> WatchSession::latestFlagged() const
+Result<WatchSession::Images> WatchSession::latestFlagged() const
 {
     return WatchLedger(m_session->project().file())
         .latestFlagged(m_view.shown ? m_view.shown->id : 0, kImagesListed)
-        .transform(std::bind_front(&WatchSession::itemsOf, this));
+        .transform(std::bind_front(&WatchSession::imagesOf, this));
+}
+
+WatchSession::Images WatchSession::imagesOf(const QList<Arrival>& arrivals) const
+{
+    Images images;
+    for (const Arrival& arrival : arrivals) {
+        // A camera may write each picture under the same name.
+        if (const ItemId item = ItemId::of(joinPath(m_view.shown->folder, arrival.path()));
+            !images.findings.contains(item)) {
+            QStringList words = arrival.classes;
+            if (arrival.flagged && words.isEmpty()) {
+                words << (m_view.shown->state.test ? u"flagged"_s : u"hit"_s);
+            }
+            images.items << item;
+            images.findings[item] = (words << scoreText(arrival.score)).join(u", "_s);
+        }
+    }
+    return images;
 }
 
 } // namespace kindred

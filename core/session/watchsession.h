@@ -21,6 +21,12 @@ public:
         QList<WatchEvent> events{};
     };
 
+    struct Images {
+        Items items{};
+        /// For each, its score and whether it was flagged, in a few words.
+        QHash<ItemId, QString> findings{};
+    };
+
     /// `session` must outlive this.
     explicit WatchSession(TaskSession& session);
 
@@ -39,8 +45,8 @@ public:
     void resume();
     void accept();
     void revert();
-    Result<Items> imagesBetween(qint64 first, qint64 last) const;
-    Result<Items> latestFlagged() const;
+    Result<Images> imagesBetween(qint64 first, qint64 last) const;
+    Result<Images> latestFlagged() const;
 
 Q_SIGNALS:
     void changed();
@@ -56,7 +62,7 @@ private:
     void poll();
     void take(View view);
     void changeReference(Result<QJsonObject> (*change)(const WatchRequest&, const Job&));
-    Items itemsOf(const QList<Arrival>& arrivals) const;
+    Images imagesOf(const QList<Arrival>& arrivals) const;
 
     TaskSession* m_session;
     LatestJob m_watching;

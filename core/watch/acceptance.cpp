@@ -27,8 +27,15 @@ Result<OpenWatch> openDriftWatch(const WatchRequest& request, const Job& job)
                : OpenWatch::of(request, job);
 }
 
+/// Images that may join the reference.
+struct Candidates {
+    AcceptedChange change;
+    /// For each, whether the watch flagged it.
+    std::vector<bool> flagged;
+};
+
 /// A sample of the images from number `began` on, as far as their files are still the same.
-Result<AcceptedChange> imagesSince(qint64 began, OpenWatch& open, const Job& job)
+Result<Candidates> imagesSince(qint64 began, OpenWatch& open, const Job& job)
 {
     TRY_ASSIGN(
         QList<Arrival> arrivals,
@@ -44,15 +51,63 @@ Result<AcceptedChange> imagesSince(qint64 began, OpenWatch& open, const Job& job
     job.report({u"Accepting the change"_s});
     TRY_ASSIGN(const QList<StreamImage> images, open.scorer.score(paths, job));
     AcceptedChange change;
+    std::vector<bool> flagged;
     for (const auto& [arrival, image] : std::views::zip(std::as_const(arrivals), images)) {
         if (image.problem.isEmpty()) {
             change.features.append(image.features);
             change.heats.push_back(image.heat);
+            flagged.push_back(arrival.flagged);
             change.groups.push_back(static_cast<std::int32_t>(arrival.group));
         }
     }
     change.heats.resize(open.scorer.model().patches.empty() ? 0 : change.heats.size());
-    return change;
+    return Candidates{change, flagged};
+}
+
+float medianOf(std::vector<float> values)
+{
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+/// Leaves out the images that would still be far odder than most flagged ones once all had joined.
+/// A defect among them would otherwise come to count as usual, and hide others of its kind.
+Result<AcceptedChange> withoutOddOnes(const Candidates& candidates, const OpenWatch& open,
+                                      const Job& job)
+{
+    // In median absolute deviations, which is over five standard deviations of normal values.
+    constexpr float kFence = 8;
+    const AcceptedChange& all = candidates.change;
+    TRY_ASSIGN(const QList<AcceptedChange> earlier, open.ledger.acceptedChanges(open.watch));
+    TRY_ASSIGN(const StreamReference joined,
+               StreamReference::of(open.scorer.model(), earlier + QList{all},
+                                   open.watch.state.settings, job));
+    const std::vector<float>& oddness = joined.oddness.ofReference();
+    std::vector<float> ofFlagged;
+    for (const auto& [odd, flagged] : std::views::zip(oddness, candidates.flagged)) {
+        if (flagged) {
+            ofFlagged.push_back(odd);
+        }
+    }
+    if (std::ssize(ofFlagged) < kMinToTrain) {
+        return all;
+    }
+    const float usual = medianOf(ofFlagged);
+    std::ranges::transform(ofFlagged, ofFlagged.begin(),
+                           [=](float odd) { return std::abs(odd - usual); });
+    const float fence = usual + kFence * medianOf(ofFlagged);
+    AcceptedChange kept;
+    for (std::int64_t row = 0; row < all.features.rows; ++row) {
+        if (oddness[row] <= fence) {
+            kept.features.append(all.features.row(row));
+            kept.groups.push_back(all.groups[row]);
+            if (!all.heats.empty()) {
+                kept.heats.push_back(all.heats[row]);
+            }
+        }
+    }
+    return kept;
 }
 
 /// Starts the test anew on the reference with `added`, or else without its last accepted change.
@@ -94,7 +149,8 @@ Result<QJsonObject> acceptChange(const WatchRequest& request, const Job& job)
         return fail("There is no change to accept: no alarm of drift stands for %1.",
                     request.folder);
     }
-    TRY_ASSIGN(const AcceptedChange change, imagesSince(alarm->began, open, job));
+    TRY_ASSIGN(const Candidates candidates, imagesSince(alarm->began, open, job));
+    TRY_ASSIGN(const AcceptedChange change, withoutOddOnes(candidates, open, job));
     const qint64 images = change.features.rows;
     if (const qint64 groups = countGroups(change.groups, images);
         images < kMinToClear || groups < kMinReferenceGroups) {
@@ -103,10 +159,12 @@ Result<QJsonObject> acceptChange(const WatchRequest& request, const Job& job)
                     countText(kMinToClear, u"image"_s), countText(kMinReferenceGroups, u"group"_s),
                     countText(images), countText(groups));
     }
-    return changeReference(open, change,
-                           u"The change is accepted, and %1 have joined the reference."_s.arg(
-                               countText(images, u"image"_s)),
-                           job);
+    QString message = u"The change is accepted, and %1 have joined the reference."_s.arg(
+        countText(images, u"image"_s));
+    if (const qint64 leftOut = candidates.change.features.rows - images; leftOut > 0) {
+        message += u" Left out as odd even among those: %1."_s.arg(countText(leftOut, u"image"_s));
+    }
+    return changeReference(open, change, message, job);
 }
 
 Result<QJsonObject> revertChange(const WatchRequest& request, const Job& job)

@@ -130,6 +130,14 @@ Result<> Inbox::addFiles(const QStringList& paths, QList<ArrivedFile>& fresh) co
     return {};
 }
 
+void Inbox::complain(const QString& path, const Result<>& outcome, const Job& job)
+{
+    if (!outcome && !m_complainedOf.contains(path)) {
+        m_complainedOf << path;
+        job.tell(u"%1 cannot be watched: %2."_s.arg(path, messageOf(outcome.error())));
+    }
+}
+
 void Inbox::enqueue(QList<ArrivedFile> fresh)
 {
     sortByArrival(fresh);
@@ -150,8 +158,9 @@ Result<> Inbox::gather(QStringList paths, const Job& job)
     Result<> added;
     const auto takeEntry = [&](const QString& folder, const FolderEntry& entry) {
         const QString name = QString::fromUtf8(entry.name);
-        if (!isLitter(name) && (entry.kind != FolderEntry::Kind::File || isPicture(name))) {
-            (entry.kind == FolderEntry::Kind::File ? files : paths) << joinPath(folder, name);
+        const bool isFile = entry.kind == FolderEntry::Kind::File;
+        if (!isLitter(name) && (!isFile || isPicture(name))) {
+            (isFile && entry.name.isValidUtf8() ? files : paths) << joinPath(folder, name);
         }
         added = files.size() < kFilesLookedUp ? added : addFiles(std::exchange(files, {}), fresh);
         return added && !job.stop.stop_requested();
@@ -161,14 +170,16 @@ Result<> Inbox::gather(QStringList paths, const Job& job)
         return path != m_root && isLitter(fileNameOf(path).toString());
     });
     while (!paths.isEmpty() && added && !job.stop.stop_requested()) {
-        if (const QString path = paths.takeLast(); !QFileInfo(path).isDir()) {
+        const QString path = paths.takeLast();
+        if (path.contains(QChar::ReplacementCharacter) && !QFileInfo::exists(path)) {
+            complain(
+                path,
+                failure("its name is not UTF-8; rename it, or mount its disk with UTF-8 names"),
+                job);
+        } else if (!QFileInfo(path).isDir()) {
             files << QStringList(isPicture(path) ? 1 : 0, path);
-        } else if (const auto listed = enters(path, linked)
-                                           ? listFolder(path, std::bind_front(takeEntry, path))
-                                           : Result<>();
-                   !listed && !m_complainedOf.contains(path)) {
-            m_complainedOf << path;
-            job.tell(u"%1 cannot be watched: %2."_s.arg(path, messageOf(listed.error())));
+        } else if (enters(path, linked)) {
+            complain(path, listFolder(path, std::bind_front(takeEntry, path)), job);
         }
     }
     TRY(added);

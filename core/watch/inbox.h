@@ -44,6 +44,8 @@ private:
     /// Adds what is new under each of `paths` that is a folder, and each that is a new file.
     Result<> gather(QStringList paths, const Job& job);
     Result<> addFiles(const QStringList& paths, QList<ArrivedFile>& fresh) const;
+    /// Tells of a failure, once for each path.
+    void complain(const QString& path, const Result<>& outcome, const Job& job);
     void enqueue(QList<ArrivedFile> fresh);
     bool enters(const QString& folder, QSet<QString>& linked);
     /// Brings it up to date with `stamp`.

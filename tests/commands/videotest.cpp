@@ -69,6 +69,9 @@ private Q_SLOTS:
                  (QStringList{"#t=0", "#t=1", "#t=2", "#t=3", "#t=4"}));
         ffmpeg("-f lavfi -i smptebars=s=64x64:r=10:d=20 still.avi");
         QCOMPARE(suffixesOf("still.avi"), QStringList{"#t=0"});
+        ffmpeg("-f lavfi -i color=0x202020:s=128x64:r=1:d=4 -vf "
+               "\"geq=lum='32+5*eq(floor(X/16),N)*eq(floor(Y/16),2)':cb=128\" -c:v ffv1 dim.mkv");
+        QCOMPARE(suffixesOf("dim.mkv").size(), 4);
         ffmpeg("-framerate 1 -i stills/Bag/%d.png -frames:v 4 -vf settb=1/1000,setpts=N*N*1500 "
                "-fps_mode passthrough -enc_time_base 1/1000 uneven.mkv");
         QCOMPARE(suffixesOf("uneven.mkv"), (QStringList{"#t=0", "#t=1.5", "#t=6", "#t=13.5"}));
@@ -91,13 +94,15 @@ private Q_SLOTS:
         m_shell.copySample("mixed", {"Bag"}, 12);
         m_shell.write("mixed/cut.mp4", m_shell.read("pool/north/0.mp4").first(900));
         m_shell.write("mixed/empty.mov", "");
+        const QByteArray whole = m_shell.read("pool/south/0.MKV");
+        m_shell.write("mixed/cut.mkv", whole.first(whole.size() * 4 / 5));
         m_shell.write("mixed/real.mp4", m_shell.read("pool/north/0.mp4"));
         m_shell.write("mixed/list.avi", "ffconcat version 1.0\nfile real.mp4\n");
         m_shell.write("mixed/stream.mp4", "#EXTM3U\n#EXT-X-TARGETDURATION:5\n#EXT-X-MEDIA-SEQUENCE:"
                                           "0\n#EXTINF:5,\nreal.mp4\n#EXT-X-ENDLIST\n");
         const auto run = m_shell.runTiny("embed mixed --json");
         QCOMPARE(run.json["scored"], 17);
-        QCOMPARE(run.json["skipped"], 4);
+        QCOMPARE(run.json["skipped"], 5);
         VERIFY_HAS(run.err, "cut.mp4: damaged");
         VERIFY_HAS(run.err, "list.avi: it is a playlist");
     }

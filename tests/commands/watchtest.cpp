@@ -12,6 +12,8 @@
 #include <QListWidget>
 #include <QProcess>
 
+#include <filesystem>
+
 namespace kindred::test {
 
 /// `kindred watch`, and the same in the window.
@@ -100,6 +102,30 @@ private Q_SLOTS:
         QCOMPARE(m_shell.run(commandFor("line", "--revert")).status, 0);
         writeNegatives("line/last", 270, 30);
         QCOMPARE(eventsIn(once("line").out, "alarm").size(), 1);
+    }
+
+    void aDefectIsNotAcceptedWithTheChange()
+    {
+        writeNegatives("lamp", 150, 40);
+        QImage defect(28, 28, QImage::Format_RGB32);
+        defect.fill(Qt::red);
+        QVERIFY(defect.save(m_shell.path("lamp/defect.png")));
+        QCOMPARE(once("lamp").status, 3);
+        VERIFY_HAS(m_shell.run(commandFor("lamp", "--accept")).json["message"].toString(),
+                   "Left out as odd even among those: 1 image.");
+        QVERIFY(defect.save(m_shell.path("lamp/another.png")));
+        QCOMPARE(eventsIn(once("lamp").out, "flag").size(), 1);
+    }
+
+    void aNameThatIsNotUtf8IsToldOf()
+    {
+        m_shell.writeMixed("latin", 300, 2);
+        std::filesystem::rename(m_shell.path("latin/300.png").toStdString(),
+                                m_shell.path("latin/caf").toStdString() + "\xE9.png");
+        const auto outcome = once("latin");
+        QCOMPARE(eventsIn(outcome.out, "summary").value(0)["images"], 1);
+        VERIFY_HAS(outcome.err, "is not UTF-8");
+        std::filesystem::remove_all(m_shell.path("latin").toStdString());
     }
 
     void theScoresAreThoseOfScore()

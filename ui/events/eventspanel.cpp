@@ -85,9 +85,9 @@ EventsPanel::EventsPanel(TaskSession& session)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(2);
-    layout->addWidget(table, 2);
+    layout->addWidget(table, 5);
     for (int plot = 0; plot < kPlots; ++plot) {
-        layout->addWidget(m_plots.at(plot), 1);
+        layout->addWidget(m_plots.at(plot), 2);
         connect(m_plots.at(plot), &Chart::clicked, this,
                 [this, plot](double x) { choose(m_tally.bins.at(plot).value(qFloor(x))); });
     }
@@ -165,6 +165,11 @@ void EventsPanel::showTally()
             chart.y.high = std::max(chart.y.high, 1.1 * chart.bars.last());
         }
         chart.x.high = static_cast<double>(chart.bars.size());
+        if (const qsizetype undated = m_tally.events.size() - std::llround(std::ranges::fold_left(
+                                                                  chart.bars, 0.0, std::plus()));
+            undated > 0 && !chart.bars.isEmpty()) {
+            chart.xLabel = u"leaves out %1 without a time"_s.arg(countText(undated));
+        }
         m_plots.at(plot)->setData(chart);
     }
 }

@@ -158,7 +158,7 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
         paintPicture(*painter, second, m_thumbnails->find(cell.nearest), option.palette);
         paintBadge(*painter, second, Label::Reference);
     }
-    if (!cell.inPool || !cell.problem.isEmpty()) {
+    if ((!cell.inPool && cell.tag.isEmpty()) || !cell.problem.isEmpty()) {
         paintTag(*painter, picture, cell.inPool ? u"skipped"_s : u"outside the pool"_s, false,
                  option.palette);
     } else if (!cell.tag.isEmpty()) {

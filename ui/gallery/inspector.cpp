@@ -31,6 +31,8 @@ QString describe(const GalleryModel::CellFacts& cell, const GalleryModel& model,
         cell.problem.isEmpty() && picture != nullptr ? picture->problem : cell.problem;
     if (!problem.isEmpty()) {
         facts << u"Skipped: %1."_s.arg(problem);
+    } else if (!cell.inPool && !cell.tag.isEmpty()) {
+        facts << u"The watch says: %1."_s.arg(cell.tag);
     } else if (!cell.inPool) {
         facts << u"It lies outside the pool."_s;
     } else if (cell.rank >= 0 && model.showsAllClasses()) {

@@ -180,9 +180,10 @@ void MainWindow::addWatchPanel()
             }
         },
         Qt::QueuedConnection);
-    connect(panel, &WatchPanel::listChosen, this, [this](const Items& items, const QString& title) {
-        m_parts.gallery->showList({View::Chosen, items, {}, title});
-    });
+    connect(panel, &WatchPanel::listChosen, this,
+            [this](const WatchSession::Images& images, const QString& title) {
+                m_parts.gallery->showList({View::Chosen, images.items, images.findings, title});
+            });
 }
 
 void MainWindow::addClassPanel()

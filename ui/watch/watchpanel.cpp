@@ -63,7 +63,8 @@ WatchPanel::WatchPanel(WatchSession& session, Banner& banner)
         m_session->isWatching() ? m_session->stop() : m_session->resume();
     });
     m_flagged = addButton(*buttons, "showFlagged", {}, [this] {
-        showItems(m_session->latestFlagged(), u"Newest from the watch"_s);
+        showItems(m_session->latestFlagged(),
+                  u"From the watch, until %1"_s.arg(QTime::currentTime().toString(u"hh:mm")));
     });
     m_accept = addButton(*buttons, "acceptChange", u"Accept the change"_s,
                          [this] { m_session->accept(); });
@@ -115,6 +116,9 @@ void WatchPanel::refresh()
     const Watch watch = view.shown.value_or(Watch());
     const WatchState& state = watch.state;
     m_state->setText(describeWatch(*m_session));
+    if (state.alarmCauses().isEmpty()) {
+        withdrawAlarm();
+    }
     m_toggle->setText(m_session->isWatching() ? u"Stop"_s : u"Go on"_s);
     m_toggle->setEnabled(view.shown || m_session->isWatching());
     m_flagged->setText(state.test ? u"Show flagged"_s : u"Show hits"_s);
@@ -163,13 +167,20 @@ void WatchPanel::listEvents()
 void WatchPanel::offer(const WatchEvent& alarm)
 {
     const QString message = u"Alarm from the watch: "_s + alarm.json["message"_L1].toString();
-    m_banner->withdrawOffer(showImagesButton());
+    withdrawAlarm();
     if (alarm.json.contains("began_image"_L1)) {
         m_banner->offer(message, showImagesButton(), [this, alarm] { showImagesOf(alarm); });
     } else {
+        m_alarmMessage = message;
         m_banner->add(message);
     }
     QApplication::alert(this);
+}
+
+void WatchPanel::withdrawAlarm()
+{
+    m_banner->withdrawOffer(showImagesButton());
+    m_banner->withdraw(m_alarmMessage);
 }
 
 void WatchPanel::showImagesOf(const WatchEvent& alarm)
@@ -189,12 +200,12 @@ void WatchPanel::showImagesOf(const WatchEvent& alarm)
               u"Since the change"_s);
 }
 
-void WatchPanel::showItems(const Result<Items>& items, const QString& title)
+void WatchPanel::showItems(const Result<WatchSession::Images>& images, const QString& title)
 {
-    if (items) {
-        Q_EMIT listChosen(*items, title);
+    if (images) {
+        Q_EMIT listChosen(*images, title);
     } else {
-        m_banner->add(messageOf(items.error()));
+        m_banner->add(messageOf(images.error()));
     }
 }
 

@@ -20,7 +20,7 @@ public:
     WatchPanel(WatchSession& session, Banner& banner);
 
 Q_SIGNALS:
-    void listChosen(const Items& items, const QString& title);
+    void listChosen(const WatchSession::Images& images, const QString& title);
 
 private:
     QPushButton* addButton(QLayout& layout, const char* name, const QString& text,
@@ -29,12 +29,15 @@ private:
     void listWatches();
     void listEvents();
     void offer(const WatchEvent& alarm);
+    void withdrawAlarm();
     /// From where an alarm began up to its end, or to the newest.
     void showImagesOf(const WatchEvent& alarm);
-    void showItems(const Result<Items>& items, const QString& title);
+    void showItems(const Result<WatchSession::Images>& images, const QString& title);
 
     WatchSession* m_session;
     Banner* m_banner;
+    /// What the banner says of an alarm that has no images.
+    QString m_alarmMessage;
     QComboBox* m_watches;
     QLabel* m_state;
     QListWidget* m_events;

@@ -69,6 +69,12 @@ void Banner::withdrawOffer(const QString& button)
     }
 }
 
+void Banner::withdraw(const QString& message)
+{
+    m_messages.removeAll(message);
+    refresh();
+}
+
 void Banner::refresh()
 {
     const QStringList lines = m_offer.isEmpty() ? m_messages : QStringList{m_offer} + m_messages;

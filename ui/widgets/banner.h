@@ -24,6 +24,7 @@ public:
     void offer(const QString& message, const QString& button, std::function<void()> act);
     /// Does nothing if the offer on show has another button.
     void withdrawOffer(const QString& button);
+    void withdraw(const QString& message);
     void clear();
 
 Q_SIGNALS:

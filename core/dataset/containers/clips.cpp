@@ -70,14 +70,14 @@ Result<ProgramOutput> outputOf(QProcess& process, const QString& errors)
     if (process.exitStatus() == QProcess::CrashExit) {
         output.problem =
             u"decoding it failed, or took more time or memory than a video of its size may"_s;
-    } else if (process.exitCode() == 0) {
+    } else if (process.exitCode() == 0 && !errors.contains("ended prematurely"_L1)) {
         return output;
     } else if (errors.contains("No space left"_L1) || errors.contains("Unrecognized option"_L1)) {
         return fail("FFmpeg could not do its work (%1)",
                     errors.section(u'\n', 0, 0).remove(origin));
     } else {
         output.problem =
-            errors.contains("not on whitelist"_L1)
+            errors.contains("not on whitelist"_L1) || errors.contains("m3u8"_L1)
                 ? u"it is a playlist or some other file that is no video"_s
                 : u"damaged or unsupported video (%1)"_s.arg(
                       errors.section(u'\n', 0, 0).remove(origin).simplified().left(200));
@@ -146,11 +146,11 @@ QDateTime startIn(const QJsonValue& tags)
 QStringList samplingOptions(const QString& framesFile)
 {
     // The first frame of each second, with square pixels. Then a frame is dropped unless some block
-    // of 8 x 8 differs from the last one kept by 8 levels a pixel, or a third of them by 5.
+    // of 8 x 8 differs from the last one kept by 3 levels a pixel, as a dim animal at night does.
     const QString filters = u"select='isnan(prev_selected_t)+gt(floor(t),floor(prev_selected_t))',"
                             "scale=w='max(2,min(iw*sar,%1*min(1,dar)))':h='max(2,ow/"
                             "dar)':out_range=pc:out_color_matrix=bt601,"
-                            "format=yuvj420p,mpdecimate=hi=512:max=%2"_s.arg(kLongestSide)
+                            "format=yuvj420p,mpdecimate=hi=192:max=%2"_s.arg(kLongestSide)
                                 .arg(kMaxDroppedFrames);
     return QStringList{u"-vf"_s,
                        filters,

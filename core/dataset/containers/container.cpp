@@ -24,7 +24,7 @@ namespace kindred {
 namespace {
 
 /// Raise it when a file comes to give other entries.
-constexpr int kContainerVersion = 2;
+constexpr int kContainerVersion = 3;
 constexpr qsizetype kEntriesInMemory = 1'000'000;
 
 // A container's file in the cache has any frames, then its index in CBOR, and then the place at
