@@ -16,6 +16,7 @@ Arguments::Arguments(QString command, QString operands, const QString& summary)
 {
     m_parser.setApplicationDescription(summary);
     m_parser.addOption({{u"h"_s, u"help"_s}, u"Show this help."_s});
+    add(u"help-all"_s, {}, u"Show every option."_s);
     add(u"json"_s, {}, u"Print the result as one JSON object."_s);
     add(u"verbose"_s, {}, u"Log each step on stderr."_s);
 }
@@ -46,7 +47,25 @@ void Arguments::addSettingOptions()
     add(u"detail"_s, u"D"_s,
         u"auto (the default), whole or patches: whether to look at the small parts of each image too."_s);
     add(u"device"_s, u"D"_s, u"auto (the default), cpu or cuda."_s);
-    add(u"set"_s, u"name=value"_s, u"Set one of the options below. May be repeated."_s);
+    add(u"set"_s, u"name=value"_s,
+        u"Set an option of the encoder or the method. May be repeated."_s);
+}
+
+void Arguments::setCommonOptions(QList<std::pair<QString, QString>> options)
+{
+    m_commonOptions = std::move(options);
+}
+
+QString Arguments::shortHelp() const
+{
+    constexpr int kNameWidth = 24;
+    QString text = m_parser.applicationDescription() + u"\n\nCommon options:\n"_s;
+    for (const auto& [name, help] : m_commonOptions) {
+        text += u"  %1%2\n"_s.arg(name.leftJustified(kNameWidth), help);
+    }
+    return text +
+           u"\nkindred %1 --help-all lists every option.\nkindred methods NAME lists the options of a method."_s
+               .arg(m_command);
 }
 
 Result<bool> Arguments::parse(const QStringList& words, const QString& moreHelp)
@@ -55,10 +74,11 @@ Result<bool> Arguments::parse(const QStringList& words, const QString& moreHelp)
     if (!m_parser.parse(QStringList{m_command} + words)) {
         return misuse("%1 %2", m_parser.errorText(), seeHelp);
     }
-    if (has(u"help"_s)) {
-        print(u"Usage: kindred %1 [options]\n%2%3"_s.arg((m_command + u' ' + m_operands).trimmed(),
-                                                         m_parser.helpText().section(u'\n', 1),
-                                                         moreHelp));
+    if (has(u"help"_s) || has(u"help-all"_s)) {
+        const bool whole = has(u"help-all"_s) || m_commonOptions.isEmpty();
+        print(u"Usage: kindred %1 [options]\n%2"_s.arg(
+            (m_command + u' ' + m_operands).trimmed(),
+            whole ? m_parser.helpText().section(u'\n', 1) + moreHelp : shortHelp()));
         return false;
     }
     if (has(u"verbose"_s)) {
@@ -70,7 +90,7 @@ Result<bool> Arguments::parse(const QStringList& words, const QString& moreHelp)
         return misuse("Unexpected argument \"%1\". %2", operands[wanted.size()], seeHelp);
     }
     for (int i = 0; i < wanted.size(); ++i) {
-        if (operand(i).isEmpty()) {
+        if (operand(i).isEmpty() && !wanted[i].startsWith(u'[')) {
             return misuse("%1 is missing. %2", wanted[i], seeHelp);
         }
     }

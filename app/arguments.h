@@ -10,15 +10,19 @@ namespace kindred {
 class Arguments {
 public:
     /// `operands` names the words that are not options, such as "POOL"; empty if there are none.
+    /// One in brackets may be left out.
     Arguments(QString command, QString operands, const QString& summary);
 
     void add(const QString& name, const QString& value, const QString& help);
+    /// --help then lists only these, each with its short text, and leaves the rest to --help-all.
+    void setCommonOptions(QList<std::pair<QString, QString>> options);
     /// --detail, --device and --set.
     void addSettingOptions();
     /// Those, and --encoder, --crop, --range, --white and --bands.
     void addEncoderOptions(const QString& defaultEncoder);
 
-    /// False if the words asked for help, which has then been printed with `moreHelp` below it.
+    /// False if the words asked for help, which has then been printed. `moreHelp` goes below the
+    /// whole list of options.
     Result<bool> parse(const QStringList& words, const QString& moreHelp = {});
 
     QString operand(int index = 0) const { return m_parser.positionalArguments().value(index); }
@@ -38,10 +42,12 @@ public:
 
 private:
     Result<Preparation> preparation() const;
+    QString shortHelp() const;
 
     QString m_command;
     QString m_operands;
     QString m_defaultEncoder;
+    QList<std::pair<QString, QString>> m_commonOptions;
     QCommandLineParser m_parser;
 };
 

@@ -35,7 +35,7 @@ constexpr auto kUsage =
   kindred relink PROJECT FOLDER          follow a folder that has moved
   kindred restore PROJECT                mend a damaged project from its backup
   kindred cache                          show or prune the cache
-  kindred methods                        list the methods and plugins
+  kindred methods [NAME]                 list the methods, or one's options
   kindred demo                           run both on the bundled sample
   kindred bench NAME                     measure speed or accuracy
 

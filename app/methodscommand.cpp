@@ -11,15 +11,39 @@
 using namespace Qt::StringLiterals;
 
 namespace kindred {
+namespace {
+
+void printMethod(const MethodInfo& info, bool asJson)
+{
+    QJsonArray options;
+    for (const OptionSpec& option : info.options) {
+        options << QJsonObject{{u"name"_s, QString::fromStdString(option.name)},
+                               {u"allowed"_s, QString::fromStdString(option.allowed())},
+                               {u"help"_s, QString::fromStdString(option.help)}};
+    }
+    const QString name = QString::fromStdString(info.name);
+    const QString help = QString::fromStdString(info.help);
+    asJson ? print(QJsonObject{{u"name"_s, name}, {u"help"_s, help}, {u"options"_s, options}})
+           : print(u"%1: %2\n%3"_s.arg(
+                 name, help, describeOptions(u"Options for --set name=value"_s, info.options)));
+}
+
+} // namespace
 
 Result<> methodsCommand(const QStringList& words)
 {
-    Arguments arguments(u"methods"_s, {},
-                        u"Lists the learning methods, and the plugins that did not load."_s);
+    Arguments arguments(
+        u"methods"_s, u"[NAME]"_s,
+        u"Lists the learning methods, and the plugins that did not load. With a NAME, it lists the options that --set takes for that method."_s);
     if (const auto proceed = arguments.parse(words); !proceed || !*proceed) {
         return proceed.transform([](bool) {});
     }
     const MethodRegistry registry(pluginFolders());
+    if (!arguments.operand().isEmpty()) {
+        TRY_ASSIGN(const auto method, registry.find(arguments.operand()));
+        printMethod(method->info(), arguments.has(u"json"_s));
+        return {};
+    }
     QJsonArray methods;
     QStringList lines;
     for (const auto& method : registry.methods()) {

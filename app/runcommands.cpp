@@ -29,11 +29,10 @@ Result<bool> parseRun(Arguments& arguments, const QStringList& words, const Meth
     const RunSettings defaults = RunSettings::defaults(task);
     printWarnings(methods.problems());
     QStringList names;
-    QString help = describeOptions(u"Options of the encoder"_s, encoderOptions());
+    const QString help = describeOptions(u"Options of the encoder"_s, encoderOptions()) +
+                         u"\nkindred methods NAME lists the options of a method."_s;
     for (const auto& method : methods.methods()) {
-        const MethodInfo info = method->info();
-        names << QString::fromStdString(info.name);
-        help += describeOptions(u"Options of "_s + names.last(), info.options);
+        names << QString::fromStdString(method->info().name);
     }
     arguments.add(u"prior"_s, u"X"_s,
                   u"The share of the pool that is %1: 0.02, 2% or \"1 in 50\". The default, "
@@ -129,6 +128,11 @@ Result<> findCommand(const QStringList& words)
     Arguments arguments(
         u"find"_s, u"POOL"_s,
         u"Ranks the images under the folder POOL by how like your picks they are."_s);
+    setCommonRunOptions(
+        arguments,
+        {{u"--positives <P>"_s, u"The picks: a folder, a list of paths or one image."_s},
+         {u"--words <TEXT>"_s, u"What you want, in words, with picks or without."_s},
+         {u"--prior <X>"_s, u"The share that is wanted, such as 2%, if you know it."_s}});
     arguments.add(u"positives"_s, u"P"_s,
                   u"The picks: a folder, a text or CSV list of paths, boxes as COCO JSON, or one "
                   u"image. May be repeated."_s);
@@ -175,6 +179,10 @@ Result<> driftCommand(const QStringList& words)
     Arguments arguments(u"drift"_s, u"POOL"_s,
                         u"Says whether the images under the folder POOL have shifted from a "
                         "reference, how many, which and how."_s);
+    setCommonRunOptions(
+        arguments, {{u"--reference <R>"_s, u"The trusted images: a folder or a list of paths."_s},
+                    {u"--fail-on-drift"_s, u"Exit with status 3 if drift is found."_s},
+                    {u"--false-flags <X>"_s, u"The share of sound images that may be flagged."_s}});
     arguments.add(u"reference"_s, u"R"_s,
                   u"The trusted images: a folder, or a text or CSV list of paths. Required. May be "
                   "repeated."_s);

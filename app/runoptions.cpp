@@ -75,4 +75,19 @@ QString detectionsFrom(const Arguments& arguments)
     return file.isEmpty() ? file : normalPath(file);
 }
 
+void setCommonRunOptions(Arguments& arguments, const QList<std::pair<QString, QString>>& own)
+{
+    arguments.setCommonOptions(
+        own + QList<std::pair<QString, QString>>{
+                  {u"--encoder <E>"_s, u"fast, best, or the name of an encoder."_s},
+                  {u"--crop <EDGES>"_s, u"Cut off a banner, as in bottom=8%."_s},
+                  {u"--group-by <G>"_s, u"What counts as one: auto, folder, day or none."_s},
+                  {u"--device <D>"_s, u"auto, cpu or cuda."_s},
+                  {u"--out <scores.csv>"_s, u"Write every image's score and prediction."_s},
+                  {u"--report <FILE.html>"_s, u"Write a report to hand over."_s},
+                  {u"--model <DIR>"_s, u"Write a model that scores new images."_s},
+                  {u"--project <FILE>"_s, u"Keep the run in a project for the window."_s},
+                  {u"--json"_s, u"Print the result as one JSON object."_s}});
+}
+
 } // namespace kindred

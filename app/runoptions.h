@@ -20,4 +20,7 @@ Result<QStringList> featureFilesFrom(const Arguments& arguments);
 void addDetectionsOption(Arguments& arguments);
 QString detectionsFrom(const Arguments& arguments);
 
+/// Has --help list a command's `own` options, and the most used of those that all runs share.
+void setCommonRunOptions(Arguments& arguments, const QList<std::pair<QString, QString>>& own);
+
 } // namespace kindred

@@ -38,6 +38,9 @@ Result<> sortCommand(const QStringList& words)
     Arguments arguments(
         u"sort"_s, u"POOL"_s,
         u"Gives each image under the folder POOL one of your classes, or none of them."_s);
+    setCommonRunOptions(arguments, {{u"--labels <CLASSES>"_s,
+                                     u"A path,label list, or a folder of class folders."_s},
+                                    {u"--overlap"_s, u"Let an image have several classes."_s}});
     arguments.add(
         u"labels"_s, u"CLASSES"_s,
         u"A few examples of each class: a list with a path and a class on each row, or a folder of class folders. The class none means none of these. May be repeated."_s);

@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QFileInfo>
+#include <QTranslator>
 #include <Qt>
 
 using namespace Qt::StringLiterals;
@@ -29,6 +30,10 @@ Result<> windowCommand(const QString& path, int& argc, char** argv)
     }
     qCInfo(logSession) << "Kindred" << QApplication::applicationVersion() << "starts on"
                        << QSysInfo::prettyProductName() << "with Qt" << qVersion();
+    QTranslator translator;
+    if (translator.load(QLocale(), u"kindred"_s, u"_"_s, installedPath(u"translations"_s))) {
+        QApplication::installTranslator(&translator);
+    }
     const MethodRegistry methods(pluginFolders());
     Workspace workspace(methods);
     MainWindow window(workspace);

@@ -30,7 +30,6 @@ Result<> writeRatePlot(const QString& folder, const QList<Entrant>& entrants)
                     u"% of pool"_s,
                     {0, 135},
                     {0, 60}};
-    chart.legend = Qt::AlignVCenter | Qt::AlignRight;
     for (const Entrant& entrant : entrants) {
         ChartData::Line line{entrant.name, {}, {}};
         const qsizetype steps = entrant.trials.first().rates.size();

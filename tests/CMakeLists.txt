@@ -66,15 +66,16 @@ foreach(suite Audit Cache ChangeTest Choosing Coco Commands Cut CutWindow Damage
         DriftWindow Encoder Explore ExportWindow Fixtures Flags Folders Formats Fuzz Groups Handover
         History
         Housekeeping Images ImportedFeatures Install Jobs Kill Labeling LargeJpeg LargePool Limits
-        Lists Log Manual Methods Metrics Model NetworkCommand NetworkWindow OddFiles OwnLabels
-        PatchCommand Patches PatchWindow Pipeline Preparation Project Relink Results SafeExport
+        Lists Log Look Manual Methods Metrics Model NetworkCommand NetworkWindow OddFiles OwnLabels
+        PatchCommand Patches PatchWindow Path Pipeline Preparation Project Relink Results SafeExport
         ScaleWindow Screening Scripts Session Sharing Siglip Sort SortCommand SortWindow Steering
-        Video Watch Window Words)
+        Translation Video Watch Window Words)
     add_test(NAME ${suite} COMMAND kindred_tests ${suite}Test)
 endforeach()
 set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags Folders Formats
-    Groups Handover Housekeeping Images ImportedFeatures Install Kill Limits Log Model NetworkCommand
-    NetworkWindow OddFiles OwnLabels PatchCommand PatchWindow Pipeline Preparation Relink Results
+    Groups Handover Housekeeping Images ImportedFeatures Install Kill Limits Log Look Model
+    NetworkCommand NetworkWindow OddFiles OwnLabels PatchCommand PatchWindow Pipeline Preparation
+    Relink Results
     SafeExport ScaleWindow Scripts Session Sharing Siglip SortCommand SortWindow Video Watch Words
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)
 

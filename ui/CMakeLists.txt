@@ -15,5 +15,5 @@ kindred_use_qt(kindred_ui)
 set_target_properties(kindred_charts kindred_ui PROPERTIES AUTOMOC ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB icons ${resources}/icons/*.svg)
-qt_add_resources(kindred_ui icons BASE ${resources} PREFIX / FILES ${icons})
+file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
+qt_add_resources(kindred_ui icons BASE ${resources} PREFIX / FILES ${icons} ${resources}/theme.qss)

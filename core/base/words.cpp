@@ -1,6 +1,7 @@
 #include "base/words.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 
 #include <QHash>
 #include <QLocale>
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 using namespace Qt::StringLiterals;
 
@@ -20,7 +22,22 @@ QString countText(qint64 count)
 
 QString countText(qint64 count, const QString& noun)
 {
-    return u"%1 %2%3"_s.arg(countText(count), noun, count == 1 ? u""_s : u"s"_s);
+    //: The plural of a noun.
+    return countText(count) + u' ' + (count == 1 ? noun : tr("%1s").arg(noun));
+}
+
+QString naturalKey(QStringView text)
+{
+    constexpr qsizetype kDigits = 12;
+    QString key;
+    const auto sameKind = [](QChar a, QChar b) { return a.isDigit() == b.isDigit(); };
+    for (const auto part : text | std::views::chunk_by(sameKind)) {
+        if (part.front().isDigit()) {
+            key.resize(key.size() + std::max<qsizetype>(0, kDigits - std::ssize(part)), u'0');
+        }
+        key += QStringView(part.begin(), part.end());
+    }
+    return key;
 }
 
 QString durationText(double seconds)

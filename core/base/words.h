@@ -14,6 +14,10 @@ QString countText(qint64 count);
 /// "1 image", "4,210 images".
 QString countText(qint64 count, const QString& noun);
 
+/// A key by which "week 5" sorts before "week 10". QCollator's numeric mode does nothing in the C
+/// locale, in which scripts often run.
+QString naturalKey(QStringView text);
+
 /// "45 s", "10 min", "2 h 5 min".
 QString durationText(double seconds);
 

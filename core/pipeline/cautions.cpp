@@ -1,11 +1,10 @@
 #include "pipeline/cautions.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/wording.h"
 
 #include <Qt>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -23,33 +22,37 @@ QString aboutFewPicks(const Run& run, const Trained& trained)
 {
     const QString assumed =
         trained.prior.source == Prior::Source::Assumed
-            ? u"the prior is assumed to be "_s + percentText(trained.prior.value)
+            ? tr("the share of wanted images is assumed to be ") + percentText(trained.prior.value)
             : QString();
     if (run.pickCount == 0) {
-        return u"Words alone cannot tell how many images are wanted%1. Pick the right ones among the best, to learn from those too."_s
-            .arg(assumed.isEmpty() ? QString() : u", so "_s + assumed);
+        return tr("Words alone cannot tell how many images are wanted%1. Pick the right ones among "
+                  "the best, to learn from those too.")
+            .arg(assumed.isEmpty() ? QString() : tr(", so ") + assumed);
     }
     if (trained.distinctPicks == 1 && run.pickCount > 1) {
-        return u"The picks all come from one burst of near-copies, so they count as one. Pick "
-               "images that differ."_s;
+        return tr("The picks all come from one burst of near-copies, so they count as one. Pick "
+                  "images that differ.");
     }
     if (trained.distinctPicks >= kMinPicksToHoldOut &&
         run.grouping.pickGroups < kMinPicksToHoldOut && !assumed.isEmpty()) {
-        return u"The picks come from only %1, so %2. Pick from others too, or answer a few in the Cut tab."_s
-            .arg(countText(run.grouping.pickGroups, u"group"_s), assumed);
+        return tr("The picks come from only %1, so %2. Pick from others too, or answer a few in "
+                  "the Check step.")
+            .arg(countText(run.grouping.pickGroups, tr("group")), assumed);
     }
     if (trained.distinctPicks < kMinPicksToHoldOut && run.settings.words.isEmpty()) {
-        return u"With only %1, the ranking is a rough guess%2. Pick ten or more for a better one."_s
-            .arg(countText(trained.distinctPicks,
-                           trained.distinctPicks < run.pickCount ? u"distinct pick"_s : u"pick"_s),
-                 assumed.isEmpty() ? QString() : u" and "_s + assumed);
+        return tr("With only %1, the ranking is a rough guess%2. Pick ten or more for a better "
+                  "one.")
+            .arg(countText(trained.distinctPicks, trained.distinctPicks < run.pickCount
+                                                      ? tr("distinct pick")
+                                                      : tr("pick")),
+                 assumed.isEmpty() ? QString() : tr(" and ") + assumed);
     }
-    return assumed.isEmpty()
-               ? QString()
-               : u"%1 say nothing of the prior, so %2. A few answers in the Cut tab settle it."_s
-                     .arg(run.settings.words.isEmpty() ? u"Picks from the queues"_s
-                                                       : u"Words and these picks"_s,
-                          assumed);
+    return assumed.isEmpty() ? QString()
+                             : tr("%1 do not say how many are wanted, so %2. A few answers in the "
+                                  "Check step settle it.")
+                                   .arg(run.settings.words.isEmpty() ? tr("Picks from the queues")
+                                                                     : tr("Words and these picks"),
+                                        assumed);
 }
 
 QString aboutFolders(const Run& run)
@@ -72,17 +75,17 @@ QString aboutFolders(const Run& run)
             continue;
         }
         if (counts.picks >= std::max({all.picks, run.pickCount, qint64{kMinPicksToHoldOut}})) {
-            sentences.prepend(u"The picks all come from the folder “%1”."_s.arg(name));
+            sentences.prepend(tr("The picks all come from the folder “%1”.").arg(name));
         }
         if (all.hits >= kMinHitsToCrowd && ofHits >= kCrowded) {
-            sentences << u"The hits crowd into the folder “%1”: %2 are there."_s.arg(
-                name, percentText(ofHits));
+            sentences << tr("The hits crowd into the folder “%1”: %2 are there.")
+                             .arg(name, percentText(ofHits));
         }
     }
     return sentences.isEmpty()
                ? QString()
                : sentences.join(u' ') +
-                     u" The model may have learned that folder's camera or setting."_s;
+                     tr(" The model may have learned that folder's camera or setting.");
 }
 
 } // namespace

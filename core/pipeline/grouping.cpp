@@ -1,6 +1,7 @@
 #include "pipeline/grouping.h"
 
 #include "base/errors.h"
+#include "base/words.h"
 #include "compute/groups/likeness.h"
 #include "dataset/capturetimes.h"
 #include "dataset/lists/imagelist.h"
@@ -250,18 +251,8 @@ Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupB
 
 QString naturalSortKey(const QString& path)
 {
-    constexpr qsizetype kDigits = 12;
     const QStringView folder = folderOf(path);
-    QString key = folder + QChar();
-    const auto sameKind = [](QChar a, QChar b) { return a.isDigit() == b.isDigit(); };
-    for (const auto part :
-         QStringView(path).sliced(folder.size()) | std::views::chunk_by(sameKind)) {
-        if (part.front().isDigit()) {
-            key.resize(key.size() + std::max<qsizetype>(0, kDigits - std::ssize(part)), u'0');
-        }
-        key += QStringView(part.begin(), part.end());
-    }
-    return key;
+    return folder + QChar() + naturalKey(QStringView(path).sliced(folder.size()));
 }
 
 } // namespace kindred

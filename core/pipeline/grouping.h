@@ -37,7 +37,6 @@ Result<GroupSources> assignGroups(QList<RunImage>& images, const GroupBy& groupB
                                   const TrustedGrouping& trusted = {});
 
 /// The path with each number in the file's name padded, so that frame 9 sorts before frame 10.
-/// QCollator's numeric mode does nothing in the C locale, in which scripts often run.
 QString naturalSortKey(const QString& path);
 
 } // namespace kindred

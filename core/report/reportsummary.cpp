@@ -305,6 +305,12 @@ ReportSummary summaryOf(const Findings& findings, const QString& note)
         run.isDrift() ? answerDrift(run, counts, summary) : answerFind(findings, counts, summary);
         addQuality(findings, summary);
     }
+    if (const auto audit = run.isDrift() ? auditOf(findings) : std::nullopt) {
+        summary.figures
+            << u"A person checked %1, drawn at random from every range of scores. By that audit, %2 of the flagged images have shifted, and %3 shifted ones were not flagged. The ranges are 95% intervals."_s
+                   .arg(countText(audit->checks, u"image"_s), describeShares(audit->precision),
+                        describeCount(audit->missed));
+    }
     if (const QString scale = describeScale(run); !scale.isEmpty()) {
         summary.limits << scale;
     }

@@ -1,5 +1,6 @@
 #include "results/auditsample.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/groups.h"
 
@@ -85,10 +86,11 @@ QString AuditSample::describeLeftOut(const Ranking& ranking) const
     }
     QString folders = u"“%1”"_s.arg(byFolder.keys().mid(0, kMaxFoldersNamed).join(u"”, “"_s));
     if (byFolder.size() > kMaxFoldersNamed) {
-        folders += u" and "_s + countText(byFolder.size() - kMaxFoldersNamed, u"more folder"_s);
+        folders += kindred::tr(" and ") +
+                   countText(byFolder.size() - kMaxFoldersNamed, kindred::tr("more folder"));
     }
-    return u"The audit leaves out %1 in %2, added since it was drawn."_s.arg(
-        countText(count, u"image"_s), folders);
+    return kindred::tr("The audit leaves out %1 in %2, added since it was drawn.")
+        .arg(countText(count, kindred::tr("image")), folders);
 }
 
 } // namespace kindred

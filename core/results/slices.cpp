@@ -1,5 +1,6 @@
 #include "results/slices.h"
 
+#include "base/words.h"
 #include "platform/paths.h"
 #include "results/predictions.h"
 
@@ -25,7 +26,9 @@ QList<Slice> slices(const Run& run, const Labels& labels,
                      slice.fileTimes + (countsFileTimes && run.images[i].taken == 0 ? 1 : 0)};
         }
     }
-    return byName.values();
+    QList<Slice> sorted = byName.values();
+    std::ranges::stable_sort(sorted, {}, [](const Slice& slice) { return naturalKey(slice.name); });
+    return sorted;
 }
 
 } // namespace

@@ -9,8 +9,6 @@
 
 #include <numeric>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -160,7 +158,7 @@ void Explorer::wantMap()
     const auto work = [catalog = m_catalog](const Job& job) -> Result<Matrix> {
         const auto map =
             layOut(catalog->index->graph, catalog->index->points, [&](int done, int all) {
-                job.report({u"Drawing the map"_s, done, all});
+                job.report({tr("Drawing the map"), done, all});
                 return !job.stop.stop_requested();
             });
         return map ? Result<Matrix>(*map) : stopped();
@@ -186,7 +184,7 @@ void Explorer::wantDates()
             if (job.stop.stop_requested()) {
                 return stopped();
             }
-            job.report({u"Reading dates"_s, done++, items.size()});
+            job.report({tr("Reading dates"), done++, items.size()});
             dates.insert(item, dateOf(item.path(), readMetadata(item.path()).taken));
         }
         return dates;

@@ -1,5 +1,6 @@
 #include "session/filter.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "platform/paths.h"
 #include "project/reference.h"
@@ -20,7 +21,7 @@ QStringList endsOf(const QString& text, const QString& separators)
     if (typed.startsWith(u'>') || typed.startsWith(u'<')) {
         return typed.startsWith(u'>') ? QStringList{bound, {}} : QStringList{{}, bound};
     }
-    return typed.split(QRegularExpression(u" ?(?:to|\\.\\.|–|%1) ?"_s.arg(separators)));
+    return typed.split(QRegularExpression(tr(" ?(?:to|\\.\\.|–|%1) ?").arg(separators)));
 }
 
 /// The first and last day of a year, a month or a day.

@@ -10,8 +10,6 @@
 
 #include <algorithm>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -47,7 +45,7 @@ JobRunner::Id JobRunner::enqueue(Lane lane, Work work)
 {
     const Id id = ++m_lastId;
     const auto active = m_jobs[id] = std::make_shared<Active>();
-    active->progress.put({u"Starting"_s});
+    active->progress.put({tr("Starting")});
     active->quiet = lane == Lane::ViewUpdates || lane == Lane::Watch || lane == Lane::Stream;
     active->awaited = lane != Lane::Watch && lane != Lane::Stream;
     pool(lane).start([this, id, lane, active, work = std::move(work)] {
@@ -126,7 +124,7 @@ std::optional<Progress> JobRunner::progress() const
         if (!active->quiet && !active->stop.stop_requested()) {
             return active->progress.peek();
         }
-        stopping = active->quiet ? stopping : Progress{u"Stopping"_s};
+        stopping = active->quiet ? stopping : Progress{tr("Stopping")};
     }
     return stopping;
 }

@@ -9,8 +9,6 @@
 
 #include <Qt>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 namespace {
@@ -111,8 +109,9 @@ void Pool::scan(Folder& folder)
         }
         Q_EMIT changed();
         if (halted) {
-            Q_EMIT problem(u"The scan of %1 was stopped, so some of its images are missing. Rescan "
-                           "to find them."_s.arg(root));
+            Q_EMIT problem(tr("The scan of %1 was stopped, so some of its images are missing. "
+                              "Rescan to find them.")
+                               .arg(root));
             return;
         }
         if (!result) {

@@ -1,12 +1,11 @@
 #include "session/runs.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "pipeline/settingscheck.h"
 #include "results/sortresults.h"
 
 #include <Qt>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -24,7 +23,7 @@ Run saved(Run run, const QString& projectPath)
     if (id) {
         run.id = *id;
     } else {
-        run.warn("not_saved", u"This run is not saved. "_s + messageOf(id.error()));
+        run.warn("not_saved", tr("This run is not saved. ") + messageOf(id.error()));
     }
     return run;
 }
@@ -159,7 +158,7 @@ void Runs::retrain(LearnRequest request)
     const auto work = [request, methods = m_methods, hashes = m_hashes,
                        earlier = RunSummary(m_shown.run), focus = m_focus,
                        beside = m_pool->embedding()](const Job& job) -> Result<Ranking> {
-        job.report({u"Learning from your labels"_s});
+        job.report({tr("Learning from your labels")});
         auto run =
             sharingCores(beside, [&] { return learn(request, *methods, *hashes, {job.stop}); });
         if (!run || job.stop.stop_requested()) {
@@ -249,7 +248,7 @@ void Runs::showStored(qint64 id, bool chosen)
 {
     m_retrain.drop();
     const auto work = [load = loader(id), focus = m_focus](const Job& job) {
-        job.report({u"Opening the run"_s});
+        job.report({tr("Opening the run")});
         return load().transform([&](Run run) { return rankingWithFocus(std::move(run), focus); });
     };
     m_loading.run<Ranking>(isLarge() || m_pool->imageCount() > kMaxImagesInFrame, work,
@@ -367,7 +366,7 @@ void Runs::keepInBackground()
     m_saving = std::make_shared<Saving>(m_shown.run, m_project->path());
     m_keeping.start<qint64>(
         [saving = m_saving](const Job& job) {
-            job.report({u"Saving the run"_s});
+            job.report({tr("Saving the run")});
             return saving->finish();
         },
         [this](const Result<qint64>&) {

@@ -207,6 +207,18 @@ Result<> TaskSession::setSettings(RunSettings settings)
     return {};
 }
 
+Result<> TaskSession::setDevice(Device device)
+{
+    if (m_runs.running()) {
+        return checkIdle();
+    }
+    if (std::exchange(m_settings.encoder.device, device) != device) {
+        applySettings();
+        Q_EMIT settingsChanged();
+    }
+    return {};
+}
+
 RunSettings TaskSession::settingsWith(const QString& words) const
 {
     RunSettings settings = m_settings;
@@ -346,7 +358,7 @@ Result<LearnRequest> TaskSession::readyRequest() const
         return failure("Give an image a class first: click it and press K.");
     }
     if (!request.hasQuery()) {
-        return failure(drift ? "Choose a reference first: tick its folder under Sources, or select "
+        return failure(drift ? "Choose a reference first: tick its folder under Folders, or select "
                                "images and press R."
                              : "Pick at least one example first: click an image and press P.");
     }

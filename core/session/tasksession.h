@@ -68,6 +68,8 @@ public:
     Result<> useDetections(const QString& file, std::shared_ptr<const Detections> read);
     /// Null if the settings name none, or until they have been read.
     const Detections* detections() const { return m_detections.get(); }
+    /// For every task, until the window closes. No run may be under way.
+    Result<> setDevice(Device device);
     /// It serves every task.
     Result<> setPreparation(const Preparation& preparation);
 

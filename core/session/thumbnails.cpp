@@ -14,6 +14,10 @@
 #include <QTransform>
 #include <Qt>
 
+#include <array>
+#include <cmath>
+#include <span>
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -103,6 +107,42 @@ QImage toQImage(const RgbImage& image)
         .convertToFormat(QImage::Format_RGB32);
 }
 
+QImage brightened(QImage image)
+{
+    constexpr double kMidGrey = 0.42;
+    constexpr double kLowestGamma = 0.35;
+    if (image.isNull()) {
+        return image;
+    }
+    // The median, since a flash lights a part of a night frame and a banner may be white.
+    QImage sample = image.scaled(32, 32).convertToFormat(QImage::Format_Grayscale8);
+    const std::span greys(sample.bits(), sample.sizeInBytes());
+    const auto middle = greys.begin() + std::ssize(greys) / 2;
+    std::ranges::nth_element(greys, middle);
+    const double level = std::max(1.0, static_cast<double>(*middle)) / 255;
+    if (level >= kMidGrey) {
+        return image;
+    }
+    const double gamma = std::max(kLowestGamma, std::log(kMidGrey) / std::log(level));
+    std::array<uchar, 256> curve{};
+    for (std::size_t value = 0; value < curve.size(); ++value) {
+        curve.at(value) = static_cast<uchar>(
+            std::lround(255 * std::pow(static_cast<double>(value) / 255, gamma)));
+    }
+    // Opaque alpha is 255, which the curve leaves alone.
+    for (uchar& value : std::span(image.bits(), image.sizeInBytes())) {
+        value = curve.at(value);
+    }
+    return image;
+}
+
+void ThumbnailSupply::setBrightens(bool brightens)
+{
+    if (std::exchange(m_brightens, brightens) != brightens) {
+        Q_EMIT outdated();
+    }
+}
+
 void ThumbnailSupply::setRendering(const Rendering& rendering)
 {
     if (std::exchange(m_rendering, rendering) != rendering) {
@@ -111,17 +151,23 @@ void ThumbnailSupply::setRendering(const Rendering& rendering)
 }
 
 Thumbnails::Thumbnails(int longest, ThumbnailSupply& supply, QObject* parent)
-    : QObject(parent), m_longest(longest), m_pool(&supply.threads()), m_pictures(kMemoryBytes)
+    : QObject(parent), m_pool(&supply.threads()), m_pictures(kMemoryBytes)
 {
-    connect(&supply, &ThumbnailSupply::outdated, this,
-            [this, &supply] { forget(supply.rendering()); });
-    forget(supply.rendering());
+    connect(&supply, &ThumbnailSupply::outdated, this, [this, &supply] { forget(supply); });
+    forget(supply);
+    setLongest(longest);
 }
 
-void Thumbnails::forget(const Rendering& rendering)
+void Thumbnails::setLongest(int longest)
+{
+    m_queue.update([&](Queue& queue) { queue.longest = longest; });
+}
+
+void Thumbnails::forget(const ThumbnailSupply& supply)
 {
     m_queue.update([&](Queue& queue) {
-        queue.rendering = rendering;
+        queue.rendering = supply.rendering();
+        queue.brightens = supply.brightens();
         ++queue.generation;
     });
     m_pictures.clear();
@@ -144,7 +190,8 @@ void Thumbnails::want(const Items& items, const QHash<ItemId, Spot>& foci)
         queue.foci = foci;
         queue.waiting.removeIf([&](ItemId item) {
             const Picture* held = find(item);
-            return (held != nullptr && held->focus == foci.value(item)) ||
+            return (held != nullptr && held->focus == foci.value(item) &&
+                    held->longest >= queue.longest) ||
                    queue.taken.contains(item);
         });
         const auto needed = std::min<qsizetype>(queue.waiting.size(), m_pool->maxThreadCount());
@@ -161,9 +208,13 @@ void Thumbnails::work()
         Spot focus;
         Rendering rendering;
         int generation = 0;
+        int longest = 0;
+        bool brightens = false;
         m_queue.update([&](Queue& queue) {
             rendering = queue.rendering;
             generation = queue.generation;
+            longest = queue.longest;
+            brightens = queue.brightens;
             if (queue.waiting.isEmpty()) {
                 --queue.workers;
             } else {
@@ -175,7 +226,11 @@ void Thumbnails::work()
         if (item.isNull()) {
             return;
         }
-        const Picture picture = pictureFor(item.path(), focus, m_longest, rendering);
+        Picture picture = pictureFor(item.path(), focus, longest, rendering);
+        picture.longest = longest;
+        if (brightens) {
+            picture.image = brightened(std::move(picture.image));
+        }
         QMetaObject::invokeMethod(
             this, [=, this] { deliver(item, picture, generation); }, Qt::QueuedConnection);
     }

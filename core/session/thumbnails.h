@@ -18,6 +18,9 @@ namespace kindred {
 
 QImage toQImage(const RgbImage& image);
 
+/// Lifts the shadows of a dark picture until it is about mid-grey. Any other stays as it is.
+QImage brightened(QImage image);
+
 /// What all of a window's thumbnails share.
 class ThumbnailSupply : public QObject {
     Q_OBJECT
@@ -29,6 +32,9 @@ public:
     QThreadPool& threads() const { return *m_threads; }
     const Rendering& rendering() const { return m_rendering; }
     void setRendering(const Rendering& rendering);
+    /// Whether dark pictures are brightened. No encoder and no export sees that.
+    bool brightens() const { return m_brightens; }
+    void setBrightens(bool brightens);
 
 Q_SIGNALS:
     /// The rendering has changed, or the files may have.
@@ -37,6 +43,7 @@ Q_SIGNALS:
 private:
     QThreadPool* m_threads;
     Rendering m_rendering;
+    bool m_brightens = false;
 };
 
 /// Decodes the images that are on screen in the background, and keeps the recent ones in memory.
@@ -54,6 +61,8 @@ public:
         Spot focus{};
         QRectF part{0, 0, 1, 1};
         Metadata metadata{};
+        /// The limit on its sides under which it was decoded.
+        int longest = 0;
     };
 
     /// No side of a picture is longer than `longest` pixels. `supply` must outlive this.
@@ -66,6 +75,8 @@ public:
     /// Asks for these, in order, in place of all earlier wishes. One with a focus comes as a
     /// close-up.
     void want(const Items& items, const QHash<ItemId, Spot>& foci = {});
+    /// Smaller pictures are replaced as they are asked for again.
+    void setLongest(int longest);
     void clear() { m_pictures.clear(); }
 
 Q_SIGNALS:
@@ -79,16 +90,17 @@ private:
         /// Taken by a worker, and not yet delivered.
         QSet<ItemId> taken;
         int workers = 0;
+        int longest = 0;
         Rendering rendering;
+        bool brightens = false;
         /// Counts the times that the pictures became outdated.
         int generation = 0;
     };
 
     void work();
     void deliver(ItemId item, const Picture& picture, int generation);
-    void forget(const Rendering& rendering);
+    void forget(const ThumbnailSupply& supply);
 
-    int m_longest;
     QThreadPool* m_pool;
     Mailbox<Queue> m_queue;
     QCache<ItemId, Picture> m_pictures;

@@ -132,7 +132,7 @@ void WatchSession::start(const QString& model, const QString& folder, const Watc
         [this](const Result<WatchOutcome>& ended) {
             stop();
             if (!ended && ended.error().kind != Error::Kind::Stopped) {
-                Q_EMIT problem(u"The watch has ended. "_s + messageOf(ended.error()));
+                Q_EMIT problem(tr("The watch has ended. ") + messageOf(ended.error()));
             }
         });
     m_timer.start();
@@ -215,7 +215,7 @@ WatchSession::Images WatchSession::imagesOf(const QList<Arrival>& arrivals) cons
             !images.findings.contains(item)) {
             QStringList words = arrival.classes;
             if (arrival.flagged && words.isEmpty()) {
-                words << (m_view.shown->state.test ? u"flagged"_s : u"hit"_s);
+                words << (m_view.shown->state.test ? tr("flagged") : tr("hit"));
             }
             images.items << item;
             images.findings[item] = (words << scoreText(arrival.score)).join(u", "_s);

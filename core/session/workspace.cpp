@@ -1,6 +1,7 @@
 #include "session/workspace.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "dataset/sample.h"
 #include "models/modelfolder.h"
 #include "platform/files.h"
@@ -24,7 +25,7 @@ Result<Project> createUntitled(const QString& root)
     const QString name = QDir(root).dirName().left(50);
     QString file = name + u".kindred"_s;
     for (int number = 2; folder.exists(file); ++number) {
-        file = u"%1 %2.kindred"_s.arg(name, QString::number(number));
+        file = tr("%1 %2.kindred").arg(name, QString::number(number));
     }
     return Project::openOrCreate(folder.filePath(file));
 }
@@ -78,6 +79,13 @@ Result<> Workspace::open(const QString& path)
                info.isDir() ? createUntitled(normalPath(path)) : Project::open(path));
     TRY(adopt(project));
     return info.isDir() ? m_project.addFolder(path) : Result<>();
+}
+
+Result<> Workspace::openEmpty(const QString& folder)
+{
+    complain(saveWork());
+    TRY_ASSIGN(const Project project, createUntitled(normalPath(folder)));
+    return adopt(project);
 }
 
 Result<> Workspace::adopt(const Project& project)
@@ -146,7 +154,7 @@ Result<> Workspace::saveAs(const QString& path)
     const QString original = m_project.file().workingFile();
     m_copying.start<FileStamp>(
         [original, path](const Job& job) -> Result<FileStamp> {
-            job.report({u"Saving the project"_s});
+            job.report({tr("Saving the project")});
             const FileStamp copied = FileStamp::of(original);
             TRY_ASSIGN(const Project project, Project::reopen(original));
             TRY(project.copyTo(path));

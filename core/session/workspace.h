@@ -1,5 +1,6 @@
 #pragma once
 
+#include "session/learningprogress.h"
 #include "session/scheduler.h"
 #include "session/watchsession.h"
 #include "session/wordsearch.h"
@@ -18,6 +19,8 @@ public:
 
     /// A project file, or a folder, which starts an untitled project.
     Result<> open(const QString& path);
+    /// Starts an untitled project that is named after `folder`, and has no images.
+    Result<> openEmpty(const QString& folder);
     /// Starts an untitled project on a bundled sample, with its examples and truth.
     Result<> openSample(Task task);
     /// Starts an untitled project if none is open.
@@ -45,7 +48,9 @@ public:
     TaskSession& session() { return m_session; }
     const TaskSession& session() const { return m_session; }
     WordSearch& wordSearch() { return m_wordSearch; }
+    const LearningProgress& progress() const { return m_progress; }
     WatchSession& watch() { return m_watch; }
+    const WatchSession& watch() const { return m_watch; }
     Scheduler& scheduler() { return m_scheduler; }
     const Scheduler& scheduler() const { return m_scheduler; }
 
@@ -68,6 +73,7 @@ private:
     Scheduler m_scheduler{m_session};
     WordSearch m_wordSearch{m_session};
     WatchSession m_watch{m_session};
+    LearningProgress m_progress{m_session};
     LatestJob m_copying{m_project.jobs(), JobRunner::Lane::Files};
     QTimer m_othersTimer;
 };

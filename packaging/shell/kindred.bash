@@ -14,7 +14,7 @@ _kindred() {
         if ((COMP_CWORD == 1)); then
             choices="--help --version $("$program" --help | sed -n 's/^  kindred \([a-z]*\) .*/\1/p')"
         elif [[ $word == -* ]]; then
-            choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
+            choices=$("$program" "${COMP_WORDS[1]}" --help-all 2>/dev/null |
                 sed -n 's/^  \(-h, \)\{0,1\}\(--[a-z-]*\).*/\2/p')
         fi
         ;;

@@ -12,7 +12,7 @@ case $words[CURRENT-1] in
         compadd -- --help --version $($words[1] --help | sed -n 's/^  kindred \([a-z]*\) .*/\1/p') ||
             _files
     elif [[ $PREFIX == -* ]]; then
-        compadd -- $($words[1] $words[2] --help 2>/dev/null |
+        compadd -- $($words[1] $words[2] --help-all 2>/dev/null |
             sed -n 's/^  \(-h, \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     else
         _files

@@ -5,6 +5,7 @@
 #include "project/project.h"
 
 #include <QProcess>
+#include <QRegularExpression>
 
 namespace kindred::test {
 
@@ -245,7 +246,15 @@ private Q_SLOTS:
     void theRestExplainsItself()
     {
         VERIFY_HAS(m_folder.run("--help").out, "kindred find");
-        VERIFY_HAS(m_folder.run("find --help").out, "recipe: one of anchored, paper");
+        VERIFY_HAS(m_folder.run("methods distpu").out, "recipe: one of anchored, paper");
+        for (const QString command : {"find", "sort", "drift"}) {
+            const QString help = m_folder.run(command + " --help").out;
+            const QString all = m_folder.run(command + " --help-all").out;
+            QCOMPARE_LE(help.count('\n'), 24);
+            for (const auto& option : QRegularExpression("--[a-z-]+").globalMatch(help)) {
+                VERIFY_HAS(all, option.captured());
+            }
+        }
         VERIFY_HAS(m_folder.run("").err, "no display");
         QCOMPARE(m_folder.run("fnid pool").status, 2);
         QCOMPARE(m_folder.run("bench nothing").status, 2);

@@ -91,7 +91,7 @@ private Q_SLOTS:
         desk.gallery().setFocus();
         Desk::press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(desk.waitUntilIdle());
-        VERIFY_HAS(desk.text("runResult"), "This run is not saved");
+        VERIFY_HAS(desk.text("caution"), "This run is not saved");
         makeRoom();
         desk.exportTo("Scores", m_shell.path("disk/s.csv"));
         QCOMPARE(m_shell.scores("disk/s.csv").size(), 30);

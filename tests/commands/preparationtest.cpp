@@ -188,7 +188,9 @@ private Q_SLOTS:
         const auto thumbnail = [&] {
             const auto* picture =
                 desk.gallery().thumbnails().find(ItemId::of(folder.path("pool/0.tif")));
-            return picture == nullptr ? QImage() : picture->image;
+            return picture == nullptr
+                       ? QImage()
+                       : picture->image.scaled(128, 96, {}, Qt::SmoothTransformation);
         };
         QTRY_VERIFY(
             differenceOf(thumbnail(), scene().scaled(128, 96, {}, Qt::SmoothTransformation)) < 3);

@@ -224,7 +224,6 @@ private Q_SLOTS:
     {
         m_shell.writeMixed("belt", 300, 40);
         Desk desk;
-        desk.drop(m_shell.path("usual"));
         Desk::answerDialog([] { Desk::press(Qt::Key_W, Qt::ControlModifier | Qt::ShiftModifier); },
                            [&](QDialog& dialog) {
                                Desk::typeInto(dialog, "watchModel", m_shell.path("drift"));
@@ -236,6 +235,8 @@ private Q_SLOTS:
         writeNegatives("belt/negative", 350, 40);
         QTRY_VERIFY(desk.text("watchState").contains(" 80 images"));
         VERIFY_HAS(desk.text("banner"), "Alarm from the watch");
+        VERIFY_HAS(desk.text("headline"), "An alarm stands.");
+        QCOMPARE(desk.workspace().project().pool().imageCount(), 0);
         COMPARE_NEAR(desk.find<Chart>("evidencePlot").data().lines.first().y.last(), 5.0, 0.5);
         QCOMPARE_GT(desk.find<Chart>("flaggedPlot").data().lines.first().y.last(), 50);
         auto& events = desk.find<QListWidget>("watchEvents");
@@ -245,6 +246,7 @@ private Q_SLOTS:
 
         desk.click("acceptChange");
         QTRY_VERIFY(desk.text("watchState").startsWith("No alarm."));
+        QCOMPARE(desk.text("banner"), "");
         desk.click("toggleWatch");
         VERIFY_HAS(desk.text("watchState"), "not watching");
     }

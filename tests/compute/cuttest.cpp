@@ -114,6 +114,19 @@ private Q_SLOTS:
         QCOMPARE_GE(areas, 34);
     }
 
+    void answersFromAKnownBurstDoNotRaiseTheLowEnd()
+    {
+        std::mt19937 random(1);
+        Pool lone = draw(random, 100, 2);
+        Pool burst = lone;
+        const double lowBefore = lone.estimate().prior.low;
+        lone.evidence.wanted.assign(12, {0.3});
+        burst.evidence.wanted.assign(12, {0.3, 1, true});
+        QCOMPARE_GT(lone.estimate().prior.low, 0.15);
+        COMPARE_NEAR(burst.estimate().prior.low, lowBefore, 0.002);
+        QCOMPARE(burst.estimate().intercept, lone.estimate().intercept);
+    }
+
     void everyAnswerMovesTheShare()
     {
         std::mt19937 random(1);

@@ -1,6 +1,7 @@
 #include "support/desk.h"
 
 #include "platform/locations.h"
+#include "ui/gallery/filterbar.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -9,8 +10,11 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QTest>
 #include <QToolBar>
+#include <QToolButton>
 #include <QTreeWidget>
 
 namespace kindred::test {
@@ -30,6 +34,36 @@ QStringList Desk::shown() const
 QString Desk::text(const char* label) const
 {
     return find<QLabel>(label).text();
+}
+
+QStringList Desk::notes()
+{
+    click("notes");
+    auto& dialog = find<QDialog>("noteList");
+    QStringList texts;
+    std::ranges::transform(dialog.findChildren<QLabel*>(), std::back_inserter(texts),
+                           &QLabel::text);
+    QTest::keyClick(&dialog, Qt::Key_Escape);
+    m_window.activateWindow();
+    std::ignore = QTest::qWaitForWindowActive(&m_window);
+    return texts;
+}
+
+QWidget& Desk::reveal(const char* name) const
+{
+    QWidget& widget = find(name);
+    const auto& tabs = find<QTabWidget>("sideTabs");
+    for (int i = 0; i < tabs.count(); ++i) {
+        if (tabs.widget(i) == &widget || tabs.widget(i)->isAncestorOf(&widget)) {
+            QTest::mouseClick(tabs.tabBar(), Qt::LeftButton, {},
+                              tabs.tabBar()->tabRect(i).center());
+        }
+    }
+    if (const auto* filters = m_window.findChild<FilterBar*>();
+        filters->isAncestorOf(&widget) && filters->isHidden()) {
+        QTest::mouseClick(&find("filters"), Qt::LeftButton);
+    }
+    return widget;
 }
 
 void Desk::drop(const QString& path)
@@ -53,7 +87,7 @@ void Desk::clickImage(const QString& path, Qt::KeyboardModifiers modifiers)
 
 void Desk::clickFolder(const QString& name, int column) const
 {
-    auto& tree = find<QTreeWidget>("sources");
+    auto& tree = dynamic_cast<QTreeWidget&>(reveal("sources"));
     const QTreeWidgetItem* item = tree.findItems(name, Qt::MatchRecursive).value(0);
     const QRect cell = tree.visualRect(tree.indexFromItem(item, column));
     QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, {cell.left() + 8, cell.center().y()});
@@ -61,8 +95,11 @@ void Desk::clickFolder(const QString& name, int column) const
 
 void Desk::clickTool(const char* name)
 {
-    QTest::mouseClick(find<QToolBar>("toolbar").widgetForAction(&find<QAction>(name)),
-                      Qt::LeftButton);
+    for (QObject* holder : find<QAction>(name).associatedObjects()) {
+        if (auto* button = qobject_cast<QToolButton*>(holder)) {
+            QTest::mouseClick(button, Qt::LeftButton);
+        }
+    }
 }
 
 void Desk::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
@@ -72,7 +109,7 @@ void Desk::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 
 void Desk::type(const char* field, const QString& text)
 {
-    find(field).setFocus();
+    reveal(field).setFocus();
     press(Qt::Key_A, Qt::ControlModifier);
     press(Qt::Key_Backspace);
     QTest::keyClicks(QApplication::focusWidget(), text);
@@ -81,7 +118,7 @@ void Desk::type(const char* field, const QString& text)
 
 void Desk::choose(const char* box, const QString& entry)
 {
-    auto& combo = find<QComboBox>(box);
+    auto& combo = dynamic_cast<QComboBox&>(reveal(box));
     QTest::keyClick(&combo, Qt::Key_Home);
     for (int i = 0; i < combo.count() && combo.currentText() != entry; ++i) {
         QTest::keyClick(&combo, Qt::Key_Down);
@@ -91,7 +128,7 @@ void Desk::choose(const char* box, const QString& entry)
 
 void Desk::click(const char* button)
 {
-    QTest::mouseClick(&find(button), Qt::LeftButton);
+    QTest::mouseClick(&reveal(button), Qt::LeftButton);
 }
 
 QString Desk::current() const

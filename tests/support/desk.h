@@ -22,12 +22,17 @@ public:
         return *widget;
     }
 
+    /// Opens the sidebar's tab or the filters that hold the widget.
+    QWidget& reveal(const char* name) const;
+
     MainWindow& window() { return m_window; }
     Workspace& workspace() { return m_workspace; }
     GalleryView& gallery() const { return find<GalleryView>("gallery"); }
     /// The paths of the images in the gallery's cells.
     QStringList shown() const;
     QString text(const char* label) const;
+    /// Opens the notes on the result, reads them in their order, and closes them.
+    QStringList notes();
 
     void drop(const QString& path);
     void clickImage(const QString& path, Qt::KeyboardModifiers modifiers = {});

@@ -87,7 +87,7 @@ private Q_SLOTS:
         desk.clickTool("run");
         QVERIFY(desk.waitUntilIdle());
         COMPARE_NEAR(desk.workspace().session().runs().shown()->threshold, before, 1e-6);
-        QCOMPARE(desk.text("thresholdNote"), "for 90% recall");
+        QCOMPARE(desk.text("thresholdNote"), "to find 90%");
 
         desk.drop(m_folder.copySample("later", {"Shirt"}, 15));
         QVERIFY(desk.waitUntilIdle());

@@ -192,6 +192,8 @@ private Q_SLOTS:
         QVERIFY(desk.waitUntilIdle());
         const Run first = shownRun(desk);
         QCOMPARE(first.settings.method, "distpu");
+        QVERIFY(!desk.find("lossPlot").isVisible());
+        desk.click("morePlots");
         QVERIFY(desk.find("lossPlot").isVisible() && !desk.find("bankPlot").isVisible());
         Desk::press(Qt::Key_8, kCtrl);
         QTest::keyClick(&desk.find("round"), Qt::Key_Home);

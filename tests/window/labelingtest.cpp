@@ -167,6 +167,7 @@ private Q_SLOTS:
         desk.type("scoreFilter", "");
         desk.type("dateFilter", "2018 to 2019-05");
         QTRY_COMPARE(desk.shown(), QStringList{old.fileName()});
+        Desk::press(Qt::Key_F, kCtrl);
         Desk::press(Qt::Key_Escape);
 
         QStringList sorted = desk.shown();
@@ -223,7 +224,7 @@ private Q_SLOTS:
             QCOMPARE(pathsOf(onDisk(desk).keys()).filter("/Bag/0").size(), 4);
             QVERIFY(desk.waitUntilIdle());
             Desk::press(Qt::Key_3, kCtrl);
-            VERIFY_HAS(desk.text("headline"), "one burst");
+            VERIFY_HAS(desk.text("caution"), "one burst");
             Desk::press(Qt::Key_2, kCtrl);
             QCOMPARE(desk.shown().size(), 1);
             desk.find("fold").setFocus();

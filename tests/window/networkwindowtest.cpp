@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QDialog>
 #include <QLabel>
+#include <QToolButton>
 #include <QTreeWidget>
 
 namespace kindred::test {
@@ -56,7 +57,7 @@ private Q_SLOTS:
     {
         Desk desk;
         open(desk, 40);
-        VERIFY_HAS(desk.text("device"), "CPU, ");
+        VERIFY_HAS(desk.find<QToolButton>("device").text(), "CPU, ");
         QVERIFY(!desk.find("forecast").isVisible());
         desk.choose("method", "k-NN");
         desk.click("advanced");
@@ -98,7 +99,7 @@ private Q_SLOTS:
 
         Desk::press(Qt::Key_R, kCtrl);
         QVERIFY(desk.waitUntilIdle());
-        VERIFY_HAS(desk.text("runResult"), "resumed from a checkpoint");
+        VERIFY_HAS(desk.notes().join(' '), "resumed from a checkpoint");
         QCOMPARE(loss.lines.first().x.size(), runs.shown()->training.lastStep);
         QVERIFY(runs.hasRounds());
         QCOMPARE_GE(desk.shown().first(10).filter("/Bag/").size(), 8);

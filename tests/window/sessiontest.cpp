@@ -121,7 +121,7 @@ private Q_SLOTS:
         Desk desk;
         const QAbstractItemModelTester tester(desk.gallery().model());
         start(desk);
-        VERIFY_HAS(desk.text("headline"), "The picks all come from the folder “Coat”");
+        VERIFY_HAS(desk.text("caution"), "The picks all come from the folder “Coat”");
         const Prior prior = desk.workspace().session().runs().shown()->prior;
         const QStringList before = desk.shown();
         answer(desk, 8);

@@ -99,7 +99,7 @@ private Q_SLOTS:
     {
         Desk desk;
         prepare(desk);
-        QTest::mouseClick(&desk.find("advanced"), Qt::LeftButton);
+        desk.click("advanced");
         desk.type("steps", "100000");
         Desk::press(Qt::Key_R, kCtrl);
         QTRY_VERIFY(!desk.find<Chart>("lossPlot").data().lines.isEmpty());
@@ -110,7 +110,7 @@ private Q_SLOTS:
 
         desk.clickTool("stop");
         QVERIFY(desk.waitUntilIdle());
-        VERIFY_HAS(desk.text("banner"), "stopped");
+        VERIFY_HAS(desk.text("caution"), "stopped");
         QCOMPARE(onDisk(desk).runs().value().first().pickCount, 5);
         // The label made meanwhile starts no retrain, which would undo the stop.
         QCOMPARE(desk.workspace().session().runs().shown()->training.ending, Ending::Stopped);

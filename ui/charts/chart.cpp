@@ -35,7 +35,8 @@ constexpr QSize kPaperSize(520, 330);
 } // namespace
 
 Chart::Chart(const char* name, const QString& help)
-    : m_title(new QLabel), m_placeholder(plainLabel()), m_plot(new QCustomPlot)
+    : m_title(new QLabel), m_reading(plainLabel()), m_placeholder(plainLabel()),
+      m_plot(new QCustomPlot)
 {
     setObjectName(name);
     setToolTip(plainTip(help));
@@ -50,23 +51,36 @@ Chart::Chart(const char* name, const QString& help)
     m_title->setFont(bold);
     m_title->setTextFormat(Qt::PlainText);
     m_title->setIndent(8);
+    m_reading->setContentsMargins(8, 1, 8, 2);
+    m_reading->setForegroundRole(QPalette::PlaceholderText);
     m_placeholder->setAlignment(Qt::AlignCenter);
     m_placeholder->setForegroundRole(QPalette::PlaceholderText);
     m_placeholder->setMargin(12);
     m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot->axisRect()->setMinimumMargins({4, 6, 14, 4});
-    m_plot->axisRect()->insetLayout()->setMargins({4, 0, 0, 3});
+    // The legend has a row of its own, where it covers no data.
+    auto* legendRow = new QCPLayoutGrid;
+    m_plot->plotLayout()->addElement(1, 0, legendRow);
+    legendRow->addElement(0, 0, m_plot->legend);
+    legendRow->addElement(0, 1, new QCPLayoutElement(m_plot));
+    legendRow->setColumnStretchFactor(0, 0.001);
+    m_plot->plotLayout()->setRowStretchFactor(1, 0.001);
+    m_plot->plotLayout()->setRowSpacing(0);
+    m_plot->legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+    m_plot->legend->setBrush(Qt::NoBrush);
     m_plot->legend->setBorderPen(Qt::NoPen);
     m_plot->legend->setIconSize(18, 8);
     m_plot->legend->setIconTextPadding(4);
     m_plot->legend->setRowSpacing(-2);
-    m_plot->legend->setMargins({3, 1, 3, 1});
+    m_plot->legend->setColumnSpacing(10);
+    m_plot->legend->setMargins({10, 0, 4, 3});
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 4, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(m_title);
+    layout->addWidget(m_reading);
     layout->addWidget(m_placeholder, 1);
     layout->addWidget(m_plot, 1);
 }
@@ -92,10 +106,8 @@ void Chart::mousePressEvent(QMouseEvent* event)
 
 void Chart::resizeEvent(QResizeEvent*)
 {
-    // How many names fit depends on the width.
-    if (!m_data.points.isEmpty() || !m_data.barNames.isEmpty()) {
-        draw();
-    }
+    // How many names fit, on the axis and in a row of the legend, depends on the width.
+    draw();
 }
 
 void Chart::changeEvent(QEvent* event)
@@ -111,6 +123,8 @@ void Chart::draw()
     const bool empty = m_data.isEmpty();
     setAccessibleName(m_data.title);
     m_title->setText(m_data.title);
+    m_reading->setText(m_data.reading);
+    m_reading->setHidden(m_data.reading.isEmpty());
     m_placeholder->setText(m_data.placeholder);
     m_placeholder->setVisible(empty);
     m_plot->setVisible(!empty);
@@ -128,7 +142,7 @@ void Chart::draw()
     drawLines();
     drawPoints();
     drawMarks();
-    m_plot->legend->setVisible(m_plot->legend->itemCount() > 0);
+    arrangeLegend(width());
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -162,12 +176,27 @@ void Chart::drawAxes()
         axis->grid()->setPen(faint);
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
-    QColor veil = palette().base().color();
-    veil.setAlpha(200);
-    m_plot->legend->setBrush(veil);
+
     m_plot->legend->setFont(small);
     m_plot->legend->setTextColor(palette().text().color());
-    m_plot->axisRect()->insetLayout()->setInsetAlignment(0, m_data.legend);
+}
+
+void Chart::arrangeLegend(int width)
+{
+    constexpr int kIconAndGaps = 34;
+    QCPLegend* legend = m_plot->legend;
+    const QFontMetrics metrics(legend->font());
+    int widest = 0;
+    for (int i = 0; i < m_plot->plottableCount(); ++i) {
+        if (const QCPAbstractPlottable* plottable = m_plot->plottable(i);
+            legend->hasItemWithPlottable(plottable)) {
+            widest = std::max(widest, metrics.horizontalAdvance(plottable->name()));
+        }
+    }
+    legend->setWrap(std::max(1, (width - 14) / (widest + kIconAndGaps)));
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+    legend->simplify();
+    legend->setVisible(widest > 0);
 }
 
 void Chart::drawLines()
@@ -325,8 +354,8 @@ void Chart::contextMenuEvent(QContextMenuEvent* event)
         return;
     }
     QMenu menu(this);
-    menu.addAction(QStringLiteral("&Save plot…"), this, [this] { savePlot(m_data, this); });
-    menu.addAction(QStringLiteral("&Copy as image"), this, [this] {
+    menu.addAction(tr("&Save plot…"), this, [this] { savePlot(m_data, this); });
+    menu.addAction(tr("&Copy as image"), this, [this] {
         QGuiApplication::clipboard()->setImage(QImage::fromData(pngOf(m_data)));
     });
     menu.exec(event->globalPos());
@@ -353,7 +382,7 @@ void Chart::drawMarks()
         const bool left = *m_data.stop > (m_data.x.low + m_data.x.high) / 2;
         word->setPositionAlignment(Qt::AlignBottom | (left ? Qt::AlignRight : Qt::AlignLeft));
         word->setPadding({5, 0, 5, 1});
-        word->setText(QStringLiteral("stop"));
+        word->setText(tr("stop"));
         word->setFont(m_plot->legend->font());
         word->setColor(palette().text().color());
     }

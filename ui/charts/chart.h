@@ -52,13 +52,14 @@ struct ChartData {
     std::optional<Range> band{};
     /// Counts in equal parts of the x range, on a logarithmic axis.
     QList<double> bars{};
-    Qt::Alignment legend = Qt::AlignTop | Qt::AlignRight;
     /// Places on the x axis: where the run stopped, and the round being looked at.
     std::optional<double> stop{};
     std::optional<double> cursor{};
     QList<Point> points{};
     /// With a name for each bar, the axis is linear, and a bar can be clicked.
     QStringList barNames{};
+    /// What it shows just now, in a sentence.
+    QString reading{};
 
     bool isEmpty() const { return lines.isEmpty() && bars.isEmpty() && points.isEmpty(); }
 };
@@ -72,7 +73,7 @@ public:
 
     void setData(ChartData data);
     const ChartData& data() const { return m_data; }
-    QSize sizeHint() const override { return {260, 165}; }
+    QSize sizeHint() const override { return {260, 220}; }
     /// Where `x` lies in this widget, halfway up the axes.
     QPoint pointAt(double x) const;
 
@@ -97,10 +98,13 @@ private:
     void drawBars();
     void drawPoints();
     void drawMarks();
+    /// In as many columns as `width` has room for.
+    void arrangeLegend(int width);
     void drawForPaper(ChartData data);
 
     ChartData m_data;
     QLabel* m_title;
+    QLabel* m_reading;
     QLabel* m_placeholder;
     QCustomPlot* m_plot;
 };

@@ -1,6 +1,7 @@
 #include "ui/charts/figures.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "dataset/lists/csv.h"
 #include "platform/files.h"
 #include "results/sortresults.h"
@@ -69,33 +70,37 @@ QList<Figure> drawFigures(const Findings& findings)
         for (const ClassResult& one : run->sort.classes) {
             const Run ofClass = focusedOn(*run, one.name);
             ChartData chart = histogramChart(&ofClass, task);
-            chart.title = u"Scores for "_s + one.name;
+            chart.title = tr("Scores for ") + one.name;
             add(u"scores-%1"_s.arg(figures.size() + 1), chart,
-                u"How many images have each score for “%1”. A valley at the threshold means a clear split."_s
+                tr("How many images have each score for “%1”. A valley at the threshold means a "
+                   "clear split.")
                     .arg(one.name));
         }
         return figures;
     }
     add(u"batches"_s, batchChart(run, findings.batches),
-        u"The shifted share of each batch that this model has scored, with its range."_s);
+        tr("The shifted share of each batch that this model has scored, with its range."));
     add(u"scores"_s, histogramChart(run, task),
-        u"How many images have each score. Each line of the grid is a multiple of the one below. A valley at the threshold means a clear split."_s);
+        tr("How many images have each score. Each line of the grid is a multiple of the one below. "
+           "A valley at the threshold means a clear split."));
     add(u"roc"_s, rocChart(run, task, findings.truth, auditRoc(findings.audit)),
-        u"What a lower threshold would gain (upwards) against the false flags that it would cost (rightwards). The nearer the top left corner, the better."_s);
+        tr("What a lower threshold would gain (upwards) against the false flags that it would cost "
+           "(rightwards). The nearer the top left corner, the better."));
     add(u"rate"_s, rateChart(run, task),
-        u"The share of images flagged as training went on. Training pulls it to the expected share (the prior), so their meeting does not show that this is right."_s);
-    add(u"loss"_s, lossChart(run), u"The quantities that training tries to lower."_s);
+        tr("The share of images flagged as training went on. Training pulls it to the expected "
+           "share (the prior), so their meeting does not show that this is right."));
+    add(u"loss"_s, lossChart(run), tr("The quantities that training tries to lower."));
     add(u"banks"_s, bankChart(run),
-        u"How many images the method had provisionally put on each side, round by round."_s);
+        tr("How many images the method had provisionally put on each side, round by round."));
     add(u"entropy"_s, entropyChart(run, task),
-        u"How varied the images were that the method had set apart, round by round."_s);
+        tr("How varied the images were that the method had set apart, round by round."));
     return figures;
 }
 
 void savePlot(const ChartData& chart, QWidget* parent)
 {
-    QFileDialog dialog(parent, u"Save the plot"_s, {},
-                       u"PNG image (*.png);;SVG drawing (*.svg);;CSV table (*.csv)"_s);
+    QFileDialog dialog(parent, tr("Save the plot"), {},
+                       tr("PNG image (*.png);;SVG drawing (*.svg);;CSV table (*.csv)"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(u"png"_s);
     dialog.selectFile(chart.title.toLower().remove(u',').replace(u' ', u'-'));

@@ -12,6 +12,8 @@
 
 #include <array>
 
+#include "base/translation.h"
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -19,9 +21,9 @@ namespace {
 
 class TintedIcon : public QIconEngine {
 public:
-    explicit TintedIcon(QIcon shape) : m_shape(std::move(shape)) {}
+    TintedIcon(QIcon shape, const QColor& color) : m_shape(std::move(shape)), m_color(color) {}
 
-    QIconEngine* clone() const override { return new TintedIcon(m_shape); }
+    QIconEngine* clone() const override { return new TintedIcon(m_shape, m_color); }
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
     {
@@ -40,12 +42,15 @@ public:
         QPainter painter(&result);
         painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
         const auto group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
-        painter.fillRect(result.rect(), QApplication::palette().color(group, QPalette::ButtonText));
+        painter.fillRect(result.rect(), m_color.isValid() ? m_color
+                                                          : QApplication::palette().color(
+                                                                group, QPalette::ButtonText));
         return result;
     }
 
 private:
     QIcon m_shape;
+    QColor m_color;
 };
 
 class LineLabel : public QLabel {
@@ -60,7 +65,9 @@ protected:
 
     void paintEvent(QPaintEvent*) override
     {
-        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()), shown());
+        QPainter painter(this);
+        painter.setPen(palette().color(foregroundRole()));
+        painter.drawText(contentsRect(), static_cast<int>(alignment()), shown());
     }
 
 private:
@@ -73,9 +80,9 @@ private:
 
 } // namespace
 
-QIcon lineIcon(const QString& name)
+QIcon lineIcon(const QString& name, const QColor& color)
 {
-    return QIcon(new TintedIcon(QIcon(u":/icons/%1.svg"_s.arg(name))));
+    return QIcon(new TintedIcon(QIcon(u":/icons/%1.svg"_s.arg(name)), color));
 }
 
 QColor seriesColor(int index, const QPalette& palette)
@@ -128,17 +135,17 @@ QString labelText(Label label, Task task)
 {
     switch (label) {
     case Label::Positive:
-        return task == Task::Find ? u"picked"_s : u"marked as shifted"_s;
+        return task == Task::Find ? tr("picked") : tr("marked as shifted");
     case Label::Negative:
-        return task == Task::Find ? u"marked “not this”"_s : u"marked as not shifted"_s;
+        return task == Task::Find ? tr("marked “not this”") : tr("marked as not shifted");
     case Label::Vetoed:
-        return u"vetoed"_s;
+        return tr("left out");
     case Label::Reference:
-        return u"in the reference"_s;
+        return tr("in the reference");
     case Label::None:
         break;
     }
-    return u"cleared"_s;
+    return tr("cleared");
 }
 
 QString capitalized(const QString& text)

@@ -9,8 +9,8 @@ class QLabel;
 
 namespace kindred {
 
-/// A line drawing from resources/icons, in the text color of the current scheme.
-QIcon lineIcon(const QString& name);
+/// A line drawing from resources/icons, in `color` or else the text color of the current scheme.
+QIcon lineIcon(const QString& name, const QColor& color = {});
 
 /// Color `index` of a set that reads on light and dark, and to the color-blind.
 QColor seriesColor(int index, const QPalette& palette);
@@ -28,7 +28,7 @@ QLabel* lineLabel();
 /// `text` as a tooltip that shows it literally.
 QString plainTip(const QString& text);
 
-/// "picked", "marked as shifted", "vetoed".
+/// "picked", "marked as shifted", "left out".
 QString labelText(Label label, Task task);
 
 QString capitalized(const QString& text);

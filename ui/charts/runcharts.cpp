@@ -1,12 +1,13 @@
 #include "ui/charts/runcharts.h"
 
+#include "base/translation.h"
+#include "base/words.h"
 #include "results/measures.h"
 #include "results/wording.h"
 
 #include <QFileInfo>
 #include <Qt>
-
-using namespace Qt::StringLiterals;
+#include <QtMath>
 
 namespace kindred {
 namespace {
@@ -47,39 +48,40 @@ void setStepAxis(const Run& run, ChartData& chart)
 ChartData rateChart(const Run* run, Task task)
 {
     const bool find = task == Task::Find;
-    ChartData chart{find ? u"Positive rate"_s : u"Shifted rate"_s,
-                    u"The share of images that a run calls %1, beside the prior."_s.arg(
-                        sideName(task, Label::Positive))};
+    ChartData chart{
+        find ? tr("Positive rate") : tr("Shifted rate"),
+        tr("The share of images that a run calls %1, beside the share that is expected.")
+            .arg(sideName(task, Label::Positive))};
     if (run == nullptr || run->curve(kPositiveRate).steps.isEmpty()) {
         return chart;
     }
     const QList<double> percent = scaled(run->curve(kPositiveRate).values, 100);
     const double prior = 100 * run->prior.value;
-    chart.yLabel = u"% of pool"_s;
+    chart.yLabel = tr("% of pool");
     setStepAxis(*run, chart);
     chart.y = {0, std::min(100.0, 1.6 * std::max(highest(percent), 100 * run->prior.high))};
-    chart.lines = {{u"predicted"_s, run->curve(kPositiveRate).steps, percent},
-                   {u"prior, "_s + nameOf(run->prior.source),
-                    {chart.x.low, chart.x.high},
-                    {prior, prior},
-                    Line::Kind::Guide}};
+    chart.lines = {
+        {tr("predicted"), run->curve(kPositiveRate).steps, percent},
+        {tr("expected share"), {chart.x.low, chart.x.high}, {prior, prior}, Line::Kind::Guide}};
+    chart.reading = tr("The model calls %1 of the images %2, where %3 is expected.")
+                        .arg(percentText(percent.last() / 100), sideName(task, Label::Positive),
+                             percentText(run->prior.value));
     chart.band = {100 * run->prior.low, 100 * run->prior.high};
     return chart;
 }
 
 ChartData lossChart(const Run* run)
 {
-    ChartData chart{u"Loss terms"_s, u"The parts of the objective, step by step."_s};
+    ChartData chart{tr("Loss terms"), tr("The parts of the objective, step by step.")};
     if (run == nullptr) {
         return chart;
     }
-    chart.placeholder = u"This method has no loss."_s;
+    chart.placeholder = tr("This method has no loss.");
     setStepAxis(*run, chart);
     chart.y.high = 0.01;
     for (const Series& series : run->training.losses) {
         chart.lines << Line{series.name, series.steps, series.values};
-        // Leaves room for the legend.
-        chart.y.high = std::max(chart.y.high, 1.9 * highest(series.values));
+        chart.y.high = std::max(chart.y.high, 1.1 * highest(series.values));
         chart.y.low = std::min(chart.y.low, 1.1 * std::ranges::min(series.values));
     }
     return chart;
@@ -89,15 +91,24 @@ ChartData entropyChart(const Run* run, Task task)
 {
     // A method's negatives are what is unlike its examples.
     const QString side = sideName(task, task == Task::Drift ? Label::Positive : Label::Negative);
-    ChartData chart{u"Spectral entropy"_s,
-                    u"How varied the %1 bank is, round by round."_s.arg(side)};
+    ChartData chart{tr("Spectral entropy"),
+                    tr("How varied the images taken for %1 are, round by round.").arg(side)};
     if (run == nullptr || run->curve(kSpectralEntropy).steps.isEmpty()) {
         return chart;
     }
     const auto [low, high] = std::ranges::minmax(run->curve(kSpectralEntropy).values);
     const double margin = std::max(0.05, 0.1 * (high - low));
     setStepAxis(*run, chart);
-    chart.yLabel = side + u" bank"_s;
+    chart.yLabel = tr("variety");
+    const QList<double> values = run->curve(kSpectralEntropy).values;
+    const double rise = values.last() - values.value(values.size() - 2, values.last());
+    const QString trend = rise > 0 ? tr("more varied") : tr("less varied");
+    chart.reading = tr("In round %1, the images taken for %2 became %3.")
+                        .arg(countText(qRound(run->curve(kSpectralEntropy).steps.last())), side,
+                             std::abs(rise) < 1e-4 ? tr("no more varied") : trend);
+    if (values.size() == 1) {
+        chart.reading = tr("This is how varied the first images taken for %1 are.").arg(side);
+    }
     chart.y = {low - 2 * margin, high + margin};
     chart.lines = {{{}, run->curve(kSpectralEntropy).steps, run->curve(kSpectralEntropy).values}};
     return chart;
@@ -105,16 +116,16 @@ ChartData entropyChart(const Run* run, Task task)
 
 ChartData bankChart(const Run* run)
 {
-    ChartData chart{u"Bank sizes"_s, u"How many images have each pseudo-label."_s, {}, u"images"_s};
+    ChartData chart{
+        tr("Set sizes"), tr("How many images the method has put on each side."), {}, tr("images")};
     if (run == nullptr || !run->hasBanks()) {
         return chart;
     }
     setStepAxis(*run, chart);
-    chart.legend = Qt::AlignTop | Qt::AlignLeft;
     for (const auto& [side, series] : {std::pair{Label::Positive, run->curve(kPositiveBank)},
                                        {Label::Negative, run->curve(kNegativeBank)}}) {
         chart.lines << Line{sideName(run->settings.task, side), series.steps, series.values};
-        chart.y.high = std::max(chart.y.high, 1.35 * highest(series.values));
+        chart.y.high = std::max(chart.y.high, 1.1 * highest(series.values));
     }
     return chart;
 }
@@ -123,12 +134,13 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
                    const std::optional<Roc>& audited)
 {
     const bool find = task == Task::Find;
-    ChartData chart{u"ROC"_s,
-                    u"Estimated from held-out examples, or measured by an audit or the truth."_s,
-                    find ? u"false positive rate"_s : u"unshifted flagged"_s,
-                    find ? u"true positive rate"_s : u"shifted found"_s,
-                    {-0.01, 1},
-                    {0, 1.03}};
+    ChartData chart{
+        tr("ROC"),
+        tr("How well the ranking tells the two kinds apart. It follows when the run ends."),
+        find ? tr("false positive rate") : tr("unshifted flagged"),
+        find ? tr("true positive rate") : tr("shifted found"),
+        {-0.01, 1},
+        {0, 1.03}};
     if (run == nullptr) {
         return chart;
     }
@@ -138,30 +150,31 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
         return band.transform([](const RocBand& estimate) { return estimate.roc; });
     });
     if (!roc) {
-        chart.placeholder = whyNoRoc(*run) + (run->isDrift() ? u" A truth measures it."_s
-                                                             : u" An audit measures it."_s);
+        chart.placeholder = whyNoRoc(*run) + tr(" The Check step measures it.");
         if (run->isDrift() && !run->driftResult().verdict.drift()) {
-            chart.placeholder = u"There is none where no drift is found."_s;
+            chart.placeholder = tr("There is none where no drift is found.");
         } else if (run->model.empty() && !run->settings.encoder.trainsNetwork()) {
-            chart.placeholder = u"It may follow when training ends."_s;
+            chart.placeholder = tr("It may follow when training ends.");
         }
         if (run->foundNothing()) {
-            chart.placeholder = u"There is none where nothing is found."_s;
+            chart.placeholder = tr("There is none where nothing is found.");
         }
         if (run->applied) {
-            chart.placeholder = u"For a saved model it takes an audit or a truth."_s;
+            chart.placeholder = tr("For a saved model it takes the Check step, or known answers.");
         }
         return chart;
     }
-    chart.title = quality || audited ? u"ROC, measured"_s : u"ROC, estimated"_s;
-    chart.legend = Qt::AlignBottom | Qt::AlignRight;
-    chart.lines = {{u"AUC "_s + QString::number(roc->auc, 'f', quality ? 3 : 2) +
-                        (audited && !quality ? u", by audit"_s : QString()),
+    chart.title = quality || audited ? tr("ROC, measured") : tr("ROC, estimated");
+    chart.lines = {{tr("AUC ") + QString::number(roc->auc, 'f', quality ? 3 : 2) +
+                        (audited && !quality ? tr(", by audit") : QString()),
                     toList(roc->falsePositiveRate), toList(roc->truePositiveRate)},
                    {{}, {0, 1}, {0, 1}, Line::Kind::Guide}};
+    chart.reading = (find ? tr("A wanted image scores above another in %1 of 100 pairs.")
+                          : tr("A shifted image scores above another in %1 of 100 pairs."))
+                        .arg(qFloor(100 * roc->auc));
     if (band) {
         Line& line = chart.lines.first();
-        line.name = u"AUC "_s + describeAuc(*band);
+        line.name = tr("AUC ") + describeAuc(*band);
         line.low = toList(band->low);
         line.high = toList(band->high);
     }
@@ -171,21 +184,25 @@ ChartData rocChart(const Run* run, Task task, const Labels& truth,
 ChartData histogramChart(const Run* run, Task task)
 {
     constexpr int kBins = 25;
-    ChartData chart{u"Scores"_s, u"How many images have each score."_s,
-                    u"score for “%1”"_s.arg(sideName(task, Label::Positive)), u"images"_s};
+    ChartData chart{tr("Scores"), tr("How many images have each score."),
+                    tr("score for “%1”").arg(sideName(task, Label::Positive)), tr("images")};
     if (run == nullptr) {
         return chart;
     }
     if (run->sort.focus >= 0) {
-        chart.xLabel = u"score for “%1”"_s.arg(run->sort.classes[run->sort.focus].name);
+        chart.xLabel = tr("score for “%1”").arg(run->sort.classes[run->sort.focus].name);
     }
     if (run->isCalibrated()) {
-        chart.title = u"Scores, calibrated"_s;
+        chart.title = tr("Scores, calibrated");
     }
     const std::vector<double> counts = scoreHistogram(run->logits, kBins);
     chart.bars = {counts.begin(), counts.end()};
+    const auto above = std::ranges::count_if(
+        run->logits, [cut = logitOf(run->threshold)](float logit) { return logit >= cut; });
+    chart.reading = tr("%1 of %2 reach the threshold.")
+                        .arg(countText(above), countText(run->logits.size(), tr("image")));
     chart.y = {0.7, 2 * highest(chart.bars)};
-    chart.lines = {{u"threshold"_s,
+    chart.lines = {{tr("threshold"),
                     {run->threshold, run->threshold},
                     {chart.y.low, chart.y.high},
                     Line::Kind::Guide}};
@@ -194,7 +211,7 @@ ChartData histogramChart(const Run* run, Task task)
 
 ChartData batchChart(const Run* run, const QList<RunSummary>& batches)
 {
-    ChartData chart{u"Shifted share by batch"_s, {}, {}, u"% of batch"_s};
+    ChartData chart{tr("Shifted share by batch"), {}, {}, tr("% of batch")};
     double top = 10;
     for (const RunSummary& batch : batches) {
         const Verdict& verdict = batch.driftResult().verdict;
@@ -203,7 +220,7 @@ ChartData batchChart(const Run* run, const QList<RunSummary>& batches)
                                          100 * verdict.share.value,
                                          100 * verdict.share.low,
                                          100 * verdict.share.high,
-                                         untested ? u"not checked: too few"_s
+                                         untested ? tr("not checked: too few")
                                                   : nameOf(verdict.answer).replace(u'_', u' '),
                                          verdict.drift(),
                                          untested};
@@ -214,16 +231,14 @@ ChartData batchChart(const Run* run, const QList<RunSummary>& batches)
     }
     chart.x = {0.4, static_cast<double>(batches.size()) + 0.6};
     chart.y = {-0.07 * top, 1.2 * top};
-    chart.legend = Qt::AlignTop | Qt::AlignLeft;
     return chart;
 }
 
 ChartData rocOverlay(const QList<NamedRun>& runs, Task task)
 {
     ChartData chart = rocChart(nullptr, task, {}, {});
-    chart.title = u"ROC, estimated"_s;
-    chart.placeholder = u"Each method’s curve, from the examples that it was not shown."_s;
-    chart.legend = Qt::AlignBottom | Qt::AlignRight;
+    chart.title = tr("ROC, estimated");
+    chart.placeholder = tr("Each method’s curve, from the examples that it was not shown.");
     for (const auto& [name, run, chosen] : runs) {
         const Roc roc = estimatedRoc(*run).value_or(RocBand()).roc;
         chart.lines << Line{roc.truePositiveRate.empty() ? QString() : name,
@@ -243,9 +258,8 @@ ChartData rateOverlay(const QList<NamedRun>& runs, Task task)
     if (chart.lines.isEmpty()) {
         return chart;
     }
-    // The legend stands to the right of the curves.
-    chart.x = {-2, 135};
-    chart.xLabel = u"% of training"_s;
+    chart.x = {-2, 102};
+    chart.xLabel = tr("% of training");
     chart.stop.reset();
     chart.lines = {chart.lines.last()};
     chart.lines[0].x = {chart.x.low, chart.x.high};
@@ -264,14 +278,16 @@ ChartData rateOverlay(const QList<NamedRun>& runs, Task task)
 QString whyNoRoc(const Run& run)
 {
     if (run.settings.encoder.trainsNetwork()) {
-        return u"An estimate takes %1 held-out examples. A network holds out a tenth, from 30 on."_s
+        return tr("An estimate takes %1 held-out examples. A network holds out a tenth, from 30 "
+                  "on.")
             .arg(kMinPicksToHoldOut);
     }
     if (run.isDrift()) {
-        return u"The reference and the shifted share are too small for an estimate."_s;
+        return tr("The reference and the shifted share are too small for an estimate.");
     }
 
-    return u"An estimate takes picks from %1 groups that no queue offered, and that rank better than chance."_s
+    return tr("An estimate takes picks from %1 groups that no queue offered, and that rank better "
+              "than chance.")
         .arg(kMinPicksToHoldOut);
 }
 

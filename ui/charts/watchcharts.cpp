@@ -1,10 +1,9 @@
 #include "ui/charts/watchcharts.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 
 #include <cmath>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 
@@ -12,10 +11,10 @@ ChartData evidenceChart(const Watch& watch, const QList<Arrival>& course)
 {
     const auto images = static_cast<double>(std::max<qint64>(2, watch.state.images));
     const double limit = std::log10(watch.state.settings.imagesPerFalseAlarm);
-    ChartData chart{u"Evidence of a change"_s,
-                    u"No image has come yet."_s,
-                    u"images so far"_s,
-                    u"log₁₀ of the evidence"_s,
+    ChartData chart{tr("Evidence of a change"),
+                    tr("No image has come yet."),
+                    tr("images so far"),
+                    tr("log₁₀ of the evidence"),
                     {1, images},
                     {0, 1.3 * limit}};
     ChartData::Line line;
@@ -25,8 +24,7 @@ ChartData evidenceChart(const Watch& watch, const QList<Arrival>& course)
     }
     if (!course.isEmpty()) {
         chart.lines = {line,
-                       {u"alarm"_s, {1, images}, {limit, limit}, ChartData::Line::Kind::Guide}};
-        chart.legend = Qt::AlignTop | Qt::AlignLeft;
+                       {tr("alarm"), {1, images}, {limit, limit}, ChartData::Line::Kind::Guide}};
     }
     return chart;
 }
@@ -35,11 +33,11 @@ ChartData flaggedShareChart(const Watch& watch, const QList<Arrival>& course)
 {
     constexpr qint64 kMinWindow = 50;
     const qint64 window = std::max(kMinWindow, watch.state.images / 100);
-    const QString what = watch.state.test ? u"Flagged"_s : u"Hits"_s;
-    ChartData chart{u"%1, of the last %2"_s.arg(what, countText(window, u"image"_s)),
-                    u"No image has come yet."_s,
-                    u"images so far"_s,
-                    u"percent"_s,
+    const QString what = watch.state.test ? tr("Flagged") : tr("Hits");
+    ChartData chart{tr("%1, of the last %2").arg(what, countText(window, tr("image"))),
+                    tr("No image has come yet."),
+                    tr("images so far"),
+                    tr("percent"),
                     {1, static_cast<double>(std::max<qint64>(2, watch.state.images))},
                     {0, 10}};
     ChartData::Line line;

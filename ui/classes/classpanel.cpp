@@ -81,25 +81,25 @@ Items itemsWithoutClass(const Run& focused, const SortLabels& labels)
 
 ClassPanel::ClassPanel(TaskSession& session, Banner& banner)
     : m_session(&session), m_banner(&banner),
-      m_classes(new RowTable("classes", u"Classes"_s,
-                             {u"Class"_s, u"Picks"_s, u"Images"_s, u"Likely"_s})),
-      m_confused(
-          new RowTable("confused", u"Classes that are confused"_s, {u"Confused"_s, u"Images"_s})),
+      m_classes(new RowTable("classes", tr("Classes"),
+                             {tr("Class"), tr("Picks"), tr("Images"), tr("Likely")})),
+      m_confused(new RowTable("confused", tr("Classes that are confused"),
+                              {tr("Confused"), tr("Images")})),
       m_clusters(
-          new RowTable("clusters", u"Unnamed clusters"_s, {u"Might be a class"_s, u"Images"_s})),
-      m_overlap(new QCheckBox(u"An image may have several classes"_s)),
+          new RowTable("clusters", tr("Unnamed clusters"), {tr("Might be a class"), tr("Images")})),
+      m_overlap(new QCheckBox(tr("An image may have several classes"))),
       m_pictures(2 * kClusterPictureSide, session.project().thumbnails()),
       m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_classes->headerItem()->setToolTip(
-        2, plainTip(u"How many images an export would give this class."_s));
+        2, plainTip(tr("How many images an export would give this class.")));
     m_classes->headerItem()->setToolTip(
-        3, plainTip(u"How many there likely are in truth. Answers narrow this."_s));
-    m_confused->headerItem()->setToolTip(0, plainTip(u"Unlabeled images that fit both classes."_s));
+        3, plainTip(tr("How many there likely are in truth. Answers narrow this.")));
+    m_confused->headerItem()->setToolTip(0,
+                                         plainTip(tr("Unlabeled images that fit both classes.")));
     m_clusters->headerItem()->setToolTip(
-        0,
-        plainTip(
-            u"Images that have no class and are like each other. Select the ones that are one thing, and press K to name it."_s));
+        0, plainTip(tr("Images that have no class and are like each other. Select the ones that "
+                       "are one thing, and press K to name it.")));
     m_clusters->setIconSize({kClusterPictureSide, kClusterPictureSide});
     m_overlap->setObjectName("overlap");
     m_overlap->setFocusPolicy(Qt::TabFocus);
@@ -149,13 +149,13 @@ ClassPanel::Tally ClassPanel::tallyOf(const Run& run, const SortLabels& labels)
     }
     for (const auto& [first, second, images] : closeCallsOf(run, labels)) {
         tally.confused << GalleryModel::List{
-            View::Chosen, itemsAtIndices(run, images), {}, u"%1 or %2"_s.arg(first, second)};
+            View::Chosen, itemsAtIndices(run, images), {}, tr("%1 or %2").arg(first, second)};
     }
     for (const UnnamedCluster& cluster : run.clusters) {
         tally.clusters << GalleryModel::List{View::Chosen,
                                              itemsAtIndices(run, cluster.members),
                                              {},
-                                             u"Cluster %1"_s.arg(tally.clusters.size() + 1)};
+                                             tr("Cluster %1").arg(tally.clusters.size() + 1)};
     }
     return tally;
 }
@@ -196,7 +196,7 @@ void ClassPanel::showClasses()
     }
     if (!rows.isEmpty()) {
         rows << QStringList{
-            u"N  None of these"_s,
+            tr("N  None of these"),
             countText(std::ranges::count(labels.overallMarks(), Label::Negative, &Mark::label)),
             countOf({})};
     }
@@ -248,7 +248,7 @@ void ClassPanel::chooseClass(int row)
         m_banner->check(m_session->setFocus(labels.classes[row].taskId));
         Q_EMIT classChosen();
     } else if (run.isSort()) {
-        Q_EMIT listChosen({View::Chosen, itemsWithoutClass(run, labels), {}, u"None of these"_s});
+        Q_EMIT listChosen({View::Chosen, itemsWithoutClass(run, labels), {}, tr("None of these")});
     }
 }
 

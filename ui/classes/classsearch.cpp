@@ -7,8 +7,6 @@
 #include <QListWidget>
 #include <QVBoxLayout>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 ClassSearch::ClassSearch(const TaskSession& session, QWidget* parent)
@@ -23,11 +21,11 @@ ClassSearch::ClassSearch(const TaskSession& session, QWidget* parent)
         }
     }
     m_text->setObjectName("className");
-    m_text->setAccessibleName(u"Class name"_s);
-    m_text->setPlaceholderText(u"Type a name, and press Enter"_s);
+    m_text->setAccessibleName(tr("Class name"));
+    m_text->setPlaceholderText(tr("Type a name, and press Enter"));
     m_text->setMaxLength(kMaxNameLength);
     m_matches->setObjectName("classMatches");
-    m_matches->setAccessibleName(u"Matching classes"_s);
+    m_matches->setAccessibleName(tr("Matching classes"));
     m_matches->setFocusPolicy(Qt::NoFocus);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(m_text);
@@ -43,8 +41,8 @@ ClassSearch::ClassSearch(const TaskSession& session, QWidget* parent)
 QString ClassSearch::ask(const TaskSession& session, qsizetype images, QWidget* parent)
 {
     ClassSearch dialog(session, parent);
-    dialog.setWindowTitle(images == 0 ? u"Add a class"_s
-                                      : u"The class of "_s + countText(images, u"image"_s));
+    dialog.setWindowTitle(images == 0 ? tr("Add a class")
+                                      : tr("The class of ") + countText(images, tr("image")));
     const QListWidgetItem* chosen =
         dialog.exec() == Accepted ? dialog.m_matches->currentItem() : nullptr;
     return chosen == nullptr ? QString() : chosen->data(Qt::UserRole).toString();
@@ -66,11 +64,11 @@ void ClassSearch::refill()
         (new QListWidgetItem(text, m_matches))->setData(Qt::UserRole, name);
     };
     for (const QString& name : std::as_const(names)) {
-        add(m_classes.contains(name) ? name : name + u" (a concept from Find, with its labels)"_s,
+        add(m_classes.contains(name) ? name : name + tr(" (a concept from Find, with its labels)"),
             name);
     }
     if (!typed.isEmpty() && std::ranges::none_of(names, isTyped)) {
-        add(u"New class “%1”"_s.arg(typed), typed);
+        add(tr("New class “%1”").arg(typed), typed);
     }
     m_matches->setCurrentRow(0);
 }

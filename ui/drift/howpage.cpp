@@ -11,8 +11,6 @@
 #include <QLabel>
 #include <QPushButton>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -43,7 +41,7 @@ HowPage::HowPage(TaskSession& session)
       m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     setObjectName("how");
-    setAccessibleName(u"How it shifted"_s);
+    setAccessibleName(tr("How it shifted"));
     setFrameShape(NoFrame);
     setWidgetResizable(true);
     setBackgroundRole(QPalette::Base);
@@ -85,12 +83,12 @@ void HowPage::build(const Facts& facts)
         for (qsizetype group = 0; group < facts.members.size(); ++group) {
             addGroup(facts.run, group, facts.members[group], *layout);
         }
-        addShares(u"Shifted by subfolder"_s, facts.byFolder, *layout);
-        addShares(u"Shifted by date: when taken, or else when the file was changed"_s, facts.byDate,
-                  *layout);
+        addShares(tr("Shifted by subfolder"), facts.byFolder, *layout);
+        addShares(tr("Shifted by date: when taken, or else when the file was changed"),
+                  facts.byDate, *layout);
         layout->addStretch();
     } else {
-        QLabel* empty = plainLabel(u"Where a run finds drift, this says how the images differ."_s);
+        QLabel* empty = plainLabel(tr("Where a run finds drift, this says how the images differ."));
         empty->setAlignment(Qt::AlignCenter);
         empty->setEnabled(false);
         layout->addWidget(empty);
@@ -103,7 +101,7 @@ void HowPage::addGroup(const Run& run, qsizetype group, const ImageIndices& memb
 {
     QLabel* title = boldLabel(describeGroup(run.driftResult().groups[group]));
     title->setObjectName("group");
-    auto* all = new QPushButton(u"Show "_s + countText(members.size(), u"image"_s));
+    auto* all = new QPushButton(tr("Show ") + countText(members.size(), tr("image")));
     all->setObjectName("showGroup");
     connect(all, &QPushButton::clicked, this, [this, group] { Q_EMIT groupChosen(group); });
     auto* top = new QHBoxLayout;
@@ -120,7 +118,7 @@ void HowPage::addGroup(const Run& run, qsizetype group, const ImageIndices& memb
     auto* rows = new QFormLayout;
     rows->setVerticalSpacing(2);
     for (const auto& [name, entries] :
-         {std::pair{u"Shifted"_s, shifted}, {u"Nearest\nreference"_s, nearest}}) {
+         {std::pair{tr("Shifted"), shifted}, {tr("Nearest\nreference"), nearest}}) {
         auto* row = new PictureRow(*m_pictures, kExampleSide);
         row->setEntries(entries);
         rows->addRow(name, row);

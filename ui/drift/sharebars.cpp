@@ -1,5 +1,6 @@
 #include "ui/drift/sharebars.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "ui/charts/look.h"
 
@@ -14,8 +15,8 @@ constexpr qsizetype kMaxRows = 31;
 
 QString figuresOf(const Slice& slice)
 {
-    return u"%1 (%2 of %3)"_s.arg(percentText(slice.share()), countText(slice.shifted),
-                                  countText(slice.images));
+    return tr("%1 (%2 of %3)")
+        .arg(percentText(slice.share()), countText(slice.shifted), countText(slice.images));
 }
 
 } // namespace
@@ -54,7 +55,7 @@ void ShareBars::paintEvent(QPaintEvent*)
     }
     if (m_leftOut > 0) {
         painter.drawText(row, Qt::AlignVCenter,
-                         u"and %1 more with no higher a share"_s.arg(countText(m_leftOut)));
+                         tr("and %1 more with no higher a share").arg(countText(m_leftOut)));
     }
 }
 

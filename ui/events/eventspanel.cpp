@@ -1,5 +1,6 @@
 #include "ui/events/eventspanel.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/groups.h"
 #include "results/predictions.h"
@@ -15,6 +16,8 @@ namespace kindred {
 
 /// A row for each event, which may be hundreds of thousands.
 class EventTable : public QAbstractTableModel {
+    Q_DECLARE_TR_FUNCTIONS(kindred::EventTable)
+
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
@@ -35,8 +38,8 @@ public:
 
     QVariant headerData(int section, Qt::Orientation, int role) const override
     {
-        static const QStringList names{u"Event"_s, u"Start"_s,      u"End"_s,
-                                       u"Hits"_s,  u"Best image"_s, u"Class"_s};
+        static const QStringList names{tr("Event"), tr("Start"),      tr("End"),
+                                       tr("Hits"),  tr("Best image"), tr("Class")};
         return role == Qt::DisplayRole ? names.value(section) : QVariant();
     }
 
@@ -46,12 +49,13 @@ public:
             return {};
         }
         const Event& event = m_events[index.row()];
-        return QStringList{nameOf(event, m_run, m_root),
-                           timeText(event.start).replace(u'T', u' '),
-                           timeText(event.end).section(u'T', 1),
-                           u"%1 of %2"_s.arg(countText(event.hits), countText(event.images.size())),
-                           m_run.images[event.best].item.fileName(),
-                           event.classes.join(u", "_s)}
+        return QStringList{
+            nameOf(event, m_run, m_root),
+            timeText(event.start).replace(u'T', u' '),
+            timeText(event.end).section(u'T', 1),
+            tr("%1 of %2").arg(countText(event.hits), countText(event.images.size())),
+            m_run.images[event.best].item.fileName(),
+            event.classes.join(u", "_s)}
             .value(index.column());
     }
 
@@ -65,17 +69,16 @@ EventsPanel::EventsPanel(TaskSession& session)
     : m_session(&session), m_rows(new EventTable(this)),
       m_plots{
           new Chart("timePlot",
-                    u"Events with a hit, by when they began. Click a bar to see its images."_s),
-          new Chart(
-              "hourPlot",
-              u"Events with a hit, by the hour in which they began. Click a bar to see its images."_s),
+                    tr("Events with a hit, by when they began. Click a bar to see its images.")),
+          new Chart("hourPlot", tr("Events with a hit, by the hour in which they began. Click a "
+                                   "bar to see its images.")),
           new Chart("folderPlot",
-                    u"Events with a hit in each folder. Click a bar to see its images."_s)},
+                    tr("Events with a hit in each folder. Click a bar to see its images."))},
       m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     auto* table = new QTreeView;
     table->setObjectName("events");
-    table->setAccessibleName(u"Events"_s);
+    table->setAccessibleName(tr("Events"));
     table->setModel(m_rows);
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
@@ -150,15 +153,15 @@ void EventsPanel::recount()
 
 void EventsPanel::showTally()
 {
-    const QStringList titles{u"Events over time"_s, u"By hour of the day"_s, u"By folder"_s};
+    const QStringList titles{tr("Events over time"), tr("By hour of the day"), tr("By folder")};
     m_rows->setEvents(m_tally.run, m_tally.events);
     for (int plot = 0; plot < kPlots; ++plot) {
         ChartData chart{titles[plot],
                         m_tally.events.isEmpty()
-                            ? u"There is no hit yet."_s
-                            : u"These images do not say when they were taken."_s,
+                            ? tr("There is no hit yet.")
+                            : tr("These images do not say when they were taken."),
                         {},
-                        u"events"_s};
+                        tr("events")};
         for (const EventBin& bin : std::as_const(m_tally.bins.at(plot))) {
             chart.bars << static_cast<double>(bin.events.size());
             chart.barNames << bin.name;
@@ -168,7 +171,7 @@ void EventsPanel::showTally()
         if (const qsizetype undated = m_tally.events.size() - std::llround(std::ranges::fold_left(
                                                                   chart.bars, 0.0, std::plus()));
             undated > 0 && !chart.bars.isEmpty()) {
-            chart.xLabel = u"leaves out %1 without a time"_s.arg(countText(undated));
+            chart.xLabel = tr("leaves out %1 without a time").arg(countText(undated));
         }
         m_plots.at(plot)->setData(chart);
     }

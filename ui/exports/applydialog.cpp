@@ -14,8 +14,6 @@
 #include <QLabel>
 #include <QPushButton>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 ApplyDialog::ApplyDialog(Workspace& workspace, const QString& model, const QString& base,
@@ -24,25 +22,25 @@ ApplyDialog::ApplyDialog(Workspace& workspace, const QString& model, const QStri
       m_model(new PathField("applyModel", base,
                             [this](const QString& start) {
                                 return QFileDialog::getExistingDirectory(
-                                    this, u"Choose the model’s folder"_s, start);
+                                    this, tr("Choose the model’s folder"), start);
                             })),
       m_folder(new PathField("applyFolder", base,
                              [this](const QString& start) {
                                  return QFileDialog::getExistingDirectory(
-                                     this, u"Choose the images to score"_s, start);
+                                     this, tr("Choose the images to score"), start);
                              })),
-      m_bySubfolder(new QCheckBox(u"Each &subfolder is a batch of its own"_s)),
+      m_bySubfolder(new QCheckBox(tr("Each &subfolder is a batch of its own"))),
       m_remark(plainLabel())
 {
-    setWindowTitle(u"Apply a saved model"_s);
+    setWindowTitle(tr("Apply a saved model"));
     m_bySubfolder->setObjectName("bySubfolder");
     m_remark->setObjectName("applyRemark");
     m_remark->setAlignment(Qt::AlignTop);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    buttons->button(QDialogButtonBox::Ok)->setText(u"&Apply"_s);
+    buttons->button(QDialogButtonBox::Ok)->setText(tr("&Apply"));
     auto* form = new QFormLayout;
-    form->addRow(u"&Model"_s, m_model);
-    form->addRow(u"&Images"_s, m_folder);
+    form->addRow(tr("&Model"), m_model);
+    form->addRow(tr("&Images"), m_folder);
     form->addRow(QString(), m_bySubfolder);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(form);
@@ -63,16 +61,16 @@ void ApplyDialog::showModel()
     const auto task = taskOfModel(m_model->path());
     m_bySubfolder->setEnabled(task == Task::Drift);
     if (!task) {
-        m_remark->setText(u"A model is a folder that Export has written. It holds model.json."_s);
+        m_remark->setText(tr("A model is a folder that Export has written. It holds model.json."));
     } else if (const qsizetype classes = classesOfModel(m_model->path()).size(); classes > 0) {
-        m_remark->setText(
-            u"This Sort model gives the images its %1. They join the project, and so do the classes."_s
-                .arg(classCountText(classes)));
+        m_remark->setText(tr("This Sort model gives the images its %1. They join the project, and "
+                             "so do the classes.")
+                              .arg(classCountText(classes)));
     } else {
-        m_remark->setText(
-            task == Task::Drift
-                ? u"This Drift model gives each batch a verdict and a share. The project plots them."_s
-                : u"This Find model ranks the images. They join the project, under a concept with its name."_s);
+        m_remark->setText(task == Task::Drift ? tr("This Drift model gives each batch a verdict "
+                                                   "and a share. The project plots them.")
+                                              : tr("This Find model ranks the images. They join "
+                                                   "the project, under a concept with its name."));
     }
 }
 

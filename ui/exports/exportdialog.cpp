@@ -1,6 +1,7 @@
 #include "ui/exports/exportdialog.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "pipeline/runassets.h"
 #include "report/exporter.h"
@@ -21,8 +22,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -33,15 +32,17 @@ QStringList imageChoices(const TaskSession& session, qsizetype selected)
     const Labels labels = session.sorts() ? labelsOf(session.book().classes().overallMarks())
                                           : session.book().labels();
     const qint64 scored = session.runs().ranked().size();
-    QStringList choices{run.isSort()
-                            ? u"With a class (%1)"_s.arg(countText(
-                                  scored - countClasses(run, session.book().classes()).value({})))
-                            : u"Predicted %1 (%2)"_s.arg(sideName(session.task(), Label::Positive),
-                                                         countText(countPredicted(run, labels))),
-                        u"Labelled (%1)"_s.arg(countText(std::ranges::count_if(labels, isAnswer))),
-                        u"All that have a score (%1)"_s.arg(countText(scored))};
+    QStringList choices{
+        run.isSort()
+            ? tr("With a class (%1)")
+                  .arg(countText(scored - countClasses(run, session.book().classes()).value({})))
+            : tr("Predicted %1 (%2)")
+                  .arg(sideName(session.task(), Label::Positive),
+                       countText(countPredicted(run, labels))),
+        tr("Labelled (%1)").arg(countText(std::ranges::count_if(labels, isAnswer))),
+        tr("All that have a score (%1)").arg(countText(scored))};
     if (selected > 0) {
-        choices << u"Selected in the gallery (%1)"_s.arg(countText(selected));
+        choices << tr("Selected in the gallery (%1)").arg(countText(selected));
     }
     return choices;
 }
@@ -50,13 +51,13 @@ QStringList imageChoices(const TaskSession& session, qsizetype selected)
 QString whyNotOffered(Output output, const Run* run)
 {
     if (run == nullptr) {
-        return comesFromRun(output) ? u"This needs a run."_s : QString();
+        return comesFromRun(output) ? tr("This needs a run.") : QString();
     }
     if (output == Output::Maps && run->detail != DetailOutcome::Patches) {
         return whyNoHeatMaps(*run);
     }
     if (output == Output::ModelFolder && run->applied) {
-        return u"These scores are from a model that is saved already."_s;
+        return tr("These scores are from a model that is saved already.");
     }
     if (output == Output::ModelFolder && run->model.empty()) {
         return kNoModelOfDetections;
@@ -74,17 +75,17 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
       m_target(new PathField("exportTarget", folder,
                              [this](const QString& start) { return browse(start); })),
       m_naming(new QComboBox), m_images(new QComboBox),
-      m_keepFolders(new QCheckBox(u"&Keep each image’s subfolders"_s)),
+      m_keepFolders(new QCheckBox(tr("&Keep each image’s subfolders"))),
       m_note(new QPlainTextEdit(m_last.note)), m_remark(boldLabel()), m_form(new QFormLayout)
 {
-    setWindowTitle(u"Export"_s);
+    setWindowTitle(tr("Export"));
     m_naming->setObjectName("exportNaming");
     m_keepFolders->setObjectName("keepFolders");
     m_keepFolders->setChecked(m_last.keepsFolders);
     m_images->setObjectName("exportImages");
     m_images->addItems(imageChoices(session, m_last.selection.size()));
     m_note->setObjectName("exportNote");
-    m_note->setPlaceholderText(u"Anything that the reader should know. This is optional."_s);
+    m_note->setPlaceholderText(tr("Anything that the reader should know. This is optional."));
     m_note->setTabChangesFocus(true);
     m_note->setMaximumHeight(5 * fontMetrics().lineSpacing());
     m_remark->setObjectName("exportRemark");
@@ -92,11 +93,11 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
     m_export = buttons->button(QDialogButtonBox::Ok);
 
     m_form->addRow(m_help);
-    m_form->addRow(u"&To"_s, m_target);
-    m_form->addRow(u"Named &for"_s, m_naming);
-    m_form->addRow(u"&Images"_s, m_images);
+    m_form->addRow(tr("&To"), m_target);
+    m_form->addRow(tr("Named &for"), m_naming);
+    m_form->addRow(tr("&Images"), m_images);
     m_form->addRow(QString(), m_keepFolders);
-    m_form->addRow(u"&Note"_s, m_note);
+    m_form->addRow(tr("&Note"), m_note);
     m_form->addRow(m_remark);
     auto* right = new QVBoxLayout;
     right->addLayout(m_form);
@@ -114,7 +115,7 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
     m_target->setPath(
         QFileInfo(m_last.targets.isEmpty() ? QString() : m_last.targets.first()).isAbsolute()
             ? m_last.targets.first()
-            : u"name"_s);
+            : tr("name"));
     addKinds();
 }
 
@@ -122,7 +123,7 @@ void ExportDialog::addKinds()
 {
     const Run* run = m_session->runs().shown();
     m_kinds->setObjectName("exportKinds");
-    m_kinds->setAccessibleName(u"What to export"_s);
+    m_kinds->setAccessibleName(tr("What to export"));
     m_kinds->setSpacing(3);
     int current = m_last.targets.isEmpty() ? 0 : std::to_underlying(m_last.targets.firstKey());
     for (const OutputKind& kind : outputKinds()) {
@@ -175,19 +176,19 @@ void ExportDialog::showTarget()
     const bool hasPath = m_naming->count() == 0;
     const bool taken =
         hasPath && (target.isDir() ? !QDir(target.filePath()).isEmpty() : target.exists());
-    m_remark->setText(taken ? u"That name is taken."_s : QString());
-    m_export->setText(taken ? u"&Replace"_s : u"&Export"_s);
+    m_remark->setText(taken ? tr("That name is taken.") : QString());
+    m_export->setText(taken ? tr("&Replace") : tr("&Export"));
     m_export->setEnabled(!hasPath || !target.filePath().isEmpty());
 }
 
 QString ExportDialog::browse(const QString& start)
 {
     if (!kind().isFolder()) {
-        return QFileDialog::getSaveFileName(this, u"Export to"_s, start, {}, nullptr,
+        return QFileDialog::getSaveFileName(this, tr("Export to"), start, {}, nullptr,
                                             QFileDialog::DontConfirmOverwrite);
     }
     const QString parent = QFileDialog::getExistingDirectory(
-        this, u"Choose where the new folder goes"_s, QFileInfo(start).path());
+        this, tr("Choose where the new folder goes"), QFileInfo(start).path());
     return parent.isEmpty() ? QString() : QDir(parent).filePath(QFileInfo(start).fileName());
 }
 

@@ -24,7 +24,7 @@ ExportFlow::ExportFlow(TaskSession& session, Banner& banner, QObject* parent)
     connect(&session.runs(), &Runs::shownChanged, this,
             [this] { m_banner->withdrawOffer(kAsItIs); });
     connect(&session, &TaskSession::taskChanged, this,
-            [this] { drop(u"it was meant for what was open before"_s); });
+            [this] { drop(tr("it was meant for what was open before")); });
 }
 
 void ExportFlow::start(const ExportRequest& request)
@@ -38,15 +38,15 @@ void ExportFlow::start(const ExportRequest& request)
     if (!request.needsRun() || !isOutdated() || folderMissing) {
         write(request);
     } else if (m_session->settings().encoder.trainsNetwork() && !m_session->runs().running()) {
-        m_banner->offer(
-            u"The network on show is older than your labels, so nothing was exported. Run again first, which takes them in."_s,
-            kAsItIs, [this, request] {
-                m_banner->withdrawOffer(kAsItIs);
-                write(request);
-            });
+        m_banner->offer(tr("The network on show is older than your labels, so nothing was "
+                           "exported. Run again first, which takes them in."),
+                        kAsItIs, [this, request] {
+                            m_banner->withdrawOffer(kAsItIs);
+                            write(request);
+                        });
     } else {
         m_waiting << request;
-        Q_EMIT announced(u"The export waits for scores that take in your latest labels."_s);
+        Q_EMIT announced(tr("The export waits for scores that take in your latest labels."));
         advance();
     }
 }
@@ -66,7 +66,7 @@ void ExportFlow::advance()
         return;
     }
     if (std::exchange(m_ranAgain, false)) {
-        drop(u"the run that would have taken in your labels did not finish"_s);
+        drop(tr("the run that would have taken in your labels did not finish"));
     } else if (isOutdated()) {
         runAgain();
     } else {
@@ -83,7 +83,7 @@ void ExportFlow::runAgain()
     m_threshold = byHand ? std::optional(shown.threshold) : std::nullopt;
     m_ranAgain = m_banner->check(m_session->run());
     if (!m_ranAgain) {
-        drop(u"its scores would be older than your labels"_s);
+        drop(tr("its scores would be older than your labels"));
     }
 }
 
@@ -104,7 +104,7 @@ void ExportFlow::drop(const QString& why)
 {
     m_ranAgain = false;
     if (!std::exchange(m_waiting, {}).isEmpty()) {
-        m_banner->add(u"Nothing was exported, since %1."_s.arg(why));
+        m_banner->add(tr("Nothing was exported, since %1.").arg(why));
     }
 }
 
@@ -118,7 +118,7 @@ void ExportFlow::write(const ExportRequest& request)
     m_session->runs().keepThen([this, request](const Result<>& kept) {
         --m_writing;
         if (!kept && kept.error().kind == Error::Kind::Stopped) {
-            m_banner->add(u"Nothing was exported, since it was meant for what was open before."_s);
+            m_banner->add(tr("Nothing was exported, since it was meant for what was open before."));
             return;
         }
         // A run that cannot be saved, on a full disk say, can still be exported.
@@ -156,7 +156,7 @@ void ExportFlow::startWriting(const ExportRequest& request)
                                                       request.targets.first()));
             } else {
                 self->m_banner->add(exported.error().kind == Error::Kind::Stopped
-                                        ? u"The export was stopped, and wrote nothing."_s
+                                        ? tr("The export was stopped, and wrote nothing.")
                                         : messageOf(exported.error()));
             }
         });

@@ -74,8 +74,8 @@ QString GalleryModel::describeSorted(const CellFacts& cell) const
     if (!byPerson && !(cell.rank.isValid() && m_session->runs().shown()->isSort())) {
         return {};
     }
-    return (byPerson ? u"labeled "_s : u"sorted as "_s) +
-           (classes.isEmpty() ? u"none of these"_s : u"“%1”"_s.arg(classes.join(u"” and “"_s)));
+    return (byPerson ? tr("labeled ") : tr("sorted as ")) +
+           (classes.isEmpty() ? tr("none of these") : u"“%1”"_s.arg(classes.join(tr("” and “"))));
 }
 
 QList<QPointF> GalleryModel::scoresAlongClip(ItemId frame) const
@@ -124,7 +124,7 @@ QVariant GalleryModel::data(const QModelIndex& index, int role) const
         const CellFacts image = factsAt(index.row());
         QStringList parts{item.fileName()};
         if (!image.behind.isEmpty()) {
-            parts << u"with %1 more in its stack"_s.arg(countText(image.behind.size()));
+            parts << tr("with %1 more in its stack").arg(countText(image.behind.size()));
         }
         if (const QString sorted = describeSorted(image); !sorted.isEmpty()) {
             parts << sorted;
@@ -132,10 +132,10 @@ QVariant GalleryModel::data(const QModelIndex& index, int role) const
             parts << labelText(image.label, m_session->task());
         }
         if (!image.boxes.isEmpty()) {
-            parts << countText(image.boxes.size(), u"marked part"_s);
+            parts << countText(image.boxes.size(), tr("marked part"));
         }
         if (image.rank >= 0) {
-            parts << u"score "_s + scoreText(image.score);
+            parts << tr("score ") + scoreText(image.score);
         }
         return parts.join(u", "_s);
     }

@@ -1,8 +1,10 @@
 #include "ui/gallery/cellpainter.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "report/heatpicture.h"
 #include "ui/charts/look.h"
+#include "ui/widgets/theme.h"
 
 #include <QPainter>
 
@@ -11,20 +13,31 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr int kMargin = 4;
+constexpr int kGap = 2;
 
-/// A word on the picture's corner: filled if `strong`, else in outline.
-void paintTag(QPainter& painter, const QRect& picture, const QString& text, bool strong,
-              const QPalette& palette)
+/// A word on the picture's corner, in color if `strong`.
+void paintTag(QPainter& painter, const QRect& picture, const QString& text, bool strong = false)
 {
     const QFontMetrics metrics = painter.fontMetrics();
-    const QString shown = metrics.elidedText(text, Qt::ElideMiddle, picture.width() - 17);
-    QRectF tag(0, 0, metrics.horizontalAdvance(shown) + 10, metrics.height() + 2);
-    tag.moveBottomLeft(QRectF(picture).bottomLeft() + QPointF(3.5, -3.5));
-    painter.setPen(strong ? palette.base().color() : mutedColor(palette));
-    painter.setBrush(strong ? seriesColor(0, palette) : palette.base().color());
-    painter.drawRoundedRect(tag, 4, 4);
+    const QString shown = metrics.elidedText(text, Qt::ElideMiddle, picture.width() - 16);
+    QRectF tag(0, 0, metrics.horizontalAdvance(shown) + 8, metrics.height() + 1);
+    tag.moveBottomLeft(QRectF(picture).bottomLeft() + QPointF(4, -4));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(strong ? QColor(0x0B67C2) : QColor(0, 0, 0, 175));
+    painter.drawRoundedRect(tag, 3, 3);
+    painter.setPen(Qt::white);
     painter.drawText(tag, Qt::AlignCenter | Qt::TextSingleLine, shown);
+}
+
+/// The dark line inside the bright one keeps it in sight on any picture.
+void paintSelection(QPainter& painter, const QRectF& cell, bool selected)
+{
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(QColor(kPictureGround), 1));
+    painter.drawRect(cell.adjusted(3.5, 3.5, -3.5, -3.5));
+    painter.setPen(QPen(QColor(kAccentOnGround), 3, selected ? Qt::SolidLine : Qt::DotLine,
+                        Qt::SquareCap, Qt::MiterJoin));
+    painter.drawRect(cell.adjusted(1.5, 1.5, -1.5, -1.5));
 }
 
 } // namespace
@@ -97,7 +110,7 @@ void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture
         painter.fillRect(box, QColor(128, 128, 128, 36));
         painter.setPen(mutedColor(palette));
         painter.drawText(box, Qt::AlignCenter,
-                         picture == nullptr ? QString() : u"Cannot be read"_s);
+                         picture == nullptr ? QString() : tr("Cannot be read"));
         return;
     }
     QRect target({}, picture->image.size().scaled(box.size(), Qt::KeepAspectRatio));
@@ -127,56 +140,50 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
                         const QModelIndex& index) const
 {
     const GalleryModel::CellFacts cell = m_model->factsAt(index.row());
-    const bool selected = option.state.testFlag(QStyle::State_Selected);
-    const QRect inner = option.rect.marginsRemoved({kMargin, kMargin, kMargin, 1});
-    const int side = m_paired ? inner.width() / 2 - kMargin : inner.width();
-    const QRect picture(inner.topLeft(), QSize(side, side));
-    const QRect caption(picture.left(), picture.bottom() + 1, side, inner.height() - side);
-    QFont small = option.font;
-    small.setPointSizeF(small.pointSizeF() * 0.9);
-
+    const QRect inner = option.rect.adjusted(0, 0, -kGap, -kGap);
+    const QRect picture(inner.topLeft(),
+                        QSize(m_paired ? inner.width() / 2 - kGap : inner.width(), inner.height()));
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
-    painter->setFont(small);
-    if (selected || option.state.testFlag(QStyle::State_HasFocus)) {
-        painter->setPen(QPen(option.palette.highlight(), 1));
-        painter->setBrush(selected ? option.palette.highlight() : Qt::NoBrush);
-        painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
-    }
+    painter->setFont(scaledFont(option.font, 0.85));
     const Thumbnails::Picture* closeUp =
         m_closeUps != nullptr && cell.peak.isValid() ? m_closeUps->find(cell.item) : nullptr;
     paintPicture(*painter, picture, closeUp == nullptr ? m_thumbnails->find(cell.item) : closeUp,
                  option.palette, {m_model->heatMapOf(cell), cell.boxes, cell.detected});
-    painter->setPen(selected ? option.palette.highlightedText().color()
-                             : mutedColor(option.palette));
-    painter->drawText(caption, Qt::AlignCenter | Qt::TextSingleLine,
-                      painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle,
-                                                        caption.width()));
     if (m_paired && !cell.nearest.isNull()) {
-        const QRect second = picture.translated(side + 1, 0);
-        painter->drawText(caption.translated(side + 1, 0), Qt::AlignCenter, u"nearest reference"_s);
+        const QRect second = picture.translated(picture.width(), 0);
         paintPicture(*painter, second, m_thumbnails->find(cell.nearest), option.palette);
-        paintBadge(*painter, second, Label::Reference);
+        paintTag(*painter, second, tr("nearest reference"));
     }
+    paintTags(*painter, picture, cell);
+    paintBadge(*painter, picture, cell.label);
+    if (const bool selected = option.state.testFlag(QStyle::State_Selected);
+        selected || option.state.testFlag(QStyle::State_HasFocus)) {
+        paintSelection(*painter, picture, selected);
+    }
+    painter->restore();
+}
+
+void CellPainter::paintTags(QPainter& painter, const QRect& picture,
+                            const GalleryModel::CellFacts& cell) const
+{
     if ((!cell.inPool && cell.tag.isEmpty()) || !cell.problem.isEmpty()) {
-        paintTag(*painter, picture, cell.inPool ? u"skipped"_s : u"outside the pool"_s, false,
-                 option.palette);
+        paintTag(painter, picture, cell.inPool ? tr("skipped") : tr("outside the pool"));
     } else if (!cell.tag.isEmpty()) {
-        paintTag(*painter, picture, cell.tag, false, option.palette);
+        paintTag(painter, picture, cell.tag);
     } else if (!m_model->describeSorted(cell).isEmpty() &&
                (m_model->showsAllClasses() || cell.sorted.byPerson)) {
-        paintTag(*painter, picture,
-                 cell.sorted.classes.isEmpty() ? u"none"_s : cell.sorted.classes.join(u", "_s),
-                 !cell.sorted.classes.isEmpty(), option.palette);
+        paintTag(painter, picture,
+                 cell.sorted.classes.isEmpty() ? tr("none") : cell.sorted.classes.join(u", "_s),
+                 !cell.sorted.classes.isEmpty());
     } else if (cell.rank >= 0) {
-        paintTag(*painter, picture, scoreText(cell.score), cell.aboveThreshold, option.palette);
+        paintTag(painter, picture, scoreText(cell.score), cell.aboveThreshold);
     }
     if (!cell.behind.isEmpty()) {
-        paintTag(*painter, picture.adjusted(0, 0, 0, painter->fontMetrics().height() + 9 - side),
-                 u"×%1"_s.arg(cell.behind.size() + 1), false, option.palette);
+        paintTag(painter,
+                 picture.adjusted(0, 0, 0, painter.fontMetrics().height() + 9 - picture.height()),
+                 u"×%1"_s.arg(cell.behind.size() + 1));
     }
-    paintBadge(*painter, picture, cell.label);
-    painter->restore();
 }
 
 } // namespace kindred

@@ -25,7 +25,7 @@ void paintPicture(QPainter& painter, const QRect& box, const Thumbnails::Picture
 /// Draws a label's sign on the corner of `picture`: a tick, a cross, a bar for a veto, or R.
 void paintBadge(QPainter& painter, const QRect& picture, Label label);
 
-/// Draws a gallery cell: thumbnail, label badge, score and name.
+/// Draws a gallery cell: thumbnail, label badge and score.
 class CellPainter : public QAbstractItemDelegate {
     Q_OBJECT
 
@@ -50,6 +50,9 @@ public:
                const QModelIndex& index) const override;
 
 private:
+    void paintTags(QPainter& painter, const QRect& picture,
+                   const GalleryModel::CellFacts& cell) const;
+
     const GalleryModel* m_model;
     const Thumbnails* m_thumbnails;
     const Thumbnails* m_closeUps = nullptr;

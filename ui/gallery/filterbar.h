@@ -12,7 +12,8 @@ class QToolButton;
 
 namespace kindred {
 
-/// Narrows and orders the gallery, and counts what it shows.
+/// Narrows and orders the gallery, and counts what it shows. It is the row of fields, which is
+/// hidden until it is opened.
 class FilterBar : public QWidget {
     Q_OBJECT
 
@@ -26,6 +27,12 @@ public:
     /// Lets every image through.
     void clear();
     void toggleRandom();
+    /// Shows the fields, and gives them the keyboard.
+    void open();
+    /// The count, the order and the button that opens the fields. They stay in sight.
+    QWidget* controls() const { return m_controls; }
+    /// A view that takes no filter has neither the fields nor the controls.
+    void setAvailable(bool available);
 
 Q_SIGNALS:
     void chosen(const GalleryModel::Choice& choice);
@@ -39,6 +46,8 @@ protected:
 
 private:
     QLineEdit* addField(const char* name, const QString& title, const QString& help);
+    void makeControls();
+    void clearFields();
     void nameLabels();
     void apply();
     void recount();
@@ -55,10 +64,12 @@ private:
     QComboBox* m_label;
     QLineEdit* m_score;
     QLineEdit* m_date;
-    QCheckBox* m_random;
+    QComboBox* m_order;
     QCheckBox* m_fold;
     QLabel* m_count;
     QToolButton* m_clear;
+    QToolButton* m_opener;
+    QWidget* m_controls;
 };
 
 } // namespace kindred

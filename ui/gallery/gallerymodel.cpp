@@ -88,7 +88,7 @@ void GalleryModel::followRun()
     } else if (run == nullptr || run->id != 0 || reworded || m_fillsIn) {
         setGroup(-1);
     } else {
-        refill(isQueue(m_view) || m_choice.filter.score ? Refill::Below : Refill::Counts);
+        refill(isQueue(m_view) || followsScores() ? Refill::Below : Refill::Counts);
     }
     askMore();
 }
@@ -202,12 +202,19 @@ ImageIndices GalleryModel::changedIn(qsizetype round, Change change) const
                                change == Change::ToPositive ? Label::Positive : Label::Negative);
 }
 
+bool GalleryModel::followsScores() const
+{
+    return m_choice.filter.score || m_choice.order == Order::HighScore ||
+           m_choice.order == Order::LowScore;
+}
+
 Origin GalleryModel::origin() const
 {
-    if (m_view == View::All && m_choice.filter.score) {
+    if (m_view == View::All && followsScores()) {
         return Origin::Review;
     }
-    return m_view == View::All && m_choice.shuffle != 0 ? Origin::Random : factsOf(m_view).origin;
+    return m_view == View::All && m_choice.order == Order::Random ? Origin::Random
+                                                                  : factsOf(m_view).origin;
 }
 
 Items GalleryModel::ownImages() const
@@ -249,7 +256,7 @@ qsizetype GalleryModel::countOf(View view) const
 
 void GalleryModel::refill(Refill what)
 {
-    if (m_choice.filter.date && what != Refill::Counts) {
+    if ((m_choice.filter.date || m_choice.order == Order::Time) && what != Refill::Counts) {
         m_session->project().explorer().wantDates();
     }
     if (what == Refill::Counts) {

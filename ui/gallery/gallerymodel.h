@@ -125,6 +125,8 @@ private:
     enum class Refill : std::uint8_t { Nothing, Counts, Below, Whole };
 
     Listing listing() const;
+    /// Whether the scores decide which images the choice shows, or their order.
+    bool followsScores() const;
     /// Of a view that `Listing` does not cover.
     Items ownImages() const;
     /// Adds the cut's next questions, once the model has learned from the answers to the last.

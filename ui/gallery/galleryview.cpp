@@ -2,12 +2,15 @@
 
 #include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
+#include "ui/widgets/theme.h"
 
 #include <QGuiApplication>
 #include <QPainter>
 #include <QResizeEvent>
 
 #include <QScrollBar>
+#include <QSettings>
+#include <bit>
 #include <cmath>
 
 using namespace Qt::StringLiterals;
@@ -15,27 +18,34 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr int kNarrowestCell = 106;
-constexpr int kNarrowestPair = 230;
+constexpr auto kCellSideKey = "gallery/cellSide"_L1;
+constexpr int kUsualCellSide = 148;
 
-int thumbnailSide()
+/// A power of two, so that resizing seldom decodes the pictures again.
+int thumbnailSideFor(int pixels)
 {
-    return 128 * static_cast<int>(std::ceil(qGuiApp->devicePixelRatio()));
+    const auto needed = static_cast<unsigned>(0.9 * pixels * qGuiApp->devicePixelRatio());
+    return static_cast<int>(std::clamp(std::bit_ceil(needed), 128U, 1024U));
 }
 
 } // namespace
 
 GalleryView::GalleryView(GalleryModel& model, ThumbnailSupply& supply)
-    : m_model(&model), m_thumbnails(thumbnailSide(), supply), m_closeUps(thumbnailSide(), supply),
-      m_painter(new CellPainter(model, m_thumbnails, this))
+    : m_model(&model), m_thumbnails(thumbnailSideFor(0), supply),
+      m_closeUps(thumbnailSideFor(0), supply),
+      m_painter(new CellPainter(model, m_thumbnails, this)),
+      m_cellSide(std::clamp(QSettings().value(kCellSideKey, kUsualCellSide).toInt(), kMinCellSide,
+                            kMaxCellSide))
 {
     setObjectName("gallery");
-    setAccessibleName(u"Gallery"_s);
+    setAccessibleName(tr("Gallery"));
 
     setSelectionMode(ExtendedSelection);
 
     setFrameShape(NoFrame);
+    setOnGround(*this);
     setItemDelegate(m_painter);
+    connect(&m_thumbnails, &Thumbnails::ready, this, &GalleryView::settleShape);
     GridView::setModel(&model);
     model.setRowsInUse([this] { return rowsInUse(); });
     connect(&model, &GalleryModel::modelAboutToBeReset, this, [this] {
@@ -132,12 +142,103 @@ void GalleryView::setCloseUp(bool closeUp)
 
 void GalleryView::fitCells()
 {
-    const int room = std::max(kNarrowestCell, viewport()->width());
-    const int columns = std::max(1, room / (m_paired ? kNarrowestPair : kNarrowestCell));
+    const int across = m_paired ? 2 : 1;
+    const int room = std::max(kMinCellSide, viewport()->width());
+    const int columns = std::max(1, qRound(room / (across * m_cellSide * std::sqrt(m_shape))));
     const int width = room / columns;
-    const QSize cell(width, (m_paired ? width / 2 : width) + fontMetrics().height());
+    const QSize cell(width, qRound(width / (across * m_shape)));
+    for (Thumbnails* pictures : {&m_thumbnails, &m_closeUps}) {
+        pictures->setLongest(thumbnailSideFor(std::max(width / across, cell.height())));
+    }
     m_painter->setCell(cell, m_paired);
     setGrid(columns, cell);
+}
+
+void GalleryView::settleShape()
+{
+    constexpr qsizetype kSample = 7;
+    if (m_shapeSettled) {
+        return;
+    }
+    QList<double> shapes;
+    for (const ItemId item : m_model->items().mid(
+             rowsInSight().first,
+             std::min<qsizetype>(kSample, rowsInSight().second - rowsInSight().first))) {
+        const Thumbnails::Picture* picture = m_thumbnails.find(item);
+        if (picture == nullptr) {
+            return;
+        }
+        if (!picture->image.isNull()) {
+            shapes << static_cast<double>(picture->image.width()) / picture->image.height();
+        }
+    }
+    if (!shapes.isEmpty()) {
+        std::ranges::sort(shapes);
+        m_shape = std::clamp(shapes[shapes.size() / 2], 1.0 / 3, 4.0);
+        m_shapeSettled = true;
+        fitCells();
+    }
+}
+
+void GalleryView::setCellSide(int side)
+{
+    side = std::clamp(side, kMinCellSide, kMaxCellSide);
+    if (std::exchange(m_cellSide, side) == side) {
+        return;
+    }
+    const bool cursorInSight = viewport()->rect().intersects(visualRect(currentIndex()));
+    const QModelIndex top = m_model->index(rowsInSight().first);
+    fitCells();
+    cursorInSight ? scrollTo(currentIndex()) : scrollTo(top, PositionAtTop);
+    QSettings().setValue(kCellSideKey, side);
+    Q_EMIT cellSideChanged(side);
+}
+
+void GalleryView::enlarge(double notches)
+{
+    constexpr double kGrowth = 1.2;
+    setCellSide(qRound(m_cellSide * std::pow(kGrowth, notches)));
+}
+
+void GalleryView::wheelEvent(QWheelEvent* event)
+{
+    if (event->modifiers().testFlag(Qt::ControlModifier)) {
+        enlarge(event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep});
+    } else {
+        GridView::wheelEvent(event);
+    }
+    Q_EMIT browsed();
+}
+
+void GalleryView::keyPressEvent(QKeyEvent* event)
+{
+    const QModelIndex before = currentIndex();
+    GridView::keyPressEvent(event);
+    if (currentIndex() != before) {
+        Q_EMIT browsed();
+    }
+}
+
+void GalleryView::mouseReleaseEvent(QMouseEvent* event)
+{
+    GridView::mouseReleaseEvent(event);
+    Q_EMIT browsed();
+}
+
+void GalleryView::paintEmptyState()
+{
+    constexpr int kIconSide = 56;
+    QPainter painter(viewport());
+    const QRect area = viewport()->rect();
+    const int top = area.center().y() - kIconSide;
+    painter.setOpacity(0.45);
+    lineIcon(u"pictures"_s, kTextOnGround)
+        .paint(&painter, area.center().x() - kIconSide / 2, top, kIconSide, kIconSide);
+    painter.setOpacity(1);
+    painter.setPen(kTextOnGround);
+    painter.setFont(scaledFont(font(), 1.15));
+    painter.drawText(area.adjusted(area.width() / 5, top + kIconSide + 10, -area.width() / 5, 0),
+                     Qt::AlignHCenter | Qt::TextWordWrap, m_emptyText);
 }
 
 void GalleryView::resizeEvent(QResizeEvent* event)
@@ -156,10 +257,7 @@ void GalleryView::resizeEvent(QResizeEvent* event)
 void GalleryView::paintEvent(QPaintEvent* event)
 {
     if (m_model->rowCount() == 0) {
-        QPainter painter(viewport());
-        painter.setPen(mutedColor(palette()));
-        painter.drawText(viewport()->rect().marginsRemoved({24, 0, 24, 0}),
-                         Qt::AlignCenter | Qt::TextWordWrap, m_emptyText);
+        paintEmptyState();
         return;
     }
     GridView::paintEvent(event);

@@ -13,6 +13,9 @@ class GalleryView : public GridView {
     Q_OBJECT
 
 public:
+    static constexpr int kMinCellSide = 64;
+    static constexpr int kMaxCellSide = 560;
+
     GalleryView(GalleryModel& model, ThumbnailSupply& supply);
 
     const GalleryModel& images() const { return *m_model; }
@@ -31,6 +34,15 @@ public:
     void setPaired(bool paired);
     /// Crops each thumbnail to the hottest place of its heat map.
     void setCloseUp(bool closeUp);
+    /// A cell has about the area of a square with this side. It is remembered.
+    int cellSide() const { return m_cellSide; }
+    void setCellSide(int side);
+    /// By so many notches of a wheel.
+    void enlarge(double notches);
+    /// A cell's width over its height, which is that of the usual picture.
+    double cellShape() const { return m_shape; }
+    /// Takes the shape from the next pictures that are shown.
+    void forgetShape() { m_shapeSettled = false; }
     Thumbnails& thumbnails() { return m_thumbnails; }
 
     /// Letters are commands here, not a search.
@@ -39,13 +51,21 @@ public:
 Q_SIGNALS:
     /// The images on screen and just below, as they were last painted.
     void showed(const Items& items);
+    void cellSideChanged(int side);
+    /// A person has used the keys or the mouse in it.
+    void browsed();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
 
 private:
     void fitCells();
+    void settleShape();
+    void paintEmptyState();
     void noteShown();
     void restoreCursor();
     /// Down to the last that is on screen, selected or under the cursor.
@@ -60,6 +80,9 @@ private:
     int m_row = 0;
     ItemId m_item;
     int m_scroll = 0;
+    int m_cellSide;
+    double m_shape = 1;
+    bool m_shapeSettled = false;
     bool m_paired = false;
     bool m_closeUp = false;
     QString m_emptyText;

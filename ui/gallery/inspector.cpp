@@ -1,15 +1,16 @@
 #include "ui/gallery/inspector.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
 #include "ui/rounds/trail.h"
+#include "ui/widgets/keymap.h"
+#include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -30,35 +31,35 @@ QString describe(const GalleryModel::CellFacts& cell, const GalleryModel& model,
     const QString problem =
         cell.problem.isEmpty() && picture != nullptr ? picture->problem : cell.problem;
     if (!problem.isEmpty()) {
-        facts << u"Skipped: %1."_s.arg(problem);
+        facts << tr("Skipped: %1.").arg(problem);
     } else if (!cell.inPool && !cell.tag.isEmpty()) {
-        facts << u"The watch says: %1."_s.arg(cell.tag);
+        facts << tr("The watch says: %1.").arg(cell.tag);
     } else if (!cell.inPool) {
-        facts << u"It lies outside the pool."_s;
+        facts << tr("It lies outside the pool.");
     } else if (cell.rank >= 0 && model.showsAllClasses()) {
-        facts << u"Score %1."_s.arg(scoreText(cell.score));
+        facts << tr("Score %1.").arg(scoreText(cell.score));
     } else if (cell.rank >= 0) {
-        facts << u"Score %1, rank %2 of %3."_s.arg(scoreText(cell.score), countText(cell.rank + 1),
-                                                   countText(ranked));
+        facts << tr("Score %1, rank %2 of %3.")
+                     .arg(scoreText(cell.score), countText(cell.rank + 1), countText(ranked));
     } else if (cell.label != Label::Reference) {
-        facts << (isBlind(model.view()) ? u"Its score is hidden here."_s : u"No score yet."_s);
+        facts << (isBlind(model.view()) ? tr("Its score is hidden here.") : tr("No score yet."));
     }
     if (cell.pValue > 0) {
-        facts << u"At most %1 of sound images are this odd (%2)."_s.arg(percentText(cell.pValue),
-                                                                        pValueText(cell.pValue));
+        facts << tr("At most %1 of sound images are this odd (%2).")
+                     .arg(percentText(cell.pValue), pValueText(cell.pValue));
     }
     if (picture != nullptr && picture->metadata.taken.isValid()) {
-        facts << u"Taken %1."_s.arg(picture->metadata.taken.toString(u"yyyy-MM-dd hh:mm:ss"));
+        facts << tr("Taken %1.").arg(picture->metadata.taken.toString(u"yyyy-MM-dd hh:mm:ss"));
     }
     if (picture != nullptr && !picture->metadata.camera.isEmpty()) {
-        facts << u"Camera: %1."_s.arg(picture->metadata.camera.left(100));
+        facts << tr("Camera: %1.").arg(picture->metadata.camera.left(100));
     }
     if (!cell.group.isEmpty()) {
-        facts << u"Group: %1."_s.arg(cell.group);
+        facts << tr("Group: %1.").arg(cell.group);
     }
     if (!cell.behind.isEmpty()) {
-        facts << u"A key labels this image alone. O shows the %1 behind it."_s.arg(
-            countText(cell.behind.size()));
+        facts << withKeys(tr("A key labels this image alone. {O} shows the %1 behind it."))
+                     .arg(countText(cell.behind.size()));
     }
     return facts.join(u' ');
 }
@@ -70,7 +71,7 @@ Inspector::Inspector(TaskSession& session, const GalleryModel& model, GalleryVie
       m_pictures(kLargestSide, session.project().thumbnails()), m_name(plainLabel()),
       m_facts(plainLabel()), m_trail(new Trail(session.runs(), session.project().thumbnails()))
 {
-    setAccessibleName(u"Inspector"_s);
+    setAccessibleName(tr("Inspector"));
     setMinimumWidth(180);
     QFont bold = font();
     bold.setBold(true);
@@ -79,6 +80,10 @@ Inspector::Inspector(TaskSession& session, const GalleryModel& model, GalleryVie
     m_name->setWordWrap(false);
     m_name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_facts->setObjectName("inspectorFacts");
+    m_facts->setForegroundRole(QPalette::PlaceholderText);
+    // The picture keeps its size while the text changes by a line or two.
+    m_facts->setMinimumHeight(4 * fontMetrics().lineSpacing());
+    m_facts->setAlignment(Qt::AlignTop);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(kMargin, kMargin, kMargin, kMargin);
     layout->setSpacing(2);
@@ -117,9 +122,6 @@ void Inspector::refresh()
 
 void Inspector::paintEvent(QPaintEvent*)
 {
-    if (m_item.isNull()) {
-        return;
-    }
     QPainter painter(this);
     const auto paint = [&](const ItemId item, const QRect& box, const Overlay& overlay) {
         // The gallery's thumbnail stands in until the large picture is ready.
@@ -127,7 +129,11 @@ void Inspector::paintEvent(QPaintEvent*)
         paintPicture(painter, box, large == nullptr ? m_gallery->thumbnails().find(item) : large,
                      palette(), overlay);
     };
-    QRect box(kMargin, 2, width() - 2 * kMargin, m_name->y() - kMargin);
+    QRect box(0, 0, width(), m_name->y() - kMargin);
+    painter.fillRect(box, kPictureGround);
+    if (m_item.isNull()) {
+        return;
+    }
     if (!m_nearest.isNull()) {
         box.setWidth((box.width() - kMargin) / 2);
         const int line = fontMetrics().height();
@@ -135,8 +141,8 @@ void Inspector::paintEvent(QPaintEvent*)
         box = {box.left(), box.center().y() - (side + line) / 2, box.width(), side};
         const QRect second = box.translated(box.width() + kMargin, 0);
         paint(m_nearest, second, {});
-        painter.setPen(mutedColor(palette()));
-        painter.drawText(second.translated(0, side), Qt::AlignHCenter, u"nearest reference"_s);
+        painter.setPen(kTextOnGround);
+        painter.drawText(second.translated(0, side), Qt::AlignHCenter, tr("nearest reference"));
     }
     const QModelIndex current = m_gallery->currentIndex();
     const auto cell =

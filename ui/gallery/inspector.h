@@ -15,7 +15,7 @@ class Inspector : public QWidget {
 public:
     Inspector(TaskSession& session, const GalleryModel& model, GalleryView& gallery);
 
-    QSize sizeHint() const override { return {290, 420}; }
+    QSize sizeHint() const override { return {264, 340}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

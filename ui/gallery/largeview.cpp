@@ -2,11 +2,17 @@
 
 #include "base/words.h"
 #include "dataset/decoding/decoder.h"
+#include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
+#include "ui/gallery/comparepane.h"
+#include "ui/gallery/neighborstrip.h"
+#include "ui/widgets/keymap.h"
+#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QGraphicsPixmapItem>
 #include <QKeyEvent>
+#include <QLabel>
 
 #include <cmath>
 
@@ -19,23 +25,35 @@ constexpr int kFittedSide = 2048;
 constexpr int kDetailedSide = 6144;
 constexpr double kMaxZoom = 64;
 constexpr double kZoomStep = 1.5;
-constexpr int kCaptionHeight = 32;
+constexpr int kCaptionHeight = 28;
 /// The width of every image in the scene, so that a sharper copy takes a thumbnail's place.
 constexpr double kSceneWidth = 1000;
 
 } // namespace
 
 LargeView::LargeView(ThumbnailSupply& supply, GalleryView& gallery, QWidget& window)
-    : QGraphicsView(&window), m_gallery(&gallery), m_fitted(kFittedSide, supply),
-      m_detailed(kDetailedSide, supply), m_picture(new QGraphicsPixmapItem)
+    : QGraphicsView(&window), m_gallery(&gallery), m_supply(&supply), m_fitted(kFittedSide, supply),
+      m_detailed(kDetailedSide, supply), m_picture(new QGraphicsPixmapItem), m_caption(lineLabel()),
+      m_comparedCaption(lineLabel()), m_keys(lineLabel()),
+      m_neighbors(new NeighborStrip(*new PictureSource(supply, this), gallery)),
+      m_compared(new ComparePane(supply, *viewport(), this))
 {
     setObjectName("largeView");
-    setAccessibleName(u"Large view"_s);
+    setAccessibleName(tr("Large view"));
     setScene(new QGraphicsScene(this));
     scene()->addItem(m_picture);
     m_picture->setTransformationMode(Qt::SmoothTransformation);
     m_picture->setShapeMode(QGraphicsPixmapItem::BoundingRectShape);
-    setBackgroundBrush(QColor(0x202020));
+    setBackgroundBrush(QColor(kPictureGround));
+    setOnGround(*this);
+    m_neighbors->setParent(this);
+    setOnGround(*m_neighbors);
+    for (QLabel* line : {m_caption, m_comparedCaption, m_keys}) {
+        setOnGround(*line);
+        line->setParent(this);
+        line->setAlignment(Qt::AlignCenter);
+    }
+    m_keys->setFont(scaledFont(font(), 0.9));
     setFrameShape(NoFrame);
     setContextMenuPolicy(Qt::PreventContextMenu);
     setViewportUpdateMode(FullViewportUpdate);
@@ -69,6 +87,51 @@ void LargeView::open()
     }
 }
 
+void LargeView::toggleComparison()
+{
+    if (!m_compared->isHidden()) {
+        m_compared->hide();
+        refresh();
+        return;
+    }
+    const ItemId current = m_gallery->images().items().value(m_gallery->currentIndex().row());
+    Items others = m_gallery->selectedItems();
+    others.removeAll(current);
+    m_held = others.value(0, current);
+    m_compared->show();
+    isHidden() ? open() : refresh();
+    m_player.stop();
+}
+
+void LargeView::arrange()
+{
+    const int stripWidth = m_neighbors->fill(width());
+    const int below = kCaptionHeight + m_neighbors->height() + 4;
+    const int half = m_compared->isHidden() ? 0 : (width() - 4) / 2;
+    setViewportMargins(0, kCaptionHeight, half == 0 ? 0 : width() - half, below);
+    m_caption->setGeometry(0, 0, width() - half, kCaptionHeight);
+    m_comparedCaption->setGeometry(width() - half, 0, half, kCaptionHeight);
+    m_keys->setGeometry(0, height() - kCaptionHeight, width(), kCaptionHeight);
+    m_neighbors->setGeometry((width() - stripWidth) / 2, height() - below + 4, stripWidth,
+                             m_neighbors->height());
+    m_compared->setGeometry(width() - half, kCaptionHeight, half,
+                            height() - kCaptionHeight - below);
+}
+
+void LargeView::showCompared()
+{
+    if (m_compared->isHidden()) {
+        return;
+    }
+    const bool withReference =
+        m_gallery->images().task() == Task::Drift && !m_cell.nearest.isNull();
+    const ItemId other = withReference ? m_cell.nearest : m_held;
+    m_comparedCaption->setText(
+        (withReference ? tr("Nearest reference: %1") : tr("Held for comparison: %1"))
+            .arg(other.fileName()));
+    m_compared->showImage(other, m_zoom > 1 ? kDetailedSide : kFittedSide);
+}
+
 void LargeView::togglePlaying()
 {
     if (m_player.isPlaying()) {
@@ -88,6 +151,7 @@ void LargeView::dismiss()
         m_gallery->setFocus();
     }
     hide();
+    m_compared->hide();
     m_player.stop();
     m_drag.reset();
     m_fitted.clear();
@@ -120,8 +184,9 @@ void LargeView::refresh()
         m_picture->setScale(kSceneWidth / std::max(1, best.image.width()));
         setSceneRect(m_picture->sceneBoundingRect());
     }
-    const double fit = std::min(width() / kSceneWidth, (height() - 2 * kCaptionHeight) /
-                                                           std::max(1.0, sceneRect().height()));
+    arrange();
+    const double fit = std::min(viewport()->width() / kSceneWidth,
+                                viewport()->height() / std::max(1.0, sceneRect().height()));
     setTransform(QTransform::fromScale(fit * m_zoom, fit * m_zoom));
     // A label belongs to the still frame, so that comes back as soon as anything is done to it.
     if (cell.item != m_cell.item || cell.label != m_cell.label) {
@@ -136,9 +201,12 @@ void LargeView::refresh()
     if (draws) {
         viewport()->setCursor(Qt::CrossCursor);
     }
-    setAccessibleDescription(
-        u"%1 of %2:  %3  %4"_s.arg(countText(current.row() + 1), countText(model.rowCount()),
-                                   current.data(Qt::AccessibleTextRole).toString(), best.problem));
+    setAccessibleDescription(tr("%1 of %2:  %3  %4")
+                                 .arg(countText(current.row() + 1), countText(model.rowCount()),
+                                      current.data(Qt::AccessibleTextRole).toString(),
+                                      best.problem));
+    m_caption->setText(accessibleDescription());
+    showCompared();
     viewport()->update();
 }
 
@@ -276,25 +344,26 @@ void LargeView::mouseDoubleClickEvent(QMouseEvent* event)
 
 QString LargeView::keysText() const
 {
-    QStringList keys{m_gallery->images().sorts() ? u"1 to 9, K, N, U: label"_s
-                                                 : u"P, X, U: label"_s,
-                     u"H: heat map"_s, u"Wheel: zoom"_s};
+    QStringList keys{m_gallery->images().sorts() ? tr("1 to 9, {K}, {N}, {U}: label")
+                                                 : tr("{P}, {X}, {U}: label"),
+                     tr("{H}: heat map"), tr("{D}: compare"), tr("{B}: brighten"),
+                     tr("Wheel: zoom")};
     const bool finds = m_gallery->images().task() == Task::Find;
     if (m_zoom > 1) {
-        keys << u"Drag or Shift+arrows: pan"_s;
+        keys << tr("Drag or Shift+arrows: pan");
     }
     if (finds) {
-        keys << (m_zoom > 1 ? u"Ctrl+drag or Ctrl+click: this is it"_s
-                            : u"Drag or Ctrl+click: this is it"_s)
-             << u"Right drag: not this part"_s;
+        keys << (m_zoom > 1 ? tr("Ctrl+drag or Ctrl+click: this is it")
+                            : tr("Drag or Ctrl+click: this is it"))
+             << tr("Right drag: not this part");
     }
     if (Fragment::of(m_cell.item.path()).kind == Fragment::Kind::Frame) {
-        keys << (m_player.isPlaying() ? u"Enter: stop"_s : u"Enter: play"_s);
+        keys << (m_player.isPlaying() ? tr("Enter: stop") : tr("Enter: play"));
     }
     if (!m_cell.boxes.isEmpty()) {
-        keys << u"Delete: no boxes"_s;
+        keys << tr("Delete: no boxes");
     }
-    return (keys << u"Space: close"_s).join(u"      "_s);
+    return withKeys((keys << tr("Space: close")).join(u"  ·  "_s));
 }
 
 void LargeView::focusOutEvent(QFocusEvent* event)
@@ -317,25 +386,18 @@ void LargeView::paintEvent(QPaintEvent* event)
         paintOverlay(painter, pictureRect(), overlay);
     } else {
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
-        painter.drawImage(pictureRect(), m_player.picture());
+        painter.drawImage(pictureRect(), m_supply->brightens() ? brightened(m_player.picture())
+                                                               : m_player.picture());
     }
-    const QRect top(0, 0, width(), kCaptionHeight);
-    const QRect bottom = top.translated(0, height() - kCaptionHeight);
+    const QRect area = viewport()->rect();
     if (const Fragment frame = Fragment::of(m_cell.item.path());
         frame.kind == Fragment::Kind::Frame) {
-        paintTimeline(painter, bottom.translated(0, -kCaptionHeight), m_timeline,
+        paintTimeline(painter, area.adjusted(0, area.height() - kCaptionHeight, 0, 0), m_timeline,
                       m_player.isPlaying() ? m_player.seconds() : frame.seconds());
     }
-    painter.fillRect(top, QColor(32, 32, 32, 200));
-    painter.fillRect(bottom, QColor(32, 32, 32, 200));
-    painter.setPen(Qt::white);
-    painter.drawText(top, Qt::AlignCenter | Qt::TextSingleLine, accessibleDescription());
-    painter.setPen(Qt::lightGray);
-    painter.drawText(bottom, Qt::AlignCenter, keysText());
-    paintBadge(painter,
-               mapFromScene(sceneRect()).boundingRect() &
-                   QRect(top.bottomLeft(), bottom.topRight()),
-               m_cell.label);
+    paintBadge(painter, pictureRect().toRect() & area, m_cell.label);
+    m_keys->setText(keysText());
+    m_compared->follow(pictureRect(), m_zoom > 1);
 }
 
 } // namespace kindred

@@ -5,7 +5,12 @@
 
 #include <QGraphicsView>
 
+class QLabel;
+
 namespace kindred {
+
+class ComparePane;
+class NeighborStrip;
 
 /// The gallery's current image over the whole of `window`, with zoom. Labels work as in the
 /// gallery. It closes when it loses the keyboard.
@@ -18,6 +23,10 @@ public:
     /// At a frame of a clip, it plays the clip from there.
     void open();
     void dismiss();
+    /// Opens it with a second picture, or takes that away. In Drift that is the nearest reference
+    /// image. Otherwise it is another selected image, or the present one, which stays while the
+    /// person moves on.
+    void toggleComparison();
     /// 1 fits the window.
     double zoom() const { return m_zoom; }
     const ClipPlayer& player() const { return m_player; }
@@ -58,14 +67,24 @@ private:
     kindred::Box boxOf(const Drag& drag) const;
     QString keysText() const;
     void refresh();
+    void arrange();
+    void showCompared();
     void togglePlaying();
     void setZoom(double zoom, ViewportAnchor anchor = AnchorViewCenter);
 
     GalleryView* m_gallery;
+    const ThumbnailSupply* m_supply;
     Thumbnails m_fitted;
     /// Decoded only once it is zoomed.
     Thumbnails m_detailed;
     QGraphicsPixmapItem* m_picture;
+    QLabel* m_caption;
+    QLabel* m_comparedCaption;
+    QLabel* m_keys;
+    NeighborStrip* m_neighbors;
+    ComparePane* m_compared;
+    /// The image that the others are compared with, outside Drift.
+    ItemId m_held;
     qint64 m_imageKey = 0;
     GalleryModel::CellFacts m_cell;
     ClipPlayer m_player;

@@ -6,10 +6,21 @@
 
 namespace kindred {
 
+/// The order of a view that is no queue.
+enum class Order : std::uint8_t { Usual, Name, Time, HighScore, LowScore, Random };
+
+/// Whether a person may choose the view's order. A queue's order is what the queue is.
+constexpr bool takesOrder(View view, Task task)
+{
+    return view == View::All || view == View::Positives || view == View::Reference ||
+           (view == View::Suggested && task == Task::Drift);
+}
+
 /// What the filter row chooses. Blind views take no notice of it.
 struct GalleryChoice {
     Filter filter{};
-    /// The seed of a random order for `View::All`, or 0.
+    Order order = Order::Usual;
+    /// The seed of the random order.
     quint32 shuffle = 0;
     bool fold = true;
 
@@ -37,6 +48,8 @@ struct Listing {
     /// Of such a view, before the filter.
     Items imagesOf(View view) const;
     qsizetype countOf(View view) const;
+
+    Items ordered(View view, Items images) const;
 
     /// Filters, orders and folds the view's `images`, to take the place of the cells `old`. The
     /// first `staying` of those stay in front.

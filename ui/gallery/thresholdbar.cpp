@@ -1,6 +1,7 @@
 #include "ui/gallery/thresholdbar.h"
 
 #include "base/words.h"
+#include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -17,29 +18,28 @@ constexpr int kSteps = 1000;
 
 ThresholdBar::ThresholdBar(TaskSession& session, Banner& banner)
     : m_session(&session), m_slider(new QSlider(Qt::Horizontal)), m_value(new QLabel),
-      m_note(new QLabel), m_count(new QLabel)
+      m_note(new QLabel), m_count(lineLabel())
 {
     m_slider->setObjectName("threshold");
-    m_slider->setAccessibleName(u"Threshold"_s);
+    m_slider->setAccessibleName(tr("Threshold"));
     m_slider->setRange(0, kSteps);
     m_slider->setSingleStep(kSteps / 100);
     m_slider->setPageStep(kSteps / 10);
     m_count->setObjectName("thresholdCount");
-    // A width that followed the text would move the slider while it is dragged.
-    m_count->setFixedWidth(
-        fontMetrics().horizontalAdvance(u"000,000 suggestions above, and 0,000 picks"_s));
     m_note->setObjectName("thresholdNote");
-    m_note->setFixedWidth(fontMetrics().horizontalAdvance(u"for 100% recall "_s));
+    m_count->setForegroundRole(QPalette::PlaceholderText);
+    // A width that followed the texts would move the slider while it is dragged.
+    m_slider->setFixedWidth(140);
     m_value->setFixedWidth(fontMetrics().horizontalAdvance(u"0.0000"_s));
-    auto* title = new QLabel(u"&Threshold"_s);
+    auto* title = new QLabel(tr("&Threshold"));
     title->setBuddy(m_slider);
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(8, 4, 8, 4);
+    layout->setContentsMargins(10, 0, 4, 0);
     layout->addWidget(title);
-    layout->addWidget(m_slider, 1);
+    layout->addWidget(m_slider);
     layout->addWidget(m_value);
     layout->addWidget(m_note);
-    layout->addWidget(m_count);
+    layout->addWidget(m_count, 1);
 
     Runs* runs = &session.runs();
     const auto save = [runs, &banner] { banner.check(runs->saveThreshold()); };
@@ -82,11 +82,11 @@ void ThresholdBar::recount()
     }
     m_value->setText(QString::number(runs.shown()->threshold, 'f', 3));
     const auto recall = m_session->recallGoal().recall();
-    m_note->setText(recall ? u"for %1 recall"_s.arg(percentText(*recall)) : QString());
+    m_note->setText(recall ? tr("to find %1").arg(percentText(*recall)) : QString());
     const bool drift = m_session->task() == Task::Drift;
-    const QString labeled = drift ? countText(picks) + u" marked"_s : countText(picks, u"pick"_s);
-    m_count->setText(countText(suggestions, drift ? u"image"_s : u"suggestion"_s) + u" above"_s +
-                     (picks > 0 ? u", and "_s + labeled : QString()));
+    const QString labeled = drift ? countText(picks) + tr(" marked") : countText(picks, tr("pick"));
+    m_count->setText(countText(suggestions, drift ? tr("image") : tr("suggestion")) + tr(" above") +
+                     (picks > 0 ? tr(", and ") + labeled : QString()));
 }
 
 } // namespace kindred

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "base/translation.h"
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -9,56 +11,68 @@ namespace kindred {
 const ViewFacts& factsOf(View view)
 {
     static const std::array<ViewFacts, kViewCount> facts{{
-        {u"All"_s, u"All"_s, u"Ctrl+1"_s, Origin::Browsing, u"Every image of the pool."_s},
-        {u"Ask"_s, {}, u"A"_s, Origin::Unsure, u"The images that would teach Sort most."_s},
-        {u"Positives"_s, u"Marked"_s, u"Ctrl+2"_s, Origin::Review,
-         u"The images that you pressed P on."_s},
-        {u"Suggested"_s, u"Shifted"_s, u"Ctrl+3"_s, Origin::Suggested,
-         u"Unlabeled images, highest score first."_s},
-        {u"Unsure"_s,
+        {tr("All"), tr("All"), u"Ctrl+1"_s, Origin::Browsing, tr("Every image of the pool.")},
+        {tr("Ask"), {}, u"A"_s, Origin::Unsure, tr("The images that would teach Sort most.")},
+        {tr("Picks"), tr("Marked"), u"Ctrl+2"_s, Origin::Review,
+         tr("The images that you pressed {P} on.")},
+        {tr("Suggested"), tr("Flagged"), u"Ctrl+3"_s, Origin::Suggested,
+         tr("Unlabeled images, highest score first.")},
+        {tr("Unsure"),
          {},
          u"Ctrl+4"_s,
          Origin::Unsure,
-         u"Nearest to the threshold first. These teach the model most."_s},
-        {u"Diverse"_s,
+         tr("Nearest to the threshold first. These teach the model most.")},
+        {tr("Varied"),
          {},
          u"Ctrl+5"_s,
          Origin::Diverse,
-         u"Likely positives that are unlike your picks so far."_s},
-        {{}, u"Reference"_s, u"Ctrl+4"_s, Origin::Review, u"The images that you trust."_s},
-        {{}, u"How"_s, u"Ctrl+5"_s, Origin::Review, u"How, where and when the pool has shifted."_s},
-        {u"Cut"_s,
+         tr("Likely hits that are unlike your picks so far.")},
+        {{}, tr("Reference"), u"Ctrl+4"_s, Origin::Review, tr("The images that you trust.")},
+        {{},
+         tr("How it differs"),
+         u"Ctrl+5"_s,
+         Origin::Review,
+         tr("How, where and when the pool has shifted.")},
+        {tr("Where to cut"),
          {},
-         u"C"_s,
+         {},
          Origin::Unsure,
-         u"Answer each image with P or X, to settle where the wanted ones end."_s},
-        {u"Prior"_s,
+         tr("Answer each image with {P} or {X}, to settle where the wanted ones end.")},
+        {tr("How common"),
          {},
          u"Ctrl+6"_s,
          Origin::Sample,
-         u"Answer each image in turn with P or X, to measure how common yours are."_s},
-        {u"Audit"_s,
-         {},
-         u"Ctrl+7"_s,
-         Origin::Audit,
-         u"Answer each image in turn with P or X, to measure how many are missed."_s},
-        {u"Round"_s, u"Round"_s, u"Ctrl+8"_s, Origin::Review,
-         u"What one round of the run changed."_s},
-        {u"All rounds"_s, u"All rounds"_s, u"Ctrl+9"_s, Origin::Review,
-         u"A row of images for each round of the run."_s},
-        {u"Similar"_s, u"Similar"_s, u"Ctrl+0"_s, Origin::Similar,
-         u"Most like the image that you chose first."_s},
-        {u"Lassoed"_s, u"Lassoed"_s, u"Ctrl+0"_s, Origin::Map,
-         u"The images that you circled on the map."_s},
-        {u"Compare"_s, u"Compare"_s, u"Ctrl+0"_s, Origin::Review,
-         u"The images that only one of two runs puts above its threshold."_s},
-        {u"Chosen"_s,
+         tr("Answer each image in turn with {P} or {X}, to measure how common yours are.")},
+        {tr("What is missed"), tr("What is missed"), u"Ctrl+7"_s, Origin::Audit,
+         tr("Answer each image in turn with {P} or {X}, to measure how many are missed.")},
+        {tr("Round"), tr("Round"), u"Ctrl+8"_s, Origin::Review,
+         tr("What one round of the run changed.")},
+        {tr("All rounds"), tr("All rounds"), u"Ctrl+9"_s, Origin::Review,
+         tr("A row of images for each round of the run.")},
+        {tr("Similar"), tr("Similar"), u"Ctrl+0"_s, Origin::Similar,
+         tr("Most like the image that you chose first.")},
+        {tr("Lassoed"), tr("Lassoed"), u"Ctrl+0"_s, Origin::Map,
+         tr("The images that you circled on the map.")},
+        {tr("Compare"), tr("Compare"), u"Ctrl+0"_s, Origin::Review,
+         tr("The images that only one of two runs puts above its threshold.")},
+        {tr("Chosen"),
          {},
          {},
          Origin::Review,
-         u"The images of the row that you chose under Classes."_s},
+         tr("The images of the row that you chose under Classes.")},
     }};
     return facts.at(std::to_underlying(view));
+}
+
+std::optional<Stage> stageOf(View view)
+{
+    if (view == View::All || view == View::Positives || view == View::Reference) {
+        return Stage::Examples;
+    }
+    if (isList(view) && view != View::Compare) {
+        return std::nullopt;
+    }
+    return isBlind(view) ? Stage::Check : Stage::Review;
 }
 
 } // namespace kindred

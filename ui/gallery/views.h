@@ -4,6 +4,8 @@
 #include "compute/priors/cut.h"
 #include "dataset/marks.h"
 
+#include <optional>
+
 namespace kindred {
 
 /// The gallery's tabs, in their order.
@@ -29,6 +31,9 @@ enum class View : std::uint8_t {
 
 constexpr int kViewCount = std::to_underlying(View::Chosen) + 1;
 
+/// The path through a job. Each stage but the last has its views.
+enum class Stage : std::uint8_t { Examples, Review, Check, Export };
+
 struct ViewFacts {
     /// Its names. A task that has none lacks the view.
     QString inFind;
@@ -43,6 +48,9 @@ struct ViewFacts {
 };
 
 const ViewFacts& factsOf(View view);
+
+/// Empty for a list, which shows in the stage that it was made in.
+std::optional<Stage> stageOf(View view);
 
 /// It hides scores, and shows every image in the order drawn.
 constexpr bool isBlind(View view)

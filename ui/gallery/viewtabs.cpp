@@ -2,6 +2,9 @@
 
 #include "base/words.h"
 #include "ui/charts/look.h"
+#include "ui/widgets/keymap.h"
+
+#include <QHelpEvent>
 
 using namespace Qt::StringLiterals;
 
@@ -11,16 +14,12 @@ ViewTabs::ViewTabs(const TaskSession& session, const GalleryModel& model)
     : m_session(&session), m_model(&model)
 {
     setObjectName("views");
-    setAccessibleName(u"Views"_s);
+    setAccessibleName(tr("Views"));
     setDrawBase(false);
     setExpanding(false);
     setFocusPolicy(Qt::TabFocus);
     for (int index = 0; index < kViewCount; ++index) {
-        const ViewFacts& facts = factsOf(static_cast<View>(index));
         addTab({});
-        setTabToolTip(
-            index,
-            plainTip(facts.keys.isEmpty() ? facts.help : u"%1 (%2)"_s.arg(facts.help, facts.keys)));
     }
 }
 
@@ -30,14 +29,29 @@ bool ViewTabs::has(View view) const
         return view == View::Ask && m_session->sorts();
     }
     if (isOfRounds(view)) {
-        return m_session->task() == Task::Drift || m_session->runs().hasRounds();
+        return m_session->runs().hasRounds();
     }
     return isList(view) ? view == m_model->list().view
                         : !factsOf(view).name(m_session->task()).isEmpty();
 }
 
+bool ViewTabs::event(QEvent* event)
+{
+    // A key may have been changed since the tabs were made.
+    if (const auto* help = dynamic_cast<QHelpEvent*>(event);
+        help != nullptr && tabAt(help->pos()) >= 0) {
+        const ViewFacts& facts = factsOf(static_cast<View>(tabAt(help->pos())));
+        setTabToolTip(
+            tabAt(help->pos()),
+            plainTip(withKeys(facts.keys.isEmpty() ? facts.help
+                                                   : u"%1 ({%2})"_s.arg(facts.help, facts.keys))));
+    }
+    return QTabBar::event(event);
+}
+
 void ViewTabs::setView(View view)
 {
+    m_stage = stageOf(view).value_or(m_stage == Stage::Check ? Stage::Review : m_stage);
     const QSignalBlocker quiet(this);
     if (!isTabVisible(std::to_underlying(view))) {
         setTabVisible(std::to_underlying(view), true);
@@ -50,7 +64,7 @@ QString ViewTabs::textOf(View view) const
     const QString& name = factsOf(view).name(m_session->task());
     if (view == View::Suggested && m_session->task() == Task::Drift) {
         return u"%1  %2%3"_s.arg(name, countText(m_model->countOf(view)),
-                                 m_model->group() >= 0 ? u" in a group"_s : QString());
+                                 m_model->group() >= 0 ? tr(" in a group") : QString());
     }
     if (view == View::Chosen) {
         return QString(m_model->list().title).replace(u'&', u"&&"_s);
@@ -65,7 +79,9 @@ void ViewTabs::refresh()
     for (int index = 0; index < count(); ++index) {
         const auto view = static_cast<View>(index);
         // QTabBar forgets a pending layout when a tab is told what it is already.
-        if (const bool shown = has(view) || index == currentIndex(); shown != isTabVisible(index)) {
+        const bool inStage = stageOf(view).value_or(m_stage) == m_stage;
+        if (const bool shown = (has(view) && inStage) || index == currentIndex();
+            shown != isTabVisible(index)) {
             setTabVisible(index, shown);
         }
         if (has(view)) {

@@ -1,5 +1,6 @@
 #include "ui/map/mapcolors.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/wording.h"
 #include "ui/charts/look.h"
@@ -47,11 +48,11 @@ void paint(const Catalog& catalog, const ItemId item, qsizetype shade, MapColors
 void byScore(const Runs& runs, const Catalog& catalog, const QPalette& palette, MapColors& colors)
 {
     if (runs.shown() == nullptr) {
-        colors.shades[0].name = u"no scores yet"_s;
+        colors.shades[0].name = tr("no scores yet");
         return;
     }
     QStringList names(kRampSteps);
-    names.first() = u"score 0"_s;
+    names.first() = tr("score 0");
     names[kRampSteps / 2] = u"0.5"_s;
     names.last() = u"1"_s;
     addRamp(names, palette, colors);
@@ -66,8 +67,8 @@ void byLabel(const TaskSession& session, const Catalog& catalog, const QPalette&
              MapColors& colors)
 {
     const Task task = session.task();
-    colors.shades = {{faint(palette), u"unlabeled"_s},
-                     {seriesColor(0, palette), task == Task::Drift ? u"reference"_s : QString()},
+    colors.shades = {{faint(palette), tr("unlabeled")},
+                     {seriesColor(0, palette), task == Task::Drift ? tr("reference") : QString()},
                      {seriesColor(1, palette), u"× "_s + sideName(task, Label::Negative)},
                      {seriesColor(2, palette), u"○ "_s + sideName(task, Label::Positive)}};
     for (const ItemId item : session.book().reference()) {
@@ -88,16 +89,16 @@ void byLabel(const TaskSession& session, const Catalog& catalog, const QPalette&
 void byRound(const Runs& runs, const Catalog& catalog, const QPalette& palette, MapColors& colors)
 {
     if (!runs.hasRounds()) {
-        colors.shades[0].name = u"no rounds: press Run to record them"_s;
+        colors.shades[0].name = tr("no rounds: press Run to record them");
         return;
     }
     const Run& run = *runs.shown();
     const auto& rounds = run.history.rounds();
     QStringList names(rounds.size());
     names.first() =
-        u"%1 from %2 0"_s.arg(sideName(run.settings.task, Label::Positive), stepNoun(run));
-    names.last() = u"from "_s + countText(rounds.last().step);
-    colors.shades[0].name = u"never"_s;
+        tr("%1 from %2 0").arg(sideName(run.settings.task, Label::Positive), stepNoun(run));
+    names.last() = tr("from ") + countText(rounds.last().step);
+    colors.shades[0].name = tr("never");
     addRamp(names, palette, colors);
     for (qsizetype round = 0; round < rounds.size(); ++round) {
         for (const ImageIndex image : run.history.added(round, Label::Positive)) {
@@ -119,7 +120,7 @@ void byFolder(const Catalog& catalog, MapColors& colors)
         return std::pair(-rowsIn.value(folder).size(), folder);
     });
     colors.layered = false;
-    colors.shades[0].name = folders.size() > std::ssize(kHues) ? u"other folders"_s : QString();
+    colors.shades[0].name = folders.size() > std::ssize(kHues) ? tr("other folders") : QString();
     for (qsizetype i = 0; i < std::min(folders.size(), qsizetype{kHues.size()}); ++i) {
         colors.shades << MapColors::Shade{kHues.at(i), fileNameOf(folders[i]).toString()};
         for (const qsizetype row : rowsIn.value(folders[i])) {

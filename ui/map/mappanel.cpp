@@ -1,5 +1,6 @@
 #include "ui/map/mappanel.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "ui/charts/look.h"
 #include "ui/map/mapview.h"
@@ -26,7 +27,7 @@ QString legendOf(const MapColors& colors)
                 color.name(), name.left(40).toHtmlEscaped());
         }
     }
-    return entries.join(u" &nbsp; "_s);
+    return entries.join(tr(" &nbsp; "));
 }
 
 } // namespace
@@ -39,8 +40,8 @@ MapPanel::MapPanel(TaskSession& session, const GalleryView& gallery)
       m_caption(plainLabel())
 {
     m_colorBy->setObjectName("colorBy");
-    m_colorBy->setAccessibleName(u"Colour the map by"_s);
-    m_colorBy->addItems({u"Score"_s, u"Label"_s, u"Round"_s, u"Folder"_s});
+    m_colorBy->setAccessibleName(tr("Colour the map by"));
+    m_colorBy->addItems({tr("Score"), tr("Label"), tr("Round"), tr("Folder")});
     m_legend->setObjectName("legend");
     m_legend->setTextFormat(Qt::RichText);
     m_legend->setWordWrap(true);
@@ -111,10 +112,10 @@ void MapPanel::changeEvent(QEvent* event)
 void MapPanel::refresh()
 {
     const Explorer& explorer = m_session->project().explorer();
-    QString text = u"The map is drawn once the pool has been embedded."_s;
+    QString text = tr("The map is drawn once the pool has been embedded.");
     if (explorer.wholeCatalog()) {
-        text = explorer.drawingMap() ? u"Drawing the map…"_s
-                                     : u"The map was stopped. Press M twice to start it again."_s;
+        text = explorer.drawingMap() ? tr("Drawing the map…")
+                                     : tr("The map was stopped. Press M twice to start it again.");
     }
     m_map->setPlaces(explorer.map(), text);
     m_legend->clear();
@@ -132,7 +133,7 @@ void MapPanel::recolor()
         const bool whole = drawn == m_session->project().explorer().catalog()->imageOf.size();
         m_legend->setText(
             legendOf(colors) +
-            (whole ? QString() : u" &nbsp; A random %1 of the images."_s.arg(countText(drawn))));
+            (whole ? QString() : tr(" &nbsp; A random %1 of the images.").arg(countText(drawn))));
         m_map->setColors(std::move(colors));
     }
 }
@@ -166,7 +167,7 @@ void MapPanel::showImage(qsizetype row)
     m_picture->setEntries({{item}});
     m_caption->setText(
         fitted(fileNameOf(item.folder()).toString()) + u'\n' + fitted(item.fileName()) +
-        (rank < 0 ? QString() : u"\nscore "_s + scoreText(m_session->runs().scoreAt(rank))));
+        (rank < 0 ? QString() : tr("\nscore ") + scoreText(m_session->runs().scoreAt(rank))));
     m_card->adjustSize();
     const QPoint point = m_map->pointOf(row).toPoint();
     m_card->move(point.x() + (point.x() < m_map->width() / 2 ? 14 : -14 - m_card->width()),

@@ -7,8 +7,6 @@
 
 #include <cmath>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -36,9 +34,10 @@ QList<QRgb> colorTable(const MapColors& colors)
 MapView::MapView()
 {
     setObjectName("map");
-    setAccessibleName(u"Map"_s);
+    setAccessibleName(tr("Map"));
     setAccessibleDescription(
-        u"Drag to circle images. The wheel, + and − zoom, and 0 shows all. The right button or the arrows pan. Return takes all that is in sight."_s);
+        tr("Drag to circle images. The wheel, + and − zoom, and 0 shows all. The right button or "
+           "the arrows pan. Return takes all that is in sight."));
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setCursor(Qt::CrossCursor);

@@ -10,8 +10,6 @@
 #include <QPushButton>
 #include <QSlider>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 using Change = GalleryModel::Change;
@@ -19,28 +17,28 @@ using Change = GalleryModel::Change;
 RoundBar::RoundBar(TaskSession& session, GalleryModel& model, Banner& banner)
     : m_session(&session), m_model(&model), m_title(new QLabel),
       m_slider(new QSlider(Qt::Horizontal)), m_change(new QComboBox),
-      m_stop(new QPushButton(u"Stop here"_s)), m_runOn(new QPushButton(u"Run on"_s))
+      m_stop(new QPushButton(tr("Stop here"))), m_runOn(new QPushButton(tr("Run on")))
 {
     m_title->setObjectName("roundTitle");
     // A width that followed the text would move the slider while it is dragged.
-    m_title->setFixedWidth(fontMetrics().horizontalAdvance(u"Round 00, dropped "_s));
-    m_change->setFixedWidth(fontMetrics().horizontalAdvance(u"00,000 added to unwanted"_s) + 36);
+    m_title->setFixedWidth(fontMetrics().horizontalAdvance(tr("Round 00, dropped ")));
+    m_change->setFixedWidth(fontMetrics().horizontalAdvance(tr("00,000 added to unwanted")) + 36);
     m_slider->setObjectName("round");
-    m_slider->setAccessibleName(u"Round"_s);
+    m_slider->setAccessibleName(tr("Round"));
     m_slider->setPageStep(1);
     m_slider->setTickPosition(QSlider::TicksBelow);
     m_change->setObjectName("change");
-    m_change->setAccessibleName(u"What to show of the round"_s);
+    m_change->setAccessibleName(tr("What to show of the round"));
     m_change->setToolTip(
-        plainTip(u"An image has flipped if its score crossed 0.5 in this round."_s));
+        plainTip(tr("An image has flipped if its score crossed 0.5 in this round.")));
     m_change->addItems({{}, {}, {}});
     m_stop->setObjectName("stopHere");
-    m_stop->setToolTip(
-        plainTip(u"Make a new run that ends at this round, with your vetoes and labels."_s));
+    m_stop->setToolTip(plainTip(tr("Make a new run that ends at this round, with your labels and "
+                                   "without the images that you left out.")));
     m_runOn->setObjectName("runOn");
     m_runOn->setToolTip(
-        plainTip(u"Make a new run that goes on from this round, with your vetoes and "
-                 "labels. From the last round, it goes past the stop."_s));
+        plainTip(tr("Make a new run that goes on from this round, with your labels and without the "
+                    "images that you left out. From the last round, it goes past the stop.")));
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 4, 8, 4);
     layout->addWidget(m_title);
@@ -50,6 +48,8 @@ RoundBar::RoundBar(TaskSession& session, GalleryModel& model, Banner& banner)
     layout->addWidget(m_runOn);
 
     const Runs* runs = &session.runs();
+    connect(&model, &GalleryModel::changeChosen, this,
+            [this] { m_change->setCurrentIndex(std::to_underlying(m_model->change())); });
     connect(m_slider, &QSlider::valueChanged, runs, &Runs::setRound);
     connect(m_change, &QComboBox::activated, this,
             [this](int index) { m_model->setChange(static_cast<Change>(index)); });
@@ -92,11 +92,11 @@ void RoundBar::refresh()
     m_slider->setValue(static_cast<int>(runs.round()));
     m_title->setText(capitalized(stepNoun(run)) + u' ' + countText(step) +
                      (step > run.training.stop.step
-                          ? u", dropped"_s
-                          : u" of "_s + countText(run.training.stop.step)));
+                          ? tr(", dropped")
+                          : tr(" of ") + countText(run.training.stop.step)));
     const Task task = run.settings.task;
-    const QStringList changes{u"added to "_s + sideName(task, Label::Positive),
-                              u"added to "_s + sideName(task, Label::Negative), u"flipped"_s};
+    const QStringList changes{tr("added to ") + sideName(task, Label::Positive),
+                              tr("added to ") + sideName(task, Label::Negative), tr("flipped")};
     for (int index = 0; index < changes.size(); ++index) {
         const qsizetype count = m_model->changedIn(runs.round(), static_cast<Change>(index)).size();
         m_change->setItemText(index, countText(count) + u' ' + changes[index]);

@@ -11,8 +11,6 @@
 #include <QPainter>
 #include <QStandardItemModel>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -56,7 +54,7 @@ RoundStrip::RoundStrip(TaskSession& session, const GalleryModel& model, GalleryV
       m_cells(new QStandardItemModel(this))
 {
     setObjectName("strip");
-    setAccessibleName(u"All rounds"_s);
+    setAccessibleName(tr("All rounds"));
     auto* pictures = new PictureSource(session.project().thumbnails(), this);
     setItemDelegate(new StripPainter(session, *pictures, this));
     QTableView::setModel(m_cells);
@@ -69,7 +67,7 @@ RoundStrip::RoundStrip(TaskSession& session, const GalleryModel& model, GalleryV
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     horizontalHeader()->hide();
-    verticalHeader()->setFixedWidth(fontMetrics().horizontalAdvance(u" 00,000 images "_s));
+    verticalHeader()->setFixedWidth(fontMetrics().horizontalAdvance(tr(" 00,000 images ")));
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
         header->setSectionResizeMode(QHeaderView::Fixed);
         header->setDefaultSectionSize(kCellSide);
@@ -97,9 +95,10 @@ void RoundStrip::refill()
         const int step = run.history.rounds()[round].step;
         const QString name = capitalized(stepNoun(run)) + u' ' + countText(step);
         m_cells->setVerticalHeaderItem(
-            round, new QStandardItem((step == 0 && run.hasBanks() ? u"Seeds"_s : name) + u'\n' +
-                                     countText(changed.size(), u"image"_s) +
-                                     (step > run.training.stop.step ? u"\ndropped"_s : QString())));
+            round,
+            new QStandardItem((step == 0 && run.hasBanks() ? tr("Seeds") : name) + u'\n' +
+                              countText(changed.size(), tr("image")) +
+                              (step > run.training.stop.step ? tr("\ndropped") : QString())));
         int column = 0;
         for (const ImageIndex image : spreadOver(changed, m_cells->columnCount())) {
             const ItemId item = run.images[image].item;
@@ -155,7 +154,7 @@ void RoundStrip::paintEvent(QPaintEvent* event)
         QPainter painter(viewport());
         painter.setPen(mutedColor(palette()));
         painter.drawText(viewport()->rect(), Qt::AlignCenter,
-                         u"A run with rounds shows what each of them added here."_s);
+                         tr("A run with rounds shows what each of them added here."));
     }
 }
 

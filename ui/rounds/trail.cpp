@@ -1,5 +1,6 @@
 #include "ui/rounds/trail.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/wording.h"
 #include "ui/charts/look.h"
@@ -17,6 +18,8 @@ namespace kindred {
 
 /// A score from round to round, about a dashed line at 0.5, with a dot on one round.
 class ScoreLine : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(kindred::ScoreLine)
+
 public:
     ScoreLine() { setFixedHeight(34); }
 
@@ -26,7 +29,7 @@ public:
         m_marked = marked;
         QStringList texts;
         std::ranges::transform(scores, std::back_inserter(texts), scoreText);
-        setAccessibleName(u"Score in each round: "_s + texts.join(u", "_s));
+        setAccessibleName(tr("Score in each round: ") + texts.join(u", "_s));
         setToolTip(plainTip(accessibleName()));
         update();
     }
@@ -37,7 +40,7 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.fillRect(rect(), palette().base());
-        const QString title = u"Score"_s;
+        const QString title = tr("Score");
         const QRectF box =
             QRectF(rect()).marginsRemoved({fontMetrics().horizontalAdvance(title) + 12.0, 4, 6, 4});
         painter.setPen(QPen(mutedColor(palette()), 1, Qt::DashLine));
@@ -68,25 +71,25 @@ constexpr int kLinkSide = 42;
 QString describeJoin(const Run& run, const std::optional<History::Entry>& entry)
 {
     if (!entry) {
-        return u"It joined neither bank."_s;
+        return tr("It joined neither side.");
     }
     const QString when = stepNoun(run) + u' ' + countText(entry->step);
     const QString side = sideName(run.settings.task, entry->side);
     if (entry->side == Label::Vetoed) {
-        return u"Vetoed from %1 on."_s.arg(when);
+        return tr("Left out from %1 on.").arg(when);
     }
     if (entry->step > run.training.stop.step && (entry->parent >= 0 || entry->parentPick >= 0)) {
-        return u"Taken in the dropped %1, via:"_s.arg(when);
+        return tr("Taken in the dropped %1, via:").arg(when);
     }
     if (!run.hasBanks()) {
-        return u"On the %1 side since %2."_s.arg(side, when);
+        return tr("On the %1 side since %2.").arg(side, when);
     }
     if (entry->parent >= 0 || entry->parentPick >= 0) {
-        return u"Joined the %1 in %2, via:"_s.arg(side, when);
+        return tr("Joined the %1 in %2, via:").arg(side, when);
     }
     return std::ranges::contains(run.corrections, std::int64_t{entry->image}, &Correction::row)
-               ? u"In the %1 bank by your label."_s.arg(side)
-               : u"A seed of the %1 bank."_s.arg(side);
+               ? tr("On the %1 side by your label.").arg(side)
+               : tr("A seed of the %1 side.").arg(side);
 }
 
 /// From the seed or example to the image. A long chain loses its middle.
@@ -96,12 +99,12 @@ QList<PictureRow::Entry> chainOf(const Run& run, ImageIndex image)
     for (const History::Entry& link : run.history.chain(image)) {
         const bool labeled =
             std::ranges::contains(run.corrections, std::int64_t{link.image}, &Correction::row);
-        const QString root = labeled ? u"label"_s : u"seed"_s;
+        const QString root = labeled ? tr("label") : tr("seed");
         pictures.prepend({run.images[link.image].item,
                           link.parent < 0 && link.parentPick < 0 ? root : countText(link.step)});
         if (link.parentPick >= 0) {
             pictures.prepend(
-                {run.picks[link.parentPick].item, run.isDrift() ? u"ref."_s : u"pick"_s});
+                {run.picks[link.parentPick].item, run.isDrift() ? tr("ref.") : tr("pick")});
         }
     }
     if (const qsizetype surplus = pictures.size() - kMaxLinks; surplus > 0) {

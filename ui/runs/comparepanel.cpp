@@ -9,8 +9,6 @@
 #include <QHeaderView>
 #include <QTableWidget>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -37,14 +35,14 @@ ComparePanel::ComparePanel(Runs& runs, JobRunner& jobs, Banner& banner)
       m_choices{new QComboBox, new QComboBox}, m_table(new QTableWidget(0, 2)),
       m_direction(new QComboBox)
 {
-    m_choices[0]->setAccessibleName(u"First run"_s);
-    m_choices[1]->setAccessibleName(u"Second run"_s);
+    m_choices[0]->setAccessibleName(tr("First run"));
+    m_choices[1]->setAccessibleName(tr("Second run"));
     m_direction->setObjectName("flips");
-    m_direction->setAccessibleName(u"Which flipped images to show"_s);
+    m_direction->setAccessibleName(tr("Which flipped images to show"));
     m_direction->addItems({{}, {}});
     m_direction->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_table->setObjectName("comparison");
-    m_table->setAccessibleName(u"The two runs"_s);
+    m_table->setAccessibleName(tr("The two runs"));
     m_table->setEditTriggers(QTableWidget::NoEditTriggers);
     m_table->setTabKeyNavigation(false);
     m_table->setFrameShape(QFrame::NoFrame);
@@ -100,14 +98,14 @@ void ComparePanel::listRuns()
 {
     const QList<RunSummary>& history = m_runs->history();
     if (history.size() < 2) {
-        m_banner->add(
-            u"There is no other run to compare with yet. This one is kept: label more or change an option, then compare."_s);
+        m_banner->add(tr("There is no other run to compare with yet. This one is kept: label more "
+                         "or change an option, then compare."));
         return;
     }
     for (QComboBox* choice : m_choices) {
         choice->clear();
         for (const RunSummary& run : history) {
-            choice->addItem(run.name.isEmpty() ? u"Run %1"_s.arg(run.id) : run.name, run.id);
+            choice->addItem(run.name.isEmpty() ? tr("Run %1").arg(run.id) : run.name, run.id);
         }
     }
     const int shown = m_runs->shown() == nullptr ? 0 : m_choices[1]->findData(m_runs->shown()->id);
@@ -122,7 +120,7 @@ void ComparePanel::compare()
     };
     const auto work = [loadFirst = loader(0),
                        loadSecond = loader(1)](const Job& job) -> Result<RunComparison> {
-        job.report({u"Comparing the runs"_s});
+        job.report({tr("Comparing the runs")});
         TRY_ASSIGN(const Run first, loadFirst());
         TRY_ASSIGN(const Run second, loadSecond());
         return RunComparison{
@@ -137,8 +135,8 @@ void ComparePanel::compare()
             } else if (taskId == m_runs->ranking().run.taskId) {
                 showSheets(comparison->sheets);
                 m_flips = comparison->flips;
-                m_direction->setItemText(0, countText(m_flips[0].items.size()) + u" gained"_s);
-                m_direction->setItemText(1, countText(m_flips[1].items.size()) + u" lost"_s);
+                m_direction->setItemText(0, countText(m_flips[0].items.size()) + tr(" gained"));
+                m_direction->setItemText(1, countText(m_flips[1].items.size()) + tr(" lost"));
                 m_direction->setCurrentIndex(m_flips[0].items.isEmpty() ? 1 : 0);
                 Q_EMIT flipsChosen(m_flips.at(m_direction->currentIndex()));
             }

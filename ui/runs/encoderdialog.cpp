@@ -8,15 +8,13 @@
 #include <QRadioButton>
 #include <QVBoxLayout>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 EncoderDialog::EncoderDialog(TaskSession& session, QWidget* parent)
     : QDialog(parent), m_session(&session), m_fast(new QRadioButton), m_best(new QRadioButton),
       m_remark(plainLabel()), m_timing(session.project().jobs(), JobRunner::Lane::Heavy)
 {
-    setWindowTitle(u"Fast or best"_s);
+    setWindowTitle(tr("Fast or best"));
     m_fast->setObjectName("fast");
     m_best->setObjectName("best");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
@@ -31,10 +29,11 @@ EncoderDialog::EncoderDialog(TaskSession& session, QWidget* parent)
 
 void EncoderDialog::offer()
 {
-    m_fast->setText(u"&Fast: timing…"_s);
-    m_best->setText(u"&Best: timing…"_s);
+    m_fast->setText(tr("&Fast: timing…"));
+    m_best->setText(tr("&Best: timing…"));
     m_remark->setText(
-        u"Best finds more from the same picks, and can search by words. Each image is embedded once for either, your labels stay, and you can go on working meanwhile."_s);
+        tr("Best finds more from the same picks, and can search by words. Each image is embedded "
+           "once for either, your labels stay, and you can go on working meanwhile."));
     (m_session->settings().encoder.name == kBestEncoder ? m_best : m_fast)->setChecked(true);
 
     Pool* pool = &m_session->project().pool();
@@ -53,8 +52,8 @@ void EncoderDialog::offer()
 
 void EncoderDialog::showOffers(const Result<QList<EncoderOffer>>& offers)
 {
-    m_fast->setText(offers ? u"&Fast: "_s + offers->first().describeCost() : u"&Fast"_s);
-    m_best->setText(offers ? u"&Best: "_s + offers->last().describeCost() : u"&Best"_s);
+    m_fast->setText(offers ? tr("&Fast: ") + offers->first().describeCost() : tr("&Fast"));
+    m_best->setText(offers ? tr("&Best: ") + offers->last().describeCost() : tr("&Best"));
     if (!offers) {
         m_remark->setText(messageOf(offers.error()));
     }

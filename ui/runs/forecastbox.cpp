@@ -8,19 +8,17 @@
 #include <QLabel>
 #include <QPushButton>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 ForecastBox::ForecastBox(TaskSession& session, Banner& banner)
     : m_session(&session), m_text(boldLabel()),
-      m_useSoFar(new QPushButton(u"Score with the network so far"_s)),
+      m_useSoFar(new QPushButton(tr("Score with the network so far"))),
       m_job(session.project().jobs(), JobRunner::Lane::Heavy)
 {
     m_text->setObjectName("forecast");
-    m_text->setToolTip(plainTip(u"From a few timed steps of the network on this device."_s));
+    m_text->setToolTip(plainTip(tr("From a few timed steps of the network on this device.")));
     m_useSoFar->setObjectName("useSoFar");
-    m_useSoFar->setToolTip(plainTip(u"The checkpoint stays, so Run can still take it further."_s));
+    m_useSoFar->setToolTip(plainTip(tr("The checkpoint stays, so Run can still take it further.")));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_text);
@@ -48,20 +46,20 @@ void ForecastBox::refresh()
     }
     if (std::exchange(m_timed, encoder) != encoder) {
         m_secondsPerPass.reset();
-        m_text->setText(u"Timing the network…"_s);
+        m_text->setText(tr("Timing the network…"));
     }
     const auto catalog = m_session->project().explorer().wholeCatalog();
     auto request = m_session->readyRequest();
     if (!request || !catalog || catalog->encoder != encoder) {
-        m_text->setText(
-            u"How long training takes shows here once there are examples and the images are read."_s);
+        m_text->setText(tr(
+            "How long training takes shows here once there are examples and the images are read."));
         return;
     }
     request->quick = request->catalog != nullptr;
     m_job.start<Forecast>(
         [request = *request, catalog, known = m_secondsPerPass,
          methods = &m_session->methods()](const Job& job) {
-            job.report({u"Timing the network"_s});
+            job.report({tr("Timing the network")});
             return forecast(request, *methods, *catalog->source, known, {job.stop});
         },
         [this](const Result<Forecast>& result) {
@@ -76,15 +74,15 @@ void ForecastBox::refresh()
 void ForecastBox::showForecast(const Forecast& forecast)
 {
     if (forecast.effort.passes == 0) {
-        m_text->setText(u"There is no telling how long this training takes."_s);
+        m_text->setText(tr("There is no telling how long this training takes."));
         return;
     }
     m_secondsPerPass = forecast.effort.secondsPerPass;
     const QString time = durationText(std::max(1.0, forecast.seconds()));
     const auto& stopped = forecast.resumeFrom;
-    m_text->setText(stopped ? u"Run resumes at %1, and will take about %2 more."_s.arg(
-                                  percentText(stopped->done), time)
-                            : u"Training will take about %1."_s.arg(time));
+    m_text->setText(stopped ? tr("Run resumes at %1, and will take about %2 more.")
+                                  .arg(percentText(stopped->done), time)
+                            : tr("Training will take about %1.").arg(time));
     m_epochsSoFar = stopped ? stopped->epoch : 0;
     m_useSoFar->setVisible(stopped && stopped->scorable);
 }

@@ -1,6 +1,7 @@
 #include "ui/runs/methodsdialog.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "pipeline/comparison.h"
 #include "results/measures.h"
@@ -31,41 +32,45 @@ QString methodIn(const QTreeWidgetItem* row)
 QString remarkOn(const QList<Run>& runs)
 {
     if (runs.isEmpty()) {
-        return u"Tick the methods to run on your current labels. The one in the Run panel keeps its options, and the others take their defaults."_s;
+        return tr("Tick the methods to run on your current labels. The one in the Run panel keeps "
+                  "its options, and the others take their defaults.");
     }
     if (!standingsOf(runs).isEmpty()) {
-        return u"Ranked by how high each puts the examples that it was not shown. That needs no negatives, and flatters a method if your examples are the easy cases."_s;
+        return tr("Ranked by how high each puts the examples that it was not shown. That needs no "
+                  "negatives, and flatters a method if your examples are the easy cases.");
     }
     if (runs.first().isDrift() && !runs.first().driftResult().verdict.drift()) {
-        return u"No drift is found, so there is nothing to rank the methods by."_s;
+        return tr("No drift is found, so there is nothing to rank the methods by.");
     }
-    return u"These cannot be ranked: "_s + whyNoRoc(runs.first());
+    return tr("These cannot be ranked: ") + whyNoRoc(runs.first());
 }
 
 } // namespace
 
 MethodsDialog::MethodsDialog(TaskSession& session, QWidget* parent)
     : QDialog(parent), m_session(&session), m_table(new QTreeWidget), m_remark(plainLabel()),
-      m_roc(new Chart("methodsRoc", u"Estimated from the examples that each model did not see."_s)),
-      m_rate(new Chart("methodsRate", u"The share of the pool that scores 0.5 or more."_s)),
-      m_compare(new QPushButton), m_use(new QPushButton(u"&Use this method"_s)),
+      m_roc(
+          new Chart("methodsRoc", tr("Estimated from the examples that each model did not see."))),
+      m_rate(new Chart("methodsRate", tr("The share of the pool that scores 0.5 or more."))),
+      m_compare(new QPushButton), m_use(new QPushButton(tr("&Use this method"))),
       m_job(session.project().jobs(), JobRunner::Lane::Heavy)
 {
-    setWindowTitle(u"Compare methods"_s);
+    setWindowTitle(tr("Compare methods"));
     m_table->setObjectName("methods");
-    m_table->setAccessibleName(u"Methods"_s);
+    m_table->setAccessibleName(tr("Methods"));
     m_table->setRootIsDecorated(false);
     m_table->setAllColumnsShowFocus(true);
-    m_table->setHeaderLabels({u"Method"_s,
-                              u"Rank"_s,
-                              u"AUC, estimated"_s,
-                              u"AUC, measured"_s,
-                              u"Share"_s,
-                              u"Time"_s,
+    m_table->setHeaderLabels({tr("Method"),
+                              tr("Rank"),
+                              tr("AUC, estimated"),
+                              tr("AUC, measured"),
+                              tr("Share"),
+                              tr("Time"),
                               {}});
-    m_table->headerItem()->setToolTip(Estimated, u"With its standard error."_s);
-    m_table->headerItem()->setToolTip(Measured, u"Against the truth. It enters no rank."_s);
-    m_table->headerItem()->setToolTip(Rate, u"Of the pool, that scores 0.5 or more."_s);
+    m_table->headerItem()->setToolTip(Estimated, tr("With its standard error."));
+    m_table->headerItem()->setToolTip(Measured,
+                                      tr("Against the known answers. It enters no rank."));
+    m_table->headerItem()->setToolTip(Rate, tr("Of the pool, that scores 0.5 or more."));
     m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_remark->setObjectName("methodsRemark");
     m_compare->setObjectName("compare");
@@ -157,7 +162,7 @@ void MethodsDialog::start()
             (*row)->setText(column, {});
         }
         if ((*row)->checkState(Title) == Qt::Checked) {
-            (*row)->setText(Note, u"waiting"_s);
+            (*row)->setText(Note, tr("waiting"));
             m_waiting << methodIn(*row);
         }
     }
@@ -169,7 +174,7 @@ void MethodsDialog::runNext()
 {
     if (!m_waiting.isEmpty()) {
         QTreeWidgetItem* row = rowOf(m_waiting.first());
-        row->setText(Note, u"running…"_s);
+        row->setText(Note, tr("running…"));
         m_job.start<Run>(
             [request = m_request, method = m_waiting.first(), methods = &m_session->methods(),
              hashes = &m_session->project().hashes()](const Job& job) {
@@ -197,7 +202,7 @@ void MethodsDialog::stop()
 {
     m_job.drop();
     for (const QString& method : std::as_const(m_waiting)) {
-        rowOf(method)->setText(Note, u"stopped"_s);
+        rowOf(method)->setText(Note, tr("stopped"));
     }
     m_waiting.clear();
     showState();
@@ -205,7 +210,7 @@ void MethodsDialog::stop()
 
 void MethodsDialog::showState()
 {
-    m_compare->setText(m_job.active() ? u"&Stop"_s : u"&Compare"_s);
+    m_compare->setText(m_job.active() ? tr("&Stop") : tr("&Compare"));
 }
 
 void MethodsDialog::useChosen()
@@ -229,7 +234,7 @@ void MethodsDialog::showTable()
         row->setText(Measured, quality ? QString::number(quality->roc.auc, 'f', 3) : QString());
         row->setText(Rate, percentText(positiveRate(run.logits, run.threshold)));
         row->setText(Time, durationText(std::max(1.0, run.training.seconds)));
-        row->setText(Note, standingsOf({run}).isEmpty() ? u"no estimate"_s : QString());
+        row->setText(Note, standingsOf({run}).isEmpty() ? tr("no estimate") : QString());
     }
     QTreeWidgetItem* current = m_table->currentItem();
     int place = 0;
@@ -241,7 +246,7 @@ void MethodsDialog::showTable()
         row->setText(Estimated, QString::asprintf("%.3f ± %.3f", standing.auc, standing.error));
         if (place > 1) {
             row->setText(Note,
-                         standing.clearlyBehind ? u"behind the first"_s : u"too close to call"_s);
+                         standing.clearlyBehind ? tr("behind the first") : tr("too close to call"));
         }
     }
     m_table->setCurrentItem(current);

@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QToolButton;
+
 namespace kindred {
 
 class Chart;
@@ -18,6 +20,8 @@ public:
 Q_SIGNALS:
     /// A plot of the shown run was clicked at this round.
     void roundChosen(qsizetype round);
+    void rivalsWanted();
+    void dismissed();
 
 private:
     void refresh();
@@ -33,6 +37,7 @@ private:
     Chart* m_batches;
     Chart* m_roc;
     Chart* m_histogram;
+    QToolButton* m_more;
     LatestJob m_rocJob;
 };
 

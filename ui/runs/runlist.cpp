@@ -1,12 +1,15 @@
 #include "ui/runs/runlist.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/runcompare.h"
 #include "results/wording.h"
 #include "ui/charts/look.h"
+#include "ui/widgets/keymap.h"
 
 #include <QFileInfo>
 #include <QInputDialog>
+#include <QKeyEvent>
 #include <QMessageBox>
 
 using namespace Qt::StringLiterals;
@@ -17,10 +20,10 @@ namespace {
 QString gistOf(const RunSummary& run)
 {
     if (!run.isDrift()) {
-        return run.applied ? u"saved model"_s : describeQuery(run);
+        return run.applied ? tr("saved model") : describeQuery(run);
     }
     const Verdict& verdict = run.driftResult().verdict;
-    return verdict.drift() ? percentText(verdict.share.value) + u" shifted"_s
+    return verdict.drift() ? percentText(verdict.share.value) + tr(" shifted")
                            : nameOf(verdict.answer).replace(u'_', u' ');
 }
 
@@ -38,7 +41,7 @@ RunList::RunList(TaskSession& session, Scheduler& scheduler, Banner& banner)
     : m_session(&session), m_scheduler(&scheduler), m_banner(&banner)
 {
     setObjectName("runs");
-    setAccessibleName(u"Runs"_s);
+    setAccessibleName(tr("Runs"));
     setFrameShape(NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSpacing(1);
@@ -58,6 +61,20 @@ RunList::RunList(TaskSession& session, Scheduler& scheduler, Banner& banner)
     });
 }
 
+bool RunList::event(QEvent* event)
+{
+    const auto* key = dynamic_cast<QKeyEvent*>(event);
+    if (key == nullptr || key->keyCombination() != keyFor(Qt::Key_F2)[0] ||
+        m_session->runs().shown() == nullptr) {
+        return QListWidget::event(event);
+    }
+    event->accept();
+    if (event->type() == QEvent::KeyPress) {
+        nameShownRun();
+    }
+    return true;
+}
+
 void RunList::nameShownRun()
 {
     Runs& runs = m_session->runs();
@@ -69,7 +86,7 @@ void RunList::nameShownRun()
         const RunSummary run = runs.shown()->id == 0 ? runs.history().first() : *runs.shown();
         bool accepted = false;
         const QString name =
-            QInputDialog::getText(window(), u"Name run %1"_s.arg(run.id), u"Name"_s,
+            QInputDialog::getText(window(), tr("Name run %1").arg(run.id), tr("Name"),
                                   QLineEdit::Normal, run.name, &accepted);
         if (accepted) {
             m_banner->check(runs.rename(run.id, name));
@@ -80,9 +97,9 @@ void RunList::nameShownRun()
 void RunList::deleteShownRun()
 {
     const RunSummary run = *m_session->runs().shown();
-    QMessageBox question(QMessageBox::Warning, u"Delete the run"_s,
-                         u"Delete run %1, “%2”, for good? Your labels stay."_s.arg(
-                             QString::number(run.id), titleOf(run)),
+    QMessageBox question(QMessageBox::Warning, tr("Delete the run"),
+                         tr("Delete run %1, “%2”, for good? Your labels stay.")
+                             .arg(QString::number(run.id), titleOf(run)),
                          QMessageBox::Yes | QMessageBox::No, window());
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::No);
@@ -98,9 +115,9 @@ void RunList::refresh()
     clear();
     if (shown != nullptr && !shown->isDrift() && !shown->applied &&
         (shown->id == 0 || m_scheduler->retrains())) {
-        auto* latest = new QListWidgetItem(u"From your latest labels"_s, this);
-        latest->setToolTip(plainTip(
-            u"Each retraining replaces this model. It is kept when you export, audit, compare or close the project."_s));
+        auto* latest = new QListWidgetItem(tr("From your latest labels"), this);
+        latest->setToolTip(plainTip(tr("Each retraining replaces this model. It is kept when you "
+                                       "export, audit, compare or close the project.")));
         setCurrentItem(latest);
     }
     for (const RunSummary& run : m_session->runs().history()) {
@@ -108,7 +125,7 @@ void RunList::refresh()
                              ? QString()
                              : u", "_s + nameOf(run.training.ending);
         if (run.hasBanks()) {
-            ending.prepend(u", "_s + countText(run.training.stop.step, u"round"_s));
+            ending.prepend(u", "_s + countText(run.training.stop.step, tr("round")));
         }
         auto* item = new QListWidgetItem(
             u"%1. %2, %3%4"_s.arg(QString::number(run.id), titleOf(run), gistOf(run), ending),
@@ -116,7 +133,7 @@ void RunList::refresh()
         item->setData(Qt::UserRole, run.id);
         QStringList details;
         if (run.applied) {
-            details << u"Saved model: "_s + run.applied->model << u"Folder: "_s + run.poolFolder;
+            details << tr("Saved model: ") + run.applied->model << tr("Folder: ") + run.poolFolder;
         }
         for (const auto& [name, value] : sheetOf(run)) {
             details << name + u": "_s + value;

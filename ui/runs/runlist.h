@@ -24,6 +24,10 @@ public:
     /// Letters are commands here, not a search.
     void keyboardSearch(const QString&) override {}
 
+protected:
+    /// F2 names the run here, and the concept anywhere else.
+    bool event(QEvent* event) override;
+
 private:
     void refresh();
 

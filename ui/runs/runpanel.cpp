@@ -1,6 +1,7 @@
 #include "ui/runs/runpanel.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "pipeline/settingscheck.h"
 #include "results/measures.h"
@@ -31,39 +32,39 @@ QString describe(const Ranking& ranking, const Labels& truth)
         return {};
     }
     const QString negatives = run.negativeCount > 0
-                                  ? u" and "_s + countText(run.negativeCount, u"negative"_s)
+                                  ? tr(" and ") + countText(run.negativeCount, tr("negative"))
                                   : QString();
-    const QString scored = countText(ranking.items.size(), u"image"_s);
+    const QString scored = countText(ranking.items.size(), tr("image"));
     QStringList lines{
-        (run.isSort() ? u"Sorted %1 from %2."_s : u"Ranked %1 from %2."_s)
-            .arg(scored, run.isDrift() ? u"a reference of "_s + countText(run.pickCount)
+        (run.isSort() ? tr("Sorted %1 from %2.") : tr("Ranked %1 from %2."))
+            .arg(scored, run.isDrift() ? tr("a reference of ") + countText(run.pickCount)
                                        : describeQuery(run) + negatives),
         run.isDrift() || run.isSort() || run.model.empty() || run.foundNothing()
             ? QString()
-            : u"Prior: %1."_s.arg(describePrior(run.prior)),
+            : tr("Expected share: %1.").arg(describePrior(run.prior)),
         run.isCalibrated()
-            ? u"Scores are calibrated on %1."_s.arg(countText(run.cut()->answers, u"answer"_s))
+            ? tr("Scores are calibrated on %1.").arg(countText(run.cut()->answers, tr("answer")))
             : QString(),
         describeGrouping(run),
         describeDetail(run),
         describeStop(run),
         describeScale(run)};
     if (run.applied) {
-        lines = {u"The saved model “%1” scored %2 in “%3”."_s.arg(
-                     QFileInfo(run.applied->model).fileName(), scored,
-                     QFileInfo(run.poolFolder).fileName()),
+        lines = {tr("The saved model “%1” scored %2 in “%3”.")
+                     .arg(QFileInfo(run.applied->model).fileName(), scored,
+                          QFileInfo(run.poolFolder).fileName()),
                  describeGrouping(run)};
     }
     lines.removeAll(QString());
     if (const auto quality = truth.isEmpty() ? std::nullopt : measureRun(run, truth)) {
-        lines << u"Measured, labels aside: AP %1, precision %2, recall %3."_s.arg(
-            QString::number(quality->averagePrecision, 'f', 3), percentText(quality->precision),
-            percentText(quality->recall));
+        lines << tr("Measured, labels aside: AP %1, precision %2, recall %3.")
+                     .arg(QString::number(quality->averagePrecision, 'f', 3),
+                          percentText(quality->precision), percentText(quality->recall));
     } else if (!truth.isEmpty()) {
-        lines
-            << u"Nothing is measured: the truth needs positives and negatives besides your labels."_s;
+        lines << tr("Nothing is measured: the known answers need positives and negatives besides "
+                    "your labels.");
     }
-    return (run.isDrift() ? lines : lines + run.warnings).join(u'\n');
+    return lines.join(u'\n');
 }
 
 } // namespace
@@ -76,6 +77,7 @@ RunPanel::RunPanel(TaskSession& session, Banner& banner)
       m_resultJob(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_method->setObjectName("method");
+    m_method->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const auto& method : session.methods().methods()) {
         const MethodInfo info = method->info();
         m_method->addItem(QString::fromStdString(info.title), QString::fromStdString(info.name));
@@ -83,16 +85,17 @@ RunPanel::RunPanel(TaskSession& session, Banner& banner)
                               Qt::ToolTipRole);
     }
     m_prior->setObjectName("prior");
-    m_prior->setPlaceholderText(u"auto, or 2%, or 1 in 50"_s);
-    m_prior->setToolTip(plainTip(
-        u"The share of the pool that is wanted (π) or shifted (1 − π). Left empty, it is estimated."_s));
+    m_prior->setPlaceholderText(tr("auto, 2% or 1 in 50"));
+    m_prior->setToolTip(
+        plainTip(tr("The share of the pool that is wanted (π) or shifted (1 − π), which the papers "
+                    "call the prior. Left empty, it is estimated.")));
     m_result->setObjectName("runResult");
     m_result->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
     QWidget* advanced = makeAdvanced();
     auto* fold = new QToolButton;
     fold->setObjectName("advanced");
-    fold->setText(u"Advanced"_s);
+    fold->setText(tr("Advanced"));
     fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     fold->setArrowType(Qt::RightArrow);
     fold->setIconSize({10, 10});
@@ -106,15 +109,15 @@ RunPanel::RunPanel(TaskSession& session, Banner& banner)
     auto* content = new QWidget;
     auto* form = new QFormLayout(content);
     form->setContentsMargins(6, 6, 6, 6);
-    form->addRow(u"&Method"_s, m_method);
-    form->addRow(u"&Prior"_s, m_prior);
+    form->addRow(tr("&Method"), m_method);
+    form->addRow(tr("Ex&pected share"), m_prior);
     m_form = form;
     makeDecisionFields();
     form->addRow(new ForecastBox(session, banner));
     form->addRow(m_result);
     form->addRow(fold);
     form->addRow(advanced);
-    setAccessibleName(u"Run settings"_s);
+    setAccessibleName(tr("Run settings"));
     setWidget(content);
     setWidgetResizable(true);
     setFrameShape(NoFrame);
@@ -142,13 +145,13 @@ void RunPanel::makeDecisionFields()
 {
     m_groupBy->setObjectName("groupBy");
     m_groupBy->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_groupBy->setToolTip(plainTip(
-        u"Which images belong together, such as the frames of one visit. Tests and held-out figures count each group once."_s));
+    m_groupBy->setToolTip(plainTip(tr("Which images belong together, such as the frames of one "
+                                      "visit. Tests and held-out figures count each group once.")));
     m_falseFlags->setObjectName("falseFlags");
     m_falseFlags->setToolTip(
-        plainTip(u"The share of sound images that may be flagged for being odd."_s));
-    m_form->addRow(u"&Group by"_s, m_groupBy);
-    m_form->addRow(u"Fa&lse flags"_s, m_falseFlags);
+        plainTip(tr("The share of sound images that may be flagged for being odd.")));
+    m_form->addRow(tr("&Group by"), m_groupBy);
+    m_form->addRow(tr("Fa&lse flags"), m_falseFlags);
     connect(m_groupBy, &QComboBox::activated, this, &RunPanel::onGroupByChosen);
     connect(m_falseFlags, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
 }
@@ -162,7 +165,7 @@ void RunPanel::showGroupBy(const QString& groupBy)
     if (!groupByNames().contains(groupBy)) {
         m_groupBy->addItem(QFileInfo(groupBy).fileName(), groupBy);
     }
-    m_groupBy->addItem(u"a list…"_s);
+    m_groupBy->addItem(tr("a list…"));
     m_groupBy->setCurrentIndex(m_groupBy->findData(groupBy));
 }
 
@@ -170,7 +173,7 @@ void RunPanel::onGroupByChosen()
 {
     if (m_groupBy->currentData().isNull()) {
         const QString file =
-            QFileDialog::getOpenFileName(this, u"A list with the columns path and group"_s);
+            QFileDialog::getOpenFileName(this, tr("A list with the columns path and group"));
         showGroupBy(file.isEmpty() ? m_session->settings().groupBy : file);
     }
     applyOrComplain();
@@ -179,16 +182,16 @@ void RunPanel::onGroupByChosen()
 QWidget* RunPanel::makeAdvanced()
 {
     m_encoder->setObjectName("encoder");
-    m_encoder->setAccessibleName(u"Encoder"_s);
+    m_encoder->setAccessibleName(tr("Encoder"));
     m_encoder->setEditable(true);
     m_encoder->addItems(encoderNames() << kBestEncoder << kNoEncoder);
     m_encoder->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_encoder->setToolTip(plainTip(
-        u"One of these, the Hugging Face name of a ViT or DINOv2 model, "
-        "or a folder with config.json and model.safetensors. With none, a network is trained on the pixels."_s));
+        tr("One of these, the Hugging Face name of a ViT or DINOv2 model, or a folder with "
+           "config.json and model.safetensors. With none, a network is trained on the pixels.")));
     auto* browse = new QToolButton;
     browse->setIcon(lineIcon(u"open"_s));
-    browse->setText(u"Take the encoder from a folder"_s);
+    browse->setText(tr("Take the encoder from a folder"));
     browse->setToolTip(browse->text());
     connect(browse, &QToolButton::clicked, this, [this, browse] {
         if (const QString folder = QFileDialog::getExistingDirectory(this, browse->text());
@@ -201,20 +204,20 @@ QWidget* RunPanel::makeAdvanced()
     encoderRow->addWidget(m_encoder, 1);
     encoderRow->addWidget(browse);
     m_detail->setObjectName("detail");
-    m_detail->setAccessibleName(u"Detail"_s);
+    m_detail->setAccessibleName(tr("Detail"));
     m_detail->addItems(detailNames());
-    m_detail->setToolTip(plainTip(
-        u"Whether to look at the small parts of each image too. Those find small things, and give heat maps."_s));
-    m_seed->setAccessibleName(u"Seed"_s);
+    m_detail->setToolTip(plainTip(tr("Whether to look at the small parts of each image too. Those "
+                                     "find small things, and give heat maps.")));
+    m_seed->setAccessibleName(tr("Seed"));
     m_seed->setRange(0, std::numeric_limits<int>::max());
 
     auto* advanced = new QWidget;
     auto* form = new QFormLayout(advanced);
     form->setContentsMargins(0, 0, 0, 0);
-    form->addRow(u"encoder"_s, encoderRow);
-    form->addRow(u"detail"_s, m_detail);
+    form->addRow(tr("encoder"), encoderRow);
+    form->addRow(tr("detail"), m_detail);
     form->addRow(m_encoderOptions);
-    form->addRow(u"seed"_s, m_seed);
+    form->addRow(tr("seed"), m_seed);
     form->addRow(m_methodOptions);
     advanced->hide();
 

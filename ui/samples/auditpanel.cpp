@@ -1,17 +1,17 @@
 #include "ui/samples/auditpanel.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/wording.h"
 #include "ui/charts/look.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QGridLayout>
 #include <QLabel>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -20,26 +20,28 @@ constexpr int kUsualChecks = 150;
 
 QString describe(const AuditFigures& figures)
 {
-    return u"Missed: %1\nRecall: %2\nPrecision: %3"_s.arg(describeCount(figures.missed),
-                                                          describeShares(figures.recall),
-                                                          describeShares(figures.precision));
+    return tr("Missed: %1\nShare found: %2\nShare right: %3")
+        .arg(describeCount(figures.missed), describeShares(figures.recall),
+             describeShares(figures.precision));
 }
 
 QString adviceOn(const EndedAudit& ended)
 {
-    return u"The audit that ended on %1 measured this, with %2, for the %3 that run %4 selected. %5"_s
-        .arg(ended.date.toString(Qt::ISODate), countText(ended.figures.checks, u"check"_s),
-             countText(ended.figures.inResult, u"image"_s), QString::number(ended.run),
+    return tr("The audit that ended on %1 measured this, with %2, for the %3 that run %4 selected. "
+              "%5")
+        .arg(ended.date.toString(Qt::ISODate), countText(ended.figures.checks, tr("check")),
+             countText(ended.figures.inResult, tr("image")), QString::number(ended.run),
              ended.leftOut)
         .trimmed();
 }
 
 QString adviceOn(const AuditFigures& figures)
 {
-    return u"These are 95% intervals for a result of %1: your picks and the suggestions above the threshold."_s
-               .arg(countText(figures.inResult, u"image"_s)) +
-           (figures.checksToHalve > 0 ? u" Halving the first takes about %1 more."_s.arg(
-                                            countText(figures.checksToHalve, u"check"_s))
+    return tr("These are 95% intervals for a result of %1: your picks and the images above the "
+              "threshold.")
+               .arg(countText(figures.inResult, tr("image"))) +
+           (figures.checksToHalve > 0 ? tr(" Halving the first takes about %1 more.")
+                                            .arg(countText(figures.checksToHalve, tr("check")))
                                       : QString());
 }
 
@@ -48,21 +50,24 @@ QString adviceOn(const AuditFigures& figures)
 AuditPanel::AuditPanel(TaskSession& session, Banner& banner)
     : m_session(&session), m_banner(&banner), m_progress(plainLabel()), m_figures(boldLabel()),
       m_advice(plainLabel()), m_count(new QSpinBox), m_draw(new QPushButton),
-      m_end(new QPushButton(u"E&nd audit…"_s)), m_recall(new QSpinBox),
-      m_surely(new QCheckBox(u"Sure&ly"_s)), m_recallRow(makeRecallRow()),
+      m_end(new QPushButton(tr("E&nd…"))), m_recall(new QSpinBox),
+      m_surely(new QCheckBox(tr("P&lay safe"))), m_recallRow(makeRecallRow()),
       m_job(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_progress->setObjectName("auditProgress");
     m_figures->setObjectName("auditFigures");
+    m_figures->setToolTip(plainTip(tr("The share found of all that is wanted is the recall. The "
+                                      "share right of those found is the precision.")));
     m_figures->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_advice->setObjectName("auditAdvice");
     m_count->setObjectName("auditCount");
-    m_count->setAccessibleName(u"Images to draw"_s);
+    m_count->setAccessibleName(tr("Images to draw"));
     m_count->setRange(20, 10'000);
     m_count->setSingleStep(50);
     m_count->setValue(kUsualChecks);
-    m_count->setSuffix(u" images"_s);
+    m_count->setSuffix(tr(" images"));
     m_draw->setObjectName("draw");
+    m_draw->setText(tr("&Draw"));
     m_end->setObjectName("endAudit");
     auto* drawRow = new QHBoxLayout;
     drawRow->addWidget(m_draw);
@@ -83,18 +88,8 @@ AuditPanel::AuditPanel(TaskSession& session, Banner& banner)
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::NoFocus);
 
-    connect(m_draw, &QPushButton::clicked, this, [this] {
-        const auto draw = [this](const Result<>& kept) {
-            if (m_banner->check(kept) &&
-                m_banner->check(m_session->auditor().draw(m_count->value()))) {
-                Q_EMIT drew();
-            }
-        };
-        // A new audit needs its run in the project.
-        Runs& runs = m_session->runs();
-        m_session->auditor().started() || runs.ranking().run.pending > 0 ? draw({})
-                                                                         : runs.keepThen(draw);
-    });
+    connect(m_draw, &QPushButton::clicked, this, &AuditPanel::draw);
+
     connect(m_end, &QPushButton::clicked, this, &AuditPanel::end);
     connect(&session, &TaskSession::labelsChanged, this, &AuditPanel::showProgress);
     connect(&session.auditor(), &Auditor::changed, this, &AuditPanel::showFigures);
@@ -105,28 +100,42 @@ AuditPanel::AuditPanel(TaskSession& session, Banner& banner)
     connect(&session.runs(), &Runs::thresholdChanged, this, &AuditPanel::showFigures);
 }
 
+void AuditPanel::draw()
+{
+    const auto draw = [this](const Result<>& kept) {
+        if (m_banner->check(kept) && m_banner->check(m_session->auditor().draw(m_count->value()))) {
+            Q_EMIT drew();
+        }
+    };
+    // A new audit needs its run in the project.
+    Runs& runs = m_session->runs();
+    m_session->auditor().started() || runs.ranking().run.pending > 0 ? draw({})
+                                                                     : runs.keepThen(draw);
+}
+
 QWidget* AuditPanel::makeRecallRow()
 {
-    auto* set = new QPushButton(u"&Set threshold for"_s);
+    auto* set = new QPushButton(tr("&Set threshold to find"));
     set->setObjectName("setRecall");
     connect(set, &QPushButton::clicked, this, [this] {
         m_banner->check(
             m_session->recallGoal().set(m_recall->value() / 100.0, m_surely->isChecked()));
     });
     m_recall->setObjectName("recall");
-    m_recall->setAccessibleName(u"Wanted recall"_s);
+    m_recall->setAccessibleName(tr("Share of all to find"));
     m_recall->setRange(1, 100);
     m_recall->setValue(90);
-    m_recall->setSuffix(u"% recall"_s);
+    m_recall->setSuffix(tr("% of all"));
     m_surely->setObjectName("surely");
-    m_surely->setToolTip(plainTip(
-        u"Make the low end of the interval reach it. Without this, it is reached about nine times in ten."_s));
+    m_surely->setToolTip(plainTip(tr("Make the low end of the interval reach it. Without this, it "
+                                     "is reached about nine times in ten.")));
     auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(set);
-    layout->addWidget(m_recall);
-    layout->addWidget(m_surely, 1);
+    auto* layout = new QGridLayout(row);
+    layout->setContentsMargins(0, 6, 0, 0);
+    layout->addWidget(set, 0, 0);
+    layout->addWidget(m_recall, 0, 1);
+    layout->addWidget(m_surely, 1, 0);
+    layout->setColumnStretch(2, 1);
     return row;
 }
 
@@ -145,13 +154,13 @@ void AuditPanel::showProgress()
     const qsizetype answered = auditor.answered();
     m_progress->setText(
         auditor.started()
-            ? u"%1 of %2 answered.%3"_s.arg(countText(answered), countText(auditor.checks().size()),
-                                            answered < auditor.checks().size()
-                                                ? u" The count ends at the first gap."_s
-                                                : QString())
-            : u"How many did you miss? An audit draws unlabeled images from every range of scores, "
-              u"and hides the scores. "
-              "Your answers give precision, recall and the number missed. The model does not learn from them."_s);
+            ? tr("%1 of %2 answered.%3")
+                  .arg(countText(answered), countText(auditor.checks().size()),
+                       answered < auditor.checks().size() ? tr(" The count ends at the first gap.")
+                                                          : QString())
+            : tr("Kindred draws unlabeled images from every range of scores, and hides the scores. "
+                 "Your answers tell how much of the result is right, and how much it misses. The "
+                 "model does not learn from them."));
 }
 
 void AuditPanel::showFigures()
@@ -162,7 +171,7 @@ void AuditPanel::showFigures()
     }
     showProgress();
 
-    m_draw->setText(auditor.started() ? u"&Draw more"_s : u"&Draw"_s);
+    m_draw->setText(auditor.started() ? tr("&Draw more") : tr("&Draw"));
     m_end->setVisible(auditor.started());
     if (const auto& ended = auditor.ended(); ended && !auditor.started()) {
         m_job.drop();
@@ -177,7 +186,7 @@ void AuditPanel::showFigures()
             if (images.empty()) {
                 return Texts{{},
                              sample.checks.isEmpty() ? QString()
-                                                     : u"Figures start after twenty answers."_s};
+                                                     : tr("Figures start after twenty answers.")};
             }
             const AuditFigures figures = auditFigures(images, ranking.run.threshold);
             return Texts{describe(figures),
@@ -198,9 +207,9 @@ void AuditPanel::showTexts(const Texts& texts)
 
 void AuditPanel::end()
 {
-    if (QMessageBox::question(
-            this, u"End the audit"_s,
-            u"Its answers become ordinary labels that the model learns from, and its figures are kept as they stand. End it?"_s) ==
+    if (QMessageBox::question(this, tr("End the audit"),
+                              tr("Its answers become ordinary labels that the model learns from, "
+                                 "and its figures are kept as they stand. End it?")) ==
         QMessageBox::Yes) {
         m_session->runs().keepThen([this](const Result<>& kept) {
             m_banner->check(kept ? m_session->auditor().end() : kept);

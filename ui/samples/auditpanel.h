@@ -19,6 +19,9 @@ class AuditPanel : public QScrollArea {
 public:
     AuditPanel(TaskSession& session, Banner& banner);
 
+    /// Starts an audit, or adds to it, with as many images as its field says.
+    void draw();
+
 Q_SIGNALS:
     void drew();
 

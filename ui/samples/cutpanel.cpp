@@ -1,13 +1,12 @@
 #include "ui/samples/cutpanel.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "results/wording.h"
 #include "ui/charts/look.h"
 
 #include <QLabel>
 #include <QVBoxLayout>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -16,24 +15,27 @@ QString describeState(const Runs& runs, bool retrains)
 {
     const Run* run = runs.shown();
     if (run == nullptr) {
-        return u"Pick some images first."_s;
+        return tr("Pick some images first.");
     }
     if (runs.stale()) {
-        return u"Learning from your answers…"_s;
+        return tr("Learning from your answers…");
     }
     if (!run->cut()) {
         return run->prior.source == Prior::Source::Given && !run->applied
-                   ? u"The prior that you typed sets the cut. Clear it to settle the cut by answers."_s
-                   : u"This run keeps its own cut. Run the default method to settle one by answers."_s;
+                   ? tr("The expected share that you typed sets the cut. Clear it to settle the "
+                        "cut by answers.")
+                   : tr("This run keeps its own cut. Run the default method to settle one by "
+                        "answers.");
     }
     if (run->cut()->settled() && 20 * runs.aboveThreshold() > 19 * runs.ranked().size()) {
-        return u"The cut is settled, and keeps nearly every image. If many are unwanted, the scores do not yet tell them apart: answer some in Unsure."_s;
+        return tr("The cut is settled, and keeps nearly every image. If many are unwanted, the "
+                  "scores do not yet tell them apart: answer some in Unsure.");
     }
     if (run->cut()->settled()) {
-        return u"The cut is settled. More answers would hardly improve it."_s;
+        return tr("The cut is settled. More answers would hardly improve it.");
     }
-    return retrains ? u"The cut is not settled yet. About twenty answers usually do it."_s
-                    : u"The cut is not settled yet. Press Run to learn from your answers."_s;
+    return retrains ? tr("The cut is not settled yet. About twenty answers usually do it.")
+                    : tr("The cut is not settled yet. Press Run to learn from your answers.");
 }
 
 QString describeFigures(const Runs& runs)
@@ -49,10 +51,10 @@ QString describeFigures(const Runs& runs)
     const Prior& prior = run->prior;
     const QString wanted =
         prior.source == Prior::Source::Assumed
-            ? u"not known yet"_s
+            ? tr("not known yet")
             : describeCount({prior.value * size, prior.low * size, prior.high * size});
-    return u"Wanted in all: %1.\nAnswers so far: %2.\n\n%3"_s.arg(
-        wanted, countText(run->cut()->answers), describeCalibration(*run));
+    return tr("Wanted in all: %1.\nAnswers so far: %2.\n\n%3")
+        .arg(wanted, countText(run->cut()->answers), describeCalibration(*run));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "ui/samples/priorpanel.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "pipeline/priorsweep.h"
 #include "results/priorsample.h"
@@ -11,8 +12,6 @@
 #include <QBoxLayout>
 #include <QLabel>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -22,28 +21,28 @@ constexpr qint64 kEnoughHits = 10;
 QString describeSample(const SampleCount& sample, const Run* run)
 {
     QString text = sample.size == 0
-                       ? u"No answers yet."_s
-                       : u"%1 wanted in %2."_s.arg(countText(sample.hits),
-                                                   countText(sample.size, u"answer"_s));
+                       ? tr("No answers yet.")
+                       : tr("%1 wanted in %2.")
+                             .arg(countText(sample.hits), countText(sample.size, tr("answer")));
     if (run != nullptr && run->prior.source == Prior::Source::Given) {
-        return text + u" The prior that you typed overrules the sample."_s;
+        return text + tr(" The share that you typed overrules the sample.");
     }
     if (run != nullptr && sample.hits < kEnoughHits) {
         const double more = static_cast<double>(kEnoughHits - sample.hits) / run->prior.value;
-        text += u" Ten wanted ones settle it well: about %1 more."_s.arg(
-            countText(qint64{10} * qCeil(more / 10), u"answer"_s));
+        text += tr(" Ten wanted ones settle it well: about %1 more.")
+                    .arg(countText(qint64{10} * qCeil(more / 10), tr("answer")));
     }
-    return text + u" Skip none: the count ends at the first gap."_s;
+    return text + tr(" Skip none: the count ends at the first gap.");
 }
 
 ChartData sweepChart(const QList<SweepPoint>& points, const QString& placeholder)
 {
-    ChartData chart{u"The result at other priors"_s, placeholder, u"prior, % of pool"_s,
-                    u"images"_s};
+    ChartData chart{tr("The result at other shares"), placeholder, tr("expected share, %"),
+                    tr("images")};
     if (points.isEmpty()) {
         return chart;
     }
-    chart.lines = {{u"suggested"_s, {}, {}}, {u"of those, suggested now"_s, {}, {}}};
+    chart.lines = {{tr("suggested"), {}, {}}, {tr("of those, suggested now"), {}, {}}};
     for (const SweepPoint& point : points) {
         chart.lines[0].x << 100 * point.prior;
         chart.lines[0].y << static_cast<double>(point.suggested);
@@ -52,7 +51,6 @@ ChartData sweepChart(const QList<SweepPoint>& points, const QString& placeholder
     chart.lines[1].x = chart.lines[0].x;
     chart.x = {0, 103 * points.last().prior};
     chart.y.high = std::max(1.0, 1.3 * std::ranges::max(chart.lines[0].y));
-    chart.legend = Qt::AlignTop | Qt::AlignLeft;
     return chart;
 }
 
@@ -60,9 +58,9 @@ ChartData sweepChart(const QList<SweepPoint>& points, const QString& placeholder
 
 PriorPanel::PriorPanel(TaskSession& session, const Scheduler& scheduler)
     : m_session(&session), m_scheduler(&scheduler), m_prior(boldLabel()), m_sample(plainLabel()),
-      m_chart(new Chart(
-          "sweepPlot",
-          u"The model is trained at five priors across the range. Each point counts the unlabeled images that then score 0.5 or more."_s)),
+      m_chart(new Chart("sweepPlot",
+                        tr("The model is trained at five priors across the range. Each point "
+                           "counts the unlabeled images that then score 0.5 or more."))),
       m_sweep(session.project().jobs(), JobRunner::Lane::Heavy)
 {
     m_prior->setObjectName("priorText");
@@ -115,7 +113,7 @@ void PriorPanel::refreshTexts()
     }
     const Run* run = m_session->runs().ranking().run.applied ? nullptr : m_session->runs().shown();
     const auto catalog = m_session->project().explorer().wholeCatalog();
-    m_prior->setText(run == nullptr ? u"There is no estimate before the first pick."_s
+    m_prior->setText(run == nullptr ? tr("There is no estimate before the first pick.")
                                     : capitalized(describePrior(run->prior)));
     m_sample->setText(describeSample(
         catalog ? countSample(catalog->randomOrder, m_session->book().marks()) : SampleCount(),
@@ -131,11 +129,11 @@ void PriorPanel::sweep()
     const LearnRequest request = m_session->request();
     if (runs.shown() == nullptr || runs.shown()->applied ||
         !m_session->project().explorer().wholeCatalog() || request.picks.isEmpty()) {
-        m_chart->setData(sweepChart({}, u"This needs a pick and an embedded pool."_s));
+        m_chart->setData(sweepChart({}, tr("This needs a pick and an embedded pool.")));
         return;
     }
     if (m_chart->data().lines.isEmpty()) {
-        m_chart->setData(sweepChart({}, u"Trying other priors…"_s));
+        m_chart->setData(sweepChart({}, tr("Trying other shares…")));
     }
     if (runs.retraining() || runs.running() || m_scheduler->waiting()) {
         return;

@@ -40,14 +40,14 @@ void Menus::addEditMenu(QMenu* menu)
     const auto labelAs = [=](Label label) {
         return [=] { labeler->labelSelection(label, gallery->tab() != View::Strip); };
     };
-    QAction* pick = add(u"&Pick"_s, u"P"_s, labelAs(Label::Positive));
-    QAction* reject = add(u"&Not this"_s, u"X"_s, labelAs(Label::Negative));
-    QAction* rest = add(u"No&t this: all unlabeled up to here"_s, u"Shift+X"_s, [=] {
+    QAction* pick = add(tr("&Pick"), u"P"_s, labelAs(Label::Positive));
+    QAction* reject = add(tr("&Not this"), u"X"_s, labelAs(Label::Negative));
+    QAction* rest = add(tr("No&t this: all unlabeled up to here"), u"Shift+X"_s, [=] {
         if (gallery->view().isVisible()) {
             labeler->rejectUpToCursor();
         }
     });
-    QAction* reference = add(u"Re&ference"_s, u"R"_s, [=, this] {
+    QAction* reference = add(tr("Re&ference"), u"R"_s, [=, this] {
         // In the tree, R means the folder.
         const QString folder = m_parts.sources->selectedFolder();
         if (m_parts.sources->hasFocus() && !folder.isEmpty()) {
@@ -57,28 +57,26 @@ void Menus::addEditMenu(QMenu* menu)
             labelAs(Label::Reference)();
         }
     });
-    QAction* veto = add(u"&Veto"_s, u"V"_s, labelAs(Label::Vetoed));
-    add(u"&Clear label"_s, u"U"_s, labelAs(Label::None));
+    QAction* veto = add(tr("Lea&ve out"), u"V"_s, labelAs(Label::Vetoed));
+    add(tr("&Clear label"), u"U"_s, labelAs(Label::None));
     addClassCommands(menu);
-    addCommand(menu, u"&Examples from files…"_s, {}, [this] { m_parts.project->chooseExamples(); });
+    addCommand(menu, tr("&Examples from files…"), {},
+               [this] { m_parts.project->chooseExamples(); });
     gallery->view().setContextMenuPolicy(Qt::ActionsContextMenu);
 
-    m_tools->addSeparator();
-    addTool(reference, u"reference"_s, u"Reference"_s);
-    addTool(pick, u"pick"_s, u"Pick"_s);
-    addTool(reject, u"close"_s, u"Not this"_s);
-    addTool(veto, u"veto"_s, u"Veto"_s);
-    nameByTask(reference, {}, u"Re&ference"_s);
+    QToolBar& tools = gallery->labelTools();
+    addTool(tools, reference, u"reference"_s, tr("Reference"));
+    addTool(tools, pick, u"pick"_s, tr("Pick"));
+    addTool(tools, reject, u"close"_s, tr("Not this"));
+    addTool(tools, veto, u"veto"_s, tr("Leave out"), Qt::ToolButtonIconOnly);
+    veto->setWhatsThis(tr("The model does not learn from the image: a veto on its pseudo-label."));
+    nameByTask(reference, {}, tr("Re&ference"));
     nameByTask(veto, veto->text(), veto->text(), QString());
-    nameByTask(pick, u"&Pick"_s, u"&Shifted"_s, u"&Agree"_s);
-    nameByTask(reject, u"&Not this"_s, u"&Not shifted"_s);
+    nameByTask(pick, tr("&Pick"), tr("&Shifted"), tr("&Agree"));
+    nameByTask(reject, tr("&Not this"), tr("&Not shifted"));
     nameByTask(rest, rest->text(), {});
-    addTool(undo, u"undo"_s, u"Undo"_s);
-    addTool(redo, u"redo"_s, u"Redo"_s);
-    for (QAction* action : {undo, redo}) {
-        qobject_cast<QToolButton*>(m_tools->widgetForAction(action))
-            ->setToolButtonStyle(Qt::ToolButtonIconOnly);
-    }
+    addTool(tools, undo, u"undo"_s, tr("Undo"), Qt::ToolButtonIconOnly);
+    addTool(tools, redo, u"redo"_s, tr("Redo"), Qt::ToolButtonIconOnly);
 }
 
 void Menus::addClassCommands(QMenu* menu)
@@ -106,13 +104,13 @@ void Menus::addClassCommands(QMenu* menu)
             m_parts.largeView->open();
         }
     };
-    QAction* find = add(menu, u"C&lass…"_s, u"K"_s, search);
+    QAction* find = add(menu, tr("C&lass…"), u"K"_s, search);
     QAction* none =
-        add(menu, u"N&one of these"_s, u"N"_s, [this] { m_parts.labeler->giveNoClass(); });
-    QMenu* numbered = menu->addMenu(u"Class &by number"_s);
+        add(menu, tr("N&one of these"), u"N"_s, [this] { m_parts.labeler->giveNoClass(); });
+    QMenu* numbered = menu->addMenu(tr("Class &by number"));
     nameByTask(numbered->menuAction(), {}, {}, numbered->title());
     for (int k = 0; k < kClassKeys; ++k) {
-        add(numbered, u"Class %1"_s.arg(k + 1), QString::number(k + 1), [=, this] {
+        add(numbered, tr("Class %1").arg(k + 1), QString::number(k + 1), [=, this] {
             k < session->book().classes().classes.size() ? m_parts.labeler->giveClass(k) : search();
         });
     }

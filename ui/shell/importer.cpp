@@ -1,6 +1,7 @@
 #include "ui/shell/importer.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "project/classlists.h"
 #include "project/labelwriter.h"
@@ -15,33 +16,34 @@
 #include <QLabel>
 #include <QListWidget>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
-constexpr auto kOverrule = "&Overrule mine"_L1;
+QString overruleButton()
+{
+    return tr("&Overrule mine");
+}
 
 /// Empty if it is cancelled.
 QMap<QString, Label> askForClasses(const QDir& parent, const QStringList& names, Task task,
                                    QWidget* window)
 {
     QDialog dialog(window);
-    dialog.setWindowTitle(u"Import labels from class folders"_s);
+    dialog.setWindowTitle(tr("Import labels from class folders"));
     auto* list = new QListWidget;
-    list->setAccessibleName(u"Class folders"_s);
+    list->setAccessibleName(tr("Class folders"));
     for (const QString& name : names) {
         (new QListWidgetItem(name, list))->setCheckState(Qt::Unchecked);
     }
     list->setCurrentRow(0);
     auto* others =
-        new QCheckBox(u"Label the &other folders as %1"_s.arg(sideName(task, Label::Negative)));
+        new QCheckBox(tr("Label the &other folders as %1").arg(sideName(task, Label::Negative)));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     auto* layout = new QVBoxLayout(&dialog);
     layout->addWidget(plainLabel(
-        u"Tick the folders whose images are %1."_s.arg(sideName(task, Label::Positive))));
+        tr("Tick the folders whose images are %1.").arg(sideName(task, Label::Positive))));
     layout->addWidget(list);
     layout->addWidget(others);
     layout->addWidget(buttons);
@@ -64,13 +66,13 @@ Importer::Importer(TaskSession& session, Labeler& labeler, Banner& banner, QWidg
       m_window(window), m_job(session.project().jobs(), JobRunner::Lane::Files)
 {
     connect(&session, &TaskSession::taskDeleted, this,
-            [this] { m_banner->withdrawOffer(kOverrule); });
+            [this] { m_banner->withdrawOffer(overruleButton()); });
     connect(&session, &TaskSession::taskChanged, this, [this] {
-        m_banner->withdrawOffer(kOverrule);
+        m_banner->withdrawOffer(overruleButton());
         if (m_job.active()) {
             m_job.drop();
-            m_banner->add(
-                u"The import was dropped, since its labels were meant for what was open before."_s);
+            m_banner->add(tr(
+                "The import was dropped, since its labels were meant for what was open before."));
         }
     });
 }
@@ -105,7 +107,7 @@ void Importer::fromFolders(const QString& parent)
 void Importer::start(const LabelSource& source)
 {
     if (m_job.active()) {
-        m_banner->add(u"An import is under way. Start the next when it has ended."_s);
+        m_banner->add(tr("An import is under way. Start the next when it has ended."));
         return;
     }
     m_job.start<ImportedLabels>(
@@ -131,8 +133,9 @@ void Importer::apply(const ImportedLabels& imported, const LabelSource& source)
     if (imported.detections) {
         if (m_banner->check(
                 m_session->useDetections(normalPath(source.file), imported.detections))) {
-            Q_EMIT announced(u"Took in the detections of %1."_s.arg(
-                countText(imported.detections->ofImages.size(), u"image"_s)));
+            Q_EMIT announced(
+                tr("Took in the detections of %1.")
+                    .arg(countText(imported.detections->ofImages.size(), tr("image"))));
         }
     } else if (!source.ofSort) {
         const auto [changes, conflicts] = effectOfList(m_session->book().marks(), imported.marks);
@@ -152,20 +155,20 @@ void Importer::apply(const ImportedLabels& imported, const LabelSource& source)
 void Importer::applyEffect(const QMap<TaskId, Marks>& changes, qsizetype taken,
                            const QMap<TaskId, Marks>& conflicts, qsizetype conflicting)
 {
-    const QString count = countText(taken, u"label"_s);
-    if (!m_labeler->applyToTasks(changes, u"import of "_s + count)) {
+    const QString count = countText(taken, tr("label"));
+    if (!m_labeler->applyToTasks(changes, tr("import of ") + count)) {
         return;
     }
-    Q_EMIT announced(u"Imported %1."_s.arg(count));
+    Q_EMIT announced(tr("Imported %1.").arg(count));
     if (conflicting == 0) {
         return;
     }
-    const QString kept = countText(conflicting, u"label"_s);
-    m_banner->offer(u"The import contradicts %1 of yours. Yours were kept."_s.arg(kept), kOverrule,
-                    [this, conflicts, kept] {
-                        m_banner->withdrawOffer(kOverrule);
-                        if (m_labeler->applyToTasks(conflicts, u"overruling of "_s + kept)) {
-                            Q_EMIT announced(u"Changed %1. Ctrl+Z takes that back."_s.arg(kept));
+    const QString kept = countText(conflicting, tr("label"));
+    m_banner->offer(tr("The import contradicts %1 of yours. Yours were kept.").arg(kept),
+                    overruleButton(), [this, conflicts, kept] {
+                        m_banner->withdrawOffer(overruleButton());
+                        if (m_labeler->applyToTasks(conflicts, tr("overruling of ") + kept)) {
+                            Q_EMIT announced(tr("Changed %1. Ctrl+Z takes that back.").arg(kept));
                         }
                     });
 }

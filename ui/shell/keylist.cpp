@@ -8,6 +8,8 @@
 #include <QMainWindow>
 #include <QMenuBar>
 
+#include "base/translation.h"
+
 using namespace Qt::StringLiterals;
 
 namespace kindred {
@@ -44,14 +46,16 @@ void showKeyList(QMainWindow& window)
     for (const QAction* entry : window.menuBar()->actions()) {
         menus << rowsOf(*QMenu::menuInAction(entry));
     }
-    const QString gallery = heading(u"In the gallery"_s) + row(u"Arrows, Home, End"_s, u"Move"_s) +
-                            row(u"Shift+arrows"_s, u"Select a range"_s) +
-                            row(u"Ctrl+arrows"_s, u"Move, keeping the selection"_s) +
-                            row(u"Ctrl+Space"_s, u"Add to the selection"_s) +
-                            row(u"Ctrl+A"_s, u"Select all that the filter shows"_s) +
-                            row(u"Tab"_s, u"Go to the next control"_s);
-    const QString map = heading(u"On the map"_s) + row(u"Arrows, +, −, 0"_s, u"Pan and zoom"_s) +
-                        row(u"Return"_s, u"Take all in sight"_s);
+    const QString gallery = heading(tr("In the gallery")) +
+                            row(tr("Arrows, Home, End"), tr("Move")) +
+                            row(tr("Shift+arrows"), tr("Select a range")) +
+                            row(tr("Ctrl+arrows"), tr("Move, keeping the selection")) +
+                            row(u"Ctrl+Space"_s, tr("Add to the selection")) +
+                            row(u"Ctrl+A"_s, tr("Select all that the filter shows")) +
+                            row(tr("Ctrl+wheel"), tr("Resize the pictures")) +
+                            row(u"Tab"_s, tr("Go to the next control"));
+    const QString map = heading(tr("On the map")) + row(tr("Arrows, +, −, 0"), tr("Pan and zoom")) +
+                        row(tr("Return"), tr("Take all in sight"));
     // The second menu has the keys that label, which are looked for first.
     QStringList columns{menus.takeAt(1) + gallery + map, {}, {}};
     for (const QString& rows : std::as_const(menus)) {
@@ -60,7 +64,7 @@ void showKeyList(QMainWindow& window)
     }
     auto* dialog = new QDialog(&window);
     dialog->setObjectName("keyList");
-    dialog->setWindowTitle(u"Keys"_s);
+    dialog->setWindowTitle(tr("Keys"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     auto* tables = new QHBoxLayout;
     tables->setSpacing(28);

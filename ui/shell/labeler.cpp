@@ -66,7 +66,7 @@ void Labeler::giveClass(qsizetype k)
     labelAndMoveOn(
         [&](const Items& items) {
             return applyToTasks(labels.picking(items, k, m_gallery->images().origin()),
-                                countText(items.size(), u"image"_s) + u" as "_s +
+                                countText(items.size(), tr("image")) + tr(" as ") +
                                     labels.classes[k].name);
         },
         !labels.overlap);
@@ -83,7 +83,7 @@ bool Labeler::addClasses(const QStringList& names, const std::function<void()>& 
         label();
         return true;
     }
-    const QString what = u"adding "_s + labels.names().sliced(before.size()).join(u", "_s);
+    const QString what = tr("adding ") + labels.names().sliced(before.size()).join(u", "_s);
     m_history.activeStack()->beginMacro(u"“%1”"_s.arg(what));
     changeClasses(what, before, labels.tasks());
     label();
@@ -96,7 +96,7 @@ bool Labeler::removeClass()
     const QList<TaskId> before = m_session->book().classes().tasks();
     QList<TaskId> after = before;
     return after.removeOne(m_session->book().focus()) &&
-           changeClasses(u"removal of "_s + m_session->focusName(), before, after);
+           changeClasses(tr("removal of ") + m_session->focusName(), before, after);
 }
 
 bool Labeler::changeClasses(const QString& what, const QList<TaskId>& before,
@@ -128,8 +128,14 @@ void Labeler::labelAndMoveOn(const std::function<bool(const Items&)>& act, bool 
         return;
     }
     // The labeled images may have left the view.
-    const qsizetype row = model.items().indexOf(next.isNull() ? current : next, first);
-    m_gallery->goTo(row < 0 ? last : static_cast<int>(row));
+    const qsizetype found = model.items().indexOf(next.isNull() ? current : next, first);
+    int row = found < 0 ? last : static_cast<int>(found);
+    // A check never asks about an image that has been answered, in whichever part of it.
+    while (isBlind(model.view()) && row + 1 < model.rowCount() &&
+           model.factsAt(row).label != Label::None) {
+        ++row;
+    }
+    m_gallery->goTo(row);
 }
 
 void Labeler::rejectUpToCursor()
@@ -162,7 +168,7 @@ void Labeler::addBox(ItemId item, const Box& box)
     if (const qsizetype k = m_gallery->images().showsAllClasses() ? classOf(item) : -1; k >= 0) {
         m_banner->check(m_session->setFocus(m_session->book().classes().classes[k].taskId));
     } else if (m_gallery->images().showsAllClasses()) {
-        m_banner->add(u"Give the image its class first, and then draw the box."_s);
+        m_banner->add(tr("Give the image its class first, and then draw the box."));
         return;
     }
     Mark mark = m_session->book().marks().value(item);
@@ -171,7 +177,7 @@ void Labeler::addBox(ItemId item, const Box& box)
                 mark.boxes};
     }
     mark.boxes << box;
-    apply({{item, mark}}, u"a box"_s);
+    apply({{item, mark}}, tr("a box"));
 }
 
 void Labeler::clearBoxes(ItemId item)
@@ -182,7 +188,7 @@ void Labeler::clearBoxes(ItemId item)
         const Mark mark = book.markIn(taskId, item);
         changes[taskId].insert(item, {mark.label, mark.origin});
     }
-    applyToTasks(changes, u"removal of boxes"_s);
+    applyToTasks(changes, tr("removal of boxes"));
 }
 
 void Labeler::returnToShownRun()
@@ -199,7 +205,7 @@ void Labeler::returnToShownRun()
     for (const ItemId item : teaching(m_session->book().marks()).keys()) {
         marks.tryInsert(item, {});
     }
-    if (apply(marks, u"return to run %1"_s.arg(run.id))) {
+    if (apply(marks, tr("return to run %1").arg(run.id))) {
         m_banner->check(
             m_session->setSettings(withoutIgnoredOptions(run.settings, m_session->methods())));
     }
@@ -218,14 +224,14 @@ qsizetype Labeler::classOf(ItemId item) const
 bool Labeler::labelForAllClasses(const Items& items, const Mark& mark)
 {
     const SortLabels& labels = m_session->book().classes();
-    const QString count = countText(items.size(), u"image"_s);
+    const QString count = countText(items.size(), tr("image"));
     if (labels.classes.isEmpty()) {
         return labelForFocus(items, mark);
     }
     if (mark.label != Label::Positive) {
         return applyToTasks(
             labels.markingAll(items, mark),
-            count + (mark.label == Label::None ? u" cleared"_s : u" as none of these"_s));
+            count + (mark.label == Label::None ? tr(" cleared") : tr(" as none of these")));
     }
     ClassChanges changes;
     for (const ItemId item : items) {
@@ -233,7 +239,7 @@ bool Labeler::labelForAllClasses(const Items& items, const Mark& mark)
         if (k < 0 && !m_session->runs().rankOf(item).isValid() &&
             labels.overallLabel(item) == Label::None) {
             m_banner->add(
-                u"That image has no class to agree with yet. Give it one with 1 to 9, or K."_s);
+                tr("That image has no class to agree with yet. Give it one with 1 to 9, or K."));
             return false;
         }
         const ClassChanges own = k < 0 ? labels.markingAll({item}, {Label::Negative, mark.origin})
@@ -242,7 +248,7 @@ bool Labeler::labelForAllClasses(const Items& items, const Mark& mark)
             changes[taskId].insert(marks);
         }
     }
-    return applyToTasks(changes, count + u" confirmed"_s);
+    return applyToTasks(changes, count + tr(" confirmed"));
 }
 
 bool Labeler::label(const Items& items, const Mark& mark)
@@ -263,7 +269,7 @@ bool Labeler::labelForFocus(const Items& items, Mark mark)
         });
         marks.insert(item, mark);
     }
-    return items.isEmpty() || apply(marks, countText(marks.size(), u"image"_s) + u' ' +
+    return items.isEmpty() || apply(marks, countText(marks.size(), tr("image")) + u' ' +
                                                labelText(mark.label, m_session->task()));
 }
 
@@ -276,7 +282,7 @@ bool Labeler::apply(const Marks& marks, const QString& what)
 bool Labeler::applyToTasks(const QMap<TaskId, Marks>& changes, const QString& what)
 {
     if (m_history.activeStack() == nullptr) {
-        m_banner->add(u"Open a folder first."_s);
+        m_banner->add(tr("Open a folder first."));
         return false;
     }
     const auto all = m_session->withAuditAnswers(changes);

@@ -7,6 +7,7 @@ class QStackedWidget;
 
 namespace kindred {
 
+class Panels;
 struct Changes;
 
 /// Puts the window's parts in their places and connects them.
@@ -28,25 +29,15 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
-    void addClassPanel();
-    void showClassPanel();
-    void addEventsPanel();
-    void addWatchPanel();
-    /// The panels at the bottom take turns, and the plots come back when another is closed.
-    void shareBottom(QDockWidget* dock);
     void showProject();
     bool confirmQuit(const QString& loss);
-    /// In Find, the gallery also shows the images most like them.
     void tellOfChanges(const Changes& changes);
+    /// In Find, the gallery also shows the images most like them.
     void takeExamples(const Items& images);
 
     WindowParts m_parts;
     QStackedWidget* m_pages;
-    QList<QDockWidget*> m_docks;
-    /// The plots are first.
-    QList<QDockWidget*> m_bottomDocks;
-    QDockWidget* m_classDock = nullptr;
+    Panels* m_panels = nullptr;
     bool m_asksBeforeLoss = true;
 };
 

@@ -4,6 +4,7 @@
 #include "session/workspace.h"
 #include "ui/charts/look.h"
 #include "ui/gallery/gallerypage.h"
+#include "ui/shell/keydialog.h"
 #include "ui/shell/keylist.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
@@ -17,26 +18,26 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
+#include <QToolButton>
 
 using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWidget*>& docks)
-    : QObject(&window), m_window(&window), m_parts(parts), m_tools(window.addToolBar(u"Toolbar"_s))
+Menus::Menus(QMainWindow& window, const WindowParts& parts, const QList<QAction*>& panels)
+    : QObject(&window), m_window(&window), m_parts(parts), m_tools(window.addToolBar(tr("Toolbar")))
 {
     m_tools->setObjectName("toolbar");
     m_tools->setMovable(false);
     m_tools->setIconSize({18, 18});
     m_tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addFileMenu();
-    // Its tools go last, since they change with the task and would move the others.
-    QMenu* edit = window.menuBar()->addMenu(u"&Edit"_s);
-    addRunMenu();
+    QMenu* edit = window.menuBar()->addMenu(tr("&Edit"));
     addEditMenu(edit);
-    addViewMenu(docks);
-    addWordBox(edit);
+    addRunMenu(edit);
+    addViewMenu(panels);
     addHelpMenu();
+    applyKeys(window);
 
     Workspace* workspace = parts.workspace;
     connect(&workspace->session(), &TaskSession::opened, this, &Menus::refresh);
@@ -68,7 +69,7 @@ void Menus::addWordBox(QMenu* menu)
     auto* box = new WordBox(*session, *m_parts.banner);
     m_tools->addWidget(box);
     addCommand(
-        menu, u"Search by &words"_s, u"/"_s,
+        menu, tr("Search by &words"), u"/"_s,
         [=] {
             box->setFocus();
             box->selectAll();
@@ -87,15 +88,23 @@ void Menus::addWordBox(QMenu* menu)
             });
 }
 
-void Menus::addTool(QAction* action, const QString& icon, const QString& text)
+void Menus::addTool(QToolBar& tools, QAction* action, const QString& icon, const QString& text,
+                    Qt::ToolButtonStyle style)
 {
     action->setIcon(lineIcon(icon));
     action->setIconVisibleInMenu(false);
     action->setIconText(text);
     action->setObjectName(icon);
-    action->setToolTip(
-        u"%1 (%2)"_s.arg(text, action->shortcut().toString(QKeySequence::NativeText)));
-    m_tools->addAction(action);
+    // Its name changes with the task, and a person may change its key.
+    const auto showKey = [action] {
+        action->setToolTip(u"%1 (%2)%3"_s.arg(
+            action->iconText(), action->shortcut().toString(QKeySequence::NativeText),
+            action->whatsThis().isEmpty() ? QString() : u'\n' + action->whatsThis()));
+    };
+    showKey();
+    connect(action, &QAction::changed, action, showKey);
+    tools.addAction(action);
+    qobject_cast<QToolButton*>(tools.widgetForAction(action))->setToolButtonStyle(style);
 }
 
 void Menus::nameByTask(QAction* action, const QString& inFind, const QString& inDrift,
@@ -108,8 +117,6 @@ void Menus::nameByTask(QAction* action, const QString& inFind, const QString& in
         action->setVisible(!text.isEmpty());
         action->setText(text);
         action->setIconText(QString(text).remove(u'&'));
-        action->setToolTip(u"%1 (%2)"_s.arg(action->iconText(),
-                                            action->shortcut().toString(QKeySequence::NativeText)));
     });
     action->setVisible(!inFind.isEmpty());
 }
@@ -127,13 +134,14 @@ void Menus::addFileMenu()
     Workspace* workspace = m_parts.workspace;
     ProjectActions* project = m_parts.project;
     SourceTree* sources = m_parts.sources;
-    QMenu* menu = m_window->menuBar()->addMenu(u"&File"_s);
-    addTool(menu->addAction(u"&Open folder…"_s, u"Ctrl+O"_s, project,
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&File"));
+    addTool(*m_tools,
+            menu->addAction(tr("&Open folder…"), u"Ctrl+O"_s, project,
                             &ProjectActions::chooseFolderToOpen),
-            u"open"_s, u"Open folder"_s);
-    menu->addAction(u"Open &project…"_s, u"Ctrl+Shift+O"_s, project,
+            u"open"_s, tr("Open folder"), Qt::ToolButtonIconOnly);
+    menu->addAction(tr("Open &project…"), u"Ctrl+Shift+O"_s, project,
                     &ProjectActions::chooseProjectToOpen);
-    QMenu* recent = menu->addMenu(u"Open &recent"_s);
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(menu, &QMenu::aboutToShow, this, [recent, project] {
         recent->clear();
         for (const QString& path : recentProjects()) {
@@ -142,16 +150,16 @@ void Menus::addFileMenu()
         }
         recent->setEnabled(!recent->isEmpty());
     });
-    menu->addAction(u"Open the &Find sample"_s, project, [=] { project->openSample(Task::Find); });
-    menu->addAction(u"Open the &Drift sample"_s, project,
+    menu->addAction(tr("Open the &Find sample"), project, [=] { project->openSample(Task::Find); });
+    menu->addAction(tr("Open the &Drift sample"), project,
                     [=] { project->openSample(Task::Drift); });
 
     menu->addSeparator();
     QAction* add =
-        addCommand(menu, u"&Add folder…"_s, u"Ctrl+D"_s, [=] { project->chooseFolderToAdd(); });
-    addTool(add, u"add"_s, u"Add folder"_s);
+        addCommand(menu, tr("&Add folder…"), u"Ctrl+D"_s, [=] { project->chooseFolderToAdd(); });
+    addTool(*m_tools, add, u"add"_s, tr("Add folder"), Qt::ToolButtonIconOnly);
     QAction* remove = addCommand(
-        menu, u"Remo&ve folder from the pool"_s, {},
+        menu, tr("Remo&ve folder from the pool"), {},
         [this, workspace, sources] {
             m_parts.banner->check(workspace->project().removeFolder(sources->currentRoot()));
         },
@@ -162,12 +170,12 @@ void Menus::addFileMenu()
         return missing == folders.end() ? sources->currentRoot() : missing->root;
     };
     QAction* relink = addCommand(
-        menu, u"Relin&k a moved folder…"_s, {}, [=] { project->chooseNewPlace(moved()); },
+        menu, tr("Relin&k a moved folder…"), {}, [=] { project->chooseNewPlace(moved()); },
         [=] { return !moved().isEmpty() && !workspace->session().runs().running(); });
-    QAction* rescan = addCommand(menu, u"Res&can folders"_s, u"F5"_s,
+    QAction* rescan = addCommand(menu, tr("Res&can folders"), u"F5"_s,
                                  [workspace] { workspace->project().rescan(); });
     QAction* prepare = addCommand(
-        menu, u"Crop, value range and &bands…"_s, u"Ctrl+Shift+C"_s,
+        menu, tr("Crop, value range and &bands…"), u"Ctrl+Shift+C"_s,
         [this, dialog = new PreparationDialog(workspace->session(), m_window)] {
             const GalleryView& gallery = m_parts.gallery->view();
             dialog->edit(gallery.images().items().value(gallery.currentIndex().row()).path());
@@ -177,61 +185,63 @@ void Menus::addFileMenu()
     sources->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     menu->addSeparator();
-    addCommand(menu, u"&Import labels from a list…"_s, u"Ctrl+I"_s,
+    addCommand(menu, tr("&Import labels from a list…"), u"Ctrl+I"_s,
                [=] { project->chooseLabelList(); });
-    addCommand(menu, u"Impor&t class folders…"_s, u"Ctrl+Shift+I"_s,
+    addCommand(menu, tr("Impor&t class folders…"), u"Ctrl+Shift+I"_s,
                [=] { project->chooseClassFolders(); });
     addCommand(
-        menu, u"Labels set aside for chan&ged images…"_s, {},
+        menu, tr("Labels set aside for chan&ged images…"), {},
         [=, this] { OrphansDialog(workspace->session(), m_window).exec(); },
         [=] { return !workspace->session().book().orphans().isEmpty(); });
-    addCommand(menu, u"&Use features from files…"_s, {}, [=] {
+    addCommand(menu, tr("&Use features from files…"), {}, [=] {
         project->chooseFeatureFiles();
     })->setObjectName("useFeatures");
     addCommand(
-        menu, u"Use MegaDetector’s detectio&ns…"_s, {}, [=] { project->chooseDetections(); },
+        menu, tr("Use MegaDetector’s detectio&ns…"), {}, [=] { project->chooseDetections(); },
         [=] { return workspace->session().task() == Task::Find; });
     addCommand(
-        menu, u"Forget t&he detections"_s, {},
+        menu, tr("Forget t&he detections"), {},
         [this, workspace] {
             m_parts.banner->check(workspace->session().useDetections({}, nullptr));
         },
         [=] { return !workspace->session().settings().detections.isEmpty(); });
-    menu->addAction(u"Apply a saved &model…"_s, u"Ctrl+M"_s, project,
+    menu->addAction(tr("Apply a saved &model…"), u"Ctrl+M"_s, project,
                     [=] { project->applyModel(); });
-    menu->addAction(u"&Watch a folder…"_s, u"Ctrl+Shift+W"_s, project,
+    menu->addAction(tr("&Watch a folder…"), u"Ctrl+Shift+W"_s, project,
                     &ProjectActions::watchFolder);
     menu->addSeparator();
-    m_export = addCommand(menu, u"&Export…"_s, u"Ctrl+E"_s, [=, this] {
+    const QAction* exports = addCommand(menu, tr("&Export…"), u"Ctrl+E"_s, [=, this] {
         project->chooseExport(m_parts.gallery->view().selectedItems());
     });
-    addCommand(menu, u"Export &labels…"_s, u"Ctrl+Shift+E"_s, [=] { project->exportLabels(); });
+    connect(m_parts.gallery, &GalleryPage::exportWanted, exports, &QAction::trigger);
+    addCommand(menu, tr("Export &labels…"), u"Ctrl+Shift+E"_s, [=] { project->exportLabels(); });
     addCommand(
-        menu, u"&Save project as…"_s, u"Ctrl+Shift+S"_s, [=] { project->saveAs(); },
+        menu, tr("&Save project as…"), u"Ctrl+Shift+S"_s, [=] { project->saveAs(); },
         [=] { return !workspace->session().runs().running(); });
     menu->addSeparator();
-    menu->addAction(u"&Quit"_s, u"Ctrl+Q"_s, m_window, &QWidget::close);
+    menu->addAction(tr("&Quit"), u"Ctrl+Q"_s, m_window, &QWidget::close);
 }
 
 void Menus::addHelpMenu()
 {
-    QMenu* menu = m_window->menuBar()->addMenu(u"&Help"_s);
-    menu->addAction(u"&Keys"_s, this, [this] { showKeyList(*m_window); })
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("&Keys"), this, [this] { showKeyList(*m_window); })
         ->setShortcuts({u"?"_s, u"F1"_s});
-    menu->addAction(u"Open the &log"_s, this,
+    menu->addAction(tr("&Change keys…"), this, [this] { KeyDialog(*m_window).exec(); })
+        ->setObjectName("changeKeys");
+    menu->addAction(tr("Open the &log"), this,
                     [this] {
                         if (!QDesktopServices::openUrl(QUrl::fromLocalFile(logFile()))) {
                             m_parts.banner->add(
-                                u"No program here opens the log. It is %1."_s.arg(logFile()));
+                                tr("No program here opens the log. It is %1.").arg(logFile()));
                         }
                     })
         ->setObjectName("openLog");
-    menu->addAction(u"&About Kindred"_s, this, [this] {
-        QMessageBox::about(
-            m_window, u"About Kindred"_s,
-            u"Kindred %1 learns from positive and unlabeled images.\n\nIt is free "
-            "software under the GNU General Public License, version 3 or later."_s.arg(
-                QCoreApplication::applicationVersion()));
+    menu->addAction(tr("&About Kindred"), this, [this] {
+        QMessageBox::about(m_window, tr("About Kindred"),
+                           tr("Kindred %1 learns from positive and unlabeled images.\n\nIt is free "
+                              "software under the GNU General Public License, version 3 or later.")
+                               .arg(QCoreApplication::applicationVersion()));
     });
 }
 

@@ -32,7 +32,9 @@ class Menus : public QObject {
     Q_OBJECT
 
 public:
-    Menus(QMainWindow& window, const WindowParts& parts, const QList<QDockWidget*>& docks);
+    Menus(QMainWindow& window, const WindowParts& parts, const QList<QAction*>& panels);
+
+    void compareMethods() const;
 
 private:
     /// Enabled while a project is open and `possible`, if given, is true.
@@ -43,15 +45,18 @@ private:
     void addClassCommands(QMenu* menu);
     void addTaskSwitch(QMenu* menu);
     void addConcepts(QMenu* menu);
-    void addRunMenu();
+    /// The search by words has its command in `edit`.
+    void addRunMenu(QMenu* edit);
     void addRoundCommands(QMenu* menu);
     void addHistoryCommands(QMenu* menu);
     void addTabs(QMenu* menu);
     void addWhereCommands(QMenu* menu);
     void addWordBox(QMenu* menu);
     void addHelpMenu();
-    void addViewMenu(const QList<QDockWidget*>& docks);
-    void addTool(QAction* action, const QString& icon, const QString& text);
+    void addViewMenu(const QList<QAction*>& panels);
+    void addLookCommands(QMenu* menu);
+    static void addTool(QToolBar& tools, QAction* action, const QString& icon, const QString& text,
+                        Qt::ToolButtonStyle style = Qt::ToolButtonTextBesideIcon);
     /// Gives the action the text that suits the current task, and hides it where that is empty.
     /// Without `inSort` it has Find's there.
     void nameByTask(QAction* action, const QString& inFind, const QString& inDrift,
@@ -61,7 +66,7 @@ private:
     QMainWindow* m_window;
     WindowParts m_parts;
     QToolBar* m_tools;
-    QAction* m_export = nullptr;
+
     std::vector<std::pair<QAction*, std::function<bool()>>> m_conditions;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/shell/projectactions.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "dataset/scanner.h"
 #include "models/modelfolder.h"
@@ -20,13 +21,16 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr auto kProjectFilter = "Kindred projects (*.kindred)"_L1;
 constexpr auto kListPatterns = "*.csv *.tsv *.txt *.json"_L1;
-constexpr auto kListFilter = "Lists (*.csv *.tsv *.txt);;All files (*)"_L1;
+
+QString projectFilter()
+{
+    return tr("Kindred projects (*.kindred)");
+}
 
 QString relinkButton()
 {
-    return u"Relin&k…"_s;
+    return tr("Relin&k…");
 }
 
 } // namespace
@@ -37,23 +41,22 @@ ProjectActions::ProjectActions(Workspace& workspace, Banner& banner, QWidget* wi
 {
     connect(m_exports, &ExportFlow::announced, this, &ProjectActions::announced);
     connect(&workspace, &Workspace::moved, this, [this] {
-        Q_EMIT announced(u"The project is now in %1"_s.arg(m_workspace->project().path()));
+        Q_EMIT announced(tr("The project is now in %1").arg(m_workspace->project().path()));
     });
     connect(&workspace.session().book(), &LabelBook::orphaned, this, [this] {
-        const QString text =
-            u"Another picture has taken the name of %1. Each such label is set aside until its own picture is back."_s
-                .arg(countText(m_workspace->session().book().orphans().size(), u"labeled image"_s));
-        m_banner->offer(text, u"&Show them"_s,
+        const QString text = tr("Another picture has taken the name of %1. Each such label is set "
+                                "aside until its own picture is back.")
+                                 .arg(countText(m_workspace->session().book().orphans().size(),
+                                                tr("labeled image")));
+        m_banner->offer(text, tr("&Show them"),
                         [this] { OrphansDialog(m_workspace->session(), m_window).exec(); });
     });
-    connect(
-        &workspace.project(), &ProjectSession::folderMissing, this,
-        [this](const QString& root, const QString& message) {
-            m_banner->offer(
-                message +
-                    u" Plug its disk in or, if it has moved, relink it. Its labels and features are kept."_s,
-                relinkButton(), [this, root] { chooseNewPlace(root); });
-        });
+    connect(&workspace.project(), &ProjectSession::folderMissing, this,
+            [this](const QString& root, const QString& message) {
+                m_banner->offer(message + tr(" Plug its disk in or, if it has moved, relink it. "
+                                             "Its labels and features are kept."),
+                                relinkButton(), [this, root] { chooseNewPlace(root); });
+            });
     connect(&workspace.project().pool(), &Pool::changed, this, [this] {
         if (std::ranges::none_of(m_workspace->project().pool().folders(), &Pool::Folder::missing)) {
             m_banner->withdrawOffer(relinkButton());
@@ -72,10 +75,9 @@ void ProjectActions::open(const QString& path)
         } else if (const QString earlier =
                        QFileInfo(path).isDir() ? recentProjectOf(normalPath(path)) : QString();
                    !earlier.isEmpty()) {
-            m_banner->offer(
-                u"This is a new project. You have labels for this folder in “%1”."_s.arg(
-                    projectTitle(earlier)),
-                u"&Open that one"_s, [this, earlier] { open(earlier); });
+            m_banner->offer(tr("This is a new project. You have labels for this folder in “%1”.")
+                                .arg(projectTitle(earlier)),
+                            tr("&Open that one"), [this, earlier] { open(earlier); });
         }
     }
 }
@@ -87,9 +89,9 @@ void ProjectActions::offerBackup(const QString& project, const Error& damage)
         m_banner->add(messageOf(damage));
         return;
     }
-    const QString text = u"%1 Its labels were backed up on %2."_s.arg(
-        messageOf(damage), time.toString(u"yyyy-MM-dd 'at' hh:mm"_s));
-    m_banner->offer(text, u"Re&store"_s, [this, project] {
+    const QString text = tr("%1 Its labels were backed up on %2.")
+                             .arg(messageOf(damage), time.toString(u"yyyy-MM-dd 'at' hh:mm"_s));
+    m_banner->offer(text, tr("Re&store"), [this, project] {
         const auto summary = restoreProject(project);
         if (summary) {
             open(project);
@@ -104,8 +106,8 @@ void ProjectActions::openSample(Task task)
     if (m_banner->check(m_workspace->openSample(task))) {
         Q_EMIT announced(
             task == Task::Find
-                ? u"20 sandals are picked. The rest are ranked once the images are embedded."_s
-                : u"Two of the three cameras are faulty. Press Run to see how."_s);
+                ? tr("20 sandals are picked. The rest are ranked once the images are embedded.")
+                : tr("Two of the three cameras are faulty. Press Run to see how."));
     }
 }
 
@@ -123,7 +125,7 @@ void ProjectActions::take(const QStringList& paths)
         } else if (info.isDir() || info.suffix() == "kindred"_L1) {
             open(path);
         } else if (hasVideoSuffix(path)) {
-            m_banner->add(u"To work on a video, open or add the folder that holds it."_s);
+            m_banner->add(tr("To work on a video, open or add the folder that holds it."));
         } else if (hasImageSuffix(path)) {
             images << ItemId::of(normalPath(path));
         } else if (info.suffix() == "npy"_L1) {
@@ -132,13 +134,13 @@ void ProjectActions::take(const QStringList& paths)
             Q_EMIT labelListGiven(path);
         } else {
             m_banner->add(
-                u"%1 is not a folder, an image, a list of labels or a project."_s.arg(path));
+                tr("%1 is not a folder, an image, a list of labels or a project.").arg(path));
         }
     }
     if (!featureFiles.isEmpty() &&
         m_banner->check(m_workspace->session().useFeatureFiles(featureFiles))) {
-        Q_EMIT announced(u"%1 takes the place of the encoder."_s.arg(
-            m_workspace->session().settings().encoder.name));
+        Q_EMIT announced(tr("%1 takes the place of the encoder.")
+                             .arg(m_workspace->session().settings().encoder.name));
     }
     if (!images.isEmpty()) {
         Q_EMIT examplesGiven(images);
@@ -154,19 +156,19 @@ QString ProjectActions::startFolder() const
 
 void ProjectActions::chooseFolderToOpen()
 {
-    open(QFileDialog::getExistingDirectory(m_window, u"Open a folder of images"_s, startFolder()));
+    open(QFileDialog::getExistingDirectory(m_window, tr("Open a folder of images"), startFolder()));
 }
 
 void ProjectActions::chooseProjectToOpen()
 {
-    open(
-        QFileDialog::getOpenFileName(m_window, u"Open a project"_s, startFolder(), kProjectFilter));
+    open(QFileDialog::getOpenFileName(m_window, tr("Open a project"), startFolder(),
+                                      projectFilter()));
 }
 
 void ProjectActions::chooseFolderToAdd()
 {
     const QString folder =
-        QFileDialog::getExistingDirectory(m_window, u"Add a folder to the pool"_s, startFolder());
+        QFileDialog::getExistingDirectory(m_window, tr("Add a folder to the pool"), startFolder());
     if (!folder.isEmpty()) {
         m_banner->check(m_workspace->addFolder(folder));
     }
@@ -179,18 +181,18 @@ void ProjectActions::chooseNewPlace(const QString& root)
         start.setFile(start.path());
     }
     const QString folder = QFileDialog::getExistingDirectory(
-        m_window, u"Where is “%1” now?"_s.arg(QFileInfo(root).fileName()), start.filePath());
+        m_window, tr("Where is “%1” now?").arg(QFileInfo(root).fileName()), start.filePath());
     if (!folder.isEmpty() && m_banner->check(m_workspace->relink(root, folder))) {
         m_banner->clear();
-        Q_EMIT announced(u"Relinked to %1"_s.arg(folder));
+        Q_EMIT announced(tr("Relinked to %1").arg(folder));
     }
 }
 
 void ProjectActions::chooseTruthFile()
 {
     const QString file = QFileDialog::getOpenFileName(
-        m_window, u"Choose a truth file, with the columns path and label"_s, startFolder(),
-        kListFilter);
+        m_window, tr("Choose known answers, with the columns path and label"), startFolder(),
+        tr("Lists (*.csv *.tsv *.txt);;All files (*)"));
     if (!file.isEmpty()) {
         m_banner->check(m_workspace->session().setTruth({.file = file}));
     }
@@ -199,33 +201,33 @@ void ProjectActions::chooseTruthFile()
 void ProjectActions::chooseFeatureFiles()
 {
     take(QFileDialog::getOpenFileNames(m_window,
-                                       u"Choose features to use in place of the encoder"_s,
-                                       startFolder(), u"NumPy files (*.npy)"_s));
+                                       tr("Choose features to use in place of the encoder"),
+                                       startFolder(), tr("NumPy files (*.npy)")));
 }
 
 void ProjectActions::chooseLabelList()
 {
     Q_EMIT labelListGiven(QFileDialog::getOpenFileName(
-        m_window, u"Import labels from a list"_s, startFolder(),
-        u"Lists and COCO boxes (%1);;All files (*)"_s.arg(kListPatterns)));
+        m_window, tr("Import labels from a list"), startFolder(),
+        tr("Lists and COCO boxes (%1);;All files (*)").arg(kListPatterns)));
 }
 
 void ProjectActions::chooseDetections()
 {
-    Q_EMIT labelListGiven(QFileDialog::getOpenFileName(m_window, u"Choose MegaDetector’s output"_s,
-                                                       startFolder(), u"JSON files (*.json)"_s));
+    Q_EMIT labelListGiven(QFileDialog::getOpenFileName(m_window, tr("Choose MegaDetector’s output"),
+                                                       startFolder(), tr("JSON files (*.json)")));
 }
 
 void ProjectActions::chooseClassFolders()
 {
     Q_EMIT classFoldersGiven(QFileDialog::getExistingDirectory(
-        m_window, u"Choose the folder that holds the class folders"_s, startFolder()));
+        m_window, tr("Choose the folder that holds the class folders"), startFolder()));
 }
 
 void ProjectActions::chooseExamples()
 {
-    take(QFileDialog::getOpenFileNames(m_window, u"Choose example images"_s, startFolder(),
-                                       u"Images (*.%1)"_s.arg(imageSuffixes().join(u" *."_s))));
+    take(QFileDialog::getOpenFileNames(m_window, tr("Choose example images"), startFolder(),
+                                       tr("Images (*.%1)").arg(imageSuffixes().join(u" *."_s))));
 }
 
 QString ProjectActions::chooseTarget(const QString& title, const QString& filter,
@@ -240,7 +242,7 @@ QString ProjectActions::chooseTarget(const QString& title, const QString& filter
 
 void ProjectActions::saveAs()
 {
-    const QString file = chooseTarget(u"Save the project as"_s, kProjectFilter,
+    const QString file = chooseTarget(tr("Save the project as"), projectFilter(),
                                       QFileInfo(m_workspace->project().path()).fileName());
     if (!file.isEmpty()) {
         m_banner->check(m_workspace->saveAs(file));
@@ -249,7 +251,8 @@ void ProjectActions::saveAs()
 
 void ProjectActions::exportLabels()
 {
-    const QString file = chooseTarget(u"Export labels"_s, u"CSV files (*.csv)"_s, u"labels.csv"_s);
+    const QString file =
+        chooseTarget(tr("Export labels"), tr("CSV files (*.csv)"), u"labels.csv"_s);
     const ExportRequest request{{{Output::LabelList, file}}};
     if (!file.isEmpty() && m_banner->check(m_workspace->project().checkExport(request))) {
         m_exports->start(request);

@@ -1,5 +1,6 @@
 #include "ui/shell/recent.h"
 
+#include "base/translation.h"
 #include "platform/locations.h"
 #include "platform/paths.h"
 #include "project/project.h"
@@ -46,7 +47,7 @@ QString recentProjectOf(const QString& folder)
 QString projectTitle(const QString& path)
 {
     return QFileInfo(path).completeBaseName() +
-           (isInside(path, untitledProjectFolder()) ? u" (untitled)"_s : QString());
+           (isInside(path, untitledProjectFolder()) ? tr(" (untitled)") : QString());
 }
 
 } // namespace kindred

@@ -5,6 +5,8 @@
 #include "session/workspace.h"
 #include "ui/charts/look.h"
 #include "ui/gallery/gallerypage.h"
+#include "ui/path/answerbar.h"
+#include "ui/path/stagebar.h"
 #include "ui/rounds/roundbar.h"
 #include "ui/runs/encoderdialog.h"
 #include "ui/runs/methodsdialog.h"
@@ -28,7 +30,7 @@ void Menus::addTaskSwitch(QMenu* menu)
     auto* group = new QActionGroup(this);
     m_tools->addSeparator();
     TaskSession* session = &workspace->session();
-    const auto add = [&](const QString& name, const QString& key,
+    const auto add = [&](const QString& name, const QString& icon, const QString& key,
                          const std::function<Result<>()>& enter,
                          const std::function<bool()>& isCurrent) {
         QAction* action = addCommand(
@@ -40,19 +42,18 @@ void Menus::addTaskSwitch(QMenu* menu)
             [=] { return !session->runs().running(); });
         action->setCheckable(true);
         group->addAction(action);
-        const QString plain = QString(name).remove(u'&').section(u' ', 0, 0);
-        addTool(action, plain.toLower(), plain);
+        addTool(*m_tools, action, icon, QString(name).remove(u'&').section(u' ', 0, 0));
         connect(session, &TaskSession::taskChanged, action,
                 [=] { action->setChecked(isCurrent()); });
     };
     add(
-        u"&Find"_s, u"F7"_s, [=] { return session->setTask(Task::Find); },
+        tr("&Find"), u"find"_s, u"F7"_s, [=] { return session->setTask(Task::Find); },
         [=] { return session->task() == Task::Find && !session->sorts(); });
     add(
-        u"Sort into &classes"_s, u"F9"_s, [=] { return session->setTaskId(TaskId::Sort); },
-        [=] { return session->sorts(); });
+        tr("Sort into &classes"), u"sort"_s, u"F9"_s,
+        [=] { return session->setTaskId(TaskId::Sort); }, [=] { return session->sorts(); });
     add(
-        u"&Drift"_s, u"F8"_s, [=] { return session->setTask(Task::Drift); },
+        tr("&Drift"), u"drift"_s, u"F8"_s, [=] { return session->setTask(Task::Drift); },
         [=] { return session->task() == Task::Drift; });
 }
 
@@ -61,15 +62,15 @@ void Menus::addConcepts(QMenu* menu)
     auto* box = new TaskBox(m_parts.workspace->session(), *m_parts.labeler, *m_parts.banner);
     const auto add = [&](const QString& text, const QString& keys, void (TaskBox::*act)()) {
         QAction* action =
-            addCommand(menu, text.arg(u"concept"_s), keys, std::bind_front(act, box),
+            addCommand(menu, text.arg(tr("concept")), keys, std::bind_front(act, box),
                        [this] { return !m_parts.workspace->session().runs().running(); });
-        nameByTask(action, text.arg(u"concept"_s), text.arg(u"reference"_s),
-                   text.startsWith("Delete"_L1) ? u"Remove th&is class"_s : text.arg(u"class"_s));
+        nameByTask(action, text.arg(tr("concept")), text.arg(tr("reference")),
+                   act == &TaskBox::remove ? tr("Remove th&is class") : text.arg(tr("class")));
     };
-    add(u"Ne&w %1…"_s, u"Ctrl+N"_s, &TaskBox::add);
-    add(u"Ren&ame %1…"_s, u"F2"_s, &TaskBox::rename);
-    add(u"Delete th&is %1…"_s, {}, &TaskBox::remove);
-    add(u"Ne&xt %1"_s, u"F6"_s, &TaskBox::goToNext);
+    add(tr("Ne&w %1…"), u"Ctrl+N"_s, &TaskBox::add);
+    add(tr("Ren&ame %1…"), u"F2"_s, &TaskBox::rename);
+    add(tr("Delete th&is %1…"), {}, &TaskBox::remove);
+    add(tr("Ne&xt %1"), u"F6"_s, &TaskBox::goToNext);
     m_tools->addWidget(box);
 }
 
@@ -78,20 +79,20 @@ void Menus::addHistoryCommands(QMenu* menu)
     const TaskSession* session = &m_parts.workspace->session();
     const Runs* runs = &session->runs();
     m_parts.runList->addAction(addCommand(
-        menu, u"Co&mpare runs"_s, u"Ctrl+K"_s, [this] { m_parts.gallery->showComparison(); },
+        menu, tr("Co&mpare runs"), u"Ctrl+K"_s, [this] { m_parts.gallery->showComparison(); },
         [=] { return runs->shown() != nullptr && !session->sorts(); }));
     m_parts.runList->addAction(addCommand(
-        menu, u"Ret&urn to this run’s labels and options"_s, u"Ctrl+U"_s,
+        menu, tr("Ret&urn to this run’s labels and options"), u"Ctrl+U"_s,
         [this] { m_parts.labeler->returnToShownRun(); },
         [=] { return runs->shown() != nullptr && runs->shown()->id != 0 && !session->sorts(); }));
     const auto isSaved = [runs] {
         return runs->shown() != nullptr && runs->shown()->id != 0 && !runs->running();
     };
     m_parts.runList->addAction(addCommand(
-        menu, u"Name this run…"_s, u"Shift+F2"_s, [this] { m_parts.runList->nameShownRun(); },
+        menu, tr("Name this run…"), u"Shift+F2"_s, [this] { m_parts.runList->nameShownRun(); },
         [runs] { return runs->shown() != nullptr; }));
     m_parts.runList->addAction(addCommand(
-        menu, u"Delete this run…"_s, u"Ctrl+Del"_s, [this] { m_parts.runList->deleteShownRun(); },
+        menu, tr("Delete this run…"), u"Ctrl+Del"_s, [this] { m_parts.runList->deleteShownRun(); },
         isSaved));
     m_parts.runList->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
@@ -105,8 +106,8 @@ void Menus::addRoundCommands(QMenu* menu)
             [=, this] { m_parts.gallery->showRound(workspace->session().runs().round() + by); },
             [=] { return workspace->session().runs().hasRounds(); });
     };
-    addStep(u"&Previous round"_s, u"["_s, -1);
-    addStep(u"&Next round"_s, u"]"_s, 1);
+    addStep(tr("&Previous round"), u"["_s, -1);
+    addStep(tr("&Next round"), u"]"_s, 1);
     const auto addResume = [&](const QString& text, const QString& keys, Onward onward) {
         addCommand(
             menu, text, keys,
@@ -116,51 +117,61 @@ void Menus::addRoundCommands(QMenu* menu)
             },
             [=] { return RoundBar::canResume(workspace->session()); });
     };
-    addResume(u"Stop at t&his round"_s, u"Ctrl+Shift+H"_s, Onward::StopThere);
-    addResume(u"Run &on from this round"_s, u"Ctrl+Shift+R"_s, Onward::RunOn);
+    addResume(tr("Stop at t&his round"), u"Ctrl+Shift+H"_s, Onward::StopThere);
+    addResume(tr("Run &on from this round"), u"Ctrl+Shift+R"_s, Onward::RunOn);
 }
 
-void Menus::addRunMenu()
+void Menus::compareMethods() const
+{
+    auto* dialog = m_window->findChild<MethodsDialog*>();
+    dialog = dialog == nullptr ? new MethodsDialog(m_parts.workspace->session(), m_window) : dialog;
+    dialog->show();
+    dialog->activateWindow();
+}
+
+void Menus::addRunMenu(QMenu* edit)
 {
     Workspace* workspace = m_parts.workspace;
     ProjectActions* project = m_parts.project;
-    QMenu* menu = m_window->menuBar()->addMenu(u"&Run"_s);
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&Run"));
     addTaskSwitch(menu);
     addConcepts(menu);
+    addWordBox(edit);
+    m_tools->addWidget(m_parts.gallery->stages());
     menu->addSeparator();
-    m_tools->addSeparator();
-    addTool(addCommand(
-                menu, u"&Run"_s, u"Ctrl+R"_s, [this] { m_parts.runPanel->run(); },
+    GalleryPage* gallery = m_parts.gallery;
+    addCommand(menu, tr("Take the next step"), u"Ctrl+Return"_s, [=] {
+        gallery->answer().takeNextStep();
+    })->setAutoRepeat(false);
+    addCommand(menu, tr("Chec&k the result"), u"C"_s, [=] { gallery->showStage(Stage::Check); });
+    addTool(*m_tools,
+            addCommand(
+                menu, tr("&Run"), u"Ctrl+R"_s, [this] { m_parts.runPanel->run(); },
                 [=] { return !workspace->session().runs().running(); }),
-            u"run"_s, u"Run"_s);
-    addTool(addCommand(
-                menu, u"&Stop"_s, u"Ctrl+."_s, [=] { workspace->project().jobs().stopAll(); },
+            u"run"_s, tr("Run"));
+    addTool(*m_tools,
+            addCommand(
+                menu, tr("&Stop"), u"Ctrl+."_s, [=] { workspace->project().jobs().stopAll(); },
                 [=] { return workspace->project().jobs().progress().has_value(); }),
-            u"stop"_s, u"Stop"_s);
+            u"stop"_s, tr("Stop"));
     QAction* retrain = addCommand(
-        menu, u"Retrain as I &label"_s, u"Ctrl+L"_s,
+        menu, tr("Retrain as I &label"), u"Ctrl+L"_s,
         [=] { workspace->scheduler().setRetrains(!workspace->scheduler().retrains()); },
         [=] { return workspace->session().task() == Task::Find; });
     retrain->setCheckable(true);
     retrain->setChecked(workspace->scheduler().retrains());
     menu->addSeparator();
     addCommand(
-        menu, u"Compar&e methods…"_s, u"Ctrl+Shift+K"_s,
-        [this, workspace] {
-            auto* dialog = m_window->findChild<MethodsDialog*>();
-            dialog = dialog == nullptr ? new MethodsDialog(workspace->session(), m_window) : dialog;
-            dialog->show();
-            dialog->activateWindow();
-        },
+        menu, tr("Compar&e methods…"), u"Ctrl+Shift+K"_s, [this] { compareMethods(); },
         [=] { return !workspace->session().sorts(); });
     auto* encoders = new EncoderDialog(workspace->session(), m_window);
     addCommand(
-        menu, u"Fast or &best…"_s, u"Ctrl+B"_s,
+        menu, tr("Fast or &best…"), u"Ctrl+B"_s,
         [=, this] {
             workspace->session().settings().words.isEmpty()
                 ? encoders->offer()
                 : m_parts.banner->add(
-                      u"Words need the best encoder. Clear the search box to choose another."_s);
+                      tr("Words need the best encoder. Clear the search box to choose another."));
         },
         [=] {
             const TaskSession& session = workspace->session();
@@ -171,17 +182,15 @@ void Menus::addRunMenu()
     addRoundCommands(menu);
     menu->addSeparator();
     addCommand(
-        menu, u"Measure against a &truth file…"_s, {}, [=] { project->chooseTruthFile(); },
+        menu, tr("Measure agains&t known answers…"), {}, [=] { project->chooseTruthFile(); },
         [=] { return !workspace->session().sorts(); });
     addCommand(
-        menu, u"For&get the truth"_s, {},
+        menu, tr("For&get the known answers"), {},
         [this, workspace] { m_parts.banner->check(workspace->session().setTruth({})); },
         [=] {
             return !workspace->session().truthSource().file.isEmpty() ||
                    !workspace->session().truthSource().folders.isEmpty();
         });
-    m_tools->addSeparator();
-    addTool(m_export, u"export"_s, u"Export"_s);
 }
 
 } // namespace kindred

@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "ui/charts/look.h"
+#include "ui/shell/devicebutton.h"
 
 #include <QBoxLayout>
 #include <QDialog>
@@ -28,13 +29,14 @@ QToolButton* button(const char* name, const QString& text)
 
 } // namespace
 
-StatusStrip::StatusStrip(TaskSession& session)
+StatusStrip::StatusStrip(TaskSession& session, Banner& banner)
     : m_session(&session), m_text(plainLabel()), m_announcement(plainLabel()),
-      m_bar(new QProgressBar), m_stop(button("stopWork", u"Stop"_s)),
-      m_resume(button("resume", u"Resume"_s)), m_skipped(button("skipped", {}))
+      m_bar(new QProgressBar), m_stop(button("stopWork", tr("Stop"))),
+      m_resume(button("resume", tr("Resume"))), m_skipped(button("skipped", {})),
+      m_toggles(new QHBoxLayout)
 {
     setSizeGripEnabled(false);
-    setMinimumHeight(m_stop->sizeHint().height() + 6);
+    setContentsMargins(4, 0, 4, 0);
     m_text->setObjectName("status");
     for (QLabel* label : {m_text, m_announcement}) {
         label->setWordWrap(false);
@@ -42,18 +44,19 @@ StatusStrip::StatusStrip(TaskSession& session)
     }
     m_announcement->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_bar->setTextVisible(false);
-    m_bar->setFixedSize(140, 12);
+    m_bar->setFixedSize(140, 6);
     // Buttons come before the text, whose length changes, so that they stay under the pointer.
     for (QWidget* widget : std::initializer_list<QWidget*>{m_stop, m_resume, m_bar, m_text}) {
         addPermanentWidget(widget);
     }
     addPermanentWidget(m_announcement, 1);
     addPermanentWidget(m_skipped);
-    QLabel* device = plainLabel(u" Device: %1 "_s.arg(
-        QString::fromStdString(describeDevice(session.settings().encoder.device))));
-    device->setObjectName("device");
-    device->setWordWrap(false);
-    addPermanentWidget(device);
+    auto* toggles = new QWidget;
+    toggles->setLayout(m_toggles);
+    m_toggles->setContentsMargins(0, 0, 0, 0);
+    m_toggles->setSpacing(2);
+    addPermanentWidget(toggles);
+    addPermanentWidget(new DeviceButton(session, banner));
 
     m_announcementTimer.setSingleShot(true);
     m_announcementTimer.callOnTimeout(m_announcement, &QLabel::clear);
@@ -64,6 +67,15 @@ StatusStrip::StatusStrip(TaskSession& session)
     connect(&session.project().pool(), &Pool::changed, this, &StatusStrip::refresh);
     connect(&session.project().pool(), &Pool::skippedChanged, this, &StatusStrip::refresh);
     refresh();
+}
+
+void StatusStrip::addToggle(QAction& toggle)
+{
+    auto* opener = new QToolButton;
+    opener->setDefaultAction(&toggle);
+    opener->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    opener->setIconSize({14, 14});
+    m_toggles->addWidget(opener);
 }
 
 void StatusStrip::announce(const QString& text)
@@ -81,28 +93,28 @@ void StatusStrip::refresh()
     const bool paused = !progress && found > 0 && !pool.embedded();
     m_bar->setVisible(progress.has_value());
     m_stop->setVisible(progress.has_value());
-    m_stop->setText(pool.embedding() && !m_session->runs().running() ? u"Pause"_s : u"Stop"_s);
+    m_stop->setText(pool.embedding() && !m_session->runs().running() ? tr("Pause") : tr("Stop"));
     m_resume->setVisible(paused);
     const PassedOver rest = pool.passedOver();
     QStringList left;
     if (const qsizetype unread = skipped + rest.unreadable.size(); unread > 0) {
-        left << countText(unread, u"file"_s) + u" skipped"_s;
+        left << countText(unread, tr("file")) + tr(" skipped");
     }
 
     if (rest.others > 0) {
-        left << countText(rest.others, u"other file"_s);
+        left << countText(rest.others, tr("other file"));
     }
     m_skipped->setVisible(!left.isEmpty());
-    m_skipped->setText(left.isEmpty() ? u"Skipped files"_s : left.join(u", "_s));
+    m_skipped->setText(left.isEmpty() ? tr("Skipped files") : left.join(u", "_s));
     if (progress) {
         m_text->setText(progress->text());
         m_bar->setMaximum(progress->total > 0 ? kBarSteps : 0);
         m_bar->setValue(
             static_cast<int>(kBarSteps * progress->done / std::max(1LL, progress->total)));
     } else if (paused) {
-        m_text->setText(u"Embedding is paused. What it has done is kept."_s);
+        m_text->setText(tr("Embedding is paused. What it has done is kept."));
     } else {
-        m_text->setText(found > 0 ? countText(found - skipped, u"image"_s) + u" ready"_s
+        m_text->setText(found > 0 ? countText(found - skipped, tr("image")) + tr(" ready")
                                   : QString());
     }
 }
@@ -118,7 +130,7 @@ void StatusStrip::showSkipped()
     }
     auto* dialog = new QDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(u"Skipped files"_s);
+    dialog->setWindowTitle(tr("Skipped files"));
     dialog->resize(680, lines.isEmpty() ? 0 : 360);
     auto* list = new QPlainTextEdit(lines.join(u'\n'));
     list->setReadOnly(true);
@@ -126,10 +138,10 @@ void StatusStrip::showSkipped()
     connect(close, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     auto* layout = new QVBoxLayout(dialog);
     layout->addWidget(plainLabel(
-        u"%1 found. %2 %3"_s
-            .arg(countText(m_session->project().pool().imageCount(), u"image file"_s), rest.text(),
-                 lines.isEmpty() ? u"Every image could be read."_s
-                                 : u"These could not be used, and get no score:"_s)
+        tr("%1 found. %2 %3")
+            .arg(countText(m_session->project().pool().imageCount(), tr("image file")), rest.text(),
+                 lines.isEmpty() ? tr("Every image could be read.")
+                                 : tr("These could not be used, and get no score:"))
             .simplified()));
     layout->addWidget(list);
     list->setHidden(lines.isEmpty());

@@ -1,21 +1,27 @@
 #pragma once
 
 #include "session/tasksession.h"
+#include "ui/widgets/banner.h"
 
 #include <QStatusBar>
 
+class QBoxLayout;
 class QLabel;
 class QProgressBar;
 class QToolButton;
 
 namespace kindred {
 
-/// The one place that shows progress, with Stop, the skipped files and the device.
+/// The one place that shows progress, with Stop, the skipped files, the folded panels and the
+/// device.
 class StatusStrip : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit StatusStrip(TaskSession& session);
+    StatusStrip(TaskSession& session, Banner& banner);
+
+    /// Gives a panel that is folded away a button.
+    void addToggle(QAction& toggle);
 
     /// Shows `text` for a few seconds, beside any progress.
     void announce(const QString& text);
@@ -31,6 +37,7 @@ private:
     QToolButton* m_stop;
     QToolButton* m_resume;
     QToolButton* m_skipped;
+    QBoxLayout* m_toggles;
     QTimer m_announcementTimer;
 };
 

@@ -8,20 +8,18 @@
 #include <QInputDialog>
 #include <QMessageBox>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 TaskBox::TaskBox(TaskSession& session, Labeler& labeler, Banner& banner)
     : m_session(&session), m_labeler(&labeler), m_banner(&banner)
 {
     setObjectName("concepts");
-    setAccessibleName(u"Concept"_s);
+    setAccessibleName(tr("Concept"));
     setFocusPolicy(Qt::TabFocus);
     setMinimumContentsLength(11);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setEnabled(false);
-    setPlaceholderText(u"No class yet"_s);
+
     connect(this, &QComboBox::activated, this, &TaskBox::choose);
     connect(&session, &TaskSession::taskChanged, this, &TaskBox::refresh);
     connect(&session, &TaskSession::classesChanged, this, &TaskBox::refresh);
@@ -31,9 +29,9 @@ TaskBox::TaskBox(TaskSession& session, Labeler& labeler, Banner& banner)
 QString TaskBox::noun() const
 {
     if (m_session->sorts()) {
-        return u"class"_s;
+        return tr("class");
     }
-    return m_session->task() == Task::Find ? u"concept"_s : u"reference"_s;
+    return m_session->task() == Task::Find ? tr("concept") : tr("reference");
 }
 
 Result<QList<NamedTask>> TaskBox::choices() const
@@ -48,6 +46,7 @@ Result<QList<NamedTask>> TaskBox::choices() const
 void TaskBox::refresh()
 {
     clear();
+    setPlaceholderText(tr("No class yet"));
     const auto tasks = choices();
     if (!tasks) {
         m_banner->add(messageOf(tasks.error()));
@@ -56,12 +55,12 @@ void TaskBox::refresh()
         addItem(name, std::to_underlying(taskId));
     }
     insertSeparator(count());
-    addItems({u"New…"_s, u"Rename…"_s, m_session->sorts() ? u"Remove"_s : u"Delete…"_s});
+    addItems({tr("New…"), tr("Rename…"), m_session->sorts() ? tr("Remove") : tr("Delete…")});
     setCurrentIndex(findData(std::to_underlying(m_session->book().focus())));
     setAccessibleName(capitalized(noun()));
     setToolTip(plainTip(m_session->sorts()
-                            ? u"The class that the tabs after Ask are about."_s
-                            : u"Each %1 has its own labels and runs."_s.arg(noun())));
+                            ? tr("The class that the tabs after Ask are about.")
+                            : tr("Each %1 has its own labels and runs.").arg(noun())));
     setEnabled(true);
 }
 
@@ -102,11 +101,11 @@ void TaskBox::add()
         return;
     }
     bool accepted = false;
-    const QString name =
-        QInputDialog::getText(window(), u"New "_s + noun(),
-                              m_session->task() == Task::Find ? u"What else are you looking for?"_s
-                                                              : u"What is this reference called?"_s,
-                              QLineEdit::Normal, {}, &accepted);
+    const QString name = QInputDialog::getText(window(), tr("New ") + noun(),
+                                               m_session->task() == Task::Find
+                                                   ? tr("What else are you looking for?")
+                                                   : tr("What is this reference called?"),
+                                               QLineEdit::Normal, {}, &accepted);
     if (accepted) {
         m_banner->check(m_session->addTask(name));
     }
@@ -115,7 +114,7 @@ void TaskBox::add()
 void TaskBox::rename()
 {
     bool accepted = false;
-    const QString name = QInputDialog::getText(window(), u"Rename the "_s + noun(), u"Name"_s,
+    const QString name = QInputDialog::getText(window(), tr("Rename the ") + noun(), tr("Name"),
                                                QLineEdit::Normal, currentText(), &accepted);
     if (accepted) {
         m_banner->check(m_session->renameTask(name));
@@ -127,20 +126,21 @@ void TaskBox::remove()
     if (m_session->sorts()) {
         const QString name = m_session->focusName();
         if (m_labeler->removeClass()) {
-            m_banner->add(
-                u"“%1” is no longer a class. It stays a concept in Find with its labels, and Ctrl+Z or K brings it back."_s
-                    .arg(name));
+            m_banner->add(tr("“%1” is no longer a class. It stays a concept in Find with its "
+                             "labels, and Ctrl+Z or K brings it back.")
+                              .arg(name));
         }
         return;
     }
     if (!itemData(1).isValid()) {
-        m_banner->add(u"A project keeps at least one %1. Add another first."_s.arg(noun()));
+        m_banner->add(tr("A project keeps at least one %1. Add another first.").arg(noun()));
         return;
     }
-    QMessageBox question(QMessageBox::Warning, u"Delete the "_s + noun(),
-                         u"Delete “%1” for good, with its %2 and %3? No image is deleted."_s.arg(
-                             currentText(), countText(m_session->book().marks().size(), u"label"_s),
-                             countText(m_session->runs().history().size(), u"run"_s)),
+    QMessageBox question(QMessageBox::Warning, tr("Delete the ") + noun(),
+                         tr("Delete “%1” for good, with its %2 and %3? No image is deleted.")
+                             .arg(currentText(),
+                                  countText(m_session->book().marks().size(), tr("label")),
+                                  countText(m_session->runs().history().size(), tr("run"))),
                          QMessageBox::Yes | QMessageBox::No, window());
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::No);

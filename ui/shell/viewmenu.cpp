@@ -7,7 +7,9 @@
 #include "ui/gallery/filterbar.h"
 #include "ui/gallery/gallerypage.h"
 #include "ui/gallery/largeview.h"
+#include "ui/widgets/theme.h"
 
+#include <QActionGroup>
 #include <QDockWidget>
 #include <QMenuBar>
 #include <QToolBar>
@@ -19,16 +21,20 @@ namespace kindred {
 void Menus::addTabs(QMenu* menu)
 {
     GalleryPage* gallery = m_parts.gallery;
-    for (int index = 0; index < kViewCount; ++index) {
+    for (int index = 0; !isList(static_cast<View>(index)); ++index) {
         const auto tab = static_cast<View>(index);
         QAction* action = addCommand(
             menu, factsOf(tab).inFind, factsOf(tab).keys, [=] { gallery->showTab(tab); },
             [=] { return gallery->hasTab(tab); });
         const ViewFacts& facts = factsOf(tab);
-        const bool onlyInSort = tab == View::Ask || tab == View::Chosen;
+        const bool onlyInSort = tab == View::Ask;
         nameByTask(action, onlyInSort ? QString() : facts.inFind, facts.inDrift,
                    tab == View::Prior ? QString() : facts.inFind);
     }
+    addCommand(
+        menu, tr("Latest list"), factsOf(View::Similar).keys,
+        [=] { gallery->showTab(gallery->model().list().view); },
+        [=] { return isList(gallery->model().list().view); });
 }
 
 void Menus::addWhereCommands(QMenu* menu)
@@ -43,52 +49,84 @@ void Menus::addWhereCommands(QMenu* menu)
             turn(on);
             if (const Run* run = session->runs().shown();
                 on && (run == nullptr || run->detail != DetailOutcome::Patches)) {
-                m_parts.banner->add(run == nullptr ? u"Heat maps appear once there is a result."_s
+                m_parts.banner->add(run == nullptr ? tr("Heat maps appear once there is a result.")
                                                    : whyNoHeatMaps(*run));
             }
         });
     };
-    addSwitch(u"H&eat maps"_s, u"H"_s, [=](bool on) { session->heatMaps().setOn(on); });
-    addSwitch(u"&Zoom thumbnails to the hottest place"_s, u"Z"_s,
+    addSwitch(tr("H&eat maps"), u"H"_s, [=](bool on) { session->heatMaps().setOn(on); });
+    addSwitch(tr("&Zoom thumbnails to the hottest place"), u"Z"_s,
               [this](bool on) { m_parts.gallery->view().setCloseUp(on); });
 }
 
-void Menus::addViewMenu(const QList<QDockWidget*>& docks)
+void Menus::addViewMenu(const QList<QAction*>& panels)
 {
     GalleryPage* gallery = m_parts.gallery;
-    QMenu* menu = m_window->menuBar()->addMenu(u"&View"_s);
+    QMenu* menu = m_window->menuBar()->addMenu(tr("&View"));
     addTabs(menu);
     menu->addSeparator();
     QAction* large =
-        addCommand(menu, u"Lar&ge view"_s, u"Space"_s, [this] { m_parts.largeView->open(); });
+        addCommand(menu, tr("Lar&ge view"), u"Space"_s, [this] { m_parts.largeView->open(); });
     // Elsewhere Space presses a button.
     large->setShortcutContext(Qt::WidgetShortcut);
     large->setAutoRepeat(false);
-    QAction* alike = addCommand(menu, u"More &like this"_s, u"L"_s, [=, this] {
+    QAction* alike = addCommand(menu, tr("More &like this"), u"L"_s, [=, this] {
         m_parts.banner->check(
             m_parts.workspace->project().explorer().findAlike(gallery->view().selectedItems()));
     });
     QAction* stack =
-        addCommand(menu, u"Open or close the &stack"_s, u"O"_s, [=] { gallery->toggleStack(); });
-    gallery->view().addActions({large, alike, stack});
+        addCommand(menu, tr("Open or close the &stack"), u"O"_s, [=] { gallery->toggleStack(); });
+    QAction* compare = addCommand(menu, tr("&Compare side by side"), u"D"_s,
+                                  [this] { m_parts.largeView->toggleComparison(); });
+    gallery->view().addActions({large, compare, alike, stack});
     addCommand(
-        menu, u"&Filter"_s, u"Ctrl+F"_s, [=] { gallery->filters().setFocus(); },
+        menu, tr("&Filter"), u"Ctrl+F"_s, [=] { gallery->filters().open(); },
         [=] { return !isBlind(gallery->tab()); });
-    addCommand(menu, u"Rand&om order"_s, u"S"_s, [=] {
+    addCommand(menu, tr("Rand&om order"), u"S"_s, [=] {
         gallery->showTab(View::All);
         gallery->filters().toggleRandom();
     });
     addWhereCommands(menu);
-    QAction* map = addCommand(menu, u"&Map"_s, u"M"_s, [] {});
+    QAction* map = addCommand(menu, tr("&Map"), u"M"_s, [] {});
     map->setCheckable(true);
     connect(map, &QAction::toggled, gallery, &GalleryPage::setMapShown);
-    m_tools->addSeparator();
-    addTool(alike, u"alike"_s, u"Like this"_s);
-    addTool(map, u"map"_s, u"Map"_s);
+    addTool(gallery->viewTools(), alike, u"alike"_s, tr("More like this"), Qt::ToolButtonIconOnly);
+    addTool(gallery->viewTools(), compare, u"compare"_s, tr("Compare side by side"),
+            Qt::ToolButtonIconOnly);
+    addTool(gallery->viewTools(), map, u"map"_s, tr("Map"), Qt::ToolButtonIconOnly);
     menu->addSeparator();
-    for (const QDockWidget* dock : docks) {
-        menu->addAction(dock->toggleViewAction());
-        m_conditions.emplace_back(dock->toggleViewAction(), nullptr);
+    addLookCommands(menu);
+    menu->addSeparator();
+    menu->addActions(panels);
+    for (QAction* toggle : panels) {
+        m_conditions.emplace_back(toggle, nullptr);
+    }
+}
+
+void Menus::addLookCommands(QMenu* menu)
+{
+    GalleryView* view = &m_parts.gallery->view();
+    QAction* brighten = addCommand(menu, tr("&Brighten dark pictures"), u"B"_s, [] {});
+    brighten->setCheckable(true);
+    connect(brighten, &QAction::toggled, &m_parts.workspace->project().thumbnails(),
+            &ThumbnailSupply::setBrightens);
+    addTool(m_parts.gallery->viewTools(), brighten, u"brighten"_s, tr("Brighten dark pictures"),
+            Qt::ToolButtonIconOnly);
+    brighten->setWhatsThis(
+        tr("This is for viewing alone. The model sees the pictures as they are."));
+    addCommand(menu, tr("Larger pictures"), {}, [=] {
+        view->enlarge(1);
+    })->setShortcuts({u"Ctrl++"_s, u"Ctrl+="_s});
+    addCommand(menu, tr("Smaller pictures"), u"Ctrl+-"_s, [=] { view->enlarge(-1); });
+    QMenu* appearances = menu->addMenu(tr("&Appearance"));
+    auto* group = new QActionGroup(this);
+    for (const QString& name : {tr("As the &system"), tr("&Light"), tr("&Dark")}) {
+        const auto appearance = static_cast<Appearance>(group->actions().size());
+        QAction* action = appearances->addAction(
+            name, this, [this, appearance] { chooseAppearance(appearance, *m_window); });
+        action->setCheckable(true);
+        action->setChecked(appearance == chosenAppearance());
+        group->addAction(action);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "ui/charts/look.h"
 #include "ui/shell/projectactions.h"
 #include "ui/shell/recent.h"
+#include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -17,24 +18,24 @@ WelcomePage::WelcomePage(ProjectActions& actions)
     constexpr qsizetype kRecentShown = 5;
     auto* logo = new QLabel;
     logo->setPixmap(QIcon(u":/icons/kindred.svg"_s).pixmap(72));
-    auto* title = new QLabel(u"Find more like your picks, or see what has drifted"_s);
-    QFont large = font();
-    large.setPointSizeF(large.pointSizeF() * 1.9);
-    title->setFont(large);
-    auto* steps =
-        new QLabel(u"Open a folder of images, or drop one here.\n"
-                   "Find: press P on a few that you want, and the rest are ranked as you go.\n"
-                   "Sort: give a few images their classes, and the rest get theirs.\n"
-                   "Drift: tick the folder that you trust, then Run to check the others."_s);
+    auto* title = new QLabel(tr("Find more like your picks, or see what has drifted"));
+    title->setFont(scaledFont(font(), 2, QFont::DemiBold));
+    auto* steps = new QLabel(
+        tr("Open a folder of images, or drop one here.\nFind: pick a few that you want, and the "
+           "rest are ranked as you go.\nSort: give a few images their classes, and the rest get "
+           "theirs.\nDrift: tick the folder that you trust, then Run to check the others."));
     steps->setAlignment(Qt::AlignCenter);
+    steps->setForegroundRole(QPalette::PlaceholderText);
+    steps->setFont(scaledFont(font(), 1.1));
 
-    auto* open = new QPushButton(lineIcon(u"open"_s), u" Open a folder…"_s);
-    auto* sample = new QPushButton(u"Try Find on a sample"_s);
+    auto* open = new QPushButton(tr("Open a folder…"));
+    open->setProperty("primary", true);
+    auto* sample = new QPushButton(tr("Try Find on a sample"));
     sample->setObjectName("sample");
-    sample->setToolTip(u"2,000 Fashion-MNIST images, with 20 sandals picked"_s);
-    auto* drift = new QPushButton(u"Try Drift on a sample"_s);
+    sample->setToolTip(tr("2,000 Fashion-MNIST images, with 20 sandals picked"));
+    auto* drift = new QPushButton(tr("Try Drift on a sample"));
     drift->setObjectName("driftSample");
-    drift->setToolTip(u"850 Fashion-MNIST images, some of them blurred or noisy"_s);
+    drift->setToolTip(tr("850 Fashion-MNIST images, some of them blurred or noisy"));
     connect(open, &QPushButton::clicked, &actions, &ProjectActions::chooseFolderToOpen);
     connect(sample, &QPushButton::clicked, &actions,
             [&actions] { actions.openSample(Task::Find); });
@@ -59,7 +60,7 @@ WelcomePage::WelcomePage(ProjectActions& actions)
     layout->addSpacing(20);
     const QStringList recent = recentProjects().mid(0, kRecentShown);
     if (!recent.isEmpty()) {
-        auto* heading = new QLabel(u"Recent projects"_s);
+        auto* heading = new QLabel(tr("Recent projects"));
         heading->setForegroundRole(QPalette::PlaceholderText);
         layout->addWidget(heading, 0, Qt::AlignHCenter);
     }

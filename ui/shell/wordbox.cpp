@@ -4,17 +4,15 @@
 
 #include <QMessageBox>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 WordBox::WordBox(TaskSession& session, Banner& banner) : m_session(&session), m_banner(&banner)
 {
     setObjectName("words");
-    setAccessibleName(u"Search by words"_s);
-    setPlaceholderText(u"Search by words"_s);
-    setToolTip(u"Say what you want, and press Enter. The key / leads here."_s);
-    setMaximumWidth(320);
+    setAccessibleName(tr("Search by words"));
+    setPlaceholderText(tr("Search by words"));
+    setToolTip(tr("Say what you want, and press Enter."));
+    setFixedWidth(fontMetrics().averageCharWidth() * 28);
     connect(this, &QLineEdit::returnPressed, this, &WordBox::search);
     for (const auto signal :
          {&TaskSession::opened, &TaskSession::taskChanged, &TaskSession::settingsChanged}) {
@@ -27,10 +25,10 @@ bool WordBox::mayUse(const EncoderChoice& encoder)
 {
     const qint64 bytes = encoder.name.contains(kWordEncoder) ? bytesToDownload(kWordEncoder) : 0;
     return bytes == 0 ||
-           QMessageBox::question(
-               this, u"Search by words"_s,
-               u"Words need the model SigLIP 2, which is a download of %1. It is kept for later searches. Download it now?"_s
-                   .arg(bytesText(bytes))) == QMessageBox::Yes;
+           QMessageBox::question(this, tr("Search by words"),
+                                 tr("Words need the model SigLIP 2, which is a download of %1. It "
+                                    "is kept for later searches. Download it now?")
+                                     .arg(bytesText(bytes))) == QMessageBox::Yes;
 }
 
 void WordBox::search()

@@ -1,6 +1,7 @@
 #include "ui/sources/orphansdialog.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "ui/charts/look.h"
 
@@ -11,8 +12,6 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -20,10 +19,10 @@ QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<NamedTask>& 
 {
     auto* table = new QTreeWidget;
     table->setObjectName("orphans");
-    table->setAccessibleName(u"Labels set aside"_s);
+    table->setAccessibleName(tr("Labels set aside"));
     table->setRootIsDecorated(false);
     table->setTextElideMode(Qt::ElideLeft);
-    table->setHeaderLabels({u"Label"_s, u"Under"_s, u"Where the picture was"_s});
+    table->setHeaderLabels({tr("Label"), tr("Under"), tr("Where the picture was")});
     for (const StoredLabel& label : orphans) {
         const auto own = std::ranges::find(tasks, label.taskId, &NamedTask::taskId);
         table->addTopLevelItem(new QTreeWidgetItem(
@@ -38,13 +37,14 @@ QTreeWidget* tableOf(const QList<StoredLabel>& orphans, const QList<NamedTask>& 
 
 OrphansDialog::OrphansDialog(TaskSession& session, QWidget* parent) : QDialog(parent)
 {
-    setWindowTitle(u"Labels set aside"_s);
+    setWindowTitle(tr("Labels set aside"));
     const QList<StoredLabel> orphans = session.book().orphans();
-    auto* note = plainLabel(
-        u"Other pictures have taken these names. Nothing learns from these labels, and no export has them. Each counts again once its own picture is back in the pool, under any name."_s);
+    auto* note = plainLabel(tr(
+        "Other pictures have taken these names. Nothing learns from these labels, and no export "
+        "has them. Each counts again once its own picture is back in the pool, under any name."));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     const QPushButton* forget =
-        buttons->addButton(u"&Forget them…"_s, QDialogButtonBox::DestructiveRole);
+        buttons->addButton(tr("&Forget them…"), QDialogButtonBox::DestructiveRole);
     buttons->button(QDialogButtonBox::Close)->setDefault(true);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(note);
@@ -56,7 +56,7 @@ OrphansDialog::OrphansDialog(TaskSession& session, QWidget* parent) : QDialog(pa
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(forget, &QPushButton::clicked, this, [this, note, &session, count = orphans.size()] {
         if (QMessageBox::question(
-                this, windowTitle(), u"Forget %1 for good?"_s.arg(countText(count, u"label"_s)),
+                this, windowTitle(), tr("Forget %1 for good?").arg(countText(count, tr("label"))),
                 QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes) {
             const auto forgotten = session.book().forgetOrphans();
             forgotten ? accept() : note->setText(messageOf(forgotten.error()));

@@ -75,17 +75,17 @@ PreparationDialog::PreparationDialog(TaskSession& session, QWidget* parent)
       m_whole(pictureLabel("wholeImage", kWholeBox)), m_seen(pictureLabel("seenImage", kSeenBox)),
       m_range(new QLineEdit), m_bands(new QLineEdit), m_remark(plainLabel())
 {
-    setWindowTitle(u"Crop, value range and bands"_s);
+    setWindowTitle(tr("Crop, value range and bands"));
     m_remark->setObjectName("preparationRemark");
     m_remark->setAlignment(Qt::AlignTop);
     m_remark->setMinimumHeight(2 * fontMetrics().lineSpacing());
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    QPushButton* another = buttons->addButton(u"&Another image"_s, QDialogButtonBox::ResetRole);
+    QPushButton* another = buttons->addButton(tr("&Another image"), QDialogButtonBox::ResetRole);
     another->setAutoDefault(false);
     auto* layout = new QGridLayout(this);
     layout->setSizeConstraint(QLayout::SetFixedSize);
     layout->addWidget(m_name, 0, 0);
-    layout->addWidget(plainLabel(u"What the model sees"_s), 0, 1);
+    layout->addWidget(plainLabel(tr("What the model sees")), 0, 1);
     layout->addWidget(m_whole, 1, 0);
     layout->addWidget(m_seen, 1, 1);
     layout->addLayout(makeForm(), 2, 0, 1, 2);
@@ -106,7 +106,7 @@ QLayout* PreparationDialog::makeForm()
         row->addWidget(field);
         row->addSpacing(6);
     };
-    const QStringList titles{u"&Top"_s, u"&Bottom"_s, u"&Left"_s, u"&Right"_s};
+    const QStringList titles{tr("&Top"), tr("&Bottom"), tr("&Left"), tr("&Right")};
     for (qsizetype i = 0; i < titles.size(); ++i) {
         QDoubleSpinBox* edge = m_edges.at(i) = new QDoubleSpinBox;
         edge->setObjectName(u"crop"_s + titles[i].sliced(1));
@@ -118,12 +118,14 @@ QLayout* PreparationDialog::makeForm()
     }
     m_range->setObjectName("range");
     m_range->setToolTip(plainTip(
-        u"The values that are black and white in files of more than 8 bits, such as 0:4095 or -25:0. One range serves all, so that a change of exposure still shows."_s));
+        tr("The values that are black and white in files of more than 8 bits, such as 0:4095 or "
+           "-25:0. One range serves all, so that a change of exposure still shows.")));
     m_bands->setObjectName("bands");
-    m_bands->setToolTip(plainTip(
-        u"The bands to show as red, green and blue, counted from 1, such as 4,3,2. One band is shown in grey."_s));
+    m_bands->setToolTip(plainTip(tr("The bands to show as red, green and blue, counted from 1, "
+                                    "such as 4,3,2. One band is shown in grey.")));
     m_bands->setMaximumWidth(fontMetrics().horizontalAdvance(u"000,000,000"_s));
-    for (const auto& [title, field] : {std::pair{u"&Values"_s, m_range}, {u"Ba&nds"_s, m_bands}}) {
+    for (const auto& [title, field] :
+         {std::pair{tr("&Values"), m_range}, {tr("Ba&nds"), m_bands}}) {
         field->setPlaceholderText(u"auto"_s);
         addField(title, field);
         connect(field, &QLineEdit::textChanged, this, &PreparationDialog::refresh);
@@ -183,7 +185,8 @@ void PreparationDialog::refresh()
     const auto preparation = typed();
     m_remark->setText(
         preparation
-            ? u"Cut off what the model should not learn from, such as a camera’s time banner. This holds for the whole project, whose images are then embedded again."_s
+            ? tr("Cut off what the model should not learn from, such as a camera’s time banner. "
+                 "This holds for the whole project, whose images are then embedded again.")
             : messageOf(preparation.error()));
     m_name->setText(shortPath(m_image).simplified());
     if (!preparation || m_image.isEmpty()) {

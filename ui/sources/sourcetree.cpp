@@ -7,8 +7,6 @@
 
 #include <ranges>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 namespace {
 
@@ -33,14 +31,13 @@ SourceTree::SourceTree(TaskSession& session, Banner& banner)
     : m_session(&session), m_banner(&banner)
 {
     setObjectName("sources");
-    setAccessibleName(u"Sources"_s);
-    setHeaderLabels({u"Folder"_s, u"Images"_s, u"Ref."_s, u"Truth"_s});
+    setAccessibleName(tr("Folders"));
+    setHeaderLabels({tr("Folder"), tr("Images"), tr("Trusted"), tr("Known")});
+    headerItem()->setToolTip(Reference, plainTip(tr("Tick the folders that you trust. All other "
+                                                    "images are compared with this reference.")));
     headerItem()->setToolTip(
-        Reference,
-        plainTip(u"Tick the folders that you trust. All other images are compared with them."_s));
-    headerItem()->setToolTip(
-        Truth, plainTip(u"If your folders are classes, tick those that are "
-                        "wanted, or shifted, to measure a run. Ticks are never trained on."_s));
+        Truth, plainTip(tr("If your folders are classes, tick those that are wanted, or shifted, "
+                           "to measure a run. This ground truth is never trained on.")));
     header()->setStretchLastSection(false);
     header()->setSectionsMovable(false);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -122,7 +119,7 @@ void SourceTree::rebuild()
         m_items.clear();
         m_counted.clear();
         if (m_roots.size() > 1) {
-            m_items[{}] = new QTreeWidgetItem(this, {u"All folders"_s});
+            m_items[{}] = new QTreeWidgetItem(this, {tr("All folders")});
         }
     }
     for (const Pool::Folder& source : pool.folders()) {
@@ -145,7 +142,7 @@ void SourceTree::rebuild()
             }
         }
         if (source.missing) {
-            m_items[source.root]->setText(Count, u"missing"_s);
+            m_items[source.root]->setText(Count, tr("missing"));
         }
     }
     quiet.unblock();
@@ -162,8 +159,18 @@ QTreeWidgetItem* SourceTree::itemFor(const QString& folder, const QString& root)
     if (auto* known = m_items.value(folder)) {
         return known;
     }
-    auto* item = folder == root ? new QTreeWidgetItem(this)
-                                : new QTreeWidgetItem(itemFor(folderOf(folder).toString(), root));
+    auto* item = new QTreeWidgetItem;
+    if (folder == root) {
+        addTopLevelItem(item);
+    } else {
+        QTreeWidgetItem* parent = itemFor(folderOf(folder).toString(), root);
+        const auto rows = std::views::iota(0, parent->childCount());
+        const auto keyAt = [parent](int row) { return naturalKey(parent->child(row)->text(Name)); };
+        parent->insertChild(static_cast<int>(std::ranges::upper_bound(
+                                                 rows, naturalKey(fileNameOf(folder)), {}, keyAt) -
+                                             rows.begin()),
+                            item);
+    }
     item->setText(Name, fileNameOf(folder).toString());
     item->setData(Name, Qt::UserRole, folder);
     item->setToolTip(Name, plainTip(folder));

@@ -14,8 +14,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-using namespace Qt::StringLiterals;
-
 namespace kindred {
 
 WatchDialog::WatchDialog(Workspace& workspace, const QString& model, const QString& base,
@@ -24,29 +22,29 @@ WatchDialog::WatchDialog(Workspace& workspace, const QString& model, const QStri
       m_model(new PathField("watchModel", base,
                             [this](const QString& start) {
                                 return QFileDialog::getExistingDirectory(
-                                    this, u"Choose the model’s folder"_s, start);
+                                    this, tr("Choose the model’s folder"), start);
                             })),
       m_folder(new PathField("watchFolder", base,
                              [this](const QString& start) {
                                  return QFileDialog::getExistingDirectory(
-                                     this, u"Choose the folder to watch"_s, start);
+                                     this, tr("Choose the folder to watch"), start);
                              })),
       m_falseAlarms(new QLineEdit(countText(kDefaultImagesPerFalseAlarm))),
       m_silence(new QLineEdit), m_remark(plainLabel())
 {
-    setWindowTitle(u"Watch a folder"_s);
+    setWindowTitle(tr("Watch a folder"));
     m_falseAlarms->setObjectName("falseAlarms");
     m_silence->setObjectName("silence");
-    m_silence->setPlaceholderText(u"never, or a time such as 10 min"_s);
+    m_silence->setPlaceholderText(tr("never, or a time such as 10 min"));
     m_remark->setObjectName("watchRemark");
     m_remark->setAlignment(Qt::AlignTop);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    buttons->button(QDialogButtonBox::Ok)->setText(u"&Watch"_s);
+    buttons->button(QDialogButtonBox::Ok)->setText(tr("&Watch"));
     auto* form = new QFormLayout;
-    form->addRow(u"&Model"_s, m_model);
-    form->addRow(u"&Folder"_s, m_folder);
-    form->addRow(u"&Images for each false alarm, at least"_s, m_falseAlarms);
-    form->addRow(u"Alarm after a &silence of"_s, m_silence);
+    form->addRow(tr("&Model"), m_model);
+    form->addRow(tr("&Folder"), m_folder);
+    form->addRow(tr("&Images for each false alarm, at least"), m_falseAlarms);
+    form->addRow(tr("Alarm after a &silence of"), m_silence);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(form);
     layout->addWidget(m_remark, 1);
@@ -66,12 +64,12 @@ void WatchDialog::showModel()
     const auto task = taskOfModel(m_model->path());
     m_falseAlarms->setEnabled(task != Task::Find);
     if (!task) {
-        m_remark->setText(u"A model is a folder that Export has written. It holds model.json."_s);
+        m_remark->setText(tr("A model is a folder that Export has written. It holds model.json."));
     } else {
-        m_remark->setText(
-            task == Task::Drift
-                ? u"This Drift model flags odd images as they arrive, and raises an alarm when the stream changes."_s
-                : u"This model reports its hits as they arrive."_s);
+        m_remark->setText(task == Task::Drift
+                              ? tr("This Drift model flags odd images as they arrive, and raises "
+                                   "an alarm when the stream changes.")
+                              : tr("This model reports its hits as they arrive."));
     }
 }
 
@@ -82,7 +80,7 @@ Result<> WatchDialog::startWatch()
     }
     TRY_ASSIGN(const WatchSettings settings,
                WatchSettings::parse(m_falseAlarms->text(), m_silence->text()));
-    TRY(m_workspace->project().isOpen() ? Result<>() : m_workspace->open(m_folder->path()));
+    TRY(m_workspace->project().isOpen() ? Result<>() : m_workspace->openEmpty(m_folder->path()));
     m_workspace->watch().start(m_model->path(), m_folder->path(), settings);
     return {};
 }

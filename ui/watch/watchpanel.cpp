@@ -1,6 +1,7 @@
 #include "ui/watch/watchpanel.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "ui/charts/look.h"
 #include "ui/charts/watchcharts.h"
@@ -19,24 +20,25 @@ namespace {
 
 QString showImagesButton()
 {
-    return u"Show the i&mages"_s;
+    return tr("Show the i&mages");
 }
 
 QString describeWatch(const WatchSession& session)
 {
     const auto& watch = session.view().shown;
     if (!watch) {
-        return session.isWatching() ? u"Starting…"_s
-                                    : u"Nothing is watched. Choose File > Watch a folder."_s;
+        return session.isWatching() ? tr("Starting…")
+                                    : tr("Nothing is watched. Choose File > Watch a folder.");
     }
     const WatchState& state = watch->state;
     const QStringList causes = state.alarmCauses();
     return u"%1 %2, %3%4. %5"_s.arg(
-        causes.isEmpty() ? u"No alarm."_s : u"Alarm: %1."_s.arg(causes.join(u", "_s)),
-        countText(state.images, u"image"_s),
-        state.test ? countText(state.flagged) + u" flagged"_s : countText(state.flagged, u"hit"_s),
-        state.skipped > 0 ? u", %1 skipped"_s.arg(countText(state.skipped)) : QString(),
-        session.isWatching() ? u"Watching."_s : u"This window is not watching."_s);
+        causes.isEmpty() ? tr("No alarm.") : tr("Alarm: %1.").arg(causes.join(u", "_s)),
+        countText(state.images, tr("image")),
+        state.test ? countText(state.flagged) + tr(" flagged")
+                   : countText(state.flagged, tr("hit")),
+        state.skipped > 0 ? tr(", %1 skipped").arg(countText(state.skipped)) : QString(),
+        session.isWatching() ? tr("Watching.") : tr("This window is not watching."));
 }
 
 } // namespace
@@ -44,18 +46,18 @@ QString describeWatch(const WatchSession& session)
 WatchPanel::WatchPanel(WatchSession& session, Banner& banner)
     : m_session(&session), m_banner(&banner), m_watches(new QComboBox), m_state(boldLabel()),
       m_events(new QListWidget),
-      m_evidence(new Chart(
-          "evidencePlot",
-          u"How strongly the images speak for a change. There is an alarm when this reaches the line, and it ends when this is back at 0."_s)),
-      m_share(
-          new Chart("flaggedPlot", u"The share of the latest images that the model has flagged."_s))
+      m_evidence(new Chart("evidencePlot",
+                           tr("How strongly the images speak for a change. There is an alarm when "
+                              "this reaches the line, and it ends when this is back at 0."))),
+      m_share(new Chart("flaggedPlot",
+                        tr("The share of the latest images that the model has flagged.")))
 {
     m_watches->setObjectName("watches");
-    m_watches->setAccessibleName(u"Watch on show"_s);
+    m_watches->setAccessibleName(tr("Watch on show"));
     m_watches->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_state->setObjectName("watchState");
     m_events->setObjectName("watchEvents");
-    m_events->setAccessibleName(u"Alarms. Choose one to see its images."_s);
+    m_events->setAccessibleName(tr("Alarms. Choose one to see its images."));
     m_events->setWordWrap(true);
     m_events->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* buttons = new QHBoxLayout;
@@ -64,18 +66,18 @@ WatchPanel::WatchPanel(WatchSession& session, Banner& banner)
     });
     m_flagged = addButton(*buttons, "showFlagged", {}, [this] {
         showItems(m_session->latestFlagged(),
-                  u"From the watch, until %1"_s.arg(QTime::currentTime().toString(u"hh:mm")));
+                  tr("From the watch, until %1").arg(QTime::currentTime().toString(u"hh:mm")));
     });
-    m_accept = addButton(*buttons, "acceptChange", u"Accept the change"_s,
+    m_accept = addButton(*buttons, "acceptChange", tr("Accept the change"),
                          [this] { m_session->accept(); });
     m_revert =
-        addButton(*buttons, "revertChange", u"Take it back"_s, [this] { m_session->revert(); });
+        addButton(*buttons, "revertChange", tr("Take it back"), [this] { m_session->revert(); });
     m_accept->setToolTip(
-        u"The images since the change began join the reference. The old reference is kept."_s);
-    m_revert->setToolTip(u"The last change that was accepted leaves the reference."_s);
+        tr("The images since the change began join the reference. The old reference is kept."));
+    m_revert->setToolTip(tr("The last change that was accepted leaves the reference."));
     buttons->addStretch();
     auto* left = new QVBoxLayout;
-    left->setContentsMargins(4, 0, 0, 4);
+    left->setContentsMargins(8, 6, 0, 6);
     left->addWidget(m_watches);
     left->addWidget(m_state);
     left->addWidget(m_events, 1);
@@ -119,9 +121,9 @@ void WatchPanel::refresh()
     if (state.alarmCauses().isEmpty()) {
         withdrawAlarm();
     }
-    m_toggle->setText(m_session->isWatching() ? u"Stop"_s : u"Go on"_s);
+    m_toggle->setText(m_session->isWatching() ? tr("Stop") : tr("Go on"));
     m_toggle->setEnabled(view.shown || m_session->isWatching());
-    m_flagged->setText(state.test ? u"Show flagged"_s : u"Show hits"_s);
+    m_flagged->setText(state.test ? tr("Show flagged") : tr("Show hits"));
     m_flagged->setEnabled(state.flagged > 0);
     m_accept->setVisible(state.test && state.test->alarm);
     m_revert->setVisible(!state.accepted.isEmpty());
@@ -139,7 +141,7 @@ void WatchPanel::listWatches()
         m_watches->clear();
         for (const Watch& watch : view.watches) {
             m_watches->addItem(
-                u"%1, with the model %2"_s.arg(shortPath(watch.folder), fileNameOf(watch.model)),
+                tr("%1, with the model “%2”").arg(shortPath(watch.folder), fileNameOf(watch.model)),
                 watch.id);
         }
     }
@@ -166,7 +168,7 @@ void WatchPanel::listEvents()
 
 void WatchPanel::offer(const WatchEvent& alarm)
 {
-    const QString message = u"Alarm from the watch: "_s + alarm.json["message"_L1].toString();
+    const QString message = tr("Alarm from the watch: ") + alarm.json["message"_L1].toString();
     withdrawAlarm();
     if (alarm.json.contains("began_image"_L1)) {
         m_banner->offer(message, showImagesButton(), [this, alarm] { showImagesOf(alarm); });
@@ -197,7 +199,7 @@ void WatchPanel::showImagesOf(const WatchEvent& alarm)
         last = ends && later.id > alarm.id ? later.json["image"_L1].toInteger() : last;
     }
     showItems(m_session->imagesBetween(alarm.json["began_image"_L1].toInteger(), last),
-              u"Since the change"_s);
+              tr("Since the change"));
 }
 
 void WatchPanel::showItems(const Result<WatchSession::Images>& images, const QString& title)

@@ -14,7 +14,7 @@ using namespace Qt::StringLiterals;
 
 namespace kindred {
 
-Banner::Banner() : m_label(plainLabel()), m_button(new QPushButton(u"Act on this"_s))
+Banner::Banner() : m_label(plainLabel()), m_button(new QPushButton(tr("Act on this")))
 {
     m_label->setObjectName("banner");
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -29,7 +29,7 @@ Banner::Banner() : m_label(plainLabel()), m_button(new QPushButton(u"Act on this
     auto* dismiss = new QToolButton;
     dismiss->setIcon(lineIcon(u"close"_s));
     dismiss->setAutoRaise(true);
-    dismiss->setText(u"Dismiss"_s);
+    dismiss->setText(tr("Dismiss"));
     dismiss->setToolTip(dismiss->text());
     connect(dismiss, &QToolButton::clicked, this, &Banner::clear);
 

@@ -16,10 +16,10 @@ PathField::PathField(const char* name, QString base,
     : m_base(std::move(base)), m_edit(new QLineEdit)
 {
     m_edit->setObjectName(name);
-    m_edit->setPlaceholderText(u"A path, or a name in "_s + m_base);
+    m_edit->setPlaceholderText(tr("A path, or a name in ") + m_base);
     auto* button = new QToolButton;
     button->setIcon(lineIcon(u"open"_s));
-    button->setText(u"Browse"_s);
+    button->setText(tr("Browse"));
     button->setToolTip(button->text());
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);

@@ -47,7 +47,7 @@ void PictureRow::setEntries(const QList<Entry>& entries)
     m_entries = entries;
     const bool captions =
         std::ranges::any_of(entries, [](const Entry& entry) { return !entry.caption.isEmpty(); });
-    setFixedHeight(m_side + (captions ? fontMetrics().height() : 0));
+    setFixedHeight(qRound(m_side / m_shape) + (captions ? fontMetrics().height() : 0));
     QStringList names;
     for (const Entry& entry : entries) {
         names << entry.item.fileName() + u' ' + entry.caption;
@@ -85,10 +85,11 @@ void PictureRow::paintEvent(QPaintEvent*)
     QFont small = font();
     small.setPointSizeF(small.pointSizeF() * 0.85);
     painter.setFont(small);
-    QRect box(0, 0, pitch() - kGap, pitch() - kGap);
+    QRect box(0, 0, pitch() - kGap, qRound((pitch() - kGap) / m_shape));
     for (const Entry& entry : std::as_const(m_entries)) {
         if (!entry.item.isNull()) {
             paintPicture(painter, box, m_source->fetch(entry.item), palette());
+            paintBadge(painter, box, entry.label);
         }
         if (entry.framed) {
             painter.setPen(QPen(palette().highlight(), 3));

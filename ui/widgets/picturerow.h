@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/label.h"
 #include "session/thumbnails.h"
 
 #include <QWidget>
@@ -30,11 +31,14 @@ public:
         ItemId item;
         QString caption{};
         bool framed = false;
+        Label label = Label::None;
     };
 
     /// `source` must outlive this. A picture is at most `side` pixels wide.
     PictureRow(PictureSource& source, int side);
 
+    /// A picture's width over its height. It counts from the next `setEntries`.
+    void setShape(double shape) { m_shape = shape; }
     void setEntries(const QList<Entry>& entries);
     const QList<Entry>& entries() const { return m_entries; }
 
@@ -51,6 +55,7 @@ private:
 
     PictureSource* m_source;
     int m_side;
+    double m_shape = 1;
     QList<Entry> m_entries;
 };
 

@@ -45,6 +45,10 @@ struct Tally {
     std::vector<double> rejects;
     std::vector<double> wanted;
     std::vector<double> unwanted;
+    /// The wanted answers that share their group with no other pick. A ranking may have
+    /// put any other forward only because it had learned from that group, so its held-out rank is
+    /// no fair place for it.
+    std::vector<double> loneWanted;
 };
 
 std::vector<double> weightsByBin(const ScoreBins& bins, const std::vector<Ranked>& images)
@@ -54,6 +58,12 @@ std::vector<double> weightsByBin(const ScoreBins& bins, const std::vector<Ranked
         weights[bins.atRank(image.rank)] += image.weight;
     }
     return weights;
+}
+
+std::vector<Ranked> loneAmong(std::vector<Ranked> images)
+{
+    std::erase_if(images, [](const Ranked& image) { return image.sharesGroup; });
+    return images;
 }
 
 /// The logs of the chance of the picks' ranks: as a fair sample, and then for each narrow share.
@@ -103,7 +113,8 @@ public:
     {
         const Tally tally{
             weightsByBin(m_bins, evidence.picks), weightsByBin(m_bins, evidence.rejects),
-            weightsByBin(m_bins, evidence.wanted), weightsByBin(m_bins, evidence.unwanted)};
+            weightsByBin(m_bins, evidence.wanted), weightsByBin(m_bins, evidence.unwanted),
+            weightsByBin(m_bins, loneAmong(evidence.wanted))};
         for (const Curve& curve : m_curves) {
             const auto ofPicks = logChancesOfPicks(m_bins, curve, tally.picks);
             const double peak = std::ranges::max(ofPicks);
@@ -119,9 +130,15 @@ public:
             };
             m_usual.push_back(logWeight(kUsual));
             m_wary.push_back(logWeight(kWary));
+            m_doubting.push_back(m_wary.back());
+            if (tally.loneWanted != tally.wanted) {
+                m_doubting.back() += logChanceOfAnswers(curve, tally.loneWanted, tally.unwanted) -
+                                     logChanceOfAnswers(curve, tally.wanted, tally.unwanted);
+            }
         }
         m_usual = weightsFromLogs(m_usual);
         m_wary = weightsFromLogs(m_wary);
+        m_doubting = weightsFromLogs(m_doubting);
         dropNegligible();
     }
 
@@ -159,7 +176,9 @@ public:
         std::vector<double> shares;
         std::ranges::transform(m_curves, std::back_inserter(shares), &Curve::share);
         const Interval range = estimateOf(shares, kShareTails);
-        return {range.value, range.low, range.high, Prior::Source::Estimated};
+        return {range.value,
+                std::min(range.low, weightedQuantile(shares, m_doubting, kShareTails.low)),
+                range.high, Prior::Source::Estimated};
     }
 
     RocBand roc() const
@@ -207,15 +226,17 @@ private:
         constexpr double kNegligible = 1e-6;
         std::size_t kept = 0;
         for (std::size_t i = 0; i < m_curves.size(); ++i) {
-            if (std::max(m_usual[i], m_wary[i]) > kNegligible) {
+            if (std::max({m_usual[i], m_wary[i], m_doubting[i]}) > kNegligible) {
                 std::swap(m_curves[kept], m_curves[i]);
                 m_usual[kept] = m_usual[i];
+                m_doubting[kept] = m_doubting[i];
                 m_wary[kept++] = m_wary[i];
             }
         }
         m_curves.resize(kept);
         m_usual.resize(kept);
         m_wary.resize(kept);
+        m_doubting.resize(kept);
     }
 
     /// From a value for each curve. The range always holds the median.
@@ -244,6 +265,8 @@ private:
     std::vector<Curve> m_curves;
     std::vector<double> m_usual;
     std::vector<double> m_wary;
+    /// As wary, but with only the lone ones of the wanted answers.
+    std::vector<double> m_doubting;
 };
 
 /// Platt's scaling: the slope and intercept of the logistic curve nearest to `chances`. Each round

@@ -37,6 +37,8 @@ struct Ranked {
     double rank = 0;
     /// Images of one group share a weight of 1.
     double weight = 1;
+    /// For a wanted answer: whether another pick is of its group.
+    bool sharesGroup = false;
 };
 
 struct CutEvidence {

@@ -12,12 +12,13 @@ namespace {
 void addPicks(const Picks& picks, const Step& step, CutEvidence& evidence)
 {
     const std::vector<float> weights = weightsWithinGroups(picks.groups, picks.fair);
+    const std::vector<float> amongAll = weightsWithinGroups(picks.groups, picks.features.rows);
     for (std::int64_t pick = 0; pick < std::min(picks.features.rows, std::ssize(step.heldOutRanks));
          ++pick) {
         if (pick < picks.fair) {
             evidence.picks.push_back({step.heldOutRanks[pick], weights[pick]});
         } else {
-            evidence.wanted.push_back({step.heldOutRanks[pick]});
+            evidence.wanted.push_back({step.heldOutRanks[pick], 1, amongAll[pick] < 1});
         }
     }
 }

@@ -130,8 +130,8 @@ bool comeEvery(double seconds, bool keyFramesOnly, const QJsonArray& packets)
 QString skipOptions(const QJsonArray& packets)
 {
     if (comeEvery(kMaxKeyFrameGap, true, packets)) {
-        // Packets that reach the decoder only to be skipped keep its threads from working together.
-        return u"-skip_frame nokey -discard nokey"_s;
+        // With -discard as well it would be quicker on many cores, but can lose a frame.
+        return u"-skip_frame nokey"_s;
     }
     return comeEvery(kMaxFrameGap, false, packets) ? u"-skip_frame noref"_s : u"-skip_frame none"_s;
 }
