@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "console.h"
 
+#include "base/errors.h"
 #include "methods/methodregistry.h"
 #include "platform/locations.h"
 

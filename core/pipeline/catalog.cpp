@@ -158,7 +158,7 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Tas
         confirmed->provisional = false;
         return confirmed;
     }
-    job.report({u"Finding neighbours"_s});
+    job.report({u"Finding neighbors"_s});
     auto catalog = std::make_shared<Catalog>(withoutPending(pool));
     const ContentHashes hashes = assignCatalogRows(*catalog);
     if (catalog->randomOrder.size() < 2) {
@@ -175,7 +175,7 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Tas
 Result<std::shared_ptr<const Catalog>> catalogOfRun(const Run& run, const EncoderChoice& encoder,
                                                     FileHashes& hashes, const Job& job)
 {
-    job.report({u"Finding neighbours"_s});
+    job.report({u"Finding neighbors"_s});
     auto catalog = std::make_shared<Catalog>();
     catalog->encoder = encoder;
     catalog->detail = run.detail == DetailOutcome::NoGain ? DetailOutcome::Patches : run.detail;

@@ -34,7 +34,7 @@ QString aboutSmallReference(const Run& run, double attained)
 {
     return attained <= run.settings.falseFlags
                ? QString()
-               : u"The reference is too small to keep false flags to %1. Images that are odder than all of it are flagged, as about %2 of sound ones will be."_s
+               : u"The reference is too small to keep false flags to %1. Only images that are odder than every reference image are flagged. About %2 of sound images will be among them."_s
                      .arg(percentText(run.settings.falseFlags), percentText(attained));
 }
 

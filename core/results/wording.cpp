@@ -147,7 +147,7 @@ QString stopReason(const RunSummary& run)
 QString describeStop(const RunSummary& run)
 {
     static const QMap<std::string, QString> reasons{
-        {"share", tr("the banks hold their share of the pool")},
+        {"share", tr("each side has its expected share of the images")},
         {"entropy", tr("the spectral entropy fell in the next")},
         {"exhausted", tr("no image was left to take")},
         {"user", tr("that was asked for")}};
@@ -176,7 +176,7 @@ QString describeScale(const RunSummary& run)
                          .arg(countText(run.training.referenceSample));
     }
     if (run.training.approximate) {
-        sentences << tr("Neighbours came from an approximate index (FAISS IVF).");
+        sentences << tr("Neighbors came from an approximate index (FAISS IVF).");
     }
     return sentences.join(u' ');
 }

@@ -41,7 +41,7 @@ QString describeRange(const Interval& count);
 /// The method's reason, or else the name of the run's ending.
 QString stopReason(const RunSummary& run);
 
-/// "Stopped after round 8: the banks hold their share of the pool." Empty if there is no reason.
+/// "Stopped after round 8: no image was left to take." Empty if there is no reason.
 QString describeStop(const RunSummary& run);
 
 /// Sentences on what was done to cope with the size: samples, and approximate neighbors. Empty if

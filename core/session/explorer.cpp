@@ -204,7 +204,7 @@ Result<> Explorer::findAlike(const Items& examples)
     if (!m_catalog) {
         return failure(
             m_pool->soFar()
-                ? "“More like this” works in a moment, once the images’ neighbours have been found."
+                ? "“More like this” works in a moment, once the images’ neighbors have been found."
                 : "“More like this” works once the first images have been embedded.");
     }
     if (examples.isEmpty()) {

@@ -33,7 +33,7 @@ MethodInfo Knn::info() const
             .title = "k-NN",
             .help = "Ranks by the distance to the k-th nearest example. It trains nothing.",
             .options = {OptionSpec::integer(
-                "k", 1, 1000, "Which neighbour. auto is a tenth of the examples, up to 10.")},
+                "k", 1, 1000, "Which neighbor. auto is a tenth of the examples, up to 10.")},
             .needsSpace = false};
 }
 

@@ -19,9 +19,9 @@ MethodInfo DistPu::info() const
                    "Mixup draws from Beta(alpha, alpha). auto suits the recipe."),
         Spec::integer("steps", 1, 100000, "anchored, on features: steps of training. auto is 200."),
         Spec::integer("neighbors", 1, 100,
-                      "anchored, on features: neighbours that smooth a score. auto is up to 10."),
+                      "anchored, on features: neighbors that smooth a score. auto is up to 10."),
         Spec::choice("alignment", {"yes", "no"},
-                     "With a network: no puts the naive loss in the alignment's place."),
+                     "For a network: whether to use the alignment loss, or else the naive one."),
         Spec::integer("warmup", 0, 10000,
                       "paper, or with a network: epochs without mixup, before the other epochs.")};
     std::ranges::copy(scheduleOptions(), std::back_inserter(options));

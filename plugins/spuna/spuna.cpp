@@ -239,13 +239,13 @@ MethodInfo SPuna::info() const
     return {
         "spuna",
         "S-PUNA",
-        "Grows a bank of pseudo-labels on each side from neighbour to neighbour, then distils "
+        "Grows a bank of pseudo-labels on each side from neighbor to neighbor, then distils "
         "them.",
         {Spec::choice(
              "recipe", {"guided", "paper"},
              "guided follows a discriminant and stops at the estimated share. paper goes by "
              "distance alone and stops when the spectral entropy falls."),
-         Spec::integer("k", 1, 100, "Neighbours in each bank. auto is 5, or 10 for paper."),
+         Spec::integer("k", 1, 100, "Neighbors in each bank. auto is 5, or 10 for paper."),
          Spec::real("seeds", 0.001, 1e7,
                     "α, the seeds on each side: a count, or below 1 a share of the pool. auto is a "
                     "ninth of each bank's target, or 0.025 for paper."),

@@ -117,12 +117,14 @@ private Q_SLOTS:
         Desk::press(Qt::Key_F8);
         QVERIFY(desk.waitUntilIdle());
         QCOMPARE(next(desk), "");
-        desk.clickFolder("ref", 2);
+        desk.find("sources").setFocus();
+        Desk::press(Qt::Key_End);
+        Desk::press(Qt::Key_Space);
         takeNext(desk);
         for (const char* plot : {"ratePlot", "entropyPlot", "rocPlot"}) {
             QVERIFY2(desk.find(plot).isVisible() && desk.find(plot).height() >= 200, plot);
         }
-        VERIFY_HAS(desk.find<Chart>("ratePlot").data().reading, "of the images shifted");
+        VERIFY_HAS(desk.find<Chart>("ratePlot").data().reading, "for shifted, and expects");
         QVERIFY(!desk.find("bankPlot").isVisible());
         Desk::press(Qt::Key_P);
         QVERIFY(!desk.find("ratePlot").isVisible());

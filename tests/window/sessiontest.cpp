@@ -82,7 +82,7 @@ class SessionTest : public QObject {
         QCOMPARE(runs.shown()->logits, logits);
         QCOMPARE(desk.find<Chart>("rocPlot").data().title, "ROC, measured");
         VERIFY_HAS(desk.text("auditFigures"), "Missed: about");
-        VERIFY_HAS(desk.text("auditAdvice"), "Halving the first takes");
+        VERIFY_HAS(desk.text("auditAdvice"), "would halve the range");
         desk.type("recall", "95");
         desk.click("setRecall");
         QVERIFY(runs.shown()->threshold != 0.5);

@@ -63,9 +63,11 @@ ChartData rateChart(const Run* run, Task task)
     chart.lines = {
         {tr("predicted"), run->curve(kPositiveRate).steps, percent},
         {tr("expected share"), {chart.x.low, chart.x.high}, {prior, prior}, Line::Kind::Guide}};
-    chart.reading = tr("The model calls %1 of the images %2, where %3 is expected.")
-                        .arg(percentText(percent.last() / 100), sideName(task, Label::Positive),
-                             percentText(run->prior.value));
+    chart.reading =
+        (find ? tr("The model calls %1 of the images %2, where %3 is expected.")
+              : tr("The method takes %1 for %2, and expects %3. Odd images are flagged besides."))
+            .arg(percentText(percent.last() / 100), sideName(task, Label::Positive),
+                 percentText(run->prior.value));
     chart.band = {100 * run->prior.low, 100 * run->prior.high};
     return chart;
 }

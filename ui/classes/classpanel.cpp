@@ -104,9 +104,9 @@ ClassPanel::ClassPanel(TaskSession& session, Banner& banner)
     m_overlap->setObjectName("overlap");
     m_overlap->setFocusPolicy(Qt::TabFocus);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setContentsMargins(6, 6, 4, 0);
     layout->setSpacing(4);
-    layout->addWidget(m_classes, 5);
+    layout->addWidget(m_classes, 4);
     layout->addWidget(m_overlap);
     layout->addWidget(m_confused, 2);
     layout->addWidget(m_clusters, 3);

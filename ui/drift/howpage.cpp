@@ -19,7 +19,8 @@ constexpr int kExampleSide = 64;
 
 void addShares(const QString& title, const QList<Slice>& slices, QBoxLayout& layout)
 {
-    if (!slices.isEmpty()) {
+    // A single bar would only repeat the verdict.
+    if (slices.size() > 1) {
         layout.addWidget(boldLabel(title));
         layout.addWidget(new ShareBars(slices));
         layout.addSpacing(8);

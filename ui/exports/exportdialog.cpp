@@ -39,7 +39,7 @@ QStringList imageChoices(const TaskSession& session, qsizetype selected)
             : tr("Predicted %1 (%2)")
                   .arg(sideName(session.task(), Label::Positive),
                        countText(countPredicted(run, labels))),
-        tr("Labelled (%1)").arg(countText(std::ranges::count_if(labels, isAnswer))),
+        tr("Labeled (%1)").arg(countText(std::ranges::count_if(labels, isAnswer))),
         tr("All that have a score (%1)").arg(countText(scored))};
     if (selected > 0) {
         choices << tr("Selected in the gallery (%1)").arg(countText(selected));
@@ -93,7 +93,7 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
     m_export = buttons->button(QDialogButtonBox::Ok);
 
     m_form->addRow(m_help);
-    m_form->addRow(tr("&To"), m_target);
+    m_form->addRow(tr("Write &to"), m_target);
     m_form->addRow(tr("Named &for"), m_naming);
     m_form->addRow(tr("&Images"), m_images);
     m_form->addRow(QString(), m_keepFolders);
@@ -107,7 +107,7 @@ ExportDialog::ExportDialog(const TaskSession& session, ExportRequest last, const
     layout->setSpacing(12);
     layout->addWidget(m_kinds);
     layout->addLayout(right, 1);
-    resize(700, 380);
+    resize(700, 450);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

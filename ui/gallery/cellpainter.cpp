@@ -77,7 +77,10 @@ void paintBadge(QPainter& painter, const QRect& picture, Label label)
 void paintOverlay(QPainter& painter, const QRectF& image, const Overlay& overlay)
 {
     if (overlay.heatMap != nullptr) {
+        // What the map points at must stay in sight.
+        painter.setOpacity(0.6);
         paintHeatMap(painter, image, *overlay.heatMap);
+        painter.setOpacity(1);
     }
     const QTransform toImage(image.width(), 0, 0, image.height(), image.left(), image.top());
     painter.save();
@@ -153,7 +156,7 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (m_paired && !cell.nearest.isNull()) {
         const QRect second = picture.translated(picture.width(), 0);
         paintPicture(*painter, second, m_thumbnails->find(cell.nearest), option.palette);
-        paintTag(*painter, second, tr("nearest reference"));
+        paintTag(*painter, second, tr("reference"));
     }
     paintTags(*painter, picture, cell);
     paintBadge(*painter, picture, cell.label);

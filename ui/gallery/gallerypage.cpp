@@ -156,6 +156,9 @@ void GalleryPage::connectWorkspace()
         // Whoever is correcting the rounds or settling the cut wants to see what became of that.
         const bool stays = (isOfRounds(tab()) && hasTab(tab())) || tab() == View::Cut;
         showTab(stays ? tab() : firstQueue());
+        if (isOfRounds(tab())) {
+            avoidEmptyRound(m_workspace->session().runs().round());
+        }
     });
     connect(runs, &Runs::roundChanged, this, [this] {
         if (tab() == View::Round) {

@@ -50,7 +50,7 @@ void StageBar::showStage(Stage stage, bool hasResult)
 {
     setEnabled(true);
     for (qsizetype i = 0; i < m_buttons.size(); ++i) {
-        const bool current = i == std::to_underlying(stage);
+        const bool current = static_cast<Stage>(i) == stage;
         m_buttons[i]->setChecked(current);
         m_buttons[i]->setEnabled(i == 0 || current || hasResult);
     }

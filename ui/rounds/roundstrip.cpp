@@ -6,6 +6,7 @@
 #include "ui/charts/look.h"
 #include "ui/gallery/cellpainter.h"
 #include "ui/widgets/picturerow.h"
+#include "ui/widgets/theme.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -60,6 +61,7 @@ RoundStrip::RoundStrip(TaskSession& session, const GalleryModel& model, GalleryV
     QTableView::setModel(m_cells);
     setFrameShape(NoFrame);
     setShowGrid(false);
+    setOnGround(*viewport());
     setTabKeyNavigation(false);
     setEditTriggers(NoEditTriggers);
     setSelectionMode(SingleSelection);

@@ -40,7 +40,7 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.fillRect(rect(), palette().base());
-        const QString title = tr("Score");
+        const QString title = tr("Method");
         const QRectF box =
             QRectF(rect()).marginsRemoved({fontMetrics().horizontalAdvance(title) + 12.0, 4, 6, 4});
         painter.setPen(QPen(mutedColor(palette()), 1, Qt::DashLine));

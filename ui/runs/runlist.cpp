@@ -27,12 +27,16 @@ QString gistOf(const RunSummary& run)
                            : nameOf(verdict.answer).replace(u'_', u' ');
 }
 
-QString titleOf(const RunSummary& run)
+QString titleOf(const RunSummary& run, const MethodRegistry& methods)
 {
     if (!run.name.isEmpty()) {
         return run.name;
     }
-    return run.applied ? QFileInfo(run.poolFolder).fileName() : run.methodName();
+    if (run.applied) {
+        return QFileInfo(run.poolFolder).fileName();
+    }
+    const auto method = methods.find(run.methodName());
+    return method ? QString::fromStdString((*method)->info().title) : run.methodName();
 }
 
 } // namespace
@@ -99,7 +103,7 @@ void RunList::deleteShownRun()
     const RunSummary run = *m_session->runs().shown();
     QMessageBox question(QMessageBox::Warning, tr("Delete the run"),
                          tr("Delete run %1, “%2”, for good? Your labels stay.")
-                             .arg(QString::number(run.id), titleOf(run)),
+                             .arg(QString::number(run.id), titleOf(run, m_session->methods())),
                          QMessageBox::Yes | QMessageBox::No, window());
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::No);
@@ -127,9 +131,10 @@ void RunList::refresh()
         if (run.hasBanks()) {
             ending.prepend(u", "_s + countText(run.training.stop.step, tr("round")));
         }
-        auto* item = new QListWidgetItem(
-            u"%1. %2, %3%4"_s.arg(QString::number(run.id), titleOf(run), gistOf(run), ending),
-            this);
+        auto* item = new QListWidgetItem(u"%1. %2, %3%4"_s.arg(QString::number(run.id),
+                                                               titleOf(run, m_session->methods()),
+                                                               gistOf(run), ending),
+                                         this);
         item->setData(Qt::UserRole, run.id);
         QStringList details;
         if (run.applied) {

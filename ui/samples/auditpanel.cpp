@@ -37,12 +37,13 @@ QString adviceOn(const EndedAudit& ended)
 
 QString adviceOn(const AuditFigures& figures)
 {
-    return tr("These are 95% intervals for a result of %1: your picks and the images above the "
+    return tr("These are 95% ranges for a result of %1: your picks and the images above the "
               "threshold.")
                .arg(countText(figures.inResult, tr("image"))) +
-           (figures.checksToHalve > 0 ? tr(" Halving the first takes about %1 more.")
-                                            .arg(countText(figures.checksToHalve, tr("check")))
-                                      : QString());
+           (figures.checksToHalve > 0
+                ? tr(" Another %1 would halve the range of the number missed.")
+                      .arg(countText(figures.checksToHalve, tr("answer")))
+                : QString());
 }
 
 } // namespace
@@ -156,8 +157,9 @@ void AuditPanel::showProgress()
         auditor.started()
             ? tr("%1 of %2 answered.%3")
                   .arg(countText(answered), countText(auditor.checks().size()),
-                       answered < auditor.checks().size() ? tr(" The count ends at the first gap.")
-                                                          : QString())
+                       answered < auditor.checks().size()
+                           ? tr(" Skip none, since later answers would not count.")
+                           : QString())
             : tr("Kindred draws unlabeled images from every range of scores, and hides the scores. "
                  "Your answers tell how much of the result is right, and how much it misses. The "
                  "model does not learn from them."));

@@ -32,7 +32,7 @@ QString describeSample(const SampleCount& sample, const Run* run)
         text += tr(" Ten wanted ones settle it well: about %1 more.")
                     .arg(countText(qint64{10} * qCeil(more / 10), tr("answer")));
     }
-    return text + tr(" Skip none: the count ends at the first gap.");
+    return text + tr(" Skip none, since later answers would not count.");
 }
 
 ChartData sweepChart(const QList<SweepPoint>& points, const QString& placeholder)

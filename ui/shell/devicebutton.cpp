@@ -1,6 +1,7 @@
 #include "ui/shell/devicebutton.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 
 #include <QMenu>
 #include <QSettings>
@@ -17,6 +18,12 @@ QString chosenName()
     return QSettings().value(kDeviceKey, u"auto"_s).toString();
 }
 
+QString noGpuText()
+{
+    return tr("Kindred finds no GPU that it can use, and stays on the CPU. A GPU needs an NVIDIA "
+              "card and the CUDA build of Kindred.");
+}
+
 } // namespace
 
 DeviceButton::DeviceButton(TaskSession& session, Banner& banner) : m_session(&session)
@@ -28,8 +35,10 @@ DeviceButton::DeviceButton(TaskSession& session, Banner& banner) : m_session(&se
     setMenu(menu);
     const QList<std::pair<QString, QString>> choices{
         {u"auto"_s, tr("&Automatic")}, {u"cpu"_s, tr("&CPU")}, {u"cuda"_s, tr("&GPU")}};
-    for (const auto& [name, title] : choices) {
-        QAction* action = menu->addAction(title, this, [this, &banner, name] {
+    for (const auto& choice : choices) {
+        const QString name = choice.first;
+        QAction* action = menu->addAction(choice.second, this, [this, &banner, name] {
+            banner.withdraw(noGpuText());
             if (banner.check(use(name))) {
                 QSettings().setValue(kDeviceKey, name);
             }
@@ -47,9 +56,9 @@ DeviceButton::DeviceButton(TaskSession& session, Banner& banner) : m_session(&se
 
 Result<> DeviceButton::use(const QString& name)
 {
-    TRY_ASSIGN(const Device device, chooseDevice(name.toStdString()));
-    TRY(m_session->setDevice(device));
-    setText(tr("Device: %1").arg(QString::fromStdString(describeDevice(device))));
+    const auto device = chooseDevice(name.toStdString());
+    TRY(device ? m_session->setDevice(*device) : fail("%1", noGpuText()));
+    setText(tr("Device: %1").arg(QString::fromStdString(describeDevice(*device))));
     return {};
 }
 

@@ -89,6 +89,9 @@ KeyDialog::KeyDialog(QMainWindow& window)
     m_table->setCurrentItem(m_table->topLevelItem(0));
     auto* buttons =
         new QDialogButtonBox(QDialogButtonBox::RestoreDefaults | QDialogButtonBox::Close);
+    // Enter must not undo every change.
+    buttons->button(QDialogButtonBox::RestoreDefaults)->setAutoDefault(false);
+    buttons->button(QDialogButtonBox::Close)->setDefault(true);
     auto* form = new QFormLayout(this);
     form->addRow(m_table);
     form->addRow(tr("&New key"), m_key);

@@ -207,6 +207,12 @@ void Panels::addWatch()
     connect(
         &watch, &WatchSession::appeared, this, [this, dock] { showAtBottom(dock); },
         Qt::QueuedConnection);
+    connect(&watch, &WatchSession::alarmRaised, panel, [this, panel](const WatchEvent& alarm) {
+        // Without a pool, the gallery is free for the watch.
+        if (m_parts.workspace->project().pool().roots().isEmpty()) {
+            panel->showImagesOf(alarm);
+        }
+    });
     connect(panel, &WatchPanel::listChosen, this,
             [this](const WatchSession::Images& images, const QString& title) {
                 m_parts.gallery->showList({View::Chosen, images.items, images.findings, title});

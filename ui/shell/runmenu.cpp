@@ -60,16 +60,17 @@ void Menus::addTaskSwitch(QMenu* menu)
 void Menus::addConcepts(QMenu* menu)
 {
     auto* box = new TaskBox(m_parts.workspace->session(), *m_parts.labeler, *m_parts.banner);
-    const auto add = [&](const QString& text, const QString& keys, void (TaskBox::*act)()) {
+    const auto add = [&](const QString& text, const QString& keys, void (TaskBox::*act)(),
+                         const QString& inSort = {}) {
         QAction* action =
             addCommand(menu, text.arg(tr("concept")), keys, std::bind_front(act, box),
                        [this] { return !m_parts.workspace->session().runs().running(); });
         nameByTask(action, text.arg(tr("concept")), text.arg(tr("reference")),
-                   act == &TaskBox::remove ? tr("Remove th&is class") : text.arg(tr("class")));
+                   inSort.isEmpty() ? text.arg(tr("class")) : inSort);
     };
     add(tr("Ne&w %1…"), u"Ctrl+N"_s, &TaskBox::add);
     add(tr("Ren&ame %1…"), u"F2"_s, &TaskBox::rename);
-    add(tr("Delete th&is %1…"), {}, &TaskBox::remove);
+    add(tr("Delete th&is %1…"), {}, &TaskBox::remove, tr("Remove th&is class"));
     add(tr("Ne&xt %1"), u"F6"_s, &TaskBox::goToNext);
     m_tools->addWidget(box);
 }

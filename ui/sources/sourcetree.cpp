@@ -4,6 +4,7 @@
 #include "ui/charts/look.h"
 
 #include <QHeaderView>
+#include <QKeyEvent>
 
 #include <ranges>
 
@@ -82,6 +83,18 @@ QItemSelectionModel::SelectionFlags SourceTree::selectionCommand(const QModelInd
 {
     return index.column() >= Reference ? QItemSelectionModel::NoUpdate
                                        : QTreeWidget::selectionCommand(index, event);
+}
+
+void SourceTree::keyPressEvent(QKeyEvent* event)
+{
+    const Column column = isColumnHidden(Reference) ? Truth : Reference;
+    QTreeWidgetItem* item = currentItem();
+    if (event->key() == Qt::Key_Space && !folderInRow(item).isEmpty() && !isColumnHidden(column)) {
+        item->setCheckState(column,
+                            item->checkState(column) == Qt::Checked ? Qt::Unchecked : Qt::Checked);
+    } else {
+        QTreeWidget::keyPressEvent(event);
+    }
 }
 
 void SourceTree::forgetCounts()

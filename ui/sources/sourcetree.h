@@ -29,6 +29,8 @@ Q_SIGNALS:
     void folderChosen(const QString& folder);
 
 protected:
+    /// Space ticks the folder as trusted in Drift, and as a known answer in Find.
+    void keyPressEvent(QKeyEvent* event) override;
     /// A click on a tick box leaves the gallery's filter alone.
     QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index,
                                                          const QEvent* event) const override;

@@ -19,6 +19,9 @@ class WatchPanel : public QWidget {
 public:
     WatchPanel(WatchSession& session, Banner& banner);
 
+    /// From where an alarm began up to its end, or to the newest.
+    void showImagesOf(const WatchEvent& alarm);
+
 Q_SIGNALS:
     void listChosen(const WatchSession::Images& images, const QString& title);
 
@@ -30,8 +33,6 @@ private:
     void listEvents();
     void offer(const WatchEvent& alarm);
     void withdrawAlarm();
-    /// From where an alarm began up to its end, or to the newest.
-    void showImagesOf(const WatchEvent& alarm);
     void showItems(const Result<WatchSession::Images>& images, const QString& title);
 
     WatchSession* m_session;

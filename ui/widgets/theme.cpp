@@ -2,8 +2,8 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QProxyStyle>
 #include <QSettings>
-#include <QStyle>
 #include <QStyleHints>
 #include <QWidget>
 
@@ -13,6 +13,20 @@ namespace kindred {
 namespace {
 
 constexpr auto kAppearanceKey = "window/appearance"_L1;
+
+/// Fusion, without its colored icons on a dialog's buttons.
+class PlainStyle : public QProxyStyle {
+public:
+    PlainStyle() : QProxyStyle(u"Fusion"_s) {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override
+    {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons
+                   ? 0
+                   : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+};
 
 QPalette paletteFor(bool dark)
 {
@@ -80,8 +94,8 @@ void chooseAppearance(Appearance appearance, QWidget& window)
 
 void applyTheme(QWidget& window)
 {
-    if (QApplication::style()->name() != "fusion"_L1) {
-        QApplication::setStyle(u"Fusion"_s);
+    if (dynamic_cast<PlainStyle*>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new PlainStyle);
     }
     QCoreApplication::setAttribute(Qt::AA_UseStyleSheetPropagationInWidgetStyles);
     showScheme(window);

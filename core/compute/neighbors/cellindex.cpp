@@ -99,7 +99,7 @@ std::vector<std::vector<std::int64_t>> CellIndex::visitors(const Tensor& queries
         std::vector<faiss::idx_t> cells(all.size() * probes);
         m_centres.assign(std::ssize(all), asked.const_data_ptr<float>(), cells.data(), probes);
         if (std::ranges::contains(cells, -1)) {
-            throw std::runtime_error("Neighbours cannot be found among features that are NaN.");
+            throw std::runtime_error("Neighbors cannot be found among features that are NaN.");
         }
         std::vector<std::int64_t> wanting;
         for (std::size_t i = 0; i < all.size(); ++i) {
