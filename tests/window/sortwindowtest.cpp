@@ -179,7 +179,8 @@ private Q_SLOTS:
     {
         Desk desk;
         openSorted(desk);
-        QTRY_VERIFY(!column(desk, "clusters", 0).isEmpty());
+        // The table may still be that of an earlier retraining.
+        QTRY_COMPARE(column(desk, "clusters", 1), QStringList{"14"});
         clickRow(desk, "clusters", 0);
         QCOMPARE_GE(desk.shown().first(5).filter("/Coat/").size(), 4);
         desk.clickImage(desk.shown().first());

@@ -184,7 +184,7 @@ void Labeler::clearBoxes(ItemId item)
 {
     const LabelBook& book = m_session->book();
     ClassChanges changes;
-    for (const TaskId taskId : book.classes().tasks() << book.focus()) {
+    for (const TaskId taskId : book.classes().tasks() + QList{book.focus()}) {
         const Mark mark = book.markIn(taskId, item);
         changes[taskId].insert(item, {mark.label, mark.origin});
     }
