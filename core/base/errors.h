@@ -7,11 +7,11 @@
 namespace kindred {
 
 /// `failure` for Qt's strings. Each %1, %2... in `format` is replaced once, so a file name that
-/// holds a percent sign stays as it is.
+/// holds a percent sign stays as it is. A translation knows the message by its English `format`.
 template <typename... Text>
 std::unexpected<Error> fail(const char* format, const QString& first, const Text&... rest)
 {
-    return failure(QString::fromUtf8(format).arg(first, rest...).toStdString());
+    return failure(qtTrId(format).arg(first, rest...).toStdString());
 }
 
 template <typename... Text>
@@ -20,9 +20,10 @@ std::unexpected<Error> misuse(const char* format, const QString& first, const Te
     return usageError(fail(format, first, rest...).error().message);
 }
 
+/// A message without arguments is translated here, since code without Qt makes some.
 inline QString messageOf(const Error& error)
 {
-    return QString::fromStdString(error.message);
+    return qtTrId(error.message.c_str());
 }
 
 } // namespace kindred

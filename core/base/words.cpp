@@ -46,8 +46,8 @@ QString durationText(double seconds)
     if (seconds < 90) {
         return u"%1 s"_s.arg(std::llround(std::ceil(seconds)));
     }
-    return minutes < 90 ? u"%1 min"_s.arg(minutes)
-                        : u"%1 h %2 min"_s.arg(minutes / 60).arg(minutes % 60);
+    return minutes < 90 ? kindred::tr("%1 min").arg(minutes)
+                        : kindred::tr("%1 h %2 min").arg(minutes / 60).arg(minutes % 60);
 }
 
 std::optional<qint64> parseDuration(const QString& text)
@@ -70,8 +70,9 @@ QString bytesText(qint64 bytes)
 
 QString overLimitText(qint64 bytes, qint64 limit)
 {
-    return u"its %1 bytes are over the limit of %2 (%3)"_s.arg(
-        countText(bytes), countText(limit), QLocale(QLocale::English).formattedDataSize(limit, 0));
+    return kindred::tr("its %1 bytes are over the limit of %2 (%3)")
+        .arg(countText(bytes), countText(limit),
+             QLocale(QLocale::English).formattedDataSize(limit, 0));
 }
 
 std::optional<qint64> parseBytes(const QString& text)

@@ -1,5 +1,6 @@
 #include "dataset/capturetimes.h"
 
+#include "base/translation.h"
 #include "cache/recordstore.h"
 #include "compute/device.h"
 #include "dataset/decoding/decoder.h"
@@ -53,7 +54,8 @@ std::vector<qint64> captureTimes(const Items& items, const ContentHashes& hashes
                 times[i] = rememberedTime(store, items[i], hashes[i]);
             }
             if (++done % kSampleSize == 0) {
-                job.report({u"Reading capture times"_s, done, count, Progress::Unit::Images});
+                job.report(
+                    {kindred::tr("Reading capture times"), done, count, Progress::Unit::Images});
             }
         });
     };

@@ -1,6 +1,7 @@
 #include "dataset/changes.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 
 #include <Qt>
@@ -78,12 +79,12 @@ Result<FolderState> FolderState::next(const QString& root, KnownContent& known,
 
 QString changesDuring(const Scan& scan, const QString& root, KnownContent known, const Job& job)
 {
-    job.report({u"Checking for changes"_s});
+    job.report({kindred::tr("Checking for changes")});
     const Changes changes =
         FolderState{scan}.next(root, known, job).value_or(FolderState()).changes;
     return changes.any()
-               ? u"Images in %1 changed during the run: %2. Run again to take that in."_s.arg(
-                     root, changes.text())
+               ? kindred::tr("Images in %1 changed during the run: %2. Run again to take that in.")
+                     .arg(root, changes.text())
                : QString();
 }
 

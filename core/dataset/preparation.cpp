@@ -1,6 +1,7 @@
 #include "dataset/preparation.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 
 #include <QJsonArray>
@@ -97,16 +98,17 @@ QString Preparation::text() const
 {
     QStringList parts;
     if (crop != Crop()) {
-        parts << u"Images are cropped by %1."_s.arg(crop.text());
+        parts << kindred::tr("Images are cropped by %1.").arg(crop.text());
     }
     if (const auto& range = rendering.range; range && range->white()) {
-        parts << u"In files of more than 8 bits, %1 is white."_s.arg(countText(*range->white()));
+        parts << kindred::tr("In files of more than 8 bits, %1 is white.")
+                     .arg(countText(*range->white()));
     } else if (range) {
-        parts << u"In files of more than 8 bits, %1 is black and %2 is white."_s.arg(
-            range->text().section(u':', 0, 0), range->text().section(u':', 1));
+        parts << kindred::tr("In files of more than 8 bits, %1 is black and %2 is white.")
+                     .arg(range->text().section(u':', 0, 0), range->text().section(u':', 1));
     }
     if (!rendering.bands.isEmpty()) {
-        parts << u"The bands shown are %1."_s.arg(bandsText(rendering.bands));
+        parts << kindred::tr("The bands shown are %1.").arg(bandsText(rendering.bands));
     }
     return parts.join(u' ');
 }

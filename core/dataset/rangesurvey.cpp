@@ -1,5 +1,6 @@
 #include "dataset/rangesurvey.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/device.h"
 #include "dataset/decoding/decoder.h"
@@ -133,10 +134,11 @@ QStringList warningsAbout(const WideFiles& files, const ValueRange& range)
     QStringList warnings;
     const auto warn = [&](const QString& fault, const std::function<bool(const Extremes&)>& has) {
         if (const auto example = std::ranges::find_if(files, has); example != files.end()) {
-            warnings
-                << u"With the value range %1, %2 of the %3 of more than 8 bits that were checked would be %4, such as %5. If that is not how they should look, set another range or keep them apart."_s
-                       .arg(range.text(), countText(std::ranges::count_if(files, has)),
-                            countText(files.size(), u"file"_s), fault, example->path);
+            warnings << kindred::tr("With the value range %1, %2 of the %3 of more than 8 bits "
+                                    "that were checked would be %4, such as %5. If that is not how "
+                                    "they should look, set another range or keep them apart.")
+                            .arg(range.text(), countText(std::ranges::count_if(files, has)),
+                                 countText(files.size(), u"file"_s), fault, example->path);
         }
     };
     const double margin = (range.high - range.low) / 16;
@@ -151,7 +153,7 @@ QStringList warningsAbout(const WideFiles& files, const ValueRange& range)
 
 Result<RangeSurvey> surveyRange(const FileSample& sample, const Rendering& recorded, const Job& job)
 {
-    job.report({u"Checking bit depths"_s});
+    job.report({kindred::tr("Checking bit depths")});
     const WideFiles files = wideFilesAmong(sample.paths(), recorded.bands, job);
     if (job.stop.stop_requested()) {
         return stopped();

@@ -1,6 +1,7 @@
 #include "dataset/scanner.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/device.h"
 #include "dataset/containers/container.h"
@@ -56,7 +57,7 @@ public:
                 found(m_scan.images.sliced(announced));
             }
             announced = m_scan.images.size();
-            m_job->report({u"Looking for images:"_s, announced});
+            m_job->report({kindred::tr("Looking for images:"), announced});
             sinceBatch.start();
         };
         QStringList pending{joinPath(m_root, {})};
@@ -98,8 +99,8 @@ private:
             return {};
         }
         const QString why = rest.unreadable.value(m_root);
-        QStringList sentences{u"The folder %1 holds no image files."_s.arg(m_root), rest.text(),
-                              rest.warning()};
+        QStringList sentences{kindred::tr("The folder %1 holds no image files.").arg(m_root),
+                              rest.text(), rest.warning()};
         sentences.removeAll(QString());
         return why.isEmpty() ? fail("%1", sentences.join(u' '))
                              : fail("The folder %1 cannot be read: %2.", m_root, why);
@@ -185,7 +186,9 @@ private:
         if (const qsizetype depth = pathWithin(folder, m_root).count(kSeparator);
             depth > kMaxDepth) {
             unreadable[folder.chopped(1)] =
-                u"it lies %1 folders deep, over the limit of %2"_s.arg(depth).arg(kMaxDepth);
+                kindred::tr("it lies %1 folders deep, over the limit of %2")
+                    .arg(depth)
+                    .arg(kMaxDepth);
             return entries;
         }
         if (!isNew(folder)) {
@@ -212,7 +215,7 @@ private:
         const QString path = folder + name;
         if (!entry.name.isValidUtf8()) {
             m_scan.passedOver.unreadable[path] =
-                u"its name is not UTF-8; rename it, or mount its disk with UTF-8 names"_s;
+                kindred::tr("its name is not UTF-8; rename it, or mount its disk with UTF-8 names");
         } else if (entry.kind == FolderEntry::Kind::Folder ||
                    (!regular && QFileInfo(path).isDir())) {
             entries << path + kSeparator;
@@ -255,14 +258,16 @@ bool isLitter(const QString& name)
 
 QString PassedOver::text() const
 {
-    return others == 0 ? QString() : u"Not images: %1."_s.arg(countText(others, u"other file"_s));
+    return others == 0 ? QString()
+                       : kindred::tr("Not images: %1.").arg(countText(others, u"other file"_s));
 }
 
 QString PassedOver::warning() const
 {
     return unreadable.isEmpty()
                ? QString()
-               : u"Folders, links or files that could not be looked into: %1. The first is %2: %3."_s
+               : kindred::tr("Folders, links or files that could not be looked into: %1. The first "
+                             "is %2: %3.")
                      .arg(countText(unreadable.size()), unreadable.firstKey(), unreadable.first());
 }
 

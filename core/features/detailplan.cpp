@@ -1,5 +1,6 @@
 #include "features/detailplan.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "cache/upkeep.h"
 #include "compute/device.h"
@@ -61,13 +62,14 @@ DetailPlan planDetail(const EncoderChoice& choice, const FileSample& sample)
             return {DetailOutcome::LargePool};
         }
     }
-    return {
-        DetailOutcome::Patches,
-        passes < 1.5 * count
-            ? QString()
-            : u"The images are cut into about %1 each, to keep their detail. Embedding a new one takes about %2 times as long, and all of them need %3 in the cache. The detail \"whole\" does without."_s
-                  .arg(countText(std::llround(tiles / count), u"tile"_s),
-                       countText(std::llround(passes / count)), bytesText(bytes))};
+    return {DetailOutcome::Patches,
+            passes < 1.5 * count
+                ? QString()
+                : kindred::tr("The images are cut into about %1 each, to keep their detail. "
+                              "Embedding a new one takes about %2 times as long, and all of them "
+                              "need %3 in the cache. The detail \"whole\" does without.")
+                      .arg(countText(std::llround(tiles / count), u"tile"_s),
+                           countText(std::llround(passes / count)), bytesText(bytes))};
 }
 
 } // namespace kindred

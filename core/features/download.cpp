@@ -1,6 +1,7 @@
 #include "features/download.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 
 #include <QCryptographicHash>
 #include <QDeadlineTimer>
@@ -103,8 +104,8 @@ std::optional<std::chrono::milliseconds> retryAfter(const QNetworkReply& reply, 
 void pause(std::chrono::milliseconds time, const Job& job)
 {
     for (const QDeadlineTimer end(time); !end.hasExpired() && !job.stop.stop_requested();) {
-        job.report(
-            {u"The server is busy. Trying again in %1 s"_s.arg(end.remainingTime() / 1000 + 1)});
+        job.report({kindred::tr("The server is busy. Trying again in %1 s")
+                        .arg(end.remainingTime() / 1000 + 1)});
         QThread::msleep(50);
     }
 }
@@ -218,7 +219,7 @@ Result<std::optional<QByteArray>> download(const Download& request, const Job& j
     if (!part.open(QIODevice::Append | QIODevice::Unbuffered)) {
         return fail("Cannot write %1: %2.", part.fileName(), part.errorString());
     }
-    job.report({u"Downloading "_s + request.title});
+    job.report({kindred::tr("Downloading ") + request.title});
     const auto named = transfer(request, part, job);
     part.close();
     if (!named || !*named) {
@@ -251,7 +252,8 @@ Result<QByteArray> sha256Of(const QString& path, const Job& job)
                 return stopped();
             }
             hash.addData(file.read(1 << 20));
-            job.report({u"Checking the weights"_s, file.pos(), file.size(), Progress::Unit::Bytes});
+            job.report({kindred::tr("Checking the weights"), file.pos(), file.size(),
+                        Progress::Unit::Bytes});
         }
     }
     if (file.error() != QFile::NoError) {

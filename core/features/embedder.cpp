@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/log.h"
+#include "base/translation.h"
 #include "cache/upkeep.h"
 #include "encoders/encoderpair.h"
 #include "encoders/pixels/pixelencoder.h"
@@ -232,7 +233,7 @@ Embedded Embedder::lookUp(const Items& items, const Job& job) const
             }
         }
         if (stretch > 0) {
-            job.report({u"Checking files"_s, end, items.size(), Progress::Unit::Images});
+            job.report({kindred::tr("Checking files"), end, items.size(), Progress::Unit::Images});
         }
     });
     return known;
@@ -242,7 +243,7 @@ Result<> Embedder::loadNetwork(const Job& job)
 {
     const std::scoped_lock lock(m_loading);
     if (!m_encoder) {
-        job.report({u"Loading the encoder"_s});
+        job.report({kindred::tr("Loading the encoder")});
         TRY_ASSIGN(m_encoder, loadEncoder(m_resolved));
         m_loaded = true;
     }

@@ -4,7 +4,7 @@
 #include <random>
 #include <ranges>
 
-using namespace Qt::StringLiterals;
+#include "base/translation.h"
 
 namespace kindred {
 namespace {
@@ -84,7 +84,7 @@ void EmbedQueue::finish(qsizetype index, const EmbeddedFile& file, bool computed
     m_embedded.files[index] = file;
     m_embedded.computed += computed ? 1 : 0;
     const double seconds = m_clock.isValid() ? static_cast<double>(m_clock.elapsed()) / 1000 : 0;
-    m_job->report({m_embedded.computed > 0 ? m_stage : u"Checking files"_s, ++m_done,
+    m_job->report({m_embedded.computed > 0 ? m_stage : kindred::tr("Checking files"), ++m_done,
                    m_items->size(), Progress::Unit::Images,
                    seconds > 0.5 ? static_cast<double>(m_embedded.computed) / seconds : 0});
     // The end is the next thing to hear of, if it is that near.

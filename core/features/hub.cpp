@@ -1,6 +1,7 @@
 #include "features/hub.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "features/download.h"
 #include "platform/filelock.h"
 #include "platform/files.h"
@@ -251,7 +252,7 @@ Result<ModelFiles> fetchFromHub(const HubModel& model,
     }
     FileLock lock(joinPath(folder, u"lock"_s));
     while (!job.stop.stop_requested() && !lock.tryToTake().value_or(true)) {
-        job.report({u"Waiting for another Kindred to download "_s + model.name});
+        job.report({kindred::tr("Waiting for another Kindred to download ") + model.name});
         QThread::msleep(100);
     }
     if (job.stop.stop_requested()) {

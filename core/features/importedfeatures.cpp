@@ -1,6 +1,7 @@
 #include "features/importedfeatures.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "dataset/lists/imagelist.h"
 #include "features/npy.h"
@@ -47,8 +48,8 @@ public:
             if (job.stop.stop_requested()) {
                 return stopped();
             }
-            job.report(
-                {u"Checking files"_s, embedded.files.size(), items.size(), Progress::Unit::Images});
+            job.report({kindred::tr("Checking files"), embedded.files.size(), items.size(),
+                        Progress::Unit::Images});
             const EmbeddedFile& file = embedded.files.emplaceBack(take(item));
             if (watcher.skipped && !file.problem.isEmpty()) {
                 watcher.skipped(item, file.problem.text());
@@ -81,7 +82,7 @@ private:
     {
         const ContentHash hash = m_hashes->findOrRead(item);
         if (hash.isEmpty()) {
-            return {{}, u"its file cannot be read"_s};
+            return {{}, kindred::tr("its file cannot be read")};
         }
         const std::scoped_lock lock(m_mutex);
         const std::int64_t row = m_rowOfItem.value(item, -1);
@@ -107,7 +108,8 @@ Result<> checkValues(const FeatureFile& file, const Matrix& values, const Items&
         return fail("%1 has the wrong shape, (%2, %3). It needs a row for each of the %4 in %5.%6",
                     file.path, QString::number(values.rows), QString::number(values.cols),
                     countText(items.size(), u"path"_s), rowListFor(file.path),
-                    values.cols == items.size() ? u" It seems to be transposed."_s : QString());
+                    values.cols == items.size() ? kindred::tr(" It seems to be transposed.")
+                                                : QString());
     }
     if (values.cols > kMaxImportedSize) {
         return fail("%1 has %2 features for each image, and the limit is %3.", file.path,
@@ -229,7 +231,7 @@ Result<EncoderChoice> chooseFeatureFiles(EncoderChoice choice, const QStringList
 Result<std::shared_ptr<FeatureSource>> importFeatures(const QList<FeatureFile>& files,
                                                       FileHashes& hashes, const Job& job)
 {
-    job.report({u"Reading the features"_s});
+    job.report({kindred::tr("Reading the features")});
     ImportedRows rows;
     for (const FeatureFile& file : files) {
         TRY(addRows(file, rows));

@@ -1,6 +1,7 @@
 #include "pipeline/apply.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/drift/screening.h"
 #include "compute/groups/likeness.h"
@@ -20,8 +21,6 @@
 #include <QFileInfo>
 #include <QSet>
 #include <Qt>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -68,7 +67,8 @@ Result<> judge(const SavedModel& model, bool flagsOddImages, const FeatureSource
         if (verdict.frozen == 0 && flagged < run.driftResult().verdict.share.value / 2) {
             run.warn(
                 "unlearned_shift",
-                u"The model flags only %1 of %2, so this is not the kind of shift that it learned. Run Drift on that batch to see which images have shifted."_s
+                kindred::tr("The model flags only %1 of %2, so this is not the kind of shift that "
+                            "it learned. Run Drift on that batch to see which images have shifted.")
                     .arg(percentText(flagged), QFileInfo(run.poolFolder).fileName()));
         }
     }

@@ -2,12 +2,11 @@
 
 #include "base/errors.h"
 #include "base/log.h"
+#include "base/translation.h"
 #include "pipeline/indexcache.h"
 #include "results/measures.h"
 
 #include <QCryptographicHash>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -158,7 +157,7 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Tas
         confirmed->provisional = false;
         return confirmed;
     }
-    job.report({u"Finding neighbors"_s});
+    job.report({kindred::tr("Finding neighbors")});
     auto catalog = std::make_shared<Catalog>(withoutPending(pool));
     const ContentHashes hashes = assignCatalogRows(*catalog);
     if (catalog->randomOrder.size() < 2) {
@@ -175,7 +174,7 @@ Result<std::shared_ptr<const Catalog>> makeCatalog(const EmbeddedPool& pool, Tas
 Result<std::shared_ptr<const Catalog>> catalogOfRun(const Run& run, const EncoderChoice& encoder,
                                                     FileHashes& hashes, const Job& job)
 {
-    job.report({u"Finding neighbors"_s});
+    job.report({kindred::tr("Finding neighbors")});
     auto catalog = std::make_shared<Catalog>();
     catalog->encoder = encoder;
     catalog->detail = run.detail == DetailOutcome::NoGain ? DetailOutcome::Patches : run.detail;

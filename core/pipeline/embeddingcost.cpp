@@ -1,6 +1,7 @@
 #include "pipeline/embeddingcost.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/device.h"
 #include "features/embedder.h"
@@ -103,7 +104,7 @@ Result<QList<EncoderOffer>> offerEncoders(const EncoderChoice& present, const It
                               present.preparation, {}, present.detail};
     TRY_ASSIGN(const ReadySource fast,
                readySource(asked, FileSample(pool), hashes, {job.stop, job.report}));
-    job.report({u"Timing the encoder"_s});
+    job.report({kindred::tr("Timing the encoder")});
     const bool withPatches = fast.detail == DetailOutcome::Patches;
     const Items timed = spreadOver(pool, kTimedOnEachThread * computeThreads() + 1);
     TRY_ASSIGN(const EmbeddingCost cost, costOfEmbedding(fast.encoder, withPatches, timed, job));

@@ -1,6 +1,7 @@
 #include "pipeline/labelimport.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "dataset/decoding/decoder.h"
 #include "dataset/lists/coco.h"
@@ -70,7 +71,7 @@ Result<ImportedLabels> importLabels(const LabelSource& source, const QStringList
         if (job.stop.stop_requested()) {
             return stopped();
         }
-        job.report({u"Importing labels"_s, imported.marks.size(), given.marks.size()});
+        job.report({kindred::tr("Importing labels"), imported.marks.size(), given.marks.size()});
         Items targets = isInsideAny(item, roots) ? Items{item} : copiesOf(item, catalog);
         if (targets.isEmpty()) {
             targets << item;
@@ -85,9 +86,9 @@ Result<ImportedLabels> importLabels(const LabelSource& source, const QStringList
         }
     }
     if (unused > 0) {
-        imported.warnings
-            << u"Outside the pool and labelled 0: %1. Runs learn from such a label only "
-               "once its folder is added."_s.arg(countText(unused, u"image"_s));
+        imported.warnings << kindred::tr("Outside the pool and labelled 0: %1. Runs learn from "
+                                         "such a label only once its folder is added.")
+                                 .arg(countText(unused, u"image"_s));
     }
     imported.warnings.removeAll(QString());
     return imported;

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/log.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/patches/patchbank.h"
 #include "dataset/rangesurvey.h"
@@ -54,17 +55,16 @@ Result<> trainRun(const Method& method, const TrainingSet& set, const Job& job,
         return recorder.finish(untrained(set));
     }
     if (!run.corrections.isEmpty() && run.pickCount > 0 && !method.info().steerable) {
-        run.warn(
-            "labels_unused",
-            u"%1 learns from the examples alone. Your other labels still decide their own images' predictions."_s
-                .arg(QString::fromStdString(method.info().title)));
+        run.warn("labels_unused", kindred::tr("%1 learns from the examples alone. Your other "
+                                              "labels still decide their own images' predictions.")
+                                      .arg(QString::fromStdString(method.info().title)));
     }
-    job.report({u"Training"_s});
+    job.report({kindred::tr("Training")});
     const auto options = Options::parse(method.info().options, run.settings.options);
     const auto watch = [&](const Trained& soFar) {
         recorder.addStep(soFar);
         if (!set.input.network) {
-            job.report({u"Training"_s, soFar.step.index, soFar.step.last});
+            job.report({kindred::tr("Training"), soFar.step.index, soFar.step.last});
         }
         if (watcher.step) {
             watcher.step(run);
@@ -80,7 +80,7 @@ Result<> runDrift(const Method& method, TrainingSet set, const Job& job,
                   const LearnWatcher& watcher, Run& run)
 {
     if (run.detail == DetailOutcome::Patches) {
-        job.report({u"Learning the reference's patches"_s});
+        job.report({kindred::tr("Learning the reference's patches")});
         TRY_ASSIGN(const Bags reference, set.source->patches(set.hashes.first(std::min<qsizetype>(
                                              run.picks.size(), kMaxPatchReference))));
         TRY_ASSIGN(run.patchModel,
@@ -113,10 +113,10 @@ QString aboutCroppedBoxes(const Run& run)
         lost += mark.boxes.size() -
                 std::ssize(withinCrop(mark.boxes, run.settings.encoder.preparation.crop));
     }
-    return lost == 0
-               ? QString()
-               : u"The crop cuts off %1 of the boxes, which the run therefore leaves out."_s.arg(
-                     countText(lost));
+    return lost == 0 ? QString()
+                     : kindred::tr(
+                           "The crop cuts off %1 of the boxes, which the run therefore leaves out.")
+                           .arg(countText(lost));
 }
 
 Result<> checkLists(const LearnRequest& request)
@@ -171,8 +171,8 @@ Run newTrainingRun(const LearnRequest& request, const FeatureSource& source)
     }
     if (request.quick && request.catalog->pending > 0) {
         run.pending = request.catalog->pending;
-        run.warn("partial", u"This result is partial: %1 had yet to be embedded."_s.arg(
-                                countText(run.pending, u"image"_s)));
+        run.warn("partial", kindred::tr("This result is partial: %1 had yet to be embedded.")
+                                .arg(countText(run.pending, u"image"_s)));
     }
     return run;
 }
@@ -194,8 +194,8 @@ void rankByDetections(const Detections& detections, Run& run)
             [&](const RunImage& image) { return !detections.ofImages.contains(image.item); });
         missing > 0) {
         run.warn("not_detected",
-                 u"The detector has no result for %1 of the pool. Those come last."_s.arg(
-                     countText(missing, u"image"_s)));
+                 kindred::tr("The detector has no result for %1 of the pool. Those come last.")
+                     .arg(countText(missing, u"image"_s)));
     }
 }
 

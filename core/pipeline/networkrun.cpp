@@ -1,13 +1,12 @@
 #include "pipeline/networkrun.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "pipeline/trainingcheckpoint.h"
 
 #include <QElapsedTimer>
 #include <Qt>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -45,8 +44,8 @@ Result<Trained> trainNetwork(const Method& method, const Options& options, const
     const TrainingCheckpoint point(run, set);
     const auto earlier = point.load(run);
     if (earlier) {
-        run.warn("resumed", u"Training resumed from a checkpoint, with %1 done."_s.arg(
-                                percentText(std::min(1.0, earlier->done))));
+        run.warn("resumed", kindred::tr("Training resumed from a checkpoint, with %1 done.")
+                                .arg(percentText(std::min(1.0, earlier->done))));
     }
     Result<> kept;
     TrainingInput input = set.input;

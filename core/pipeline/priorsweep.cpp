@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-using namespace Qt::StringLiterals;
+#include "base/translation.h"
 
 namespace kindred {
 
@@ -28,7 +28,7 @@ Result<QList<SweepPoint>> sweepPrior(LearnRequest request, const Run& shown,
     FileHashes unused;
     QList<SweepPoint> points;
     for (int i = 0; i < kPoints; ++i) {
-        job.report({u"Trying other priors"_s, i, kPoints});
+        job.report({kindred::tr("Trying other priors"), i, kPoints});
         request.settings.prior = low * std::pow(high / low, i / (kPoints - 1.0));
         const auto run = learn(request, methods, unused, {job.stop});
         if (!run || job.stop.stop_requested()) {

@@ -1,5 +1,6 @@
 #include "pipeline/recorder.h"
 
+#include "base/translation.h"
 #include "pipeline/cautions.h"
 #include "pipeline/scoring.h"
 #include "pipeline/screening.h"
@@ -7,8 +8,6 @@
 #include <Qt>
 
 #include <cmath>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -31,24 +30,27 @@ void warnOfTraining(const Trained& trained, const TrainingInput& input, Run& run
 {
     if (input.prior && *input.prior * static_cast<double>(input.pool.rows()) <
                            static_cast<double>(input.picksInPool.size())) {
-        run.warn("prior_below_picks",
-                 u"The prior is lower than the share of the pool that is already picked."_s);
+        run.warn(
+            "prior_below_picks",
+            kindred::tr("The prior is lower than the share of the pool that is already picked."));
     }
-    const QString kept =
-        u"The scores are from step %1 of %2."_s.arg(trained.step.index).arg(trained.step.last);
+    const QString kept = kindred::tr("The scores are from step %1 of %2.")
+                             .arg(trained.step.index)
+                             .arg(trained.step.last);
     switch (trained.ending) {
     case Ending::Finished:
         break;
     case Ending::Stopped:
-        run.warn("stopped", u"Training was stopped. "_s + kept);
+        run.warn("stopped", kindred::tr("Training was stopped. ") + kept);
         break;
     case Ending::Collapsed:
-        run.warn("collapsed", u"Training collapsed: it put the whole pool on one side of 0.5. "_s +
-                                  kept + u" More examples or the default options may help."_s);
+        run.warn("collapsed",
+                 kindred::tr("Training collapsed: it put the whole pool on one side of 0.5. ") +
+                     kept + kindred::tr(" More examples or the default options may help."));
         break;
     case Ending::NotANumber:
-        run.warn("nan", u"Training turned NaN, so the last good model is kept. "_s + kept +
-                            u" A lower learning rate may help."_s);
+        run.warn("nan", kindred::tr("Training turned NaN, so the last good model is kept. ") +
+                            kept + kindred::tr(" A lower learning rate may help."));
         break;
     }
 }
@@ -59,11 +61,13 @@ QStringList aboutSketches(const Run& run)
         return {};
     }
     if (run.isDrift()) {
-        return {
-            u"Without an encoder, the verdict and the share rest on 16 x 16 sketches of the images, and miss finer shifts."_s};
+        return {kindred::tr("Without an encoder, the verdict and the share rest on 16 x 16 "
+                            "sketches of the images, and miss finer shifts.")};
     }
     return run.prior.source == Prior::Source::Estimated
-               ? QStringList{u"Without an encoder, the prior is estimated from 16 x 16 sketches of the images, and may be far off. Give it if you know it."_s}
+               ? QStringList{kindred::tr(
+                     "Without an encoder, the prior is estimated from 16 x 16 sketches of the "
+                     "images, and may be far off. Give it if you know it.")}
                : QStringList();
 }
 

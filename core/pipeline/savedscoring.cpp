@@ -1,6 +1,7 @@
 #include "pipeline/savedscoring.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "pipeline/embed.h"
 #include "pipeline/scoring.h"
@@ -25,11 +26,10 @@ Result<> holdBack(const SavedModel& model, const FeatureSource& source,
         }
     }
     if (run.findResult().heldBack > 0) {
-        run.warn(
-            "held_back",
-            u"The model held back on %1, which %2 unlike all that it was trained on. None of those is predicted wanted."_s
-                .arg(countText(run.findResult().heldBack, u"image"_s),
-                     run.findResult().heldBack == 1 ? u"is"_s : u"are"_s));
+        run.warn("held_back", kindred::tr("The model held back on %1, which %2 unlike all that it "
+                                          "was trained on. None of those is predicted wanted.")
+                                  .arg(countText(run.findResult().heldBack, u"image"_s),
+                                       run.findResult().heldBack == 1 ? u"is"_s : u"are"_s));
     }
     return {};
 }
@@ -89,10 +89,10 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
         run.taskId = std::min(request.taskId, TaskId::Drift);
         run.result = DriftResult();
         if (run.featureKey.precision != model.precision) {
-            run.warn(
-                "other_precision",
-                u"The reference was embedded in %1 and this batch in %2. In a very large batch, that alone can show as drift."_s
-                    .arg(model.precision, run.featureKey.precision));
+            run.warn("other_precision",
+                     kindred::tr("The reference was embedded in %1 and this batch in %2. In a very "
+                                 "large batch, that alone can show as drift.")
+                         .arg(model.precision, run.featureKey.precision));
         }
     }
     return run;

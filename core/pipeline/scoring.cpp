@@ -1,10 +1,9 @@
 #include "pipeline/scoring.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 
 #include <Qt>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 
@@ -18,7 +17,7 @@ Result<Matrix> outputsFor(const Model& model, const FeatureSource& source,
         if (job.stop.stop_requested()) {
             return stopped();
         }
-        job.report({u"Scoring"_s, first, images.size(), Progress::Unit::Images});
+        job.report({kindred::tr("Scoring"), first, images.size(), Progress::Unit::Images});
         ContentHashes hashes;
         for (const ImageIndex i : images.mid(first, block)) {
             hashes << run.images[i].hash;
@@ -46,7 +45,7 @@ Result<Matrix> joinedWithHeats(const Matrix& logits, const PatchModel& model,
                                const FeatureSource& source, const ImageIndices& images,
                                const Job& job, Run& run)
 {
-    job.report({u"Looking at patches"_s});
+    job.report({kindred::tr("Looking at patches")});
     ContentHashes hashes;
     for (const ImageIndex i : images) {
         hashes << run.images.at(i).hash;

@@ -1,6 +1,7 @@
 #include "pipeline/screening.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/drift/screening.h"
 #include "compute/drift/traits.h"
@@ -10,8 +11,6 @@
 #include "results/slices.h"
 
 #include <Qt>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -34,7 +33,9 @@ QString aboutSmallReference(const Run& run, double attained)
 {
     return attained <= run.settings.falseFlags
                ? QString()
-               : u"The reference is too small to keep false flags to %1. Only images that are odder than every reference image are flagged. About %2 of sound images will be among them."_s
+               : kindred::tr("The reference is too small to keep false flags to %1. Only images "
+                             "that are odder than every reference image are flagged. About %2 of "
+                             "sound images will be among them.")
                      .arg(percentText(run.settings.falseFlags), percentText(attained));
 }
 
@@ -113,13 +114,13 @@ Result<ScreenedRun> screenRun(Run& run, const FeatureSource& source,
     batch.images = {features, groupIdsOf(run.images, firsts)};
     BagHeats heats;
     if (!patches.empty()) {
-        job.report({u"Looking at patches"_s});
+        job.report({kindred::tr("Looking at patches")});
         TRY_ASSIGN(const Bags bags, source.patches(hashes));
         TRY_ASSIGN(heats, heatsOf(patches, bags, run.settings.encoder.device, job.stop));
         batch.heats = heats.heats;
         batch.referenceHeats = patches.ofReference.values;
     }
-    job.report({u"Testing for drift"_s});
+    job.report({kindred::tr("Testing for drift")});
     TRY_ASSIGN(const auto found, screen(batch, reference, run.settings.falseFlags,
                                         run.settings.encoder.device, job.stop));
     ScreenedRun screened{batch.images.first(hashes.size() - batch.copies), found,

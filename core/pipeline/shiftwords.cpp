@@ -1,5 +1,6 @@
 #include "pipeline/shiftwords.h"
 
+#include "base/translation.h"
 #include "compute/drift/traits.h"
 #include "dataset/decoding/decoder.h"
 #include "dataset/decoding/jpeg.h"
@@ -10,8 +11,6 @@
 #include <Qt>
 
 #include <numeric>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -93,7 +92,7 @@ void readDates(Run& run, const Job& job)
 
 void describeShift(Run& run, const Job& job)
 {
-    job.report({u"Describing the shift"_s});
+    job.report({kindred::tr("Describing the shift")});
     readDates(run, job);
     Items sample;
     // The picks are in the order of their hashes, so the first are a random sample.

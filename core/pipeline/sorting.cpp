@@ -1,5 +1,6 @@
 #include "pipeline/sorting.h"
 
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/sort/sorter.h"
 #include "compute/try.h"
@@ -89,13 +90,14 @@ void warnOfThinClasses(const SortLabels& labels, Run& run)
         }
     }
     if (!without.isEmpty()) {
-        run.warn("no_picks", u"Without a pick, and so left out: %1."_s.arg(without.join(u", "_s)));
+        run.warn("no_picks",
+                 kindred::tr("Without a pick, and so left out: %1.").arg(without.join(u", "_s)));
     }
     if (!thin.isEmpty()) {
-        run.warn(
-            "few_picks",
-            u"With picks from fewer than three images or groups, and so a rough guess: %1."_s.arg(
-                thin.join(u", "_s)));
+        run.warn("few_picks",
+                 kindred::tr(
+                     "With picks from fewer than three images or groups, and so a rough guess: %1.")
+                     .arg(thin.join(u", "_s)));
     }
 }
 
@@ -103,7 +105,7 @@ void warnOfThinClasses(const SortLabels& labels, Run& run)
 
 Result<> sortRun(const LearnRequest& request, const TrainingSet& set, const Job& job, Run& run)
 {
-    job.report({u"Sorting"_s});
+    job.report({kindred::tr("Sorting")});
     SortInput input{set.input, {}, {}, request.sortLabels.overlap};
     takeClasses(request, input, run);
     TRY_ASSIGN(Sorted sorted, sortImages(input, job.stop));

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/log.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/groups/likeness.h"
 #include "features/embedder.h"
@@ -37,7 +38,9 @@ Result<> takePicks(const Items& items, const Embedded& embedded, Run& run)
     const QString shown = problems.mid(0, kSkippedPicksShown).join(u"; "_s);
     if (distinct.isEmpty() && run.settings.encoder.isImported()) {
         return fail("%1 no features. Add a file of features that has their rows. %2.",
-                    run.isDrift() ? u"The reference's images have"_s : u"The picks have"_s, shown);
+                    run.isDrift() ? kindred::tr("The reference's images have")
+                                  : kindred::tr("The picks have"),
+                    shown);
     }
     if (distinct.isEmpty()) {
         return fail(run.isDrift()
@@ -46,9 +49,10 @@ Result<> takePicks(const Items& items, const Embedded& embedded, Run& run)
                     shown);
     }
     if (!problems.isEmpty()) {
-        run.warn("unusable_examples",
-                 u"%1 could not be used. %2."_s.arg(
-                     countText(problems.size(), run.isDrift() ? u"reference image"_s : u"pick"_s),
+        run.warn(
+            "unusable_examples",
+            kindred::tr("%1 could not be used. %2.")
+                .arg(countText(problems.size(), run.isDrift() ? u"reference image"_s : u"pick"_s),
                      shown));
     }
     for (const auto& [hash, item] : distinct.asKeyValueRange()) {
@@ -298,19 +302,19 @@ void countCopies(Run& run)
         }
     }
     if (shift.inBoth > 0) {
-        run.warn(
-            "in_both",
-            u"In both the pool and the reference: %1. They are left out of the test, and count as not shifted unless they show a frozen camera."_s
-                .arg(countText(shift.inBoth, u"file"_s)));
+        run.warn("in_both",
+                 kindred::tr("In both the pool and the reference: %1. They are left out of the "
+                             "test, and count as not shifted unless they show a frozen camera.")
+                     .arg(countText(shift.inBoth, u"file"_s)));
     }
     if (shift.duplicates > 0) {
         run.warn("duplicates",
-                 u"Duplicates within a set: %1. The test counts each image once.%2"_s.arg(
-                     countText(shift.duplicates, u"file"_s),
-                     commonest.size() > 2
-                         ? u" %1 is in the pool %2 times."_s.arg(commonest.first().path(),
-                                                                 countText(commonest.size()))
-                         : QString()));
+                 kindred::tr("Duplicates within a set: %1. The test counts each image once.%2")
+                     .arg(countText(shift.duplicates, u"file"_s),
+                          commonest.size() > 2
+                              ? kindred::tr(" %1 is in the pool %2 times.")
+                                    .arg(commonest.first().path(), countText(commonest.size()))
+                              : QString()));
     }
 }
 

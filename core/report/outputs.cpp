@@ -1,6 +1,7 @@
 #include "report/outputs.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "dataset/scanner.h"
 #include "features/npy.h"
 #include "platform/files.h"
@@ -51,49 +52,56 @@ const QList<OutputKind>& outputKinds()
 {
     const QString image = u"image"_s;
     static const QList<OutputKind> kinds{
-        {Output::Scores, u"out"_s, u"scores"_s, u"Scores"_s, u"scores.csv"_s,
-         u"Every image's score and prediction, best first."_s, image},
-        {Output::LabelList, u"labels"_s, u"labels"_s, u"Labels"_s, u"labels.csv"_s,
-         u"Your labels, with where each was made."_s, u"label"_s},
-        {Output::Paths, u"paths"_s, u"paths"_s, u"Path list"_s, u"paths.txt"_s,
-         u"One absolute path on each line, best first."_s, image, Which::Predicted},
-        {Output::Features, u"features"_s, u"features"_s, u"Features"_s, u"features.npy"_s,
-         u"The encoder's features for NumPy, with their paths in a CSV file beside them."_s, image,
+        {Output::Scores, u"out"_s, u"scores"_s, kindred::tr("Scores"), u"scores.csv"_s,
+         kindred::tr("Every image's score and prediction, best first."), image},
+        {Output::LabelList, u"labels"_s, u"labels"_s, kindred::tr("Labels"), u"labels.csv"_s,
+         kindred::tr("Your labels, with where each was made."), u"label"_s},
+        {Output::Paths, u"paths"_s, u"paths"_s, kindred::tr("Path list"), u"paths.txt"_s,
+         kindred::tr("One absolute path on each line, best first."), image, Which::Predicted},
+        {Output::Features, u"features"_s, u"features"_s, kindred::tr("Features"), u"features.npy"_s,
+         kindred::tr(
+             "The encoder's features for NumPy, with their paths in a CSV file beside them."),
+         image, Which::All},
+        {Output::Copies, u"copy"_s, u"copies"_s, kindred::tr("Copies of images"), u"copies"_s,
+         kindred::tr("A folder of copies, sorted by prediction. Equal names get numbers."), image,
+         Which::Predicted},
+        {Output::Links, u"link"_s, u"links"_s, kindred::tr("Links to images"), u"links"_s,
+         kindred::tr("A folder of symbolic links, sorted by prediction. Equal names get numbers."),
+         image, Which::Predicted},
+        {Output::FiftyOne, u"fiftyone"_s, u"fiftyone"_s, kindred::tr("FiftyOne dataset"),
+         u"fiftyone"_s,
+         kindred::tr("A folder with the classes, the boxes and links to the images."), image,
          Which::All},
-        {Output::Copies, u"copy"_s, u"copies"_s, u"Copies of images"_s, u"copies"_s,
-         u"A folder of copies, sorted by prediction. Equal names get numbers."_s, image,
-         Which::Predicted},
-        {Output::Links, u"link"_s, u"links"_s, u"Links to images"_s, u"links"_s,
-         u"A folder of symbolic links, sorted by prediction. Equal names get numbers."_s, image,
-         Which::Predicted},
-        {Output::FiftyOne, u"fiftyone"_s, u"fiftyone"_s, u"FiftyOne dataset"_s, u"fiftyone"_s,
-         u"A folder with the classes, the boxes and links to the images."_s, image, Which::All},
-        {Output::Plots, u"plots"_s, u"plots"_s, u"Plots"_s, u"plots"_s,
-         u"A folder with each plot as PNG, SVG and CSV."_s, u"plot"_s},
-        {Output::Report, u"report"_s, u"report"_s, u"Report"_s, u"report.html"_s,
-         u"One HTML file to hand over: the question, the answer, examples and plots."_s},
-        {Output::ModelFolder, u"model"_s, u"model"_s, u"Model"_s, u"model"_s,
-         u"A folder that scores new images in Kindred, ONNX runtimes or PyTorch, with a model card."_s},
-        {Output::Maps, u"maps"_s, u"maps"_s, u"Heat maps"_s, u"maps"_s,
-         u"A folder of pictures that show where in each image the run saw something."_s, image,
-         Which::Predicted},
-        {Output::Boxes, u"boxes"_s, u"boxes"_s, u"Boxes"_s, u"boxes.json"_s,
-         u"The boxes that you have drawn, as COCO JSON."_s, image},
-        {Output::MegaDetector, u"megadetector"_s, u"megadetector"_s, u"MegaDetector JSON"_s,
-         u"recognitions.json"_s,
-         u"Each image's boxes and classes in MegaDetector's format, which Timelapse reads."_s,
+        {Output::Plots, u"plots"_s, u"plots"_s, kindred::tr("Plots"), u"plots"_s,
+         kindred::tr("A folder with each plot as PNG, SVG and CSV."), u"plot"_s},
+        {Output::Report, u"report"_s, u"report"_s, kindred::tr("Report"), u"report.html"_s,
+         kindred::tr("One HTML file to hand over: the question, the answer, examples and plots.")},
+        {Output::ModelFolder, u"model"_s, u"model"_s, kindred::tr("Model"), u"model"_s,
+         kindred::tr("A folder that scores new images in Kindred, ONNX runtimes or PyTorch, with a "
+                     "model card.")},
+        {Output::Maps, u"maps"_s, u"maps"_s, kindred::tr("Heat maps"), u"maps"_s,
+         kindred::tr("A folder of pictures that show where in each image the run saw something."),
+         image, Which::Predicted},
+        {Output::Boxes, u"boxes"_s, u"boxes"_s, kindred::tr("Boxes"), u"boxes.json"_s,
+         kindred::tr("The boxes that you have drawn, as COCO JSON."), image},
+        {Output::MegaDetector, u"megadetector"_s, u"megadetector"_s,
+         kindred::tr("MegaDetector JSON"), u"recognitions.json"_s,
+         kindred::tr(
+             "Each image's boxes and classes in MegaDetector's format, which Timelapse reads."),
          image, Which::All},
         {Output::Sidecars,
          u"xmp"_s,
          u"sidecars"_s,
-         u"XMP sidecars"_s,
+         kindred::tr("XMP sidecars"),
          kDigikamNaming,
-         u"Keywords in a sidecar beside each predicted image, named a.jpg.xmp for digikam or a.xmp for lightroom. All else in a sidecar stays."_s,
+         kindred::tr("Keywords in a sidecar beside each predicted image, named a.jpg.xmp for "
+                     "digikam or a.xmp for lightroom. All else in a sidecar stays."),
          u"image"_s,
          Which::All,
          {kDigikamNaming, kLightroomNaming}},
-        {Output::Events, u"events"_s, u"events"_s, u"Events"_s, u"events.csv"_s,
-         u"A table with a row for each group: its start, its end, its best image and its class."_s,
+        {Output::Events, u"events"_s, u"events"_s, kindred::tr("Events"), u"events.csv"_s,
+         kindred::tr("A table with a row for each group: its start, its end, its best image and "
+                     "its class."),
          u"event"_s}};
     return kinds;
 }

@@ -1,6 +1,7 @@
 #include "watch/acceptance.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/drift/verdict.h"
 #include "watch/openwatch.h"
@@ -48,7 +49,7 @@ Result<Candidates> imagesSince(qint64 began, OpenWatch& open, const Job& job)
     for (const Arrival& one : std::as_const(arrivals)) {
         paths << joinPath(open.watch.folder, one.path());
     }
-    job.report({u"Accepting the change"_s});
+    job.report({kindred::tr("Accepting the change")});
     TRY_ASSIGN(const QList<StreamImage> images, open.scorer.score(paths, job));
     AcceptedChange change;
     std::vector<bool> flagged;
@@ -159,10 +160,11 @@ Result<QJsonObject> acceptChange(const WatchRequest& request, const Job& job)
                     countText(kMinToClear, u"image"_s), countText(kMinReferenceGroups, u"group"_s),
                     countText(images), countText(groups));
     }
-    QString message = u"The change is accepted, and %1 have joined the reference."_s.arg(
-        countText(images, u"image"_s));
+    QString message = kindred::tr("The change is accepted, and %1 have joined the reference.")
+                          .arg(countText(images, u"image"_s));
     if (const qint64 leftOut = candidates.change.features.rows - images; leftOut > 0) {
-        message += u" Left out as odd even among those: %1."_s.arg(countText(leftOut, u"image"_s));
+        message += kindred::tr(" Left out as odd even among those: %1.")
+                       .arg(countText(leftOut, u"image"_s));
     }
     return changeReference(open, change, message, job);
 }
@@ -174,7 +176,7 @@ Result<QJsonObject> revertChange(const WatchRequest& request, const Job& job)
         return fail("No change has been accepted for %1.", request.folder);
     }
     return changeReference(open, std::nullopt,
-                           u"The last accepted change has left the reference."_s, job);
+                           kindred::tr("The last accepted change has left the reference."), job);
 }
 
 } // namespace kindred

@@ -1,6 +1,7 @@
 #include "watch/inbox.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "dataset/containers/stacks.h"
 #include "dataset/scanner.h"
 #include "pipeline/grouping.h"
@@ -10,8 +11,6 @@
 #include <QFileInfo>
 
 #include <ranges>
-
-using namespace Qt::StringLiterals;
 
 namespace kindred {
 namespace {
@@ -91,7 +90,7 @@ Result<> Inbox::sweep(const Job& job)
     m_rootInode = FileStamp::of(m_root).inode;
     m_hearsAll = true;
     if (!QFileInfo(m_root).isDir()) {
-        job.tell(u"%1 is gone. The watch goes on when it is back."_s.arg(m_root));
+        job.tell(kindred::tr("%1 is gone. The watch goes on when it is back.").arg(m_root));
     }
     TRY(gather({m_root}, job));
     m_nextSweep = QDeadlineTimer(std::max<std::chrono::nanoseconds>(
@@ -134,7 +133,7 @@ void Inbox::complain(const QString& path, const Result<>& outcome, const Job& jo
 {
     if (!outcome && !m_complainedOf.contains(path)) {
         m_complainedOf << path;
-        job.tell(u"%1 cannot be watched: %2."_s.arg(path, messageOf(outcome.error())));
+        job.tell(kindred::tr("%1 cannot be watched: %2.").arg(path, messageOf(outcome.error())));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "watch/stepwriter.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "compute/metrics/metrics.h"
 
@@ -75,15 +76,16 @@ Result<> StepWriter::raiseAlarm(const QString& cause, qint64 began, const QStrin
 Result<> StepWriter::reportAlarms(const QString& folder, bool wasAlarmed)
 {
     if (const auto& alarm = state().test->alarm; alarm && !wasAlarmed) {
-        TRY(raiseAlarm(state().alarmCauses().first(), alarm->began,
-                       alarm->outlying
-                           ? u"Many images lie far beyond all of the reference, from %1 on."_s
-                           : u"The images have drifted from the reference, from about %1 on."_s));
+        TRY(raiseAlarm(
+            state().alarmCauses().first(), alarm->began,
+            alarm->outlying
+                ? kindred::tr("Many images lie far beyond all of the reference, from %1 on.")
+                : kindred::tr("The images have drifted from the reference, from about %1 on.")));
     }
     const FolderTrail& trail = m_step.trails[folder];
     if (trail.isFrozen() && !state().frozen.contains(folder)) {
         TRY(raiseAlarm(u"frozen"_s, trail.picture,
-                       u"A camera is frozen: its files show one picture, from %1 on."_s));
+                       kindred::tr("A camera is frozen: its files show one picture, from %1 on.")));
     }
     if (trail.isFrozen()) {
         state().frozen[folder] = state().lastArrival;
@@ -93,7 +95,7 @@ Result<> StepWriter::reportAlarms(const QString& folder, bool wasAlarmed)
                                      : entry.value() + kFrozenLapse < state().lastArrival;
     });
     if (thawed > 0) {
-        endAlarm(u"frozen"_s, u"The frozen picture no longer comes."_s);
+        endAlarm(u"frozen"_s, kindred::tr("The frozen picture no longer comes."));
     }
     return {};
 }
@@ -122,7 +124,7 @@ Result<float> StepWriter::judgeDrift(Arrival& arrival, const StreamImage& image,
         trail.group == arrival.number && !image.inReference,
         startsFile ? std::optional(measured.farness.front() > kOutlying) : std::nullopt};
     if (test.observe(observation, *state().test) == ChangeTest::Outcome::Recovery) {
-        endAlarm(cause, u"The images are like the reference again."_s);
+        endAlarm(cause, kindred::tr("The images are like the reference again."));
     }
     arrival.group = trail.group;
     arrival.pValue = image.inReference ? 1 : oddness.pValue(value);
@@ -165,7 +167,7 @@ Result<> StepWriter::addFile(const ArrivedFile& file, const QStringList& paths,
         std::max(state().lastArrival, std::min(file.stamp.changed / kNanosecondsInSecond,
                                                QDateTime::currentSecsSinceEpoch()));
     if (std::exchange(state().silent, false)) {
-        endAlarm(u"silent"_s, u"Files are coming again."_s);
+        endAlarm(u"silent"_s, kindred::tr("Files are coming again."));
     }
     bool startsFile = true;
     for (const auto& [path, image] : std::views::zip(paths, images)) {
@@ -189,13 +191,14 @@ void StepWriter::checkSilence()
         return;
     }
     if (silent) {
-        addEvent(u"alarm"_s, {{u"cause"_s, u"silent"_s},
-                              {u"image"_s, state().images},
-                              {u"began_time"_s, utcText(state().lastArrival)},
-                              {u"message"_s, u"No file has come for %1."_s.arg(
-                                                 durationText(static_cast<double>(seconds)))}});
+        addEvent(u"alarm"_s,
+                 {{u"cause"_s, u"silent"_s},
+                  {u"image"_s, state().images},
+                  {u"began_time"_s, utcText(state().lastArrival)},
+                  {u"message"_s, kindred::tr("No file has come for %1.")
+                                     .arg(durationText(static_cast<double>(seconds)))}});
     } else {
-        endAlarm(u"silent"_s, u"The silence is within the new limit."_s);
+        endAlarm(u"silent"_s, kindred::tr("The silence is within the new limit."));
     }
 }
 

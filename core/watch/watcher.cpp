@@ -1,6 +1,7 @@
 #include "watch/watcher.h"
 
 #include "base/errors.h"
+#include "base/translation.h"
 #include "base/words.h"
 #include "cache/upkeep.h"
 #include "dataset/containers/container.h"
@@ -84,7 +85,7 @@ private:
                           {&m_open.scorer.model(), m_reference ? &*m_reference : nullptr,
                            m_request->model.falseFlags, m_request->reportsAll});
         if (!files.isEmpty()) {
-            m_job->report({u"Watching:"_s, watch.state.images});
+            m_job->report({kindred::tr("Watching:"), watch.state.images});
             TRY(scoreFiles(files, writer));
         } else if (!m_inbox.expectsMore()) {
             writer.checkSilence();

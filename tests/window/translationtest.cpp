@@ -19,8 +19,9 @@ class TranslationTest : public QObject {
         bool isEmpty() const override { return false; }
         QString translate(const char* context, const char* text, const char*, int) const override
         {
-            return QByteArrayView(context).startsWith("kindred") ? "«" + QString(text) + "»"
-                                                                 : QString();
+            const QByteArrayView owner(context);
+            return owner.isEmpty() || owner.startsWith("kindred") ? "«" + QString(text) + "»"
+                                                                  : QString();
         }
     };
 
@@ -51,6 +52,9 @@ private Q_SLOTS:
                 .filter(
                     QRegularExpression("^(?![a-z_]+$|&?(Close|Cancel|OK|Undo|Redo)$|.*\\.png$)"));
         QCOMPARE(plain.join('|'), "");
+
+        desk.drop(folder.write("foreign.kindred", QByteArray(2000, 'x')));
+        VERIFY_HAS(desk.text("banner"), "«");
     }
 };
 
