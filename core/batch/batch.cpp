@@ -45,7 +45,7 @@ Result<ImageList> readPositives(const QString& source, const QString& root, cons
         }
         return list;
     };
-    if (!info.isDir() && (hasImageSuffix(fileOf(source)) || hasVideoSuffix(fileOf(source)))) {
+    if (!info.isDir() && hasImageOrVideoSuffix(fileOf(source))) {
         const Items items = itemsAt(normalPath(source), job.stop);
         return items.isEmpty() ? fail("%1 has no such frame or page.", source)
                                : Result<ImageList>(allPositive(items, {}));

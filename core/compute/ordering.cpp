@@ -38,4 +38,12 @@ std::vector<std::int64_t> highestFirst(std::span<const float> values, std::int64
     return places;
 }
 
+float medianOf(std::span<const float> values)
+{
+    std::vector<float> sorted(values.begin(), values.end());
+    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+    std::ranges::nth_element(sorted, middle);
+    return *middle;
+}
+
 } // namespace kindred

@@ -11,4 +11,7 @@ namespace kindred {
 std::vector<std::int64_t> highestFirst(std::span<const float> values,
                                        std::int64_t count = INT64_MAX);
 
+/// Of an even number of values it is the upper middle one. There must be at least one.
+float medianOf(std::span<const float> values);
+
 } // namespace kindred

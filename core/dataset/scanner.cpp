@@ -219,7 +219,7 @@ private:
         } else if (entry.kind == FolderEntry::Kind::Folder ||
                    (!regular && QFileInfo(path).isDir())) {
             entries << path + kSeparator;
-        } else if (hasImageSuffix(name) || hasVideoSuffix(name)) {
+        } else if (hasImageOrVideoSuffix(name)) {
             // One that is no file is skipped later, and so has a row that says why.
             entries << path;
             ++m_listed;
@@ -291,6 +291,11 @@ bool hasImageSuffix(QStringView path)
 {
     const qsizetype dot = path.lastIndexOf(u'.');
     return dot >= 0 && imageSuffixes().contains(path.sliced(dot + 1), Qt::CaseInsensitive);
+}
+
+bool hasImageOrVideoSuffix(QStringView path)
+{
+    return hasImageSuffix(path) || hasVideoSuffix(path);
 }
 
 QStringList subfoldersOf(const QString& root)

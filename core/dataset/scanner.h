@@ -40,6 +40,7 @@ struct Scan {
 /// File name endings, in lower case, that count as images.
 const QStringList& imageSuffixes();
 bool hasImageSuffix(QStringView path);
+bool hasImageOrVideoSuffix(QStringView path);
 
 /// The folders directly inside `root`, in the order that people count: 9 before 10.
 QStringList subfoldersOf(const QString& root);

@@ -18,6 +18,12 @@ struct EndedAudit {
     /// As `AuditSample::describeLeftOut`.
     QString leftOut{};
 
+    /// Whether the figures are of what that run selects at that threshold.
+    bool measured(qint64 runId, double atThreshold) const
+    {
+        return run == runId && threshold == atThreshold;
+    }
+
     /// Empty if the question has had none.
     static Result<std::optional<EndedAudit>> load(const Project& project, TaskId taskId);
     Result<> save(Project& project, TaskId taskId) const;

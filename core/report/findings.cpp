@@ -52,9 +52,8 @@ Result<std::optional<AuditFigures>> auditOfClass(const Project& project, const F
                                      : std::optional(auditFigures(ofClass.audit, threshold));
     }
     TRY_ASSIGN(const std::optional<EndedAudit> ended, EndedAudit::load(project, one.taskId));
-    return ended && ended->run == findings.run.id && ended->threshold == threshold
-               ? std::optional(ended->figures)
-               : std::nullopt;
+    return ended && ended->measured(findings.run.id, threshold) ? std::optional(ended->figures)
+                                                                : std::nullopt;
 }
 
 Result<> addClassAudits(const Project& project, Findings& findings)

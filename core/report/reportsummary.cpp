@@ -144,9 +144,8 @@ std::optional<AuditFigures> auditOf(const Findings& findings)
     if (!findings.audit.empty()) {
         return auditFigures(findings.audit, run.threshold);
     }
-    return ended && ended->run == run.id && ended->threshold == run.threshold
-               ? std::optional(ended->figures)
-               : std::nullopt;
+    return ended && ended->measured(run.id, run.threshold) ? std::optional(ended->figures)
+                                                           : std::nullopt;
 }
 
 void answerWithoutAudit(const Findings& findings, const Counts& counts, ReportSummary& summary)

@@ -173,6 +173,11 @@ Items LabelBook::reference() const
     return referenceIn(m_labels, m_referenceFolders.own, m_pool->images());
 }
 
+bool LabelBook::hasReference() const
+{
+    return !referenceFolders().isEmpty() || std::ranges::contains(labels(), Label::Reference);
+}
+
 Items LabelBook::compared() const
 {
     return comparedIn(m_labels, m_referenceFolders, m_pool->images());

@@ -56,6 +56,8 @@ public:
     /// Both are empty in Find.
     Items reference() const;
     const QStringList& referenceFolders() const { return m_referenceFolders.own; }
+    /// Whether a folder or an image has been marked as reference.
+    bool hasReference() const;
     /// The images of the pool that Drift compares with the reference.
     Items compared() const;
     Result<> setReferenceFolder(const QString& folder, bool isReference);

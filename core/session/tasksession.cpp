@@ -131,6 +131,13 @@ Result<QList<NamedTask>> TaskSession::siblings() const
     return m_project->isOpen() ? m_project->file().tasks(task()) : QList<NamedTask>();
 }
 
+QString TaskSession::taskName() const
+{
+    const QList<NamedTask> tasks = siblings().value_or(QList<NamedTask>());
+    const auto current = std::ranges::find(tasks, m_taskId, &NamedTask::taskId);
+    return current == tasks.end() ? QString() : current->name;
+}
+
 RunSettings TaskSession::settingsToStartWith() const
 {
     RunSettings settings = RunSettings::defaults(task());

@@ -29,6 +29,8 @@ public:
     Task task() const { return taskOf(m_taskId); }
     /// Sort's task is Find, of the class in focus.
     bool sorts() const { return m_taskId == TaskId::Sort; }
+    /// Empty in Sort, and while no project is open.
+    QString taskName() const;
     Result<> setTaskId(TaskId taskId);
     /// Goes to the concept, or the reference, that was last current.
     Result<> setTask(Task task);

@@ -4,6 +4,7 @@
 #include "base/translation.h"
 #include "base/words.h"
 #include "compute/drift/verdict.h"
+#include "compute/ordering.h"
 #include "watch/openwatch.h"
 #include "watch/streamreference.h"
 
@@ -63,13 +64,6 @@ Result<Candidates> imagesSince(qint64 began, OpenWatch& open, const Job& job)
     }
     change.heats.resize(open.scorer.model().patches.empty() ? 0 : change.heats.size());
     return Candidates{change, flagged};
-}
-
-float medianOf(std::vector<float> values)
-{
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
 }
 
 /// Leaves out the images that would still be far odder than most flagged ones once all had joined.

@@ -37,11 +37,6 @@ qint64 nanosecondsNow()
     return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-bool isPicture(const QString& name)
-{
-    return hasImageSuffix(name) || hasVideoSuffix(name);
-}
-
 bool holdsManyImages(const QString& file)
 {
     return hasVideoSuffix(file) ||
@@ -158,7 +153,7 @@ Result<> Inbox::gather(QStringList paths, const Job& job)
     const auto takeEntry = [&](const QString& folder, const FolderEntry& entry) {
         const QString name = QString::fromUtf8(entry.name);
         const bool isFile = entry.kind == FolderEntry::Kind::File;
-        if (!isLitter(name) && (!isFile || isPicture(name))) {
+        if (!isLitter(name) && (!isFile || hasImageOrVideoSuffix(name))) {
             (isFile && entry.name.isValidUtf8() ? files : paths) << joinPath(folder, name);
         }
         added = files.size() < kFilesLookedUp ? added : addFiles(std::exchange(files, {}), fresh);
@@ -176,7 +171,7 @@ Result<> Inbox::gather(QStringList paths, const Job& job)
                 failure("its name is not UTF-8; rename it, or mount its disk with UTF-8 names"),
                 job);
         } else if (!QFileInfo(path).isDir()) {
-            files << QStringList(isPicture(path) ? 1 : 0, path);
+            files << QStringList(hasImageOrVideoSuffix(path) ? 1 : 0, path);
         } else if (enters(path, linked)) {
             complain(path, listFolder(path, std::bind_front(takeEntry, path)), job);
         }

@@ -14,8 +14,7 @@ QString driftHint(const Workspace& workspace)
     if (workspace.session().runs().running()) {
         return tr("Comparing the other images with the reference…");
     }
-    return workspace.session().book().referenceFolders().isEmpty() &&
-                   !std::ranges::contains(workspace.session().book().labels(), Label::Reference)
+    return !workspace.session().book().hasReference()
                ? tr("Tick the folder that you trust under “Trusted”, or select images and press "
                     "{R}.")
                : tr("Press Run to compare the other images with the reference.");

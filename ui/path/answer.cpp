@@ -18,10 +18,8 @@ QString beforeFirstRun(const TaskSession& session)
         if (session.runs().running()) {
             return tr("Comparing the images with the reference…");
         }
-        return book.referenceFolders().isEmpty() &&
-                       !std::ranges::contains(book.labels(), Label::Reference)
-                   ? tr("Which images do you trust?")
-                   : tr("Ready to see what has drifted.");
+        return book.hasReference() ? tr("Ready to see what has drifted.")
+                                   : tr("Which images do you trust?");
     }
     if (session.sorts()) {
         return tr("Name a few images of each class.");
@@ -48,15 +46,19 @@ QString driftAnswer(const Runs& runs)
     return text;
 }
 
-/// It names the class in focus, or a concept that a person has named.
+/// The class in focus, or a concept that a person has named. It is empty otherwise.
+QString nameToShow(const TaskSession& session)
+{
+    if (session.sorts()) {
+        return session.focusName();
+    }
+    const QString name = session.taskName();
+    return isDefaultConceptName(name) ? QString() : name;
+}
+
 QString describeWanted(const TaskSession& session, const Interval& count)
 {
-    QString name = session.focusName();
-    for (const NamedTask& task :
-         session.sorts() ? QList<NamedTask>() : session.siblings().value_or(QList<NamedTask>())) {
-        name =
-            task.taskId == session.taskId() && !isDefaultConceptName(task.name) ? task.name : name;
-    }
+    const QString name = nameToShow(session);
     const QString images = countText(std::llround(count.value), tr("image"));
     const QString what =
         name.isEmpty() ? tr("%1 like your picks").arg(images) : tr("%1 of “%2”").arg(images, name);
@@ -116,11 +118,9 @@ QString answerOf(const TaskSession& session, const std::optional<AuditFigures>& 
         (prior.source == Prior::Source::Estimated || prior.source == Prior::Source::Sampled)) {
         return describeWanted(session, {prior.value * size, prior.low * size, prior.high * size});
     }
-    const QString above =
-        tr("Above the threshold: %1.").arg(countText(runs.aboveThreshold(), tr("image")));
     return prior.source == Prior::Source::Assumed && !run->applied
                ? tr("The images are ranked. How many are wanted is not known yet.")
-               : above;
+               : tr("Above the threshold: %1.").arg(countText(runs.aboveThreshold(), tr("image")));
 }
 
 QString watchAnswer(const Workspace& workspace, View view)

@@ -52,7 +52,6 @@ AnswerBar::AnswerBar(Workspace& workspace)
     connect(m_next, &QPushButton::clicked, this, &AnswerBar::takeNextStep);
     connect(m_notes, &QToolButton::clicked, this, &AnswerBar::listNotes);
     connect(&workspace.progress(), &LearningProgress::changed, this, &AnswerBar::showAnswer);
-    connect(&workspace.watch(), &WatchSession::changed, this, &AnswerBar::showAnswer);
     connect(session, &TaskSession::taskRenamed, this, &AnswerBar::showAnswer);
     connect(session, &TaskSession::settingsChanged, this, &AnswerBar::showAnswer);
     connect(&session->auditor(), &Auditor::measuresChanged, this, &AnswerBar::measure);
@@ -90,8 +89,8 @@ void AnswerBar::measure()
     const Auditor& auditor = session.auditor();
     const Run& run = session.runs().ranking().run;
     const auto& ended = auditor.ended();
-    const bool endedOnThis = ended && !auditor.started() && ended->run == run.id &&
-                             ended->threshold == run.threshold && ended->leftOut.isEmpty();
+    const bool endedOnThis = ended && !auditor.started() &&
+                             ended->measured(run.id, run.threshold) && ended->leftOut.isEmpty();
     m_measuring.compute<std::optional<AuditFigures>>(
         session.isLarge() && auditor.started(),
         [measure = auditor.measuring(), ranked = session.runs().ranked().size(),

@@ -47,12 +47,10 @@ NextStep driftStep(const TaskSession& session, View view)
 {
     const Runs& runs = session.runs();
     if (runs.shown() == nullptr) {
-        const LabelBook& book = session.book();
-        const bool ready = !book.referenceFolders().isEmpty() ||
-                           std::ranges::contains(book.labels(), Label::Reference);
-        return ready ? NextStep{Kind::Run, tr("Run"),
-                                tr("Kindred compares all other images with the reference.")}
-                     : NextStep();
+        return session.book().hasReference()
+                   ? NextStep{Kind::Run, tr("Run"),
+                              tr("Kindred compares all other images with the reference.")}
+                   : NextStep();
     }
     if (runs.aboveThreshold() == 0 && !session.auditor().started()) {
         return exportStep(tr("No image is flagged."));

@@ -79,11 +79,9 @@ Importer::Importer(TaskSession& session, Labeler& labeler, Banner& banner, QWidg
 
 void Importer::fromList(const QString& file)
 {
-    const QList<NamedTask> tasks = m_session->siblings().value_or(QList<NamedTask>());
-    const auto current = std::ranges::find(tasks, m_session->taskId(), &NamedTask::taskId);
     if (!file.isEmpty()) {
         start({.file = file,
-               .category = current == tasks.end() ? QString() : current->name,
+               .category = m_session->taskName(),
                .ofSort = m_session->sorts(),
                .classes = {m_session->book().classes().names(),
                            m_session->book().classes().overlap}});

@@ -2,6 +2,7 @@
 
 #include "compute/blocks.h"
 #include "compute/networks/layers.h"
+#include "compute/ordering.h"
 #include "compute/try.h"
 
 #include <algorithm>
@@ -86,14 +87,6 @@ std::vector<Distances> distancesByChance(const Features& features,
         draw = toVector(distances);
     }
     return draws;
-}
-
-double medianOf(std::span<const float> values)
-{
-    Distances sorted(values.begin(), values.end());
-    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
-    std::ranges::nth_element(sorted, middle);
-    return *middle;
 }
 
 /// One folder's part of the distances. It has two rows or more.

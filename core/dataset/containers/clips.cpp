@@ -125,15 +125,15 @@ bool comeEvery(double seconds, bool keyFramesOnly, const QJsonArray& packets)
     return last.has_value();
 }
 
-/// For the frames that need no decoding, if one is to be left in each second. A time-lapse needs
-/// all.
-QString skipOptions(const QJsonArray& packets)
+/// FFmpeg's word for the frames that need no decoding, if one is to be left in each second. A
+/// time-lapse needs all.
+QString framesToSkip(const QJsonArray& packets)
 {
     if (comeEvery(kMaxKeyFrameGap, true, packets)) {
         // With -discard as well it would be quicker on many cores, but can lose a frame.
-        return u"-skip_frame nokey"_s;
+        return u"nokey"_s;
     }
-    return comeEvery(kMaxFrameGap, false, packets) ? u"-skip_frame noref"_s : u"-skip_frame none"_s;
+    return comeEvery(kMaxFrameGap, false, packets) ? u"noref"_s : u"none"_s;
 }
 
 /// Cameras write their own clock's time, whatever zone the format claims.
@@ -198,9 +198,9 @@ Result<Container> sampleClip(const QString& file, const QString& framesFile,
         return Container{.problem =
                              probed.problem.isEmpty() ? u"it holds no video"_s : probed.problem};
     }
-    const QStringList decoding =
-        u"-nostdin -xerror -threads 4 "_s.append(skipOptions(facts["packets"_L1].toArray()))
-            .split(u' ');
+    const QStringList decoding{u"-nostdin"_s,    u"-xerror"_s,
+                               u"-threads"_s,    u"4"_s,
+                               u"-skip_frame"_s, framesToSkip(facts["packets"_L1].toArray())};
     TRY_ASSIGN(
         const ProgramOutput sampled,
         run(u"ffmpeg"_s, file, decoding + inputOptions(file) + samplingOptions(framesFile), stop));

@@ -19,7 +19,7 @@ struct Container {
         /// A frame's JPEG in `cacheFile`, or the start of a page's directory in the stack.
         qint64 offset = 0;
         qint64 size = 0;
-        /// A page of one flat value, which no pool lists.
+        /// A page of one flat value or of pure noise, which no pool lists.
         bool blank = false;
     };
 

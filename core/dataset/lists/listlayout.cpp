@@ -24,7 +24,7 @@ constexpr char kWholeLines = '\x1f';
 bool looksLikeImage(QString cell)
 {
     const QString file = fileOf(cell.remove(u'\'').remove(u'"').trimmed());
-    return hasImageSuffix(file) || hasVideoSuffix(file);
+    return hasImageOrVideoSuffix(file);
 }
 
 /// The first rows under one delimiter.

@@ -59,7 +59,7 @@ QStringList PathResolver::filesFor(const QString& cell) const
     }
     QStringList paths;
     for (const QString& file : wholeFilesFor(fragment.file.toString())) {
-        paths << pathsOf(itemsAt(file + fragment.suffix()));
+        paths << pathsAt(file + fragment.suffix());
     }
     return paths;
 }
@@ -80,7 +80,7 @@ QStringList PathResolver::wholeFilesFor(const QString& cell) const
             }
         }
     }
-    if (!hasImageSuffix(slashed) && !hasVideoSuffix(slashed)) {
+    if (!hasImageOrVideoSuffix(slashed)) {
         return {};
     }
     const QStringList files = loosely(m_bases, slashed);
