@@ -18,9 +18,24 @@
 #include <QTreeWidget>
 
 namespace kindred::test {
+namespace {
+
+/// The offscreen platform warns at each change of layout, which buries a failure in the log.
+void dropPlatformWarnings()
+{
+    static const QtMessageHandler next = qInstallMessageHandler(
+        [](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+            if (!message.startsWith("This plugin does not support")) {
+                next(type, context, message);
+            }
+        });
+}
+
+} // namespace
 
 Desk::Desk() : m_methods(pluginFolders()), m_workspace(m_methods), m_window(m_workspace)
 {
+    dropPlatformWarnings();
     m_window.resize(1366, 768);
     m_window.show();
     QVERIFY(QTest::qWaitForWindowActive(&m_window));
@@ -194,8 +209,16 @@ void Desk::exportTo(const QString& kind, const QString& target,
 
 bool Desk::waitUntilIdle()
 {
+    const auto settled = [this] {
+        if (m_workspace.busy()) {
+            return false;
+        }
+        // Views refresh from timers without a delay, which the last job's end has only started.
+        QCoreApplication::processEvents();
+        return !m_workspace.busy();
+    };
     // Under the sanitizers a real encoder takes seconds for each image.
-    return QTest::qWaitFor([this] { return !m_workspace.busy(); }, std::chrono::minutes(20));
+    return QTest::qWaitFor(settled, std::chrono::minutes(20));
 }
 
 } // namespace kindred::test
