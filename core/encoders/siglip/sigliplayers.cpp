@@ -45,4 +45,22 @@ Model siglipHead(const WeightReader& reader, int heads)
             {Layer::Kind::Sum}};
 }
 
+SiglipPooling::SiglipPooling(Model head)
+{
+    const int heads = head[1].parts;
+    const Tensor weight = viewOf(head[0].weight).unflatten(0, {3, heads, -1});
+    const Tensor bias = viewOf(head[0].bias).view({3, heads, 1, -1});
+    // The keys' bias adds the same to every score, which the softmax takes out.
+    m_probes = bias[0].matmul(weight[1]).squeeze(1).t().contiguous();
+    m_valueWeight = weight[2].clone();
+    m_valueBias = bias[2].flatten().clone();
+    m_rest.assign(std::move_iterator(head.begin() + 3), std::move_iterator(head.end()));
+}
+
+Tensor SiglipPooling::operator()(const Tensor& tokens) const
+{
+    const Tensor mixed = tokens.matmul(m_probes).softmax(1).transpose(1, 2).matmul(tokens);
+    return forward(m_rest, (mixed.unsqueeze(2) * m_valueWeight).sum(-1).flatten(1) + m_valueBias);
+}
+
 } // namespace kindred

@@ -14,4 +14,23 @@ VitLayers::Block siglipBlock(const WeightReader& reader, const std::string& towe
 /// The image tower's head, in which one learned query attends to all patches.
 Model siglipHead(const WeightReader& reader, int heads);
 
+/// Gives what those layers give, but asks the one question once, where they ask it for every token.
+class SiglipPooling {
+public:
+    /// `head` comes from `siglipHead`.
+    explicit SiglipPooling(Model head);
+
+    /// From [N, tokens, width] to [N, width].
+    Tensor operator()(const Tensor& tokens) const;
+
+private:
+    /// [width, heads]: each head's query, taken back through its keys' weights.
+    Tensor m_probes;
+    /// [heads, head size, width] and [width].
+    Tensor m_valueWeight;
+    Tensor m_valueBias;
+    /// The layers after the attention.
+    Model m_rest;
+};
+
 } // namespace kindred

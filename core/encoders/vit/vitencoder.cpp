@@ -1,7 +1,7 @@
 #include "encoders/vit/vitencoder.h"
 
-#include "compute/networks/layers.h"
 #include "compute/try.h"
+#include "encoders/siglip/sigliplayers.h"
 #include "encoders/squash.h"
 #include "encoders/vit/vitnetwork.h"
 #include "encoders/vit/x86/packedvit.h"
@@ -26,10 +26,11 @@ Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
 class VitEncoder : public Encoder {
 public:
     VitEncoder(const VitConfig& config, VitLayers layers, Precision precision, Device device)
-        : Encoder(device), m_config(config), m_head(std::move(layers.head))
+        : Encoder(device), m_config(config)
     {
         VitConfig trunk = config;
-        if (!m_head.empty()) {
+        if (!layers.head.empty()) {
+            m_head.emplace(std::move(layers.head));
             // The head reads every patch.
             trunk.pooling = Pooling::PatchMean;
             trunk.patches = true;
@@ -49,9 +50,8 @@ protected:
         const int pooled = m_config.featureSize();
         Batch batch;
         batch[EncoderOutput::Pooled] = toMatrix(
-            m_head.empty()
-                ? outputs.slice(1, 0, pooled)
-                : forward(m_head, outputs.slice(1, pooled).unflatten(1, {-1, m_config.width})));
+            !m_head ? outputs.slice(1, 0, pooled)
+                    : (*m_head)(outputs.slice(1, pooled).unflatten(1, {-1, m_config.width})));
         if (m_config.tuned > 0) {
             batch[EncoderOutput::Tokens] = toMatrix(outputs.slice(1, pooled));
         } else if (m_config.patches) {
@@ -84,8 +84,7 @@ private:
     }
 
     VitConfig m_config;
-    /// As in `VitLayers`.
-    Model m_head;
+    std::optional<SiglipPooling> m_head;
     /// It has one of these two.
     std::optional<PackedVit> m_packed;
     std::optional<VitNetwork> m_network;
