@@ -4,6 +4,7 @@
 #include "platform/paths.h"
 #include "platform/process.h"
 
+#include <QDeadlineTimer>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -17,6 +18,7 @@ namespace kindred {
 namespace {
 
 constexpr auto kClearLine = "\r\x1b[K";
+constexpr std::chrono::seconds kLineEvery(5);
 
 /// Why a write to stdout first failed. Empty while none has.
 QString& printFailure()
@@ -97,7 +99,8 @@ QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
             {u"unreadable"_s, list(passedOver.unreadable, u"Passed over"_s)}};
 }
 
-Console::Console() : m_watcher([this](const std::stop_token& ended) { watch(ended); })
+Console::Console(Log log)
+    : m_watcher([this, log](const std::stop_token& ended) { watch(log, ended); })
 {
     catchInterrupts();
 }
@@ -111,10 +114,11 @@ Job Console::job()
             }};
 }
 
-void Console::watch(const std::stop_token& ended)
+void Console::watch(Log log, const std::stop_token& ended)
 {
     const bool terminal = stderrIsTerminal();
     QString shown;
+    QDeadlineTimer nextLine(kLineEvery);
     while (!ended.stop_requested()) {
         if (wasInterrupted()) {
             m_stop.request_stop();
@@ -122,6 +126,9 @@ void Console::watch(const std::stop_token& ended)
         if (const QString text = m_progress.peek().text(); terminal && text != shown) {
             shown = text;
             std::cerr << kClearLine << text.left(79).toStdString();
+        } else if (!terminal && log == Log::Lines && !text.isEmpty() && nextLine.hasExpired()) {
+            nextLine.setRemainingTime(kLineEvery);
+            printNote(text);
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }

@@ -29,11 +29,14 @@ QJsonObject reportFiles(qint64 scored, const QMap<QString, QString>& skipped,
 /// While it lives, Ctrl+C stops `job()`, and progress shows on stderr if that is a terminal.
 class Console {
 public:
-    Console();
+    /// What becomes of progress where stderr is a file or a pipe.
+    enum class Log : std::uint8_t { Quiet, Lines };
+
+    explicit Console(Log log = Log::Quiet);
     Job job();
 
 private:
-    void watch(const std::stop_token& ended);
+    void watch(Log log, const std::stop_token& ended);
 
     std::stop_source m_stop;
     Mailbox<Progress> m_progress;

@@ -11,6 +11,7 @@
 #include "dataset/lists/coco.h"
 #include "dataset/sample.h"
 #include "dataset/truth.h"
+#include "pipeline/learn.h"
 #include "pipeline/runassets.h"
 #include "platform/locations.h"
 #include "runoptions.h"
@@ -73,11 +74,6 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
     return batchRunFrom(arguments, settings, method->info().options);
 }
 
-Result<BatchOutcome> runOnConsole(const BatchRun& request, const MethodRegistry& methods)
-{
-    return batchRun(request, methods, Console().job());
-}
-
 /// `examples` is the option that names the picks or the reference.
 Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistry& methods,
                                  Task task, const QString& examples, const Alarm& alarm = {})
@@ -100,9 +96,35 @@ Result<BatchOutcome> runAndPrint(const Arguments& arguments, const MethodRegistr
     if (!request.settings.words.isEmpty() && !request.featureFiles.isEmpty()) {
         return usageError("Words need an encoder, so --words cannot go with --features.");
     }
-    TRY_ASSIGN(const BatchOutcome& outcome, runOnConsole(request, methods));
+    TRY_ASSIGN(const BatchOutcome& outcome, batchRun(request, methods, Console().job()));
     printRun(outcome, arguments);
     return outcome;
+}
+
+/// Runs Find on a part of its sample, so that a newcomer has a result within seconds. The whole run
+/// then finds those images in the cache.
+Result<> printFirstLook(const RunSettings& settings, const MethodRegistry& methods)
+{
+    constexpr qsizetype kOneIn = 8;
+    TRY_ASSIGN(const Sample& sample, bundledSample(Task::Find));
+    TRY_ASSIGN(const Scan& scan, scanFolder(sample.pool, {}));
+    LearnRequest request{{}, {}, settings};
+    for (qsizetype i = 0; i < scan.images.size(); ++i) {
+        if (sample.examples.contains(scan.images[i].path())) {
+            request.picks << scan.images[i];
+        } else if (i % kOneIn == 0) {
+            request.pool << scan.images[i];
+        }
+    }
+    FileHashes hashes;
+    TRY_ASSIGN(const Run& run, learn(request, methods, hashes, Console(Console::Log::Lines).job()));
+    if (const auto quality =
+            measureRun(run, truthFromFolders(request.pool, sample.truth.folders))) {
+        printNote(u"A first look at %1 of them ranks the sandals with an average precision of %2. "
+                  "Now for the rest."_s.arg(request.pool.size())
+                      .arg(quality->averagePrecision, 0, 'f', 3));
+    }
+    return run.training.ending == Ending::Stopped ? stopped() : Result<>();
 }
 
 Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
@@ -111,7 +133,8 @@ Result<RunReport> runSample(BatchRun request, const MethodRegistry& methods)
     request.pool = sample.pool;
     request.positives = sample.examples;
     request.delivery.truthFile = sample.truth.file;
-    TRY_ASSIGN(BatchOutcome outcome, runOnConsole(request, methods));
+    TRY_ASSIGN(BatchOutcome outcome,
+               batchRun(request, methods, Console(Console::Log::Lines).job()));
     if (sample.truth.file.isEmpty()) {
         outcome.quality =
             measureRun(outcome.findings.run, truthFromFolders(itemsOf(outcome.findings.run.images),
@@ -223,7 +246,10 @@ Result<> demoCommand(const QStringList& words)
     const bool asJson = arguments.has(u"json"_s);
     printNote(
         u"Find: looking for sandals among 2,000 Fashion-MNIST images. The first run downloads "
-        "the encoders and embeds the images, which can take a few minutes."_s);
+        "the encoders and embeds the images."_s);
+    if (!request.settings.encoder.trainsNetwork()) {
+        TRY(printFirstLook(request.settings, methods));
+    }
     TRY_ASSIGN(auto found, runSample(request, methods));
     if (!asJson) {
         print(found.text + u'\n');

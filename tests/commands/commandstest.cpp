@@ -235,6 +235,7 @@ private Q_SLOTS:
     {
         LONG_FORM_ONLY();
         const Outcome demo = m_folder.runTiny("demo --json");
+        VERIFY_HAS(demo.err, "A first look at 247 of them");
         QCOMPARE(demo.json["scored"], 2000);
         QCOMPARE(demo.json["measured"]["positives"], 180);
         // Even random features beat chance, which is 0.5.
