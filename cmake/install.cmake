@@ -29,6 +29,15 @@ if(KINDRED_FFMPEG_PREFIX)
             install(FILES ${real} DESTINATION libexec/kindred/ffmpeg/lib RENAME ${name})
         endif()
     endforeach()
+    # Conda keeps each package's licences where it unpacked it.
+    file(GLOB records ${KINDRED_FFMPEG_PREFIX}/conda-meta/*.json)
+    foreach(record IN LISTS records)
+        file(READ ${record} json)
+        string(JSON unpacked GET "${json}" extracted_package_dir)
+        cmake_path(GET record STEM LAST_ONLY package)
+        install(DIRECTORY ${unpacked}/info/licenses/
+            DESTINATION share/doc/kindred/third-party/with-ffmpeg/${package} OPTIONAL)
+    endforeach()
 endif()
 
 # Libraries that were unpacked for the build are on no other machine, so they go along.

@@ -1,7 +1,8 @@
-# The tool that packaging/package builds with.
+# The tools that packaging/package builds with.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - rattler-build
   - patchelf
+  - constructor

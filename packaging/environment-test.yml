@@ -8,6 +8,7 @@ dependencies:
   - clang-format=22
   - scikit-learn
   - shellcheck
+  - actionlint
   - ruff
   - mypy
   - python=3.12

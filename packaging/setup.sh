@@ -52,15 +52,20 @@ lock_work_folder() {
 
 unlock_work_folder() { exec 9>&-; }
 
+# Prints the path of the program that makes environments.
+find_conda() {
+    type -P micromamba || type -P mamba || type -P conda ||
+        die "Kindred needs micromamba, mamba or conda on PATH: install one as" \
+            "https://mamba.readthedocs.io describes, then run this again."
+}
+
 # ensure_environment NAME FILE: creates .kindred/NAME from packaging/FILE.
 ensure_environment() {
     local prefix=$work/$1 file=$root/packaging/$2 wanted tool
     # Conda writes its prefix into files, so a moved checkout needs a new environment.
     wanted="$prefix $(grep -v '^ *#' "$file" | cksum)"
     [[ -f $prefix/.made && $(<"$prefix/.made") == "$wanted" ]] && return
-    tool=$(type -P micromamba mamba conda | head -n 1) || true
-    [[ -n $tool ]] || die "Kindred needs micromamba, mamba or conda on PATH: install one as" \
-        "https://mamba.readthedocs.io describes, then run this again."
+    tool=$(find_conda) || exit
     say "Installing the packages in packaging/$2, which takes a few minutes the first time."
     rm -rf "$prefix"
     "$tool" env create --yes --quiet --prefix "$prefix" --file "$file" >&2 ||

@@ -97,7 +97,7 @@ public:
 
     Result<> fetchConfig() const
     {
-        return copyFromHubCache(kConfigFile)
+        return takeLocalCopy(kConfigFile)
                    ? Result<>()
                    : fetchRequired(kConfigFile, {}).transform([](const QByteArray&) {});
     }
@@ -105,7 +105,7 @@ public:
     /// A model that has none gets an empty one, so that it is asked for only once.
     Result<> fetchPreprocessor() const
     {
-        if (copyFromHubCache(kPreprocessorFile) || isSwitchedOn("HF_HUB_OFFLINE")) {
+        if (takeLocalCopy(kPreprocessorFile) || isSwitchedOn("HF_HUB_OFFLINE")) {
             return {};
         }
         TRY_ASSIGN(const std::optional<QByteArray>& found, fetch(kPreprocessorFile, {}));
@@ -116,7 +116,7 @@ public:
     {
         const QStringList files{kGemmaTokenizerFile, kT5TokenizerFile};
         if (std::ranges::any_of(files, [this](const QString& file) {
-                return m_folder.exists(file) || copyFromHubCache(file);
+                return m_folder.exists(file) || takeLocalCopy(file);
             })) {
             return {};
         }
@@ -129,12 +129,12 @@ public:
 
     bool hasWeights() const
     {
-        return m_folder.exists(kWeightsFile) || !copiesInHubCache(kWeightsFile).isEmpty();
+        return m_folder.exists(kWeightsFile) || !localCopies(kWeightsFile).isEmpty();
     }
 
     Result<QByteArray> fetchWeights() const
     {
-        const QByteArray linked = linkWeightsInHubCache();
+        const QByteArray linked = linkLocalWeights();
         TRY_ASSIGN(const QByteArray& hash,
                    linked.isEmpty() ? fetchRequired(kWeightsFile, m_model.sha256) : linked);
         return writeFile(m_folder.filePath(kReceiptFile),
@@ -151,11 +151,12 @@ private:
         return names;
     }
 
-    QStringList copiesInHubCache(const QString& file) const
+    /// Those that came with the installer, and those in Hugging Face's own cache.
+    QStringList localCopies(const QString& file) const
     {
         const QDir repository(variable("HF_HUB_CACHE", hubHome() + u"/hub"_s) + u"/models--"_s +
                               QString(m_model.name).replace(u'/', u"--"_s));
-        QStringList paths;
+        QStringList paths{joinPath(installedPath(u"models"_s), m_model.name, file)};
         for (const QString& revision : revisions()) {
             const QString commit =
                 QString::fromLatin1(textOf(repository.filePath(u"refs/"_s + revision)));
@@ -166,20 +167,20 @@ private:
         return paths;
     }
 
-    bool copyFromHubCache(const QString& file) const
+    bool takeLocalCopy(const QString& file) const
     {
-        const QStringList copies = copiesInHubCache(file);
+        const QStringList copies = localCopies(file);
         return !copies.isEmpty() &&
                writeFile(m_folder.filePath(file),
                          readFile(copies.first(), kMaxTextBytes).value_or(QByteArray()));
     }
 
-    /// Returns their hash. Empty if that cache has no sound copy.
-    QByteArray linkWeightsInHubCache() const
+    /// Returns their hash. Empty if there is no sound copy.
+    QByteArray linkLocalWeights() const
     {
         const QString target = m_folder.filePath(kWeightsFile);
-        for (const QString& copy : copiesInHubCache(kWeightsFile)) {
-            // That cache names a large file after its hash.
+        for (const QString& copy : localCopies(kWeightsFile)) {
+            // Hugging Face's cache names a large file after its hash.
             const QByteArray name =
                 QFileInfo(QFileInfo(copy).canonicalFilePath()).fileName().toLatin1();
             const QByteArray hash = sha256Of(copy, *m_job).value_or("");

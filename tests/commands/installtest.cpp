@@ -58,6 +58,24 @@ private Q_SLOTS:
         QCOMPARE(installed("demo --encoder tiny --json").json["scored"], 2000);
     }
 
+    void weightsThatCameWithItNeedNoNetwork()
+    {
+        const ScopedVariable offline("HF_HUB_OFFLINE", "1");
+        const QString embed = "embed tiles --encoder someone/tiny --json";
+        VERIFY_HAS(installed(embed).err, "is not on this machine");
+
+        const QString folder = m_shell.path("prefix/share/kindred/models/someone/tiny");
+        QVERIFY(QDir().mkpath(folder));
+        for (const QString file : {"/config.json", "/model.safetensors"}) {
+            QVERIFY(QFile::copy(tinyEncoder("vit") + file, folder + file));
+        }
+        QCOMPARE(installed(embed).json["scored"], 30);
+
+        // The cache's link to them must not outlast them.
+        QVERIFY(QDir(folder).removeRecursively());
+        VERIFY_HAS(installed(embed).err, "is not on this machine");
+    }
+
     void theHeadersIncludeOnlyEachOther()
     {
         const QString root = m_shell.path("prefix/include/kindred") + '/';
