@@ -76,7 +76,7 @@ BenchReport joinReports(const QList<std::pair<QString, BenchReport>>& parts)
 std::vector<Benchmark> benchmarks()
 {
     return {
-        {u"embed"_s, u"Both encoders' rate, beside OpenVINO and onnxruntime."_s, benchEmbed},
+        {u"embed"_s, u"Three encoders' rate, beside OpenVINO and onnxruntime."_s, benchEmbed},
         {u"fast-paths"_s, u"Kindred's own decoder, products and search, beside the libraries'."_s,
          benchFastPaths},
         {u"find"_s, u"Find's accuracy on five cases, beside similarity."_s, benchFind},

@@ -33,7 +33,7 @@ Result<QJsonObject> Peer::ask(const QJsonObject& request)
         if (!m_process.waitForReadyRead(-1)) {
             return fail(
                 "The peer did not answer. Set KINDRED_PYTHON to a Python with torch, "
-                "transformers, Pillow, and scikit-learn. For embed it needs OpenVINO and "
+                "transformers, Pillow, and scikit-learn. For embed it needs OpenVINO, NNCF and "
                 "onnxruntime, for defects-peer anomalib, and for watch-delay alibi-detect. %1",
                 QString::fromUtf8(m_process.readAllStandardError().right(1000)));
         }

@@ -7,6 +7,7 @@ if(KINDRED_COMPUTE_ONLY)
     return()
 endif()
 
+find_package(dnnl CONFIG REQUIRED)
 find_package(faiss REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)

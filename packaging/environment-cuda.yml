@@ -11,6 +11,7 @@ dependencies:
   - qt6-main=6.12
   - libtorch=2.10=cuda129_generic*
   - libfaiss=1.10=cpu_openblas*
+  - onednn=*=omp*
   - libvips=8.18
   - libjpeg-turbo
   - libtiff
@@ -24,6 +25,8 @@ dependencies:
   - glib
   - zlib
   - liblzma-devel
+  # Later ones drop Pascal and Volta.
+  - cudnn<9.11
   # LibTorch's CMake files ask for these. Kindred itself has no CUDA source.
   - cuda-version=12.9
   - cuda-nvcc

@@ -11,6 +11,7 @@ dependencies:
   - pip
   # From their makers' own packages, which are the builds that people use.
   - pip:
+      - nncf
       - onnx
       - onnxruntime
       - openvino

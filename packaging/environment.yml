@@ -13,6 +13,7 @@ dependencies:
   # solve, then fail to load together.
   - libtorch=2.13=cpu_generic*
   - libfaiss=1.10=cpu_openblas*
+  - onednn=*=omp*
   - libvips=8.18
   - libjpeg-turbo
   - libtiff

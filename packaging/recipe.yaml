@@ -48,6 +48,7 @@ requirements:
     - libgl-devel
     - libtorch ${{ libtorch }}
     - libfaiss 1.10.* cpu_openblas*
+    - onednn * omp*
     - libvips 8.18.*
     - libjpeg-turbo
     - libtiff
@@ -76,8 +77,12 @@ requirements:
   run:
     - libtorch ${{ libtorch }}
     - libfaiss 1.10.* cpu_openblas*
+    - onednn * omp*
     - if: device == "cuda"
-      then: ${{ pin_compatible("onnx", upper_bound="x.x.x") }}
+      then:
+        - ${{ pin_compatible("onnx", upper_bound="x.x.x") }}
+        # Later ones drop Pascal and Volta.
+        - cudnn <9.11
 
 tests:
   - package_contents:

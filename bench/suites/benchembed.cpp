@@ -5,9 +5,11 @@
 #include "bench/imagesets.h"
 #include "bench/largephotos.h"
 #include "bench/peer.h"
+#include "compute/ordering.h"
 #include "dataset/scanner.h"
 #include "features/embedder.h"
 
+#include <QJsonArray>
 #include <QTemporaryDir>
 #include <QThread>
 
@@ -17,35 +19,48 @@ namespace kindred {
 namespace {
 
 constexpr qsizetype kWarmUpImages = 12;
-/// All take turns, so that a machine whose speed drifts treats them alike.
-constexpr qsizetype kTurnImages = 48;
-/// In every second turn.
-constexpr qsizetype kLargeInTurn = 32;
-constexpr qsizetype kLargeImages = 3 * kLargeInTurn;
+/// All take turns in each run, so that a machine whose speed drifts treats them alike.
+constexpr qsizetype kRuns = 5;
+constexpr qsizetype kRunImages = 48;
+constexpr qsizetype kLargeInRun = 16;
 /// Threads spin for 200 ms after their work, which would slow the next in turn.
 constexpr int kPauseMilliseconds = 250;
 
 struct Runner {
-    QString key;
     QString name;
     QString setting{};
-    qsizetype images = 0;
-    double seconds = 0;
+    /// Images a second, in each run.
+    std::vector<float> rates{};
     /// The lowest, to transformers in fp32.
     double cosine = 1;
 
-    double rate() const { return static_cast<double>(images) / seconds; }
-
-    Result<> add(const Result<Peer::Answer>& answer, const Peer::Answer& reference)
+    void add(const Peer::Answer& run, const Peer::Answer& exact)
     {
-        return answer.transform([&](const Peer::Answer& turn) {
-            setting = turn.setting;
-            images += turn.features.rows;
-            seconds += turn.seconds;
-            cosine = std::min(cosine, lowestCosine(turn.features, reference.features));
-        });
+        setting = run.setting;
+        rates.push_back(static_cast<float>(static_cast<double>(run.features.rows) / run.seconds));
+        cosine = std::min(cosine, lowestCosine(run.features, exact.features));
+    }
+
+    /// The median over the runs.
+    float ratioTo(const Runner& other) const
+    {
+        std::vector<float> ratios;
+        std::ranges::transform(rates, other.rates, std::back_inserter(ratios), std::divides());
+        return medianOf(ratios);
     }
 };
+
+/// Kindred in one precision, with a cache that starts empty.
+struct Entrant {
+    explicit Entrant(const ResolvedEncoder& encoder) : embedder(encoder, hashes, cache.path()) {}
+
+    QTemporaryDir cache;
+    FileHashes hashes{cache.path()};
+    Embedder embedder;
+};
+
+/// The rows of the table, in this order.
+enum Row : std::uint8_t { Usual, Int8, Large, OpenVino };
 
 Result<Peer::Answer> embedTimed(Embedder& embedder, const Items& files, const Job& job)
 {
@@ -65,42 +80,51 @@ Result<Peer::Answer> embedTimed(Embedder& embedder, const Items& files, const Jo
         });
 }
 
-Result<QList<Runner>> runRace(const ResolvedEncoder& encoder, Peer& peer, const Items& files,
-                              const Items& large, const QString& title, const Job& job)
+Result<QList<Runner>> runRace(ResolvedEncoder encoder, const Items& files, const Items& large,
+                              const QString& title, const Job& job)
 {
-    const QTemporaryDir emptyCache;
-    FileHashes hashes(emptyCache.path());
-    Embedder embedder(encoder, hashes, emptyCache.path());
-    QList<Runner> runners{{u"kindred"_s, u"Kindred"_s}, {u"kindred_12mp"_s, u"Kindred, 12 MP"_s}};
-    for (const QString& name :
-         {u"OpenVINO bf16"_s, u"OpenVINO fp32"_s, u"onnxruntime"_s, u"transformers"_s}) {
-        runners << Runner{name.toLower().replace(u' ', u'_'), name};
-    }
+    TRY_ASSIGN(encoder.precision, choosePrecision("auto", Device::Cpu));
+    Entrant usual(encoder);
+    TRY_ASSIGN(encoder.precision, choosePrecision("int8", Device::Cpu));
+    Entrant int8(encoder);
+    QList<Runner> runners{{u"Kindred"_s},          {u"Kindred int8"_s},  {u"Kindred 12 MP"_s},
+                          {u"OpenVINO"_s},         {u"OpenVINO int8"_s}, {u"onnxruntime"_s},
+                          {u"onnxruntime int8"_s}, {u"transformers"_s}};
+    Peer peer(u"runtimes.py"_s);
+    const auto calibration =
+        QJsonArray::fromStringList(pathsOf(files.mid(kWarmUpImages + kRuns * kRunImages)));
     const auto ask = [&](const Runner& runner, const Items& items) {
         QThread::msleep(kPauseMilliseconds);
-        return peer.embed(encoder.pretrained, pathsOf(items), {{u"runtime"_s, runner.name}});
+        return peer.embed(encoder.pretrained, pathsOf(items),
+                          {{u"runtime"_s, runner.name}, {u"calibration"_s, calibration}});
     };
-    const auto takeTurn = [&](const Items& items, Runner& own,
-                              std::span<Runner> peers) -> Result<> {
-        TRY_ASSIGN(const Peer::Answer exact, ask(runners.last(), items));
-        TRY(own.add(embedTimed(embedder, items, job), exact));
-        for (Runner& other : peers) {
-            TRY(other.add(&other == &runners.last() ? exact : ask(other, items), exact));
-        }
-        return {};
-    };
-    Result<> done =
-        embedder.embed(files.mid(0, kWarmUpImages), {job.stop}).transform([](const Embedded&) {});
-    for (qsizetype turn = 0; done && kWarmUpImages + turn * kTurnImages < files.size(); ++turn) {
-        job.report({u"Timing "_s + title, turn * kTurnImages, files.size()});
-        done = takeTurn(files.mid(kWarmUpImages + turn * kTurnImages, kTurnImages), runners[0],
-                        std::span(runners).subspan(2));
-        if (const Items some = large.mid(turn / 2 * kLargeInTurn, kLargeInTurn);
-            done && turn % 2 == 0 && !some.isEmpty()) {
-            done = takeTurn(some, runners[1], {});
-        }
+    const Items warmUp = files.mid(0, kWarmUpImages);
+    for (const Runner& runner : runners.sliced(OpenVino)) {
+        job.report({u"Choosing the settings of %1 for %2"_s.arg(runner.name, title)});
+        TRY(ask(runner, warmUp));
     }
-    return done.transform([&] { return runners; });
+    TRY(usual.embedder.embed(warmUp, {job.stop}));
+    TRY(int8.embedder.embed(warmUp, {job.stop}));
+
+    for (qsizetype run = 0; run < kRuns; ++run) {
+        job.report({u"Timing "_s + title, run, kRuns});
+        const Items items = files.mid(kWarmUpImages + run * kRunImages, kRunImages);
+        TRY_ASSIGN(const Peer::Answer exact, ask(runners.last(), items));
+        runners.last().add(exact, exact);
+        for (const auto& [row, entrant] : {std::pair{Usual, &usual}, {Int8, &int8}}) {
+            TRY_ASSIGN(const Peer::Answer own, embedTimed(entrant->embedder, items, job));
+            runners[row].add(own, exact);
+        }
+        for (Runner& other : std::span(runners).subspan(OpenVino, runners.size() - OpenVino - 1)) {
+            TRY_ASSIGN(const Peer::Answer theirs, ask(other, items));
+            other.add(theirs, exact);
+        }
+        const Items some = large.mid(run * kLargeInRun, kLargeInRun);
+        TRY_ASSIGN(const Peer::Answer ofLarge, embedTimed(usual.embedder, some, job));
+        TRY_ASSIGN(const Peer::Answer exactOfLarge, ask(runners.last(), some));
+        runners[Large].add(ofLarge, exactOfLarge);
+    }
+    return runners;
 }
 
 } // namespace
@@ -110,31 +134,30 @@ Result<BenchReport> benchEmbed(const Job& job)
     const QTemporaryDir folder;
     TRY_ASSIGN(const QString& root, imageSet(u"flowers"_s));
     TRY_ASSIGN(const auto scan, scanFolder(root, job));
-    TRY_ASSIGN(const auto large, enlarged(scan.images.mid(0, kLargeImages), folder.path(), job));
-    QString text = u"Images a second on %1 CPU threads. Kindred goes from JPEG files to its cache. "
-                   u"The others run the\n"
-                   "same blocks on pixels in memory, each at its fastest setting. The ratio is "
-                   "Kindred's rate to the\n"
-                   "row's, and the cosine is the lowest to transformers."_s.arg(computeThreads());
+    TRY_ASSIGN(const auto large,
+               enlarged(scan.images.mid(0, kRuns * kLargeInRun), folder.path(), job));
+    QString text =
+        u"Images a second on %1 CPU threads, as the median of %2 runs in turns. Kindred goes from "
+        "JPEG files\nto its cache. The others run the same blocks on pixels in memory, each at its "
+        "fastest setting.\nThe ratio is to OpenVINO, and the cosine is the lowest to "
+        "transformers."_s.arg(computeThreads())
+            .arg(kRuns);
     QJsonArray rows;
-    Peer peer(u"runtimes.py"_s);
-    const std::string fastest(nameOf(*choosePrecision("auto", Device::Cpu)));
-    for (const QString& name : usualEncoderNames()) {
-        TRY_ASSIGN(const ResolvedEncoder& resolved,
-                   resolveEncoder({name, {{"precision", fastest}}}, job));
-        TRY_ASSIGN(const auto race, runRace(resolved, peer, scan.images, large, name, job));
-        text += u"\n\n%1 images   rate  ratio   cosine  setting"_s.arg(name.leftJustified(15));
+    for (const QString& name : usualEncoderNames() + QStringList{kWordEncoder}) {
+        TRY_ASSIGN(const ResolvedEncoder& resolved, resolveEncoder({name}, job));
+        TRY_ASSIGN(const auto race, runRace(resolved, scan.images, large, name, job));
+        text += u"\n\n%1   rate  ratio   cosine  setting"_s.arg(name.leftJustified(16));
         QJsonObject row{{u"encoder"_s, name}};
         for (const Runner& runner : race) {
-            const double ratio = race.first().rate() / runner.rate();
-            text += QString::asprintf("\n%-15s %6lld %6.1f %6.2f %8.5f  %s",
-                                      qPrintable(runner.name), runner.images, runner.rate(), ratio,
-                                      runner.cosine, qPrintable(runner.setting));
-            row[runner.key] = QJsonObject{{u"images"_s, runner.images},
-                                          {u"rate"_s, runner.rate()},
-                                          {u"ratio"_s, ratio},
-                                          {u"lowest_cosine"_s, runner.cosine},
-                                          {u"setting"_s, runner.setting}};
+            const float rate = medianOf(runner.rates);
+            const float ratio = runner.ratioTo(race[OpenVino]);
+            text += QString::asprintf("\n%-16s %6.1f %6.2f %8.5f  %s", qPrintable(runner.name),
+                                      rate, ratio, runner.cosine, qPrintable(runner.setting));
+            row[runner.name.toLower().replace(u' ', u'_')] =
+                QJsonObject{{u"rate"_s, rate},
+                            {u"ratio"_s, ratio},
+                            {u"lowest_cosine"_s, runner.cosine},
+                            {u"setting"_s, runner.setting}};
         }
         rows << row;
     }

@@ -111,11 +111,15 @@ Result<BenchReport> benchFastPaths(const Job& job)
     const auto embedding = [&](const ResolvedEncoder& encoder) {
         return [&] { return embedAnew(photos, encoder, job); };
     };
+    ResolvedEncoder inBytes = findEncoder;
+    inBytes.precision = Precision::Int8;
     return reportOn(
         {{u"jpeg_find"_s, u"48 x 12 MP, dinov2-small"_s, FastPath::JpegSkim, u"libjpeg-turbo"_s,
           embedding(findEncoder)},
          {u"jpeg_drift"_s, u"48 x 12 MP, vit-b16-block6"_s, FastPath::JpegSkim, u"libjpeg-turbo"_s,
           embedding(driftEncoder)},
+         {u"bytes"_s, u"300 photographs in int8"_s, FastPath::ByteProducts, u"oneDNN"_s,
+          [&] { return embedAnew(scan.images, inBytes, job); }},
          {u"narrow_small"_s, u"Find on 10,000"_s, FastPath::NarrowProducts, u"LibTorch"_s,
           learning({pool.images.mid(0, 10'000), picks.mid(0, 10), find})},
          {u"narrow"_s, u"Find on 50,000"_s, FastPath::NarrowProducts, u"LibTorch"_s,

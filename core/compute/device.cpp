@@ -56,10 +56,11 @@ Result<Precision> choosePrecision(std::string_view name, Device device)
         // Every CUDA GPU has fp16, while bf16 needs a recent one.
         return device == Device::Cuda ? Precision::Fp16 : fastestOnCpu();
     }
-    if (name == nameOf(Precision::Int16) && (device != Device::Cpu || !hasAvx2())) {
-        return failure("precision=int16 runs only on a CPU with AVX2.");
+    if (name.starts_with("int") && (device != Device::Cpu || !hasAvx2())) {
+        return failure(std::format("precision={} runs only on a CPU with AVX2.", name));
     }
-    for (const auto known : {Precision::Fp32, Precision::Bf16, Precision::Fp16, Precision::Int16}) {
+    for (const auto known :
+         {Precision::Fp32, Precision::Bf16, Precision::Fp16, Precision::Int16, Precision::Int8}) {
         if (name == nameOf(known)) {
             return known;
         }
@@ -81,6 +82,8 @@ std::string_view nameOf(Precision precision)
         return "fp16";
     case Precision::Int16:
         return "int16";
+    case Precision::Int8:
+        return "int8";
     case Precision::Fp32:
         break;
     }

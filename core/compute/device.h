@@ -12,7 +12,7 @@ namespace kindred {
 enum class Device : std::uint8_t { Cpu, Cuda };
 
 /// The number format of an encoder's matrix products. The residual stream is always fp32.
-enum class Precision : std::uint8_t { Fp32, Bf16, Fp16, Int16 };
+enum class Precision : std::uint8_t { Fp32, Bf16, Fp16, Int16, Int8 };
 
 /// Resolves "auto", "cpu" or "cuda" against this machine.
 Result<Device> chooseDevice(std::string_view name);

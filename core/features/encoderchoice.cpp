@@ -127,6 +127,14 @@ Result<Preset> presetFor(const QString& name)
                   name, encoderNames().join(u", "_s));
 }
 
+/// The option `precision`, or what KINDRED_PRECISION puts in the place of auto.
+std::string precisionAskedIn(const Options& options)
+{
+    const std::string own = options.text("precision");
+    const std::string usual = qEnvironmentVariable("KINDRED_PRECISION").toStdString();
+    return own == "auto" && !usual.empty() ? usual : own;
+}
+
 /// x86 CPUs differ in whether int16 or bf16 is faster, but all run both. Those that share a cache
 /// keep to the one that it began with, so that none embeds again what another has.
 ResolvedEncoder followingCache(const ResolvedEncoder& fastest)
@@ -302,9 +310,9 @@ std::vector<OptionSpec> encoderOptions(const QString& name)
                             "The transformer block after which features are read."),
         OptionSpec::choice("pooling", {"auto", "class", "mean", "both"},
                            "The class token, the mean of the patches, or both."),
-        OptionSpec::choice("precision", {"auto", "fp32", "bf16", "fp16", "int16"},
-                           "The number format of the encoder's products. auto is the fastest here, "
-                           "or on a CPU what the cache holds."),
+        OptionSpec::choice("precision", {"auto", "fp32", "bf16", "fp16", "int16", "int8"},
+                           "The number format of the encoder's products. auto is the fastest of 16 "
+                           "bits here, or on a CPU what the cache holds."),
         OptionSpec::integer("tune", 0, 100,
                             "How many of the encoder's last blocks to fine-tune. auto is none."),
         OptionSpec::integer("tiles", 1, 8,
@@ -339,7 +347,7 @@ Result<> checkEncoder(const EncoderChoice& choice)
     }
     TRY(checkOptionsApply(choice));
     TRY_ASSIGN(const Options& options, Options::parse(encoderOptions(), choice.settings));
-    TRY(choosePrecision(options.text("precision"), choice.device));
+    TRY(choosePrecision(precisionAskedIn(options), choice.device));
     return {};
 }
 
@@ -360,10 +368,10 @@ Result<ResolvedEncoder> resolveEncoder(const EncoderChoice& choice, const Job& j
     const QStringList names = encodersIn(choice.name);
     TRY_ASSIGN(const PretrainedModel pretrained, modelNamed(names.first(), options, job));
     ResolvedEncoder encoder{
-        pretrained,         *choosePrecision(options.text("precision"), choice.device),
+        pretrained,         *choosePrecision(precisionAskedIn(options), choice.device),
         choice.device,      {},
         choice.preparation, choice.tilesAcross()};
-    if (options.text("precision") == "auto") {
+    if (precisionAskedIn(options) == "auto") {
         encoder = followingCache(encoder);
     }
     if (names.size() > 1) {

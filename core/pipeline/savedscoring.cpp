@@ -57,10 +57,17 @@ Result<SavedModel> modelFor(const ApplyRequest& request, const Job& job)
 Result<ResolvedEncoder> encoderFor(const SavedModel& model, const ApplyRequest& request)
 {
     ResolvedEncoder encoder = model.shape();
+    // Features in int8 lie too far from all others to stand in for them, and only a CPU makes them.
+    const bool inBytes = model.precision.toStdString() == nameOf(Precision::Int8);
+    encoder.device = inBytes && request.precision == "auto" ? Device::Cpu : request.device;
     TRY_ASSIGN(encoder.precision, request.precision == "auto"
-                                      ? nearestPrecision(model.precision, request.device)
-                                      : choosePrecision(request.precision, request.device));
-    encoder.device = request.device;
+                                      ? nearestPrecision(model.precision, encoder.device)
+                                      : choosePrecision(request.precision, encoder.device));
+    if (model.settings.task == Task::Drift && inBytes != (encoder.precision == Precision::Int8)) {
+        return misuse("The model's reference was embedded in %1, so a batch in %2 would look "
+                      "shifted. Leave out the option precision, or train again in %2.",
+                      model.precision, QString::fromUtf8(nameOf(encoder.precision)));
+    }
     encoder.pretrained.config.patches = !model.patches.empty();
     return encoder;
 }
@@ -72,7 +79,7 @@ Run newRun(const SavedModel& model, const ApplyRequest& request, const QString& 
     run.taskId = request.taskId;
     run.started = QDateTime::currentDateTimeUtc();
     run.settings = model.settings;
-    run.settings.encoder.device = request.device;
+    run.settings.encoder.device = source.encoder()->device;
     run.settings.encoder.preparation = source.encoder()->preparation;
     run.featureKey = source.key();
     run.settings.encoder.detail = request.detail;

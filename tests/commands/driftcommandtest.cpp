@@ -1,6 +1,7 @@
 #include "support/shell.h"
 #include "support/suite.h"
 
+#include "compute/device.h"
 #include "project/reference.h"
 
 #include <QImage>
@@ -138,6 +139,29 @@ private Q_SLOTS:
         const Outcome few = m_shell.runTiny("drift few --reference ref");
         QCOMPARE(few.status, 0);
         VERIFY_HAS(few.out, "Too few images to tell");
+    }
+
+    void aModelKeepsToItsPrecision()
+    {
+        if (!hasAvx2()) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        const QString train = "drift pool --reference ref --device cpu --json ";
+        QCOMPARE(m_shell.runTiny(train + "--model wide --set precision=int16").status, 0);
+        const ScopedVariable precision("KINDRED_PRECISION", "int8");
+        QCOMPARE(m_shell.runTiny(train + "--model narrow").status, 0);
+        for (const auto& [model, own] :
+             {std::pair<QString, QString>{"wide", "int16"}, {"narrow", "int8"}}) {
+            QCOMPARE(m_shell.run("score " + model + " few --device cpu --report batch.html").status,
+                     0);
+            VERIFY_HAS(m_shell.read("batch.html"), own + " on ");
+        }
+        for (const QString mixed :
+             {"wide few --set precision=int8", "narrow few --set precision=fp32"}) {
+            const Outcome refused = m_shell.run("score --device cpu " + mixed);
+            QCOMPARE(refused.status, 2);
+            VERIFY_HAS(refused.err, "would look shifted");
+        }
     }
 
     void aListServesAsTheReference()

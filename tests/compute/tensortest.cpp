@@ -1,9 +1,11 @@
 #include "support/suite.h"
 
 #include "compute/drift/discriminant.h"
+#include "compute/fastpaths.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/training/heads.h"
 #include "compute/training/sampler.h"
+#include "encoders/vit/x86/bytemath.h"
 #include "encoders/vit/x86/packedattention.h"
 
 namespace kindred::test {
@@ -121,13 +123,85 @@ private Q_SLOTS:
         }
     }
 
+    void int8LayerSurvivesOutlierChannels()
+    {
+        if (!PackedLinear::supports(Precision::Int8)) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        for (const auto& [rows, inputs, outputs] :
+             {std::array{1, 40, 16}, {7, 130, 48}, {257, 384, 144}}) {
+            // Rounded as they are, most values would become 0, and the error would be over 0.2.
+            Tensor x = at::randn({rows, inputs}) + 1;
+            x.select(1, 3).fill_(150);
+            Tensor weight = at::randn({outputs, inputs}) / std::sqrt(inputs);
+            weight.select(1, 3).zero_();
+            const Tensor bias = at::randn({outputs});
+            const Tensor exact = at::linear(x, weight, bias);
+            const auto layer = [&](Finish finish) {
+                return packedLinear(x, weight, bias, Precision::Int8, finish);
+            };
+            const double length = x.norm(2, 1).mean().item<double>() / std::sqrt(inputs);
+            QCOMPARE_LT((layer(Finish::Store) - exact).square().mean().sqrt().item<double>(),
+                        0.012 * length);
+            QCOMPARE_LT(gap(layer(Finish::Add), layer(Finish::Store) + 1), 1e-5);
+            QCOMPARE_LT(gap(layer(Finish::Gelu), at::gelu(layer(Finish::Store))), 2e-5);
+        }
+    }
+
+    /// A Hadamard matrix is [[1, 1], [1, -1]] nested, so one value spreads evenly over its run.
+    void int8RowsAreRotatedAndKeepTheirProducts()
+    {
+        if (!PackedLinear::supports(Precision::Int8)) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        const Tensor spikes = 5 * at::eye(128);
+        const Tensor values = at::empty({128, 128}, at::kShort);
+        const Tensor scales = at::empty({128, 1});
+        bytemath::narrow(rowsOf(spikes), values.data_ptr<std::int16_t>(), 128,
+                         scales.data_ptr<float>());
+        QVERIFY(values.abs().eq(127).all().item<bool>());
+        const Tensor restored = values * scales;
+        QCOMPARE_LT(gap(restored.mm(restored.t()), spikes.square()), 1e-4);
+
+        spikes[1][7] = std::numeric_limits<float>::quiet_NaN();
+        const Tensor y =
+            packedLinear(spikes, at::ones({16, 128}), at::zeros({16}), Precision::Int8);
+        QVERIFY(y[1].isnan().all().item<bool>());
+        QVERIFY(y[2].isfinite().all().item<bool>());
+    }
+
+    /// This suite runs with AVX2 alone too, so all three ways meet the same whole numbers.
+    void int8ProductsAreExactInEveryWay()
+    {
+        if (!PackedLinear::supports(Precision::Int8)) {
+            QSKIP("This CPU has no AVX2.");
+        }
+        const auto rounded = [](const Tensor& rows) {
+            const Tensor values = at::empty({rows.size(0), 256}, at::kShort);
+            const Tensor scales = at::empty({rows.size(0), 1});
+            bytemath::narrow(rowsOf(rows), values.data_ptr<std::int16_t>(), 256,
+                             scales.data_ptr<float>());
+            return std::pair{values.to(at::kDouble), scales};
+        };
+        // Rows of one value round to nothing but 127 and -127, which would saturate 16-bit sums.
+        const Tensor x = at::cat({at::randn({30, 200}), at::eye(200).slice(0, 0, 3)});
+        const Tensor weight = at::cat({at::randn({77, 200}), at::eye(200).slice(0, 0, 3)});
+        const auto [inputs, rowScales] = rounded(x);
+        const auto [weights, columnScales] = rounded(weight);
+        const Tensor exact = inputs.mm(weights.t()).to(at::kFloat) * rowScales * columnScales.t();
+        for (const bool own : {false, true}) {
+            useFastPath(FastPath::ByteProducts, own);
+            QVERIFY(packedLinear(x, weight, at::zeros({80}), Precision::Int8).equal(exact));
+        }
+    }
+
     void anActivatedLayerFeedsTheNext()
     {
         if (!PackedLinear::supports(Precision::Int16)) {
             QSKIP("This CPU has no AVX2.");
         }
         NarrowRows hidden;
-        for (const Precision precision : {Precision::Int16, Precision::Bf16}) {
+        for (const Precision precision : {Precision::Int16, Precision::Bf16, Precision::Int8}) {
             // The second is smaller, so that anything left from the first would show.
             for (const auto& [rows, units] : {std::array{50, 96}, {33, 37}}) {
                 const Tensor x = at::randn({rows, 24});
@@ -143,7 +217,8 @@ private Q_SLOTS:
                                 &contract);
                 const Tensor y = at::empty({rows, 16});
                 contract.apply(hidden, rowsOf(y), Finish::Store);
-                QCOMPARE_LT(gap(y, at::gelu(x.mm(first.t())).mm(second.t())), 0.02);
+                QCOMPARE_LT(gap(y, at::gelu(x.mm(first.t())).mm(second.t())),
+                            precision == Precision::Int8 ? 0.05 : 0.02);
             }
         }
     }

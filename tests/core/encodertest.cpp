@@ -55,6 +55,7 @@ private Q_SLOTS:
         for (const QString& name : usualEncoderNames()) {
             compare({name}, files, 0.999);
             compare({name, {{"precision", "fp32"}}}, files.first(3), 0.999);
+            compare({name, {{"precision", "int8"}}}, files, 0.995);
             // A CPU without these formats emulates them, very slowly.
             compare({name, {{"precision", "bf16"}}}, files.first(2), 0.999);
             compare({name, {{"precision", "fp16"}}}, files.first(2), 0.999);
@@ -69,6 +70,7 @@ private Q_SLOTS:
             compare({tinyEncoder(name), {{"precision", "fp32"}}}, files, 0.99999);
             compare({tinyEncoder(name), {{"block", "1"}, {"pooling", "class"}}}, files, 0.999);
             compare({tinyEncoder(name), {{"pooling", "mean"}}}, files, 0.999);
+            compare({tinyEncoder(name), {{"precision", "int8"}}}, files, 0.999);
         }
     }
 

@@ -33,6 +33,14 @@ bool hasAvx512Bf16()
     return hasAvx512() && __builtin_cpu_supports("avx512bf16");
 }
 
+bool hasVnni()
+{
+    static const bool usable =
+        (__builtin_cpu_supports("avx512vnni") || __builtin_cpu_supports("avxvnni")) &&
+        isAllowed("KINDRED_AVX512");
+    return usable;
+}
+
 bool hasAmx()
 {
     // Linux's ARCH_REQ_XCOMP_PERM for XFEATURE_XTILEDATA, which older headers lack.
@@ -51,6 +59,11 @@ bool hasAvx512()
 }
 
 bool hasAvx512Bf16()
+{
+    return false;
+}
+
+bool hasVnni()
 {
     return false;
 }

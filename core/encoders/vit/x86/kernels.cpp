@@ -138,8 +138,9 @@ struct Wide {
     __m512i value;
 };
 
-/// Each adds two neighboring products to each of sixteen sums. The last takes two instructions.
-enum class Product : std::uint8_t { Bf16, Vnni, Int16 };
+/// Each adds two neighboring products to each of sixteen sums, or four of `Bytes`. `Int16` takes
+/// two instructions.
+enum class Product : std::uint8_t { Bf16, Vnni, Int16, Bytes };
 
 // NOLINTBEGIN(misc-const-correctness,bugprone-branch-clone): it cannot read asm.
 template <Product Kind>
@@ -148,6 +149,8 @@ template <Product Kind>
     __m512i sum = total.value;
     if constexpr (Kind == Product::Bf16) {
         asm volatile("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(x), "v"(weights));
+    } else if constexpr (Kind == Product::Bytes) {
+        asm volatile("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(x), "v"(weights));
     } else if constexpr (Kind == Product::Vnni) {
         asm volatile("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(x), "v"(weights));
     } else {
@@ -190,6 +193,12 @@ template <Product Kind, std::int64_t Panels>
     const std::int64_t pairs = strip.pairs;
     for (std::int64_t top = 0; top < y.count; top += kTileRows) {
         std::array<Wide, kTileRows * Panels> sums{};
+        if constexpr (Kind == Product::Bytes) {
+#pragma GCC unroll 24
+            for (std::int64_t i = 0; i < kTileRows * Panels; ++i) {
+                sums[i].value = _mm512_loadu_si512(strip.columnTerms + i % Panels * kPanel);
+            }
+        }
         const std::int16_t* rows = strip.rows + 2 * top * pairs;
         const PackedLinear::Line* lines = strip.weights;
         const char* upcoming = shareOfUpcoming(strip, top / kTileRows, Panels);
@@ -281,6 +290,12 @@ bool usesWinograd(Precision precision)
     return suits && precision == Precision::Int16;
 }
 
+bool usesBytes(Precision precision)
+{
+    static const bool suits = hasAvx512() && __builtin_cpu_supports("avx512vnni");
+    return suits && precision == Precision::Int8;
+}
+
 [[gnu::target("avx512f,avx512bw")]] void sumRowTerms(const std::int16_t* rows, std::int64_t pairs,
                                                      std::span<std::int32_t> terms)
 {
@@ -330,6 +345,8 @@ void multiply(const Strip& strip, Precision precision, const Rows& y)
         for (std::int64_t top = 0; top < y.count; top += kTileRows) {
             multiplyAvx2(strip, top, y);
         }
+    } else if (usesBytes(precision)) {
+        multiplyAs<Product::Bytes>(strip, y);
     } else if (precision == Precision::Bf16) {
         multiplyAs<Product::Bf16>(strip, y);
     } else if (usesWinograd(precision) && y.size == kWidePanels * kPanel) {
@@ -351,6 +368,11 @@ void multiply(const Strip& strip, Precision precision, const Rows& y)
 namespace kindred::kernels {
 
 bool usesWinograd(Precision)
+{
+    return false;
+}
+
+bool usesBytes(Precision)
 {
     return false;
 }

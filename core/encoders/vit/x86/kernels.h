@@ -23,7 +23,7 @@ struct Strip {
     const float* rowScales = nullptr;
     const float* columnScales = nullptr;
     const float* bias = nullptr;
-    /// Read only where `usesWinograd`.
+    /// Read only where `usesWinograd` or `usesBytes`.
     const std::int32_t* rowTerms = nullptr;
     const std::int32_t* columnTerms = nullptr;
     /// Whether the results are added to what is there.
@@ -39,6 +39,10 @@ void sumRowTerms(const std::int16_t* rows, std::int64_t pairs, std::span<std::in
 /// The sum of w0 w1 for each of `terms.size()` outputs.
 void sumColumnTerms(const PackedLinear::Line* panels, std::int64_t pairs,
                     std::span<std::int32_t> terms);
+
+/// Whether each of a strip's pairs is four bytes in its place: unsigned ones in the rows, and
+/// signed ones in the weights. Sums then start from the `columnTerms`.
+bool usesBytes(Precision precision);
 
 /// How many rows are multiplied at a time, which is as many as the registers hold sums for.
 std::int64_t tileRows(Precision precision);

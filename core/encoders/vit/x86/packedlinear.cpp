@@ -1,12 +1,15 @@
 #include "encoders/vit/x86/packedlinear.h"
 
+#include "compute/fastpaths.h"
 #include "encoders/vit/x86/amx.h"
+#include "encoders/vit/x86/bytemath.h"
 #include "encoders/vit/x86/kernels.h"
 #include "encoders/vit/x86/rowmath.h"
 #include "platform/native/hardware.h"
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 
 namespace kindred {
@@ -17,11 +20,31 @@ std::int64_t roundUp(std::int64_t value, std::int64_t step)
     return (value + step - 1) / step * step;
 }
 
+bool inBytes(Precision precision)
+{
+    return kernels::usesBytes(precision) || PackedLinear::usesLibrary(precision);
+}
+
+/// A row's size in units of four bytes.
 std::int64_t pairsFor(std::int64_t inputs, Precision precision)
 {
+    if (precision == Precision::Int8) {
+        return roundUp(inputs, bytemath::kRun) / (inBytes(precision) ? 4 : 2);
+    }
     return roundUp(inputs,
                    2 * (PackedLinear::usesAmx(precision) ? amx::kTile : kernels::kPairsInStep)) /
            2;
+}
+
+/// Writes `rows` in 16 bits each.
+void narrow(const Rows& rows, Precision precision, std::int16_t* out, std::int64_t padded,
+            float* scales)
+{
+    if (precision == Precision::Int8) {
+        bytemath::narrow(rows, out, padded, scales);
+    } else {
+        rowmath::narrow(rows, precision, out, padded, scales);
+    }
 }
 
 /// Calls `work` with the number of each group's first row, and the group.
@@ -34,14 +57,6 @@ void inGroups(const Rows& rows, const Work& work)
 }
 
 } // namespace
-
-Rows RowBuffer::shaped(std::int64_t count, std::int64_t size)
-{
-    // An odd number of lines keeps a column from falling into a few sets of the cache.
-    const std::int64_t lines = roundUp(size, 16) / 16 / 2 * 2 + 1;
-    m_lines.resize(std::max(std::ssize(m_lines), count * lines));
-    return {m_lines.front().values.data(), count, size, 16 * lines};
-}
 
 void NarrowRows::shape(std::int64_t count, std::int64_t size, Precision precision)
 {
@@ -72,7 +87,12 @@ void NarrowRows::set(std::int64_t first, const Rows& rows)
     }
     inGroups(rows, [&](std::int64_t top, const Rows& group) {
         const std::int64_t row = first + top;
-        rowmath::narrow(group, m_precision, values(row), 2 * m_pairs, &m_scales[row]);
+        if (inBytes(m_precision)) {
+            bytemath::narrow(group, reinterpret_cast<std::uint8_t*>(values(row)), 4 * m_pairs,
+                             &m_scales[row]);
+            return;
+        }
+        narrow(group, m_precision, values(row), 2 * m_pairs, &m_scales[row]);
         if (kernels::usesWinograd(m_precision)) {
             kernels::sumRowTerms(values(row), m_pairs,
                                  std::span(m_terms).subspan(row, group.count));
@@ -128,9 +148,15 @@ bool PackedLinear::usesAmx(Precision precision)
     return precision == Precision::Bf16 && hasAmx();
 }
 
+bool PackedLinear::usesLibrary(Precision precision)
+{
+    return precision == Precision::Int8 && ByteMatrix::isSupported() &&
+           (hasAmx() || !kernels::usesBytes(precision) || !usesFastPath(FastPath::ByteProducts));
+}
+
 bool PackedLinear::supports(Precision precision)
 {
-    return (precision == Precision::Bf16 || precision == Precision::Int16) && hasAvx2();
+    return precision != Precision::Fp32 && precision != Precision::Fp16 && hasAvx2();
 }
 
 void PackedLinear::shape(std::int64_t outputs, std::int64_t inputs, Precision precision)
@@ -140,8 +166,7 @@ void PackedLinear::shape(std::int64_t outputs, std::int64_t inputs, Precision pr
     outputs = roundUp(outputs, kPanel);
     m_precision = precision;
     m_pairs = pairsFor(inputs, precision);
-    m_panels.resize(outputs / kPanel * m_pairs);
-    std::memset(m_panels.data(), 0, m_panels.size() * sizeof(Line));
+    m_panels.assign(usesLibrary(precision) ? 0 : outputs / kPanel * m_pairs, Line{});
     m_scales.assign(outputs, 0);
     m_bias.assign(outputs, 0);
 }
@@ -151,18 +176,56 @@ void PackedLinear::pack(const Rows& weight, std::span<const float> bias, Precisi
     shape(weight.count, weight.size, precision);
     std::ranges::copy(bias, m_bias.begin());
     m_biased = !bias.empty();
+    if (inBytes(precision)) {
+        packBytes(weight);
+        return;
+    }
     m_rows.resize(rowmath::kGroup * 2 * m_pairs);
     inGroups(weight, [&](std::int64_t top, const Rows& group) {
-        rowmath::narrow(group, precision, m_rows.data(), 2 * m_pairs, &m_scales[top]);
-        const std::int16_t* pair = m_rows.data();
-        for (std::int64_t output = top; output < top + group.count; ++output) {
-            for (Line& line : std::span(m_panels).subspan(output / kPanel * m_pairs, m_pairs)) {
-                std::memcpy(&line.values[2 * (output % kPanel)], pair, 2 * sizeof *pair);
-                pair += 2;
-            }
+        narrow(group, precision, m_rows.data(), 2 * m_pairs, &m_scales[top]);
+        for (std::int64_t row = 0; row < group.count; ++row) {
+            placeRow(top + row, &m_rows[row * 2 * m_pairs]);
         }
     });
     sumTerms();
+}
+
+void PackedLinear::placeRow(std::int64_t output, const void* row)
+{
+    const auto* pair = static_cast<const std::byte*>(row);
+    for (Line& line : std::span(m_panels).subspan(output / kPanel * m_pairs, m_pairs)) {
+        std::memcpy(&line.values[2 * (output % kPanel)], pair, 4);
+        pair += 4;
+    }
+}
+
+void PackedLinear::packBytes(const Rows& weight)
+{
+    const std::int64_t inputs = 4 * m_pairs;
+    std::vector<std::int16_t> values(outputs() * inputs);
+    inGroups(weight, [&](std::int64_t top, const Rows& group) {
+        bytemath::narrow(group, &values[top * inputs], inputs, &m_scales[top]);
+    });
+    m_terms.clear();
+    for (auto row = values.begin(); row != values.end(); row += inputs) {
+        m_terms.push_back(-bytemath::kOffset * std::accumulate(row, row + inputs, 0));
+    }
+    const std::vector<std::int8_t> bytes(values.begin(), values.end());
+    if (usesLibrary(m_precision)) {
+        m_bytes = std::make_unique<ByteMatrix>(bytes, inputs);
+        return;
+    }
+    for (std::int64_t output = 0; output < outputs(); ++output) {
+        placeRow(output, &bytes[output * inputs]);
+    }
+}
+
+/// `sums` and `y` are those of the rows of `x` from `top` on.
+void PackedLinear::restore(const NarrowRows& x, std::int64_t top, const Rows& sums, const Rows& y,
+                           bool adds) const
+{
+    bytemath::restore(sums, {&x.m_scales[top], m_scales.data(), m_bias.data(), m_terms.data()}, y,
+                      adds);
 }
 
 void PackedLinear::packTransposed(const Rows& weight, Precision precision)
@@ -202,6 +265,22 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
                       y);
         return;
     }
+    if (usesLibrary(m_precision)) {
+        thread_local RowBuffer room;
+        const Rows sums = finish == Finish::Add ? room.shaped(y.count, y.size) : y;
+        m_bytes->multiply(x.bytes(), sums);
+        restore(x, 0, sums, y, finish == Finish::Add);
+    } else {
+        applyPanels(x, y, finish == Finish::Add, next);
+    }
+    if (finish == Finish::Gelu) {
+        rowmath::gelu(y);
+    }
+}
+
+void PackedLinear::applyPanels(const NarrowRows& x, const Rows& y, bool adds,
+                               const PackedLinear* next) const
+{
     const std::int64_t widest = hasAvx512() ? kernels::kWidePanels : 1;
     for (std::int64_t column = 0; column < y.size;) {
         const std::int64_t panels = column + widest * kPanel <= y.size ? widest : 1;
@@ -211,12 +290,9 @@ void PackedLinear::apply(const NarrowRows& x, const Rows& y, Finish finish,
                                             : (next == nullptr ? this : next)->m_panels.data();
         kernels::multiply({x.first(), weights, m_pairs, upcoming, x.m_scales.data(),
                            &m_scales[column], &m_bias[column], x.m_terms.data(), &m_terms[column],
-                           finish == Finish::Add},
+                           adds},
                           m_precision, y.columns(column, end - column));
         column = end;
-    }
-    if (finish == Finish::Gelu) {
-        rowmath::gelu(y);
     }
 }
 
@@ -226,8 +302,12 @@ void PackedLinear::activate(const NarrowRows& x, const Rows& room, NarrowRows& y
     checkShapes(x, room);
     y.shape(room.count, m_units, m_precision);
     if (!usesAmx(m_precision)) {
-        apply(x, room, Finish::Store, next);
+        const bool bytes = usesLibrary(m_precision);
+        bytes ? m_bytes->multiply(x.bytes(), room) : applyPanels(x, room, false, next);
         inGroups(room.columns(0, m_units), [&](std::int64_t top, const Rows& group) {
+            if (bytes) {
+                restore(x, top, group, group, false);
+            }
             rowmath::gelu(group);
             y.set(top, group);
         });

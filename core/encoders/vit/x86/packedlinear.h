@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/device.h"
+#include "encoders/vit/x86/bytematrix.h"
 
 #include <array>
 #include <cstdint>
@@ -9,53 +10,20 @@
 
 namespace kindred {
 
-/// `count` rows of `size` floats that start `stride` floats apart. The memory is the caller's.
-struct Rows {
-    float* data = nullptr;
-    std::int64_t count = 0;
-    std::int64_t size = 0;
-    std::int64_t stride = 0;
-
-    std::span<float> operator[](std::int64_t row) const
-    {
-        return {data + row * stride, static_cast<std::size_t>(size)};
-    }
-    Rows rows(std::int64_t first, std::int64_t number) const
-    {
-        return {data + first * stride, number, size, stride};
-    }
-    Rows columns(std::int64_t first, std::int64_t number) const
-    {
-        return {data + first, count, number, stride};
-    }
-};
-
-/// Room for rows that start on cache lines. It only ever grows.
-class RowBuffer {
-public:
-    /// What it held is lost.
-    Rows shaped(std::int64_t count, std::int64_t size);
-
-private:
-    struct alignas(64) Line {
-        std::array<float, 16> values;
-    };
-
-    std::vector<Line> m_lines;
-};
-
 /// One cache line of 16-bit values.
 struct alignas(64) NarrowLine {
     std::array<std::int16_t, 32> values;
 };
 
-/// A layer's input in 16 bits. Its memory is used again for the next.
+/// A layer's input in 16 or 8 bits. Its memory is used again for the next.
 ///
 /// For int16, each row is scaled to a length of 32,000 and rounded, as is each row of the weights.
 /// By Cauchy-Schwarz no sum can then overflow 32 bits. A row is made up to half as long if a value
 /// might exceed 16,000, so that the sum of two fits 16 bits. Its relative error is at most
 /// sqrt(inputs) / 32,000. It needs no calibration, and a row's result does not depend on the
 /// others.
+///
+/// For int8, see `bytemath::narrow`. A CPU without VNNI holds the same values in 16 bits.
 class NarrowRows {
 public:
     /// Makes room. Every row is then to be `set`.
@@ -76,6 +44,7 @@ private:
 
     const std::int16_t* first() const { return m_lines.front().values.data(); }
     std::int16_t* values(std::int64_t row);
+    const std::uint8_t* bytes() const { return reinterpret_cast<const std::uint8_t*>(first()); }
 
     /// For AMX.
     bool m_tiled = false;
@@ -90,8 +59,8 @@ private:
     RowBuffer m_normalized;
 };
 
-/// y = x W' + b with 16-bit factors, which x86 CPUs multiply twice as fast as floats. Sums and
-/// results keep 32 bits, which LibTorch's bf16 results do not.
+/// y = x W' + b with 16-bit or 8-bit factors, which x86 CPUs multiply two or four times as fast as
+/// floats. Sums and results keep 32 bits, which LibTorch's bf16 results do not.
 class PackedLinear {
 public:
     /// What happens to each result on its way into y.
@@ -104,11 +73,14 @@ public:
     static bool supports(Precision precision);
     /// Whether it has matrix units for it, which are several times as fast.
     static bool usesAmx(Precision precision);
+    /// Whether oneDNN does the products.
+    static bool usesLibrary(Precision precision);
 
     /// `weight` has a row for each output, and `bias` a value for each, or none. A layer's memory
     /// is used again.
     void pack(const Rows& weight, std::span<const float> bias, Precision precision);
-    /// The same without a bias, from a row for each input and a multiple of `kPanel` columns.
+    /// The same without a bias, from a row for each input and a multiple of `kPanel` columns, in 16
+    /// bits.
     void packTransposed(const Rows& weight, Precision precision);
 
     std::int64_t outputs() const { return std::ssize(m_bias); }
@@ -127,7 +99,12 @@ public:
 
 private:
     void shape(std::int64_t outputs, std::int64_t inputs, Precision precision);
+    void placeRow(std::int64_t output, const void* row);
+    void packBytes(const Rows& weight);
     void sumTerms();
+    void restore(const NarrowRows& x, std::int64_t top, const Rows& sums, const Rows& y,
+                 bool adds) const;
+    void applyPanels(const NarrowRows& x, const Rows& y, bool adds, const PackedLinear* next) const;
     void checkShapes(const NarrowRows& x, const Rows& y) const;
 
     Precision m_precision = Precision::Int16;
@@ -136,6 +113,8 @@ private:
     std::int64_t m_pairs = 0;
     /// [outputs / kPanel][pairs]: the order in which the kernel reads.
     std::vector<Line> m_panels;
+    /// In place of the panels, where `usesLibrary`.
+    std::unique_ptr<const ByteMatrix> m_bytes;
     std::vector<float> m_scales;
     std::vector<float> m_bias;
     std::vector<std::int32_t> m_terms;

@@ -56,8 +56,10 @@ bool PackedVit::supports(const VitConfig& config, Precision precision)
 }
 
 PackedVit::PackedVit(const VitConfig& config, VitLayers layers, Precision precision)
-    : m_config(config), m_precision(precision), m_classToken(std::move(layers.classToken)),
-      m_positions(std::move(layers.positions)), m_finalNorm(std::move(layers.finalNorm))
+    : m_config(config), m_precision(precision),
+      m_widePrecision(precision == Precision::Int8 ? Precision::Int16 : precision),
+      m_classToken(std::move(layers.classToken)), m_positions(std::move(layers.positions)),
+      m_finalNorm(std::move(layers.finalNorm))
 {
     // The layer takes the bytes themselves, which bf16 holds exactly, and a pixel's colors side by
     // side. Rounding scaled pixels would be the largest error in the whole network.
@@ -71,7 +73,7 @@ PackedVit::PackedVit(const VitConfig& config, VitLayers layers, Precision precis
             patches.bias.values[output] += weight * (kGrey / 255 - layers.mean.values[i % 3]);
         }
     }
-    m_patches.pack(rowsOf(patches.weight), patches.bias.values, precision);
+    m_patches.pack(rowsOf(patches.weight), patches.bias.values, m_widePrecision);
     m_blocks.resize(layers.blocks.size());
     inParallel(std::ssize(m_blocks),
                [&](std::int64_t i) { m_blocks[i] = packed(std::move(layers.blocks[i])); });
@@ -112,7 +114,7 @@ Rows PackedVit::tokens(const std::uint8_t* pixels, Scratch& scratch) const
     const Rows x = scratch.tokens.shaped(m_config.tokens(), m_config.width);
     std::ranges::copy(m_classToken.values, x.data);
     scratch.row.resize(line * size);
-    scratch.normed.shape(across * across, line * size, m_precision);
+    scratch.normed.shape(across * across, line * size, m_widePrecision);
     for (std::int64_t patch = 0; patch < across * across; ++patch) {
         for (std::int64_t y = 0; y < size; ++y) {
             const std::uint8_t* in =
@@ -148,8 +150,8 @@ void PackedVit::attend(const Block& block, const Rows& x, std::int64_t queries,
         head.query.apply(scratch.normed, query, Finish::Store, &head.keyValue);
         head.keyValue.apply(scratch.normed, own.columns(size, 2 * size), Finish::Store,
                             i + 1 < m_config.heads ? &block.heads[i + 1].query : &block.projection);
-        scratch.attention(query, own.columns(size, size), own.columns(2 * size, size), m_precision,
-                          mixed.columns(i * size, size));
+        scratch.attention(query, own.columns(size, size), own.columns(2 * size, size),
+                          m_widePrecision, mixed.columns(i * size, size));
     }
     scratch.inner.assign(mixed, m_precision);
     block.projection.apply(scratch.inner, x.rows(0, queries), Finish::Add,

@@ -53,6 +53,8 @@ private:
 
     VitConfig m_config;
     Precision m_precision;
+    /// For the pixels and for attention, which 8 bits would spoil.
+    Precision m_widePrecision;
     PackedLinear m_patches;
     Matrix m_classToken;
     Matrix m_positions;

@@ -1,7 +1,7 @@
 #include "encoders/vit/x86/rowmath.h"
 
 #include "encoders/vit/x86/kernels.h"
-#include "platform/native/hardware.h"
+#include "encoders/vit/x86/vectorised.h"
 
 #include <algorithm>
 #include <bit>
@@ -14,41 +14,7 @@ namespace {
 
 constexpr float kRowLength = 32000;
 constexpr float kLargestValue = 16000;
-/// Adding 1.5 * 2^23 rounds to a whole number, which is left in the low bits.
-constexpr float kRounder = 12582912;
 constexpr std::int64_t kLanes = 16;
-
-#ifdef __x86_64__
-
-template <typename Work>
-[[gnu::target("avx512f,avx512bw,fma"), gnu::flatten]] auto onAvx512(const Work& work)
-{
-    return work();
-}
-
-template <typename Work>
-[[gnu::target("avx2,fma"), gnu::flatten]] auto onAvx2(const Work& work)
-{
-    return work();
-}
-
-/// Has the compiler vectorise `work` for both kinds of CPU, and runs the one for this.
-template <typename Work>
-auto vectorised(const Work& work)
-{
-    static const bool wide = hasAvx512();
-    return wide ? onAvx512(work) : onAvx2(work);
-}
-
-#else
-
-template <typename Work>
-auto vectorised(const Work& work)
-{
-    return work();
-}
-
-#endif
 
 using Lanes = std::array<float, kLanes>;
 
@@ -92,21 +58,6 @@ template <typename Term>
 float sumOf(std::int64_t size, const Term& term)
 {
     return joined(folded(size, 0, term, std::plus()), std::plus());
-}
-
-/// Calls `work` for each i below `size`. No call may read what another writes.
-template <typename Work>
-void forEach(std::int64_t size, const Work& work)
-{
-    const std::int64_t body = size / 32 * 32;
-#pragma omp simd simdlen(32)
-    for (std::int64_t i = 0; i < body; ++i) {
-        work(i);
-    }
-#pragma omp simd simdlen(16)
-    for (std::int64_t i = body; i < size; ++i) {
-        work(i);
-    }
 }
 
 /// In the low half of the result.
