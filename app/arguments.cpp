@@ -118,7 +118,12 @@ Result<Settings> Arguments::settings(const std::vector<OptionSpec>& options) con
 
 Result<Device> Arguments::device() const
 {
-    return chooseDevice(has(u"device"_s) ? value(u"device"_s).toStdString() : "auto");
+    const std::string name = has(u"device"_s) ? value(u"device"_s).toStdString() : "auto";
+    if (name == "auto" && !gpuFault().empty()) {
+        printWarnings({u"The GPU failed Kindred's check, so the CPU does the work. "_s +
+                       QString::fromStdString(gpuFault())});
+    }
+    return chooseDevice(name);
 }
 
 Result<Detail> Arguments::detail() const

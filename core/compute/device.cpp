@@ -1,5 +1,6 @@
 #include "compute/device.h"
 
+#include "compute/selfcheck.h"
 #include "platform/native/hardware.h"
 
 #include <ATen/Context.h>
@@ -27,7 +28,27 @@ Precision fastestOnCpu()
     return hasAvx2() ? Precision::Int16 : Precision::Fp32;
 }
 
+std::string checkGpu()
+{
+    // A resumed run must repeat itself, and an exported model must score alike on a CPU.
+    at::globalContext().setDeterministicCuDNN(true);
+    at::globalContext().setAllowTF32CuDNN(false);
+    const auto checked = guarded([] { return compareWithCpu(runSelfCheck(at::kCUDA, at::kHalf)); });
+    if (checked) {
+        return {};
+    }
+    // CUDA's errors go on with lines of advice for programmers.
+    const std::string& cause = checked.error().message;
+    return cause.substr(0, cause.find('\n'));
+}
+
 } // namespace
+
+std::string gpuFault()
+{
+    static const std::string fault = torch::cuda::is_available() ? checkGpu() : std::string();
+    return fault;
+}
 
 Result<Device> chooseDevice(std::string_view name)
 {
@@ -37,17 +58,18 @@ Result<Device> chooseDevice(std::string_view name)
     if (name != "auto" && name != "cuda") {
         return usageError(std::format("Unknown device \"{}\": use auto, cpu or cuda.", name));
     }
-    if (torch::cuda::is_available()) {
-        // A resumed run must repeat itself, and an exported model must score alike on a CPU.
-        at::globalContext().setDeterministicCuDNN(true);
-        at::globalContext().setAllowTF32CuDNN(false);
+    if (torch::cuda::is_available() && gpuFault().empty()) {
         return Device::Cuda;
     }
-    if (name == "cuda") {
-        return failure("No CUDA GPU is available: this machine has none, or Kindred was built on "
-                       "a LibTorch without CUDA. Use --device cpu or auto.");
+    if (name == "auto") {
+        return Device::Cpu;
     }
-    return Device::Cpu;
+    if (!gpuFault().empty()) {
+        return failure("The GPU failed Kindred's check, so use --device cpu or auto. " +
+                       gpuFault());
+    }
+    return failure("No CUDA GPU is available: this machine has none, or Kindred was built on "
+                   "a LibTorch without CUDA. Use --device cpu or auto.");
 }
 
 Result<Precision> choosePrecision(std::string_view name, Device device)

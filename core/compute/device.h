@@ -14,7 +14,11 @@ enum class Device : std::uint8_t { Cpu, Cuda };
 /// The number format of an encoder's matrix products. The residual stream is always fp32.
 enum class Precision : std::uint8_t { Fp32, Bf16, Fp16, Int16, Int8 };
 
-/// Resolves "auto", "cpu" or "cuda" against this machine.
+/// Why this machine's GPU must not be used. Empty if it is sound, or if there is none. The first
+/// call compares it with the CPU, which may take a second or two.
+std::string gpuFault();
+
+/// Resolves "auto", "cpu" or "cuda" against this machine. A GPU with a fault counts as none.
 Result<Device> chooseDevice(std::string_view name);
 
 /// Resolves "auto" to the fastest format for `device` on this machine, or checks a named one.

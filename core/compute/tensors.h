@@ -56,17 +56,28 @@ inline Matrix toMatrix(const Tensor& tensor)
     return {table.size(0), table.size(1), toVector(table)};
 }
 
+/// Whether a GPU had no room. Only LibTorch's own allocator throws a type of its own for that.
+/// CUDA, cuBLAS, cuSOLVER and cuDNN allocate too, and say so only in their messages.
+inline bool isOutOfMemory(const c10::Error& error)
+{
+    const std::string_view message = error.what_without_backtrace();
+    return dynamic_cast<const c10::OutOfMemoryError*>(&error) != nullptr ||
+           message.contains("CUDA error: out of memory") ||
+           message.contains("_STATUS_ALLOC_FAILED") || message.contains("DEVICE_ALLOCATION_FAILED");
+}
+
 /// Calls a function that returns a Result, and turns what LibTorch or FAISS throws into an Error.
 template <typename Function>
 auto guarded(const Function& function) -> decltype(function())
 {
     try {
         return function();
-    } catch (const c10::OutOfMemoryError&) {
-        return failure(
-            "The GPU ran out of memory. Close other programs that use it, take a smaller "
-            "pool or network, or run on the CPU with --device cpu.");
     } catch (const c10::Error& error) {
+        if (isOutOfMemory(error)) {
+            return failure(
+                "The GPU ran out of memory. Close other programs that use it, take a smaller "
+                "pool or network, or run on the CPU with --device cpu.");
+        }
         return failure(error.what_without_backtrace());
     } catch (const std::exception& error) {
         return failure(error.what());

@@ -15,7 +15,6 @@ TaskSession::TaskSession(ProjectSession& project, const MethodRegistry& methods)
       m_heatMaps(project.jobs(), project.hashes(), m_runs),
       m_readingDetections(project.jobs(), JobRunner::Lane::Files)
 {
-    m_settings.encoder.device = *chooseDevice("auto");
     const Pool* pool = &project.pool();
     connect(&m_runs, &Runs::problem, this, &TaskSession::problem);
     connect(&m_recallGoal, &RecallGoal::problem, this, &TaskSession::problem);

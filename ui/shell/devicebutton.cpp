@@ -1,6 +1,5 @@
 #include "ui/shell/devicebutton.h"
 
-#include "base/errors.h"
 #include "base/translation.h"
 
 #include <QMenu>
@@ -20,6 +19,10 @@ QString chosenName()
 
 QString noGpuText()
 {
+    if (const std::string fault = gpuFault(); !fault.empty()) {
+        return tr("The GPU failed Kindred's check, so the CPU does the work. %1")
+            .arg(QString::fromStdString(fault));
+    }
     return tr("Kindred finds no GPU that it can use, and stays on the CPU. A GPU needs an NVIDIA "
               "card and the CUDA build of Kindred.");
 }
@@ -38,8 +41,7 @@ DeviceButton::DeviceButton(TaskSession& session, Banner& banner) : m_session(&se
     for (const auto& choice : choices) {
         const QString name = choice.first;
         QAction* action = menu->addAction(choice.second, this, [this, &banner, name] {
-            banner.withdraw(noGpuText());
-            if (banner.check(use(name))) {
+            if (use(name, banner)) {
                 QSettings().setValue(kDeviceKey, name);
             }
         });
@@ -48,18 +50,22 @@ DeviceButton::DeviceButton(TaskSession& session, Banner& banner) : m_session(&se
                 [action, name] { action->setChecked(name == chosenName()); });
     }
     // The GPU that was chosen may have gone since.
-    if (!banner.check(use(chosenName()))) {
+    if (!use(chosenName(), banner)) {
         QSettings().remove(kDeviceKey);
-        banner.check(use(chosenName()));
     }
 }
 
-Result<> DeviceButton::use(const QString& name)
+bool DeviceButton::use(const QString& name, Banner& banner)
 {
     const auto device = chooseDevice(name.toStdString());
-    TRY(device ? m_session->setDevice(*device) : fail("%1", noGpuText()));
-    setText(tr("Device: %1").arg(QString::fromStdString(describeDevice(*device))));
-    return {};
+    banner.withdraw(std::exchange(m_complaint, {}));
+    if (!device || (name == "auto"_L1 && !gpuFault().empty())) {
+        banner.add(m_complaint = noGpuText());
+    }
+    const bool chosen = device && banner.check(m_session->setDevice(*device));
+    setText(tr("Device: %1")
+                .arg(QString::fromStdString(describeDevice(m_session->settings().encoder.device))));
+    return chosen;
 }
 
 } // namespace kindred

@@ -15,10 +15,12 @@ public:
     DeviceButton(TaskSession& session, Banner& banner);
 
 private:
-    /// `name` is as in `chooseDevice`.
-    Result<> use(const QString& name);
+    /// `name` is as in `chooseDevice`. False if that device cannot be had now.
+    bool use(const QString& name, Banner& banner);
 
     TaskSession* m_session;
+    /// What it last put in the banner.
+    QString m_complaint;
 };
 
 } // namespace kindred

@@ -14,8 +14,8 @@ Tensor featuresOf(const VitNetwork& network, const Tensor& pixels)
 {
     try {
         return network(pixels);
-    } catch (const c10::OutOfMemoryError&) {
-        if (pixels.size(0) == 1) {
+    } catch (const c10::Error& error) {
+        if (!isOutOfMemory(error) || pixels.size(0) == 1) {
             throw;
         }
     }
