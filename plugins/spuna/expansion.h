@@ -17,6 +17,8 @@ public:
     /// `points` [N + n, d] is the pool, then the positives. `problem` must outlive this.
     Expansion(const Problem& problem, const Tensor& points, std::int64_t k, std::stop_token stop);
 
+    void setStop(std::stop_token stop) { m_stop = std::move(stop); }
+
     /// Puts the positives in their bank.
     bool start();
     /// Heeds the corrections that are due by `step`. An answer goes into its bank for good, and a

@@ -17,6 +17,9 @@ constexpr double kGuideWeight = 0.6;
 /// From this many positives, a tenth are kept from the network, to rank them honestly.
 constexpr std::int64_t kMinToHoldOut = 200;
 
+/// In place of a reason to end, where a person has stopped the run after a finished round.
+constexpr std::string_view kInterrupted = "interrupted";
+
 double deviationOf(const Tensor& values)
 {
     return std::max(values.std(false).item<double>(), 1e-9);
@@ -37,6 +40,7 @@ class Runner {
 public:
     Runner(const Problem& problem, const Options& options, std::stop_token stop)
         : m_problem(&problem), m_contrast(problem.contrast), m_stop(std::move(stop)),
+          m_resultStop(problem.resultOnly ? m_stop : std::stop_token()),
           m_guided(options.text("recipe") == "guided"), m_distill(options.text("distill") == "yes"),
           m_k(options.integer("k").value_or(m_guided ? 5 : 10)), m_pace(problem, options),
           m_steering(problem.steering)
@@ -52,6 +56,7 @@ public:
         Banks banks{0, {*m_problem, points(), m_k, m_stop}};
         Step step;
         const auto reason = expand(banks, step, observer);
+        banks.expansion.setStop(m_resultStop);
         // A veto made while looking at the last round must hold for the result too.
         if (!reason || !banks.expansion.correct(std::numeric_limits<int>::max())) {
             return;
@@ -60,9 +65,11 @@ public:
             throw std::runtime_error("Vetoes and labels have left one of the two banks empty, so "
                                      "there is nothing to learn from. Clear some, or run further.");
         }
-        step.last = step.index;
+        if (*reason != kInterrupted) {
+            step.last = step.index;
+        }
         step.joins = banks.expansion.takeJoins();
-        step.stop = Stop{banks.round, *reason};
+        step.stop = Stop{banks.round, *reason == kInterrupted ? "user" : *reason};
         step.search = m_problem->search;
         if (m_distill ? distillInto(banks.expansion, step) : keepBanks(banks.expansion, step)) {
             // The paper's recipe keeps its own cut.
@@ -140,18 +147,26 @@ private:
                 .spectralEntropy = spectralEntropy(featuresOf(expansion.negatives()))};
     }
 
+    std::optional<std::string> interruption() const
+    {
+        return m_stop.stop_requested() && !m_resultStop.stop_requested()
+                   ? std::optional<std::string>(kInterrupted)
+                   : std::nullopt;
+    }
+
     /// Leaves `banks` at the round that is kept, and `step` as the last one reported. Returns the
-    /// reason for ending, or nothing if stopped.
+    /// reason for ending, or nothing if there is no round to keep.
     std::optional<std::string> expand(Banks& banks, Step& step, const Observer& observer) const
     {
         for (int round = 0;; ++round) {
             Expansion next = banks.expansion;
             if (!playRound(round, next)) {
-                return std::nullopt;
+                return round > 0 ? interruption() : std::nullopt;
             }
             const auto entropyBefore = step.spectralEntropy;
             step = describe(round, next);
-            if (!observer(step)) {
+            const bool goOn = observer(step);
+            if (!goOn && !interruption()) {
                 return std::nullopt;
             }
             if (!m_guided && round > m_steering.leastStep && step.spectralEntropy < entropyBefore) {
@@ -167,6 +182,9 @@ private:
             if (banks.expansion.free() == 0) {
                 return "exhausted";
             }
+            if (!goOn) {
+                return interruption();
+            }
         }
     }
 
@@ -180,7 +198,7 @@ private:
         const std::int64_t held =
             byGuide || positives.size(0) < kMinToHoldOut ? 0 : positives.size(0) / 10;
         auto network = distill(featuresOf(expansion.positives()).slice(0, held),
-                               featuresOf(expansion.negatives()), m_problem->seed, m_stop);
+                               featuresOf(expansion.negatives()), m_problem->seed, m_resultStop);
         if (!network) {
             return false;
         }
@@ -217,12 +235,15 @@ private:
             {pointsOf(expansion.negatives()), pointsOf(expansion.positives())}, m_k));
         step.model.push_back(linearLayer(at::cat({mean, -mean}), at::zeros({})));
         step.logits = toVector(forward(step.model, *m_problem->pool, m_problem->device));
-        return !m_stop.stop_requested();
+        return !m_resultStop.stop_requested();
     }
 
     const Problem* m_problem;
     const Contrast* m_contrast;
     std::stop_token m_stop;
+    /// Stops the making of the result from the banks. A run that someone watches finishes that, so
+    /// that its rounds are not lost.
+    std::stop_token m_resultStop;
     bool m_guided;
     bool m_distill;
     int m_k;

@@ -22,8 +22,8 @@ class SteeringTest : public QObject {
     };
 
     /// The first quarter of a pool of 400 is shifted.
-    Played play(const QString& name, const Settings& settings = {},
-                const Steering& steering = {}) const
+    Played play(const QString& name, const Settings& settings = {}, const Steering& steering = {},
+                int stopAfter = -1) const
     {
         std::mt19937 random(3);
         const TrainingInput input{.pool = cloud(random, 400, 100),
@@ -32,10 +32,16 @@ class SteeringTest : public QObject {
                                   .steering = steering};
         const auto method = m_methods.find(name).value();
         Played played;
-        played.trained =
-            train(*method, Options::parse(method->info().options, settings).value(), input, {},
-                  [&](const Trained& soFar) { played.steps.push_back(soFar.step); })
-                .value();
+        const std::stop_source stop;
+        played.trained = train(*method, Options::parse(method->info().options, settings).value(),
+                               input, stop.get_token(),
+                               [&](const Trained& soFar) {
+                                   played.steps.push_back(soFar.step);
+                                   if (soFar.step.index == stopAfter) {
+                                       stop.request_stop();
+                                   }
+                               })
+                             .value();
         return played;
     }
 
@@ -61,6 +67,20 @@ private Q_SLOTS:
         }
         QCOMPARE(shifted, std::lround(0.9 * 400 * played.trained.prior.value));
         QCOMPARE_GE(right, 0.9 * shifted);
+    }
+
+    void aStopBetweenRoundsKeepsThatRoundsModel()
+    {
+        for (const Settings& settings : {Settings(), Settings{{"distill", "no"}}}) {
+            for (const int round : {0, 3}) {
+                const Trained stopped = play("spuna", settings, {}, round).trained;
+                QCOMPARE(stopped.ending, Ending::Stopped);
+                QCOMPARE(stopped.step.stop->step, round);
+                QVERIFY(stopped.step.model ==
+                        play("spuna", settings, {.mostStep = round}).trained.step.model);
+            }
+        }
+        QCOMPARE(play("spuna", {}, {}, 8).trained.ending, Ending::Finished);
     }
 
     void paperDropsTheRoundInWhichTheEntropyFalls()
