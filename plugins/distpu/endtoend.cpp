@@ -78,6 +78,7 @@ TrainingPlan networkCourse(const Problem& problem, const Options& options)
         schedule.leastPositives = 1;
         schedule.noise = options.real("noise").value_or(0);
         schedule.averaged = false;
+        schedule.asPublished = options.text("recipe") == "paper";
     } else {
         schedule.phases.front().epochs = setting.warmUp + setting.epochs;
     }

@@ -7,6 +7,7 @@
 #include "distpu/objective.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace kindred::distpu {
 namespace {
@@ -24,11 +25,10 @@ public:
           m_unlabeled(1 - m_positive.slice(1, 0, 1)),
           m_answers(problem.steering, problem.space->pool())
     {
-        const auto start = [&](std::int64_t rows) {
-            return m_sampler.uniform({rows, 1}, 1 / m_scale).repeat({1, m_learns.size(1)});
-        };
-        m_layer = {start(problem.pool->cols()).requires_grad_(),
-                   start(1)[0].clone().requires_grad_()};
+        const Tensor kaiming =
+            m_sampler.normal({problem.pool->cols(), 1}, std::numbers::sqrt2 / m_scale);
+        m_layer = {kaiming.repeat({1, m_learns.size(1)}).requires_grad_(),
+                   kaiming.new_zeros(m_learns.size(1)).requires_grad_()};
         m_targets = scores(heads().logits(m_features).detach());
     }
 
@@ -86,7 +86,8 @@ private:
 
 Weights Setting::weightsAt(int epoch) const
 {
-    const double rise = epoch < warmUp ? 0.5 : std::min(1.0, 1.0 * (epoch - warmUp) / epochs);
+    const double progress = std::min(1.0, 1.0 * (epoch - warmUp) / epochs);
+    const double rise = epoch < warmUp ? 0.5 : 1 - std::cos(std::numbers::pi / 2 * progress);
     return {weights.mu * (published ? rise : 1), weights.nu, weights.gamma};
 }
 

@@ -17,8 +17,8 @@ struct Setting {
     /// As they are at the end.
     Weights weights;
     double alpha = 0;
-    /// The authors' way: mu is half its end value in the warm-up, and then rises from 0. Mixup's
-    /// targets are each image's score at its last visit.
+    /// The authors' way: mu is half its end value in the warm-up, and then rises from 0 as 1 - cos
+    /// does. Mixup's targets are each image's score at its last visit.
     bool published = false;
 
     /// After `epoch` finished epochs.

@@ -2,6 +2,7 @@
 
 #include "bench/device/madeup.h"
 #include "compute/networks/architectures.h"
+#include "compute/selfcheck.h"
 #include "compute/training/trainingplan.h"
 #include "distpu/distpu.h"
 #include "rivals/risks.h"
@@ -12,7 +13,11 @@ namespace kindred::test {
 /// nnPU on a device whose memory holds batches of only so many images.
 class Cramped : public Method {
 public:
-    explicit Cramped(std::int64_t room) : m_room(room) {}
+    /// Without a `message`, it fails as LibTorch's allocator does.
+    explicit Cramped(std::int64_t room, std::string message = {})
+        : m_room(room), m_message(std::move(message))
+    {
+    }
 
     MethodInfo info() const override
     {
@@ -23,6 +28,7 @@ public:
              const Observer& observer) const override
     {
         rivals::Plain objective([this](const Tensor& p, const Tensor& u, double prior) {
+            TORCH_CHECK(u.size(0) <= m_room || m_message.empty(), m_message);
             TORCH_CHECK_WITH(OutOfMemoryError, u.size(0) <= m_room, "CUDA out of memory.");
             return rivals::nnpu(p, u, prior);
         });
@@ -33,6 +39,7 @@ public:
 
 private:
     std::int64_t m_room;
+    std::string m_message;
 };
 
 /// The networks, and the trainer that they share.
@@ -79,6 +86,20 @@ private Q_SLOTS:
             }
             QCOMPARE(count, expected);
         }
+    }
+
+    void aPublishedNetworkStartsAndDecaysAsTheAuthors()
+    {
+        Sampler sampler(0, at::kCPU);
+        const auto mlp = pixelNetwork(NetworkKind::Mlp, 1, 28, sampler, true).parameters(1, 0.5);
+        COMPARE_NEAR(mlp.front().value.std().item<double>(), std::sqrt(2.0 / 784), 5e-4);
+        // A uniform distribution ends at 1.73 deviations.
+        QCOMPARE_GT((mlp.front().value.max() / mlp.front().value.std()).item<double>(), 3);
+        QCOMPARE(mlp.back().value.item<double>(), 0.0);
+        QCOMPARE(mlp.back().weightDecay, 0.5);
+        QCOMPARE(networkOf(NetworkKind::Mlp, 1, 28).parameters(1, 0.5).back().weightDecay, 0.0);
+        const auto resnet = pixelNetwork(NetworkKind::Resnet50, 3, 32, sampler, true).state();
+        COMPARE_NEAR(resnet.front().std().item<double>(), std::sqrt(2.0 / (64 * 7 * 7)), 1e-3);
     }
 
     void adamByHand()
@@ -227,6 +248,34 @@ private Q_SLOTS:
         const Tensor f = at::tensor(step.logits);
         QCOMPARE_GT(f.slice(0, 0, 32).min().item<float>(), f.slice(0, 32).max().item<float>());
         VERIFY_FAILS(run(Cramped(1), input, brief), "The GPU ran out of memory");
+    }
+
+    void aLibrarysFailedAllocationCountsAsOutOfMemory()
+    {
+        const TrainingInput input = pixelTask(NetworkKind::Mlp, 16, 40);
+        const Settings brief{{"epochs", "1"}, {"batch", "32"}};
+        for (const char* message :
+             {"CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`",
+              "cuDNN error: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED",
+              "CUDA error: out of memory"}) {
+            VERIFY_OK(run(Cramped(10, message), input, brief));
+            VERIFY_FAILS(run(Cramped(1, message), input, brief), "The GPU ran out of memory");
+        }
+        VERIFY_FAILS(run(Cramped(10, "CUDA error: misaligned address"), input, brief),
+                     "misaligned");
+    }
+
+    void theSelfCheckPassesRoundingAndCatchesFaults()
+    {
+        const CheckResults sound = runSelfCheck(at::kCPU, at::kHalf);
+        VERIFY_OK(compareWithCpu(sound));
+        for (const auto& [work, result] : sound) {
+            for (const Tensor& wrong : {1.03 * result, result.flip(-1), result * NAN}) {
+                CheckResults faulty = sound;
+                faulty[work] = wrong;
+                VERIFY_FAILS(compareWithCpu(faulty), work.c_str());
+            }
+        }
     }
 };
 

@@ -1,7 +1,7 @@
 #include "support/suite.h"
 
 #include "distpu/negatives.h"
-#include "distpu/objective.h"
+#include "distpu/recipes.h"
 
 namespace kindred::test {
 
@@ -99,6 +99,16 @@ private Q_SLOTS:
         const Terms terms = objective({column({1000}), column({0}), column({1})}, 0.5, {});
         QCOMPARE(number(terms.alignment), sigmoid(10) - 0.5);
         COMPARE_NEAR(number(terms.entropy), bce(sigmoid(10), sigmoid(10)), 1e-12);
+    }
+
+    void thePublishedMuRisesAsOneLessTheCosine()
+    {
+        const Setting setting{.warmUp = 60, .epochs = 60, .weights = {0.004}, .published = true};
+        QCOMPARE(setting.weightsAt(59).mu, 0.002);
+        QCOMPARE(setting.weightsAt(60).mu, 0.0);
+        // Two thirds of the way, the cosine is that of 60 degrees.
+        QCOMPARE(setting.weightsAt(100).mu, 0.002);
+        QCOMPARE(setting.weightsAt(130).mu, 0.004);
     }
 
     void headsDoNotTouchEachOther()

@@ -12,10 +12,26 @@ constexpr double kHeadBiasPace = 20;
 /// The width of features that the usual rate suits. Fewer weights each have further to go.
 constexpr double kUsualWidth = 768;
 
+/// How weights start. Kaiming's variance is 2 over a unit's inputs, or over its outputs.
+enum class Start : std::uint8_t { Uniform, KaimingByInputs, KaimingByOutputs };
+
+/// The last bias carries the prior, which decay would pull towards a half.
+Network withFreeLastBias(std::vector<Network::Unit> units, double pace)
+{
+    units.back().biasPace = pace;
+    units.back().decaysBias = false;
+    return Network(std::move(units));
+}
+
 /// Adds units one after another, and keeps track of their width.
 class Builder {
 public:
-    Builder(std::int64_t width, Sampler& sampler) : m_width(width), m_sampler(&sampler) {}
+    Builder(std::int64_t width, Sampler& sampler, Start start = Start::Uniform)
+        : m_width(width), m_sampler(&sampler), m_start(start)
+    {
+    }
+
+    bool asPublished() const { return m_start != Start::Uniform; }
 
     std::int64_t width() const { return m_width; }
     Builder& from(std::int64_t width)
@@ -32,7 +48,7 @@ public:
 
     Builder& linear(std::int64_t outputs)
     {
-        const double bound = 1 / std::sqrt(m_width);
+        const double bound = m_start == Start::KaimingByInputs ? 0 : 1 / std::sqrt(m_width);
         product(Kind::Linear, outputs).m_units.back().layer.bias =
             m_sampler->uniform({outputs}, bound);
         return *this;
@@ -43,20 +59,29 @@ public:
     Builder& normedConvolution(std::int64_t outputs, std::int64_t kernel, int stride = 1,
                                double gain = 1)
     {
-        return from(m_width * kernel * kernel).product(Kind::Convolve, outputs, stride).norm(gain);
+        return from(m_width * kernel * kernel)
+            .product(Kind::Convolve, outputs, stride, kernel * kernel)
+            .norm(gain);
     }
 
     Network finish(double biasPace = 1)
     {
-        linear(1).m_units.back().biasPace = biasPace;
-        return Network(std::move(m_units));
+        linear(1);
+        return asPublished() ? Network(std::move(m_units))
+                             : withFreeLastBias(std::move(m_units), biasPace);
     }
 
 private:
-    Builder& product(Kind kind, std::int64_t outputs, int stride = 1)
+    Builder& product(Kind kind, std::int64_t outputs, int stride = 1, std::int64_t taps = 1)
     {
+        // torchvision's ResNet, which goes by outputs, leaves its one linear layer uniform.
+        const bool uniform = m_start == Start::Uniform ||
+                             (m_start == Start::KaimingByOutputs && kind == Kind::Linear);
+        const std::int64_t fan = m_start == Start::KaimingByOutputs ? outputs * taps : m_width;
         m_units.push_back(
-            {{kind, stride, m_sampler->uniform({outputs, m_width}, 1 / std::sqrt(m_width))}});
+            {{kind, stride,
+              uniform ? m_sampler->uniform({outputs, m_width}, 1 / std::sqrt(m_width))
+                      : m_sampler->normal({outputs, m_width}, std::sqrt(2.0 / fan))}});
         return from(outputs);
     }
 
@@ -71,6 +96,7 @@ private:
 
     std::int64_t m_width;
     Sampler* m_sampler;
+    Start m_start;
     std::vector<Network::Unit> m_units;
 };
 
@@ -104,7 +130,7 @@ void addBottleneck(Builder& net, std::int64_t width, int stride)
     net.add(Kind::Keep).normedConvolution(width, 1).add(Kind::Relu);
     net.normedConvolution(width, 3, stride).add(Kind::Relu);
     // With no gain at first, the block starts as its shortcut, and a short run already learns.
-    net.normedConvolution(4 * width, 1, 1, 0);
+    net.normedConvolution(4 * width, 1, 1, net.asPublished() ? 1 : 0);
     if (inputs != 4 * width) {
         net.add(Kind::Swap).from(inputs).normedConvolution(4 * width, 1, stride);
     }
@@ -129,14 +155,18 @@ Network headNetwork(std::int64_t inputs, std::int64_t hidden, Sampler& sampler)
     if (hidden == 0) {
         const Tensor zeros = sampler.uniform({1, inputs}, 0);
         const double pace = std::sqrt(kUsualWidth / static_cast<double>(inputs));
-        return Network({{{Kind::Linear, 1, zeros, zeros.new_zeros(1)}, pace, kHeadBiasPace}});
+        return withFreeLastBias({{{Kind::Linear, 1, zeros, zeros.new_zeros(1)}, pace}},
+                                kHeadBiasPace);
     }
     return Builder(inputs, sampler).linear(hidden).add(Kind::Relu).finish(kHeadBiasPace);
 }
 
-Network pixelNetwork(NetworkKind kind, std::int64_t planes, std::int64_t side, Sampler& sampler)
+Network pixelNetwork(NetworkKind kind, std::int64_t planes, std::int64_t side, Sampler& sampler,
+                     bool asPublished)
 {
-    Builder net(planes, sampler);
+    const Start kaiming =
+        kind == NetworkKind::Resnet50 ? Start::KaimingByOutputs : Start::KaimingByInputs;
+    Builder net(planes, sampler, asPublished ? kaiming : Start::Uniform);
     if (kind == NetworkKind::Resnet50) {
         return resnet50(net);
     }
@@ -161,8 +191,7 @@ Network tunedNetwork(const Model& pretrained, const Model& fixed, const Layer& h
         units.push_back({layer, paceOf(layer.weight), paceOf(layer.bias)});
     }
     units.back().pace = 1;
-    units.back().biasPace = kHeadBiasPace;
-    return Network(std::move(units));
+    return withFreeLastBias(std::move(units), kHeadBiasPace);
 }
 
 } // namespace kindred

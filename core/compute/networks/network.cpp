@@ -67,9 +67,8 @@ std::vector<Adam::Parameter> Network::parameters(double rate, double weightDecay
             learned.push_back({unit.layer.weight, rate * unit.pace, weightDecay});
         }
         if (unit.layer.bias.defined() && unit.biasPace > 0) {
-            // The last bias carries the prior, which decay would pull towards a half.
-            learned.push_back({unit.layer.bias, rate * unit.biasPace,
-                               &unit == &m_units.back() ? 0 : weightDecay});
+            learned.push_back(
+                {unit.layer.bias, rate * unit.biasPace, unit.decaysBias ? weightDecay : 0});
         }
     }
     return learned;

@@ -26,6 +26,7 @@ public:
         /// Defined for a batch norm, which follows a layer without bias. Its `layer` is a `Scale`.
         Tensor mean{};
         Tensor variance{};
+        bool decaysBias = true;
     };
 
     /// The last unit is linear, with one output.

@@ -31,13 +31,15 @@ Network tunedFromContrast(const Problem& problem)
                         scores.device());
 }
 
-Network untrained(const Problem& problem, const DataLoader& samples, int hidden, Sampler& sampler)
+Network untrained(const Problem& problem, const DataLoader& samples, const Schedule& schedule,
+                  Sampler& sampler)
 {
     if (problem.network == nullptr) {
-        return headNetwork(samples.shape()[0], hidden, sampler);
+        return headNetwork(samples.shape()[0], schedule.hidden, sampler);
     }
     if (problem.network->kind != NetworkKind::Tuned) {
-        return pixelNetwork(problem.network->kind, samples.shape()[0], samples.shape()[1], sampler);
+        return pixelNetwork(problem.network->kind, samples.shape()[0], samples.shape()[1], sampler,
+                            schedule.asPublished);
     }
     if (problem.contrast != nullptr) {
         return tunedFromContrast(problem);
@@ -49,11 +51,11 @@ Network untrained(const Problem& problem, const DataLoader& samples, int hidden,
 
 } // namespace
 
-Network newNetwork(const Problem& problem, const DataLoader& samples, int hidden,
+Network newNetwork(const Problem& problem, const DataLoader& samples, const Schedule& schedule,
                    std::uint64_t seed)
 {
     Sampler sampler(seed, torchDevice(problem.device));
-    Network network = untrained(problem, samples, hidden, sampler);
+    Network network = untrained(problem, samples, schedule, sampler);
     network.setMixedPrecision(problem.network != nullptr && trainsInBf16(problem.device));
     return network;
 }
@@ -154,7 +156,7 @@ double timePass(const Problem& problem)
 {
     using Clock = std::chrono::steady_clock;
     const DataLoader samples(problem);
-    const Network network = newNetwork(problem, samples, 0, 0);
+    const Network network = newNetwork(problem, samples, {}, 0);
     Adam adam(network.parameters(1e-4, 0));
     // Enough images to hide what a step costs besides them, and few enough to be quick.
     const std::int64_t usual = problem.network->kind == NetworkKind::Mlp ? 256 : 32;

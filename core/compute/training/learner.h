@@ -7,7 +7,7 @@
 namespace kindred {
 
 /// The problem's network before training, or a head if it has none.
-Network newNetwork(const Problem& problem, const DataLoader& samples, int hidden,
+Network newNetwork(const Problem& problem, const DataLoader& samples, const Schedule& schedule,
                    std::uint64_t seed);
 
 /// One network on its way down an objective.

@@ -33,6 +33,11 @@ public:
         return at::empty(shape).uniform_(-bound, bound, m_generator).to(m_device);
     }
 
+    Tensor normal(at::IntArrayRef shape, double deviation)
+    {
+        return at::empty(shape).normal_(0, deviation, m_generator).to(m_device);
+    }
+
     /// Uniform, with mean 0.
     Tensor noise(at::IntArrayRef shape, double deviation)
     {

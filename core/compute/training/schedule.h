@@ -27,6 +27,8 @@ struct Schedule {
     bool averaged = true;
     /// On features: the units of a hidden layer, or 0 for none.
     int hidden = 0;
+    /// On pixels: as in `pixelNetwork`.
+    bool asPublished = false;
     /// With a network: how many of the first positives are kept out, for the estimated ROC.
     std::int64_t heldOut = 0;
 

@@ -63,7 +63,7 @@ std::uint64_t Trainer::seedFor(std::int64_t epoch, std::int64_t batch) const
 
 Network Trainer::anotherNetwork() const
 {
-    return newNetwork(*m_problem, *m_samples, m_schedule.hidden, seedFor(-2, m_at.stage));
+    return newNetwork(*m_problem, *m_samples, m_schedule, seedFor(-2, m_at.stage));
 }
 
 std::optional<Tensor> Trainer::train(Objective& objective, const Tensor& chosen)
@@ -76,7 +76,7 @@ std::optional<Tensor> Trainer::train(Objective& objective, const Tensor& chosen)
         return m_stageLogits.emplace_back(
             at::tensor(m_resumeFrom->tensors.at(m_at.stage++).values));
     }
-    Learner learner(newNetwork(*m_problem, *m_samples, m_schedule.hidden, seedFor(-1, m_at.stage)),
+    Learner learner(newNetwork(*m_problem, *m_samples, m_schedule, seedFor(-1, m_at.stage)),
                     objective, m_schedule);
     restore(learner);
     while (m_at.epoch < end) {
@@ -118,8 +118,8 @@ bool Trainer::runEpoch(Learner& learner, const Tensor& chosen)
     for (;;) {
         try {
             return runBatches(learner, chosen);
-        } catch (const c10::OutOfMemoryError&) {
-            if (m_schedule.batch < 4) {
+        } catch (const c10::Error& error) {
+            if (!isOutOfMemory(error) || m_schedule.batch < 4) {
                 throw;
             }
             m_schedule.batch /= 2;
