@@ -71,7 +71,11 @@ Result<BatchRun> requestFrom(const Arguments& arguments, const MethodRegistry& m
         }
     }
     TRY_ASSIGN(const auto& method, methods.find(settings.method));
-    return batchRunFrom(arguments, settings, method->info().options);
+    TRY_ASSIGN(BatchRun request, batchRunFrom(arguments, settings, method->info().options));
+    if (!arguments.has(u"encoder"_s)) {
+        request.settings.encoder.name = usualEncoderFor(*method, task);
+    }
+    return request;
 }
 
 /// `examples` is the option that names the picks or the reference.

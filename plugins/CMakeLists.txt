@@ -1,6 +1,6 @@
 kindred_add_plugin(baselines
     ENTRY baselines/plugin.cpp
-    SOURCES baselines/baselines.cpp)
+    SOURCES baselines/baselines.cpp baselines/classifierscores.cpp)
 kindred_add_plugin(distpu
     ENTRY distpu/plugin.cpp
     SOURCES distpu/anchored.cpp distpu/bags.cpp distpu/distpu.cpp distpu/endtoend.cpp

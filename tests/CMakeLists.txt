@@ -62,7 +62,8 @@ add_test(NAME TensorOnAvx2 COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorOnAvx2 PROPERTIES ENVIRONMENT KINDRED_AVX512=0)
 add_test(NAME TensorWithoutAmx COMMAND kindred_tensor_tests TensorTest)
 set_tests_properties(TensorWithoutAmx PROPERTIES ENVIRONMENT KINDRED_AMX=0)
-foreach(suite Audit Cache ChangeTest Choosing Coco Commands Cut CutWindow Damage Download Drift DriftCommand
+foreach(suite Audit Cache ChangeTest Choosing ClassifierScores Coco Commands Cut CutWindow Damage
+        Download Drift DriftCommand
         DriftWindow Encoder Explore ExportWindow Fixtures Flags Folders Formats Fuzz Groups Handover
         History
         Housekeeping Images ImportedFeatures Install Jobs Kill Labeling LargeJpeg LargePool Limits
@@ -78,6 +79,12 @@ set_tests_properties(Cache Commands Damage Download DriftCommand Encoder Flags F
     Relink Results
     SafeExport ScaleWindow Scripts Session Sharing Siglip SortCommand SortWindow Video Watch Words
     PROPERTIES FIXTURES_REQUIRED tiny_encoders)
+
+add_library(false_gpu MODULE support/falsegpu.cpp)
+add_test(NAME FaultyGpu COMMAND kindred_tests FaultyGpuTest)
+set_tests_properties(FaultyGpu PROPERTIES FIXTURES_REQUIRED tiny_encoders
+    ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:false_gpu>
+    ENVIRONMENT_MODIFICATION ASAN_OPTIONS=path_list_append:verify_asan_link_order=0)
 
 # It mounts small disks, where nothing else sees them. Without namespaces it reports a skip.
 add_test(NAME FullDisk COMMAND sh -c

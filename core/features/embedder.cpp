@@ -65,6 +65,31 @@ Result<Model> loadTunedLayers(const PretrainedModel& pretrained)
     return tunedLayers(pretrained.config, layers);
 }
 
+Result<Layer> loadClassifier(const ResolvedEncoder* encoder)
+{
+    const auto noClassifier = [] {
+        return misuse("This method needs one encoder that has a classifier, such as %1.",
+                      kClassifierEncoder);
+    };
+    if (encoder == nullptr || encoder->pixels || encoder->second) {
+        return noClassifier();
+    }
+    TRY_ASSIGN(const TensorFile& file, openWeights(encoder->pretrained));
+    auto classifier = readClassifier(file.tensors);
+    if (!classifier) {
+        return noClassifier();
+    }
+    const VitConfig& config = encoder->pretrained.config;
+    const Pooling pooling =
+        classifier->weight.cols == config.width ? Pooling::ClassToken : Pooling::Both;
+    if (config.block < config.depth || config.pooling != pooling) {
+        return misuse("This method needs the features that the encoder's classifier reads. Set "
+                      "block=%1 and pooling=%2, or use the encoder %3.",
+                      QString::number(config.depth), nameOf(pooling), kClassifierEncoder);
+    }
+    return classifier;
+}
+
 Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& preparation)
 {
     const Crop& crop = preparation.crop;

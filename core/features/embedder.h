@@ -23,6 +23,10 @@ Result<std::shared_ptr<const Encoder>> loadEncoder(const ResolvedEncoder& encode
 /// Its blocks that are to be fine-tuned, as `tunedLayers` gives them.
 Result<Model> loadTunedLayers(const PretrainedModel& pretrained);
 
+/// The encoder's own classifier. Fails unless it has one that reads the features as they are
+/// configured.
+Result<Layer> loadClassifier(const ResolvedEncoder* encoder);
+
 /// Decodes a file's bytes as an encoder wants them.
 Result<Decoded> decodeForEncoder(const QByteArray& bytes, const Preparation& preparation = {});
 

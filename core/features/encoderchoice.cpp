@@ -32,19 +32,16 @@ struct Preset {
 
 const std::vector<Preset>& presets()
 {
+    static const HubModel vitBase{
+        u"google/vit-base-patch16-224"_s, u"3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3"_s,
+        "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"};
     static const std::vector<Preset> known{
         {u"dinov2-small"_s,
          {u"facebook/dinov2-small"_s, u"ed25f3a31f01632728cabb09d1542f84ab7b0056"_s,
           "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
          88'000'000,
          12.2},
-        {u"vit-b16-block6"_s,
-         {u"google/vit-base-patch16-224"_s, u"3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3"_s,
-          "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"},
-         346'000'000,
-         15.2,
-         6,
-         Pooling::ClassToken},
+        {u"vit-b16-block6"_s, vitBase, 346'000'000, 15.2, 6, Pooling::ClassToken},
         {kWordEncoder,
          {u"google/siglip2-base-patch16-224"_s, u"75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"_s,
           "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"},
@@ -55,6 +52,7 @@ const std::vector<Preset>& presets()
           "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841"},
          346'000'000,
          46.3},
+        {kClassifierEncoder, vitBase, 346'000'000, 32.7, 12, Pooling::ClassToken},
     };
     return known;
 }

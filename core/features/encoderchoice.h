@@ -131,6 +131,8 @@ constexpr QLatin1StringView kFastEncoder("dinov2-small");
 constexpr QLatin1StringView kBestEncoder("dinov2-small+siglip2-base");
 /// The encoder for words alone.
 constexpr QLatin1StringView kWordEncoder("siglip2-base");
+/// All of ViT-B/16, up to the features that its classifier reads.
+constexpr QLatin1StringView kClassifierEncoder("vit-b16");
 
 /// False where the choice alone shows that it has no text tower.
 bool mayReadWords(const EncoderChoice& choice);

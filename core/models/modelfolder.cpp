@@ -25,7 +25,7 @@ using namespace Qt::StringLiterals;
 namespace kindred {
 namespace {
 
-constexpr int kFormatVersion = 4;
+constexpr int kFormatVersion = 5;
 constexpr qint64 kMaxJsonBytes = 16 << 20;
 constexpr qsizetype kHashBytes = 32;
 constexpr qsizetype kFingerprintBytes = 8;
@@ -36,10 +36,11 @@ constexpr auto kOnnxFile = "model.onnx"_L1;
 constexpr auto kPipelineFile = "pipeline.onnx"_L1;
 /// In the order of `Layer::Kind`.
 constexpr std::array kLayerNames{
-    "normalize"_L1, "add"_L1,    "linear"_L1,     "scale"_L1,    "relu"_L1,        "append"_L1,
-    "distances"_L1, "planes"_L1, "convolve"_L1,   "max_pool"_L1, "plane_means"_L1, "flatten"_L1,
-    "keep"_L1,      "swap"_L1,   "sum"_L1,        "tokens"_L1,   "layer_norm"_L1,  "attention"_L1,
-    "gelu"_L1,      "swiglu"_L1, "pool_tokens"_L1};
+    "normalize"_L1,   "add"_L1,         "linear"_L1,    "scale"_L1,    "relu"_L1,
+    "append"_L1,      "distances"_L1,   "planes"_L1,    "convolve"_L1, "max_pool"_L1,
+    "plane_means"_L1, "flatten"_L1,     "keep"_L1,      "swap"_L1,     "sum"_L1,
+    "tokens"_L1,      "layer_norm"_L1,  "attention"_L1, "gelu"_L1,     "swiglu"_L1,
+    "pool_tokens"_L1, "log_sum_exp"_L1, "length"_L1,    "sharpen"_L1};
 
 void put(Weights& tensors, const std::string& name, const Matrix& matrix)
 {
@@ -81,6 +82,9 @@ void putLayers(Weights& tensors, const std::string& name, const Model& model)
 /// The oldest format whose readers give this model's scores.
 int formatFor(const SavedModel& model)
 {
+    if (std::ranges::contains(model.head, Layer::Kind::LogSumExp, &Layer::kind)) {
+        return 5;
+    }
     if (!model.sort.classes.isEmpty() || model.second) {
         return 4;
     }

@@ -136,6 +136,19 @@ Value poolTokens(OnnxGraph& graph, const Value& x, int which)
     return graph.op("Flatten", {graph.op("Concat", parts, {{"axis", 1}})});
 }
 
+Value sharpen(OnnxGraph& graph, const Value& x, std::int64_t kept)
+{
+    const Value least =
+        slice(graph, graph.op("TopK", {x, graph.integers({kept})}, {}, 2)[0], kept - 1, kept);
+    const Value highest =
+        graph.op("Where", {graph.op("GreaterOrEqual", {x, least}), x, graph.scalar(0)});
+    const auto sumOf = [&](const Value& rows) {
+        return graph.op("ReduceSum", {rows, graph.integers({1})});
+    };
+    return graph.op("Mul",
+                    {highest, graph.op("Exp", {graph.op("Div", {sumOf(x), sumOf(highest)})})});
+}
+
 /// A value, with its planes or the width of its last linear layer.
 struct Flow {
     Value value;
@@ -192,6 +205,12 @@ Flow addLayer(OnnxGraph& graph, const Flow& flow, const Layer& layer, double nor
         return {gelu(graph, x)};
     case Layer::Kind::SwiGlu:
         return {swiGlu(graph, x)};
+    case Layer::Kind::LogSumExp:
+        return {graph.op("ReduceLogSumExp", {x}, {{"axes", Sizes{1}}})};
+    case Layer::Kind::Length:
+        return {graph.op("ReduceL2", {x}, {{"axes", Sizes{1}}})};
+    case Layer::Kind::Sharpen:
+        return {sharpen(graph, x, layer.parts)};
     case Layer::Kind::PoolTokens:
         break;
     }

@@ -6,6 +6,7 @@
 #include "base/words.h"
 #include "compute/patches/patchbank.h"
 #include "dataset/rangesurvey.h"
+#include "features/embedder.h"
 #include "pipeline/networkrun.h"
 #include "pipeline/recorder.h"
 #include "pipeline/scoring.h"
@@ -324,13 +325,18 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
         // Words that cannot be read show before the long wait.
         TRY(source.directionOf(run.settings.words));
     }
+    std::optional<Layer> classifier;
+    if (run.isDrift() && readsClassifier(*method)) {
+        TRY_ASSIGN(classifier, loadClassifier(source.encoder()));
+    }
     TRY(takeImages(request, source, job, watcher.skipped, run));
     if (run.embedded > 0 && !request.quick) {
         run.warn("cache_limit", source.trim());
     }
     run.warn("boxes_cropped", aboutCroppedBoxes(run));
     const double beforeTraining = secondsOn(clock);
-    TRY_ASSIGN(const TrainingSet set, gatherTrainingSet(request, source, run));
+    TRY_ASSIGN(TrainingSet set, gatherTrainingSet(request, source, run));
+    set.input.classifier = std::move(classifier);
     const Result<> trained = scoreRun(request, *method, set, job, watcher, run);
     if (trained && request.describesShift && run.isDrift() && run.driftResult().verdict.drift()) {
         describeShift(run, job);

@@ -41,6 +41,11 @@ Result<> checkMethod(const RunSettings& settings, const Method& method)
                       "Choose a method that can, such as Dist-PU (distpu).",
                       title);
     }
+    if (readsClassifier(method) && settings.task != Task::Drift) {
+        return misuse("%1 says how unusual an image is, and cannot look for your examples. Use it "
+                      "in Drift.",
+                      title);
+    }
     const bool asksForPatches =
         settings.encoder.detail == Detail::Patches || settings.encoder.tilesAcross() > 0;
     if (asksForPatches && settings.task == Task::Find && !learnsFromPatches(method, settings)) {
@@ -58,6 +63,11 @@ Result<> checkMethod(const RunSettings& settings, const Method& method)
 }
 
 } // namespace
+
+QString usualEncoderFor(const Method& method, Task task)
+{
+    return readsClassifier(method) ? kClassifierEncoder : RunSettings::defaults(task).encoder.name;
+}
 
 bool learnsFromPatches(const Method& method, const RunSettings& settings)
 {

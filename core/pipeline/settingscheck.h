@@ -18,6 +18,9 @@ Result<> checkSortSettings(const RunSettings& settings);
 /// Stored settings may hold such options, and give the same result without them.
 RunSettings withoutIgnoredOptions(RunSettings settings, const MethodRegistry& methods);
 
+/// The encoder that a method takes when none is named.
+QString usualEncoderFor(const Method& method, Task task);
+
 /// Whether Find has a use for patches under these settings.
 bool learnsFromPatches(const Method& method, const RunSettings& settings);
 

@@ -1,5 +1,6 @@
 #include "baselines/baselines.h"
 
+#include "baselines/rankedstep.h"
 #include "compute/neighbors/neighbors.h"
 #include "compute/networks/layers.h"
 #include "compute/training/contrast.h"
@@ -9,21 +10,6 @@ namespace kindred {
 namespace {
 
 constexpr std::int64_t kMaxHeldOut = 500;
-
-/// `scores` are the pool's outputs from `layers`, times `weight`. They are spread to four logits a
-/// deviation, and cut at the prior.
-Step resultOf(const Problem& problem, const Model& layers, const Tensor& weight,
-              const Tensor& scores, const Tensor& ranks)
-{
-    const Tensor slope = 4 / scores.std(false).clamp_min(1e-9);
-    Step step{.logits = toVector(slope * scores),
-              .model = joined(layers, {linearLayer(slope * weight, at::zeros({}))})};
-    if (problem.positives->rows >= kMinPicksToHoldOut) {
-        step.heldOutRanks = toVector(ranks);
-    }
-    moveCut(step, problem.prior.value);
-    return step;
-}
 
 } // namespace
 
@@ -51,9 +37,9 @@ void Knn::fit(const Problem& problem, const Options& options, const std::stop_to
     const auto own = nearestIn(bank, bank.slice(0, 0, kMaxHeldOut), k + 1, stop);
     if (pool && own) {
         const Tensor scores = -pool->distances.slice(1, -1);
-        observer(resultOf(problem, {unit, distancesLayer({bank}, k)},
-                          -at::eye(k, bank.options())[k - 1], scores,
-                          ranksIn(scores, -own->distances.slice(1, -1))));
+        observer(rankedStep(problem, {unit, distancesLayer({bank}, k)},
+                            -at::eye(k, bank.options())[k - 1], scores,
+                            ranksIn(scores, -own->distances.slice(1, -1))));
     }
 }
 
@@ -70,9 +56,9 @@ void DiscriminantAlone::fit(const Problem& problem, const Options&, const std::s
                             const Observer& observer) const
 {
     const Contrast& contrast = *problem.contrast;
-    observer(
-        resultOf(problem, contrast.layers, contrast.weight, contrast.pool.mv(contrast.weight),
-                 ranksIn(contrast.poolScores.unsqueeze(1), contrast.positiveScores.unsqueeze(1))));
+    observer(rankedStep(
+        problem, contrast.layers, contrast.weight, contrast.pool.mv(contrast.weight),
+        ranksIn(contrast.poolScores.unsqueeze(1), contrast.positiveScores.unsqueeze(1))));
 }
 
 } // namespace kindred

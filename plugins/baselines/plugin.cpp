@@ -1,4 +1,5 @@
 #include "baselines/baselines.h"
+#include "baselines/classifierscores.h"
 #include "methods/methodplugin.h"
 
 namespace kindred {
@@ -11,7 +12,8 @@ class BaselinesPlugin : public QObject, public MethodPlugin {
 public:
     std::vector<std::shared_ptr<const Method>> methods() const override
     {
-        return {std::make_shared<Knn>(), std::make_shared<DiscriminantAlone>()};
+        return {std::make_shared<Knn>(), std::make_shared<DiscriminantAlone>(),
+                std::make_shared<ReAct>(), std::make_shared<Ash>(), std::make_shared<Vim>()};
     }
 };
 

@@ -111,6 +111,16 @@ private Q_SLOTS:
     void theModelScoresAsItDid()
     {
         QFETCH_GLOBAL(const QString, format);
+        compareScores(format);
+        if (format == "format-4") {
+            // Models have a format that projects lack.
+            compareScores("model-5");
+        }
+    }
+
+private:
+    static void compareScores(const QString& format)
+    {
         const Shell shell;
         copy(shell, format);
         const ScopedVariable cache("KINDRED_CACHE", shell.path("cache"));

@@ -125,7 +125,7 @@ private Q_SLOTS:
         for (const auto& method : registry.methods()) {
             // The rivals' heads have two shapes between them.
             const QString name = QString::fromStdString(method->info().name);
-            if (!registry.fileOf(name).contains("rivals")) {
+            if (!registry.fileOf(name).contains("rivals") && !readsClassifier(*method)) {
                 variants << name;
             }
         }
@@ -150,6 +150,26 @@ private Q_SLOTS:
             models << name;
         }
         compareGraphs("pool", models);
+    }
+
+    void scoresOnTheClassifierAreExported()
+    {
+        const ScopedVariable cache("KINDRED_CACHE", m_shell.path("cache"));
+        QFile::link(tinyEncoder("vit-classifier"), m_shell.path("classifier"));
+        const QString drift = "drift pool --reference ref --detail whole --set precision=fp32 ";
+        const QStringList methods{"react", "ash", "vim"};
+        for (const QString& method : methods) {
+            const Outcome made = m_shell.run(
+                drift + QString("--encoder classifier --set pooling=class --method %1 --model %1 "
+                                "--out %1.csv")
+                            .arg(method));
+            QVERIFY2(made.status == 0, qPrintable(made.err));
+            VERIFY_HAS(m_shell.read(method + "/model.json"), R"("format_version": 5)");
+        }
+        compareGraphs("pool", methods);
+        VERIFY_HAS(m_shell.run(drift + "--method vim --encoder classifier").err, "pooling=class");
+        VERIFY_HAS(m_shell.run(drift + "--method vim --encoder tiny").err, "has a classifier");
+        VERIFY_HAS(m_shell.run("find pool --positives picks.txt --method vim").err, "in Drift");
     }
 
     void networksScoreTheSameInOnnxruntime()

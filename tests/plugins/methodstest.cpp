@@ -129,6 +129,9 @@ private Q_SLOTS:
                                   .task = Task::Drift};
         for (const auto& method : m_methods.methods()) {
             const QString name = QString::fromStdString(method->info().name);
+            if (readsClassifier(*method)) {
+                continue;
+            }
             const Trained trained = run(name, input).value();
             QVERIFY2(qualityOf(trained).roc.auc > 0.8, qPrintable(name));
             // The rivals keep the cut that their loss gives them, and some use no prior at all.
@@ -171,7 +174,8 @@ private Q_SLOTS:
         for (const auto& method : methods.methods()) {
             const QString name = QString::fromStdString(method->info().name);
             const bool rival = methods.fileOf(name).contains("rivals");
-            if (name != "distpu" && (!rival || name == "nnpu" || runsLongForms())) {
+            if (name != "distpu" && !readsClassifier(*method) &&
+                (!rival || name == "nnpu" || runsLongForms())) {
                 cases.emplaceBack(name, rival ? Settings{{"epochs", "2"}} : Settings());
             }
         }

@@ -1,4 +1,4 @@
-"""Writes three small checkpoints with random weights into the folder that is named."""
+"""Writes four small checkpoints with random weights into the folder that is named."""
 
 import sys
 from pathlib import Path
@@ -11,6 +11,7 @@ from transformers import (
     SiglipConfig,
     SiglipModel,
     ViTConfig,
+    ViTForImageClassification,
     ViTModel,
 )
 
@@ -38,6 +39,8 @@ siglip = SiglipConfig(
     text_config={**tower, **words}, vision_config={**tower, "patch_size": 32}
 )
 save(SiglipModel(siglip), "siglip", torch.float32)
+vit.num_labels = 5
+save(ViTForImageClassification(vit), "vit-classifier", torch.float32)
 with open(Path(sys.argv[1], "siglip", "spiece.model"), "wb") as file:
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(

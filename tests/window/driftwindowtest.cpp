@@ -8,6 +8,7 @@
 #include "ui/widgets/picturerow.h"
 
 #include <QAbstractItemModelTester>
+#include <QComboBox>
 #include <QSlider>
 #include <QTableView>
 
@@ -111,6 +112,19 @@ private Q_SLOTS:
         QVERIFY(later.waitUntilIdle());
         QCOMPARE(later.text("headline"), desk.text("headline"));
         QVERIFY(shownRun(later).history == shownRun(desk).history);
+    }
+
+    void aScoreOnTheClassifierBringsItsEncoder()
+    {
+        Desk desk;
+        desk.drop(m_folder.writeMixed("few", 0, 2));
+        QCOMPARE(desk.find<QComboBox>("method").findText("ViM"), -1);
+        desk.clickTool("drift");
+        const RunSettings& settings = desk.workspace().session().settings();
+        desk.choose("method", "ViM");
+        QCOMPARE(settings.method + ' ' + settings.encoder.name, "vim vit-b16");
+        desk.choose("method", "S-PUNA");
+        QCOMPARE(settings.method + ' ' + settings.encoder.name, "spuna vit-b16-block6");
     }
 
     void oddImagesComeFirstWhereEverythingHasShifted()

@@ -127,7 +127,11 @@ void MethodsDialog::listMethods()
     }
     for (const auto& method : m_session->methods().methods()) {
         const MethodInfo info = method->info();
-        if (info.trainsNetworks || !settings.encoder.trainsNetwork()) {
+        const bool suitsEncoder =
+            readsClassifier(*method)
+                ? settings.task == Task::Drift && settings.encoder.name == kClassifierEncoder
+                : info.trainsNetworks || !settings.encoder.trainsNetwork();
+        if (suitsEncoder || info.name == settings.method.toStdString()) {
             const QString name = QString::fromStdString(info.name);
             auto* row = new QTreeWidgetItem(m_table, {QString::fromStdString(info.title)});
             row->setData(Title, Qt::UserRole, name);

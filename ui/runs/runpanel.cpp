@@ -78,12 +78,6 @@ RunPanel::RunPanel(TaskSession& session, Banner& banner)
 {
     m_method->setObjectName("method");
     m_method->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    for (const auto& method : session.methods().methods()) {
-        const MethodInfo info = method->info();
-        m_method->addItem(QString::fromStdString(info.title), QString::fromStdString(info.name));
-        m_method->setItemData(m_method->count() - 1, plainTip(QString::fromStdString(info.help)),
-                              Qt::ToolTipRole);
-    }
     m_prior->setObjectName("prior");
     m_prior->setPlaceholderText(tr("auto, 2% or 1 in 50"));
     m_prior->setToolTip(
@@ -122,10 +116,7 @@ RunPanel::RunPanel(TaskSession& session, Banner& banner)
     setWidgetResizable(true);
     setFrameShape(NoFrame);
 
-    connect(m_method, &QComboBox::activated, this, [this] {
-        showMethodOptions({});
-        applyOrComplain();
-    });
+    connect(m_method, &QComboBox::activated, this, &RunPanel::onMethodChosen);
     connect(m_prior, &QLineEdit::editingFinished, this, &RunPanel::applyOrComplain);
     connect(m_prior, &QLineEdit::returnPressed, this, &RunPanel::run);
     connect(&session, &TaskSession::taskChanged, this, &RunPanel::load);
@@ -235,7 +226,7 @@ void RunPanel::load()
     // A field that is replaced while it has the keyboard reports an edit.
     const QScopedValueRollback loading(m_loading, true);
     const RunSettings settings = m_session->settings();
-    m_method->setCurrentIndex(std::max(0, m_method->findData(settings.method)));
+    showMethods(settings);
     m_prior->setText(settings.prior ? QString::number(100 * *settings.prior, 'g', 10) + u'%'
                                     : QString());
     showGroupBy(settings.groupBy);
@@ -250,6 +241,33 @@ void RunPanel::load()
     showMethodOptions(settings.options);
     showEncoderOptions(settings.encoder.settings);
     showResult();
+}
+
+void RunPanel::showMethods(const RunSettings& settings)
+{
+    m_method->clear();
+    for (const auto& method : m_session->methods().methods()) {
+        if (settings.task == Task::Drift || !readsClassifier(*method)) {
+            const MethodInfo info = method->info();
+            m_method->addItem(QString::fromStdString(info.title),
+                              QString::fromStdString(info.name));
+            m_method->setItemData(m_method->count() - 1,
+                                  plainTip(QString::fromStdString(info.help)), Qt::ToolTipRole);
+        }
+    }
+    m_method->setCurrentIndex(std::max(0, m_method->findData(settings.method)));
+}
+
+void RunPanel::onMethodChosen()
+{
+    const RunSettings& settings = m_session->settings();
+    const auto before = m_session->methods().find(settings.method);
+    const auto chosen = m_session->methods().find(m_method->currentData().toString());
+    if (before && chosen && m_encoder->currentText() == usualEncoderFor(**before, settings.task)) {
+        m_encoder->setCurrentText(usualEncoderFor(**chosen, settings.task));
+    }
+    showMethodOptions({});
+    applyOrComplain();
 }
 
 void RunPanel::showMethodOptions(const Settings& values)

@@ -35,6 +35,8 @@ private:
     void makeDecisionFields();
     void showGroupBy(const QString& groupBy);
     void onGroupByChosen();
+    void showMethods(const RunSettings& settings);
+    void onMethodChosen();
     void showMethodOptions(const Settings& values);
     void showEncoderOptions(const Settings& values);
     void onEncoderEdited();

@@ -50,6 +50,9 @@ struct Problem {
     /// A number for each positive's group, from 0 up. Positives of one group are not independent,
     /// so they are held out together.
     std::vector<std::int32_t> pickGroups{};
+    /// The encoder's own last layer, from features to its classes' logits. Only a
+    /// `ClassifierMethod` gets it.
+    const Layer* classifier = nullptr;
 };
 
 /// An image of the pool gets a pseudo-label, or loses it.
@@ -139,5 +142,13 @@ public:
     /// network. It needs only that, and the features. 0 if it is unknown.
     virtual double passes(const Problem&, const Options&) const { return 0; }
 };
+
+/// A method for Drift that reads `Problem::classifier`.
+class ClassifierMethod : public Method {};
+
+inline bool readsClassifier(const Method& method)
+{
+    return dynamic_cast<const ClassifierMethod*>(&method) != nullptr;
+}
 
 } // namespace kindred

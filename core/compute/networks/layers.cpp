@@ -61,6 +61,12 @@ Tensor poolTokens(const Tensor& x, int which)
     return which == 1 ? first : mean;
 }
 
+Tensor sharpen(const Tensor& x, std::int64_t kept)
+{
+    const Tensor highest = x * x.ge(std::get<0>(x.topk(kept, 1)).slice(1, -1));
+    return highest * (x.sum(1, true) / highest.sum(1, true)).exp();
+}
+
 } // namespace
 
 Tensor LiveLayer::operator()(const Tensor& x, Tensor& kept) const
@@ -114,6 +120,12 @@ Tensor LiveLayer::operator()(const Tensor& x, Tensor& kept) const
     }
     case Layer::Kind::PoolTokens:
         return poolTokens(x, parts);
+    case Layer::Kind::LogSumExp:
+        return x.logsumexp(1, true);
+    case Layer::Kind::Length:
+        return at::linalg_vector_norm(x, 2, 1, true);
+    case Layer::Kind::Sharpen:
+        return sharpen(x, parts);
     }
     throw std::runtime_error("The model has a layer of an unknown kind.");
 }

@@ -24,7 +24,7 @@ struct Layer {
         /// the distances to its `parts` nearest, in order. A smaller bank repeats its farthest.
         Distances = 6,
 
-        // The rest are for trained networks, inside which a row becomes planes or tokens.
+        // The next are for trained networks, inside which a row becomes planes or tokens.
         Planes = 7, ///< Cuts a row into red, green and blue planes of `parts` x `parts`.
         /// A row of weight goes by plane, row and column. The stride is `parts`, and the padding is
         /// half the kernel, of zeros.
@@ -42,6 +42,13 @@ struct Layer {
         SwiGlu = 19, ///< SiLU of the first half, times the second.
         /// A row with the first token if `parts` is 1, the mean of the others if 2, and both if 3.
         PoolTokens = 20,
+
+        // These three are for scores on a classifier.
+        LogSumExp = 21, ///< One value: ln of the sum of exp(x).
+        Length = 22,    ///< One value: the row's Euclidean length.
+        /// Keeps the `parts` highest values and any that equal them, sets the others to 0, and
+        /// multiplies by exp(the sum before / the sum after).
+        Sharpen = 23,
     };
 
     Kind kind = Kind::Linear;

@@ -33,7 +33,8 @@ Problem problemFor(const TrainingInput& input, const Picks& picks, const Prior& 
                     .seed = input.seed,
                     .resultOnly = input.resultOnly,
                     .device = input.device,
-                    .pickGroups = picks.groups};
+                    .pickGroups = picks.groups,
+                    .classifier = input.classifier ? &*input.classifier : nullptr};
     if (input.task == Task::Drift) {
         problem.prior = prior.complement();
         problem.prior.value =

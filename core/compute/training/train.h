@@ -61,6 +61,8 @@ struct TrainingInput {
     /// In Find, the direction among the features that a person's words stand for. With one, there
     /// need be no `positives`.
     std::vector<float> words{};
+    /// For a `ClassifierMethod`.
+    std::optional<Layer> classifier{};
 };
 
 struct Trained {

@@ -113,6 +113,13 @@ Result<VitLayers> readVitLayers(const VitConfig& config, const Weights& checkpoi
     });
 }
 
+Result<Layer> readClassifier(const Weights& checkpoint)
+{
+    return guarded([&]() -> Result<Layer> {
+        return layerOf(Kind::Linear, WeightReader(checkpoint).dense("classifier"));
+    });
+}
+
 Model blockLayers(int heads, const VitLayers::Block& block)
 {
     return {{Kind::Keep},

@@ -51,6 +51,9 @@ Weights encoderWeights(const VitConfig& config, const Weights& checkpoint);
 /// The error completes the sentence "The file cannot be used: ".
 Result<VitLayers> readVitLayers(const VitConfig& config, const Weights& checkpoint);
 
+/// The layer with which the checkpoint classifies. The error is as above.
+Result<Layer> readClassifier(const Weights& checkpoint);
+
 /// One block as layers on tokens.
 Model blockLayers(int heads, const VitLayers::Block& block);
 /// These two lead from the tokens after the configured block to the features.
