@@ -87,7 +87,8 @@ Result<Precision> choosePrecision(std::string_view name, Device device)
             return known;
         }
     }
-    return usageError(std::format("Unknown precision \"{}\".", name));
+    return usageError(
+        std::format("Unknown precision \"{}\": use auto, fp32, bf16, fp16, int16 or int8.", name));
 }
 
 std::string_view nameOf(Device device)

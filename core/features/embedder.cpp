@@ -84,8 +84,8 @@ Result<Layer> loadClassifier(const ResolvedEncoder* encoder)
         classifier->weight.cols == config.width ? Pooling::ClassToken : Pooling::Both;
     if (config.block < config.depth || config.pooling != pooling) {
         return misuse("This method needs the features that the encoder's classifier reads. Set "
-                      "block=%1 and pooling=%2, or use the encoder %3.",
-                      QString::number(config.depth), nameOf(pooling), kClassifierEncoder);
+                      "block=%1 and pooling=%2.",
+                      QString::number(config.depth), nameOf(pooling));
     }
     return classifier;
 }

@@ -274,6 +274,12 @@ bool mayReadWords(const EncoderChoice& choice)
            });
 }
 
+bool mayHaveClassifier(const EncoderChoice& choice)
+{
+    return !choice.isImported() && !choice.trainsNetwork() && encodersIn(choice.name).size() == 1 &&
+           (choice.name.startsWith(kClassifierEncoder) || !encoderNames().contains(choice.name));
+}
+
 qint64 bytesToDownload(const QString& encoder)
 {
     qint64 bytes = 0;

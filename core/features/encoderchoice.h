@@ -136,6 +136,8 @@ constexpr QLatin1StringView kClassifierEncoder("vit-b16");
 
 /// False where the choice alone shows that it has no text tower.
 bool mayReadWords(const EncoderChoice& choice);
+/// The same for a classifier of its own.
+bool mayHaveClassifier(const EncoderChoice& choice);
 /// Both know only `encoderNames()` and their pairs, and count any other as 0. The first is the size
 /// of the weights that are not on this machine, and the second the work for one image.
 qint64 bytesToDownload(const QString& encoder);

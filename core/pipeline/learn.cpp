@@ -340,6 +340,11 @@ Result<Run> learn(const LearnRequest& asked, const MethodRegistry& methods, File
     const Result<> trained = scoreRun(request, *method, set, job, watcher, run);
     if (trained && request.describesShift && run.isDrift() && run.driftResult().verdict.drift()) {
         describeShift(run, job);
+        if (job.stop.stop_requested()) {
+            run.warn("undescribed",
+                     kindred::tr("The run was stopped before it had described the shift, and its "
+                                 "nearest references are a first guess. Run again to get both."));
+        }
     }
     run.seconds = secondsOn(clock);
     run.training.seconds = run.seconds - beforeTraining;

@@ -4,6 +4,7 @@
 #include "pipeline/cautions.h"
 #include "pipeline/scoring.h"
 #include "pipeline/screening.h"
+#include "results/wording.h"
 
 #include <Qt>
 
@@ -34,7 +35,8 @@ void warnOfTraining(const Trained& trained, const TrainingInput& input, Run& run
             "prior_below_picks",
             kindred::tr("The prior is lower than the share of the pool that is already picked."));
     }
-    const QString kept = kindred::tr("The scores are from step %1 of %2.")
+    const QString kept = kindred::tr("The scores are from %1 %2 of %3.")
+                             .arg(stepNoun(run))
                              .arg(trained.step.index)
                              .arg(trained.step.last);
     switch (trained.ending) {
@@ -154,7 +156,8 @@ Result<> Recorder::finish(Trained trained)
     if (!run.isDrift()) {
         run.findResult().cut = trained.cut;
     }
-    if (run.cut() && run.curve(kPositiveRate).steps.endsWith(trained.step.index)) {
+    if ((run.cut() || run.isDrift()) &&
+        run.curve(kPositiveRate).steps.endsWith(trained.step.index)) {
         plot(run.training.curves[kPositiveRate], trained.step.index,
              positiveRate(trained.step.logits, run.threshold));
     }

@@ -31,7 +31,8 @@ ImageIndices freshFirst(const QList<RunImage>& images)
 
 QString aboutSmallReference(const Run& run, double attained)
 {
-    return attained <= run.settings.falseFlags
+    return attained <= run.settings.falseFlags ||
+                   percentText(attained) == percentText(run.settings.falseFlags)
                ? QString()
                : kindred::tr("The reference is too small to keep false flags to %1. Only images "
                              "that are odder than every reference image are flagged. About %2 of "

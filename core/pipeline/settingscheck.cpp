@@ -46,6 +46,10 @@ Result<> checkMethod(const RunSettings& settings, const Method& method)
                       "in Drift.",
                       title);
     }
+    if (readsClassifier(method) && !mayHaveClassifier(settings.encoder)) {
+        return misuse("%1 needs one encoder that has a classifier, such as %2.", title,
+                      kClassifierEncoder);
+    }
     const bool asksForPatches =
         settings.encoder.detail == Detail::Patches || settings.encoder.tilesAcross() > 0;
     if (asksForPatches && settings.task == Task::Find && !learnsFromPatches(method, settings)) {

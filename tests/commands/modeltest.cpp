@@ -169,6 +169,7 @@ private Q_SLOTS:
         compareGraphs("pool", methods);
         VERIFY_HAS(m_shell.run(drift + "--method vim --encoder classifier").err, "pooling=class");
         VERIFY_HAS(m_shell.run(drift + "--method vim --encoder tiny").err, "has a classifier");
+        VERIFY_HAS(m_shell.run(drift + "--method vim --encoder best").err, "ViM needs one encoder");
         VERIFY_HAS(m_shell.run("find pool --positives picks.txt --method vim").err, "in Drift");
     }
 

@@ -112,6 +112,18 @@ private Q_SLOTS:
         QVERIFY(later.waitUntilIdle());
         QCOMPARE(later.text("headline"), desk.text("headline"));
         QVERIFY(shownRun(later).history == shownRun(desk).history);
+
+        // No key press can be timed to fall between two rounds.
+        const std::stop_source stop;
+        FileHashes hashes;
+        const TaskSession& session = desk.workspace().session();
+        const Run stopped =
+            learn(session.readyRequest().value(), session.methods(), hashes, {stop.get_token()},
+                  {.step = [&](const Run&) { stop.request_stop(); }})
+                .value();
+        QVERIFY(!stopped.model.empty());
+        VERIFY_HAS(stopped.warnings.join(' '), "The scores are from round 0 of 8.");
+        VERIFY_HAS(stopped.warnings.join(' '), "stopped before it had described the shift");
     }
 
     void aScoreOnTheClassifierBringsItsEncoder()

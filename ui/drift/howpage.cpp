@@ -84,6 +84,10 @@ void HowPage::build(const Facts& facts)
         for (qsizetype group = 0; group < facts.members.size(); ++group) {
             addGroup(facts.run, group, facts.members[group], *layout);
         }
+        if (facts.run.warningCodes.contains(u"undescribed")) {
+            layout->addWidget(plainLabel(
+                tr("The run was stopped before it had described the shift. Run again to see it.")));
+        }
         addShares(tr("Shifted by subfolder"), facts.byFolder, *layout);
         addShares(tr("Shifted by date: when taken, or else when the file was changed"),
                   facts.byDate, *layout);
