@@ -42,7 +42,8 @@ Result<BenchReport> benchEmbed(const Job& job);
 Result<BenchReport> benchFastPaths(const Job& job);
 Result<BenchReport> benchFind(const Job& job);
 Result<BenchReport> benchTrain(const Job& job);
-Result<BenchReport> benchDriftScores(const Job& job);
+/// It takes only the `method` of the options.
+Result<BenchReport> benchDriftScores(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchVerdict(const Job& job);
 Result<BenchReport> benchDriftTime(const Job& job);
 Result<BenchReport> benchSceneFlags(const Job& job);

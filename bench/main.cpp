@@ -22,7 +22,7 @@ QStringList addTableOptions(Arguments& arguments)
     arguments.add(u"seeds"_s, u"N"_s, u"For the paper's tables: runs of each row."_s);
     arguments.add(u"validate"_s, {},
                   u"For those: measure on a sixth of the training images, to choose settings."_s);
-    arguments.add(u"method"_s, u"M"_s, u"For those: run only this method."_s);
+    arguments.add(u"method"_s, u"M"_s, u"For those and drift-scores: run only this method."_s);
     arguments.add(u"set"_s, u"name=value"_s,
                   u"For those: set an option of every method. May be repeated."_s);
     arguments.add(u"plots"_s, u"DIR"_s, u"For rates and sweeps: write plots into this folder."_s);

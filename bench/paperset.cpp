@@ -20,7 +20,12 @@ Result<> addSplit(const Split& split, const QStringList& wanted, Items& items, L
     TRY_ASSIGN(const auto set, imageSet(split.folder.section(u'/', 0, 0)));
     const QDir root(joinPath(set, split.folder.section(u'/', 1)));
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
-        TRY_ASSIGN(const auto scan, scanFolder(normalPath(root.filePath(name)), {}));
+        TRY_ASSIGN(auto scan, scanFolder(normalPath(root.filePath(name)), {}));
+        if (split.byNumber) {
+            // The names in a class differ only in their number.
+            std::ranges::stable_sort(scan.images, {},
+                                     [](const ItemId item) { return item.path().size(); });
+        }
         const auto size = static_cast<double>(scan.images.size());
         for (qsizetype i = std::llround(split.from * size); i < std::llround(split.to * size);
              ++i) {

@@ -11,6 +11,8 @@ struct Split {
     QString folder;
     double from = 0;
     double to = 1;
+    /// Whether numbers in the names go by their value.
+    bool byNumber = false;
 };
 
 /// A task in the Dist-PU paper's protocol: the labeled positives stay in the pool, the prior is

@@ -36,7 +36,7 @@ Result<QString> fileFor(const PaperSpec& spec, const RunSettings& settings, bool
     QByteArray facts = QJsonDocument(toJson(settings)).toJson();
     QDataStream stream(&facts, QIODevice::Append);
     stream << spec.train.folder << spec.train.to << spec.test.folder << spec.test.from
-           << spec.test.to << spec.wanted << spec.labeled << alone;
+           << spec.test.to << spec.wanted << spec.labeled << spec.train.byNumber << alone;
     for (const QString& code :
          {installedLibrary(u"kindred_compute"_s), methods.fileOf(settings.method)}) {
         TRY_ASSIGN(const auto hash, sha256Of(code, {}));
@@ -121,9 +121,13 @@ public:
         Run tested;
         tested.settings = run->settings;
         tested.images = m_test;
-        tested.logits.resize(m_test.size());
         const auto all = std::ranges::to<ImageIndices>(tested.images.indices());
-        TRY(scoreImages(run->model, *m_catalog->source, all, job, tested));
+        TRY_ASSIGN(Matrix logits, outputsFor(run->model, *m_catalog->source, all, job, tested));
+        if (!run->patchModel.empty()) {
+            TRY_ASSIGN(logits, joinedWithHeats(logits, run->patchModel, *m_catalog->source, all,
+                                               job, tested));
+        }
+        tested.logits.assign(logits.values.begin(), logits.values.end());
         *pending.trial = {measuresOf(tested, m_set->truth), run->seconds,
                           run->curve(kPositiveRate).values};
         QDir().mkpath(QFileInfo(pending.file).path());

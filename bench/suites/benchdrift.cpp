@@ -4,6 +4,7 @@
 #include "bench/driftsets.h"
 #include "compute/metrics/metrics.h"
 #include "compute/training/train.h"
+#include "features/embedder.h"
 #include "methods/methodregistry.h"
 #include "platform/locations.h"
 
@@ -17,6 +18,7 @@ namespace kindred {
 namespace {
 
 constexpr int kSeeds = 5;
+constexpr int kLastBlock = 12;
 
 struct Column {
     QString key;
@@ -46,7 +48,7 @@ struct Cell {
     int entropyFell = 0;
 };
 
-std::vector<Column> columns()
+std::vector<Column> allColumns()
 {
     const QString spuna = u"spuna"_s;
     return {{u"default"_s, spuna},
@@ -58,6 +60,9 @@ std::vector<Column> columns()
             {u"setaware"_s, u"setaware"_s},
             {u"dcpu"_s, u"dcpu"_s},
             {u"lagam"_s, u"lagam"_s},
+            {u"react"_s, u"react"_s, {}, kLastBlock},
+            {u"ash"_s, u"ash"_s, {}, kLastBlock},
+            {u"vim"_s, u"vim"_s, {}, kLastBlock},
             {u"true_labels"_s, spuna, {{"recipe", "paper"}}, 6, true},
             {u"block11"_s, spuna, {}, 11}};
 }
@@ -89,6 +94,10 @@ Result<> addTrial(const Method& method, const Column& column, const DriftSet& se
     const DriftCase drawn = drawCase(set, share, seed);
     TrainingInput input{
         .pool = drawn.pool, .positives = drawn.reference, .seed = seed, .task = Task::Drift};
+    if (readsClassifier(method)) {
+        TRY_ASSIGN(const ResolvedEncoder encoder, resolveEncoder({kClassifierEncoder}, job));
+        TRY_ASSIGN(input.classifier, loadClassifier(&encoder));
+    }
     for (std::int64_t row = 0; column.toldTheTruth && row < drawn.pool.rows; ++row) {
         input.steering.corrections.push_back({row, drawn.poolTruth[row]});
     }
@@ -120,6 +129,10 @@ Result<> addTrial(const Method& method, const Column& column, const DriftSet& se
 /// One table for each measure, and the rows as JSON.
 class Tables {
 public:
+    explicit Tables(std::vector<Column> columns) : m_columns(std::move(columns)) {}
+
+    const std::vector<Column>& columns() const { return m_columns; }
+
     void add(const QString& name, double share, const std::vector<Cell>& cells)
     {
         const QString head = QString::asprintf("\n%-15s %3.0f%%", qPrintable(name), 100 * share);
@@ -163,7 +176,7 @@ public:
             u"1,000 reference and 1,000 pool images, mean of 5 seeds. AUROC and FPR95 are on 1,000 "
             "held-out images."_s +
                 title(u"AUROC"_s) + names + m_tables[0] + title(u"FPR95"_s) + names + m_tables[1] +
-                title(u"Purity"_s) + names + m_tables[2] + title(u"The default"_s) +
+                title(u"Purity"_s) + names + m_tables[2] + title(m_columns.front().key) +
                 u"   share      in range   drift found  entropy fell"_s + m_tables[3],
             {{u"seeds"_s, kSeeds}, {u"cases"_s, m_rows}}};
     }
@@ -171,6 +184,7 @@ public:
 private:
     static int widthOf(const QString& key) { return std::max(8, static_cast<int>(key.size()) + 2); }
 
+    std::vector<Column> m_columns;
     std::array<QString, 4> m_tables;
     QJsonArray m_rows;
 };
@@ -178,13 +192,14 @@ private:
 Result<> addRows(const Row& row, const MethodRegistry& methods, const Job& job, Tables& tables)
 {
     std::map<int, DriftSet> sets;
-    for (const int block : {6, 11}) {
-        TRY_ASSIGN(auto set, driftSet(row.shift, block, job));
-        sets[block] = std::move(set);
+    for (const Column& column : tables.columns()) {
+        if (!sets.contains(column.block)) {
+            TRY_ASSIGN(sets[column.block], driftSet(row.shift, column.block, job));
+        }
     }
     for (const double share : row.shares) {
         std::vector<Cell> cells;
-        for (const Column& column : columns()) {
+        for (const Column& column : tables.columns()) {
             job.report({u"%1, %2%: %3"_s.arg(row.name).arg(100 * share).arg(column.key)});
             Cell& cell = cells.emplace_back();
             for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
@@ -199,11 +214,22 @@ Result<> addRows(const Row& row, const MethodRegistry& methods, const Job& job, 
 
 } // namespace
 
-Result<BenchReport> benchDriftScores(const Job& job)
+Result<BenchReport> benchDriftScores(const PaperOptions& options, const Job& job)
 {
+    if (options.seeds || options.validate || !options.settings.empty() ||
+        !options.plots.isEmpty()) {
+        return usageError("Of the tables' options, drift-scores takes only --method.");
+    }
+    std::vector<Column> columns = allColumns();
+    std::erase_if(columns, [&](const Column& column) {
+        return !options.method.isEmpty() && column.method != options.method;
+    });
+    if (columns.empty()) {
+        return misuse("This benchmark does not run the method \"%1\".", options.method);
+    }
     const MethodRegistry methods(pluginFolders());
     const std::vector shares{0.05, 0.25, 0.5, 0.75};
-    Tables tables;
+    Tables tables(columns);
     for (const Row& row : {Row{u"EuroSAT mixed"_s, ShiftKind::Mixed, shares},
                            Row{u"EuroSAT blur"_s, ShiftKind::FaintBlur, {0.5}},
                            Row{u"EuroSAT strong"_s, ShiftKind::Strong, {0.5}},

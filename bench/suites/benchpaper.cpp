@@ -21,6 +21,18 @@ RunSettings onPixels(const std::string& network, Settings options = {}, Settings
     return {.options = options, .encoder = {kNoEncoder, encoder}};
 }
 
+RunSettings onFeatures(const Settings& options = {}, const QString& encoder = u"dinov2-small"_s,
+                       Detail detail = Detail::Whole)
+{
+    return {.options = options, .encoder = {.name = encoder, .detail = detail}};
+}
+
+/// Dist-PU's options for hundreds of examples: more steps, and more weight on mixup.
+Settings longerWithMixup()
+{
+    return {{"steps", "600"}, {"nu", "15"}, {"alpha", "8"}, {"mu", "0.2"}, {"neighbors", "1"}};
+}
+
 /// Dist-PU and its ten rivals, by the paper's names.
 QList<Entrant> allMethods(RunSettings settings)
 {
@@ -94,6 +106,16 @@ Result<BenchReport> runEach(const QList<Table>& tables, const PaperOptions& opti
     return joinReports(parts);
 }
 
+/// The first entrant is the one that validates best, and no other is measured on the test images.
+Result<BenchReport> runBest(Table table, const PaperOptions& options, const Job& job)
+{
+    if (!options.validate) {
+        table.entrants.resize(1);
+        table.entrants.first().publishedAs = table.spec.name + u",Dist-PU"_s;
+    }
+    return fill(table, options, job);
+}
+
 Table distPuAlone(const PaperSpec& spec, const RunSettings& settings, const QString& about,
                   int seeds)
 {
@@ -106,6 +128,31 @@ Result<BenchReport> benchFashion(const PaperOptions& options, const Job& job)
 {
     return run({fashionSpec(), allMethods(onPixels("mlp")), u"Every method trains the mlp."_s},
                options, job);
+}
+
+Result<BenchReport> benchFashionBest(const PaperOptions& options, const Job& job)
+{
+    return runBest({subsetOf(fashionSpec(), 0.2, 500),
+                    {{u"default"_s, onFeatures()},
+                     {u"longer"_s, onFeatures(longerWithMixup())},
+                     {u"recipe=paper"_s, onFeatures({{"recipe", "paper"}})}},
+                    u"Dist-PU on dinov2-small, from 12,000 of the 60,000 training images."_s},
+                   options, job);
+}
+
+Result<BenchReport> benchAlzheimerBest(const PaperOptions& options, const Job& job)
+{
+    // Slices with near numbers are alike, so those that validate must be a run of numbers.
+    PaperSpec spec = alzheimerSpec();
+    spec.train.byNumber = true;
+    const Settings longer = longerWithMixup();
+    return runBest({spec,
+                    {{u"longer"_s, onFeatures(longer)},
+                     {u"default"_s, onFeatures()},
+                     {u"longer, patches"_s, onFeatures(longer, u"dinov2-small"_s, Detail::Patches)},
+                     {u"longer, dinov2-base"_s, onFeatures(longer, u"dinov2-base"_s)}},
+                    u"Dist-PU on features."_s},
+                   options, job);
 }
 
 Result<BenchReport> benchRates(const PaperOptions& options, const Job& job)
@@ -174,7 +221,7 @@ Result<BenchReport> benchCifar(const PaperOptions& options, const Job& job)
 
 Result<BenchReport> benchAlzheimer(const PaperOptions& options, const Job& job)
 {
-    return run({alzheimerSpec(), allMethods({}), u"Heads on dinov2-small."_s}, options, job);
+    return run({alzheimerSpec(), allMethods(onFeatures()), u"Heads on dinov2-small."_s}, options, job);
 }
 
 Result<BenchReport> benchShortCnn(const PaperOptions& options, const Job& job)
@@ -200,15 +247,16 @@ Result<BenchReport> benchShortResnet(const PaperOptions& options, const Job& job
 
 Result<BenchReport> benchFullCnn(const PaperOptions& options, const Job& job)
 {
-    return run(distPuAlone(cifarSpec(), onPixels("cnn"), u"The cnn's full schedule."_s, kSeeds),
+    return run(distPuAlone(cifarSpec(), onPixels("cnn", {{"recipe", "paper"}}),
+                           u"The cnn's full schedule."_s, kSeeds),
                options, job);
 }
 
 Result<BenchReport> benchFullResnet(const PaperOptions& options, const Job& job)
 {
-    return run(
-        distPuAlone(alzheimerSpec(), onPixels("resnet50"), u"resnet50's full schedule."_s, kSeeds),
-        options, job);
+    return run(distPuAlone(alzheimerSpec(), onPixels("resnet50", {{"recipe", "paper"}}),
+                           u"resnet50's full schedule."_s, kSeeds),
+               options, job);
 }
 
 Result<BenchReport> benchTune(const PaperOptions& options, const Job& job)
@@ -221,7 +269,7 @@ Result<BenchReport> benchTune(const PaperOptions& options, const Job& job)
                          labeled};
     };
     const QList<Entrant> entrants{
-        {u"frozen"_s, {}},
+        {u"frozen"_s, onFeatures()},
         {u"last block tuned"_s,
          {.options = {{"holdout", "0"}}, .encoder = {.settings = {{"tune", "1"}}}}}};
     const auto on = [&](const PaperSpec& spec) {

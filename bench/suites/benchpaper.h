@@ -8,6 +8,9 @@ namespace kindred {
 
 Result<BenchReport> benchFashion(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchFashionTime(const PaperOptions& options, const Job& job);
+/// With `validate`, these two run all the settings that were tried. Otherwise they run the best.
+Result<BenchReport> benchFashionBest(const PaperOptions& options, const Job& job);
+Result<BenchReport> benchAlzheimerBest(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchRates(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchAblation(const PaperOptions& options, const Job& job);
 Result<BenchReport> benchSweeps(const PaperOptions& options, const Job& job);
