@@ -13,6 +13,7 @@
 #include "dataset/truth.h"
 #include "pipeline/learn.h"
 #include "pipeline/runassets.h"
+#include "pipeline/settingscheck.h"
 #include "platform/locations.h"
 #include "runoptions.h"
 

@@ -221,7 +221,8 @@ Result<BenchReport> benchCifar(const PaperOptions& options, const Job& job)
 
 Result<BenchReport> benchAlzheimer(const PaperOptions& options, const Job& job)
 {
-    return run({alzheimerSpec(), allMethods(onFeatures()), u"Heads on dinov2-small."_s}, options, job);
+    return run({alzheimerSpec(), allMethods(onFeatures()), u"Heads on dinov2-small."_s}, options,
+               job);
 }
 
 Result<BenchReport> benchShortCnn(const PaperOptions& options, const Job& job)

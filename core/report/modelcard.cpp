@@ -36,7 +36,7 @@ QStringList limitsOnNewImages(const SavedModel& model)
     } else {
         limits
             << (model.guard.empty()
-                    ? u"The score of the ONNX files knows only the kinds of shift that the training pool had. kindred score also flags images that are odd in other ways."_s
+                    ? u"The score of the ONNX files may know only the kinds of shift that the training pool had. kindred score also flags images that are odd in other ways."_s
                     : u"An image is also flagged for being odd beside the reference, in any way. That flags about %1 of sound images."_s
                           .arg(percentText(model.settings.falseFlags)));
     }
@@ -60,7 +60,7 @@ QStringList aboutReferenceScores(const SavedModel& model)
     return scores.empty()
                ? QStringList()
                : QStringList{
-                     u"Judging by %1 held out in turn, roughly %2 of sound images reach the threshold by the learned score alone. Expect such false flags in every batch."_s
+                     u"Judging by %1 held out in turn, roughly %2 of sound images reach the threshold by the method's score alone. Expect such false flags in every batch."_s
                          .arg(countText(std::ssize(scores), u"reference image"_s),
                               percentText(static_cast<double>(flagged) /
                                           static_cast<double>(scores.size())))};

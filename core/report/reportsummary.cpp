@@ -73,7 +73,7 @@ void answerDrift(const Run& run, const Counts& counts, ReportSummary& summary)
         << u"An image is flagged if it is odder than all but %1 of the reference, whatever the verdict. On average that share of sound images is flagged too, and a whole group of them can be.%2"_s
                .arg(percentText(run.settings.falseFlags),
                     verdict.drift() || run.applied
-                        ? u" The model also flags images that resemble the shift that it learned."_s
+                        ? u" The model also flags the images that its method counts as shifted."_s
                         : QString());
     const QString flagged =
         u" Flagged for a look: %1."_s.arg(countText(counts.predicted, u"image"_s));

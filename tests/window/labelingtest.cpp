@@ -9,6 +9,7 @@
 #include <QAbstractItemModelTester>
 #include <QAccessible>
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -78,6 +79,25 @@ private Q_SLOTS:
             Desk::press(Qt::Key_Z, kCtrl | kShift);
         }
         QCOMPARE(onDisk(desk), mixed);
+    }
+
+    void aLetterChoosesInAListThatTabReached()
+    {
+        Desk desk;
+        open(desk);
+        auto& method = dynamic_cast<QComboBox&>(desk.reveal("method"));
+        desk.reveal("prior").setFocus();
+        Desk::press(Qt::Key_Backtab, kShift);
+        QVERIFY(method.hasFocus());
+        Desk::press(Qt::Key_V);
+        QCOMPARE(method.currentText(), "VPU");
+        Desk::press(Qt::Key_X);
+        QVERIFY(onDisk(desk).isEmpty());
+
+        desk.gallery().setFocus();
+        method.setFocus(Qt::MouseFocusReason);
+        Desk::press(Qt::Key_X);
+        QCOMPARE(onDisk(desk).keys(Label::Negative).size(), 1);
     }
 
     void aLabelThatCannotBeWrittenDoesNotShow()

@@ -77,6 +77,7 @@ RunPanel::RunPanel(TaskSession& session, Banner& banner)
       m_resultJob(session.project().jobs(), JobRunner::Lane::ViewUpdates)
 {
     m_method->setObjectName("method");
+    m_method->setMaxVisibleItems(30);
     m_method->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_prior->setObjectName("prior");
     m_prior->setPlaceholderText(tr("auto, 2% or 1 in 50"));

@@ -16,6 +16,7 @@
 #include "ui/shell/welcomepage.h"
 #include "ui/sources/sourcetree.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/typeahead.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -49,6 +50,7 @@ QStringList localPaths(const QMimeData& data)
 MainWindow::MainWindow(Workspace& workspace) : m_pages(new QStackedWidget)
 {
     applyTheme(*this);
+    new TypeAhead(*this);
     auto* banner = new Banner;
     auto* project = new ProjectActions(workspace, *banner, this);
     auto* gallery = new GalleryPage(workspace, *banner);
