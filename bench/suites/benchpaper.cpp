@@ -132,11 +132,15 @@ Result<BenchReport> benchFashion(const PaperOptions& options, const Job& job)
 
 Result<BenchReport> benchFashionBest(const PaperOptions& options, const Job& job)
 {
-    return runBest({subsetOf(fashionSpec(), 0.2, 500),
-                    {{u"default"_s, onFeatures()},
-                     {u"longer"_s, onFeatures(longerWithMixup())},
-                     {u"recipe=paper"_s, onFeatures({{"recipe", "paper"}})}},
-                    u"Dist-PU on dinov2-small, from 12,000 of the 60,000 training images."_s},
+    QList<Entrant> entrants;
+    for (const QString& encoder : {u"dinov2-small+siglip2-base"_s, u"siglip2-base"_s}) {
+        entrants << Entrant{encoder, onFeatures({}, encoder)};
+    }
+    entrants << Entrant{u"default"_s, onFeatures()}
+             << Entrant{u"longer"_s, onFeatures(longerWithMixup())}
+             << Entrant{u"recipe=paper"_s, onFeatures({{"recipe", "paper"}})};
+    return runBest({subsetOf(fashionSpec(), 0.2, 500), entrants,
+                    u"Dist-PU on features, from 12,000 of the 60,000 training images."_s},
                    options, job);
 }
 
@@ -146,13 +150,17 @@ Result<BenchReport> benchAlzheimerBest(const PaperOptions& options, const Job& j
     PaperSpec spec = alzheimerSpec();
     spec.train.byNumber = true;
     const Settings longer = longerWithMixup();
-    return runBest({spec,
-                    {{u"longer"_s, onFeatures(longer)},
-                     {u"default"_s, onFeatures()},
-                     {u"longer, patches"_s, onFeatures(longer, u"dinov2-small"_s, Detail::Patches)},
-                     {u"longer, dinov2-base"_s, onFeatures(longer, u"dinov2-base"_s)}},
-                    u"Dist-PU on features."_s},
-                   options, job);
+    QList<Entrant> entrants;
+    for (const QString& encoder :
+         {u"dinov2-small+vit-b16-block6"_s, u"dinov2-small+dinov2-base"_s,
+          u"dinov2-small+siglip2-base"_s, u"vit-b16-block6"_s, u"dinov2-base"_s}) {
+        entrants << Entrant{u"longer, "_s + encoder, onFeatures(longer, encoder)};
+    }
+    entrants << Entrant{u"longer"_s, onFeatures(longer)}
+             << Entrant{u"longer, patches"_s,
+                        onFeatures(longer, u"dinov2-small"_s, Detail::Patches)}
+             << Entrant{u"default"_s, onFeatures()};
+    return runBest({spec, entrants, u"Dist-PU on features."_s}, options, job);
 }
 
 Result<BenchReport> benchRates(const PaperOptions& options, const Job& job)
