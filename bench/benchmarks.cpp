@@ -137,7 +137,7 @@ std::vector<Benchmark> benchmarks()
         {u"neighbors"_s, u"Approximate search and samples, beside exact search."_s, benchNeighbors},
         {u"fashion"_s, u"Dist-PU and ten rivals on the mlp, beside the paper."_s, {}, benchFashion},
         {u"fashion-best"_s,
-         u"Dist-PU on features, with the settings that validate best."_s,
+         u"The features and settings that validate best on Fashion-MNIST."_s,
          {},
          benchFashionBest},
         {u"fashion-time"_s, u"Dist-PU's run on the mlp, with all cores."_s, {}, benchFashionTime},
