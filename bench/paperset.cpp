@@ -1,6 +1,7 @@
 #include "bench/paperset.h"
 
 #include "base/errors.h"
+#include "base/words.h"
 #include "bench/imagesets.h"
 #include "dataset/scanner.h"
 #include "platform/paths.h"
@@ -22,9 +23,8 @@ Result<> addSplit(const Split& split, const QStringList& wanted, Items& items, L
     for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name)) {
         TRY_ASSIGN(auto scan, scanFolder(normalPath(root.filePath(name)), {}));
         if (split.byNumber) {
-            // The names in a class differ only in their number.
             std::ranges::stable_sort(scan.images, {},
-                                     [](const ItemId item) { return item.path().size(); });
+                                     [](const ItemId item) { return naturalKey(item.path()); });
         }
         const auto size = static_cast<double>(scan.images.size());
         for (qsizetype i = std::llround(split.from * size); i < std::llround(split.to * size);
